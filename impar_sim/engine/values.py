@@ -1,0 +1,133 @@
+"""Turns a small read-only Python class into a Numba type with the same members.
+
+The class lists its fields, all integers, in `__slots__`. In compiled code an instance is just those integers: it
+allocates nothing, counts no references and cannot be assigned to. A class with `_first`, `_rest` and `__bool__`
+can be looped over.
+"""
+
+import inspect
+import operator
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import (
+    lower_builtin,
+    make_attribute_wrapper,
+    models,
+    overload,
+    overload_attribute,
+    overload_method,
+    register_model,
+)
+
+from impar_sim.engine.jit import INLINED, define, is_whole
+
+C = TypeVar("C", bound=type)
+_SPECIAL = {
+    "__len__": [len],
+    "__bool__": [bool, operator.truth],
+    "__getitem__": [operator.getitem],
+    "__contains__": [operator.contains],
+    "__and__": [operator.and_, operator.iand],
+    "__or__": [operator.or_, operator.ior],
+    "__sub__": [operator.sub, operator.isub],
+    "__eq__": [operator.eq],
+    "__ne__": [operator.ne],
+}
+_KINDS: dict[type, Any] = {}
+
+
+class Value:
+    """The Python side: fields are set once."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def __init__(self, *fields: int) -> None:
+        for name, field in zip(self.__slots__, fields, strict=True):
+            object.__setattr__(self, name, field)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} is read-only")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"{type(self).__name__} is read-only")
+
+
+def walk(collection: Any) -> Iterator[Any]:
+    """The Python side of a loop."""
+    while collection:
+        yield collection._first()
+        collection = collection._rest()
+
+
+def kind_of(cls: type) -> Any:
+    """The Numba type of a value class."""
+    return _KINDS[cls]
+
+
+def value_type(cls: C) -> C:
+    """Register a subclass of Value with Numba."""
+    members = vars(cls)
+    fields, item = members["__slots__"], members.get("_item")
+    kind_class: Any = type(cls.__name__, (types.IterableType if item else types.Type,), {"iterator_type": None})
+    kind = _KINDS[cls] = kind_class(cls.__name__)
+    layout = [(field.lstrip("_"), types.int64) for field in fields]
+    register_model(kind_class)(lambda manager, each: models.StructModel(manager, each, layout))
+    for field in fields:
+        make_attribute_wrapper(kind_class, field.lstrip("_"), field)
+
+    def signature(*args: Any) -> Any:
+        return kind(*[types.int64] * len(args)) if all(map(is_whole, args)) else None
+
+    def construct(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, args)
+
+    define(cls, len(fields), signature, construct)
+    for name, member in members.items():
+        _expose(kind_class, name, member)
+    if item:
+        _make_iterable(kind, item)
+    return cls
+
+
+def _expose(kind_class: type, name: str, member: Any) -> None:
+    function = member.fget if isinstance(member, property) else member
+
+    def choose(*args: Any, **keywords: Any) -> Any:
+        return function if args and isinstance(args[0], kind_class) else None
+
+    if isinstance(member, property):
+        overload_attribute(kind_class, name, strict=False, jit_options=INLINED)(choose)
+    elif name in _SPECIAL:
+        for key in _SPECIAL[name]:
+            overload(key, strict=False, jit_options=INLINED)(choose)
+    elif hasattr(member, "__code__") and not name.startswith("__"):
+        choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+        overload_method(kind_class, name, strict=False, jit_options=INLINED)(choose)
+
+
+def _make_iterable(kind: Any, item: Any) -> None:
+    item_kind = types.NamedUniTuple(types.int64, len(item._fields), item)
+    cursor_class: Any = type(f"{kind}Cursor", (types.SimpleIteratorType,), {})
+    type(kind).iterator_type = cursor_class(f"iter({kind})", item_kind)
+    register_model(cursor_class)(
+        lambda manager, each: models.StructModel(manager, each, [("rest", types.EphemeralPointer(kind))])
+    )
+
+    @lower_builtin("getiter", kind)
+    def start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, [cgutils.alloca_once_value(builder, args[0])])
+
+    @lower_builtin("iternext", cursor_class)
+    @iternext_impl(RefType.UNTRACKED)
+    def step(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+        place = builder.extract_value(args[0], 0)
+        rest = [builder.load(place)]
+        more = context.compile_internal(builder, lambda each: bool(each), types.boolean(kind), rest)
+        result.set_valid(more)
+        with builder.if_then(more):
+            result.yield_(context.compile_internal(builder, lambda each: each._first(), item_kind(kind), rest))
+            builder.store(context.compile_internal(builder, lambda each: each._rest(), kind(kind), rest), place)

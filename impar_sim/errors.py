@@ -1,0 +1,39 @@
+"""The errors that users see, and the notices that go to stderr."""
+
+import difflib
+import logging
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """What was asked cannot be done as written. The message names the cause and the fix."""
+
+
+class RunError(RuntimeError):
+    """A run started and could not finish."""
+
+
+class StrategyError(RunError):
+    """A strategy raised an exception or returned an illegal move."""
+
+
+def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest match or else the choices."""
+    names = list(known)
+    near = difflib.get_close_matches(str(given).lower(), names, n=1)
+    if near:
+        advice = f"did you mean {near[0]!r}?"
+    else:
+        advice = f"choose from {', '.join(names)}" if names else "there are none to choose from"
+    return InputError(f"unknown {what} {brief(given)}; {advice}")
+
+
+def brief(value: object) -> str:
+    """A value as a message quotes it: never long enough to bury the message."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."
+
+
+def notice(message: str) -> None:
+    """Tell the user something. It reaches stderr unless the `impar_sim` logger is set otherwise."""
+    logging.getLogger("impar_sim").warning(message)

@@ -1,0 +1,1 @@
+"""Defining, compiling and finding strategies, and the built-in ones."""
