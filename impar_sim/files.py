@@ -13,6 +13,7 @@ from impar_sim.version import FORMAT
 
 MAX_TOML_BYTES = 1 << 20
 MAX_NESTING = 16
+DRAFT = re.compile(r"\..+\.[0-9a-f]{32}\.tmp")  # what a write that was killed leaves behind
 _STRINGS_AND_COMMENTS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*')
 
 
@@ -79,6 +80,17 @@ def check_format(found: object, source: object) -> None:
     """Refuse a file that a later version wrote, or that misstates its format."""
     if str(found).strip() not in map(str, range(1, FORMAT + 1)):
         raise InputError(f"{source} has format {found!r}, and this version reads up to {FORMAT}; upgrade impar-sim")
+
+
+def is_safe_name(name: object) -> bool:
+    """Whether a name, used as a folder's, stays inside its parent on every system."""
+    return (
+        isinstance(name, str)
+        and 0 < len(name.encode(errors="replace")) <= 200
+        and name.isprintable()
+        and not re.search(r"[/\\]|^\.|^\w:|[. ]$", name)
+        and not (os.name == "nt" and re.search(r'[<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', name, re.I))
+    )
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -102,7 +102,9 @@ def play_deals(table: int, first: int, stop: int) -> int:
             if status != DONE:
                 return status
             measure_game(table)
-            if word(table, at.OBSERVER):
-                call(word(table, at.OBSERVER), table, word(table, at.OBSERVED), start - first)
+            for slot in (0, WORD):
+                observer = word(table, at.OBSERVERS + slot)
+                if observer:
+                    call(observer, table, word(table, at.OBSERVED + slot), start - word(table, at.CHUNK_START))
         bank_deals(table)
     return DONE

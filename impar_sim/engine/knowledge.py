@@ -2,13 +2,14 @@
 
 from impar_sim.engine import layout as at
 from impar_sim.engine.bits import highest_bit, lowest_bit
-from impar_sim.engine.jit import inlined
+from impar_sim.engine.jit import compiled, inlined
 from impar_sim.engine.layout import RACK, ROW
-from impar_sim.engine.memory import byte, word
+from impar_sim.engine.memory import byte, set_word, word
 from impar_sim.engine.sets import EACH_COLOUR, VALUES
 from impar_sim.engine.streams import draw
 from impar_sim.engine.tiles import COLOURS, STRIDE
 
+_NOT_YET = -1
 _COLOUR_EDGES = EACH_COLOUR | 1 << STRIDE * COLOURS
 
 
@@ -40,16 +41,32 @@ def tiles_in_rows(table: int, lane: int, start: int, count: int, step: int) -> i
     return bits
 
 
+@compiled
+def survey(table: int, lane: int) -> None:
+    for turn in range(word(table, at.PLAYERS)):
+        count = word(table, at.TILES_LEFT) - (turn < word(table, at.TURN) + word(table, at.NAMING))
+        set_word(table, at.RACK_SETS + turn * at.WORD, tiles_in_rows(table, lane, at.RACKS + turn * RACK + ROW, count, ROW))
+    set_word(table, at.UNDEALT_SET, tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW))
+    set_word(table, at.OWN_PLAYS_SET, _NOT_YET)
+    set_word(table, at.SURVEYED, 1)
+
+
+@inlined
+def surveyed(table: int, lane: int, offset: int) -> int:
+    if not word(table, at.SURVEYED):
+        survey(table, lane)
+    return word(table, offset)
+
+
 @inlined
 def rack_of(table: int, lane: int, turn: int) -> int:
     """The rack of whoever has this turn in the dispute."""
-    has_played = turn < word(table, at.TURN) + word(table, at.NAMING)
-    return tiles_in_rows(table, lane, at.RACKS + turn * RACK + ROW, word(table, at.TILES_LEFT) - has_played, ROW)
+    return surveyed(table, lane, at.RACK_SETS + turn * at.WORD)
 
 
 @inlined
 def undealt(table: int, lane: int) -> int:
-    return tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW)
+    return surveyed(table, lane, at.UNDEALT_SET)
 
 
 @inlined
@@ -66,6 +83,13 @@ def in_play(table: int) -> int:
 @inlined
 def own_plays(table: int, lane: int) -> int:
     """The tiles that the player to move is remembered to have played in this round."""
+    if surveyed(table, lane, at.OWN_PLAYS_SET) == _NOT_YET:
+        set_word(table, at.OWN_PLAYS_SET, recall_own_plays(table, lane))
+    return word(table, at.OWN_PLAYS_SET)
+
+
+@compiled
+def recall_own_plays(table: int, lane: int) -> int:
     players, forgotten = word(table, at.PLAYERS), word(table, at.FORGOTTEN)
     seat = wrap(byte(table, at.LEADER + lane) + word(table, at.TURN), players)
     first = word(table, at.ROUND) * word(table, at.RACK_TILES)

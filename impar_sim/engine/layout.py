@@ -50,8 +50,9 @@ SEED = _reserve(WORD)
 ACTIVE = _reserve(WORD)  # the lanes in use, as bits
 STOP = _reserve(WORD)  # the address of a word that is set to abandon the run
 TALLY = _reserve(WORD)  # the address of the sums
-OBSERVER = _reserve(WORD)  # the address of a kernel to call after each game, or 0
-OBSERVED = _reserve(WORD)  # the address that it writes to
+OBSERVERS = _reserve(WORD, 2)  # the addresses of kernels to call after each game, or 0
+OBSERVED = _reserve(WORD, 2)  # the addresses that they write to
+CHUNK_START = _reserve(WORD)  # the first deal of what they write
 SCRATCH = _reserve(WORD)  # the address of the table for roll-outs
 ROLL_OUT = _reserve(WORD)  # the address of the roll-out kernel
 
@@ -61,6 +62,10 @@ ROTATION = _reserve(WORD)
 ASKED = _reserve(WORD)  # the lanes that have a choice, as bits
 LANE = _reserve(WORD)
 DRAWS = _reserve(WORD)  # the index of the decision's next random number
+SURVEYED = _reserve(WORD)  # 1 once the sets below are worked out: many decisions need none of them
+RACK_SETS = _reserve(WORD, MAX_PLAYERS)  # by turn
+UNDEALT_SET = _reserve(WORD)
+OWN_PLAYS_SET = _reserve(WORD)
 OPEN = _reserve(WORD)  # 1 while the deciding strategy sees its own values
 
 # A request for roll-outs, and the sums that answer it.

@@ -28,7 +28,7 @@ from impar_sim.engine.jit import INLINED, define, is_whole
 C = TypeVar("C", bound=type)
 _SPECIAL = {
     "__len__": [len],
-    "__bool__": [bool, operator.truth],
+    "__bool__": [operator.truth],
     "__getitem__": [operator.getitem],
     "__contains__": [operator.contains],
     "__and__": [operator.and_, operator.iand],
@@ -117,6 +117,17 @@ def _make_iterable(kind: Any, item: Any) -> None:
         lambda manager, each: models.StructModel(manager, each, [("rest", types.EphemeralPointer(kind))])
     )
 
+    @overload(operator.not_, jit_options=INLINED)
+    def is_empty(each: Any) -> Any:
+        def empty(each: Any) -> Any:
+            return not operator.truth(each)
+
+        return empty if each == kind else None
+
+    @lower_builtin(bool, kind)
+    def truth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.compile_internal(builder, lambda each: operator.truth(each), types.boolean(kind), args)
+
     @lower_builtin("getiter", kind)
     def start(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return cgutils.make_anonymous_struct(builder, [cgutils.alloca_once_value(builder, args[0])])
@@ -126,7 +137,7 @@ def _make_iterable(kind: Any, item: Any) -> None:
     def step(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
         place = builder.extract_value(args[0], 0)
         rest = [builder.load(place)]
-        more = context.compile_internal(builder, lambda each: bool(each), types.boolean(kind), rest)
+        more = truth(context, builder, None, rest)
         result.set_valid(more)
         with builder.if_then(more):
             result.yield_(context.compile_internal(builder, lambda each: each._first(), item_kind(kind), rest))

@@ -24,7 +24,7 @@ from impar_sim.engine.values import kind_of
 from impar_sim.engine.view import Policy, View
 from impar_sim.errors import InputError
 from impar_sim.strategies.definition import Function, Strategy
-from impar_sim.strategies.sources import Sources, cells_of, names_in
+from impar_sim.strategies.sources import Sources, cells_of, names_in, overloads_of
 
 _KINDS = {bool: types.boolean, int: types.int64, float: types.float64, str: kind_of(Policy)}
 
@@ -97,6 +97,7 @@ def chooser(function: Function, prices: bool) -> Callable[[View, tuple[Any, ...]
 def open_decision(table: int, lane: int) -> View:
     set_word(table, at.LANE, lane)
     set_word(table, at.DRAWS, first_draw(table))
+    set_word(table, at.SURVEYED, 0)
     return View(lane, table)
 
 
@@ -179,7 +180,7 @@ class _Jitter:
                 setattr(twin, name, self.convert(vars(value)[name], [other for other in names if other != name]))
             return twin
         function = getattr(value, "py_func", value)
-        if isinstance(function, python_types.FunctionType) and self._sources.is_own(function):
+        if isinstance(function, python_types.FunctionType) and self._sources.is_own(function) and not overloads_of(function):
             return self._copies.get(function) or self._copy(function)
         return value
 

@@ -78,6 +78,11 @@ class Strategy:
     def _builtin(self) -> bool:
         return self._function.__module__.startswith("impar_sim.")
 
+    @property
+    def _plugin(self) -> str:
+        """The file that it was loaded from, if it came from a plug-in."""
+        return self._function.__code__.co_filename if self._function.__module__.startswith("impar_plugin_") else ""
+
     def _but(self, **changes: Any) -> Strategy:
         other = copy.copy(self)
         vars(other).update(changes)

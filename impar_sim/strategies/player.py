@@ -1,5 +1,6 @@
 """A strategy made ready for the engine, compiled or interpreted."""
 
+import functools
 import hashlib
 import linecache
 import sys
@@ -13,10 +14,13 @@ from impar_sim.engine import layout as at
 from impar_sim.engine.memory import Entry
 from impar_sim.engine.tiles import LETTERS, Move
 from impar_sim.engine.view import Policy, View
+from impar_sim.errors import notice
+from impar_sim.strategies import shipping
 from impar_sim.strategies.compiling import batcher, chooser, compile_strategy, open_decision, positional
 from impar_sim.strategies.definition import Strategy
 from impar_sim.strategies.sources import Sources
 
+_warned: set[str] = set()
 _caught = threading.local()  # what an interpreted strategy raised, which cannot cross the engine
 
 
@@ -56,6 +60,13 @@ class Player:
                 self._record = record
         return self._record.ctypes.data
 
+    @functools.cached_property
+    def _packed(self) -> tuple[object, ...]:
+        return shipping.pack(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return shipping.unpack, self._packed
+
     def values(self) -> tuple[Any, ...]:
         """The parameters as the function receives them."""
         params = self.strategy.params
@@ -67,6 +78,9 @@ class Player:
     def _code(self) -> int:
         if not self.strategy._interpreted:
             return compile_strategy(self.strategy, self.sources)
+        if self.strategy.name not in _warned:
+            _warned.add(self.strategy.name)
+            notice(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
         values = self.values()
         decide_all = batcher(chooser(self.function(), self.strategy._prices), lambda policy: values)
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from numba.core.typing.templates import builtin_registry
 
 from impar_sim.strategies.definition import Strategy
 
@@ -32,6 +33,12 @@ def names_in(function: Callable[..., Any]) -> list[str]:
 
 def cells_of(function: Callable[..., Any]) -> list[Any]:
     return [cell.cell_contents for cell in function.__closure__ or ()]
+
+
+def overloads_of(function: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """The compiled forms that the author gave a function with Numba's `overload`."""
+    templates = [each for key, kind in builtin_registry.globals if key is function for each in kind.templates]
+    return [template._overload_func for template in templates if hasattr(template, "_overload_func")]
 
 
 class Sources:
@@ -96,7 +103,7 @@ class Sources:
                 return value.__module__, value.__qualname__
             self.modules.add(value.__module__)
             if isinstance(value, types.FunctionType):
-                return self._describe_function(value)
+                return self._describe_function(value), self._describe(tuple(overloads_of(value)), [])
             members = {name: item for name, item in vars(value).items() if name[0] != "_" or callable(item)}
             return self._describe((value.__bases__, members), names)
         for wrapped in ("py_func", "__wrapped__", "__func__", "fget"):
@@ -119,7 +126,7 @@ class Sources:
                 code.co_names,
                 code.co_varnames[: code.co_argcount + code.co_kwonlyargcount],
                 [
-                    self._describe(None if item is function.__doc__ else item, [])
+                    self._describe(None if isinstance(item, str) and item == function.__doc__ else item, [])
                     for item in code.co_consts
                     if not isinstance(item, types.CodeType)
                 ],

@@ -1,0 +1,77 @@
+"""Intervals for a fixed number of deals."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scipy.special import ndtri, stdtrit
+
+LEVEL = 0.95
+DOUBT = 2  # imaginary deals of the greatest possible spread, so that a few equal results prove little
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    def scaled(self, factor: float) -> "Estimate":
+        return Estimate(*(part * factor for part in self))
+
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def normal_quantile(level: float = LEVEL) -> float:
+    return float(ndtri((1 + level) / 2))
+
+
+def wilson(rate: float, trials: float, level: float = LEVEL) -> Estimate:
+    """Wilson's score interval for a proportion."""
+    room = normal_quantile(level) ** 2 / trials
+    centre, half = rate + room / 2, math.sqrt(room * (rate * (1 - rate) + room / 4))
+    return Estimate(rate, min(rate, max(0.0, (centre - half) / (1 + room))), max(rate, min(1.0, (centre + half) / (1 + room))))
+
+
+def rate_from_spread(rate: float, spread: float, deals: float, level: float = LEVEL) -> Estimate:
+    """Wilson's interval at the effective sample size. `spread` is the sum of the deals' squared deviations.
+
+    If every deal gave 0 or 1, the effective size is the number of deals.
+    """
+    rate = min(1.0, max(0.0, rate))
+    most = rate * (1 - rate)
+    return wilson(rate, deals * (deals + DOUBT) * most / (spread + DOUBT * most) if most else deals, level)
+
+
+def spread_of(total: int, squares: int, deals: int) -> float:
+    """The sum of squared deviations, with the subtraction done exactly."""
+    return (squares * deals - total * total) / deals
+
+
+def rate_interval(total: int, squares: int, deals: int, whole: int, level: float = LEVEL) -> Estimate:
+    """For the mean of a measure that runs from 0 to `whole` in each deal, as a share of `whole`."""
+    return rate_from_spread(total / (deals * whole), spread_of(total, squares, deals) / whole**2, deals, level)
+
+
+def mean_interval(total: int, squares: int, deals: int, low: float, high: float, level: float = LEVEL) -> Estimate:
+    """Student's interval for the mean of a measure that runs from `low` to `high` in each deal."""
+    mean, spread = total / deals, spread_of(total, squares, deals)
+    if spread == 0:  # all that is known is that any other result is rare enough to have been missed
+        missed = 1 - ((1 - level) / 2) ** (1 / deals)
+        return Estimate(mean, mean - missed * (mean - low), mean + missed * (high - mean))
+    half = float(stdtrit(deals - 1, (1 + level) / 2)) * math.sqrt(spread / (deals - 1) / deals)
+    return Estimate(mean, max(low, mean - half), min(high, mean + half))
+
+
+def difference_interval(counts: Sequence[int]) -> Estimate:
+    """For a paired difference of win rates, from the counts of deals at even steps from -1 to 1."""
+    most = len(counts) // 2
+    total, squares = (sum(count * (step - most) ** power for step, count in enumerate(counts)) for power in (1, 2))
+    return mean_interval(total, squares, sum(counts), -most, most).scaled(1 / most)
+
+
+def difference_of(one: Estimate, other: Estimate) -> Estimate:
+    """`one` less `other`, for independent estimates (Newcombe's method). Common deals make it err on the wide side."""
+    value = one.value - other.value
+    down = math.hypot(one.value - one.low, other.high - other.value)
+    return Estimate(value, value - down, value + math.hypot(one.high - one.value, other.value - other.low))

@@ -1,0 +1,114 @@
+"""Win rates against a whole pool, and which of them really differ."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, stdtrit
+
+from impar_sim.analysis.intervals import DOUBT, LEVEL, Estimate, normal_quantile, rate_from_spread
+from impar_sim.analysis.tables import Row, sum_and_squares
+from impar_sim.engine.deals import ENTRY_SHARES, PRODUCTS
+from impar_sim.engine.rules import MAX_PLAYERS, WIN
+from impar_sim.running.batch import Tally
+
+Lineup = tuple[int, ...]  # places in the pool, in order
+
+
+@dataclass(frozen=True)
+class Played:
+    """A line-up's result: for each of its distinct `members`, the share of wins that all its copies took."""
+
+    lineup: Lineup
+    members: list[int]
+    deals: int
+    shares: np.ndarray
+    covariance: np.ndarray  # of those means
+
+    @classmethod
+    def of(cls, lineup: Lineup, tally: Tally | None) -> "Played":
+        """A line-up of one strategy has no tally: it takes every win."""
+        members = sorted(set(lineup))
+        if tally is None:
+            return cls(lineup, members, 0, np.ones(1), np.zeros((1, 1)))
+        whole, deals = WIN * len(lineup), tally.deals
+        totals, squares = zip(*(sum_and_squares(tally.sums, ENTRY_SHARES + i) for i in range(len(members))), strict=True)
+        spread = np.zeros((len(members),) * 2)
+        for one, other in zip(*np.tril_indices(len(members)), strict=True):
+            products = squares[one] if one == other else tally.sums[PRODUCTS + one * MAX_PLAYERS + other]
+            spread[one, other] = spread[other, one] = (products * deals - totals[one] * totals[other]) / deals
+        shares = np.array([total / (whole * deals) for total in totals])
+        return cls(lineup, members, deals, shares, spread / (whole**2 * deals * (deals - 1.0)))
+
+    def rate(self, member: int) -> Estimate:
+        """Per copy."""
+        index = self.members.index(member)
+        spread = self.covariance[index, index] * self.deals * (self.deals - 1)
+        return rate_from_spread(self.shares[index], spread, self.deals).scaled(1 / self.lineup.count(member))
+
+
+def orderings(lineup: Lineup) -> int:
+    """In how many ways a line-up comes up when each seat is drawn from the pool."""
+    return math.factorial(len(lineup)) // math.prod(map(math.factorial, Counter(lineup).values()))
+
+
+def rates_from_all(played: Sequence[Played], pool: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each strategy's win rate against opponents drawn evenly from the pool, and the covariance of those rates."""
+    rates, covariance = np.zeros(pool), np.zeros((pool, pool))
+    for each in played:
+        weight = orderings(each.lineup) / (len(each.lineup) * pool ** (len(each.lineup) - 1))
+        rates[each.members] += weight * each.shares
+        covariance[np.ix_(each.members, each.members)] += weight**2 * each.covariance
+    return rates, covariance
+
+
+def rates_from_sample(played: Sequence[Played], pool: int) -> tuple[np.ndarray, np.ndarray]:
+    """The same from independent blocks of `pool` line-ups, so that the luck of the sample is counted too."""
+    blocks = np.zeros((len(played) // pool, pool))
+    for index, each in enumerate(played):
+        blocks[index // pool, each.members] += each.shares / len(each.lineup)
+    student = float(stdtrit(len(blocks) - 1, (1 + LEVEL) / 2)) / normal_quantile()
+    return blocks.mean(axis=0), np.cov(blocks.T) / len(blocks) * student**2
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's adjusted p-values: reject those under the level."""
+    adjusted, floor = [0.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[index]))
+    return adjusted
+
+
+def pair_tests(rates: np.ndarray, covariance: np.ndarray, deals: Sequence[int]) -> np.ndarray:
+    """Adjusted p-values for every pair. Which are neighbours depends on the data, so all pairs count."""
+    ones, others = np.triu_indices(len(rates), 1)
+    variance = covariance[ones, ones] + covariance[others, others] - 2 * covariance[ones, others]
+    doubt = DOUBT / np.minimum(np.array(deals, float)[ones], np.array(deals, float)[others]) ** 2
+    table = np.ones((len(rates),) * 2)
+    raw = 2 * ndtr(-np.abs(rates[ones] - rates[others]) / np.sqrt(np.maximum(variance, 0) + doubt))
+    table[ones, others] = table[others, ones] = holm(raw.tolist())
+    return table
+
+
+def ranking_rows(played: Sequence[Played], labels: Sequence[str], exhaustive: bool) -> list[Row]:
+    """Best first. `p_next` tests a strategy against the one below it."""
+    rates, covariance = (rates_from_all if exhaustive else rates_from_sample)(played, len(labels))
+    deals = [max(1, sum(each.deals for each in played if member in each.members)) for member in range(len(labels))]
+    tests, order = pair_tests(rates, covariance, deals), np.argsort(-rates, kind="stable").tolist()
+    rows = []
+    for rank, (member, below) in enumerate(zip(order, [*order[1:], order[-1]], strict=True), 1):
+        spread = covariance[member, member] * deals[member] ** 2
+        rows.append(
+            {
+                "rank": rank,
+                "strategy": labels[member],
+                **rate_from_spread(float(rates[member]), spread, deals[member]).columns("win_rate"),
+                "games": deals[member] * len(played[0].lineup),
+                "against": "the pool",
+                "beats_next": bool(tests[member, below] < 1 - LEVEL),
+                "p_next": float(tests[member, below]),
+            }
+        )
+    return rows

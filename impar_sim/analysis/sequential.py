@@ -1,0 +1,37 @@
+"""An interval that stays valid however often it is looked at.
+
+A confidence sequence by betting (Waudby-Smith and Ramdas, 2024). Against each candidate mean, a purse is split
+over several constant bets on every deal. If the candidate is right the game is fair, and by Ville's inequality
+the purse ever grows 40-fold with chance at most 2.5%. So candidates against which it has are ruled out. Constant
+bets need only the counts of each result, in no order.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import logsumexp
+
+from impar_sim.analysis.intervals import LEVEL, Estimate
+
+_BETS = 0.9 * 0.5 ** np.arange(18)[:, None]  # the share of the purse staked on each deal
+
+
+def confidence_sequence(counts: Sequence[int]) -> Estimate:
+    """For a paired difference of win rates, from the counts of deals at even steps from -1 to 1."""
+    weights, most = np.array(counts, float), len(counts) // 2
+    seen = weights > 0
+    results, weights = (np.arange(len(counts)) / most - 1)[seen], weights[seen]
+    mean = sum(count * (step - most) for step, count in enumerate(counts)) / (most * sum(counts))
+    return Estimate(mean, _lower_bound(1 + results, weights, 1 + mean) - 1, 1 - _lower_bound(1 - results, weights, 1 - mean))
+
+
+def _lower_bound(results: np.ndarray, weights: np.ndarray, mean: float) -> float:
+    """For results that are never negative."""
+    needed = math.log(len(_BETS) * 2 / (1 - LEVEL))
+
+    def surplus(candidate: float) -> float:
+        return float(logsumexp((np.log1p(_BETS * (results / candidate - 1)) * weights).sum(axis=1))) - needed
+
+    return brentq(surplus, 1e-9, mean, xtol=1e-10) if mean > 1e-9 and surplus(1e-9) > 0 else 0.0

@@ -1,0 +1,1 @@
+"""The experiments, their results, and jobs that run many."""

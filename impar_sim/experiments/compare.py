@@ -1,0 +1,102 @@
+"""Is A better than B? Play both on the same deals until the answer is known."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from impar_sim.analysis.intervals import Estimate
+from impar_sim.analysis.sequential import confidence_sequence
+from impar_sim.analysis.tables import paired_rows
+from impar_sim.engine.rules import RulesLike
+from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games
+from impar_sim.experiments.results import CompareResult
+from impar_sim.inputs import real_number
+from impar_sim.running.batch import Tally
+from impar_sim.running.runner import Runner
+
+A_BETTER, B_BETTER = "A is better", "B is better"
+EQUAL, UNDECIDED = "equal within the margin", "undecided at the game limit"
+
+
+def next_look(deals: int) -> int:
+    """The looks are fixed in advance, so the stopping point cannot depend on the workers."""
+    return deals + max(16, deals // 4)
+
+
+def verdict_of(difference: Estimate, margin: float) -> str:
+    if difference.low > 0:
+        return A_BETTER
+    if difference.high < 0:
+        return B_BETTER
+    return EQUAL if -margin < difference.low and difference.high < margin else UNDECIDED
+
+
+class Compare(Experiment[CompareResult]):
+    kind = "compare"
+
+    def __init__(
+        self,
+        a: StrategyLike,
+        b: StrategyLike,
+        field: Field = "builtin.random",
+        players: Count | None = None,
+        margin: float = 0.002,
+        games: Count = 10_000_000,
+        seed: Count | None = None,
+        rules: RulesLike = None,
+    ) -> None:
+        super().__init__(seed, rules)
+        self.a, self.b, self.field = self.cast.add(a), self.cast.add(b), self.cast.field(field, players)
+        self.margin = real_number("margin", margin, 0, 1)
+        per_deal = 2 * (1 + len(self.field))
+        self.deals = deals_for(read_games(games), per_deal)
+        field = [player.label for player in self.field]
+        self.plan(self.deals * per_deal, a=self.a.label, b=self.b.label, field=field, margin=self.margin)
+
+    def play(self, runner: Runner) -> CompareResult:
+        batch = self.against(self.a, self.field, self.deals, rival=self.b)
+        tally, path, verdict = Tally(), [], UNDECIDED
+        while verdict == UNDECIDED and tally.deals < self.deals:
+            tally += runner.play([replace(batch, start=tally.deals, stop=min(next_look(tally.deals), self.deals))])[0]
+            difference = confidence_sequence(tally.differences)
+            verdict = verdict_of(difference, self.margin)
+            path.append({"games": tally.deals * batch.games_per_deal, **difference.columns("difference")})
+        return CompareResult(
+            **self.facts(runner, tally.deals * batch.games_per_deal, tally.deals),
+            field=self.design["field"],
+            margin=self.margin,
+            verdict=verdict,
+            table=pd.DataFrame([{"a": self.a.label, "b": self.b.label, **path[-1], "verdict": verdict}]),
+            rates=pd.DataFrame(paired_rows(batch, tally)),
+            path=pd.DataFrame(path),
+        )
+
+
+def compare(
+    a: StrategyLike,
+    b: StrategyLike,
+    field: Field = "builtin.random",
+    *,
+    players: Count | None = None,
+    margin: float = 0.002,
+    games: Count = 10_000_000,
+    seed: Count | None = None,
+    rules: RulesLike = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> CompareResult:
+    """Put A and then B in the same seats, on the same deals, against the same field, until the answer is known.
+
+    Args:
+        a: one strategy.
+        b: the other.
+        field: the strategy of every opponent, or a list with one for each.
+        players: the table size; 4, or as the list implies.
+        margin: a difference of win rates too small to matter.
+        games: the limit, counting A's games and B's.
+
+    The other arguments are as for `match`.
+    """
+    return Compare(a, b, field, players, margin, games, seed, rules).run(workers, executor, progress)

@@ -1,0 +1,126 @@
+"""One line-up, many games."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from impar_sim.analysis import tables
+from impar_sim.analysis.intervals import LEVEL
+from impar_sim.engine.rules import RulesLike
+from impar_sim.errors import InputError, notice
+from impar_sim.experiments.base import Count, Experiment, StrategyLike, deals_for, read_games
+from impar_sim.experiments.results import MatchResult
+from impar_sim.inputs import real_number, switch
+from impar_sim.running.batch import Batch, Tally, entries_of
+from impar_sim.running.runner import Runner
+
+DEFAULT_GAMES = 100_000
+MAX_PER_GAME = 2_000_000
+FIRST_LOOK = 64  # deals
+STOPPED_LEVEL = 0.96  # choosing when to stop costs a little coverage, and this pays for it
+
+
+class Match(Experiment[MatchResult]):
+    kind = "match"
+
+    def __init__(
+        self,
+        lineup: Sequence[StrategyLike],
+        games: Count | None = None,
+        seed: Count | None = None,
+        rules: RulesLike = None,
+        fixed_seats: bool = False,
+        precision: float | None = None,
+        statistics: bool = False,
+        per_game: bool = False,
+    ) -> None:
+        super().__init__(seed, rules)
+        self.lineup = self.cast.lineup(lineup)
+        self.fixed_seats = switch("fixed_seats", fixed_seats)
+        self.precision = None if precision is None else real_number("precision", precision, 2e-6, 0.5)
+        self.statistics, self.per_game = switch("statistics", statistics), switch("per_game", per_game)
+        per_deal = 1 if self.fixed_seats else len(self.lineup)
+        if games is None:  # no measure spreads more than a coin does, so this many deals always reach the precision
+            games = min(10**12, per_deal * math.ceil(1.1 / self.precision**2)) if self.precision else DEFAULT_GAMES
+        self.deals = deals_for(read_games(games), per_deal)
+        most = MAX_PER_GAME * 3 // max(3, self.rules.rounds)
+        if self.per_game and self.deals * per_deal > most + per_deal:
+            raise InputError(
+                f"per_game would hold {self.deals * per_deal:,} games in memory, and the limit is {most:,}; "
+                "ask for fewer games, or for statistics, which have no limit"
+            )
+        self.plan(
+            self.deals * per_deal,
+            lineup=[player.label for player in self.lineup],
+            fixed_seats=self.fixed_seats,
+            precision=self.precision,
+            statistics=self.statistics,
+        )
+
+    def batch(self) -> Batch:
+        collect: Any = frozenset(["statistics"] * self.statistics + ["seats"] * self.per_game)
+        return Batch(*entries_of(self.lineup), self.rules, self.seed, self.deals, fixed_seats=self.fixed_seats, collect=collect)
+
+    def play(self, runner: Runner) -> MatchResult:
+        batch, level = self.batch(), STOPPED_LEVEL if self.precision else LEVEL
+        tally = _play_to(self.precision, batch, runner) if self.precision else runner.play([batch])[0]
+        return MatchResult(
+            **self.facts(runner, tally.deals * batch.rotations, tally.deals),
+            lineup=self.design["lineup"],
+            fixed_seats=self.fixed_seats,
+            precision=self.precision,
+            table=pd.DataFrame(tables.strategy_rows(batch, tally, level)),
+            by_seat=pd.DataFrame(tables.seat_rows(batch, tally, level)),
+            per_game=tables.per_game_table(batch, tally) if self.per_game else None,
+            **(tables.statistics_tables(batch, tally) if self.statistics else {}),
+        )
+
+
+def _play_to(precision: float, batch: Batch, runner: Runner) -> Tally:
+    """Play in stages, each sized from those before, so that the stopping point depends on the seed alone."""
+    tally, target = Tally(), FIRST_LOOK
+    while True:
+        tally += runner.play([replace(batch, start=tally.deals, stop=min(target, batch.stop))])[0]
+        rows = tables.strategy_rows(batch, tally, STOPPED_LEVEL) + tables.seat_rows(batch, tally, STOPPED_LEVEL)
+        widest = max(row["win_rate_high"] - row["win_rate_low"] for row in rows) / 2
+        if widest <= precision:
+            return tally
+        if tally.deals == batch.stop:
+            notice(f"the game limit came first: win rates are known to ±{widest:.2g}, not ±{precision:g}")
+            return tally
+        target = math.ceil(tally.deals * min(16, 1.02 * (widest / precision) ** 2))
+
+
+def match(
+    lineup: Sequence[StrategyLike],
+    games: Count | None = None,
+    *,
+    seed: Count | None = None,
+    rules: RulesLike = None,
+    fixed_seats: bool = False,
+    precision: float | None = None,
+    statistics: bool = False,
+    per_game: bool = False,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> MatchResult:
+    """Play one line-up, and estimate each strategy's and each seat's win rate and mean score.
+
+    Args:
+        lineup: 3 to 6 strategies or names, one for each player.
+        games: rounded up to whole deals; 100,000 by default. With `precision`, it is the limit.
+        seed: fixes every game. Without one, one is drawn and reported.
+        rules: a Rules, or a mapping of its options.
+        fixed_seats: seat the line-up as given, and play each deal once instead of once per seat.
+        precision: play until every win rate is known to plus or minus this much.
+        statistics: also collect the game's own statistics.
+        per_game: also keep a row for each seat of each game.
+        workers: threads to use; every core by default. It changes no result.
+        executor: a Dask Client or a concurrent.futures executor to play on instead.
+        progress: show a bar. By default it appears in a terminal or a notebook.
+    """
+    return Match(lineup, games, seed, rules, fixed_seats, precision, statistics, per_game).run(workers, executor, progress)

@@ -1,0 +1,154 @@
+"""One strategy against a field, over a grid of parameters, rule options and player counts."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from decimal import Decimal
+from typing import Any
+
+import pandas as pd
+
+from impar_sim.analysis.tables import entry_row, seat_rows
+from impar_sim.engine.rules import RULE_NAMES, Rules, RulesLike
+from impar_sim.errors import InputError, brief, unknown
+from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games
+from impar_sim.experiments.results import SweepResult
+from impar_sim.inputs import fold, real_number
+from impar_sim.running.runner import Runner
+from impar_sim.strategies import registry
+from impar_sim.strategies.definition import Strategy
+from impar_sim.strategies.player import Player
+
+MAX_POINTS = 10_000
+PREFIX = "params."
+_TAKEN = ("players", *RULE_NAMES, "strategy", "seat", "games", "cheats", "fair_share", "win_rate", "mean_score")
+
+
+class Sweep(Experiment[SweepResult]):
+    kind = "sweep"
+
+    def __init__(
+        self,
+        strategy: StrategyLike,
+        over: Mapping[str, Iterable[Any] | str],
+        field: Field = "builtin.random",
+        players: Count | None = None,
+        games: Count = 100_000,
+        seed: Count | None = None,
+        rules: RulesLike = None,
+    ) -> None:
+        super().__init__(seed, rules)
+        self.strategy = registry.resolve(strategy)
+        grid = _read_grid(over, self.strategy)
+        self.axes, self.each = list(grid), read_games(games)
+        self.points: list[tuple[dict[str, Any], Player, list[Player], Rules]] = []
+        for values in itertools.product(*grid.values()):
+            given = dict(zip(grid, values, strict=True))
+            opponents = self.cast.field(field, given.pop("players", players))
+            options = Rules(**asdict(self.rules) | {name: given.pop(name) for name in RULE_NAMES if name in given})
+            variant = self.strategy.with_params(**{name.removeprefix(PREFIX): value for name, value in given.items()})
+            params = {name: variant.params[name.removeprefix(PREFIX)] for name in given}
+            known = asdict(options) | {"players": len(opponents) + 1} | params
+            point = {name: str(known[name]) if isinstance(known[name], Strategy) else known[name] for name in grid}
+            self.points.append((point, self.cast.add(variant), opponents, options))
+        if len({tuple(point.values()) for point, *_ in self.points}) < len(self.points):
+            raise InputError("over gives the same value twice; keep one")
+        sizes = [len(opponents) + 1 for _, _, opponents, _ in self.points]
+        self.plan(
+            sum(deals_for(self.each, size) * size for size in sizes),
+            f"ask for at most {10**12 // len(sizes) - 6:,} games a point, or for fewer points",
+            strategy=str(self.strategy),
+            field=[player.label for player in self.points[0][2]],
+            points=[point for point, *_ in self.points],
+        )
+
+    def play(self, runner: Runner) -> SweepResult:
+        batches = [
+            self.against(player, field, deals_for(self.each, len(field) + 1), rules=rules)
+            for _, player, field, rules in self.points
+        ]
+        rows, seats = [], []
+        for (point, player, *_), batch, tally in zip(self.points, batches, runner.play(batches), strict=True):
+            games, result = tally.deals * batch.rotations, entry_row(batch, tally.sums, tally.deals, 0)
+            about = {"strategy": player.label, "games": games, "fair_share": 1 / batch.rotations}
+            rows.append(point | about | result | {"cheats": player.cheats})
+            seats += [point | row for row in seat_rows(batch, tally)]
+        field = self.design["field"]
+        return SweepResult(
+            **self.facts(runner, self.games, sum(batch.stop for batch in batches)),
+            strategy=str(self.strategy),
+            field=field[:1] if "players" in self.axes and len(set(field)) == 1 else field,
+            axes=self.axes,
+            table=pd.DataFrame(rows),
+            by_seat=pd.DataFrame(seats),
+        )
+
+
+def _read_grid(over: Any, strategy: Strategy) -> dict[str, list[Any]]:
+    if not isinstance(over, Mapping) or not over:
+        raise InputError(f"over must give values for a parameter, a rule or players, as in players=3,4; got {brief(over)}")
+    names = {name: name for name in ("players", *RULE_NAMES)}
+    for name in strategy.params:
+        names[PREFIX + fold(name)] = PREFIX + name if name in _TAKEN else name
+        names.setdefault(fold(name), names[PREFIX + fold(name)])
+    grid = {}
+    for key, values in over.items():
+        if fold(key) not in names:
+            raise unknown("thing to sweep over:", key, [name for name in names if not name.startswith(PREFIX)])
+        if names[fold(key)] in grid:
+            raise InputError(f"over names {key!r} twice; keep one")
+        grid[names[fold(key)]] = _read_values(key, values)
+    points = math.prod(map(len, grid.values()))
+    if points > MAX_POINTS:
+        shape = " × ".join(f"{len(values):,}" for values in grid.values())
+        raise InputError(
+            f"the grid has {points:,} points ({shape}), and the limit is {MAX_POINTS:,}; "
+            f"keep to {int(MAX_POINTS ** (1 / len(grid)) + 1e-9):,} values of each, or use tune"
+        )
+    return grid
+
+
+def _read_values(key: str, values: Any) -> list[Any]:
+    """A list, "a,b,c", or "start:stop:step" with both ends included."""
+    if isinstance(values, str) and values.count(":") == 2 and "=" not in values:
+        start, stop, step = (Decimal(str(real_number(f"the range of {key}", part))) for part in values.split(":"))
+        if step <= 0 or stop < start:
+            raise InputError(f"write the range of {key} as start:stop:step, going upward; got {values!r}")
+        count = int((stop - start) / step) + 1
+        values = (float(start + index * step) for index in range(count))
+    else:
+        values = registry.split_list(values) if isinstance(values, str) else values
+        count = len(values) if hasattr(values, "__len__") else 0
+    found = list(itertools.islice(values, MAX_POINTS + 1)) if isinstance(values, Iterable) else [values]
+    if len(found) > MAX_POINTS:
+        size = f"{count:,}" if count else f"over {MAX_POINTS:,}"
+        raise InputError(f"{key} has {size} values, and the limit is {MAX_POINTS:,}; take larger steps, or use tune")
+    if not found:
+        raise InputError(f"{key} has no values to sweep over; give at least one")
+    return found
+
+
+def sweep(
+    strategy: StrategyLike,
+    over: Mapping[str, Iterable[Any] | str],
+    field: Field = "builtin.random",
+    *,
+    players: Count | None = None,
+    games: Count = 100_000,
+    seed: Count | None = None,
+    rules: RulesLike = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> SweepResult:
+    """Measure a strategy at every combination of some values. Points with as many players share their deals.
+
+    Args:
+        strategy: the one to measure. It has one seat.
+        over: values for its parameters, for rule options and for "players". Each is a list or "start:stop:step".
+        games: for each point.
+
+    The other arguments are as for `compare` and `match`.
+    """
+    return Sweep(strategy, over, field, players, games, seed, rules).run(workers, executor, progress)

@@ -1,0 +1,159 @@
+"""A search for a strategy's best parameters, with CMA-ES."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from impar_sim.analysis.intervals import difference_interval
+from impar_sim.analysis.tables import entry_row, paired_rows
+from impar_sim.engine.rules import RulesLike
+from impar_sim.errors import InputError, unknown
+from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games, read_list
+from impar_sim.experiments.results import TuneResult
+from impar_sim.inputs import fold, whole_number
+from impar_sim.running.runner import Runner
+from impar_sim.strategies.parameters import Parameter
+from impar_sim.strategies.player import Player
+
+MAX_GENERATIONS = 1000
+
+
+class Tune(Experiment[TuneResult]):
+    kind = "tune"
+
+    def __init__(
+        self,
+        strategy: StrategyLike,
+        field: Field = "builtin.random",
+        params: Sequence[str] | None = None,
+        players: Count | None = None,
+        generations: Count = 20,
+        trial_games: Count = 20_000,
+        games: Count = 400_000,
+        seed: Count | None = None,
+        rules: RulesLike = None,
+    ) -> None:
+        super().__init__(seed, rules)
+        self.start, self.field = self.cast.add(strategy), self.cast.field(field, players)
+        self.tuned = _read_parameters(self.start, params)
+        self.generations = whole_number("generations", generations, 1, MAX_GENERATIONS)
+        self.candidates = max(8, 4 + int(3 * math.log(len(self.tuned))))
+        seats = len(self.field) + 1
+        self.trial_deals = deals_for(read_games(trial_games, "trial_games"), seats)
+        self.test_deals = deals_for(read_games(games), 2 * seats)
+        _import_cma()
+        self.plan(
+            seats * (self.generations * self.candidates * self.trial_deals + 2 * self.test_deals),
+            "ask for fewer generations or trial_games",
+            strategy=self.start.label,
+            field=[player.label for player in self.field],
+            params=[parameter.name for parameter in self.tuned],
+            generations=self.generations,
+            trial_deals=self.trial_deals,
+        )
+
+    def play(self, runner: Runner) -> TuneResult:
+        initial = self.start.strategy.params
+        origin = np.array([initial[parameter.name] for parameter in self.tuned], float)
+        low, high = np.array([(parameter.low, parameter.high) for parameter in self.tuned]).T
+        whole = np.array([parameter.kind is int for parameter in self.tuned])
+        steps = np.where(high - low < 1e100, (high - low) / 4, np.maximum(np.abs(origin), 1 + 3 * whole) / 2)
+        steps = np.maximum(steps, 1e-12)
+
+        def variant(point: np.ndarray) -> Player:
+            values = origin + steps * point[: len(origin)]
+            rounded = np.clip(np.where(whole, values.round(), [float(f"{value:.4g}") for value in values]), low, high)
+            return Player(self.start.strategy.with_params(**dict(zip(self.design["params"], rounded, strict=True))))
+
+        search, history = self._search((low - origin) / steps, (high - origin) / steps), []
+        for generation in range(1, self.generations + 1):
+            points = search.ask()
+            # A generation's candidates share their deals, and no two generations do.
+            batches = [self.against(variant(point), self.field, self.trial_deals, stream=generation) for point in points]
+            tallies = runner.play(batches)
+            rows = [entry_row(batch, tally.sums, tally.deals, 0) for batch, tally in zip(batches, tallies, strict=True)]
+            with warnings.catch_warnings(action="ignore"):
+                search.tell(points, [-row["win_rate"] for row in rows])
+            history += [{"generation": generation, "strategy": batch.entries[0].label, **row} for batch, row in zip(batches, rows, strict=True)]
+
+        best = self.cast.add(variant(search.result.xfavorite).strategy)
+        test = self.against(best, self.field, self.test_deals, rival=self.start)
+        (tally,) = runner.play([test])
+        gain = difference_interval(tally.differences).columns("gain")
+        params = {parameter.name: best.strategy.params[parameter.name] for parameter in self.tuned}
+        return TuneResult(
+            **self.facts(runner, self.games, self.generations * self.trial_deals + self.test_deals),
+            field=self.design["field"],
+            best=best.label,
+            params=params,
+            table=pd.DataFrame([{"tuned": best.label, "start": self.start.label, "games": tally.deals * test.games_per_deal, **gain}]),
+            parameters=pd.DataFrame([{"parameter": name, "start": initial[name], "tuned": params[name]} for name in params]),
+            rates=pd.DataFrame(paired_rows(test, tally)),
+            history=pd.DataFrame(history),
+        )
+
+    def _search(self, low: np.ndarray, high: np.ndarray) -> Any:
+        """CMA-ES from the origin. It needs two dimensions, so a lone parameter gets an idle companion."""
+        generator, idle = np.random.default_rng(self.seed), [None] * (len(low) == 1)
+        options = {
+            "bounds": [[bound if abs(bound) < 1e80 else None for bound in side] + idle for side in (low, high)],
+            "popsize": self.candidates,
+            "randn": lambda *shape: generator.standard_normal(shape),
+            "seed": math.nan,  # leaves NumPy's global generator alone
+            "verbose": -9,
+        }
+        return _import_cma().CMAEvolutionStrategy(np.zeros(len(low) + len(idle)), 1.0, options)
+
+
+def _import_cma() -> Any:
+    try:
+        import cma
+    except ImportError:
+        raise InputError('tune needs the cma package; install the tune extra, as in pip install ".[tune]"') from None
+    return cma
+
+
+def _read_parameters(player: Player, params: Any) -> list[Parameter]:
+    numeric = {fold(name): each for name, each in player.strategy._parameters.items() if each.kind in (int, float)}
+    numeric = {name: each for name, each in numeric.items() if each.low < each.high}
+    names = list(numeric) if params is None else [params] if isinstance(params, str) else read_list("params", params)
+    if not numeric or not names:
+        raise InputError(f"{player.label} has no numeric parameters to tune; use sweep for switches")
+    for name in names:
+        if fold(name) not in numeric:
+            raise unknown(f"numeric parameter of {player.strategy.name}:", name, numeric)
+    return [numeric[name] for name in dict.fromkeys(map(fold, names))]
+
+
+def tune(
+    strategy: StrategyLike,
+    field: Field = "builtin.random",
+    *,
+    params: Sequence[str] | None = None,
+    players: Count | None = None,
+    generations: Count = 20,
+    trial_games: Count = 20_000,
+    games: Count = 400_000,
+    seed: Count | None = None,
+    rules: RulesLike = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> TuneResult:
+    """Search for the parameters that win most against a field, then measure the gain on deals not used so far.
+
+    Args:
+        strategy: the one to tune. The search starts from its values, and keeps within its `bounds`.
+        params: the parameters to vary; every numeric one by default.
+        generations: steps of the search. Each tries at least 8 candidates.
+        trial_games: for each candidate.
+        games: for the final test, counting the tuned strategy's and the original's.
+
+    The other arguments are as for `compare` and `match`.
+    """
+    experiment = Tune(strategy, field, params, players, generations, trial_games, games, seed, rules)
+    return experiment.run(workers, executor, progress)

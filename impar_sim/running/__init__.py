@@ -1,0 +1,1 @@
+"""Playing many deals: chunks, executors, progress and checkpoints."""

@@ -1,0 +1,82 @@
+"""A batch of deals to play, and the tally that comes back."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Literal
+
+from impar_sim.engine.rules import Rules
+from impar_sim.strategies.player import Player
+from impar_sim.version import ENGINE
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The deals from `start` up to `stop`, played by one line-up.
+
+    Batches with the same seed and `stream` share their deals. `collect` asks for more than the plain sums.
+    With a `rival`, each deal is played again with the rival in the first entry's place.
+    """
+
+    entries: tuple[Player, ...]
+    lineup: tuple[int, ...]
+    rules: Rules
+    seed: int
+    stop: int
+    start: int = 0
+    stream: int = 0
+    fixed_seats: bool = False
+    collect: frozenset[Literal["statistics", "seats"]] = frozenset()
+    rival: Player | None = None
+
+    @property
+    def rotations(self) -> int:
+        return 1 if self.fixed_seats else len(self.lineup)
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.rotations * (2 if self.rival else 1)
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (*self.entries, self.rival) if self.rival else self.entries
+
+    @property
+    def key(self) -> str:
+        """Equal for batches that differ only in where they stop, so that one can continue the other."""
+        who = [player.fingerprint for player in self.players], self.lineup, self.fixed_seats
+        identity = ENGINE, who, self.rules, self.seed, self.stream, self.start, sorted(self.collect)
+        return hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
+
+
+def entries_of(lineup: Sequence[Player]) -> tuple[tuple[Player, ...], tuple[int, ...]]:
+    """The distinct players of a line-up, and the entry at each place."""
+    labels = list(dict.fromkeys(player.label for player in lineup))
+    by_label = {player.label: player for player in lineup}
+    return tuple(by_label[label] for label in labels), tuple(labels.index(player.label) for player in lineup)
+
+
+@dataclass
+class Tally:
+    """Sums over deals. They are Python integers, so adding tallies is exact and cannot overflow.
+
+    `sums` is laid out as in engine/deals.py and `statistics` as in engine/observers.py. With a rival, `rival_sums`
+    is its `sums`, and `differences` counts the deals by the first entry's shares less the rival's, from the lowest.
+    """
+
+    deals: int = 0
+    sums: list[int] = field(default_factory=list)
+    statistics: list[int] = field(default_factory=list)
+    rival_sums: list[int] = field(default_factory=list)
+    differences: list[int] = field(default_factory=list)
+    seats: list[bytes] = field(default_factory=list)
+
+    def __add__(self, later: Tally) -> Tally:
+        added = {
+            name: [a + b for a, b in zip_longest(getattr(self, name), getattr(later, name), fillvalue=0)]
+            for name in ("sums", "statistics", "rival_sums", "differences")
+        }
+        return Tally(self.deals + later.deals, **added, seats=self.seats + later.seats)

@@ -1,0 +1,127 @@
+"""Cuts batches into chunks, keeps a bounded number in flight, and adds up what comes back."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from typing import Any
+
+from impar_sim.engine.layout import LANES
+from impar_sim.engine.table import new_stop_flag
+from impar_sim.errors import InputError, RunError
+from impar_sim.running.batch import Batch, Tally
+from impar_sim.running.checkpoint import Checkpoint
+from impar_sim.running.chunks import MAX_CHUNK, play_chunk, prepare
+from impar_sim.running.executors import InlineExecutor, as_executor, count_workers
+from impar_sim.running.progress import Bar
+
+# Short chunks keep the bar lively and the workers level; a cluster's scheduler needs longer ones to keep up.
+LOCAL_CHUNK_SECONDS, REMOTE_CHUNK_SECONDS = 0.1, 1.0
+CHUNKS_PER_WORKER = 2
+
+
+@dataclass
+class _Work:
+    """A batch under way. Chunks may finish in any order, but join the tally in order, so it has no gaps."""
+
+    batch: Batch
+    tally: Tally
+    early: dict[int, Tally] = field(default_factory=dict)
+
+    @property
+    def reached(self) -> int:
+        return self.batch.start + self.tally.deals
+
+    def add(self, start: int, tally: Tally) -> None:
+        self.early[start] = tally
+        while self.reached in self.early:
+            self.tally += self.early.pop(self.reached)
+
+
+class Runner:
+    """Plays batches. `seconds` is the time spent playing, without compiling."""
+
+    def __init__(self, bar: Bar, workers: object, executor: Any, checkpoint: Checkpoint | None = None) -> None:
+        self.seconds = 0.0
+        self._bar, self._checkpoint = bar, checkpoint
+        self._executor = as_executor(executor)
+        self._workers = count_workers(workers, self._executor)
+        self._pace: dict[tuple[object, ...], float] = {}
+
+    def play(self, batches: Sequence[Batch]) -> list[Tally]:
+        works = [_Work(batch, self._checkpoint.recall(batch) if self._checkpoint else Tally()) for batch in batches]
+        self._bar.advance(sum(work.tally.deals * work.batch.games_per_deal for work in works))
+        unfinished = [work for work in works if work.reached < work.batch.stop]
+        for work in unfinished:
+            prepare(work.batch)
+        interpreted = any(player.interpreted for batch in batches for player in batch.players)
+        local = InlineExecutor() if interpreted else ThreadPoolExecutor(self._workers)
+        stop, began = new_stop_flag(), time.perf_counter()
+        if not interpreted or self._executor:  # a live bar would draw over a debugger
+            self._bar.start()
+        try:
+            self._drive(unfinished, self._executor or local, None if self._executor else stop)
+        finally:
+            stop[0] = 1
+            local.shutdown(wait=False, cancel_futures=True)
+            self.seconds += time.perf_counter() - began
+        return [work.tally for work in works]
+
+    def _drive(self, works: list[_Work], executor: Executor, stop: Any) -> None:
+        room = 1 if isinstance(executor, InlineExecutor) else CHUNKS_PER_WORKER * self._workers
+        chunks = self._chunks(works)
+        flying: dict[Future[tuple[Tally, float]], tuple[_Work, int]] = {}
+        try:
+            while True:
+                # Chunks that wait behind a slow one count too, or they would pile up unsaved.
+                waiting = sum(len(work.early) for work in {id(work): work for work, _ in flying.values()}.values())
+                while len(flying) < room and waiting < 8 * room and (chunk := next(chunks, None)):
+                    work, start, end = chunk
+                    flying[executor.submit(play_chunk, work.batch, start, end, stop)] = work, start
+                if not flying:
+                    return
+                for future in wait(flying, timeout=0.25, return_when=FIRST_COMPLETED).done:
+                    self._collect(*flying.pop(future), future)
+        finally:
+            for future in flying:
+                future.cancel()
+
+    def _collect(self, work: _Work, start: int, future: Future[tuple[Tally, float]]) -> None:
+        try:
+            tally, seconds = future.result()
+        except (InputError, RunError):
+            raise
+        except (Exception, CancelledError) as error:
+            raise RunError(f"a worker failed: {error!r}; do all workers have this version of impar-sim?") from error
+        work.add(start, tally)
+        self._bar.advance(tally.deals * work.batch.games_per_deal)
+        for key in self._pace_keys(work.batch):
+            self._pace[key] = min(self._pace.get(key, seconds), max(seconds, 1e-6) / tally.deals)
+        if self._checkpoint:
+            self._checkpoint.note(work.batch, work.tally)
+
+    def _chunks(self, works: list[_Work]) -> Iterator[tuple[_Work, int, int]]:
+        left = sum(work.batch.stop - work.reached for work in works)
+        for work in works:
+            start = work.reached
+            while start < work.batch.stop:
+                size = min(self._affordable(work.batch), -(-left // self._workers))
+                size = min(size if size < LANES else -(-size // LANES) * LANES, work.batch.stop - start)
+                yield work, start, start + size
+                start, left = start + size, left - size
+
+    def _affordable(self, batch: Batch) -> int:
+        """How many deals make a chunk. A strategy that has not been timed may be very slow, so it gets one."""
+        paces = [self._pace.get(key) for key in self._pace_keys(batch)]
+        if None in paces:
+            return 1
+        seconds = REMOTE_CHUNK_SECONDS if self._executor else LOCAL_CHUNK_SECONDS
+        return max(1, min(MAX_CHUNK, int(seconds / max(filter(None, paces)))))
+
+    @staticmethod
+    def _pace_keys(batch: Batch) -> list[tuple[object, ...]]:
+        """The fastest deal seen with so many copies of a strategy bounds what those copies cost."""
+        copies = [batch.lineup.count(entry) for entry in range(len(batch.players))]
+        return [(player.fingerprint, count, batch.rules) for player, count in zip(batch.players, copies, strict=True)]

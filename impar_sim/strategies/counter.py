@@ -1,0 +1,20 @@
+"""The strategy that counts tiles and looks no further than the current dispute."""
+
+from impar_sim import Move, View, heuristic
+from impar_sim.strategies.forecast import forecast, forecast_play
+
+
+@heuristic
+def counter(view: View, move: Move, memory: bool = True) -> float:
+    """Works out the odds of its own tile, and minimises its expected points in the current dispute.
+
+    The price is those points, exact against later players who play at random. Of equal moves it sheds the higher
+    tile. With `memory=false` it forgets the discards.
+    """
+    if view.naming:
+        return forecast(view, move.colour, 10)[1]
+    odds = view.odds(move, memory)
+    points = 0.0
+    for tile in odds.tiles:
+        points += odds[tile.value] * forecast_play(view, tile.colour, tile.value, True)[1]
+    return points - 1e-9 * odds.mean

@@ -1,0 +1,35 @@
+"""The strongest fast strategy: a small neural network over the features of each move.
+
+benchmarks/fit_expert.py fits the weights by simulation.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from impar_sim import Move, View, strategy
+from impar_sim.strategies.features import describe
+from impar_sim.strategies.network import evaluate
+
+WEIGHTS_FILE = Path(__file__).with_name("expert.npy")
+WEIGHTS = np.load(WEIGHTS_FILE)  # one network for each [players - 3, sorted racks]
+
+
+def best_move(view: View, network: np.ndarray, memory: bool) -> Move:
+    """The network gives each move's cost over the round, in points relative to the opponents', up to a constant."""
+    rows = describe(view, memory)
+    best, best_cost = Move(0, 0), np.inf
+    for row, move in enumerate(view.moves):
+        cost = evaluate(rows, row, network, (row > 0) + (move.position > 0))
+        if cost < best_cost:
+            best, best_cost = move, cost
+    return best
+
+
+@strategy
+def expert(view: View, memory: bool = True) -> Move:
+    """Weighs what a move costs now against what it leaves for later, with weights fitted by simulation.
+
+    With `memory=false` it forgets the discards.
+    """
+    return best_move(view, WEIGHTS[view.players - 3, int(view.sorted_racks)], memory)
