@@ -1,8 +1,9 @@
 """The errors that users see, and the notices that go to stderr."""
 
+import contextlib
 import difflib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class InputError(ValueError):
@@ -26,6 +27,15 @@ def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
     else:
         advice = f"choose from {', '.join(names)}" if names else "there are none to choose from"
     return InputError(f"unknown {what} {brief(given)}; {advice}")
+
+
+@contextlib.contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where any InputError from inside arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error.__cause__
 
 
 def brief(value: object) -> str:

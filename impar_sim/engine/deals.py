@@ -97,6 +97,8 @@ def play_deals(table: int, first: int, stop: int) -> int:
             return STOPPED
         prepare_deals(table, start, min(stop - start, LANES))
         for rotation in range(word(table, at.ROTATIONS)):
+            if word(table, at.SKIPPED_ROTATIONS) >> rotation & 1:
+                continue
             seat_players(table, rotation)
             status = play_until(table, word(table, at.ROUNDS) - 1)
             if status != DONE:

@@ -46,6 +46,7 @@ ENTRIES = _reserve(WORD)  # distinct strategies
 POLICIES = _reserve(WORD, MAX_PLAYERS)  # by entry, the address of its policy (see below)
 LINEUP = _reserve(WORD, MAX_PLAYERS)  # by place in the line-up, its entry
 ROTATIONS = _reserve(WORD)  # games per deal
+SKIPPED_ROTATIONS = _reserve(WORD)  # as bits: for replaying one game alone
 SEED = _reserve(WORD)
 ACTIVE = _reserve(WORD)  # the lanes in use, as bits
 STOP = _reserve(WORD)  # the address of a word that is set to abandon the run

@@ -1,12 +1,15 @@
 """Raw reads, writes and calls. Addresses are plain integers, so compiled code counts no references."""
 
 import ctypes
+import threading
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 
 from impar_sim.engine.jit import primitive
+from impar_sim.engine.layout import FAILED
 
 I8, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 # Every kernel and every strategy is reached through an address of this one shape.
@@ -53,11 +56,6 @@ def add_to_word(base: int, offset: int, amount: int) -> None:
     set_word(base, offset, word(base, offset) + amount)
 
 
-@primitive(lambda b, base, offset: b.load(pointer(b, base, offset, F64)), types.float64)
-def real(base: int, offset: int) -> float:
-    return ctypes.c_double.from_address(base + offset).value
-
-
 @primitive(lambda b, address: b.load_atomic(pointer(b, address, I64(0), I64), "monotonic", 8))
 def flag(address: int) -> int:
     """A word that another thread may set, so it is read anew each time."""
@@ -68,3 +66,25 @@ def flag(address: int) -> int:
 def call(address: int, first: int, second: int, third: int) -> int:
     """Call an Entry. From Python this releases the GIL."""
     return int(Entry(address)(first, second, third))
+
+
+class Callback:
+    """A Python function as an Entry. An exception cannot cross the engine, so it is kept for `caught`."""
+
+    _errors = threading.local()
+
+    def __init__(self, function: Callable[[int, int, int], int]) -> None:
+        def guarded(first: int, second: int, third: int) -> int:
+            try:
+                return function(first, second, third)
+            except BaseException as error:
+                vars(self._errors).setdefault("first", error)
+                return FAILED
+
+        self._entry = Entry(guarded)
+        self.address = ctypes.cast(self._entry, ctypes.c_void_p).value or 0
+
+    @classmethod
+    def caught(cls) -> BaseException | None:
+        """Take the first exception that a callback on this thread has raised."""
+        return vars(cls._errors).pop("first", None)

@@ -70,6 +70,10 @@ class Table:
         for place, entry in enumerate(lineup):
             self[at.LINEUP + place * WORD] = entry
 
+    def entry_to_move(self) -> int:
+        """In the lane of the decision in hand."""
+        return int(self.row(at.RACKS + self[at.TURN] * at.RACK)[self[at.LANE]]) % at.SEES_OWN
+
     def step(self, action: int, round_: int = 0) -> bool:
         """Take one step of the rules. False if the move was illegal."""
         return call(kernel(step, "the referee"), self.address, action, round_) == at.DONE

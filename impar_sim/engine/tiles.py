@@ -55,6 +55,10 @@ def tile_of(code: int) -> Tile:
     return Tile(*divmod(int(code), STRIDE))
 
 
+def bag_of(colours: int) -> list[Tile]:
+    return [Tile(colour, value) for colour in range(colours) for value in range(1, TEN + 1)]
+
+
 def parse_colour(text: object) -> int:
     """Read `R`, `r` or `red`."""
     for colour, name in enumerate(COLOUR_NAMES):

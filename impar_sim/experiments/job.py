@@ -12,7 +12,7 @@ from typing import Any
 import filelock
 import pandas as pd
 
-from impar_sim.errors import InputError, RunError, notice
+from impar_sim.errors import InputError, RunError, located, notice
 from impar_sim.experiments import storage
 from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobfile import Job, read_job
@@ -34,11 +34,9 @@ def check_job(job: str | PathLike[str]) -> pd.DataFrame:
 
 def plan_of(job: Job) -> pd.DataFrame:
     for name, experiment in job.experiments.items():
-        try:
+        with located(f"{job.path}: experiment {name!r}"):
             for player in experiment.cast.players.values():
                 _ = player.policy
-        except InputError as error:
-            raise InputError(f"{job.path}: experiment {name!r}: {error}") from None
     return pd.DataFrame([{"name": name, "kind": each.kind, "games": each.games} for name, each in job.experiments.items()])
 
 

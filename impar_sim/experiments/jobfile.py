@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from impar_sim.engine.rules import as_rules
-from impar_sim.errors import InputError, brief, unknown
+from impar_sim.errors import InputError, brief, located, unknown
 from impar_sim.experiments.base import Cast, Experiment, read_seed
 from impar_sim.experiments.compare import Compare
 from impar_sim.experiments.match import Match
@@ -65,11 +65,8 @@ class Job:
 def read_job(path: Path, drawn_seed: int | None = None, overrides: dict[str, Any] | None = None) -> Job:
     """`drawn_seed` is the one that an earlier run of this job drew. `overrides` replace every experiment's keys."""
     content = read_toml(path)
-    with registry.scope():
-        try:
-            return _read(path, validate(_JobFile, folded_keys(content)), drawn_seed, overrides or {})
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error.__cause__
+    with registry.scope(), located(str(path)):
+        return _read(path, validate(_JobFile, folded_keys(content)), drawn_seed, overrides or {})
 
 
 def _read(path: Path, file: _JobFile, drawn_seed: int | None, overrides: dict[str, Any]) -> Job:
@@ -135,16 +132,14 @@ def _experiment(job: Job, own: dict[str, Any], defaults: dict[str, Any], overrid
 
 def _check_keys(values: dict[str, Any], rules: list[Any]) -> None:
     """Merge the layers of rules, and check the keys whose errors would not otherwise name them."""
-    key = "rules"
-    try:
-        values["rules"] = {}
-        for layer in rules:
+    values["rules"] = {}
+    for layer in rules:
+        with located("key 'rules'"):
             as_rules(layer)
             values["rules"] |= folded_keys(layer)
-        for key in [key for key in _STRATEGY_KEYS if key in values]:
+    for key in [key for key in _STRATEGY_KEYS if key in values]:
+        with located(f"key {key!r}"):
             for written in values[key] if isinstance(values[key], list) else [values[key]]:
                 registry.resolve(written)
-        if (key := "lineup") in values:
-            Cast().lineup(values[key])
-    except InputError as error:
-        raise InputError(f"key {key!r}: {error}") from None
+            if key == "lineup":
+                Cast().lineup(values[key])

@@ -69,7 +69,7 @@ def play_on(table: Table, batch: Batch, entries: tuple[Player, ...], start: int,
 def failure(table: Table, batch: Batch, entries: tuple[Player, ...]) -> StrategyError:
     """The error for a strategy that has just failed at this table."""
     lane = table[at.LANE]
-    player = entries[table.row(at.RACKS + table[at.TURN] * at.RACK)[lane] % at.SEES_OWN]
+    player = entries[table.entry_to_move()]
     game = (table[at.FIRST_DEAL] + lane) * batch.rotations + table[at.ROTATION]
     reason, cause = player.explain_failure(table.address, lane)
     command = ["impar-sim", "record", *(entries[entry].label for entry in batch.lineup)]

@@ -3,13 +3,16 @@
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+import numpy as np
 
 from impar_sim.errors import InputError, RunError, brief, notice
 from impar_sim.inputs import whole_number
 
+T = TypeVar("T")
 MAX_WORKERS = 100_000
 MAX_THREADS = 1024
 
@@ -21,6 +24,23 @@ class InlineExecutor(Executor):
         future: Future[Any] = Future()
         future.set_result(function(*args, **keywords))
         return future
+
+
+def run_all(tasks: Sequence[Callable[[], T]], stop: np.ndarray, interpreted: bool) -> list[T]:
+    """Run compiled tasks on other threads, so that Ctrl-C reaches this one, which then sets `stop`."""
+    if interpreted:
+        return [task() for task in tasks]
+    pool = ThreadPoolExecutor(count_workers(None, None))
+    try:
+        futures = [pool.submit(task) for task in tasks]
+        while wait(futures, timeout=0.25).not_done:
+            pass
+        return [future.result() for future in futures]
+    except BaseException:
+        stop[0] = 1
+        raise
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def as_executor(executor: Any) -> Executor | None:

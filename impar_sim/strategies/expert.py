@@ -15,12 +15,20 @@ WEIGHTS_FILE = Path(__file__).with_name("expert.npy")
 WEIGHTS = np.load(WEIGHTS_FILE)  # one network for each [players - 3, sorted racks]
 
 
+def network_for(view: View) -> np.ndarray:
+    return WEIGHTS[view.players - 3, int(view.sorted_racks)]
+
+
+def cost_of(rows: np.ndarray, row: int, move: Move, network: np.ndarray) -> float:
+    """A move's cost over the round, in points relative to the opponents', up to a constant. Ask for them in order."""
+    return evaluate(rows, row, network, (row > 0) + (move.position > 0))
+
+
 def best_move(view: View, network: np.ndarray, memory: bool) -> Move:
-    """The network gives each move's cost over the round, in points relative to the opponents', up to a constant."""
     rows = describe(view, memory)
     best, best_cost = Move(0, 0), np.inf
     for row, move in enumerate(view.moves):
-        cost = evaluate(rows, row, network, (row > 0) + (move.position > 0))
+        cost = cost_of(rows, row, move, network)
         if cost < best_cost:
             best, best_cost = move, cost
     return best
@@ -32,4 +40,4 @@ def expert(view: View, memory: bool = True) -> Move:
 
     With `memory=false` it forgets the discards.
     """
-    return best_move(view, WEIGHTS[view.players - 3, int(view.sorted_racks)], memory)
+    return best_move(view, network_for(view), memory)

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import linecache
-import sys
 import threading
 import traceback
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.memory import Entry
+from impar_sim.engine.memory import Callback
 from impar_sim.engine.tiles import LETTERS, Move
 from impar_sim.engine.view import Policy, View
 from impar_sim.errors import notice
@@ -21,7 +20,6 @@ from impar_sim.strategies.definition import Strategy
 from impar_sim.strategies.sources import Sources
 
 _warned: set[str] = set()
-_caught = threading.local()  # what an interpreted strategy raised, which cannot cross the engine
 
 
 class Player:
@@ -82,21 +80,12 @@ class Player:
             _warned.add(self.strategy.name)
             notice(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
         values = self.values()
-        decide_all = batcher(chooser(self.function(), self.strategy._prices), lambda policy: values)
-
-        def guarded(table: int, lanes: int, policy: int) -> int:
-            try:
-                return decide_all(table, lanes, policy)
-            except BaseException as error:
-                _caught.error = error
-                return at.FAILED
-
-        self._callback = Entry(guarded)
-        return int.from_bytes(bytes(self._callback), sys.byteorder)
+        self._callback = Callback(batcher(chooser(self.function(), self.strategy._prices), lambda policy: values))
+        return self._callback.address
 
     def explain_failure(self, table: int, lane: int) -> tuple[str, BaseException | None]:
         """What went wrong in a lane. Compiled code keeps no exception, so the decision is made again in Python."""
-        error: BaseException | None = vars(_caught).pop("error", None)
+        error = Callback.caught()
         if error is None:
             view = open_decision(table, lane)
             try:
