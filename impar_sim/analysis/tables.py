@@ -41,7 +41,6 @@ def strategy_rows(batch: Batch, tally: Tally, level: float = LEVEL) -> list[Row]
             "strategy": player.label,
             "copies": batch.lineup.count(entry),
             **entry_row(batch, tally.sums, tally.deals, entry, level),
-            "cheats": player.cheats,
         }
         for entry, player in enumerate(batch.entries)
     ]
@@ -50,7 +49,7 @@ def strategy_rows(batch: Batch, tally: Tally, level: float = LEVEL) -> list[Row]
 def paired_rows(batch: Batch, tally: Tally) -> list[Row]:
     """The first entry's results, then its rival's."""
     return [
-        {"strategy": player.label, **entry_row(batch, sums, tally.deals, 0), "cheats": player.cheats}
+        {"strategy": player.label, **entry_row(batch, sums, tally.deals, 0)}
         for player, sums in ((batch.players[0], tally.sums), (batch.players[-1], tally.rival_sums))
     ]
 
@@ -90,7 +89,7 @@ def statistics_tables(batch: Batch, tally: Tally) -> dict[str, pd.DataFrame]:
             {"statistic": "real_choice", **rate(observers.REAL_CHOICE, disputes * players)},
         ],
         "scores": [
-            {"strategy": player.label, **row, "cheats": player.cheats}
+            {"strategy": player.label, **row}
             for entry, player in enumerate(batch.entries)
             for row in histogram(1 + entry, "score")
         ],

@@ -29,7 +29,6 @@ from impar_sim.version import FORMAT
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
 MAX_SAMPLES = 10**7
-CAVEAT = "The intervals cover sampling error only, not the chance that your opponents play differently."
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Advice:
     me: str
     samples: int
     seed: int
+    note: str = "The intervals cover sampling error only, not the chance that your opponents play differently."
 
     @property
     def move(self) -> Move:
@@ -57,7 +57,7 @@ class Advice:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `--format json` prints it."""
-        return {"format": FORMAT, **vars(self), "table": self.table.to_dict("records"), "note": CAVEAT}
+        return {"format": FORMAT, **vars(self), "table": self.table.to_dict("records")}
 
     def __repr__(self) -> str:
         from impar_sim.reporting.text import as_text
@@ -114,6 +114,7 @@ def advise(
     me: StrategyLike = "builtin.expert",
     samples: Count | None = None,
     seed: Count | None = None,
+    workers: int | None = None,
 ) -> Advice:
     """Rank the legal moves by playing each out to the end of the game, over the same redrawn hidden tiles.
 
@@ -123,6 +124,7 @@ def advise(
         me: how you are taken to play afterwards.
         samples: games for each move. By default, as many as take about a second.
         seed: fixes the samples. Without one, one is drawn and reported.
+        workers: threads to use; every core by default. It changes no result.
 
     The intervals cover sampling error only.
     """
@@ -140,7 +142,7 @@ def advise(
     for player in around:
         _ = player.policy
     tasks = [functools.partial(_try, _table_for(position, depth, number, stop), move, by_seat, count) for move in moves]
-    outcomes = run_all(tasks, stop, any(player.interpreted for player in around))
+    outcomes = run_all(tasks, stop, any(player.interpreted for player in around), workers)
 
     order = sorted(range(len(moves)), key=lambda index: (-outcomes[index][1].sum(), outcomes[index][0].sum()))
     most, rows = TEN * table[at.TILES_LEFT], []

@@ -85,24 +85,23 @@ class Cast:
 class Experiment(Generic[R]):
     """A checked request. Making one plays nothing and compiles nothing.
 
-    `games` is the most that it will play. `design` is all that defines it apart from its size, so that a job can
-    tell more of the same from something else.
+    `games` is the most that it will play. `arguments`, with the seed and the rules, ask for it again.
     """
 
     kind: ClassVar[str]
     games: int
-    design: dict[str, Any]
+    arguments: dict[str, Any]
 
     def __init__(self, seed: Count | None, rules: RulesLike) -> None:
         self.rules = as_rules(rules)
         self.cast = Cast()
         self._seed = seed
 
-    def plan(self, games: int, advice: str = "ask for fewer games", **design: Any) -> None:
+    def plan(self, games: int, advice: str = "ask for fewer games", /, **arguments: Any) -> None:
         """The last step of checking, so that no seed is drawn and announced for a request that is refused."""
         if games > MAX_GAMES + 12:  # rounding up to whole deals is not held against anyone
             raise InputError(f"this {self.kind} would play {games:,} games, and the limit is {MAX_GAMES:,}; {advice}")
-        self.games, self.design, self.seed = games, design, read_seed(self._seed)
+        self.games, self.arguments, self.seed = games, arguments, read_seed(self._seed)
 
     def against(self, player: Player, field: Sequence[Player], stop: int, **options: Any) -> Batch:
         """A batch in which `player` is the first entry and has one seat, even if the field plays as it does."""
@@ -116,6 +115,7 @@ class Experiment(Generic[R]):
     def facts(self, runner: Runner, games: int, deals: int) -> dict[str, Any]:
         """The fields that every result has."""
         return {
+            "arguments": self.arguments,
             "rules": self.rules,
             "seed": self.seed,
             "games": games,

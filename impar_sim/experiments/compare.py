@@ -50,9 +50,10 @@ class Compare(Experiment[CompareResult]):
         self.a, self.b, self.field = self.cast.add(a), self.cast.add(b), self.cast.field(field, players)
         self.margin = real_number("margin", margin, 0, 1)
         per_deal = 2 * (1 + len(self.field))
-        self.deals = deals_for(read_games(games), per_deal)
+        games = read_games(games)
+        self.deals = deals_for(games, per_deal)
         field = [player.label for player in self.field]
-        self.plan(self.deals * per_deal, a=self.a.label, b=self.b.label, field=field, margin=self.margin)
+        self.plan(self.deals * per_deal, a=self.a.label, b=self.b.label, field=field, margin=self.margin, games=games)
 
     def play(self, runner: Runner) -> CompareResult:
         batch = self.against(self.a, self.field, self.deals, rival=self.b)
@@ -64,10 +65,10 @@ class Compare(Experiment[CompareResult]):
             path.append({"games": tally.deals * batch.games_per_deal, **difference.columns("difference")})
         return CompareResult(
             **self.facts(runner, tally.deals * batch.games_per_deal, tally.deals),
-            field=self.design["field"],
+            field=self.arguments["field"],
             margin=self.margin,
             verdict=verdict,
-            table=pd.DataFrame([{"a": self.a.label, "b": self.b.label, **path[-1], "verdict": verdict}]),
+            table=pd.DataFrame([{"a": self.a.label, "b": self.b.label, **path[-1], "verdict": verdict, "cheats": self.a.cheats or self.b.cheats}]),
             rates=pd.DataFrame(paired_rows(batch, tally)),
             path=pd.DataFrame(path),
         )

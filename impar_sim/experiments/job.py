@@ -16,7 +16,7 @@ from impar_sim.errors import InputError, RunError, located, notice
 from impar_sim.experiments import storage
 from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobfile import Job, read_job
-from impar_sim.experiments.storage import RESULT_FILE, RUN_FILE, Results
+from impar_sim.experiments.storage import JOB_COPY, RESULT_FILE, RUN_FILE, Results
 from impar_sim.files import DRAFT, MAX_TOML_BYTES, read_text, write_atomically
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.executors import as_executor, count_workers
@@ -24,7 +24,7 @@ from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
 from impar_sim.version import ENGINE, FORMAT, VERSION
 
-CHECKPOINT_FILE, JOB_COPY = "checkpoint.json", "job.toml"
+CHECKPOINT_FILE = "checkpoint.json"
 
 
 def check_job(job: str | PathLike[str]) -> pd.DataFrame:
@@ -129,7 +129,7 @@ def _locked(out: Path, job: Path, force: bool) -> Iterator[None]:
 
 def _identity(experiment: Experiment[Any]) -> dict[str, Any]:
     """What must be the same for two results to be of one experiment, under the words that an error uses."""
-    design = hashlib.sha256(json.dumps([experiment.kind, experiment.design]).encode()).hexdigest()[:16]
+    design = hashlib.sha256(json.dumps([experiment.kind, experiment.arguments | {"games": None}]).encode()).hexdigest()[:16]
     return {
         "engine version": ENGINE,
         "seed": experiment.seed,

@@ -45,7 +45,8 @@ class Match(Experiment[MatchResult]):
         per_deal = 1 if self.fixed_seats else len(self.lineup)
         if games is None:  # no measure spreads more than a coin does, so this many deals always reach the precision
             games = min(10**12, per_deal * math.ceil(1.1 / self.precision**2)) if self.precision else DEFAULT_GAMES
-        self.deals = deals_for(read_games(games), per_deal)
+        games = read_games(games)
+        self.deals = deals_for(games, per_deal)
         most = MAX_PER_GAME * 3 // max(3, self.rules.rounds)
         if self.per_game and self.deals * per_deal > most + per_deal:
             raise InputError(
@@ -55,9 +56,11 @@ class Match(Experiment[MatchResult]):
         self.plan(
             self.deals * per_deal,
             lineup=[player.label for player in self.lineup],
+            games=games,
             fixed_seats=self.fixed_seats,
             precision=self.precision,
             statistics=self.statistics,
+            per_game=self.per_game,
         )
 
     def batch(self) -> Batch:
@@ -69,7 +72,7 @@ class Match(Experiment[MatchResult]):
         tally = _play_to(self.precision, batch, runner) if self.precision else runner.play([batch])[0]
         return MatchResult(
             **self.facts(runner, tally.deals * batch.rotations, tally.deals),
-            lineup=self.design["lineup"],
+            lineup=self.arguments["lineup"],
             fixed_seats=self.fixed_seats,
             precision=self.precision,
             table=pd.DataFrame(tables.strategy_rows(batch, tally, level)),

@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class Result:
-    """`seconds` is the time spent playing. `fingerprints` identify each strategy's code and parameters."""
+    """What every experiment returns.
+
+    `arguments`, with `seed` and `rules`, repeat the experiment. `seconds` is the time spent playing.
+    `fingerprints` identify each strategy's code and parameters, and `cheaters` are those that see their own tiles.
+    """
 
     kind: ClassVar[str]
     engine: int = ENGINE
     version: str = VERSION
+    arguments: dict[str, Any]
     rules: Rules
     seed: int
     games: int
@@ -31,6 +36,11 @@ class Result:
     fingerprints: dict[str, str]
     cheaters: list[str]
     table: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        for table in vars(self).values():
+            if isinstance(table, pd.DataFrame) and "strategy" in table and "cheats" not in table:
+                table["cheats"] = table["strategy"].isin(self.cheaters)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `--format json` prints it."""

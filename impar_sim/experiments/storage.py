@@ -13,18 +13,17 @@ from impar_sim.errors import InputError, notice
 from impar_sim.experiments.results import KINDS, Result
 from impar_sim.files import check_format, is_safe_name, write_atomically
 
-RESULT_FILE, RUN_FILE = "result.json", "run.json"
+RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 class Results(dict[str, Result]):
     """A job's results by experiment name, in the job's order. `failures` gives the reason for each one missing."""
 
-    def __init__(self, title: str = "", study: bool = False) -> None:
+    def __init__(self, title: str = "") -> None:
         super().__init__()
         self.title = title
         self.failures: dict[str, str] = {}
-        self._study = study
 
 
 def as_csv(table: pd.DataFrame) -> str:
@@ -105,7 +104,7 @@ def load_run(folder: Path) -> Results:
     entries = run.get("experiments")
     if not isinstance(entries, list) or not all(isinstance(each, dict) and is_safe_name(each.get("name")) for each in entries):
         raise InputError(f"{folder / RUN_FILE} is damaged; run the job again to restore it")
-    results = Results(str(run.get("title", "")), run.get("report") == "study")
+    results = Results(str(run.get("title", "")))
     for entry in entries:
         name = entry["name"]
         if entry.get("status") == "finished":

@@ -55,12 +55,14 @@ class Sweep(Experiment[SweepResult]):
         if len({tuple(point.values()) for point, *_ in self.points}) < len(self.points):
             raise InputError("over gives the same value twice; keep one")
         sizes = [len(opponents) + 1 for _, _, opponents, _ in self.points]
+        labels = [player.label for player in self.points[0][2]]
         self.plan(
             sum(deals_for(self.each, size) * size for size in sizes),
             f"ask for at most {10**12 // len(sizes) - 6:,} games a point, or for fewer points",
             strategy=str(self.strategy),
-            field=[player.label for player in self.points[0][2]],
-            points=[point for point, *_ in self.points],
+            over={name: list(dict.fromkeys(point[name] for point, *_ in self.points)) for name in grid},
+            field=labels[:1] if "players" in grid and len(set(labels)) == 1 else labels,
+            games=self.each,
         )
 
     def play(self, runner: Runner) -> SweepResult:
@@ -72,13 +74,12 @@ class Sweep(Experiment[SweepResult]):
         for (point, player, *_), batch, tally in zip(self.points, batches, runner.play(batches), strict=True):
             games, result = tally.deals * batch.rotations, entry_row(batch, tally.sums, tally.deals, 0)
             about = {"strategy": player.label, "games": games, "fair_share": 1 / batch.rotations}
-            rows.append(point | about | result | {"cheats": player.cheats})
+            rows.append(point | about | result)
             seats += [point | row for row in seat_rows(batch, tally)]
-        field = self.design["field"]
         return SweepResult(
             **self.facts(runner, self.games, sum(batch.stop for batch in batches)),
             strategy=str(self.strategy),
-            field=field[:1] if "players" in self.axes and len(set(field)) == 1 else field,
+            field=self.arguments["field"],
             axes=self.axes,
             table=pd.DataFrame(rows),
             by_seat=pd.DataFrame(seats),

@@ -77,19 +77,21 @@ class Tournament(Experiment[TournamentResult]):
             pairs = math.comb(size, 2) - math.comb(self.shortlist, 2)
             listed = math.comb(self.shortlist + self.players - 1, self.players) - self.shortlist
             lineups = self.blocks * size + pairs * (self.players - 1) + listed
-        self.deals = max(FEWEST_DEALS, deals_for(read_games(games), lineups * self.players))
+        games = read_games(games)
+        self.deals = max(FEWEST_DEALS, deals_for(games, lineups * self.players))
         self.plan(
             self.deals * lineups * self.players,
             pool=labels,
             players=self.players,
-            blocks=None if self.exhaustive else self.blocks,
+            games=games,
+            max_lineups=most,
             shortlist=self.shortlist,
             population=self.population,
             selection=self.selection,
         )
 
     def play(self, runner: Runner) -> TournamentResult:
-        size, labels = len(self.pool), self.design["pool"]
+        size, labels = len(self.pool), self.arguments["pool"]
         if self.exhaustive:
             ranked = self._play(runner, all_lineups(range(size), self.players), None)
         else:
@@ -113,7 +115,7 @@ class Tournament(Experiment[TournamentResult]):
             possible_lineups=self.possible,
             population=self.population,
             selection=self.selection,
-            table=pd.DataFrame([row | {"cheats": self.cast.players[row["strategy"]].cheats} for row in ranking]),
+            table=pd.DataFrame(ranking),
             mixes=mixes,
             invasion=mixes[mixes.copies == 1].drop(columns="copies").reset_index(drop=True),
             **metagame.takeover_tables(known, labels, self.players, self.population, self.selection, self.seed),

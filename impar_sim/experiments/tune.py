@@ -53,7 +53,8 @@ class Tune(Experiment[TuneResult]):
             field=[player.label for player in self.field],
             params=[parameter.name for parameter in self.tuned],
             generations=self.generations,
-            trial_deals=self.trial_deals,
+            trial_games=self.trial_deals * seats,
+            games=self.test_deals * 2 * seats,
         )
 
     def play(self, runner: Runner) -> TuneResult:
@@ -67,7 +68,7 @@ class Tune(Experiment[TuneResult]):
         def variant(point: np.ndarray) -> Player:
             values = origin + steps * point[: len(origin)]
             rounded = np.clip(np.where(whole, values.round(), [float(f"{value:.4g}") for value in values]), low, high)
-            return Player(self.start.strategy.with_params(**dict(zip(self.design["params"], rounded, strict=True))))
+            return Player(self.start.strategy.with_params(**dict(zip(self.arguments["params"], rounded, strict=True))))
 
         search, history = self._search((low - origin) / steps, (high - origin) / steps), []
         for generation in range(1, self.generations + 1):
@@ -78,7 +79,7 @@ class Tune(Experiment[TuneResult]):
             rows = [entry_row(batch, tally.sums, tally.deals, 0) for batch, tally in zip(batches, tallies, strict=True)]
             with warnings.catch_warnings(action="ignore"):
                 search.tell(points, [-row["win_rate"] for row in rows])
-            history += [{"generation": generation, "strategy": batch.entries[0].label, **row} for batch, row in zip(batches, rows, strict=True)]
+            history += [{"generation": generation, "strategy": batch.entries[0].label, **row, "cheats": self.start.cheats} for batch, row in zip(batches, rows, strict=True)]
 
         best = self.cast.add(variant(search.result.xfavorite).strategy)
         test = self.against(best, self.field, self.test_deals, rival=self.start)
@@ -87,7 +88,7 @@ class Tune(Experiment[TuneResult]):
         params = {parameter.name: best.strategy.params[parameter.name] for parameter in self.tuned}
         return TuneResult(
             **self.facts(runner, self.games, self.generations * self.trial_deals + self.test_deals),
-            field=self.design["field"],
+            field=self.arguments["field"],
             best=best.label,
             params=params,
             table=pd.DataFrame([{"tuned": best.label, "start": self.start.label, "games": tally.deals * test.games_per_deal, **gain}]),

@@ -26,11 +26,11 @@ class InlineExecutor(Executor):
         return future
 
 
-def run_all(tasks: Sequence[Callable[[], T]], stop: np.ndarray, interpreted: bool) -> list[T]:
+def run_all(tasks: Sequence[Callable[[], T]], stop: np.ndarray, interpreted: bool, workers: object = 1) -> list[T]:
     """Run compiled tasks on other threads, so that Ctrl-C reaches this one, which then sets `stop`."""
     if interpreted:
         return [task() for task in tasks]
-    pool = ThreadPoolExecutor(count_workers(None, None))
+    pool = ThreadPoolExecutor(count_workers(workers, None))
     try:
         futures = [pool.submit(task) for task in tasks]
         while wait(futures, timeout=0.25).not_done:

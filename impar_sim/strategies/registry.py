@@ -122,6 +122,11 @@ def resolve(written: object) -> Strategy:
     return find(name).with_params(**{key: re.sub(r"^\((.*)\)$", r"\1", value) for key, value in values.items()})
 
 
+def get_strategy(name: str) -> Strategy:
+    """The strategy that is written `name` or `name:param=value`, to give parameters or to call from your own."""
+    return resolve(name)
+
+
 def split_list(text: str) -> list[str]:
     """At the commas that are outside brackets."""
     items, depth = [""], 0

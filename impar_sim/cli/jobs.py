@@ -1,0 +1,68 @@
+"""The commands for batch jobs and their reports."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import impar_sim
+from impar_sim.cli import options as flag
+from impar_sim.cli.options import Form, cast, given, number, rules_from
+from impar_sim.errors import InputError, notice
+from impar_sim.version import FORMAT
+
+
+def run(
+    job: Annotated[Path, Argument(metavar="JOB.toml", help="Its plug-ins are code, and run with your rights.")],
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder for results, checkpoints and the report.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Check the job, and say how many games it would play.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace finished results whose experiment has changed.")] = False,
+    games: Annotated[str | None, number("Replaces every experiment's games.")] = None,
+    seed: Annotated[str | None, number("Replaces every experiment's seed.")] = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    form: flag.Format = Form.TABLE,
+    scheduler: flag.Scheduler = None,
+) -> None:
+    """Run a job's experiments, or go on where they stopped, and draw the report."""
+    from impar_sim.experiments.job import plan_of, raise_failures, run_job
+    from impar_sim.experiments.jobfile import read_job
+    from impar_sim.reporting.findings import findings_of
+    from impar_sim.running.executors import connect
+
+    cast([], plugin)
+    overrides = given(games=games, seed=seed, rules=rules_from(rule))
+    if dry_run:
+        plan = plan_of(read_job(job, 0, overrides))
+        total = sum(plan.games.tolist())
+        _list(plan.to_dict("records"), form, f"The job is sound. It would play at most {total:,} games.", games=total)
+        return
+    if out is None:
+        raise InputError("give --out DIR for the results, or --dry-run to check the job only")
+    with connect(scheduler) as client:
+        results = run_job(job, out, overrides, force, workers, client, True)
+    notice(f"the report is {impar_sim.report(out)}")
+    rows = [{"name": name, "kind": each.kind, "games": each.games, "finding": findings_of(each)[0]} for name, each in results.items()]
+    if rows or form == Form.JSON:
+        _list(rows, form, "Finished experiments", failures=results.failures)
+    raise_failures(results)
+
+
+def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
+    import pandas as pd
+
+    from impar_sim.experiments.storage import as_csv
+    from impar_sim.reporting.sheets import sheet_of
+    from impar_sim.reporting.text import aligned
+
+    if form == Form.JSON:
+        print(json.dumps({"format": FORMAT, **more, "experiments": rows}))
+    else:
+        print(as_csv(pd.DataFrame(rows)).rstrip() if form == Form.CSV else aligned(sheet_of(caption, pd.DataFrame(rows))))
+
+
+def report(folder: Annotated[Path, Argument(metavar="DIR", help="What run or --out wrote.")]) -> None:
+    """Draw the report again from saved results, without playing."""
+    print(impar_sim.report(folder))

@@ -1,0 +1,136 @@
+"""The marks that every chart is made of. Each chart function returns the height it needs, in inches."""
+
+import io
+import textwrap
+import warnings
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from PIL import Image
+
+from impar_sim.analysis.intervals import Estimate
+from impar_sim.reporting.pages import Picture
+
+WIDTH = 6.6
+INK, FAINT = "#222222", "#666666"
+# From Okabe and Ito's palette and Paul Tol's, both made for colour-blind readers.
+_COLOURS = {
+    "random": "#777777",
+    "longest": "#999933",
+    "simple": "#009E73",
+    "counter": "#E69F00",
+    "tips": "#CC79A7",
+    "expert": "#0072B2",
+    "search": "#D55E00",
+    "cheater": "#000000",
+}
+PALETTE = ("#332288", "#56B4E9", "#882255", "#44AA99", "#AA4499", "#117733", "#CC6677", "#997700")
+
+
+def colour_of(label: str) -> str:
+    """The same in every chart and every run."""
+    name = label.removeprefix("builtin.").partition(":")[0].partition(" ")[0]
+    return _COLOURS.get(name) or PALETTE[zlib.crc32(label.partition(" ")[0].encode()) % len(PALETTE)]
+
+
+def literal(text: str, width: int = 26, lines: int = 6) -> str:
+    """Text wrapped to fit, in which $ starts no formula."""
+    wrapped = textwrap.wrap(text, width) if " " in text else _at_commas(text, width)
+    kept = wrapped if len(wrapped) <= lines else [*wrapped[: lines - 2], "…", wrapped[-1]]
+    return "\n".join(kept).replace("$", r"\$")
+
+
+def _at_commas(text: str, width: int) -> list[str]:
+    spaced = text.replace(",", ", ").replace(":", ": ")
+    return [line.replace(" ", "") for line in textwrap.wrap(spaced, width)]
+
+
+def short(label: str, most: int = 32) -> str:
+    return label if len(label) <= most else f"{label[: most - 11]}…{label[-10:]}"
+
+
+def dress(ax: Axes, title: str, x: str = "", y: str = "") -> None:
+    ax.set_title(literal(title, 50), fontsize=11, fontweight="bold", color=INK, pad=10)
+    ax.set_xlabel(literal(x, 60), color=FAINT)
+    ax.set_ylabel(literal(y, 40), color=FAINT)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color("#BBBBBB")
+    ax.set_axisbelow(True)
+
+
+def as_percent(axis: Any, symbol: str = "%") -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(PercentFormatter(1, symbol=symbol))
+    axis.grid(True, color="#EAEAEA")
+
+
+def dots(ax: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours: Sequence[str], reference: float | None, word: str = "fair share") -> float:
+    """A row for each estimate, with its interval, and a line at the reference."""
+    texts = [literal(label) for label in labels]
+    heights = np.array([0.15 + 0.17 * (text.count("\n") + 1) for text in texts])
+    places = np.cumsum(heights) - heights / 2
+    for place, (value, low, high), colour in zip(places, estimates, colours, strict=True):
+        ax.plot([low, high], [place, place], color=colour, linewidth=2, marker="|", markersize=9)
+        ax.plot(value, place, "o", color=colour, markersize=6)
+        ax.annotate(f"{value:.1%}", (1, place), (4, 0), ax.get_yaxis_transform(), "offset points", va="center", fontsize=9)
+    ax.set_yticks(places, texts, fontsize=9)
+    ax.set_ylim(heights.sum(), -0.25)
+    ax.tick_params(axis="y", length=0)
+    as_percent(ax.xaxis)
+    if reference is not None:
+        ax.axvline(reference, color=FAINT, linestyle="--", linewidth=1)
+        ax.update_datalim([(reference, 0)])
+        ax.autoscale_view(scaley=False)
+        side = 1 if reference < np.mean(ax.get_xlim()) else -1
+        align = "left" if side > 0 else "right"
+        ax.annotate(word, (reference, -0.14), (4 * side, 0), "data", "offset points", ha=align, va="center", fontsize=8, color=FAINT)
+    return float(heights.sum()) + 1.6
+
+
+def band(ax: Axes, x: Sequence[float], estimates: Sequence[Estimate], colour: str, dashes: Any = "-") -> None:
+    """A line with its intervals: as bars where the points are few, else as a band."""
+    values, lows, highs = np.array(estimates).T
+    if len(x) <= 12:
+        ax.vlines(x, lows, highs, color=colour, linewidth=1.5)
+    else:
+        ax.fill_between(x, lows, highs, color=colour, alpha=0.2, linewidth=0)
+    ax.plot(x, values, color=colour, linestyle=dashes, marker="o" if len(x) <= 12 else "", markersize=4)
+
+
+def label_ends(ax: Axes, ends: Sequence[tuple[float, str, str]], inches: float = 2.6) -> float:
+    """Name each line at its right-hand end, given as (height, text, colour), moving names apart where they meet.
+
+    `inches` is the least height of the axes. Returns the height that they need.
+    """
+    low, high = ax.get_ylim()
+    ordered = [((end - low) / (high - low), literal(text, 22, 3), colour) for end, text, colour in sorted(ends)]
+    needs = np.array([0.15 * (text.count("\n") + 1) + 0.03 for _, text, _ in ordered])
+    inches = max(inches, 1.1 * needs.sum())
+    sizes, places, floor, ceiling = needs / inches, [], 0.0, 1.0
+    for (wanted, _, _), size in zip(ordered, sizes, strict=True):
+        places.append(max(wanted, floor + size / 2))
+        floor = places[-1] + size / 2
+    for (wanted, text, colour), place, size in reversed(list(zip(ordered, places, sizes, strict=True))):
+        place = min(place, ceiling - size / 2)
+        ceiling = place - size / 2
+        ax.plot([0.97, 1.02], [wanted, place], color=colour, linewidth=0.6, transform=ax.transAxes, clip_on=False)
+        ax.text(1.03, place, text, color=colour, va="center", fontsize=9, transform=ax.transAxes)
+    return inches
+
+
+def picture_of(path: str, draw: Callable[[Figure], float]) -> Picture:
+    """A chart in the default style, whatever the user's settings and with no display."""
+    with matplotlib.style.context("default"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure, full, small = Figure(layout="constrained"), io.BytesIO(), io.BytesIO()
+        figure.set_size_inches(WIDTH, draw(figure))
+        figure.savefig(full, format="png", dpi=160)
+    Image.open(full).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    title = figure.get_suptitle() or figure.axes[0].get_title()
+    return Picture(path, " ".join(title.replace(r"\$", "$").split()), small.getvalue())

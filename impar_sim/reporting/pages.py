@@ -1,0 +1,77 @@
+"""Filling the templates. Whatever goes into one is escaped for its language, so users' text stays text."""
+
+import base64
+import functools
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import jinja2
+
+from impar_sim.reporting.sheets import Sheet
+
+MARK = "Drawn by impar-sim"  # in every page, to tell it from a file of the user's
+
+
+class Picture(NamedTuple):
+    path: str  # from the report's folder
+    title: str
+    png: bytes
+
+
+class Code(NamedTuple):
+    caption: str
+    text: str
+
+
+@dataclass
+class Section:
+    """Findings come first, then the charts, the tables, and how it was done."""
+
+    title: str
+    findings: list[str]
+    pictures: list[Picture] = field(default_factory=list)
+    sheets: list[Sheet] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    code: list[Code] = field(default_factory=list)
+
+
+class _Verbatim(str):
+    """Text that is already safe in Markdown."""
+
+
+def _in_markdown(value: object) -> str:
+    if isinstance(value, _Verbatim):
+        return value
+    text = " ".join(str(value).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+](?= )|(?<=:)/(?=/))", r"\\\1", text)
+
+
+def _fenced(text: str) -> _Verbatim:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return _Verbatim(f"{fence}\n{text.rstrip()}\n{fence}")
+
+
+@functools.cache
+def _environment(markdown: bool) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("impar_sim.reporting"),
+        autoescape=not markdown,
+        finalize=_in_markdown if markdown else None,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "fenced": _fenced,
+        "link": lambda path: _Verbatim(quote(path)),
+        "base64": lambda data: base64.b64encode(data).decode(),
+    }
+    environment.globals["mark"] = MARK
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment(template.endswith(".md")).get_template(template).render(values)

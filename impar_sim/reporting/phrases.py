@@ -1,0 +1,70 @@
+"""Numbers and names as sentences and tables give them."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from impar_sim.analysis.intervals import LEVEL, Estimate, normal_quantile
+from impar_sim.engine.rules import Rules, changed_rules
+from impar_sim.strategies.definition import CHEATS
+
+
+def estimate_in(row: Any, name: str = "win_rate") -> Estimate:
+    return Estimate(float(row[name]), float(row[f"{name}_low"]), float(row[f"{name}_high"]))
+
+
+def decimals_for(width: float) -> int:
+    """Enough to tell an interval's ends apart, and no more."""
+    return 1 if not width > 0 else min(4, max(1, math.ceil(-math.log10(width / 5))))
+
+
+def percent(rate: Estimate) -> str:
+    """`24.1% (23.8 to 24.4)`."""
+    value, low, high = rate.scaled(100)
+    places = decimals_for(high - low)
+    return f"{value:.{places}f}% ({low:.{places}f} to {high:.{places}f})"
+
+
+def points(difference: Estimate, unit: str = " points") -> str:
+    """A difference of rates, in percentage points: `+1.2 points (+0.8 to +1.6)`."""
+    value, low, high = difference.scaled(100)
+    places = decimals_for(high - low)
+    return f"{value:+z.{places}f}{unit} ({low:+z.{places}f} to {high:+z.{places}f})"
+
+
+def sign_of(estimate: Estimate, reference: float = 0.0, among: int = 1) -> int:
+    """1 if clearly above `reference`, -1 if clearly below, else 0.
+
+    One that was picked out from `among` several must be clearer still (Bonferroni's correction).
+    """
+    stretch = normal_quantile(1 - (1 - LEVEL) / max(among, 1)) / normal_quantile()
+    value, low, high = estimate
+    return (value - stretch * (value - low) > reference) - (value + stretch * (high - value) < reference)
+
+
+def named(label: str, cheaters: Collection[str]) -> str:
+    return f"{label} ({CHEATS})" if label in cheaters else label
+
+
+def listed(items: Iterable[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def company(labels: Sequence[str], cheaters: Collection[str]) -> str:
+    """`counter and 2 random`."""
+    return listed(f"{count} " * (count > 1) + named(label, cheaters) for label, count in Counter(labels).items())
+
+
+def rules_in_words(rules: Rules) -> str:
+    return ", ".join(changed_rules(rules)) or "default rules"
+
+
+def written(value: object) -> str:
+    """A setting as it is typed."""
+    return str(value).lower() if str(value) in ("True", "False") else f"{value:g}" if isinstance(value, float) else str(value)

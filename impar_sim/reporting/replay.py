@@ -1,0 +1,63 @@
+"""A recorded game, dispute by dispute: as text, or as a page that steps through it."""
+
+from collections.abc import Iterator
+
+from impar_sim.engine.rules import as_rules
+from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, Tile
+from impar_sim.experiments.record_file import RecordedGame, RecordedPlay
+from impar_sim.reporting.phrases import listed, rules_in_words
+from impar_sim.strategies.definition import CHEATS
+
+
+def _heading(game: RecordedGame) -> str:
+    seed = "" if game.seed is None else f", seed {game.seed}"
+    return f"Game {game.game}{seed}, {rules_in_words(as_rules(game.rules))}"
+
+
+def _names(game: RecordedGame) -> list[str]:
+    return [name + f" ({CHEATS})" * (seat in game.cheaters) for seat, name in enumerate(game.seats)]
+
+
+def _ending(game: RecordedGame) -> str:
+    if len(game.winners) > 1:
+        return f"Seats {listed(game.winners)} share the win."
+    tied = game.totals.count(min(game.totals)) > 1
+    return f"Seat {game.winners[0]} wins{', by the lower score in the last round' * tied}."
+
+
+def as_text(game: RecordedGame, seat: int | None) -> str:
+    """Through the eyes of `seat`, its own values and the undealt tiles are hidden."""
+    return "\n".join(_lines(game, seat))
+
+
+def _lines(game: RecordedGame, eyes: int | None) -> Iterator[str]:
+    def rack(tiles: list[Tile], hidden: bool) -> str:
+        return " ".join(f"{LETTERS[tile.colour]}?" if hidden else str(tile) for tile in sorted(tiles))
+
+    def played(play: RecordedPlay) -> str:
+        return f"{play.seat}: {play.tile}" + ("" if play.names is None else f" names {LETTERS[play.names]}")
+
+    yield _heading(game)
+    for seat, name in enumerate(_names(game)):
+        yield f"  seat {seat}: {''.join(letter if letter.isprintable() else '?' for letter in name)}"
+    for number, round_ in enumerate(game.rounds, 1):
+        yield f"\nRound {number}"
+        for seat, tiles in enumerate(round_.racks):
+            yield f"  seat {seat} holds {rack(tiles, seat == eyes)}"
+        if round_.undealt and eyes is None:
+            yield f"  undealt      {rack(round_.undealt, False)}"
+        yield ""
+        rows = [[played(play) for play in dispute.plays] for dispute in round_.disputes]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for count, (dispute, row) in enumerate(zip(round_.disputes, rows, strict=True), 1):
+            plays = "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+            yield f"  dispute {count:2}   {plays}   seat {dispute.winner} takes {dispute.points}"
+        yield f"  scores: {', '.join(map(str, round_.scores))}"
+    yield f"\nTotals: {', '.join(map(str, game.totals))}. {_ending(game)}"
+
+
+def as_page(game: RecordedGame, seat: int | None) -> str:
+    from impar_sim.reporting.pages import render
+
+    data = {"rounds": game.model_dump()["rounds"], "seats": _names(game), "ending": _ending(game), "eyes": seat}
+    return render("replay.html", title=_heading(game), game=data | {"colours": COLOUR_NAMES})

@@ -1,0 +1,95 @@
+"""A folder of saved results as two pages: index.html, which stands alone, and README.md with its images."""
+
+import shlex
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from impar_sim.engine.rules import Rules
+from impar_sim.errors import InputError, RunError
+from impar_sim.experiments import storage
+from impar_sim.experiments.results import Result
+from impar_sim.files import MAX_TOML_BYTES, read_text, write_atomically
+from impar_sim.reporting.charts import charts_of
+from impar_sim.reporting.drawing import picture_of
+from impar_sim.reporting.findings import findings_of, setting_of
+from impar_sim.reporting.pages import MARK, Code, Section, render
+from impar_sim.reporting.sheets import sheets_of
+
+PAGES = {"index.html": "report.html", "README.md": "report.md"}
+MOST_ROWS = 200
+READING = (
+    "Numbers in brackets are 95% intervals. They cover the luck of the deals that were played, and nothing else. "
+    "A win shared by several players is split among them, and a difference of win rates is in percentage points."
+)
+
+
+def report(folder: str | PathLike[str]) -> Path:
+    """Draw the report of a job's folder, or of one saved result, without playing. Returns the path of index.html."""
+    folder = Path(folder)
+    saved = storage.load(folder)
+    if isinstance(saved, Result):
+        for page in [folder / name for name in PAGES]:
+            if page.exists() and MARK.encode() not in page.read_bytes():
+                raise InputError(f"the report would replace {page}, which impar-sim did not write; move it away")
+        title, sections, closing = f"Ímpar: a {saved.kind}", [_section(saved.kind.capitalize(), saved, "")], []
+    else:
+        run = storage.read_json(folder / storage.RUN_FILE)
+        title, closing = saved.title or "Ímpar: results", [_reproducing(folder, run)]
+        if run.get("report") == "study":
+            from impar_sim.reporting.study import study_sections
+
+            sections = study_sections(saved)
+        else:
+            sections = [_section(name, result, f"{name}/") for name, result in saved.items()]
+        sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
+    try:
+        for picture in [each for section in sections for each in section.pictures]:
+            write_atomically(folder / picture.path, picture.png)
+        for name, template in PAGES.items():
+            write_atomically(folder / name, render(template, title=title, reading=READING, sections=sections + closing))
+    except OSError as error:
+        raise RunError(f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run `impar-sim report`") from error
+    return folder / "index.html"
+
+
+def _section(name: str, result: Result, place: str) -> Section:
+    pictures = [
+        picture_of(f"{place}{chart}.png", lambda figure, draw=draw: draw(result, figure.subplots()))  # type: ignore[misc]
+        for chart, draw in charts_of(result).items()
+    ]
+    sheets = [
+        sheet._replace(caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS])
+        if len(sheet.rows) > MOST_ROWS
+        else sheet
+        for sheet in sheets_of(result)
+    ]
+    prints = ", ".join(f"{label} {fingerprint}" for label, fingerprint in list(result.fingerprints.items())[:30])
+    notes = [setting_of(result), f"Played by impar-sim {result.version}, engine {result.engine}. Fingerprints: {prints}."]
+    return Section(name, findings_of(result), pictures, sheets, notes, [Code("To play it again", call_of(result))])
+
+
+def call_of(result: Result) -> str:
+    """The library call that gives this result again, once any plug-ins are loaded."""
+    rules = {name: value for name, value in asdict(result.rules).items() if value != getattr(Rules(), name)}
+    arguments = result.arguments | {"seed": result.seed, "rules": rules or None}
+    lines = "".join(f"    {name}={value!r},\n" for name, value in arguments.items() if value is not None and value is not False)
+    return f"impar_sim.{result.kind}(\n{lines})"
+
+
+def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
+    overrides, command = dict(run.get("overrides", {})), ["impar-sim", "run", storage.JOB_COPY, "--out", "again"]
+    command += [word for key, value in overrides.pop("rules", {}).items() for word in ("--rule", f"{key}={value}")]
+    command += [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
+    notes = [
+        f"Played by impar-sim {run.get('version')}, engine {run.get('engine')}. With that engine, one seed gives the "
+        "same digits on any number of workers. Each experiment's folder holds its tables as CSV. "
+        "Plug-ins are not copied: the job names them relative to where its file first stood."
+    ]
+    if run.get("drawn_seed") is not None:
+        notes.append(f"The job left a seed to be drawn. To get these games, put seed = {run['drawn_seed']} at its top.")
+    code = [Code("The command", shlex.join(command))]
+    if (folder / storage.JOB_COPY).is_file():
+        code.append(Code(storage.JOB_COPY, read_text(folder / storage.JOB_COPY, 4 * MAX_TOML_BYTES)))
+    return Section("How to reproduce this", [], notes=notes, code=code)

@@ -1,0 +1,75 @@
+"""Results as a terminal and a notebook show them."""
+
+import html
+import textwrap
+from typing import Any
+
+from impar_sim.experiments.results import Result
+from impar_sim.reporting.findings import findings_of, setting_of
+from impar_sim.reporting.phrases import company, counted, estimate_in, listed, named, sign_of
+from impar_sim.reporting.sheets import Sheet, sheet_of, sheets_of
+
+Block = str | Sheet
+
+
+def as_text(shown: Any) -> str:
+    """A Result, an Advice or a Check."""
+    return "\n\n".join(aligned(block) if isinstance(block, Sheet) else _filled(block) for block in _blocks(shown))
+
+
+def as_html(shown: Any) -> str:
+    from impar_sim.reporting.pages import render
+
+    return "\n".join(
+        render("sheet.html", sheet=block) if isinstance(block, Sheet) else f"<p>{html.escape(block)}</p>"
+        for block in _blocks(shown)
+    )
+
+
+def aligned(sheet: Sheet) -> str:
+    from rich.cells import cell_len
+
+    lines, numeric = [sheet.header, *sheet.rows], sheet.numeric
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+    def padded(cell: str, column: int) -> str:
+        room = " " * (widths[column] - cell_len(cell))
+        return room + cell if numeric[column] else cell + room
+
+    rows = ["  " + "  ".join(padded(cell, column) for column, cell in enumerate(line)).rstrip() for line in lines]
+    return "\n".join([sheet.caption, *rows])
+
+
+def _filled(text: str) -> str:
+    return text if "\n" in text else textwrap.fill(text, 110, break_long_words=False, break_on_hyphens=False)
+
+
+def _blocks(shown: Any) -> list[Block]:
+    if isinstance(shown, Result):
+        return [setting_of(shown), *sheets_of(shown), " ".join(findings_of(shown))]
+    return _check(shown) if hasattr(shown, "passed") else _advice(shown)
+
+
+def _check(check: Any) -> list[Block]:
+    name = named(check.strategy, [check.strategy] * bool(check.table.cheats.any()))
+    if check.passed:
+        verdict = [f"{name} passed: it is legal and reproducible in all {len(check.table)} settings."]
+    else:
+        verdict = [f"{name} failed in {len(check.problems)} of {len(check.table)} settings. The first:", check.problems[0]]
+    speed = f"Speed: {check.games_per_second:,.0f} games a second on one thread, over these short runs."
+    return [sheet_of(f"{name} against random, seed {check.seed}", check.table), *[speed] * check.passed, *verdict]
+
+
+def _advice(advice: Any) -> list[Block]:
+    table = advice.table
+    close = [row.move for _, row in table[1:].iterrows() if not sign_of(estimate_in(row, "gap"), among=len(table) - 1)]
+    if len(table) == 1:
+        verdict = f"Your only move: {table.move[0]}."
+    else:
+        verdict = f"Best: {table.move[0]}." + (f" It is not shown to be better than: {listed(close)}." if close else "")
+    caption = "Moves, best first (points: yours in the rest of this round; gap: win chance less the best move's)"
+    assumed = (
+        f"From {counted(advice.samples, 'game')} for each move (seed {advice.seed}), in which the opponents play as "
+        f"{company(advice.field, ())} and you go on as {advice.me}. {advice.note}"
+    )
+    return [verdict, sheet_of(caption, table.drop(columns=["colour", "position"])), assumed]
