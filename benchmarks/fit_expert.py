@@ -77,7 +77,9 @@ def labeller(
     return best_move(view, network_at(network), memory)
 
 
-def label(players: int, order: str, network: np.ndarray, number: int, scale: float, rng: np.random.Generator) -> np.ndarray:
+def label(
+    players: int, order: str, network: np.ndarray, number: int, scale: float, rng: np.random.Generator
+) -> np.ndarray:
     """One pass's examples, in 40 sittings with varied rules and fields."""
     decisions, samples, self_play = PASSES[number]
     parts = []
@@ -94,10 +96,18 @@ def label(players: int, order: str, network: np.ndarray, number: int, scale: flo
         out = np.zeros((int(wanted * 8) + 1000, COLUMNS), np.float32)
         me = itself.with_params(memory=memory) if number else "builtin.random"
         writer = labeller.with_params(
-            out=out.ctypes.data, room=len(out), samples=samples, memory=memory, network=network.ctypes.data, me=me, field=field
+            out=out.ctypes.data,
+            room=len(out),
+            samples=samples,
+            memory=memory,
+            network=network.ctypes.data,
+            me=me,
+            field=field,
         )
         lineup = [Player(each) for each in [writer] + [writer._policies()["field"]] * (players - 1)]
-        batch = Batch(*entries_of(lineup), impar_sim.Rules(rounds=1, **options), FIRST_SEED + int(rng.integers(2**31)), 0)
+        batch = Batch(
+            *entries_of(lineup), impar_sim.Rules(rounds=1, **options), FIRST_SEED + int(rng.integers(2**31)), 0
+        )
         deal = 0
         while out[:, -1].sum() < wanted and out[0, 0] < len(out) - 20:
             play_chunk(batch, deal, deal + 8)
@@ -163,7 +173,10 @@ def fit(players: int, order: str, scale: float) -> np.ndarray:
         lineup += [Player(labeller._policies()["field"])] * (players - 1)
         batch = Batch(*entries_of(lineup), impar_sim.Rules(rack_order=order), FIRST_SEED, 0)
         rate = play_chunk(batch, 0, 10_000)[0].sums[0] / (60 * 10_000 * players)
-        print(f"{players} players, {order}, pass {number + 1}: {rate:.1%} against random ({time.monotonic() - began:.0f} s)", flush=True)
+        print(
+            f"{players} players, {order}, pass {number + 1}: {rate:.1%} against random ({time.monotonic() - began:.0f} s)",
+            flush=True,
+        )
     return network
 
 

@@ -16,7 +16,10 @@ class Estimate(NamedTuple):
     high: float
 
     def scaled(self, factor: float) -> "Estimate":
-        return Estimate(*(part * factor for part in self))
+        return Estimate(self.value * factor, *sorted([self.low * factor, self.high * factor]))
+
+    def less(self, amount: float) -> "Estimate":
+        return Estimate(*(part - amount for part in self))
 
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
@@ -30,7 +33,9 @@ def wilson(rate: float, trials: float, level: float = LEVEL) -> Estimate:
     """Wilson's score interval for a proportion."""
     room = normal_quantile(level) ** 2 / trials
     centre, half = rate + room / 2, math.sqrt(room * (rate * (1 - rate) + room / 4))
-    return Estimate(rate, min(rate, max(0.0, (centre - half) / (1 + room))), max(rate, min(1.0, (centre + half) / (1 + room))))
+    return Estimate(
+        rate, min(rate, max(0.0, (centre - half) / (1 + room))), max(rate, min(1.0, (centre + half) / (1 + room)))
+    )
 
 
 def rate_from_spread(rate: float, spread: float, deals: float, level: float = LEVEL) -> Estimate:

@@ -35,7 +35,10 @@ def _redrawn(played: Played, generator: np.random.Generator) -> np.ndarray:
     if count == 1:
         return np.ones((DRAWS + 1, 1))
     doubt = DOUBT / (4 * played.deals**2) * np.eye(count)
-    noise = generator.standard_normal((DRAWS, count)) @ np.linalg.cholesky(played.covariance + doubt + 1e-20 * np.eye(count)).T
+    noise = (
+        generator.standard_normal((DRAWS, count))
+        @ np.linalg.cholesky(played.covariance + doubt + 1e-20 * np.eye(count)).T
+    )
     shares = np.clip(played.shares + noise - noise.mean(axis=1, keepdims=True), 1e-9, None)
     return np.vstack([played.shares, shares / shares.sum(axis=1, keepdims=True)])
 
@@ -45,7 +48,9 @@ def _estimate(draws: np.ndarray) -> Estimate:
     return Estimate(float(draws[0]), float(min(low, draws[0])), float(max(high, draws[0])))
 
 
-def takeover_tables(known: Known, labels: Sequence[str], players: int, population: int, selection: float, seed: int) -> dict[str, pd.DataFrame]:
+def takeover_tables(
+    known: Known, labels: Sequence[str], players: int, population: int, selection: float, seed: int
+) -> dict[str, pd.DataFrame]:
     """Fixation probabilities, and their stationary ranking."""
     generator, pool = np.random.default_rng(seed), range(len(labels))
     payoffs = np.ones((DRAWS + 1, len(pool), len(pool), players))

@@ -34,7 +34,9 @@ class Played:
         if tally is None:
             return cls(lineup, members, 0, np.ones(1), np.zeros((1, 1)))
         whole, deals = WIN * len(lineup), tally.deals
-        totals, squares = zip(*(sum_and_squares(tally.sums, ENTRY_SHARES + i) for i in range(len(members))), strict=True)
+        totals, squares = zip(
+            *(sum_and_squares(tally.sums, ENTRY_SHARES + i) for i in range(len(members))), strict=True
+        )
         spread = np.zeros((len(members),) * 2)
         for one, other in zip(*np.tril_indices(len(members)), strict=True):
             products = squares[one] if one == other else tally.sums[PRODUCTS + one * MAX_PLAYERS + other]

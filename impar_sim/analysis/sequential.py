@@ -24,7 +24,9 @@ def confidence_sequence(counts: Sequence[int]) -> Estimate:
     seen = weights > 0
     results, weights = (np.arange(len(counts)) / most - 1)[seen], weights[seen]
     mean = sum(count * (step - most) for step, count in enumerate(counts)) / (most * sum(counts))
-    return Estimate(mean, _lower_bound(1 + results, weights, 1 + mean) - 1, 1 - _lower_bound(1 - results, weights, 1 - mean))
+    return Estimate(
+        mean, _lower_bound(1 + results, weights, 1 + mean) - 1, 1 - _lower_bound(1 - results, weights, 1 - mean)
+    )
 
 
 def _lower_bound(results: np.ndarray, weights: np.ndarray, mean: float) -> float:

@@ -71,7 +71,9 @@ def statistics_tables(batch: Batch, tally: Tally) -> dict[str, pd.DataFrame]:
     disputes, bins = rounds * RACK_SIZE[players], observers.MOST_PER_ROUND * rounds + 1
 
     def rate(measure: int, per_game: int, name: str = "share") -> Row:
-        return rate_interval(*sum_and_squares(tally.statistics, measure), tally.deals, per_game * batch.rotations).columns(name)
+        return rate_interval(
+            *sum_and_squares(tally.statistics, measure), tally.deals, per_game * batch.rotations
+        ).columns(name)
 
     def histogram(index: int, name: str) -> list[Row]:
         """Each bar's interval counts a whole deal as one trial, which is never too narrow."""

@@ -15,7 +15,15 @@ from impar_sim.inputs import assignments
 Subject = Annotated[str, Argument(metavar="STRATEGY", help="name, or name:param=value,param=value")]
 
 
-def _play(experiment: Callable[..., Any], rule: list[str] | None, form: Form, out: Path | None, force: bool, scheduler: str | None, **arguments: Any) -> None:
+def _play(
+    experiment: Callable[..., Any],
+    rule: list[str] | None,
+    form: Form,
+    out: Path | None,
+    force: bool,
+    scheduler: str | None,
+    **arguments: Any,
+) -> None:
     from impar_sim.experiments.storage import check_free
     from impar_sim.running.executors import connect
 
@@ -30,16 +38,30 @@ def _play(experiment: Callable[..., Any], rule: list[str] | None, form: Form, ou
 
 
 def match(
-    lineup: Annotated[list[str], Argument(metavar="A B C [D E F]", help="A strategy for each player: name, or name:param=value.")],
+    lineup: Annotated[
+        list[str], Argument(metavar="A B C [D E F]", help="A strategy for each player: name, or name:param=value.")
+    ],
     games: Annotated[str | None, number("As 1000, 1e6 or 2M. Default: 100k. With --precision, the limit.")] = None,
     precision: Annotated[float | None, Option(metavar="X", help="Play until every win rate is known to ±X.")] = None,
     statistics: Annotated[bool, Option("--statistics", help="Also collect the game's own statistics.")] = False,
     fixed_seats: flag.FixedSeats = False,
-    seed: flag.Seed = None, rule: flag.Rule = None, workers: flag.Workers = None, plugin: flag.Plugin = None, interpreted: flag.Interpreted = False,
-    form: flag.Format = Form.TABLE, out: flag.Out = None, force: flag.Force = False, scheduler: flag.Scheduler = None,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    interpreted: flag.Interpreted = False,
+    form: flag.Format = Form.TABLE,
+    out: flag.Out = None,
+    force: flag.Force = False,
+    scheduler: flag.Scheduler = None,
 ) -> None:
     """Play one line-up, and print win rates by strategy and by seat."""
-    own = {"lineup": cast(lineup, plugin, interpreted), "precision": precision, "statistics": statistics, "fixed_seats": fixed_seats}
+    own = {
+        "lineup": cast(lineup, plugin, interpreted),
+        "precision": precision,
+        "statistics": statistics,
+        "fixed_seats": fixed_seats,
+    }
     _play(impar_sim.match, rule, form, out, force, scheduler, games=games, seed=seed, workers=workers, **own)
 
 
@@ -51,8 +73,15 @@ def tournament(
     shortlist: Annotated[str | None, number("How many of the best enter the trajectories. Default: 4.")] = None,
     population: Annotated[str | None, number("The size of the Moran population. Default: 50.")] = None,
     selection: Annotated[float | None, Option(metavar="X", help="The strength of its selection. Default: 1.")] = None,
-    seed: flag.Seed = None, rule: flag.Rule = None, workers: flag.Workers = None, plugin: flag.Plugin = None, interpreted: flag.Interpreted = False,
-    form: flag.Format = Form.TABLE, out: flag.Out = None, force: flag.Force = False, scheduler: flag.Scheduler = None,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    interpreted: flag.Interpreted = False,
+    form: flag.Format = Form.TABLE,
+    out: flag.Out = None,
+    force: flag.Force = False,
+    scheduler: flag.Scheduler = None,
 ) -> None:
     """Rank a pool of strategies."""
     own = {"pool": cast(pool, plugin, interpreted), "players": players, "max_lineups": max_lineups}
@@ -65,10 +94,19 @@ def compare(
     b: Annotated[str, Argument(metavar="B")],
     field: flag.Field = None,
     players: flag.Players = None,
-    margin: Annotated[float | None, Option(metavar="X", help="A difference too small to matter. Default: 0.002.")] = None,
+    margin: Annotated[
+        float | None, Option(metavar="X", help="A difference too small to matter. Default: 0.002.")
+    ] = None,
     games: Annotated[str | None, number("The limit, counting A's games and B's. Default: 10M.")] = None,
-    seed: flag.Seed = None, rule: flag.Rule = None, workers: flag.Workers = None, plugin: flag.Plugin = None, interpreted: flag.Interpreted = False,
-    form: flag.Format = Form.TABLE, out: flag.Out = None, force: flag.Force = False, scheduler: flag.Scheduler = None,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    interpreted: flag.Interpreted = False,
+    form: flag.Format = Form.TABLE,
+    out: flag.Out = None,
+    force: flag.Force = False,
+    scheduler: flag.Scheduler = None,
 ) -> None:
     """Is A better than B against a field? Stops once it knows."""
     one, other, *opponents = cast([a, b, *(field or [])], plugin, interpreted)
@@ -78,29 +116,50 @@ def compare(
 
 def sweep(
     strategy: Subject,
-    over: Annotated[list[str], Option(metavar="KEY=VALUES", help="A parameter, a rule or players, as a,b,c or start:stop:step. Repeatable.")],
+    over: Annotated[
+        list[str],
+        Option(metavar="KEY=VALUES", help="A parameter, a rule or players, as a,b,c or start:stop:step. Repeatable."),
+    ],
     field: flag.Field = None,
     players: flag.Players = None,
     games: Annotated[str | None, number("For each point. Default: 100k.")] = None,
-    seed: flag.Seed = None, rule: flag.Rule = None, workers: flag.Workers = None, plugin: flag.Plugin = None, interpreted: flag.Interpreted = False,
-    form: flag.Format = Form.TABLE, out: flag.Out = None, force: flag.Force = False, scheduler: flag.Scheduler = None,
+    fixed_seats: flag.FixedSeats = False,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    interpreted: flag.Interpreted = False,
+    form: flag.Format = Form.TABLE,
+    out: flag.Out = None,
+    force: flag.Force = False,
+    scheduler: flag.Scheduler = None,
 ) -> None:
     """Measure a strategy over a grid of parameters, rules and player counts."""
     subject, *opponents = cast([strategy, *(field or [])], plugin, interpreted)
-    own = {"strategy": subject, "over": assignments("--over", over), "field": opponents or None, "players": players}
+    own = {"strategy": subject, "over": assignments("--over", over), "field": opponents or None}
+    own |= {"players": players, "fixed_seats": fixed_seats}
     _play(impar_sim.sweep, rule, form, out, force, scheduler, games=games, seed=seed, workers=workers, **own)
 
 
 def tune(
     strategy: Subject,
-    params: Annotated[list[str] | None, Option("--param", metavar="NAME", help="One to vary. Repeatable. Default: all numbers.")] = None,
+    params: Annotated[
+        list[str] | None, Option("--param", metavar="NAME", help="One to vary. Repeatable. Default: all numbers.")
+    ] = None,
     field: flag.Field = None,
     players: flag.Players = None,
     generations: Annotated[str | None, number("Steps of the search. Default: 20.")] = None,
     trial_games: Annotated[str | None, number("For each candidate. Default: 20k.")] = None,
     games: Annotated[str | None, number("For the final test, on fresh deals. Default: 400k.")] = None,
-    seed: flag.Seed = None, rule: flag.Rule = None, workers: flag.Workers = None, plugin: flag.Plugin = None, interpreted: flag.Interpreted = False,
-    form: flag.Format = Form.TABLE, out: flag.Out = None, force: flag.Force = False, scheduler: flag.Scheduler = None,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    interpreted: flag.Interpreted = False,
+    form: flag.Format = Form.TABLE,
+    out: flag.Out = None,
+    force: flag.Force = False,
+    scheduler: flag.Scheduler = None,
 ) -> None:
     """Search for a strategy's best parameters."""
     subject, *opponents = cast([strategy, *(field or [])], plugin, interpreted)

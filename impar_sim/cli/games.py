@@ -58,7 +58,9 @@ def replay(
     if page and file.suffix in (".html", ".htm"):  # typed as --html PAGE.html FILE
         file, page = page, file
     if page and (not html or page.suffix not in (".html", ".htm")):
-        raise InputError(f"replay reads one file; to write a page, give --html and a name that ends in .html, not {page}")
+        raise InputError(
+            f"replay reads one file; to write a page, give --html and a name that ends in .html, not {page}"
+        )
     recorded = read_game(file, None if game is None else whole_number("game", game, 0, 2**63))
     eyes = None if seat is None else whole_number("seat", seat, 0, len(recorded.seats) - 1)
     if not html:
@@ -75,10 +77,15 @@ def advise(
     position: Annotated[Path, Argument(metavar="POSITION.toml", help="What you can see at the table.")],
     field: Annotated[
         list[str] | None,
-        Option(metavar="STRATEGY", help="How the opponents play; or repeat it for each, from your left. Default: expert."),
+        Option(
+            metavar="STRATEGY", help="How the opponents play; or repeat it for each, from your left. Default: expert."
+        ),
     ] = None,
     me: Annotated[str, Option(metavar="STRATEGY", help="How you play afterwards.")] = "builtin.expert",
-    samples: Annotated[str | None, Option("--samples", "--games", metavar="N", help="Games for each move. Default: about a second's worth.")] = None,
+    samples: Annotated[
+        str | None,
+        Option("--samples", "--games", metavar="N", help="Games for each move. Default: about a second's worth."),
+    ] = None,
     seed: flag.Seed = None,
     workers: flag.Workers = None,
     plugin: flag.Plugin = None,
@@ -86,4 +93,9 @@ def advise(
 ) -> None:
     """Rank the moves in a position from a real table."""
     own, *opponents = cast([me, *(field or [])], plugin)
-    show(impar_sim.advise(position, me=own, **given(field=opponents or None, samples=samples, seed=seed, workers=workers)), form)
+    show(
+        impar_sim.advise(
+            position, me=own, **given(field=opponents or None, samples=samples, seed=seed, workers=workers)
+        ),
+        form,
+    )

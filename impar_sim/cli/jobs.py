@@ -15,7 +15,9 @@ from impar_sim.version import FORMAT
 
 def run(
     job: Annotated[Path, Argument(metavar="JOB.toml", help="Its plug-ins are code, and run with your rights.")],
-    out: Annotated[Path | None, Option(metavar="DIR", help="The folder for results, checkpoints and the report.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder for results, checkpoints and the report.")
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Check the job, and say how many games it would play.")] = False,
     force: Annotated[bool, Option("--force", help="Replace finished results whose experiment has changed.")] = False,
     games: Annotated[str | None, number("Replaces every experiment's games.")] = None,
@@ -44,7 +46,10 @@ def run(
     with connect(scheduler) as client:
         results = run_job(job, out, overrides, force, workers, client, True)
     notice(f"the report is {impar_sim.report(out)}")
-    rows = [{"name": name, "kind": each.kind, "games": each.games, "finding": findings_of(each)[0]} for name, each in results.items()]
+    rows = [
+        {"name": name, "kind": each.kind, "games": each.games, "finding": findings_of(each)[0]}
+        for name, each in results.items()
+    ]
     if rows or form == Form.JSON:
         _list(rows, form, "Finished experiments", failures=results.failures)
     raise_failures(results)
@@ -60,7 +65,9 @@ def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> 
     if form == Form.JSON:
         print(json.dumps({"format": FORMAT, **more, "experiments": rows}))
     else:
-        print(as_csv(pd.DataFrame(rows)).rstrip() if form == Form.CSV else aligned(sheet_of(caption, pd.DataFrame(rows))))
+        print(
+            as_csv(pd.DataFrame(rows)).rstrip() if form == Form.CSV else aligned(sheet_of(caption, pd.DataFrame(rows)))
+        )
 
 
 def report(folder: Annotated[Path, Argument(metavar="DIR", help="What run or --out wrote.")]) -> None:

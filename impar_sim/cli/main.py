@@ -14,7 +14,13 @@ from impar_sim.errors import InputError, RunError
 from impar_sim.version import ENGINE, VERSION
 
 INTERRUPTED = 130
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for command in (
     experiments.match,
     experiments.tournament,
@@ -39,7 +45,9 @@ def _version(asked: bool) -> None:
 
 
 @app.callback()
-def _about(version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False) -> None:
+def _about(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
     """Monte Carlo strategy analysis for Ímpar.
 
     Try: impar-sim match longest random random random --games 1M

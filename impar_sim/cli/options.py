@@ -30,7 +30,9 @@ Rule = Annotated[
 ]
 Plugin = Annotated[
     list[Path] | None,
-    Option("--plugin", metavar="FILE.py", help="A file of strategies. It is code, and runs with your rights. Repeatable."),
+    Option(
+        "--plugin", metavar="FILE.py", help="A file of strategies. It is code, and runs with your rights. Repeatable."
+    ),
 ]
 Field = Annotated[
     list[str] | None,

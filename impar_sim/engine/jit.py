@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Only the outermost function is ever called from outside, and each wrapper costs compile time.
 NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": False}  # unset, it is inherited
 INLINED = {**OPTIONS, "forceinline": True}
 
 
@@ -62,3 +62,8 @@ def primitive(emit: Callable[..., Any], returns: Any = types.int64) -> Callable[
         return function
 
     return register
+
+
+@primitive(lambda builder: builder.function.attributes.add("noinline"), types.none)
+def never_inline() -> None:
+    """Keep the calling function a real call. Copies of a large one cost compile time and instruction cache."""

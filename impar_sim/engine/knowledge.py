@@ -2,7 +2,7 @@
 
 from impar_sim.engine import layout as at
 from impar_sim.engine.bits import highest_bit, lowest_bit
-from impar_sim.engine.jit import compiled, inlined
+from impar_sim.engine.jit import compiled, inlined, never_inline
 from impar_sim.engine.layout import RACK, ROW
 from impar_sim.engine.memory import byte, set_word, word
 from impar_sim.engine.sets import EACH_COLOUR, VALUES
@@ -43,9 +43,12 @@ def tiles_in_rows(table: int, lane: int, start: int, count: int, step: int) -> i
 
 @compiled
 def survey(table: int, lane: int) -> None:
+    never_inline()
     for turn in range(word(table, at.PLAYERS)):
         count = word(table, at.TILES_LEFT) - (turn < word(table, at.TURN) + word(table, at.NAMING))
-        set_word(table, at.RACK_SETS + turn * at.WORD, tiles_in_rows(table, lane, at.RACKS + turn * RACK + ROW, count, ROW))
+        set_word(
+            table, at.RACK_SETS + turn * at.WORD, tiles_in_rows(table, lane, at.RACKS + turn * RACK + ROW, count, ROW)
+        )
     set_word(table, at.UNDEALT_SET, tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW))
     set_word(table, at.OWN_PLAYS_SET, _NOT_YET)
     set_word(table, at.SURVEYED, 1)
@@ -90,11 +93,14 @@ def own_plays(table: int, lane: int) -> int:
 
 @compiled
 def recall_own_plays(table: int, lane: int) -> int:
+    never_inline()
     players, forgotten = word(table, at.PLAYERS), word(table, at.FORGOTTEN)
     seat = wrap(byte(table, at.LEADER + lane) + word(table, at.TURN), players)
     first = word(table, at.ROUND) * word(table, at.RACK_TILES)
     bits = 0
-    for dispute in range(first, first + word(table, at.RACK_TILES) - word(table, at.TILES_LEFT) + word(table, at.NAMING)):
+    for dispute in range(
+        first, first + word(table, at.RACK_TILES) - word(table, at.TILES_LEFT) + word(table, at.NAMING)
+    ):
         play = dispute * players + wrap(seat - byte(table, at.DISPUTE_LEADER + dispute * at.DISPUTE + lane), players)
         if play >= forgotten:
             bits |= 1 << byte(table, at.PLAY_TILE + play * at.PLAY + lane)

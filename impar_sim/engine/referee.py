@@ -23,7 +23,9 @@ class Referee:
         self._write(at.DEALT + round_ * at.BAG * at.ROW, bag)
         self.table.step(stepping.OPEN_ROUND, round_)
 
-    def join(self, round_: int, opener: int, leader: int, racks: Sequence[Sequence[Tile]], hidden: Sequence[Tile]) -> None:
+    def join(
+        self, round_: int, opener: int, leader: int, racks: Sequence[Sequence[Tile]], hidden: Sequence[Tile]
+    ) -> None:
         """Open a dispute part of the way through a round, with all earlier plays forgotten."""
         table, players = self.table, self.table.players
         for turn in range(players):
@@ -48,7 +50,9 @@ class Referee:
         if code_of(tile) not in alike:
             raise InputError(f"seat {seat} does not hold {tile}")
         if not self._move(tile.colour, alike.index(code_of(tile))):
-            raise InputError(f"seat {seat} holds {COLOUR_NAMES[table.row(at.CURRENT)[0]]}, and must play it, not {tile}")
+            raise InputError(
+                f"seat {seat} holds {COLOUR_NAMES[table.row(at.CURRENT)[0]]}, and must play it, not {tile}"
+            )
 
     def name(self, colour: int | None) -> None:
         """After a play, name a colour if, and only if, the rules ask for one."""

@@ -182,7 +182,11 @@ def _try(table: Table, move: Move, by_seat: list[Player], samples: int) -> tuple
     for start in range(0, samples, at.LANES):
         scratch[at.FIRST_SAMPLE], count = start, min(at.LANES, samples - start)
         if call(table[at.ROLL_OUT], table.address, 0, count) != at.DONE:
-            raise RunError("the run was stopped") if table.stop[0] else _failure(entries[scratch.entry_to_move()], scratch)
+            raise (
+                RunError("the run was stopped")
+                if table.stop[0]
+                else _failure(entries[scratch.entry_to_move()], scratch)
+            )
         points[start : start + count] = scratch.row(score)[:count] - table.row(score)[0]
         shares[start : start + count] = scratch.row(at.SHARES + seat * at.ROW)[:count]
     return points, shares

@@ -104,4 +104,6 @@ def _try(batch: Batch, player: Player, alone: Runner, together: Runner) -> tuple
         f"with {players} players and {rules} rules, one seed gave two results; "
         "draw with view.random() or view.random_below(), and keep no state between decisions"
     )
-    return row | {"legal": True, "reproducible": same} | entry_row(batch, whole.sums, whole.deals, 0), None if same else problem
+    return row | {"legal": True, "reproducible": same} | entry_row(
+        batch, whole.sums, whole.deals, 0
+    ), None if same else problem

@@ -68,7 +68,17 @@ class Compare(Experiment[CompareResult]):
             field=self.arguments["field"],
             margin=self.margin,
             verdict=verdict,
-            table=pd.DataFrame([{"a": self.a.label, "b": self.b.label, **path[-1], "verdict": verdict, "cheats": self.a.cheats or self.b.cheats}]),
+            table=pd.DataFrame(
+                [
+                    {
+                        "a": self.a.label,
+                        "b": self.b.label,
+                        **path[-1],
+                        "verdict": verdict,
+                        "cheats": self.a.cheats or self.b.cheats,
+                    }
+                ]
+            ),
             rates=pd.DataFrame(paired_rows(batch, tally)),
             path=pd.DataFrame(path),
         )

@@ -37,7 +37,9 @@ def plan_of(job: Job) -> pd.DataFrame:
         with located(f"{job.path}: experiment {name!r}"):
             for player in experiment.cast.players.values():
                 _ = player.policy
-    return pd.DataFrame([{"name": name, "kind": each.kind, "games": each.games} for name, each in job.experiments.items()])
+    return pd.DataFrame(
+        [{"name": name, "kind": each.kind, "games": each.games} for name, each in job.experiments.items()]
+    )
 
 
 def run(
@@ -76,7 +78,9 @@ def raise_failures(results: Results) -> None:
         raise RunError(f"{len(results.failures)} of {len(results) + len(results.failures)} experiments failed{reasons}")
 
 
-def run_job(path: Path, out: Path, overrides: dict[str, Any], force: bool, workers: Any, executor: Any, progress: bool | None) -> Results:
+def run_job(
+    path: Path, out: Path, overrides: dict[str, Any], force: bool, workers: Any, executor: Any, progress: bool | None
+) -> Results:
     drawn_seed = _drawn_seed(out, force)
     job = read_job(path, drawn_seed, overrides)
     workers = count_workers(job.workers if workers is None else workers, as_executor(executor))
@@ -98,7 +102,9 @@ def run_job(path: Path, out: Path, overrides: dict[str, Any], force: bool, worke
                     _write_index(job, out, states, overrides)
             return storage.load_run(out)
     except OSError as error:
-        raise RunError(f"cannot write to {out}: {error.strerror}; mend that, and run the same command to resume") from error
+        raise RunError(
+            f"cannot write to {out}: {error.strerror}; mend that, and run the same command to resume"
+        ) from error
 
 
 def _drawn_seed(out: Path, force: bool) -> int | None:
@@ -129,7 +135,9 @@ def _locked(out: Path, job: Path, force: bool) -> Iterator[None]:
 
 def _identity(experiment: Experiment[Any]) -> dict[str, Any]:
     """What must be the same for two results to be of one experiment, under the words that an error uses."""
-    design = hashlib.sha256(json.dumps([experiment.kind, experiment.arguments | {"games": None}]).encode()).hexdigest()[:16]
+    design = hashlib.sha256(json.dumps([experiment.kind, experiment.arguments | {"games": None}]).encode()).hexdigest()[
+        :16
+    ]
     return {
         "engine version": ENGINE,
         "seed": experiment.seed,
@@ -150,7 +158,9 @@ def _state(folder: Path, name: str, experiment: Experiment[Any], force: bool) ->
         identity, planned = _identity(experiment), stored.get("planned_games", 0)
         changed = [key for key, value in identity.items() if stored.get("identity", {}).get(key) != value]
         if changed or experiment.games < planned:
-            reason = f"its {changed[0]} changed" if changed else f"it has {planned:,} games, more than are asked for now"
+            reason = (
+                f"its {changed[0]} changed" if changed else f"it has {planned:,} games, more than are asked for now"
+            )
             raise InputError(
                 f"experiment {name!r} has a finished result in {folder}, and {reason}; "
                 "use --force to replace it, or another name or folder to keep both"

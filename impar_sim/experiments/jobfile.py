@@ -26,7 +26,10 @@ MAX_EXPERIMENTS = 1000
 RESERVED = ("index.html", "readme.md", "run.json", "result.json", "job.toml")
 KINDS: dict[str, Any] = {kind.kind: kind for kind in (Match, Tournament, Compare, Sweep, Tune)}
 # A report draws a match's statistics, and a row for every game does not belong in a checkpoint.
-_KEYS = {name: {k: v for k, v in inspect.signature(kind).parameters.items() if k != "per_game"} for name, kind in KINDS.items()}
+_KEYS = {
+    name: {k: v for k, v in inspect.signature(kind).parameters.items() if k != "per_game"}
+    for name, kind in KINDS.items()
+}
 _DEFAULTS = {"statistics": True}
 _STRATEGY_KEYS = ("lineup", "pool", "a", "b", "strategy", "field")
 
@@ -102,7 +105,9 @@ def _read_name(name: Any, number: int, taken: set[str]) -> str:
     name = f"experiment-{number}" if name is None else str(name) if type(name) is int else name
     name = unicodedata.normalize("NFC", name.strip()) if isinstance(name, str) else name
     if not is_safe_name(name) or fold(name) in RESERVED:
-        raise InputError(f"key 'name': {brief(name)} cannot name a folder of results; use letters, digits, spaces and -")
+        raise InputError(
+            f"key 'name': {brief(name)} cannot name a folder of results; use letters, digits, spaces and -"
+        )
     if fold(name) in taken:
         raise InputError(f"key 'name': {name!r} is used twice, letter case aside; rename one")
     taken.add(fold(name))

@@ -65,7 +65,9 @@ class Match(Experiment[MatchResult]):
 
     def batch(self) -> Batch:
         collect: Any = frozenset(["statistics"] * self.statistics + ["seats"] * self.per_game)
-        return Batch(*entries_of(self.lineup), self.rules, self.seed, self.deals, fixed_seats=self.fixed_seats, collect=collect)
+        return Batch(
+            *entries_of(self.lineup), self.rules, self.seed, self.deals, fixed_seats=self.fixed_seats, collect=collect
+        )
 
     def play(self, runner: Runner) -> MatchResult:
         batch, level = self.batch(), STOPPED_LEVEL if self.precision else LEVEL
@@ -126,4 +128,6 @@ def match(
         executor: a Dask Client or a concurrent.futures executor to play on instead.
         progress: show a bar. By default it appears in a terminal or a notebook.
     """
-    return Match(lineup, games, seed, rules, fixed_seats, precision, statistics, per_game).run(workers, executor, progress)
+    return Match(lineup, games, seed, rules, fixed_seats, precision, statistics, per_game).run(
+        workers, executor, progress
+    )

@@ -59,7 +59,9 @@ class Position:
         referee.join(seen.round, seen.opener, first, racks, hidden)
         for number, dispute in enumerate(seen.disputes, 1):
             current = dispute is seen.disputes[-1]
-            _make_plays(referee, dispute, "dispute" if current else f"earlier dispute {number}", current and seen.naming)
+            _make_plays(
+                referee, dispute, "dispute" if current else f"earlier dispute {number}", current and seen.naming
+            )
         if seen.naming and not referee.table[at.NAMING]:
             raise InputError("naming is true, but the dispute does not end with a 10 of yours that names a colour")
         _enter_scores(referee, seen, forgotten, first)
@@ -89,7 +91,9 @@ def _make_plays(referee: Referee, dispute: Dispute, where: str, naming: bool) ->
 
 def _placed(seen: Seen) -> list[tuple[Tile, str]]:
     racks = [(tile, f"the rack of seat {seat}") for seat, rack in seen.racks.items() for tile in rack]
-    return racks + [(play.tile, "the plays") for _, play in seen.plays()] + [(tile, "discards") for tile in seen.discards]
+    return (
+        racks + [(play.tile, "the plays") for _, play in seen.plays()] + [(tile, "discards") for tile in seen.discards]
+    )
 
 
 def _unseen(seen: Seen) -> list[Tile]:
@@ -135,13 +139,17 @@ def _possible_rack(seen: Seen) -> list[Tile]:
     own = [play for seat, play in seen.plays() if seat == seen.seat and seen.rules.rack_order == "sorted"]
     for play in own:
         if play.position is None and 1 < play.tile.value < TEN:
-            raise InputError(f'with sorted racks, give the position of each tile that you played, as in "{play.tile} at 0"')
+            raise InputError(
+                f'with sorted racks, give the position of each tile that you played, as in "{play.tile} at 0"'
+            )
     rack: list[Tile] = []
     for colour, held in enumerate(seen.held):
         plays = [play for play in own if play.tile.colour == colour]
         for tiles in itertools.combinations([tile for tile in _unseen(seen) if tile.colour == colour], held):
             then = [[*tiles, *(play.tile for play in plays[index:])] for index in range(len(plays))]
-            if all(play.position in (None, sorted(had).index(play.tile)) for play, had in zip(plays, then, strict=True)):
+            if all(
+                play.position in (None, sorted(had).index(play.tile)) for play, had in zip(plays, then, strict=True)
+            ):
                 rack += tiles
                 break
         else:
@@ -154,7 +162,9 @@ def _enter_scores(referee: Referee, seen: Seen, forgotten: int, first_leader: in
     size, known = RACK_SIZE[seen.players], referee.scores(seen.round).tolist()
     scores = [*seen.scores, known] if len(seen.scores) == seen.round and not forgotten else seen.scores
     if len(scores) != seen.round + 1:
-        raise InputError(f"scores needs a list for each round so far, this one included: {seen.round + 1}, not {len(scores)}")
+        raise InputError(
+            f"scores needs a list for each round so far, this one included: {seen.round + 1}, not {len(scores)}"
+        )
     for round_, points in enumerate(scores):
         disputes, floor = (size, [0] * seen.players) if round_ < seen.round else (forgotten, known)
         rest = [got - least for got, least in zip(points, floor, strict=True)]
@@ -165,5 +175,7 @@ def _enter_scores(referee: Referee, seen: Seen, forgotten: int, first_leader: in
                 f"{disputes} disputes each give 1 to 10 points to one player{remembered}"
             )
         if round_ == seen.round and forgotten and seen.rules.next_leader == "winner" and not rest[first_leader]:
-            raise InputError(f"seat {first_leader} leads after winning a dispute, but has no points for it; check scores")
+            raise InputError(
+                f"seat {first_leader} leads after winning a dispute, but has no points for it; check scores"
+            )
         referee.scores(round_)[:] = points

@@ -103,7 +103,19 @@ def read_seen(keys: Mapping[str, Any]) -> Seen:
         raise InputError(f"each round in scores needs {players} numbers, one for each seat")
     scores = [[whole_number("a score", points, 0, 120) for points in row] for row in file.scores]
     opener = _opener(None if file.opener is None else seat_number("opener", file.opener), round_, players, rules)
-    return Seen(rules, players, seat, round_, opener, file.naming, _held(file.held), racks, disputes, _tiles("discards", file.discards), scores)
+    return Seen(
+        rules,
+        players,
+        seat,
+        round_,
+        opener,
+        file.naming,
+        _held(file.held),
+        racks,
+        disputes,
+        _tiles("discards", file.discards),
+        scores,
+    )
 
 
 def _opener(given: int | None, round_: int, players: int, rules: Rules) -> int:
@@ -112,7 +124,9 @@ def _opener(given: int | None, round_: int, players: int, rules: Rules) -> int:
             raise InputError("key 'opener' is missing; under next_round=last_winner it cannot be worked out")
         return given
     if given not in (None, round_ % players):
-        raise InputError(f"seat {round_ % players} opens round {round_ + 1}, not seat {given}: seat 0 is the game's first leader")
+        raise InputError(
+            f"seat {round_ % players} opens round {round_ + 1}, not seat {given}: seat 0 is the game's first leader"
+        )
     return round_ % players
 
 
@@ -136,7 +150,9 @@ def _plays(key: str, written: Any) -> list[TypedPlay]:
             while start < len(text):
                 found = _PLAY.match(text, start)
                 if not found:
-                    raise InputError(f'cannot read {brief(text[start:])}; write tiles as R7, red 7 or 7R, and a naming as "G10 names Y"')
+                    raise InputError(
+                        f'cannot read {brief(text[start:])}; write tiles as R7, red 7 or 7R, and a naming as "G10 names Y"'
+                    )
                 names = found["names"] and parse_colour(found["names"])
                 plays.append(TypedPlay(parse_tile(found["tile"]), found["at"] and int(found["at"]), names))
                 start = found.end()

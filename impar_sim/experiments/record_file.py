@@ -87,7 +87,9 @@ def checked(content: dict[str, Any]) -> RecordedGame:
         game = RecordedGame.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}") from None
+        raise InputError(
+            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
+        ) from None
     rules, players = as_rules(game.rules), len(game.seats)
     referee = Referee(Table(players, rules))
     _expect("the number of rounds", len(game.rounds), rules.rounds)

@@ -54,7 +54,9 @@ def check_free(folder: Path, force: bool) -> None:
     if (folder / RUN_FILE).exists():
         raise InputError(f"{folder} holds a job's results; choose another folder")
     if (folder / RESULT_FILE).exists() and not force:
-        raise InputError(f"{folder} already holds a result; choose another folder, or replace it with --force (force=True)")
+        raise InputError(
+            f"{folder} already holds a result; choose another folder, or replace it with --force (force=True)"
+        )
 
 
 def save(result: Result, folder: Path, force: bool, **extra: Any) -> None:
@@ -96,13 +98,17 @@ def load_result(folder: Path) -> Result:
         values |= {name: pd.DataFrame(values[name]) for name in _table_names(kind) if name in values}
         return kind(**values | {"rules": as_rules(values["rules"])})
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{folder / RESULT_FILE} is damaged ({error!r}); restore it, or run again with --force") from None
+        raise InputError(
+            f"{folder / RESULT_FILE} is damaged ({error!r}); restore it, or run again with --force"
+        ) from None
 
 
 def load_run(folder: Path) -> Results:
     run = read_json(folder / RUN_FILE)
     entries = run.get("experiments")
-    if not isinstance(entries, list) or not all(isinstance(each, dict) and is_safe_name(each.get("name")) for each in entries):
+    if not isinstance(entries, list) or not all(
+        isinstance(each, dict) and is_safe_name(each.get("name")) for each in entries
+    ):
         raise InputError(f"{folder / RUN_FILE} is damaged; run the job again to restore it")
     results = Results(str(run.get("title", "")))
     for entry in entries:

@@ -14,7 +14,7 @@ from impar_sim.engine.rules import RULE_NAMES, Rules, RulesLike
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games
 from impar_sim.experiments.results import SweepResult
-from impar_sim.inputs import fold, real_number
+from impar_sim.inputs import fold, real_number, switch
 from impar_sim.running.runner import Runner
 from impar_sim.strategies import registry
 from impar_sim.strategies.definition import Strategy
@@ -37,11 +37,12 @@ class Sweep(Experiment[SweepResult]):
         games: Count = 100_000,
         seed: Count | None = None,
         rules: RulesLike = None,
+        fixed_seats: bool = False,
     ) -> None:
         super().__init__(seed, rules)
         self.strategy = registry.resolve(strategy)
         grid = _read_grid(over, self.strategy)
-        self.axes, self.each = list(grid), read_games(games)
+        self.axes, self.each, self.fixed_seats = list(grid), read_games(games), switch("fixed_seats", fixed_seats)
         self.points: list[tuple[dict[str, Any], Player, list[Player], Rules]] = []
         for values in itertools.product(*grid.values()):
             given = dict(zip(grid, values, strict=True))
@@ -54,7 +55,7 @@ class Sweep(Experiment[SweepResult]):
             self.points.append((point, self.cast.add(variant), opponents, options))
         if len({tuple(point.values()) for point, *_ in self.points}) < len(self.points):
             raise InputError("over gives the same value twice; keep one")
-        sizes = [len(opponents) + 1 for _, _, opponents, _ in self.points]
+        self.per_deal = sizes = [1 if self.fixed_seats else len(opponents) + 1 for _, _, opponents, _ in self.points]
         labels = [player.label for player in self.points[0][2]]
         self.plan(
             sum(deals_for(self.each, size) * size for size in sizes),
@@ -63,17 +64,18 @@ class Sweep(Experiment[SweepResult]):
             over={name: list(dict.fromkeys(point[name] for point, *_ in self.points)) for name in grid},
             field=labels[:1] if "players" in grid and len(set(labels)) == 1 else labels,
             games=self.each,
+            fixed_seats=self.fixed_seats,
         )
 
     def play(self, runner: Runner) -> SweepResult:
         batches = [
-            self.against(player, field, deals_for(self.each, len(field) + 1), rules=rules)
-            for _, player, field, rules in self.points
+            self.against(player, field, deals_for(self.each, size), rules=rules, fixed_seats=self.fixed_seats)
+            for (_, player, field, rules), size in zip(self.points, self.per_deal, strict=True)
         ]
         rows, seats = [], []
         for (point, player, *_), batch, tally in zip(self.points, batches, runner.play(batches), strict=True):
             games, result = tally.deals * batch.rotations, entry_row(batch, tally.sums, tally.deals, 0)
-            about = {"strategy": player.label, "games": games, "fair_share": 1 / batch.rotations}
+            about = {"strategy": player.label, "games": games, "fair_share": 1 / len(batch.lineup)}
             rows.append(point | about | result)
             seats += [point | row for row in seat_rows(batch, tally)]
         return SweepResult(
@@ -88,7 +90,9 @@ class Sweep(Experiment[SweepResult]):
 
 def _read_grid(over: Any, strategy: Strategy) -> dict[str, list[Any]]:
     if not isinstance(over, Mapping) or not over:
-        raise InputError(f"over must give values for a parameter, a rule or players, as in players=3,4; got {brief(over)}")
+        raise InputError(
+            f"over must give values for a parameter, a rule or players, as in players=3,4; got {brief(over)}"
+        )
     names = {name: name for name in ("players", *RULE_NAMES)}
     for name in strategy.params:
         names[PREFIX + fold(name)] = PREFIX + name if name in _TAKEN else name
@@ -139,6 +143,7 @@ def sweep(
     games: Count = 100_000,
     seed: Count | None = None,
     rules: RulesLike = None,
+    fixed_seats: bool = False,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
@@ -149,7 +154,8 @@ def sweep(
         strategy: the one to measure. It has one seat.
         over: values for its parameters, for rule options and for "players". Each is a list or "start:stop:step".
         games: for each point.
+        fixed_seats: keep the strategy in seat 0, and play each deal once.
 
     The other arguments are as for `compare` and `match`.
     """
-    return Sweep(strategy, over, field, players, games, seed, rules).run(workers, executor, progress)
+    return Sweep(strategy, over, field, players, games, seed, rules, fixed_seats).run(workers, executor, progress)

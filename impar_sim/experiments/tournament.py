@@ -127,7 +127,9 @@ class Tournament(Experiment[TournamentResult]):
         if streams is None:
             streams = [sum(member * len(self.pool) ** place for place, member in enumerate(each)) for each in lineups]
         batches = [
-            Batch(*entries_of([self.pool[member] for member in lineup]), self.rules, self.seed, self.deals, stream=stream)
+            Batch(
+                *entries_of([self.pool[member] for member in lineup]), self.rules, self.seed, self.deals, stream=stream
+            )
             for lineup, stream in zip(lineups, streams, strict=True)
             if len(set(lineup)) > 1
         ]

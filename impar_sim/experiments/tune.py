@@ -74,12 +74,17 @@ class Tune(Experiment[TuneResult]):
         for generation in range(1, self.generations + 1):
             points = search.ask()
             # A generation's candidates share their deals, and no two generations do.
-            batches = [self.against(variant(point), self.field, self.trial_deals, stream=generation) for point in points]
+            batches = [
+                self.against(variant(point), self.field, self.trial_deals, stream=generation) for point in points
+            ]
             tallies = runner.play(batches)
             rows = [entry_row(batch, tally.sums, tally.deals, 0) for batch, tally in zip(batches, tallies, strict=True)]
             with warnings.catch_warnings(action="ignore"):
                 search.tell(points, [-row["win_rate"] for row in rows])
-            history += [{"generation": generation, "strategy": batch.entries[0].label, **row, "cheats": self.start.cheats} for batch, row in zip(batches, rows, strict=True)]
+            history += [
+                {"generation": generation, "strategy": batch.entries[0].label, **row, "cheats": self.start.cheats}
+                for batch, row in zip(batches, rows, strict=True)
+            ]
 
         best = self.cast.add(variant(search.result.xfavorite).strategy)
         test = self.against(best, self.field, self.test_deals, rival=self.start)
@@ -91,8 +96,12 @@ class Tune(Experiment[TuneResult]):
             field=self.arguments["field"],
             best=best.label,
             params=params,
-            table=pd.DataFrame([{"tuned": best.label, "start": self.start.label, "games": tally.deals * test.games_per_deal, **gain}]),
-            parameters=pd.DataFrame([{"parameter": name, "start": initial[name], "tuned": params[name]} for name in params]),
+            table=pd.DataFrame(
+                [{"tuned": best.label, "start": self.start.label, "games": tally.deals * test.games_per_deal, **gain}]
+            ),
+            parameters=pd.DataFrame(
+                [{"parameter": name, "start": initial[name], "tuned": params[name]} for name in params]
+            ),
             rates=pd.DataFrame(paired_rows(test, tally)),
             history=pd.DataFrame(history),
         )

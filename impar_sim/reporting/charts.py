@@ -15,7 +15,20 @@ from impar_sim.errors import InputError, unknown
 from impar_sim.experiments import compare
 from impar_sim.experiments.results import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
 from impar_sim.reporting import findings
-from impar_sim.reporting.drawing import FAINT, INK, PALETTE, WIDTH, as_percent, band, colour_of, dots, dress, label_ends, literal, short
+from impar_sim.reporting.drawing import (
+    FAINT,
+    INK,
+    PALETTE,
+    WIDTH,
+    as_percent,
+    band,
+    colour_of,
+    dots,
+    dress,
+    label_ends,
+    literal,
+    short,
+)
 from impar_sim.reporting.phrases import estimate_in, named, sign_of, written
 
 RATE = "win rate, with 95% interval"
@@ -39,21 +52,34 @@ def _fair_line(ax: Axes, players: int) -> tuple[float, str, str]:
 def match_rates(result: MatchResult, ax: Axes) -> float:
     best, players = findings.best_row(result.table), len(result.lineup)
     clear = len(result.table) > 1 and sign_of(estimate_in(best), 1 / players, len(result.table)) > 0
-    dress(ax, f"{short(best.strategy)} wins most: {best.win_rate:.1%} of games" if clear else "No strategy clearly beats the fair share", RATE)
+    dress(
+        ax,
+        f"{short(best.strategy)} wins most: {best.win_rate:.1%} of games"
+        if clear
+        else "No strategy clearly beats the fair share",
+        RATE,
+    )
     return _strategies(result, result.table.sort_values("win_rate", ascending=False), ax, players)
 
 
 def seats(result: MatchResult, ax: Axes) -> float:
     seat, players = findings.favoured_seat(result.by_seat), len(result.lineup)
     dress(ax, "No seat is clearly favoured" if seat is None else f"Seat {seat} wins most", RATE)
-    return dots(ax, [f"seat {each}" for each in range(players)], estimates(result.by_seat), [INK] * players, 1 / players)
+    return dots(
+        ax, [f"seat {each}" for each in range(players)], estimates(result.by_seat), [INK] * players, 1 / players
+    )
 
 
 def scores(result: MatchResult, ax: Axes) -> float:
     table: Any = result.scores
     best = result.table.iloc[result.table.mean_score.argmin()]
     title = f"{short(best.strategy)} averages {best.mean_score:.1f} points a game"
-    dress(ax, title + ", the fewest here" * (len(result.table) > 1), "points in a game (fewer is better)", "share of games, with 95% band")
+    dress(
+        ax,
+        title + ", the fewest here" * (len(result.table) > 1),
+        "points in a game (fewer is better)",
+        "share of games, with 95% band",
+    )
     for label, rows in table.groupby("strategy", sort=False):
         band(ax, rows.score, estimates(rows, "share"), colour_of(label))
         ax.lines[-1].set_label(" " + short(named(label, result.cheaters), 40).replace("$", r"\$"))
@@ -66,7 +92,12 @@ def scores(result: MatchResult, ax: Axes) -> float:
 def margins(result: MatchResult, ax: Axes) -> float:
     table: Any = result.margins
     median = table.margin[table.share.cumsum() >= 0.5].iloc[0]
-    dress(ax, f"Half of games are won by {median} points or fewer", "points between the winner and the next", "share of games, with 95% band")
+    dress(
+        ax,
+        f"Half of games are won by {median} points or fewer",
+        "points between the winner and the next",
+        "share of games, with 95% band",
+    )
     band(ax, table.margin, estimates(table, "share"), INK)
     as_percent(ax.yaxis)
     ax.set_ylim(bottom=0)
@@ -76,7 +107,13 @@ def margins(result: MatchResult, ax: Axes) -> float:
 def leaders(result: MatchResult, ax: Axes) -> float:
     table: Any = result.leaders
     dress(ax, f"The leader after one round wins {table.win_rate[0]:.0%} of games", RATE)
-    return dots(ax, [f"leader after round {each}" for each in table.rounds_played], estimates(table), [INK] * len(table), 1 / len(result.lineup))
+    return dots(
+        ax,
+        [f"leader after round {each}" for each in table.rounds_played],
+        estimates(table),
+        [INK] * len(table),
+        1 / len(result.lineup),
+    )
 
 
 def turns(result: MatchResult, ax: Axes) -> float:
@@ -85,7 +122,11 @@ def turns(result: MatchResult, ax: Axes) -> float:
     most = findings.best_row(table, "share")
     clear = sign_of(estimate_in(most, "share"), 1 / len(table), len(table)) > 0
     who = places[int(most.turn)] + " player" * bool(most.turn)
-    dress(ax, f"The {who} takes the most disputes" if clear else "No turn clearly takes more disputes", "share of disputes taken, with 95% interval")
+    dress(
+        ax,
+        f"The {who} takes the most disputes" if clear else "No turn clearly takes more disputes",
+        "share of disputes taken, with 95% interval",
+    )
     return dots(ax, places, estimates(table, "share"), [INK] * len(table), 1 / len(table))
 
 
@@ -106,15 +147,21 @@ def invasion(result: TournamentResult, ax: Axes) -> float:
         unclear = sign_of(estimate_in(row), fair) == 0
         text = (f"{100 * row.win_rate:.0f}" if len(order) <= 10 else "") + ("?" if len(order) <= 10 else "·") * unclear
         shade = "white" if abs(float(norm(row.win_rate)) - 0.5) > 0.3 else INK
-        ax.text(order.index(row.field), order.index(row.strategy), text, ha="center", va="center", fontsize=8, color=shade)
-    labels = [literal(f"{number} {short(named(label, result.cheaters), 44)}", 26, 3) for number, label in enumerate(order, 1)]
+        ax.text(
+            order.index(row.field), order.index(row.strategy), text, ha="center", va="center", fontsize=8, color=shade
+        )
+    labels = [
+        literal(f"{number} {short(named(label, result.cheaters), 44)}", 26, 3) for number, label in enumerate(order, 1)
+    ]
     ax.set_yticks(range(len(order)), labels, fontsize=8)
     step = 1 if len(order) <= 15 else 3
     ax.set_xticks(range(0, len(order), step), [str(number + 1) for number in range(0, len(order), step)], fontsize=8)
     bar = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1, 0), aspect=30)
     bar.set_label(f"win rate (fair share {fair:.0%})", color=FAINT)
     clear, _ = findings.invaders_of(result, order[0])
-    title = f"{short(clear[0])} can invade {short(order[0])}" if clear else f"Nothing is shown to invade {short(order[0])}"
+    title = (
+        f"{short(clear[0])} can invade {short(order[0])}" if clear else f"Nothing is shown to invade {short(order[0])}"
+    )
     mark = "?" if len(order) <= 10 else "a dot"
     dress(ax, title, f"the field, by number ({mark}: the 95% interval includes the fair share)", "the lone invader")
     return max(3.4, 1.7 + len(order) * max(0.08 + 0.14 * (label.count("\n") + 1) for label in labels))
@@ -122,17 +169,27 @@ def invasion(result: TournamentResult, ax: Axes) -> float:
 
 def alpha_rank(result: TournamentResult, ax: Axes) -> float:
     first = result.alpha_rank.iloc[0]
-    dress(ax, f"A population plays {short(first.strategy)} {first.share:.0%} of the time", "share of time, with 95% interval")
+    dress(
+        ax,
+        f"A population plays {short(first.strategy)} {first.share:.0%} of the time",
+        "share of time, with 95% interval",
+    )
     return _strategies(result, result.alpha_rank, ax, None, "share")
 
 
 def dynamics(result: TournamentResult, ax: Axes) -> float:
     table, ends = result.trajectories[result.trajectories.start == "even"], []
-    for (label, rows), dashes in zip(table.groupby("strategy", sort=False), itertools.cycle(["-", "--", ":"]), strict=False):
+    for (label, rows), dashes in zip(
+        table.groupby("strategy", sort=False), itertools.cycle(["-", "--", ":"]), strict=False
+    ):
         band(ax, rows.time, estimates(rows, "share"), colour_of(label), dashes)
         ends.append((rows.share.iloc[-1], named(label, result.cheaters), colour_of(label)))
     last = findings.best_row(table[table.time == table.time.max()], "share")
-    title = f"From an even start, {short(last.strategy)} grows to {last.share:.0%}" if last.share_low > 1 / len(ends) else "No strategy clearly takes over"
+    title = (
+        f"From an even start, {short(last.strategy)} grows to {last.share:.0%}"
+        if last.share_low > 1 / len(ends)
+        else "No strategy clearly takes over"
+    )
     dress(ax, title, "generations", "share of players, with 95% band")
     ax.set_ylim(-0.02, 1.02)
     as_percent(ax.yaxis)
@@ -143,7 +200,12 @@ def path(result: CompareResult, ax: Axes) -> float:
     row = result.table.iloc[0]
     a, b = short(row.a), short(row.b)
     title = {compare.A_BETTER: f"{a} is better than {b}", compare.B_BETTER: f"{b} is better than {a}"}
-    dress(ax, title.get(result.verdict, f"{a} and {b}: {result.verdict}"), "games played", "A less B in points, with 95% confidence sequence")
+    dress(
+        ax,
+        title.get(result.verdict, f"{a} and {b}: {result.verdict}"),
+        "games played",
+        "A less B in points, with 95% confidence sequence",
+    )
     band(ax, result.path.games, estimates(result.path, "difference"), colour_of(row.a))
     ax.axhline(0, color=FAINT, linestyle="--", linewidth=1)
     ax.axhspan(-result.margin, result.margin, color="#DDDDDD", linewidth=0, zorder=0)
@@ -165,7 +227,11 @@ def curves(result: SweepResult, ax: Axes) -> float:
     """Lines along the numeric axis with the most values, or rows if there is none or too many lines."""
     table, (best, _, clear) = result.table, findings.sweep_extremes(result)
     name = short(result.strategy) + " (sees its own tiles)" * bool(best.cheats)
-    title = f"{name} does best at {short(findings.point_of(result, best), 70)}" if clear else f"No setting of {name} is clearly best"
+    title = (
+        f"{name} does best at {short(findings.point_of(result, best), 70)}"
+        if clear
+        else f"No setting of {name} is clearly best"
+    )
     numeric = [axis for axis in result.axes if table[axis].dtype.kind in "if" and table[axis].nunique() > 1]
     along = max(numeric, key=lambda axis: table[axis].nunique(), default=None)
     sizes = table.fair_share.nunique() > 1
@@ -173,7 +239,16 @@ def curves(result: SweepResult, ax: Axes) -> float:
         rows = table.nlargest(MOST_ROWS, "win_rate") if len(table) > MOST_ROWS else table
         dress(ax, title, RATE + f" (the best {MOST_ROWS} of {len(table):,} points)" * (len(table) > MOST_ROWS))
         labels = [findings.point_of(result, row) for _, row in rows.iterrows()]
-        return dots(ax, labels, estimates(rows), [colour_of(result.strategy)] * len(rows), None if sizes else best.fair_share) + 0.3
+        return (
+            dots(
+                ax,
+                labels,
+                estimates(rows),
+                [colour_of(result.strategy)] * len(rows),
+                None if sizes else best.fair_share,
+            )
+            + 0.3
+        )
     others, ends = [axis for axis in result.axes if axis != along], []
     groups = table.groupby(others, sort=False) if others else [((), table)]
     for (values, rows), colour in zip(groups, PALETTE if others else [colour_of(result.strategy)], strict=False):
@@ -182,7 +257,13 @@ def curves(result: SweepResult, ax: Axes) -> float:
         label = ", ".join(f"{axis}={written(value)}" for axis, value in zip(others, values, strict=True))
         ends += [(rows.win_rate.iloc[-1], label, colour)] * bool(others)
     if along == "players":
-        ax.plot(sorted(set(table.players)), [1 / each for each in sorted(set(table.players))], "--", color=FAINT, linewidth=1)
+        ax.plot(
+            sorted(set(table.players)),
+            [1 / each for each in sorted(set(table.players))],
+            "--",
+            color=FAINT,
+            linewidth=1,
+        )
         ends.append((1 / table.players.max(), "fair share", FAINT))
     else:
         for share in sorted(set(table.fair_share)):
@@ -195,7 +276,11 @@ def curves(result: SweepResult, ax: Axes) -> float:
 
 def history(result: TuneResult, ax: Axes) -> float:
     table, gain = result.history, estimate_in(result.table.iloc[0], "gain")
-    title = f"Tuning changed the win rate by {100 * gain.value:+.1f} points" if sign_of(gain) else "Tuning made no clear difference"
+    title = (
+        f"Tuning changed the win rate by {100 * gain.value:+.1f} points"
+        if sign_of(gain)
+        else "Tuning made no clear difference"
+    )
     dress(ax, title, "generation (grey: each candidate, on the tuning deals)", RATE)
     ax.vlines(table.generation, table.win_rate_low, table.win_rate_high, color="#DDDDDD")
     ax.plot(table.generation, table.win_rate, ".", color="#999999")
@@ -211,7 +296,14 @@ def history(result: TuneResult, ax: Axes) -> float:
 
 Chart = Callable[[Any, Axes], float]
 CHARTS: dict[str, dict[str, Chart]] = {
-    "match": {"win_rates": match_rates, "seats": seats, "scores": scores, "margins": margins, "leaders": leaders, "turns": turns},
+    "match": {
+        "win_rates": match_rates,
+        "seats": seats,
+        "scores": scores,
+        "margins": margins,
+        "leaders": leaders,
+        "turns": turns,
+    },
     "tournament": {"ranking": ranking, "invasion": invasion, "alpha_rank": alpha_rank, "dynamics": dynamics},
     "compare": {"path": path, "win_rates": paired_rates},
     "sweep": {"curves": curves},

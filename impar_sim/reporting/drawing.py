@@ -70,7 +70,14 @@ def as_percent(axis: Any, symbol: str = "%") -> None:
     axis.grid(True, color="#EAEAEA")
 
 
-def dots(ax: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours: Sequence[str], reference: float | None, word: str = "fair share") -> float:
+def dots(
+    ax: Axes,
+    labels: Sequence[str],
+    estimates: Sequence[Estimate],
+    colours: Sequence[str],
+    reference: float | None,
+    word: str = "fair share",
+) -> float:
     """A row for each estimate, with its interval, and a line at the reference."""
     texts = [literal(label) for label in labels]
     heights = np.array([0.15 + 0.17 * (text.count("\n") + 1) for text in texts])
@@ -78,7 +85,9 @@ def dots(ax: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours
     for place, (value, low, high), colour in zip(places, estimates, colours, strict=True):
         ax.plot([low, high], [place, place], color=colour, linewidth=2, marker="|", markersize=9)
         ax.plot(value, place, "o", color=colour, markersize=6)
-        ax.annotate(f"{value:.1%}", (1, place), (4, 0), ax.get_yaxis_transform(), "offset points", va="center", fontsize=9)
+        ax.annotate(
+            f"{value:.1%}", (1, place), (4, 0), ax.get_yaxis_transform(), "offset points", va="center", fontsize=9
+        )
     ax.set_yticks(places, texts, fontsize=9)
     ax.set_ylim(heights.sum(), -0.25)
     ax.tick_params(axis="y", length=0)
@@ -89,7 +98,17 @@ def dots(ax: Axes, labels: Sequence[str], estimates: Sequence[Estimate], colours
         ax.autoscale_view(scaley=False)
         side = 1 if reference < np.mean(ax.get_xlim()) else -1
         align = "left" if side > 0 else "right"
-        ax.annotate(word, (reference, -0.14), (4 * side, 0), "data", "offset points", ha=align, va="center", fontsize=8, color=FAINT)
+        ax.annotate(
+            word,
+            (reference, -0.14),
+            (4 * side, 0),
+            "data",
+            "offset points",
+            ha=align,
+            va="center",
+            fontsize=8,
+            color=FAINT,
+        )
     return float(heights.sum()) + 1.6
 
 

@@ -31,7 +31,9 @@ def setting_of(result: Result) -> str:
             lineups = "all" if result.exhaustive else f"a balanced sample of {result.lineups:,} from the"
             what = f"{result.players} players, {lineups} {result.possible_lineups:,} line-ups"
         case CompareResult() | SweepResult() | TuneResult():
-            what = f"against {company(result.field, result.cheaters)}"
+            what = f"against {company(result.field, result.cheaters)}" + ", fixed seats" * bool(
+                result.arguments.get("fixed_seats")
+            )
         case _:
             raise TypeError(result)
     size = f"{counted(result.games, 'game')} on {counted(result.deals, 'deal')}"
@@ -39,7 +41,13 @@ def setting_of(result: Result) -> str:
 
 
 def findings_of(result: Result) -> list[str]:
-    writers: dict[str, Any] = {"match": _match, "tournament": _tournament, "compare": _compare, "sweep": _sweep, "tune": _tune}
+    writers: dict[str, Any] = {
+        "match": _match,
+        "tournament": _tournament,
+        "compare": _compare,
+        "sweep": _sweep,
+        "tune": _tune,
+    }
     return list(writers[result.kind](result))
 
 
@@ -69,21 +77,29 @@ def _match(result: MatchResult) -> list[str]:
     if others:
         verdict = against_fair_share(estimate_in(best), players, len(result.table) if len(result.table) > 2 else 1)
         who = f"Each copy of {name}" if best.copies > 1 else name
-        found = [f"{who} wins {percent(estimate_in(best))} of games against {company(others, result.cheaters)}; {verdict}."]
+        found = [
+            f"{who} wins {percent(estimate_in(best))} of games at a table with {company(others, result.cheaters)}; {verdict}."
+        ]
     else:
         score = estimate_in(best, "mean_score")
-        found = [f"With {name} in every seat, a player scores {score.value:.2f} points ({score.low:.2f} to {score.high:.2f})."]
+        found = [
+            f"With {name} in every seat, a player scores {score.value:.2f} points ({score.low:.2f} to {score.high:.2f})."
+        ]
     first, last = best_row(result.by_seat), result.by_seat.iloc[result.by_seat.win_rate.argmin()]
     if favoured_seat(result.by_seat) is None:
         found.append(f"No seat differs clearly from the fair share of {1 / players:.1%}, so no seat effect is shown.")
     else:
-        mixed = "; with fixed seats, that mixes the seat's effect with its strategy's" * (result.fixed_seats and bool(others))
+        mixed = "; with fixed seats, that mixes the seat's effect with its strategy's" * (
+            result.fixed_seats and bool(others)
+        )
         found.append(
             f"Seat {first.seat:.0f} wins most, {percent(estimate_in(first))}, "
             f"and seat {last.seat:.0f} least, {percent(estimate_in(last))}{mixed}."
         )
     if result.leaders is not None and len(result.leaders) > 1:
-        found.append(f"The leader after the first round goes on to win {percent(estimate_in(result.leaders.iloc[0]))} of games.")
+        found.append(
+            f"The leader after the first round goes on to win {percent(estimate_in(result.leaders.iloc[0]))} of games."
+        )
     return found
 
 
@@ -98,7 +114,9 @@ def _tournament(result: TournamentResult) -> list[str]:
     first, second, settled = result.table.iloc[0], result.table.iloc[1], result.alpha_rank.iloc[0]
     name, next_name = named(first.strategy, result.cheaters), named(second.strategy, result.cheaters)
     lead = "clearly ahead of" if first.beats_next else "not shown to differ from"
-    clear, possible = ([named(label, result.cheaters) for label in each] for each in invaders_of(result, first.strategy))
+    clear, possible = (
+        [named(label, result.cheaters) for label in each] for each in invaders_of(result, first.strategy)
+    )
     if clear:
         holds = f"{listed(clear[:5])} can win more than a fair share"
     elif possible:
@@ -134,7 +152,7 @@ def point_of(result: SweepResult, row: Any) -> str:
 
 def edges_of(result: SweepResult) -> list[Estimate]:
     """Each point's win rate less its fair share, which makes tables of different sizes comparable."""
-    return [Estimate(*(part - row.fair_share for part in estimate_in(row))) for _, row in result.table.iterrows()]
+    return [estimate_in(row).less(row.fair_share) for _, row in result.table.iterrows()]
 
 
 def sweep_extremes(result: SweepResult) -> tuple[Any, Any, int]:

@@ -67,4 +67,10 @@ def rules_in_words(rules: Rules) -> str:
 
 def written(value: object) -> str:
     """A setting as it is typed."""
-    return str(value).lower() if str(value) in ("True", "False") else f"{value:g}" if isinstance(value, float) else str(value)
+    return (
+        str(value).lower()
+        if str(value) in ("True", "False")
+        else f"{value:g}"
+        if isinstance(value, float)
+        else str(value)
+    )

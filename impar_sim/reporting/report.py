@@ -50,7 +50,9 @@ def report(folder: str | PathLike[str]) -> Path:
         for name, template in PAGES.items():
             write_atomically(folder / name, render(template, title=title, reading=READING, sections=sections + closing))
     except OSError as error:
-        raise RunError(f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run `impar-sim report`") from error
+        raise RunError(
+            f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run `impar-sim report`"
+        ) from error
     return folder / "index.html"
 
 
@@ -60,13 +62,18 @@ def _section(name: str, result: Result, place: str) -> Section:
         for chart, draw in charts_of(result).items()
     ]
     sheets = [
-        sheet._replace(caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS])
+        sheet._replace(
+            caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS]
+        )
         if len(sheet.rows) > MOST_ROWS
         else sheet
         for sheet in sheets_of(result)
     ]
     prints = ", ".join(f"{label} {fingerprint}" for label, fingerprint in list(result.fingerprints.items())[:30])
-    notes = [setting_of(result), f"Played by impar-sim {result.version}, engine {result.engine}. Fingerprints: {prints}."]
+    notes = [
+        setting_of(result),
+        f"Played by impar-sim {result.version}, engine {result.engine}. Fingerprints: {prints}.",
+    ]
     return Section(name, findings_of(result), pictures, sheets, notes, [Code("To play it again", call_of(result))])
 
 
@@ -74,7 +81,9 @@ def call_of(result: Result) -> str:
     """The library call that gives this result again, once any plug-ins are loaded."""
     rules = {name: value for name, value in asdict(result.rules).items() if value != getattr(Rules(), name)}
     arguments = result.arguments | {"seed": result.seed, "rules": rules or None}
-    lines = "".join(f"    {name}={value!r},\n" for name, value in arguments.items() if value is not None and value is not False)
+    lines = "".join(
+        f"    {name}={value!r},\n" for name, value in arguments.items() if value is not None and value is not False
+    )
     return f"impar_sim.{result.kind}(\n{lines})"
 
 

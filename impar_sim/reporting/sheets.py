@@ -85,9 +85,18 @@ def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:
                 ("Share of time that a population plays each (alpha-rank)", result.alpha_rank),
             ]
         case CompareResult():
-            return [("A's win rate less B's", result.table), ("Each one's results, as they stood at the stop", result.rates)]
+            return [
+                ("A's win rate less B's", result.table),
+                ("Each one's results, as they stood at the stop", result.rates),
+            ]
         case SweepResult():
-            return [("By point of the grid", result.table if result.cheaters else result.table.drop(columns="strategy"))]
+            return [
+                ("By point of the grid", result.table if result.cheaters else result.table.drop(columns="strategy"))
+            ]
         case TuneResult():
-            return [("Gain on fresh deals", result.table), ("Parameters", result.parameters), ("Results on those deals", result.rates)]
+            return [
+                ("Gain on fresh deals", result.table),
+                ("Parameters", result.parameters),
+                ("Results on those deals", result.rates),
+            ]
     raise TypeError(result)

@@ -55,7 +55,10 @@ def _check(check: Any) -> list[Block]:
     if check.passed:
         verdict = [f"{name} passed: it is legal and reproducible in all {len(check.table)} settings."]
     else:
-        verdict = [f"{name} failed in {len(check.problems)} of {len(check.table)} settings. The first:", check.problems[0]]
+        verdict = [
+            f"{name} failed in {len(check.problems)} of {len(check.table)} settings. The first:",
+            check.problems[0],
+        ]
     speed = f"Speed: {check.games_per_second:,.0f} games a second on one thread, over these short runs."
     return [sheet_of(f"{name} against random, seed {check.seed}", check.table), *[speed] * check.passed, *verdict]
 

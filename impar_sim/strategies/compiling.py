@@ -55,7 +55,9 @@ def _refuse(stand_in: Any) -> Any:
 @overload(as_move, jit_options=INLINED, strict=False)
 def _compiled_as_move(answer: Any) -> Any:
     kind = answer.type if isinstance(answer, types.Optional) else answer
-    if getattr(kind, "instance_class", None) is not Move or not all(isinstance(f, types.Integer | types.Boolean) for f in kind):
+    if getattr(kind, "instance_class", None) is not Move or not all(
+        isinstance(f, types.Integer | types.Boolean) for f in kind
+    ):
         return _refuse(Move(0, 0))
     return lambda answer: Move(numba.int64(answer.colour), numba.int64(answer.position))
 
@@ -126,7 +128,9 @@ def positional(function: Function, namespace: dict[str, Any], cells: Any = None)
     keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
     defaults = (*(function.__defaults__ or ()), *((function.__kwdefaults__ or {}).get(name) for name in keywords))
     code = code.replace(co_argcount=code.co_argcount + len(keywords), co_kwonlyargcount=0, co_posonlyargcount=0)
-    return python_types.FunctionType(code, namespace, function.__name__, defaults or None, cells or function.__closure__)
+    return python_types.FunctionType(
+        code, namespace, function.__name__, defaults or None, cells or function.__closure__
+    )
 
 
 def compile_strategy(strategy: Strategy, sources: Sources) -> int:
@@ -151,7 +155,7 @@ def compile_strategy(strategy: Strategy, sources: Sources) -> int:
         # Code that calls back into Python holds this process's objects, so it cannot be kept for the next.
         return machine_code(key, strategy.name, build, keep=not sources.names & {"print", "objmode"})
     except Exception as error:
-        raise InputError(_explain(strategy, sources, error)) from error
+        raise InputError(_explain(strategy, sources, error)) from error.with_traceback(None)
 
 
 class _Jitter:
@@ -180,7 +184,11 @@ class _Jitter:
                 setattr(twin, name, self.convert(vars(value)[name], [other for other in names if other != name]))
             return twin
         function = getattr(value, "py_func", value)
-        if isinstance(function, python_types.FunctionType) and self._sources.is_own(function) and not overloads_of(function):
+        if (
+            isinstance(function, python_types.FunctionType)
+            and self._sources.is_own(function)
+            and not overloads_of(function)
+        ):
             return self._copies.get(function) or self._copy(function)
         return value
 

@@ -128,11 +128,19 @@ def _decorate(function: Function | None, prices: bool, name: str | None, bounds:
 
 
 @overload
-def strategy(function: Function, *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...) -> Strategy: ...
-@overload
-def strategy(*, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...) -> Callable[[Function], Strategy]: ...
 def strategy(
-    function: Function | None = None, *, name: str | None = None, bounds: Bounds | None = None, interpreted: bool = False
+    function: Function, *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Strategy: ...
+@overload
+def strategy(
+    *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Callable[[Function], Strategy]: ...
+def strategy(
+    function: Function | None = None,
+    *,
+    name: str | None = None,
+    bounds: Bounds | None = None,
+    interpreted: bool = False,
 ) -> Any:
     """Make a strategy of `function(view, ...)`, which returns one of `view.moves`.
 
@@ -146,11 +154,19 @@ def strategy(
 
 
 @overload
-def heuristic(function: Function, *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...) -> Strategy: ...
-@overload
-def heuristic(*, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...) -> Callable[[Function], Strategy]: ...
 def heuristic(
-    function: Function | None = None, *, name: str | None = None, bounds: Bounds | None = None, interpreted: bool = False
+    function: Function, *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Strategy: ...
+@overload
+def heuristic(
+    *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Callable[[Function], Strategy]: ...
+def heuristic(
+    function: Function | None = None,
+    *,
+    name: str | None = None,
+    bounds: Bounds | None = None,
+    interpreted: bool = False,
 ) -> Any:
     """Make a strategy of `function(view, move, ...)`, which prices one move.
 

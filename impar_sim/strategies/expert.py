@@ -26,12 +26,12 @@ def cost_of(rows: np.ndarray, row: int, move: Move, network: np.ndarray) -> floa
 
 def best_move(view: View, network: np.ndarray, memory: bool) -> Move:
     rows = describe(view, memory)
-    best, best_cost = Move(0, 0), np.inf
+    best, best_cost = 0, np.inf
     for row, move in enumerate(view.moves):
         cost = cost_of(rows, row, move, network)
-        if cost < best_cost:
-            best, best_cost = move, cost
-    return best
+        best += (row - best) * (cost < best_cost)  # a branch here is a coin toss, and stalls the next evaluation
+        best_cost = min(cost, best_cost)
+    return view.moves[best]
 
 
 @strategy

@@ -169,7 +169,9 @@ def describe_table(view: View, rows: np.ndarray, racks: Racks, theirs: Tiles, mi
     rows[0, 18] = len(theirs.above(8)) * _SHARE[len(theirs)] * 4
 
 
-def describe_colour(view: View, rows: np.ndarray, row: int, racks: Racks, colour: int, pool: Tiles, against: Tiles) -> None:
+def describe_colour(
+    view: View, rows: np.ndarray, row: int, racks: Racks, colour: int, pool: Tiles, against: Tiles
+) -> None:
     rows[row, BY_COLOUR] = view.held(colour) * 0.25
     rows[row, BY_COLOUR + 1] = view.held(colour) == 1
     rows[row, BY_COLOUR + 2] = rows[len(rows) - 1, 12 * colour]

@@ -70,7 +70,9 @@ def _emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
     def first_layer(group: int) -> Any:
         before = builder.load(place(kept, group - 1), align=4) if group else weights(INPUTS)
-        return weigh(before, [builder.load(builder.gep(inputs, [index(i)])) for i in range(*GROUPS[group])], GROUPS[group][0])
+        return weigh(
+            before, [builder.load(builder.gep(inputs, [index(i)])) for i in range(*GROUPS[group])], GROUPS[group][0]
+        )
 
     def rectify(sums: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", sums, sums.type(None)), sums, sums.type(None))
@@ -79,7 +81,9 @@ def _emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         with builder.if_then(builder.icmp_signed("<=", args[3], index(group))):
             builder.store(first_layer(group), place(kept, group), align=4)
     hidden = rectify(first_layer(2))
-    sums = weigh(weights(SECOND + WIDTH, NARROW), [builder.extract_element(hidden, index(i)) for i in range(WIDTH)], SECOND)
+    sums = weigh(
+        weights(SECOND + WIDTH, NARROW), [builder.extract_element(hidden, index(i)) for i in range(WIDTH)], SECOND
+    )
     result, size = builder.fmul(rectify(sums), weights(OUTPUT, NARROW)), NARROW
     while size := size // 2:
         result = builder.fadd(pick(result, range(size)), pick(result, range(size, 2 * size)))

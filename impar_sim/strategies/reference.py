@@ -10,16 +10,17 @@ def random(view: View) -> Move:
         return Move(view.random_below(view.colours), 0)
     if view.following:
         colour = view.current_colour
-        position = view.random_below(view.held(colour))
-    else:
-        pick = view.random_below(view.tiles_left)
-        colour = start = passed = 0
-        for each in range(4):
-            passed += view.held(each)
-            colour += pick >= passed
-            start = passed if pick >= passed else start
-        position = pick - start
-    return Move(colour, position if view.sorted_racks else 0)
+        return Move(colour, view.random_below(view.held(colour)) if view.sorted_racks else 0)
+    pick = view.random_below(view.tiles_left)
+    colour = passed = 0
+    for each in range(4):
+        passed += view.held(each)
+        colour += pick >= passed
+    if not view.sorted_racks:
+        return Move(colour, 0)
+    for each in range(4):
+        pick -= view.held(each) * (each < colour)
+    return Move(colour, pick)
 
 
 @strategy

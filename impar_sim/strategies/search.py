@@ -7,51 +7,75 @@ import numpy as np
 from impar_sim import Move, Policy, View, strategy
 from impar_sim.strategies.expert import cost_of, expert, network_for
 from impar_sim.strategies.features import describe
+from impar_sim.strategies.opponents import chance_of_care
 from impar_sim.strategies.reference import random
 
 BATCH = 64
-BOUNDS = {"budget": (1, 1e9)}
+CAREFUL_PRICE = 3  # a sample with careful opponents takes about this many times as long
+# The result changes little when any of these is halved or doubled.
+TRUST = 120  # expert's opinion counts as this many samples, with six tiles left
+REACH = 2.0  # a move that expert thinks this many points worse is not tried; twice as many in the last round
+CUT = 1.5  # a move this many standard errors behind is dropped
 
 
-@strategy(bounds=BOUNDS)
-def search(view: View, budget: int = 1000, me: Policy = expert, field: Policy = random, trust: float = 200.0, reach: float = 1.0, last: float = 2.0, cut: float = 2.0) -> Move:
-    rows, network, moves = describe(view, True), network_for(view), view.moves
-    costs = np.zeros(len(moves))
-    for row, move in enumerate(moves):
-        costs[row] = cost_of(rows, row, move, network)
-    final = view.round == view.rounds - 1
-    lowest = costs[0]
+@strategy(bounds={"budget": (1, 1e9)})
+def search(
+    view: View, budget: int = 900, me: Policy = expert, careful: Policy = expert, careless: Policy = random
+) -> Move:
+    """Plays out each promising move over redrawn hidden tiles, and picks the best chance of winning the game.
+
+    `budget` is the samples for a decision with five tiles left. Shorter roll-outs get more and longer ones fewer,
+    and a sample with careful opponents counts as three. `me` plays its later moves. The opponents are played as
+    `careful` or `careless`, in proportion to how well their plays so far fit a player who thinks.
+    """
+    moves, final = view.moves, view.round == view.rounds - 1
+    costs = expert_costs(view, REACH * (1 + final))
+    wins, length = np.zeros(len(moves)), (view.tiles_left + 1) / 7
+    best = alive = 0
     for row in range(len(moves)):
-        lowest = min(lowest, costs[row])
-    alive = 0
-    for row in range(len(moves)):
-        costs[row] -= lowest
-        if costs[row] > reach * (last if final else 1.0):
-            costs[row] = np.inf
-        else:
-            alive += 1
-    wins = np.zeros(len(moves))
-    left = budget * 6 // (view.tiles_left + 1)
-    done, best = 0, 0
-    for row in range(len(moves)):
-        if costs[row] == 0:
-            best = row
-    while alive > 1 and left >= alive:
-        batch = min(BATCH, left // alive)
+        alive += costs[row] < np.inf
+        best = row if costs[row] < costs[best] else best
+    care, left, done, cared = chance_of_care(view), budget * 6 // (view.tiles_left + 1), 0, 0
+    while alive > 1:
+        with_care = cared + BATCH / 2 <= care * (done + BATCH)
+        price = alive * (CAREFUL_PRICE if with_care else 1)
+        batch = min(BATCH, left // price)
+        if batch == 0:
+            break
         for row, move in enumerate(moves):
             if costs[row] < np.inf:
-                wins[row] += batch * view.roll_out(move, me, field, batch, done).win_chance
-        done += batch
-        left -= batch * alive
+                wins[row] += batch * view.roll_out(move, me, careful if with_care else careless, batch, done).win_chance
+        done, cared, left = done + batch, cared + batch * with_care, left - batch * price
+
         chance = wins[best] / done
-        slope = (chance * (1 - chance) + 0.002) / (4.0 if final else 5.0)
-        weight = trust * (view.tiles_left + 1) / 7
+        per_point = (chance * (1 - chance) + 0.002) / (4 if final else 5)  # what a point is worth in win chance
+        prior = TRUST * length * per_point
         for row in range(len(moves)):
-            if wins[row] - weight * slope * costs[row] > wins[best] - weight * slope * costs[best]:
+            if wins[row] - prior * costs[row] > wins[best] - prior * costs[best]:
                 best = row
-        noise = slope * (8.0 if final else 4.0) * math.sqrt((view.tiles_left + 1) / 7 * (done + weight))
+        error = per_point * (8 if final else 4) * math.sqrt(length * (done + TRUST * length))
         for row in range(len(moves)):
-            if costs[row] < np.inf and wins[best] - wins[row] + weight * slope * (costs[row] - costs[best]) > cut * noise:
+            if costs[row] < np.inf and wins[best] - wins[row] + prior * (costs[row] - costs[best]) > CUT * error:
                 costs[row] = np.inf
                 alive -= 1
     return moves[best]
+
+
+def expert_costs(view: View, reach: float) -> np.ndarray:
+    """By move, how many points worse than the best expert thinks it, or infinity if that is beyond `reach`."""
+    rows, network, moves = describe(view, True), network_for(view), view.moves
+    costs, lowest = np.zeros(len(moves)), np.inf
+    for row, move in enumerate(moves):
+        costs[row] = cost_of(rows, row, move, network)
+        lowest = min(lowest, costs[row])
+    for row in range(len(moves)):
+        costs[row] = costs[row] - lowest if costs[row] - lowest <= reach else np.inf
+    return costs
+
+
+cheater = search._but(
+    name="cheater",
+    _cheats=True,
+    __doc__="Sees its own tiles, and picks among all of them with search's method and budget. It is not honest:\n"
+    "it marks what the hidden information is worth.",
+)

@@ -35,7 +35,9 @@ def pack(player: "Player") -> tuple[object, ...]:
                 cloudpickle.register_pickle_by_value(module)
             code = cloudpickle.dumps(whole(player))
         except Exception as error:
-            raise InputError(f"cannot send {player.label!r} to workers: {error}; keep such objects out of it") from error
+            raise InputError(
+                f"cannot send {player.label!r} to workers: {error}; keep such objects out of it"
+            ) from error
         finally:
             for module in own:
                 cloudpickle.unregister_pickle_by_value(module)
