@@ -44,7 +44,7 @@ def answer(evidence: Evidence) -> Section:
         f"25%, it wins {at_four(casual[top], percent)}.",
         f"Next is {second}, with {at_four(casual[second], percent)}. Against random players, "
         f"{verdicts(evidence.gains(top, second, 'random'), 'the first is ahead', 'the second is ahead')}.",
-        f"In tournaments of the {len(fast)} fast strategies, {first} is clearly first {where(clear) if clear else 'nowhere'}. "
+        f"In tournaments of the {len(fast)} fast strategies, {first} is clearly first {where(clear)}. "
         f"At four players, the winner leads the runner-up by {at_four(leads)}.",
         f"When everyone else plays expert, take the best other fast strategy: {verdicts(edges(rivals), more, less)}. "
         f"Take {search}: {verdicts(edges(strong[search]), more, less)}. Among three it wins {at_four(strong[search], percent)}.",

@@ -108,8 +108,8 @@ class Evidence:
 def where(settings: Iterable[Setting]) -> str:
     """Some of the eight settings, in few words."""
     chosen = set(settings)
-    if len(chosen) == len(SETTINGS):
-        return "in all 8 settings"
+    if len(chosen) in (0, len(SETTINGS)):
+        return "in all 8 settings" if chosen else "in no setting"
     counts = {order: [players for players in COUNTS if Setting(players, order) in chosen] for order in ORDERS}
     if counts["shuffled"] == counts["sorted"]:
         return f"at {listed(counts['sorted'])} players"

@@ -1,0 +1,54 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from impar_sim.strategies import registry
+
+ROOT = Path(__file__).parent.parent
+# The tests share compiled code with each other, and leave the user's cache alone.
+os.environ.setdefault("IMPAR_SIM_CACHE", str(ROOT / "build" / "cache"))
+os.environ["MPLBACKEND"] = "agg"
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+COMMAND = [sys.executable, "-m", "impar_sim"]
+
+
+@pytest.fixture(autouse=True)
+def own_registry():
+    with registry.scope():
+        yield
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file in the test's folder, and return its path."""
+
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run impar-sim as a process in the test's folder, and check its exit status."""
+
+    def cli(*words, status=0, **options):
+        done = subprocess.run(
+            [*COMMAND, *map(str, words)], cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=300, **options
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return cli
