@@ -20,12 +20,12 @@ from numba.extending import intrinsic
 
 import impar_sim
 from impar_sim import Move, Policy, View
+from impar_sim.running.batch import Batch, entries_of
+from impar_sim.running.chunks import play_chunk
 from impar_sim.strategies.expert import WEIGHTS_FILE, best_move
 from impar_sim.strategies.features import describe
 from impar_sim.strategies.network import BY_COLOUR, BY_MOVE, INPUTS, NARROW, OUTPUT, SECOND, WIDTH
 from impar_sim.strategies.player import Player
-from impar_sim.running.batch import Batch, entries_of
-from impar_sim.running.chunks import play_chunk
 
 FIRST_SEED = 9_000_000_000
 # For each pass: decisions to label, roll-outs per move, and the share of decisions made against the network itself.
@@ -174,7 +174,8 @@ def fit(players: int, order: str, scale: float) -> np.ndarray:
         batch = Batch(*entries_of(lineup), impar_sim.Rules(rack_order=order), FIRST_SEED, 0)
         rate = play_chunk(batch, 0, 10_000)[0].sums[0] / (60 * 10_000 * players)
         print(
-            f"{players} players, {order}, pass {number + 1}: {rate:.1%} against random ({time.monotonic() - began:.0f} s)",
+            f"{players} players, {order}, pass {number + 1}: {rate:.1%} against random ({time.monotonic() - began:.0f} "
+            "s)",
             flush=True,
         )
     return network

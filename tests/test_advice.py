@@ -20,7 +20,7 @@ OPENING = {
 
 
 def position_at(record, number, seat):
-    """What `seat` saw before play `number` of the last round, with everything remembered, or None if it is not theirs."""
+    """What `seat` saw before play `number` of the last round, with everything remembered, and the real racks."""
     players, round_ = len(record["seats"]), record["rounds"][-1]
     racks, typed = [list(rack) for rack in round_["racks"]], []
     script = [play for dispute in round_["disputes"] for play in dispute["plays"]]

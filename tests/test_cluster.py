@@ -63,7 +63,8 @@ def test_a_cluster_gives_the_local_digits_even_if_a_worker_is_killed(cluster, wr
     impar_sim.load_plugin(write("plugins/mine.py", PLUGIN))
     write(
         "job.toml",
-        'plugins = ["plugins/mine.py"]\nseed = 1\n[[experiment]]\nkind = "tournament"\npool = ["mine", "random"]\ngames = 9000',
+        'plugins = ["plugins/mine.py"]\nseed = 1\n'
+        '[[experiment]]\nkind = "tournament"\npool = ["mine", "random"]\ngames = 9000',
     )
     cli("run", "job.toml", "--out", "remote", "--scheduler", client.scheduler.address)
     impar_sim.run(tmp_path / "job.toml", tmp_path / "local", report=False)

@@ -184,7 +184,7 @@ def test_a_full_disk_loses_nothing(writes, write, tmp_path, monkeypatch):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     run(job, tmp_path / "unbroken")
-    with monkeypatch.context() as patch, pytest.raises(RunError, match="No space left.*same command"):
+    with monkeypatch.context() as patch, pytest.raises(RunError, match=r"No space left.*same command"):
         patch.setattr(os, "fsync", fsync)
         patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
         run(job, tmp_path / "out")

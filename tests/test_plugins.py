@@ -94,7 +94,7 @@ def test_a_compile_error_points_to_the_users_line(write, line, message):
     ("source", "message"),
     [
         ("def (:", "line 1"),
-        ("\nimport absent_module", "line 2: ModuleNotFoundError"),
+        ("#\nimport absent_module", "line 2: ModuleNotFoundError"),
         (FIRST + FIRST, "two strategies are named 'mine'"),
         (FIRST.replace("(view)", "(view, move)"), "needs @impar_sim.heuristic"),
     ],

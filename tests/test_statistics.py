@@ -1,4 +1,4 @@
-"""The methods, against published values and by simulation. benchmarks/coverage.py has the full-size simulations."""
+"""The methods, against published values and by simulation. benchmarks/calibration.py has the full-size simulations."""
 
 import numpy as np
 import pytest

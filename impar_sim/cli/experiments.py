@@ -84,7 +84,7 @@ def tournament(
     scheduler: flag.Scheduler = None,
 ) -> None:
     """Rank a pool of strategies."""
-    own = {"pool": cast(pool, plugin, interpreted), "players": players, "max_lineups": max_lineups}
+    own: dict[str, Any] = {"pool": cast(pool, plugin, interpreted), "players": players, "max_lineups": max_lineups}
     own |= {"shortlist": shortlist, "population": population, "selection": selection}
     _play(impar_sim.tournament, rule, form, out, force, scheduler, games=games, seed=seed, workers=workers, **own)
 

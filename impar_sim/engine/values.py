@@ -26,7 +26,7 @@ from numba.extending import (
 from impar_sim.engine.jit import INLINED, define, is_whole
 
 C = TypeVar("C", bound=type)
-_SPECIAL = {
+_SPECIAL: dict[str, list[Any]] = {
     "__len__": [len],
     "__bool__": [operator.truth],
     "__getitem__": [operator.getitem],
@@ -94,7 +94,7 @@ def value_type(cls: C) -> C:
 
 
 def _expose(kind_class: type, name: str, member: Any) -> None:
-    function = member.fget if isinstance(member, property) else member
+    function: Any = member.fget if isinstance(member, property) else member
 
     def choose(*args: Any, **keywords: Any) -> Any:
         return function if args and isinstance(args[0], kind_class) else None

@@ -85,7 +85,8 @@ def _read(path: Path, file: _JobFile, drawn_seed: int | None, overrides: dict[st
         load_plugin(path.parent / plugin.strip().replace("\\", "/"))
     workers = None if file.workers is None else whole_number("workers", file.workers, 1, 100_000)
     job = Job(path, unicodedata.normalize("NFC", file.title.strip()), file.report, workers, drawn_seed, {})
-    problems, names = [], set()
+    problems = []
+    names: set[str] = set()
     for number, table in enumerate(file.experiment, 1):
         where = f"experiment {number}"
         try:

@@ -14,7 +14,8 @@ from impar_sim.experiments.schemas import folded_keys, validate
 from impar_sim.inputs import fold, whole_number
 
 _PLAY = re.compile(
-    r"[\s,;]*(?P<tile>[a-z]+[ -]*\d+|\d+[ -]*[a-z]+)(?:\s+at\s+(?P<at>\d{1,2}))?(?:\s+names\s+(?P<names>[a-z]+))?[\s,;]*"
+    r"[\s,;]*(?P<tile>[a-z]+[ -]*\d+|\d+[ -]*[a-z]+)"
+    r"(?:\s+at\s+(?P<at>\d{1,2}))?(?:\s+names\s+(?P<names>[a-z]+))?[\s,;]*"
 )
 
 
@@ -151,10 +152,11 @@ def _plays(key: str, written: Any) -> list[TypedPlay]:
                 found = _PLAY.match(text, start)
                 if not found:
                     raise InputError(
-                        f'cannot read {brief(text[start:])}; write tiles as R7, red 7 or 7R, and a naming as "G10 names Y"'
+                        f"cannot read {brief(text[start:])}; "
+                        'write tiles as R7, red 7 or 7R, and a naming as "G10 names Y"'
                     )
-                names = found["names"] and parse_colour(found["names"])
-                plays.append(TypedPlay(parse_tile(found["tile"]), found["at"] and int(found["at"]), names))
+                names = parse_colour(found["names"]) if found["names"] else None
+                plays.append(TypedPlay(parse_tile(found["tile"]), int(found["at"]) if found["at"] else None, names))
                 start = found.end()
     return plays
 

@@ -93,7 +93,7 @@ def read_json(path: Path) -> dict[str, Any]:
 def load_result(folder: Path) -> Result:
     content = read_json(folder / RESULT_FILE)
     try:
-        kind = KINDS[content["kind"]]
+        kind: Any = KINDS[content["kind"]]
         values = {field.name: content[field.name] for field in fields(kind) if field.name in content}
         values |= {name: pd.DataFrame(values[name]) for name in _table_names(kind) if name in values}
         return kind(**values | {"rules": as_rules(values["rules"])})

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from impar_sim.analysis.intervals import Estimate
 from impar_sim.errors import InputError, unknown
@@ -76,7 +76,7 @@ def scores(result: MatchResult, ax: Axes) -> float:
     title = f"{short(best.strategy)} averages {best.mean_score:.1f} points a game"
     dress(
         ax,
-        title + ", the fewest here" * (len(result.table) > 1),
+        title + ", the fewest" * (len(result.table) > 1),
         "points in a game (fewer is better)",
         "share of games, with 95% band",
     )
@@ -144,8 +144,10 @@ def invasion(result: TournamentResult, ax: Axes) -> float:
     norm = TwoSlopeNorm(fair, max(0, fair - reach), min(1, fair + reach))
     image = ax.imshow(grid, cmap="PuOr", norm=norm, aspect="auto")
     for _, row in result.invasion.iterrows():
-        unclear = sign_of(estimate_in(row), fair) == 0
-        text = (f"{100 * row.win_rate:.0f}" if len(order) <= 10 else "") + ("?" if len(order) <= 10 else "·") * unclear
+        unclear, half = sign_of(estimate_in(row), fair) == 0, 50 * (row.win_rate_high - row.win_rate_low)
+        text = (
+            f"{100 * row.win_rate:.0f}{'?' * unclear}\n±{half:.{int(half < 10)}f}" if len(order) <= 8 else "·" * unclear
+        )
         shade = "white" if abs(float(norm(row.win_rate)) - 0.5) > 0.3 else INK
         ax.text(
             order.index(row.field), order.index(row.strategy), text, ha="center", va="center", fontsize=8, color=shade
@@ -156,15 +158,19 @@ def invasion(result: TournamentResult, ax: Axes) -> float:
     ax.set_yticks(range(len(order)), labels, fontsize=8)
     step = 1 if len(order) <= 15 else 3
     ax.set_xticks(range(0, len(order), step), [str(number + 1) for number in range(0, len(order), step)], fontsize=8)
-    bar = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1, 0), aspect=30)
+    bar = ax.figure.colorbar(image, ax=ax, aspect=30)
+    as_percent(bar.ax.yaxis)
+    bar.ax.grid(False)
     bar.set_label(f"win rate (fair share {fair:.0%})", color=FAINT)
     clear, _ = findings.invaders_of(result, order[0])
     title = (
         f"{short(clear[0])} can invade {short(order[0])}" if clear else f"Nothing is shown to invade {short(order[0])}"
     )
-    mark = "?" if len(order) <= 10 else "a dot"
-    dress(ax, title, f"the field, by number ({mark}: the 95% interval includes the fair share)", "the lone invader")
-    return max(3.4, 1.7 + len(order) * max(0.08 + 0.14 * (label.count("\n") + 1) for label in labels))
+    mark = "?" if len(order) <= 8 else "a dot"
+    dress(ax, title, f"the field, by number ({mark}: may be the fair share)", "the lone invader")
+    return max(
+        3.4, 1.7 + len(order) * max(0.08 + 0.14 * max(label.count("\n") + 1, 2 * (len(order) <= 8)) for label in labels)
+    )
 
 
 def alpha_rank(result: TournamentResult, ax: Axes) -> float:
@@ -204,7 +210,7 @@ def path(result: CompareResult, ax: Axes) -> float:
         ax,
         title.get(result.verdict, f"{a} and {b}: {result.verdict}"),
         "games played",
-        "A less B in points, with 95% confidence sequence",
+        "A less B in points, with 95% interval",
     )
     band(ax, result.path.games, estimates(result.path, "difference"), colour_of(row.a))
     ax.axhline(0, color=FAINT, linestyle="--", linewidth=1)
@@ -228,7 +234,7 @@ def curves(result: SweepResult, ax: Axes) -> float:
     table, (best, _, clear) = result.table, findings.sweep_extremes(result)
     name = short(result.strategy) + " (sees its own tiles)" * bool(best.cheats)
     title = (
-        f"{name} does best at {short(findings.point_of(result, best), 70)}"
+        f"{name} {findings.does_best(result)} at {short(findings.point_of(result, best), 70)}"
         if clear
         else f"No setting of {name} is clearly best"
     )

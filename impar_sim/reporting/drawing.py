@@ -11,7 +11,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from impar_sim.analysis.intervals import Estimate
@@ -66,7 +66,7 @@ def dress(ax: Axes, title: str, x: str = "", y: str = "") -> None:
 
 def as_percent(axis: Any, symbol: str = "%") -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(PercentFormatter(1, symbol=symbol))
+    axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):zg}{symbol}")
     axis.grid(True, color="#EAEAEA")
 
 

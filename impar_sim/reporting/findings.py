@@ -78,12 +78,14 @@ def _match(result: MatchResult) -> list[str]:
         verdict = against_fair_share(estimate_in(best), players, len(result.table) if len(result.table) > 2 else 1)
         who = f"Each copy of {name}" if best.copies > 1 else name
         found = [
-            f"{who} wins {percent(estimate_in(best))} of games at a table with {company(others, result.cheaters)}; {verdict}."
+            f"{who} wins {percent(estimate_in(best))} of games at a table with {company(others, result.cheaters)}; "
+            f"{verdict}."
         ]
     else:
         score = estimate_in(best, "mean_score")
         found = [
-            f"With {name} in every seat, a player scores {score.value:.2f} points ({score.low:.2f} to {score.high:.2f})."
+            f"With {name} in every seat, a player scores {score.value:.2f} points ({score.low:.2f} to "
+            f"{score.high:.2f})."
         ]
     first, last = best_row(result.by_seat), result.by_seat.iloc[result.by_seat.win_rate.argmin()]
     if favoured_seat(result.by_seat) is None:
@@ -163,14 +165,19 @@ def sweep_extremes(result: SweepResult) -> tuple[Any, Any, int]:
     return result.table.iloc[best], result.table.iloc[worst], clear
 
 
+def does_best(result: SweepResult) -> str:
+    return "does best, relative to its fair share," if result.table.fair_share.nunique() > 1 else "does best"
+
+
 def _sweep(result: SweepResult) -> list[str]:
     best, worst, clear = sweep_extremes(result)
     name = named(result.strategy, [result.strategy] * bool(best.cheats))
-    rate = f"{percent(estimate_in(best))}; {against_fair_share(estimate_in(best), round(1 / best.fair_share), len(result.table))}"
+    verdict = against_fair_share(estimate_in(best), round(1 / best.fair_share), len(result.table))
+    rate = f"{percent(estimate_in(best))}; {verdict}"
     if len(result.table) == 1:
         return [f"At {point_of(result, best)}, {name} wins {rate}."]
     return [
-        f"{name} does best at {point_of(result, best)}, winning {rate}.",
+        f"{name} {does_best(result)} at {point_of(result, best)}, winning {rate}.",
         f"It does worst at {point_of(result, worst)}, winning {percent(estimate_in(worst))}"
         + ("." if clear else "; the gap between the two may be chance, so no effect is shown."),
     ]

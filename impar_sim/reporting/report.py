@@ -51,7 +51,8 @@ def report(folder: str | PathLike[str]) -> Path:
             write_atomically(folder / name, render(template, title=title, reading=READING, sections=sections + closing))
     except OSError as error:
         raise RunError(
-            f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run `impar-sim report`"
+            f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run "
+            "`impar-sim report`"
         ) from error
     return folder / "index.html"
 

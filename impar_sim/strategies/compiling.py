@@ -1,5 +1,6 @@
 """From a strategy's function to machine code that answers a batch of decisions."""
 
+import dis
 import linecache
 import math
 import re
@@ -45,7 +46,7 @@ def as_price(answer: Any) -> float:
 
 def _refuse(stand_in: Any) -> Any:
     def refuse(answer: Any) -> Any:
-        if answer is None or answer is not None:  # Numba needs a return to infer the type from
+        if lowest_bit(1) == 0:  # always; but Numba needs a return that it can reach, to infer the type from
             raise TypeError
         return stand_in
 
@@ -197,7 +198,7 @@ class _Jitter:
         namespace, cells = {"__name__": __name__}, tuple(python_types.CellType() for _ in contents)
         twin = positional(function, namespace, cells)
         twin.__defaults__ = defaults or twin.__defaults__
-        jitted = self.wrap(twin, boundscheck=True)
+        jitted = self.wrap(twin, boundscheck=True, error_model="python")
         if not defaults:
             self._copies[function] = jitted
         for name in function.__globals__.keys() & names:
@@ -243,6 +244,12 @@ def _explain(strategy: Strategy, sources: Sources, error: Exception) -> str:
         reason = f"compiled code cannot do {call[1]}"
     if re.search(r"lowering \w+\.\w+ =|setattr|setitem\((View|Tiles|Moves)", reason):
         reason = "the view and all that it offers are read-only"
+        stores = [
+            each.positions.lineno
+            for each in dis.get_instructions(code)
+            if each.opname == "STORE_ATTR" and each.positions
+        ]
+        line = stores[0] or line if stores and not own else line  # Numba gives no place for this one
     source = linecache.getline(file, line).strip()
     return (
         f"cannot compile strategy {strategy.name!r} at {file}, line {line}: {reason[:300]}\n"

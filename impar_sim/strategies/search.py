@@ -1,10 +1,11 @@
 """Monte Carlo search over redrawn hidden tiles, and its twin that sees its own."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from impar_sim import Move, Policy, View, strategy
+from impar_sim import Move, View, strategy
 from impar_sim.strategies.expert import cost_of, expert, network_for
 from impar_sim.strategies.features import describe
 from impar_sim.strategies.opponents import chance_of_care
@@ -19,9 +20,7 @@ CUT = 1.5  # a move this many standard errors behind is dropped
 
 
 @strategy(bounds={"budget": (1, 1e9)})
-def search(
-    view: View, budget: int = 900, me: Policy = expert, careful: Policy = expert, careless: Policy = random
-) -> Move:
+def search(view: View, budget: int = 900, me: Any = expert, careful: Any = expert, careless: Any = random) -> Move:
     """Plays out each promising move over redrawn hidden tiles, and picks the best chance of winning the game.
 
     `budget` is the samples for a decision with five tiles left. Shorter roll-outs get more and longer ones fewer,

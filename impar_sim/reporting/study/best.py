@@ -36,7 +36,7 @@ def answer(evidence: Evidence) -> Section:
     leads = {
         each: difference_of(estimate_in(table.iloc[0]), estimate_in(table.iloc[1])) for each, table in rankings.items()
     }
-    rivals = {each: max((strong[label][each] for label in fast if label != "expert")) for each in SETTINGS}
+    rivals = {each: max(strong[label][each] for label in fast if label != "expert") for each in SETTINGS}
     among_search = evidence.rates("expert", search)
     more, less = "it wins more than a fair share", "it wins less than a fair share"
     findings = [
@@ -47,7 +47,8 @@ def answer(evidence: Evidence) -> Section:
         f"In tournaments of the {len(fast)} fast strategies, {first} is clearly first {where(clear)}. "
         f"At four players, the winner leads the runner-up by {at_four(leads)}.",
         f"When everyone else plays expert, take the best other fast strategy: {verdicts(edges(rivals), more, less)}. "
-        f"Take {search}: {verdicts(edges(strong[search]), more, less)}. Among three it wins {at_four(strong[search], percent)}.",
+        f"Take {search}: {verdicts(edges(strong[search]), more, less)}. Among three it wins "
+        f"{at_four(strong[search], percent)}.",
         f"When everyone else plays {search}, take expert: {verdicts(edges(among_search), more, less)}.",
     ]
     invades = sum(sign_of(edge) > 0 for edge in edges(strong[search]).values())
@@ -67,8 +68,8 @@ def answer(evidence: Evidence) -> Section:
         [
             ladder(
                 "ladder",
-                f"Against three random players, {top.partition(':')[0]} wins {casual[top][USUAL[0]].value:.0%} of games, "
-                f"or {casual[top][USUAL[1]].value:.0%} with sorted racks",
+                f"Against three random players, {top.partition(':')[0]} wins {casual[top][USUAL[0]].value:.0%} of "
+                f"games, or {casual[top][USUAL[1]].value:.0%} with sorted racks",
                 casual,
                 "win rate, with 95% interval",
             ),
@@ -101,7 +102,8 @@ def answer(evidence: Evidence) -> Section:
         [
             "A setting is a number of players and a rack order. With sorted racks each colour stands from low to high; "
             "the rulebook does not say whether it should. "
-            f"The two searching strategies are slow, so they play as {search} and {cheater}, below their default budget, "
-            "and their intervals are wide. Their search models careful opponents as expert, which flatters them against it."
+            f"The two searching strategies are slow, so they play as {search} and {cheater}, below their default "
+            "budget, and their intervals are wide. Their search models careful opponents as expert, which flatters "
+            "them against it."
         ],
     )

@@ -34,12 +34,15 @@ def answer(evidence: Evidence) -> Section:
         return " and ".join(f"{needed[pair][setting]} with {setting.order} racks" for setting in USUAL)
 
     findings = [
-        f"At four players, the number of games before an expert has won more than a given random opponent, 95% of the time, is {games(PAIRS[0])}.",
+        "At four players, the number of games before an expert has won more than a given random opponent, 95% of the "
+        f"time, is {games(PAIRS[0])}.",
         f"In a single game against three random players, an expert still loses {at_four(losses, percent)}.",
         f"For an expert among three who count tiles it is {games(PAIRS[2])}, and for a "
         f"player with the five rules among three random ones, {games(PAIRS[3])}.",
-        f"Seeing your own tiles, among three experts, is worth {at_four(sight)}; {verdicts(sight, 'it helps', 'it does harm')}.",
-        f"Remembering the discards, among three experts, is worth {at_four(memory)}; {verdicts(memory, 'it helps', 'it does harm')}.",
+        f"Seeing your own tiles, among three experts, is worth {at_four(sight)}; "
+        f"{verdicts(sight, 'it helps', 'it does harm')}.",
+        f"Remembering the discards, among three experts, is worth {at_four(memory)}; "
+        f"{verdicts(memory, 'it helps', 'it does harm')}.",
     ]
     rows = [
         [f"{better} among {field}", order, *(needed[better, field][Setting(players, order)] for players in COUNTS)]
@@ -47,7 +50,10 @@ def answer(evidence: Evidence) -> Section:
         for better, field in PAIRS
     ]
     header = ["players", "racks", *(f"{players} players" for players in COUNTS)]
-    title = f"With shuffled racks and three experts, seeing your tiles is worth {100 * sight[USUAL[0]].value:.0f} points and memory {100 * memory[USUAL[0]].value:.0f}"
+    title = (
+        f"With shuffled racks and three experts, seeing your tiles is worth {100 * sight[USUAL[0]].value:.0f} points "
+        f"and memory {100 * memory[USUAL[0]].value:.0f}"
+    )
     return Section(
         TITLE,
         findings,
@@ -57,7 +63,8 @@ def answer(evidence: Evidence) -> Section:
             grid("Points of win rate gained", "knowledge", worth),
         ],
         [
-            f"Seeing your tiles is {cheater}, which sees its own, less {search}. With shuffled racks that includes choosing which tile "
-            f"of a colour to play. Memory is expert less {FORGETFUL}, which uses only what is in sight."
+            f"Seeing your tiles is {cheater}, which sees its own, less {search}. With shuffled racks that includes "
+            f"choosing which tile of a colour to play. Memory is expert less {FORGETFUL}, which uses only what is in "
+            "sight."
         ],
     )

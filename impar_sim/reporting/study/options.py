@@ -33,7 +33,7 @@ def answers_under(evidence: Evidence, option: str | None) -> Answers:
 
 def effect(option: str, before: Answers, after: Answers) -> tuple[str, Answers, bool]:
     """A sentence on what an option does to the answers, their shifts, and whether any clearly moved."""
-    shifts = {
+    shifts: Answers = {
         name: {each: difference_of(after[name][each], before[name][each]) for each in after[name]} for name in after
     }
     looks = sum(map(len, shifts.values()))
@@ -111,8 +111,8 @@ def answer(evidence: Evidence) -> Section:
             grid("Change in an expert's win rate against random players, in points", "option", skill),
         ],
         [
-            "Each option is changed alone. A change counts only if it survives Bonferroni's correction over all the answers "
-            "and settings. The section on seats gives the options' effect on fairness. The weights of expert were fitted "
-            "mostly under the default rules, so part of a fall in its edge may be its own."
+            "Each option is changed alone. A change counts only if it survives Bonferroni's correction over all the "
+            "answers and settings. The section on seats gives the options' effect on fairness. The weights of expert "
+            "were fitted mostly under the default rules, so part of a fall in its edge may be its own."
         ],
     )

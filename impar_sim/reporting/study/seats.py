@@ -51,11 +51,12 @@ def why(evidence: Evidence) -> tuple[str, Sheet]:
     low, high = predicted.index(min(predicted)), predicted.index(max(predicted))
     miss = max(abs(guess - score.value) for guess, score in zip(predicted, measured, strict=True))
     sentence = (
-        f"Why? Of equal tiles the later one takes the dispute, and among six random players the leader takes {percent(turns[0])} "
-        f"of disputes and the last player {percent(turns[-1])}. So a seat's place in a round's first dispute matters: "
-        f"in a game of one round the opener averages {single[0]:.2f} points and the last seat {single[-1]:.2f}. "
-        f"Three rounds give only seats 0 to 2 a turn at opening. Adding up each seat's three places predicts the fewest points "
-        f"for seat {low} and the most for seat {high}, and matches every seat's measured mean to within {miss:.3f} points."
+        "Why? Of equal tiles the later one takes the dispute, and among six random players the leader takes "
+        f"{percent(turns[0])} of disputes and the last player {percent(turns[-1])}. So a seat's place in a round's "
+        f"first dispute matters: in a game of one round the opener averages {single[0]:.2f} points and the last seat "
+        f"{single[-1]:.2f}. Three rounds give only seats 0 to 2 a turn at opening. Adding up each seat's three places "
+        f"predicts the fewest points for seat {low} and the most for seat {high}, and matches every seat's measured "
+        f"mean to within {miss:.3f} points."
     )
     rows = [
         [
@@ -79,8 +80,8 @@ def answer(evidence: Evidence) -> Section:
     best, worst = rates.index(max(rates)), rates.index(min(rates))
     favoured = favoured_seat(tables[OPTIONS[0]]) is not None
     findings = [
-        f"{'Yes' if favoured else 'No effect is shown'}. Among six random players, seat {best} wins {percent(rates[best])} "
-        f"and seat {worst} {percent(rates[worst])}, where the fair share is 16.7%."
+        f"{'Yes' if favoured else 'No effect is shown'}. Among six random players, seat {best} wins "
+        f"{percent(rates[best])} and seat {worst} {percent(rates[worst])}, where the fair share is 16.7%."
     ]
     reason, working = why(evidence)
     findings.append(reason)
@@ -96,8 +97,9 @@ def answer(evidence: Evidence) -> Section:
         )
         worst_cases = {option: max(each.values()) for option, each in spreads.items()}
         findings.append(
-            f"When all play {strategy}, {'; '.join(parts)}. The widest gap between two seats is {points(worst_cases[OPTIONS[0]])}. "
-            f"Judged by its widest gap in any setting, the fairest option is {fairest(worst_cases)}."
+            f"When all play {strategy}, {'; '.join(parts)}. The widest gap between two seats is "
+            f"{points(worst_cases[OPTIONS[0]])}. Judged by its widest gap in any setting, the fairest option is "
+            f"{fairest(worst_cases)}."
         )
         sheets.append(
             grid(f"The best seat's win rate less the worst's, in points, when all play {strategy}", "option", spreads)

@@ -35,7 +35,8 @@ def answer(evidence: Evidence) -> Section:
         f"at four players it is worth {at_four(strong[most])}."
     ]
     findings += [
-        f"{claim}: {verdicts(strong[name], 'it helps', 'it does harm')}. At four players it is worth {at_four(strong[name])}."
+        f"{claim}: {verdicts(strong[name], 'it helps', 'it does harm')}. At four players it is worth "
+        f"{at_four(strong[name])}."
         for name, claim in CLAIMS.items()
     ]
     return Section(
@@ -47,7 +48,8 @@ def answer(evidence: Evidence) -> Section:
             grid("The same against random players", "tip", casual),
         ],
         [
-            "A tip's worth is what the strategy called tips loses when that tip alone is switched off. The tips are vague, "
-            "and that strategy is one way to make them exact: another reading of a tip could be worth more or less."
+            "A tip's worth is what the strategy called tips loses when that tip alone is switched off. The tips are "
+            "vague, and that strategy is one way to make them exact: another reading of a tip could be worth more or "
+            "less."
         ],
     )

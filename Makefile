@@ -1,0 +1,39 @@
+# Needs Python 3.11 or later. Each target sets up .venv by itself.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint wheel bench study
+
+demo: .venv/has-package
+	$(BIN)/impar-sim match longest random random random --games 10M --seed 1
+
+test: .venv/has-dev
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+wheel: .venv/has-dev
+	.ci/check-wheel $(abspath $(BIN))/python
+
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/speed.py $(PARTS)
+
+# It plays into build/, so that an interrupted study resumes and the committed one stays whole meanwhile.
+study: .venv/has-package
+	$(BIN)/impar-sim run reports/study.toml --out build/study --force
+	$(BIN)/python reports/publish.py build/study
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-package: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
