@@ -69,6 +69,8 @@ def _toml_hint(text: str, error: str) -> str:
     line = text.split("\n")[int(place[1]) - 1].strip()[:120] if place else ""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         fix = 'use straight quotes (")'
+    elif line.startswith("```"):
+        fix = "remove the ``` lines round the text"
     elif "\\" in line:
         fix = "write paths with / or in single quotes"
     else:

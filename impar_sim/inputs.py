@@ -16,7 +16,7 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "
 
 def fold(name: object) -> str:
     """The form in which names are compared: no stray spaces, one letter case, one spelling of accents."""
-    return unicodedata.normalize("NFC", str(name)).strip().casefold()
+    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:

@@ -12,6 +12,9 @@ def main(run: Path) -> None:
     findings = re.findall(r"(?m)^- \*\*.*", (run / "README.md").read_text("utf-8"))[:3]
     shutil.rmtree(HERE / "study", ignore_errors=True)
     shutil.copytree(run, HERE / "study", ignore=shutil.ignore_patterns("checkpoint.json", ".*"))
+    for table in (HERE / "study").glob("*/*.csv"):
+        if table.name != "table.csv":  # result.json has them too, and the repository should stay small
+            table.unlink()
     readme = HERE.parent / "README.md"
     before, rest = readme.read_text("utf-8").split("<!-- findings -->")
     after = rest.split("<!-- end -->")[1]

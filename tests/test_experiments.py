@@ -1,5 +1,6 @@
 """Tournament, compare, sweep and tune."""
 
+import inspect
 import math
 
 import pytest
@@ -7,6 +8,7 @@ from test_match import same
 
 import impar_sim
 from impar_sim import InputError, compare, match, sweep, tournament, tune
+from impar_sim.experiments.jobfile import KINDS
 from impar_sim.reporting.report import call_of
 
 POOL = ["random", "longest", "shortest", "duck", "simple", "play_low"]
@@ -141,3 +143,11 @@ def test_results_are_saved_loaded_and_repeated_whole(experiment, tmp_path):
 def test_refusals(request_, message):
     with pytest.raises(InputError, match=message):
         request_()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_job_has_the_librarys_arguments_and_defaults(kind):
+    library = inspect.signature(getattr(impar_sim, kind)).parameters
+    job = inspect.signature(KINDS[kind]).parameters
+    assert library.keys() - job.keys() == {"workers", "executor", "progress"}
+    assert [(name, library[name].default) for name in job] == [(name, each.default) for name, each in job.items()]

@@ -97,6 +97,7 @@ def test_files_as_people_save_them(saved, write, tmp_path):
         ('"longest"', '"lngest"', "experiment 'ação': key 'lineup': unknown strategy 'lngest'; did you mean"),
         ("2000", '"2,000"', "games '2,000' is ambiguous"),
         ("2000", "2M", "put text in quotes"),
+        ("title", "```toml\ntitle", "remove the ``` lines"),
         ("2000", "1e15", "to 1,000,000,000,000"),
         ("2000", "[" * 5000, "nests deeper"),
         ("2000", "1\n#" + "x" * 2**20, "over the limit"),

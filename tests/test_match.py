@@ -115,8 +115,8 @@ def real_choices(records):
 
 
 def test_two_parameter_sets_are_two_rows():
-    table = match(["simple", "simple:long_colour=false", "SIMPLE:long_colour=true"], 30, seed=1).table
-    assert table[["strategy", "copies"]].values.tolist() == [["simple", 2], ["simple:long_colour=false", 1]]
+    table = match(["simple", "simple:high_colour=false", "SIMPLE:high_colour=true"], 30, seed=1).table
+    assert table[["strategy", "copies"]].values.tolist() == [["simple", 2], ["simple:high_colour=false", 1]]
 
 
 @pytest.mark.parametrize("fixed", [False, True])

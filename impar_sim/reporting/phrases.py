@@ -23,6 +23,8 @@ def percent(rate: Estimate) -> str:
     """`24.1% (23.8 to 24.4)`."""
     value, low, high = rate.scaled(100)
     places = decimals_for(high - low)
+    if low == high:
+        return f"{value:.1f}% (exact)"
     return f"{value:.{places}f}% ({low:.{places}f} to {high:.{places}f})"
 
 

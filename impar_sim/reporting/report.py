@@ -94,7 +94,7 @@ def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
     command += [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     notes = [
         f"Played by impar-sim {run.get('version')}, engine {run.get('engine')}. With that engine, one seed gives the "
-        "same digits on any number of workers. Each experiment's folder holds its tables as CSV. "
+        "same digits on any number of workers. Each experiment's folder holds its results as JSON and CSV. "
         "Plug-ins are not copied: the job names them relative to where its file first stood."
     ]
     if run.get("drawn_seed") is not None:

@@ -65,6 +65,20 @@ def sheets_of(result: Result) -> list[Sheet]:
     return [sheet_of(caption, table, result.cheaters) for caption, table in _tables(result) if table is not None]
 
 
+def _invasion(result: TournamentResult) -> tuple[str, pd.DataFrame]:
+    """Every pair, best fields and invaders first. With a large pool, that would be hundreds of rows."""
+    rank = dict(zip(result.table.strategy, result.table["rank"], strict=True))
+    rows = result.invasion.assign(rank=result.invasion.field.map(rank)).sort_values(
+        ["rank", "win_rate"], ascending=[True, False]
+    )
+    rows = rows[["field", "strategy", "games", "win_rate", "win_rate_low", "win_rate_high"]].rename(
+        columns={"strategy": "invader"}
+    )
+    if len(rank) <= 6:
+        return "One invader among copies of a field", rows
+    return "The best lone invader of each field", rows.drop_duplicates("field")
+
+
 def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:
     match result:
         case MatchResult():
@@ -77,11 +91,9 @@ def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:
                 ("Who takes a dispute, by turn (0 leads)", result.by_turn),
             ]
         case TournamentResult():
-            strongest = result.invasion.loc[result.invasion.groupby("field", sort=False).win_rate.idxmax()]
-            columns = ["field", "strategy", "games", "win_rate", "win_rate_low", "win_rate_high"]
             return [
                 ("Ranking (beats next: after Holm's correction)", result.table),
-                ("The best lone invader of each field", strongest[columns].rename(columns={"strategy": "invader"})),
+                _invasion(result),
                 ("Share of time that a population plays each (alpha-rank)", result.alpha_rank),
             ]
         case CompareResult():

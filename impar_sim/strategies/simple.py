@@ -20,8 +20,8 @@ def simple(
     name_trap: bool = True,
     shed_tens: bool = True,
     stay_under: bool = True,
-    long_colour: bool = True,
-    pick_end: bool = True,
+    high_colour: bool = True,
+    step_down: bool = True,
 ) -> float:
     """Five rules that need no memory and no calculator. Where they leave a choice, it picks at random.
 
@@ -30,23 +30,22 @@ def simple(
     2. `shed_tens`: When you lead, or a 1 is on the table, play a colour whose 10 you cannot see.
     3. `stay_under`: At other times, look at the values that you cannot see in each colour. Play the colour in which
        the smallest share of them would match or beat the highest tile on the table.
-    4. `long_colour`: Of colours that are still equal, play the one that you hold most of.
-    5. `pick_end`: On a sorted rack, play your highest tile of the colour when rule 2 applies to it or a 9 or 10 is
-       on the table, and otherwise your lowest.
+    4. `high_colour`: Of colours that are still equal, play the one with the highest value that you cannot see.
+    5. `step_down`: On a sorted rack, start from your highest tile of the colour. Unless you lead or a 1 is on the
+       table, step down one tile for each value that you cannot see and that would match or beat the highest there.
     """
     # Each rule's prices are so far apart that the later rules only break its ties.
     price = view.random()
     if view.naming:
         return price + name_trap * naming_price(view, move.colour)
-    hidden, held = view.out_of_sight.of(move.colour), view.held(move.colour)
-    cheap = view.leading or view.lowest == 1
-    sheds = cheap and hidden.highest == 10
-    if shed_tens and sheds:
+    hidden, cheap = view.out_of_sight.of(move.colour), view.leading or view.lowest == 1
+    dangerous = 0 if cheap else len(hidden.above(view.highest - 1))
+    if shed_tens and cheap and hidden.highest == 10:
         price -= 1e6
-    if stay_under and not cheap:
-        price += 1e6 * len(hidden.above(view.highest - 1)) / len(hidden)
-    if long_colour:
-        price -= 100 * held
-    if pick_end and view.sorted_racks:
-        price += held - 1 - move.position if sheds or view.highest >= 9 else move.position
+    if stay_under:
+        price += 1e6 * dangerous / len(hidden)
+    if high_colour:
+        price -= 100 * hidden.highest
+    if step_down and view.sorted_racks:
+        price += abs(move.position - max(0, view.held(move.colour) - 1 - dangerous))
     return price

@@ -16,94 +16,83 @@ def edges(rates: BySetting) -> BySetting:
     return {setting: rate.less(1 / setting.players) for setting, rate in rates.items()}
 
 
+def standing(rates: BySetting) -> str:
+    return verdicts(edges(rates), "it wins more than a fair share", "it wins less than a fair share")
+
+
+def tournaments(evidence: Evidence) -> tuple[str, Sheet]:
+    tables = {setting: evidence.tournament(setting).table for setting in SETTINGS}
+    first = Counter(table.strategy[0] for table in tables.values()).most_common(1)[0][0]
+    clear = [each for each, table in tables.items() if table.strategy[0] == first and table.beats_next[0]]
+    tops = {each: [estimate_in(table.iloc[place]) for place in (0, 1)] for each, table in tables.items()}
+    leads = {each: difference_of(*rates) for each, rates in tops.items()}
+    rows = [
+        [str(each), table.strategy[0], percent(tops[each][0]), table.strategy[1], percent(tops[each][1])]
+        for each, table in tables.items()
+    ]
+    return (
+        f"In tournaments of the fast strategies, {first} is clearly first {where(clear)}. "
+        f"At four players, the winner leads the runner-up by {at_four(leads)}.",
+        Sheet("Tournaments of the fast strategies", ["setting", "first", "win rate", "second", "win rate"], rows),
+    )
+
+
 def answer(evidence: Evidence) -> Section:
-    search, cheater = evidence.label("search"), evidence.label("cheater")
-    rankings = {setting: evidence.tournament(setting).table for setting in SETTINGS}
-    fast = list(rankings[USUAL[0]].strategy)
+    labels = {name: evidence.label(name) for name in ("cheater", "search")}
+    fast = list(evidence.tournament(USUAL[0]).table.strategy)
     casual, strong = (
-        {named(label, [cheater]): evidence.rates(label, field) for label in [cheater, search, *fast]}
+        {named(name, ["cheater"]): evidence.rates(labels.get(name, name), field) for name in [*labels, *fast]}
         for field in ("random", "expert")
     )
 
-    def total_edge(label: str) -> float:
-        return sum(
-            each[label][setting].value - 1 / setting.players for each in (casual, strong) for setting in SETTINGS
-        )
+    def total(name: str) -> float:
+        return sum(rate.value for field in (casual, strong) for rate in field[name].values())
 
-    top, second, *_ = sorted([search, *fast], key=total_edge, reverse=True)
-    first = Counter(table.strategy[0] for table in rankings.values()).most_common(1)[0][0]
-    clear = [each for each, table in rankings.items() if table.strategy[0] == first and table.beats_next[0]]
-    leads = {
-        each: difference_of(estimate_in(table.iloc[0]), estimate_in(table.iloc[1])) for each, table in rankings.items()
-    }
-    rivals = {each: max(strong[label][each] for label in fast if label != "expert") for each in SETTINGS}
-    among_search = evidence.rates("expert", search)
-    more, less = "it wins more than a fair share", "it wins less than a fair share"
+    top, second, *_ = sorted(["search", *fast], key=total, reverse=True)
+    lead = evidence.gains(labels.get(top, top), labels.get(second, second), "random")
+    rivals = {each: max(strong[name][each] for name in fast if name != "expert") for each in SETTINGS}
+    among_search = evidence.rates("expert", labels["search"])
+    ranking, rankings = tournaments(evidence)
     findings = [
-        f"Of the honest strategies, {top} wins most overall. Against three random players, where the fair share is "
-        f"25%, it wins {at_four(casual[top], percent)}.",
-        f"Next is {second}, with {at_four(casual[second], percent)}. Against random players, "
-        f"{verdicts(evidence.gains(top, second, 'random'), 'the first is ahead', 'the second is ahead')}.",
-        f"In tournaments of the {len(fast)} fast strategies, {first} is clearly first {where(clear)}. "
-        f"At four players, the winner leads the runner-up by {at_four(leads)}.",
-        f"When everyone else plays expert, take the best other fast strategy: {verdicts(edges(rivals), more, less)}. "
-        f"Take {search}: {verdicts(edges(strong[search]), more, less)}. Among three it wins "
-        f"{at_four(strong[search], percent)}.",
-        f"When everyone else plays {search}, take expert: {verdicts(edges(among_search), more, less)}.",
+        f"Of the honest strategies, {top} wins most. Against three random players, where the fair share is 25%, "
+        f"it wins {at_four(casual[top], percent)}.",
+        f"Next is {second}, which wins {at_four(casual[second], percent)}. Between the two, against random players, "
+        f"{verdicts(lead, f'{top} is ahead', f'{second} is ahead')}.",
+        ranking,
+        f"When everyone else plays expert, how does the best other fast strategy do? {standing(rivals).capitalize()}.",
+        f"How does search do among experts? {standing(strong['search']).capitalize()}. "
+        f"At four players it wins {at_four(strong['search'], percent)}.",
+        f"When everyone else plays search, how does expert do? {standing(among_search).capitalize()}.",
     ]
-    invades = sum(sign_of(edge) > 0 for edge in edges(strong[search]).values())
-    ranking = [
-        [
-            str(setting),
-            table.strategy[0],
-            percent(estimate_in(table.iloc[0])),
-            table.strategy[1],
-            percent(estimate_in(table.iloc[1])),
-        ]
-        for setting, table in rankings.items()
+    del strong["expert"]
+    shuffled, ordered = (casual[top][setting].value for setting in USUAL)
+    invades = sum(sign_of(edge) > 0 for edge in edges(strong["search"]).values())
+    shown = {name: edges(strong[name]) for name in [*list(strong)[:5], "random"] if name in strong}
+    pictures = [
+        ladder(
+            "ladder",
+            f"Against three random players, {top} wins {shuffled:.0%} of games, or {ordered:.0%} with sorted racks",
+            casual,
+        ),
+        lines(
+            "among-experts",
+            f"Among experts, search clearly beats the fair share in {invades} of 8 settings",
+            shown,
+            "win rate less fair share, in points",
+            "fair share",
+            strategies=True,
+        ),
     ]
-    return Section(
-        TITLE,
-        findings,
-        [
-            ladder(
-                "ladder",
-                f"Against three random players, {top.partition(':')[0]} wins {casual[top][USUAL[0]].value:.0%} of "
-                f"games, or {casual[top][USUAL[1]].value:.0%} with sorted racks",
-                casual,
-                "win rate, with 95% interval",
-            ),
-            lines(
-                "among-experts",
-                f"Among experts, search clearly beats the fair share in {invades} of 8 settings",
-                {
-                    label: edges(rates)
-                    for label, rates in strong.items()
-                    if label != "expert" and label in [*list(strong)[:2], *fast[:4], "random"]
-                },
-                "win rate less fair share, in points",
-                "fair share",
-                strategies=True,
-            ),
-        ],
-        [
-            grid("Win rate against random players", "strategy", casual, percent),
-            grid(
-                "Win rate against experts",
-                "strategy",
-                {label: rates for label, rates in strong.items() if label != "expert"},
-                percent,
-            ),
-            grid(f"Win rate against {search}", "strategy", {"expert": among_search}, percent),
-            Sheet(
-                "Tournaments of the fast strategies", ["setting", "first", "win rate", "second", "win rate"], ranking
-            ),
-        ],
-        [
-            "A setting is a number of players and a rack order. With sorted racks each colour stands from low to high; "
-            "the rulebook does not say whether it should. "
-            f"The two searching strategies are slow, so they play as {search} and {cheater}, below their default "
-            "budget, and their intervals are wide. Their search models careful opponents as expert, which flatters "
-            "them against it."
-        ],
+    sheets = [
+        grid("Win rate against random players", "strategy", casual, percent),
+        grid("Win rate against experts", "strategy", strong, percent),
+        grid("Win rate against search", "strategy", {"expert": among_search}, percent),
+        rankings,
+    ]
+    note = (
+        "A setting is a number of players and a rack order. With sorted racks each colour stands from low to high; the "
+        "rulebook does not say whether it should. The two searching strategies are slow, so throughout this study "
+        f"they play as {labels['search']} and {labels['cheater']}, and their intervals are wide. They model careful "
+        "opponents as expert, which flatters them against it."
     )
+    return Section(TITLE, findings, pictures, sheets, [note])

@@ -5,7 +5,7 @@ import re
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import percent
 from impar_sim.reporting.study.evidence import Evidence, at_four, verdicts
-from impar_sim.reporting.study.exhibits import grid, lines
+from impar_sim.reporting.study.exhibits import greatest, grid, lines
 from impar_sim.strategies.simple import simple
 
 TITLE = "What should a person do at the table?"
@@ -27,8 +27,8 @@ def answer(evidence: Evidence) -> Section:
         for field in ("random", "expert")
     )
     findings = [
-        f"Following {len(rules)} rules, with no memory, wins {at_four(evidence.rates('simple', 'random'), percent)} "
-        "against three random players.",
+        f"Against three random players, {len(rules)} rules of thumb that need no memory win "
+        f"{at_four(evidence.rates('simple', 'random'), percent)}.",
         f"Against three experts the same rules win {at_four(evidence.rates('simple', 'expert'), percent)}.",
     ]
     for (name, gains), text in zip(casual.items(), rules.values(), strict=True):
@@ -36,18 +36,11 @@ def answer(evidence: Evidence) -> Section:
             f"{name.capitalize()}. {text} Against three random players this adds {at_four(gains)}; "
             f"{verdicts(gains, 'it helps', 'it does harm')}."
         )
-    most = max(casual, key=lambda name: sum(gain.value for gain in casual[name].values()))
+    title = f"Against random players, {greatest(casual)}"
     return Section(
         TITLE,
         findings,
-        [
-            lines(
-                "rules-of-thumb",
-                f"Against random players, {most} adds the most overall",
-                casual,
-                "win rate added, in points",
-            )
-        ],
+        [lines("rules-of-thumb", title, casual, "win rate added, in points")],
         [
             grid("Points of win rate that each rule adds, against random players", "rule", casual),
             grid("The same against experts", "rule", strong),

@@ -31,6 +31,15 @@ def bare_points(difference: Estimate) -> str:
     return points(difference, "")
 
 
+def greatest(series: Series) -> str:
+    """Which is greatest over the player counts, as in "a adds the most with shuffled racks, and b with sorted"."""
+    shuffled, ordered = (
+        max(series, key=lambda name: sum(series[name][Setting(each, order)].value for each in COUNTS))
+        for order in ORDERS
+    )
+    return f"{shuffled} adds the most" + f" with shuffled racks, and {ordered} with sorted" * (shuffled != ordered)
+
+
 def grid(caption: str, heading: str, series: Series, form: Callable[[Estimate], str] = bare_points) -> Sheet:
     rows = [
         [name, order, *(form(estimates[Setting(players, order)]) for players in COUNTS)]
@@ -46,7 +55,7 @@ def panels(name: str, title: str, draw: Callable[[Axes, str], float]) -> Picture
     def both(figure: Figure) -> float:
         figure.suptitle(literal(title, 62), fontsize=12, fontweight="bold")
         heights = []
-        for ax, order in zip(figure.subplots(2), ORDERS, strict=True):
+        for ax, order in zip(figure.subplots(2, gridspec_kw={"hspace": 0.06}), ORDERS, strict=True):
             heights.append(draw(ax, order))
             ax.set_title(f"{order} racks", fontsize=10, fontweight="normal")
         return 2 * max(heights) + 0.4
@@ -54,16 +63,16 @@ def panels(name: str, title: str, draw: Callable[[Axes, str], float]) -> Picture
     return picture_of(f"{name}.png", both)
 
 
-def ladder(name: str, title: str, series: Series, axis: str) -> Picture:
+def ladder(name: str, title: str, series: Series) -> Picture:
     """Strategies' win rates at four players."""
 
     def draw(ax: Axes, order: str) -> float:
         setting = USUAL[ORDERS.index(order)]
         labels = sorted(series, key=lambda label: -series[label][setting].value)
-        dress(ax, "", axis)
+        dress(ax, "", "win rate, with 95% interval")
         height = dots(ax, labels, [series[label][setting] for label in labels], list(map(colour_of, labels)), 0.25)
         ax.set_xlim(0, 1)
-        return height - 1.3
+        return height - 1.2
 
     return panels(name, title, draw)
 
@@ -77,10 +86,8 @@ def lines(
         ends = [(0.0, level, FAINT)]
         ax.axhline(0, color=FAINT, linestyle="--", linewidth=1)
         for (label, estimates), other in zip(series.items(), itertools.cycle(PALETTE), strict=False):
-            colour, along = (
-                colour_of(label) if strategies else other,
-                [estimates[Setting(each, order)] for each in COUNTS],
-            )
+            colour = colour_of(label) if strategies else other
+            along = [estimates[Setting(each, order)] for each in COUNTS]
             band(ax, COUNTS, along, colour)
             ends.append((along[-1].value, label, colour))
         dress(ax, "", "players (bars: 95% intervals)", axis)

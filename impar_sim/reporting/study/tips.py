@@ -1,9 +1,9 @@
 """The rulebook's three tips."""
 
 from impar_sim.reporting.pages import Section
-from impar_sim.reporting.phrases import listed, sign_of
-from impar_sim.reporting.study.evidence import Evidence, at_four, verdicts
-from impar_sim.reporting.study.exhibits import grid, lines
+from impar_sim.reporting.phrases import listed, points, sign_of
+from impar_sim.reporting.study.evidence import USUAL, Evidence, at_four, verdicts
+from impar_sim.reporting.study.exhibits import bare_points, greatest, grid, lines
 
 TITLE = "Are the rulebook's tips true?"
 # Each tip, and the strategy that follows all but it.
@@ -27,13 +27,17 @@ def answer(evidence: Evidence) -> Section:
         {name: evidence.gains("tips", (TIPS | HALVES)[name], field) for name in CLAIMS}
         for field in ("expert", "random")
     )
-    helps = {name: sum(sign_of(gain) > 0 for gain in strong[name].values()) for name in TIPS}
-    most = max(TIPS, key=lambda name: sum(gain.value for gain in strong[name].values()))
-    summary = listed(f"{name} in {count}" for name, count in helps.items())
+    true = [name for name in TIPS if all(sign_of(gain) > 0 for gain in strong[name].values())]
+    helping = "All three" if len(true) == len(TIPS) else f"Only {listed(true)}" if true else "None of them"
+    worths = {name: bare_points(gains[USUAL[0]]) for name, gains in strong.items()}
+    early = strong["tip 1a: duck early"][USUAL[0]]
     findings = [
-        f"Of 8 settings against experts, the tips clearly help in: {summary}. The most valuable overall is {most}: "
-        f"at four players it is worth {at_four(strong[most])}."
+        f"{helping} clearly helped at every table size and with both rack orders. Against three experts with shuffled "
+        f"racks, they are worth {listed(worths[name] for name in TIPS)} points of win rate. Avoiding early disputes, "
+        f"the first half of tip 1, is worth {points(early)} "
+        f"alone{', which includes no effect' * (sign_of(early) == 0)}."
     ]
+    title = f"Against experts, {greatest({name: strong[name] for name in TIPS})}"
     findings += [
         f"{claim}: {verdicts(strong[name], 'it helps', 'it does harm')}. At four players it is worth "
         f"{at_four(strong[name])}."
@@ -42,7 +46,7 @@ def answer(evidence: Evidence) -> Section:
     return Section(
         TITLE,
         findings,
-        [lines("tips", f"Against experts, {most} is worth the most", strong, "win rate gained, in points")],
+        [lines("tips", title, strong, "win rate gained, in points")],
         [
             grid("Points of win rate gained against experts", "tip", strong),
             grid("The same against random players", "tip", casual),
