@@ -26,6 +26,7 @@ def check_colour(colour: int) -> None:
 @inlined
 def check_index(index: int, length: int) -> int:
     """An index from the start, given one from either end."""
+    index = index | 0  # refuses a float, which compiled code would round
     if not -length <= index < length:
         raise IndexError("index out of range")
     return index + length if index < 0 else index

@@ -32,7 +32,7 @@ class Move(NamedTuple):
     """A colour, and a position among your tiles of that colour (0 is the lowest on a sorted rack)."""
 
     colour: int
-    position: int = 0
+    position: int
 
 
 class Play(NamedTuple):

@@ -1,12 +1,8 @@
 """From a strategy's function to machine code that answers a batch of decisions."""
 
-import dis
-import linecache
 import math
-import re
 import types as python_types
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -24,6 +20,7 @@ from impar_sim.engine.tiles import COLOURS, TEN, Move
 from impar_sim.engine.values import kind_of
 from impar_sim.engine.view import Policy, View
 from impar_sim.errors import InputError
+from impar_sim.strategies.compile_errors import explain
 from impar_sim.strategies.definition import Function, Strategy
 from impar_sim.strategies.sources import Sources, cells_of, names_in, overloads_of
 
@@ -156,7 +153,7 @@ def compile_strategy(strategy: Strategy, sources: Sources) -> int:
         # Code that calls back into Python holds this process's objects, so it cannot be kept for the next.
         return machine_code(key, strategy.name, build, keep=not sources.names & {"print", "objmode"})
     except Exception as error:
-        raise InputError(_explain(strategy, sources, error)) from error.with_traceback(None)
+        raise InputError(explain(strategy, sources, error)) from error.with_traceback(None)
 
 
 class _Jitter:
@@ -227,32 +224,3 @@ def _value_reader(kinds: list[type]) -> Callable[[int], Any]:
 
     define(read_values, 1, lambda policy: result(policy), emit)
     return read_values
-
-
-def _explain(strategy: Strategy, sources: Sources, error: Exception) -> str:
-    """Numba's pages of complaint, cut down to the author's own line and the reason."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    code = strategy._function.__code__
-    files = {Path(file).name: file for file in sources.files}
-    places = [(Path(file).name, int(line)) for file, line in re.findall(r'File "([^"]+)", line (\d+)', text)]
-    places += [(Path(file).name, int(line)) for file, line in re.findall(r" at (\S+) \((\d+)\)", text)]
-    own = [(files[name], line) for name, line in places if name in files]
-    file, line = own[0] if own else (code.co_filename, code.co_firstlineno)
-    lines = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
-    reason = lines[0] if lines else type(error).__name__
-    if call := re.search(r">>> (.*)", text) if reason.startswith("No implementation") else None:
-        reason = f"compiled code cannot do {call[1]}"
-    if re.search(r"lowering \w+\.\w+ =|setattr|setitem\((View|Tiles|Moves)", reason):
-        reason = "the view and all that it offers are read-only"
-        stores = [
-            each.positions.lineno
-            for each in dis.get_instructions(code)
-            if each.opname == "STORE_ATTR" and each.positions
-        ]
-        line = stores[0] or line if stores and not own else line  # Numba gives no place for this one
-    source = linecache.getline(file, line).strip()
-    return (
-        f"cannot compile strategy {strategy.name!r} at {file}, line {line}: {reason[:300]}\n"
-        + (f"    {source}\n" if source else "")
-        + "Keep to numbers, tuples, NumPy arrays and the view, or run it as plain Python with --interpreted."
-    )

@@ -54,8 +54,11 @@ function show(index) {
   byId("status").textContent = step.text;
   byId("back").disabled = at === 0;
   byId("next").disabled = byId("skip").disabled = at === steps.length - 1;
+  const named = (seat) => step.plays
+    .filter((play) => play.seat === seat && play.names !== null)
+    .map((play) => `, named ${game.colours[play.names]}`).join("");
   const rows = game.seats.map((name, seat) => row(
-    `Seat ${seat}: ${name}. Points: ${step.totals[seat]}`,
+    `Seat ${seat}: ${name}${named(seat)}. Points: ${step.totals[seat]}`,
     step.racks[seat].map((tile) => drawn(tile, eyes === String(seat))),
     step.plays.filter((play) => play.seat === seat).map((play) => drawn(play.tile, false)),
     seat === step.seat,
