@@ -76,6 +76,7 @@ def test_the_command_in_a_failure_replays_it(write, cli):
         ("open('x')", "open"),
         ("view.seat = 1", "read-only"),
         ("view.heldd(0)", "heldd"),
+        ("x = Move(1).position", "with 0 for a position"),
         ("x = len(np.array([tile.value for tile in view.unseen]))", "loop over list"),
         ("x = sum(view.held(colour) for colour in range(5))", "write a list"),
         ("x = max(view.moves, key=lambda move: view.held(move.colour)).position", "write a loop"),

@@ -16,6 +16,7 @@ from impar_sim.experiments import compare
 from impar_sim.experiments.results import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
 from impar_sim.reporting import findings
 from impar_sim.reporting.drawing import (
+    DASHES,
     FAINT,
     INK,
     PALETTE,
@@ -80,8 +81,8 @@ def scores(result: MatchResult, ax: Axes) -> float:
         "points in a game (fewer is better)",
         "share of games, with 95% band",
     )
-    for label, rows in table.groupby("strategy", sort=False):
-        band(ax, rows.score, estimates(rows, "share"), colour_of(label))
+    for (label, rows), dashes in zip(table.groupby("strategy", sort=False), DASHES, strict=False):
+        band(ax, rows.score, estimates(rows, "share"), colour_of(label), dashes)
         ax.lines[-1].set_label(" " + short(named(label, result.cheaters), 40).replace("$", r"\$"))
     as_percent(ax.yaxis)
     ax.set_ylim(0, ax.get_ylim()[1] * (1 + 0.11 * len(result.table)))  # room for the key: these lines end together
@@ -185,9 +186,7 @@ def alpha_rank(result: TournamentResult, ax: Axes) -> float:
 
 def dynamics(result: TournamentResult, ax: Axes) -> float:
     table, ends = result.trajectories[result.trajectories.start == "even"], []
-    for (label, rows), dashes in zip(
-        table.groupby("strategy", sort=False), itertools.cycle(["-", "--", ":"]), strict=False
-    ):
+    for (label, rows), dashes in zip(table.groupby("strategy", sort=False), DASHES, strict=False):
         band(ax, rows.time, estimates(rows, "share"), colour_of(label), dashes)
         ends.append((rows.share.iloc[-1], named(label, result.cheaters), colour_of(label)))
     last = findings.best_row(table[table.time == table.time.max()], "share")

@@ -31,12 +31,13 @@ _COLOURS = {
     "cheater": "#000000",
 }
 PALETTE = ("#332288", "#56B4E9", "#882255", "#44AA99", "#AA4499", "#117733", "#CC6677", "#997700")
+DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))  # for when two strategies get one colour
 
 
 def colour_of(label: str) -> str:
     """The same in every chart and every run."""
-    name = label.removeprefix("builtin.").partition(":")[0].partition(" ")[0]
-    return _COLOURS.get(name) or PALETTE[zlib.crc32(label.partition(" ")[0].encode()) % len(PALETTE)]
+    name = label.removeprefix("builtin.").partition(" ")[0]
+    return _COLOURS.get(name) or PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
 
 
 def literal(text: str, width: int = 26, lines: int = 6) -> str:

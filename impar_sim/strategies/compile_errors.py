@@ -8,7 +8,7 @@ from pathlib import Path
 from impar_sim.strategies.definition import Strategy
 from impar_sim.strategies.sources import Sources
 
-# Common slips: what Numba says, what we say, and the instruction to look for if Numba gives no line.
+# Common slips: what Numba says, what we say, and the instruction or name to look for if Numba gives no line.
 _KNOWN = [
     (
         r"lowering \w+\.\w+ =|setattr|setitem\((View|Tiles|Moves)",
@@ -16,6 +16,7 @@ _KNOWN = [
         "STORE_ATTR",
     ),
     ("length_of_iterator", "to make an array this way, loop over list(...) of the view's collection", "GET_ITER"),
+    ("Move'>': missing", "write Move(colour, position), with 0 for a position that does not matter", "Move"),
     ("yield in a closure", "write a list in place of the generator, as in sum([... for ...])", "GET_ITER"),
     ("function that may escape", "a lambda cannot be passed on; write a loop, or a heuristic", "MAKE_FUNCTION"),
     (r"index\(float|slice<", "the view's collections take one whole number as an index", "BINARY_SUBSCR"),
@@ -33,7 +34,7 @@ def explain(strategy: Strategy, sources: Sources, error: Exception) -> str:
         reason = f"compiled code cannot do {calls[0]}"
     for pattern, plain, instruction in _KNOWN:
         if re.search(pattern, text):
-            found = [each.positions for each in dis.get_instructions(code) if each.opname == instruction]
+            found = [each.positions for each in dis.get_instructions(code) if instruction in (each.opname, each.argval)]
             own = [place for place in own if place != (code.co_filename, code.co_firstlineno)]
             own += [(code.co_filename, each.lineno) for each in found if each and each.lineno]
             reason = plain
