@@ -10,7 +10,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import logsumexp
 
 from impar_sim.analysis.intervals import LEVEL, Estimate
@@ -31,6 +30,8 @@ def confidence_sequence(counts: Sequence[int]) -> Estimate:
 
 def _lower_bound(results: np.ndarray, weights: np.ndarray, mean: float) -> float:
     """For results that are never negative."""
+    from scipy.optimize import brentq  # slow to import, and most runs never get here
+
     needed = math.log(len(_BETS) * 2 / (1 - LEVEL))
 
     def surplus(candidate: float) -> float:

@@ -1,5 +1,6 @@
 """The `impar-sim` command, and how it ends."""
 
+import gc
 import io
 import os
 import signal
@@ -65,12 +66,14 @@ def _interrupt(*_: object) -> NoReturn:
 def main() -> NoReturn:
     """Exits with 0 on success, 2 for bad input, 1 for a failed run and 130 on Ctrl-C."""
     signal.signal(signal.SIGINT, _interrupt)
+    gc.set_threshold(100_000)  # importing and compiling make many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="impar-sim")
         finally:
+            gc.freeze()  # spares a last search for garbage
             sys.stdout.flush()
     except (InputError, RunError) as error:
         print(f"error: {error}", file=sys.stderr)

@@ -79,8 +79,9 @@ def _read(path: Path) -> tuple[int, Any] | None:
         return None
     name, code = pickle.loads(stored[32:])
     context = cpu_target.target_context
-    if b"NRT_" in stored:  # only code that allocates needs Numba's runtime, which is slow to start
+    rtsys.initialize(context)
+    # The rest of Numba is slow to load, and only code that allocates or hashes text can need it.
+    if b"NRT_MemInfo" in stored or b"hashsecret" in stored:
         context.refresh()
-        rtsys.initialize(context)
     library = context.codegen().unserialize_library(code)
     return library.get_pointer_to_function(name), library
