@@ -2,7 +2,7 @@
 
     python benchmarks/strength.py [NAME ...] [--scale 1.0]
 
-The seed is not one that any strategy was fitted or tuned on. It takes about 20 minutes on two cores.
+The seed is not one that any strategy was fitted or tuned on. It takes about 10 minutes on two cores.
 """
 
 import argparse
