@@ -233,7 +233,9 @@ def test_the_users_own_files_are_not_replaced(write, tmp_path):
     impar_sim.match(["random"] * 3, 3, seed=1).save(mine.parent)
     with pytest.raises(InputError, match="would replace"):
         impar_sim.report(mine.parent)
-    assert mine.read_text() == "mine"
+    with pytest.raises(InputError, match="already holds a result"):
+        impar_sim.load(mine.parent).save(write("other/table.csv", "mine").parent)
+    assert mine.read_text() == (tmp_path / "other" / "table.csv").read_text() == "mine"
 
 
 def test_one_failure_does_not_cost_the_others(write, tmp_path, cli):

@@ -31,10 +31,12 @@ def _play(
         check_free(out, force)
     with connect(scheduler) as client:
         result = experiment(**given(rules=rules_from(rule), executor=client, progress=True, **arguments))
-    show(result, form)
+    try:
+        show(result, form)
+    finally:  # a closed pipe must not cost the result
+        if out:
+            result.save(out, force=force)
     notice(f"{result.games:,} games in {result.seconds:.1f} s")
-    if out:
-        result.save(out, force=force)
 
 
 def match(

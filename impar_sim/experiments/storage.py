@@ -53,7 +53,7 @@ def check_free(folder: Path, force: bool) -> None:
         raise InputError(f"{folder} is not a folder; choose another")
     if (folder / RUN_FILE).exists():
         raise InputError(f"{folder} holds a job's results; choose another folder")
-    if (folder / RESULT_FILE).exists() and not force:
+    if not force and any((folder / name).exists() for name in [RESULT_FILE, *_table_files()]):
         raise InputError(
             f"{folder} already holds a result; choose another folder, or replace it with --force (force=True)"
         )
@@ -71,8 +71,12 @@ def save(result: Result, folder: Path, force: bool, **extra: Any) -> None:
         write_atomically(folder / f"{name}.csv", as_csv(table))
     replaced = (folder / RESULT_FILE).exists()
     write_atomically(folder / RESULT_FILE, as_json(content))
-    for name in {name for kind in KINDS.values() for name in _table_names(kind)} - tables.keys() if replaced else ():
-        (folder / f"{name}.csv").unlink(missing_ok=True)
+    for stale in _table_files() - {f"{name}.csv" for name in tables} if replaced else ():
+        (folder / stale).unlink(missing_ok=True)
+
+
+def _table_files() -> set[str]:
+    return {f"{name}.csv" for kind in KINDS.values() for name in _table_names(kind)}
 
 
 def _table_names(kind: type[Result]) -> list[str]:

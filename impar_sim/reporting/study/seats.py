@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from impar_sim.analysis.intervals import Estimate
-from impar_sim.reporting.charts import estimates
+from impar_sim.reporting.charts.win_rates import estimates
 from impar_sim.reporting.drawing import FAINT, PALETTE, as_percent, band, dress, label_ends, picture_of
 from impar_sim.reporting.findings import favoured_seat
 from impar_sim.reporting.pages import Section
