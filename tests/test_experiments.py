@@ -105,7 +105,7 @@ def test_tune_gains_on_fresh_deals():
         lambda: match(["longest", "random", "duck"], 300, seed=1, statistics=True, per_game=True, rules={"rounds": 2}),
         lambda: tournament(POOL[:3], players=3, games=300, seed=1),
         lambda: compare("simple", "duck", "longest", players=5, games=500, seed=1),
-        lambda: sweep("simple", {"players": [3, 4], "shed_tens": [True, False]}, games=50, seed=1, fixed_seats=True),
+        lambda: sweep("simple", {"players": [3, 4], "name_low": [True, False]}, games=50, seed=1, fixed_seats=True),
         lambda: tune("tips", generations=1, trial_games=9, games=30, seed=1),
     ],
 )

@@ -53,7 +53,7 @@ def crowded():
         games=1,
         seed=1,
     )
-    yield impar_sim.sweep("simple", {"shed_tens": [True, False], "stay_under": [True, False]}, games=1, seed=1)
+    yield impar_sim.sweep("simple", {"name_low": [True, False], "stay_under": [True, False]}, games=1, seed=1)
 
 
 @pytest.mark.filterwarnings("error")
@@ -170,4 +170,4 @@ def test_a_study_says_which_experiment_it_lacks(tmp_path):
     (folder / "run.json").write_text(
         (folder / "run.json").read_text().replace('"report": "experiments"', '"report": "study"')
     )
-    assert "the job has no sweep of search" in impar_sim.report(folder).read_text("utf-8")
+    assert "the job has no sweep of cheater" in impar_sim.report(folder).read_text("utf-8")

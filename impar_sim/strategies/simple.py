@@ -3,13 +3,15 @@
 from impar_sim import Move, View, heuristic
 
 
-def naming_price(view: View, colour: int) -> int:
-    """The highest value that some later player could answer with, or 0 if one of them must answer with the 10."""
+def naming_price(view: View, colour: int, name_trap: bool, name_low: bool) -> int:
+    """The lowest top tile of a later player in the colour, or 0 if one of them must answer with the 10."""
     price = 11
     for place in range(1, view.players - view.turn):
         held = view.tiles(view.seat_after(place)).of(colour)
-        if held:
-            price = min(price, 0 if held.lowest == 10 else held.highest)
+        if name_trap and held.lowest == 10:
+            return 0
+        if name_low and held:
+            price = min(price, held.highest)
     return price
 
 
@@ -18,30 +20,28 @@ def simple(
     view: View,
     move: Move,
     name_trap: bool = True,
-    shed_tens: bool = True,
+    name_low: bool = True,
     stay_under: bool = True,
     high_colour: bool = True,
     step_down: bool = True,
 ) -> float:
     """Five rules that need no memory and no calculator. Where they leave a choice, it picks at random.
 
-    1. `name_trap`: After a 10, name a colour in which a player still to play holds only the 10. Failing that, name
-       the colour in which one of them has the lowest top tile.
-    2. `shed_tens`: When you lead, or a 1 is on the table, play a colour whose 10 you cannot see.
-    3. `stay_under`: At other times, look at the values that you cannot see in each colour. Play the colour in which
-       the smallest share of them would match or beat the highest tile on the table.
-    4. `high_colour`: Of colours that are still equal, play the one with the highest value that you cannot see.
+    1. `name_trap`: After a 10, name a colour in which a player still to play holds only the 10.
+    2. `name_low`: Failing that, name the colour in which one of those players has the lowest top tile.
+    3. `stay_under`: When you cannot follow and no 1 is on the table, look at the values that you cannot see in each
+       colour. Play the colour in which the smallest share of them would match or beat the highest tile on the table.
+    4. `high_colour`: When you lead, or colours are still equal, play the one with the highest value that you cannot
+       see. That gets rid of your 10s while they are cheap.
     5. `step_down`: On a sorted rack, start from your highest tile of the colour. Unless you lead or a 1 is on the
        table, step down one tile for each value that you cannot see and that would match or beat the highest there.
     """
     # Each rule's prices are so far apart that the later rules only break its ties.
     price = view.random()
     if view.naming:
-        return price + name_trap * naming_price(view, move.colour)
-    hidden, cheap = view.out_of_sight.of(move.colour), view.leading or view.lowest == 1
-    dangerous = 0 if cheap else len(hidden.above(view.highest - 1))
-    if shed_tens and cheap and hidden.highest == 10:
-        price -= 1e6
+        return price + naming_price(view, move.colour, name_trap, name_low)
+    hidden = view.out_of_sight.of(move.colour)
+    dangerous = 0 if view.leading or view.lowest == 1 else len(hidden.above(view.highest - 1))
     if stay_under:
         price += 1e6 * dangerous / len(hidden)
     if high_colour:
