@@ -11,6 +11,7 @@ import inspect
 import itertools
 import json
 import logging
+import operator
 import os
 import random
 import statistics
@@ -19,6 +20,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import impar_sim
@@ -90,6 +92,9 @@ def strategies() -> Rows:
 def workers() -> Rows:
     lineup = ["longest"] + ["random"] * 3
     yield "two workers : one", ours(lineup, 8_000_000, 2, False), ours(lineup, 4_000_000, 1, False), "games/s"
+    alone = in_c(4, "random")
+    with ThreadPoolExecutor(2) as pool:  # what this machine's second core is worth just now
+        yield "two C programs at once : one", lambda: sum(pool.map(operator.call, [alone] * 2)), alone, "games/s"
     yield "with statistics : without", ours(lineup, 10**6, statistics=True), ours(lineup, 10**6), "games/s"
 
 
