@@ -238,3 +238,19 @@ def test_plugins_cannot_get_the_cheaters_view(write):
     shown = []
     result = match([impostor, "builtin.cheater:budget=1", "random"], 3, seed=1)
     assert set(shown) == {(False, 4)} and result.table.cheats.tolist() == [False, True, False]
+
+
+def test_a_view_that_is_kept_does_not_crash_the_interpreter():
+    script = """
+import gc, impar_sim
+kept = []
+@impar_sim.strategy(interpreted=True)
+def keeper(view):
+    kept.append(view)
+    return view.moves[0]
+impar_sim.match([keeper, "random", "random"], 9, seed=1)
+gc.collect()
+print({view.players for view in kept})
+"""
+    eager = os.environ | {"MALLOC_MMAP_THRESHOLD_": "100000"}  # so that freed memory really goes
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=eager).stdout == "{3}\n"

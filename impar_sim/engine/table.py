@@ -1,5 +1,6 @@
 """A table as Python sees it: its memory, set up for a game, and readable by name."""
 
+import weakref
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,18 @@ from impar_sim.engine.memory import call
 from impar_sim.engine.rollout import roll_out
 from impar_sim.engine.rules import COLOURS_IN_PLAY, RACK_SIZE, Rules
 from impar_sim.engine.stepping import step
+
+# Memory is used again and never freed, so a view that a strategy keeps past its decision cannot crash Python.
+_spare: list[np.ndarray] = []
+
+
+def _blank_memory() -> np.ndarray:
+    try:
+        memory = _spare.pop()
+    except IndexError:
+        memory = np.empty(at.SIZE + ROW, np.int8)
+    memory.fill(0)
+    return memory
 
 
 def new_stop_flag() -> np.ndarray:
@@ -27,7 +40,8 @@ class Table:
 
     def __init__(self, players: int, rules: Rules, depth: int = 0, stop: np.ndarray | None = None) -> None:
         """`depth` is how many levels of roll-outs the strategies need."""
-        memory = np.zeros(at.SIZE + ROW, np.int8)
+        memory = _blank_memory()
+        weakref.finalize(self, _spare.append, memory)
         self._bytes = memory[-memory.ctypes.data % ROW :][: at.SIZE]
         self._words = self._bytes.view(np.int64)
         self.address: int = self._bytes.ctypes.data

@@ -13,7 +13,7 @@ from impar_sim.strategies.reference import random
 
 BATCH = 64
 CAREFUL_PRICE = 3  # a sample with careful opponents takes about this many times as long
-# The result changes little when any of these is halved or doubled.
+# Nearby values of these three play about as well.
 TRUST = 120  # expert's opinion counts as this many samples, with six tiles left
 REACH = 2.0  # a move that expert thinks this many points worse is not tried; twice as many in the last round
 CUT = 1.5  # a move this many standard errors behind is dropped
