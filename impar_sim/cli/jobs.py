@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import impar_sim
 from impar_sim.cli import options as flag
-from impar_sim.cli.options import Form, cast, given, number, rules_from
+from impar_sim.cli.options import Form, given, load_plugins, number, rules_from
 from impar_sim.errors import InputError, notice
 from impar_sim.version import FORMAT
 
@@ -34,7 +34,7 @@ def run(
     from impar_sim.reporting.findings import findings_of
     from impar_sim.running.executors import connect
 
-    cast([], plugin)
+    load_plugins(plugin)
     overrides = given(games=games, seed=seed, rules=rules_from(rule))
     if dry_run:
         plan = plan_of(read_job(job, 0, overrides))

@@ -57,13 +57,18 @@ def rules_from(rule: list[str] | None) -> dict[str, str] | None:
     return assignments("rule", rule) if rule else None
 
 
-def cast(names: Sequence[str], plugins: list[Path] | None, interpreted: bool = False) -> list[Any]:
-    """Load the plug-ins, and find the strategies. `interpreted` spares the built-in ones, unless there is no other."""
+def load_plugins(plugins: list[Path] | None) -> None:
     from impar_sim.strategies.plugins import load_plugin
-    from impar_sim.strategies.registry import resolve
 
     for plugin in plugins or []:
         load_plugin(plugin)
+
+
+def cast(names: Sequence[str], plugins: list[Path] | None, interpreted: bool = False) -> list[Any]:
+    """Load the plug-ins, and find the strategies. `interpreted` spares the built-in ones, unless there is no other."""
+    from impar_sim.strategies.registry import resolve
+
+    load_plugins(plugins)
     found = [resolve(name) for name in names]
     own = any(not each._builtin for each in found)
     return [each.interpreted() if interpreted and not (own and each._builtin) else each for each in found]

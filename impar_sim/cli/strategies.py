@@ -8,7 +8,7 @@ import typer
 
 import impar_sim
 from impar_sim.cli import options as flag
-from impar_sim.cli.options import Form, cast, given, number, show
+from impar_sim.cli.options import Form, cast, given, load_plugins, number, show
 from impar_sim.errors import InputError, notice
 
 
@@ -16,7 +16,7 @@ def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> No
     """List the strategies, with their parameters."""
     from impar_sim.strategies import registry
 
-    cast([], plugin)
+    load_plugins(plugin)
     rows = []
     for name in registry.names():
         try:

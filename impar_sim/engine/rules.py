@@ -79,7 +79,12 @@ def as_rules(rules: RulesLike) -> Rules:
     return Rules(**options)
 
 
-def changed_rules(rules: Rules) -> list[str]:
-    """The options that differ from the defaults, each as `key=value`."""
+def changed_options(rules: Rules) -> dict[str, Any]:
+    """The options that differ from the defaults."""
     usual = asdict(Rules())
-    return [f"{name}={str(value).lower()}" for name, value in asdict(rules).items() if value != usual[name]]
+    return {name: value for name, value in asdict(rules).items() if value != usual[name]}
+
+
+def changed_rules(rules: Rules) -> list[str]:
+    """The same, each as `key=value`."""
+    return [f"{name}={str(value).lower()}" for name, value in changed_options(rules).items()]

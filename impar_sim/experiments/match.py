@@ -11,7 +11,7 @@ from impar_sim.analysis import tables
 from impar_sim.analysis.intervals import LEVEL
 from impar_sim.engine.rules import RulesLike
 from impar_sim.errors import InputError, notice
-from impar_sim.experiments.base import Count, Experiment, StrategyLike, deals_for, read_games
+from impar_sim.experiments.base import MAX_GAMES, Count, Experiment, StrategyLike, deals_for, read_games
 from impar_sim.experiments.results import MatchResult
 from impar_sim.inputs import real_number, switch
 from impar_sim.running.batch import Batch, Tally, entries_of
@@ -44,7 +44,7 @@ class Match(Experiment[MatchResult]):
         self.statistics, self.per_game = switch("statistics", statistics), switch("per_game", per_game)
         per_deal = 1 if self.fixed_seats else len(self.lineup)
         if games is None:  # no measure spreads more than a coin does, so this many deals always reach the precision
-            games = min(10**12, per_deal * math.ceil(1.1 / self.precision**2)) if self.precision else DEFAULT_GAMES
+            games = min(MAX_GAMES, per_deal * math.ceil(1.1 / self.precision**2)) if self.precision else DEFAULT_GAMES
         games = read_games(games)
         self.deals = deals_for(games, per_deal)
         most = MAX_PER_GAME * 3 // max(3, self.rules.rounds)

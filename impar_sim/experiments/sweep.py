@@ -12,7 +12,7 @@ import pandas as pd
 from impar_sim.analysis.tables import entry_row, seat_rows
 from impar_sim.engine.rules import RULE_NAMES, Rules, RulesLike
 from impar_sim.errors import InputError, brief, unknown
-from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games
+from impar_sim.experiments.base import MAX_GAMES, Count, Experiment, Field, StrategyLike, deals_for, read_games
 from impar_sim.experiments.results import SweepResult
 from impar_sim.inputs import fold, real_number, switch
 from impar_sim.running.runner import Runner
@@ -59,7 +59,7 @@ class Sweep(Experiment[SweepResult]):
         labels = [player.label for player in self.points[0][2]]
         self.plan(
             sum(deals_for(self.each, size) * size for size in sizes),
-            f"ask for at most {10**12 // len(sizes) - 6:,} games a point, or for fewer points",
+            f"ask for at most {MAX_GAMES // len(sizes) - 6:,} games a point, or for fewer points",
             strategy=str(self.strategy),
             over={name: list(dict.fromkeys(point[name] for point, *_ in self.points)) for name in grid},
             field=labels[:1] if "players" in grid and len(set(labels)) == 1 else labels,

@@ -77,7 +77,6 @@ def dots(
     estimates: Sequence[Estimate],
     colours: Sequence[str],
     reference: float | None,
-    word: str = "fair share",
 ) -> float:
     """A row for each estimate, with its interval, and a line at the reference."""
     texts = [literal(label) for label in labels]
@@ -100,7 +99,7 @@ def dots(
         side = 1 if reference < np.mean(ax.get_xlim()) else -1
         align = "left" if side > 0 else "right"
         ax.annotate(
-            word,
+            "fair share",
             (reference, -0.14),
             (4 * side, 0),
             "data",
@@ -121,6 +120,12 @@ def band(ax: Axes, x: Sequence[float], estimates: Sequence[Estimate], colour: st
     else:
         ax.fill_between(x, lows, highs, color=colour, alpha=0.2, linewidth=0)
     ax.plot(x, values, color=colour, linestyle=dashes, marker="o" if len(x) <= 12 else "", markersize=4)
+
+
+def level_line(ax: Axes, height: float, word: str) -> tuple[float, str, str]:
+    """A dashed line to read others against. Returns its entry for `label_ends`."""
+    ax.axhline(height, color=FAINT, linestyle="--", linewidth=1)
+    return height, word, FAINT
 
 
 def label_ends(ax: Axes, ends: Sequence[tuple[float, str, str]], inches: float = 2.6) -> float:

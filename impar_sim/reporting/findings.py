@@ -11,7 +11,9 @@ from impar_sim.reporting.phrases import (
     company,
     counted,
     estimate_in,
+    estimates,
     listed,
+    marked,
     named,
     percent,
     points,
@@ -67,7 +69,7 @@ def best_row(table: pd.DataFrame, column: str = "win_rate") -> Any:
 def favoured_seat(by_seat: pd.DataFrame) -> int | None:
     """The seat that wins most, if any seat clearly differs from the fair share."""
     players = len(by_seat)
-    uneven = any(sign_of(estimate_in(row), 1 / players, players) for _, row in by_seat.iterrows())
+    uneven = any(sign_of(rate, 1 / players, players) for rate in estimates(by_seat))
     return int(best_row(by_seat).seat) if uneven else None
 
 
@@ -171,7 +173,7 @@ def does_best(result: SweepResult) -> str:
 
 def _sweep(result: SweepResult) -> list[str]:
     best, worst, clear = sweep_extremes(result)
-    name = named(result.strategy, [result.strategy] * bool(best.cheats))
+    name = marked(result.strategy, best.cheats)
     verdict = against_fair_share(estimate_in(best), round(1 / best.fair_share), len(result.table))
     rate = f"{percent(estimate_in(best))}; {verdict}"
     if len(result.table) == 1:

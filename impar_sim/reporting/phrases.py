@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+import pandas as pd
+
 from impar_sim.analysis.intervals import LEVEL, Estimate, normal_quantile
 from impar_sim.engine.rules import Rules, changed_rules
 from impar_sim.strategies.definition import CHEATS
@@ -12,6 +14,10 @@ from impar_sim.strategies.definition import CHEATS
 
 def estimate_in(row: Any, name: str = "win_rate") -> Estimate:
     return Estimate(float(row[name]), float(row[f"{name}_low"]), float(row[f"{name}_high"]))
+
+
+def estimates(table: pd.DataFrame, name: str = "win_rate") -> list[Estimate]:
+    return [estimate_in(row, name) for _, row in table.iterrows()]
 
 
 def decimals_for(width: float) -> int:
@@ -45,8 +51,12 @@ def sign_of(estimate: Estimate, reference: float = 0.0, among: int = 1) -> int:
     return (value - stretch * (value - low) > reference) - (value + stretch * (high - value) < reference)
 
 
+def marked(label: str, cheats: bool) -> str:
+    return f"{label} ({CHEATS})" if cheats else label
+
+
 def named(label: str, cheaters: Collection[str]) -> str:
-    return f"{label} ({CHEATS})" if label in cheaters else label
+    return marked(label, label in cheaters)
 
 
 def listed(items: Iterable[object]) -> str:

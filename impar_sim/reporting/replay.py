@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from impar_sim.engine.rules import as_rules
 from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, Tile
 from impar_sim.experiments.record_file import RecordedGame, RecordedPlay
-from impar_sim.reporting.phrases import listed, rules_in_words
-from impar_sim.strategies.definition import CHEATS
+from impar_sim.reporting.phrases import listed, marked, rules_in_words
 
 
 def _heading(game: RecordedGame) -> str:
@@ -15,7 +14,7 @@ def _heading(game: RecordedGame) -> str:
 
 
 def _names(game: RecordedGame) -> list[str]:
-    return [name + f" ({CHEATS})" * (seat in game.cheaters) for seat, name in enumerate(game.seats)]
+    return [marked(name, seat in game.cheaters) for seat, name in enumerate(game.seats)]
 
 
 def _ending(game: RecordedGame) -> str:

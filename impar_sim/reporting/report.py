@@ -1,12 +1,11 @@
 """A folder of saved results as two pages: index.html, which stands alone, and README.md with its images."""
 
 import shlex
-from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from impar_sim.engine.rules import Rules
+from impar_sim.engine.rules import changed_options
 from impar_sim.errors import InputError, RunError
 from impar_sim.experiments import storage
 from impar_sim.experiments.results import Result
@@ -80,8 +79,7 @@ def _section(name: str, result: Result, place: str) -> Section:
 
 def call_of(result: Result) -> str:
     """The library call that gives this result again, once any plug-ins are loaded."""
-    rules = {name: value for name, value in asdict(result.rules).items() if value != getattr(Rules(), name)}
-    arguments = result.arguments | {"seed": result.seed, "rules": rules or None}
+    arguments = result.arguments | {"seed": result.seed, "rules": changed_options(result.rules) or None}
     lines = "".join(
         f"    {name}={value!r},\n" for name, value in arguments.items() if value is not None and value is not False
     )

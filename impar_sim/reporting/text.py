@@ -6,7 +6,7 @@ from typing import Any
 
 from impar_sim.experiments.results import Result
 from impar_sim.reporting.findings import findings_of, setting_of
-from impar_sim.reporting.phrases import company, counted, estimate_in, listed, named, sign_of
+from impar_sim.reporting.phrases import company, counted, estimate_in, listed, marked, sign_of
 from impar_sim.reporting.sheets import Sheet, sheet_of, sheets_of
 
 Block = str | Sheet
@@ -51,7 +51,7 @@ def _blocks(shown: Any) -> list[Block]:
 
 
 def _check(check: Any) -> list[Block]:
-    name = named(check.strategy, [check.strategy] * bool(check.table.cheats.any()))
+    name = marked(check.strategy, check.table.cheats.any())
     if check.passed:
         verdict = [f"{name} passed: it is legal and reproducible in all {len(check.table)} settings."]
     else:

@@ -6,7 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from impar_sim.experiments import compare
 from impar_sim.experiments.results import CompareResult, SweepResult, TuneResult
 from impar_sim.reporting import findings
-from impar_sim.reporting.charts.win_rates import RATE, estimates, fair_line, strategy_dots
+from impar_sim.reporting.charts.win_rates import RATE, strategy_dots
 from impar_sim.reporting.drawing import (
     FAINT,
     PALETTE,
@@ -16,9 +16,10 @@ from impar_sim.reporting.drawing import (
     dots,
     dress,
     label_ends,
+    level_line,
     short,
 )
-from impar_sim.reporting.phrases import estimate_in, sign_of, written
+from impar_sim.reporting.phrases import estimate_in, estimates, marked, sign_of, written
 
 MOST_LINES, MOST_ROWS = 8, 30
 
@@ -34,14 +35,14 @@ def path(result: CompareResult, ax: Axes) -> float:
         "A less B in points, with 95% interval",
     )
     band(ax, result.path.games, estimates(result.path, "difference"), colour_of(row.a))
-    ax.axhline(0, color=FAINT, linestyle="--", linewidth=1)
+    level = level_line(ax, 0, "no difference")
     ax.axhspan(-result.margin, result.margin, color="#DDDDDD", linewidth=0, zorder=0)
     reach = min(1.05, 4 * max(abs(row.difference_low), abs(row.difference_high), result.margin))
     ax.set(xscale="log", ylim=(-reach, reach), xlim=(result.path.games.min() / 1.5, result.path.games.max() * 1.5))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.tick_params(axis="x", which="minor", labelbottom=False)
     as_percent(ax.yaxis, "")
-    return label_ends(ax, [(0, "no difference", FAINT)]) + 1.3
+    return label_ends(ax, [level]) + 1.3
 
 
 def paired_rates(result: CompareResult | TuneResult, ax: Axes) -> float:
@@ -53,7 +54,7 @@ def paired_rates(result: CompareResult | TuneResult, ax: Axes) -> float:
 def curves(result: SweepResult, ax: Axes) -> float:
     """Lines along the numeric axis with the most values, or rows if there is none or too many lines."""
     table, (best, _, clear) = result.table, findings.sweep_extremes(result)
-    name = short(result.strategy) + " (sees its own tiles)" * bool(best.cheats)
+    name = marked(short(result.strategy), best.cheats)
     title = (
         f"{name} {findings.does_best(result)} at {short(findings.point_of(result, best), 70)}"
         if clear
@@ -94,7 +95,7 @@ def curves(result: SweepResult, ax: Axes) -> float:
         ends.append((1 / table.players.max(), "fair share", FAINT))
     else:
         for share in sorted(set(table.fair_share)):
-            ends.append((share, fair_line(ax, round(1 / share))[1] + f" of {1 / share:.0f}" * sizes, FAINT))
+            ends.append(level_line(ax, share, "fair share" + f" of {1 / share:.0f}" * sizes))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=table[along].dtype.kind == "i"))
     dress(ax, title, along, RATE)
     as_percent(ax.yaxis)
@@ -111,7 +112,7 @@ def history(result: TuneResult, ax: Axes) -> float:
     dress(ax, title, "generation (grey: each candidate, on the tuning deals)", RATE)
     ax.vlines(table.generation, table.win_rate_low, table.win_rate_high, color="#DDDDDD")
     ax.plot(table.generation, table.win_rate, ".", color="#999999")
-    ends = [fair_line(ax, len(result.field) + 1)]
+    ends = [level_line(ax, 1 / (len(result.field) + 1), "fair share")]
     for rate, word, colour in zip(estimates(result.rates), ("tuned", "start"), PALETTE[::2], strict=False):
         ax.axhspan(rate.low, rate.high, color=colour, alpha=0.2, linewidth=0)
         ax.axhline(rate.value, color=colour)

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from impar_sim.experiments.results import MatchResult
 from impar_sim.reporting import findings
-from impar_sim.reporting.charts.win_rates import RATE, estimates, strategy_dots
+from impar_sim.reporting.charts.win_rates import RATE, strategy_dots
 from impar_sim.reporting.drawing import (
     DASHES,
     INK,
@@ -17,7 +17,7 @@ from impar_sim.reporting.drawing import (
     dress,
     short,
 )
-from impar_sim.reporting.phrases import estimate_in, named, sign_of
+from impar_sim.reporting.phrases import estimate_in, estimates, named, sign_of
 
 
 def match_rates(result: MatchResult, ax: Axes) -> float:

@@ -6,7 +6,7 @@ from matplotlib.colors import TwoSlopeNorm
 
 from impar_sim.experiments.results import TournamentResult
 from impar_sim.reporting import findings
-from impar_sim.reporting.charts.win_rates import estimates, strategy_dots
+from impar_sim.reporting.charts.win_rates import strategy_dots
 from impar_sim.reporting.drawing import (
     DASHES,
     FAINT,
@@ -19,7 +19,7 @@ from impar_sim.reporting.drawing import (
     literal,
     short,
 )
-from impar_sim.reporting.phrases import estimate_in, named, sign_of
+from impar_sim.reporting.phrases import estimate_in, estimates, named, sign_of
 
 
 def ranking(result: TournamentResult, ax: Axes) -> float:

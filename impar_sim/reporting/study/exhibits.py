@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from impar_sim.analysis.intervals import Estimate
 from impar_sim.reporting.drawing import (
-    FAINT,
     PALETTE,
     as_percent,
     band,
@@ -16,6 +15,7 @@ from impar_sim.reporting.drawing import (
     dots,
     dress,
     label_ends,
+    level_line,
     literal,
     picture_of,
 )
@@ -83,8 +83,7 @@ def lines(
     """Differences of win rates along the number of players."""
 
     def draw(ax: Axes, order: str) -> float:
-        ends = [(0.0, level, FAINT)]
-        ax.axhline(0, color=FAINT, linestyle="--", linewidth=1)
+        ends = [level_line(ax, 0, level)]
         for (label, estimates), other in zip(series.items(), itertools.cycle(PALETTE), strict=False):
             colour = colour_of(label) if strategies else other
             along = [estimates[Setting(each, order)] for each in COUNTS]

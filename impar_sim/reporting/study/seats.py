@@ -6,11 +6,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from impar_sim.analysis.intervals import Estimate
-from impar_sim.reporting.charts.win_rates import estimates
-from impar_sim.reporting.drawing import FAINT, PALETTE, as_percent, band, dress, label_ends, picture_of
+from impar_sim.reporting.drawing import PALETTE, as_percent, band, dress, label_ends, level_line, picture_of
 from impar_sim.reporting.findings import favoured_seat
 from impar_sim.reporting.pages import Section
-from impar_sim.reporting.phrases import listed, percent, points
+from impar_sim.reporting.phrases import estimates, listed, percent, points
 from impar_sim.reporting.sheets import Sheet
 from impar_sim.reporting.study.evidence import SETTINGS, Evidence, Setting, where
 from impar_sim.reporting.study.exhibits import grid
@@ -106,8 +105,8 @@ def answer(evidence: Evidence) -> Section:
         )
 
     def draw(figure: Figure) -> float:
-        ax, ends = figure.subplots(), [(1 / 6, "fair share", FAINT)]
-        ax.axhline(1 / 6, color=FAINT, linestyle="--", linewidth=1)
+        ax = figure.subplots()
+        ends = [level_line(ax, 1 / 6, "fair share")]
         for (option, table), colour in zip(tables.items(), PALETTE, strict=False):
             band(ax, range(6), estimates(table), colour)
             ends.append((table.win_rate.iloc[-1], option, colour))
