@@ -3,6 +3,9 @@
 import contextlib
 import difflib
 import logging
+import os
+import re
+import shlex
 from collections.abc import Iterable, Iterator
 
 
@@ -42,6 +45,15 @@ def brief(value: object) -> str:
     """A value as a message quotes it: never long enough to bury the message."""
     text = repr(value)
     return text if len(text) <= 80 else text[:77] + "..."
+
+
+def as_command(words: Iterable[str]) -> str:
+    """A command to paste into this system's shell. Those of Windows know only double quotes."""
+    if os.name != "nt":
+        return shlex.join(words)
+    return " ".join(
+        word if re.fullmatch(r"[\w./\\:-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
+    )
 
 
 def notice(message: str) -> None:

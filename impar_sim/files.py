@@ -1,20 +1,21 @@
 """Reading text as editors save it, and writing so that a crash leaves the old file or the new."""
 
 import codecs
+import contextlib
+import io
 import os
 import re
-import tomllib
+import shutil
+import sys
 import uuid
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from impar_sim.errors import InputError
 from impar_sim.version import FORMAT
 
-MAX_TOML_BYTES = 1 << 20
-MAX_NESTING = 16
 DRAFT = re.compile(r"\..+\.[0-9a-f]{32}\.tmp")  # what a write that was killed leaves behind
-_STRINGS_AND_COMMENTS = re.compile(r'"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|#.*')
+Content = str | bytes | Iterable[str]
 
 
 def encoding_of(start: bytes) -> str:
@@ -28,13 +29,24 @@ def encoding_of(start: bytes) -> str:
     return "utf-8-sig"
 
 
-def read_text(path: Path, limit: int) -> str:
-    """A file's text, from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[io.BufferedReader]:
+    """A file to read, where `-` is the standard input."""
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        if str(path) == "-" and sys.stdin is None:
+            raise InputError("cannot read -, because the standard input is closed")
+        with (
+            open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.expanduser().open("rb") as file
+        ):
+            yield file
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A file's text, from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    with opened(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes; split it")
     encoding = encoding_of(data)
@@ -44,38 +56,6 @@ def read_text(path: Path, limit: int) -> str:
         except UnicodeDecodeError:
             continue
     raise InputError(f"{path} is not text; save it as UTF-8")
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    """A job or position file, without its `format` key, which is checked here."""
-    text = read_text(path, MAX_TOML_BYTES).replace("\xa0", " ")
-    syntax, depth = _STRINGS_AND_COMMENTS.sub("", text), 0
-    for bracket in re.findall(r"[][{}]", syntax):
-        depth += 1 if bracket in "[{" else -1
-        if depth > MAX_NESTING:
-            break
-    if depth > MAX_NESTING or re.search(rf"(\.[\w -]{{0,64}}){{{MAX_NESTING}}}", syntax):
-        raise InputError(f"{path} nests deeper than the limit of {MAX_NESTING} levels; flatten it")
-    try:
-        content = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}{_toml_hint(text, str(error))}") from None
-    check_format(content.pop("format", 1), path)
-    return content
-
-
-def _toml_hint(text: str, error: str) -> str:
-    place = re.search(r"at line (\d+)", error)
-    line = text.split("\n")[int(place[1]) - 1].strip()[:120] if place else ""
-    if re.search("[\u201c\u201d\u2018\u2019]", line):
-        fix = 'use straight quotes (")'
-    elif line.startswith("```"):
-        fix = "remove the ``` lines round the text"
-    elif "\\" in line:
-        fix = "write paths with / or in single quotes"
-    else:
-        fix = 'give each key once, put text in quotes ("2M"), and write true and false in lower case'
-    return f"\n  {line}\n  {fix}" if line else ""
 
 
 def check_format(found: object, source: object) -> None:
@@ -95,14 +75,51 @@ def is_safe_name(name: object) -> bool:
     )
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name[:100]}.{uuid.uuid4().hex}.tmp")
+
+
+def check_writable(folder: Path) -> None:
+    """Try a folder, or the one that it would be made in, before any work is done for it. Nothing is left there."""
     try:
-        with draft.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists() or place.is_symlink())
+        if not nearest.is_dir():
+            raise InputError(f"{nearest} is not a folder; choose another place")
+        draft = _draft_of(nearest / "trial")
+        try:
+            draft.write_bytes(b"?")
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write in {folder}: {error.strerror}; choose another place") from None
+
+
+def check_replaceable(path: Path, force: bool) -> None:
+    check_writable(path.parent)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; choose another name")
+    if path.exists() and not force:
+        raise InputError(f"{path} exists; choose another place, or replace it with --force")
+
+
+def write_together(contents: Mapping[Path, Content]) -> None:
+    """Replace files, in order and each in one step, but none until all the new ones are whole."""
+    drafts = {path: _draft_of(path) for path in contents}
+    try:
+        for path, content in contents.items():
+            with drafts[path].open("xb") as file:
+                for part in [content] if isinstance(content, str | bytes) else content:
+                    file.write(part.encode() if isinstance(part, str) else part)
+                file.flush()
+                os.fsync(file.fileno())
+            with contextlib.suppress(OSError):
+                shutil.copymode(path, drafts[path])
+        for path, draft in drafts.items():
+            draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: Content) -> None:
+    write_together({path: content})

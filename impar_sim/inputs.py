@@ -2,16 +2,33 @@
 
 import numbers
 import re
+import secrets
 import unicodedata
 from decimal import Decimal
 
-from impar_sim.errors import InputError, brief
+from impar_sim.errors import InputError, brief, notice
 
-_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
-_COUNT = re.compile(r"([+-]?\d{1,30}(?:\.\d{1,30})?(?:e[+-]?\d{1,2})?)([kmgb]?)")
-_GROUPED = re.compile(r"\d{1,3}(,\d{3}){2,}")
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+MAX_GAMES = 10**12
+STRATEGY_KEYS = ("lineup", "pool", "a", "b", "strategy", "field")  # the arguments that name strategies
+Count = int | float | str
+_SUFFIXES = {"": 1, "k": 10**3, "mil": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+_SUFFIXES |= dict.fromkeys(["million", "milhão", "milhao", "milhões", "milhoes"], 10**6) | {"thousand": 10**3}
+_COUNT = re.compile(r"([+-]?\d{1,30}(?:[.,]\d{1,30})?(?:e[+-]?\d{1,2})?)([^\W\d]*)")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}|[1-9]\d{0,2}(,\d{3}[^\W\de]+|\.\d{3}mil.*)")
+_SWITCHES = dict.fromkeys(["true", "yes", "on", "1", "sim", "verdadeiro"], True)
+_SWITCHES |= dict.fromkeys(["false", "no", "off", "0", "não", "nao", "falso"], False)
+
+
+class Written(float):
+    """A number from a file, which remembers how it was written: as a count, 100.000 is not 100."""
+
+    text: str
+
+    def __new__(cls, text: str) -> "Written":
+        number = super().__new__(cls, text)
+        number.text = str(text)
+        return number
 
 
 def fold(name: object) -> str:
@@ -19,25 +36,52 @@ def fold(name: object) -> str:
     return unicodedata.normalize("NFKC", str(name)).strip().casefold()
 
 
+def _digits(value: object) -> str:
+    return re.sub(r"[\s_'\u2019]", "", fold(value.text if isinstance(value, Written) else value)).replace("\u2212", "-")
+
+
 def whole_number(what: str, value: object, low: int, high: int) -> int:
-    """Read 1000000, 1e6, "1_000_000", "1,000,000" or "1M", and keep it within bounds."""
-    text = re.sub(r"[\s_]", "", fold(value))
-    if isinstance(value, str) and _AMBIGUOUS.fullmatch(text):
-        raise InputError(f"{what} {brief(value)} is ambiguous; write it without the separator, as in 1000")
-    found = _COUNT.fullmatch(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
-    number = Decimal(found[1]) * _SUFFIXES[found[2]] if found else None
+    """Read 1000000, 1e6, "1M", "1,000,000" or "1.000.000", and keep it within bounds.
+
+    A whole number has no fraction, so three typed digits after a separator are thousands.
+    """
+    text, typed = _digits(value), isinstance(value, str | Written)
+    if typed and _GROUPED.fullmatch(text):
+        text = re.sub("[.,]", "", text)
+    if _AMBIGUOUS.fullmatch(text):
+        raise InputError(
+            f"{what} {brief(value)} is ambiguous, as its separator may mark thousands; write all the digits"
+        )
+    found = _COUNT.fullmatch(text)
+    number = Decimal(found[1].replace(",", ".")) * _SUFFIXES[found[2]] if found and found[2] in _SUFFIXES else None
     if number is None or number != number.to_integral_value() or not low <= number <= high:
         examples = ", such as 1000, 1e6 or 2M" if high >= 2_000_000 else ""
-        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}{examples}; got {brief(value)}")
+        raise InputError(
+            f"{what} must be a whole number from {low:,} to {high:,}{examples}; got {brief(getattr(value, 'text', value))}"
+        )
     return int(number)
 
 
+def read_seed(seed: Count | None) -> int:
+    """A seed that we draw stays below 2**53, so that JSON readers keep it whole."""
+    if seed is None:
+        seed = secrets.randbits(53)
+        notice(f"no seed was given, so using seed {seed}")
+    return whole_number("seed", seed, 0, 2**63 - 1)
+
+
 def real_number(what: str, value: object, low: float = -1e300, high: float = 1e300) -> float:
-    """Read a finite number within bounds."""
+    """Read a finite number within bounds, with a decimal point or a decimal comma."""
+    text = _digits(value)
+    if isinstance(value, str) and _AMBIGUOUS.fullmatch(text) and text[-1].isdigit():
+        raise InputError(
+            f"{what} {brief(value)} is ambiguous; write {text.replace(',', '.')} or {text.replace(',', '')}"
+        )
     try:
         if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
             raise ValueError
-        number = float(value)
+        number = float(text.replace(",", ".").removesuffix("%") if isinstance(value, str) else value)
+        number = number / 100 if text.endswith("%") else number
     except (ValueError, OverflowError):
         raise InputError(f"{what} must be a number, such as 0.5; got {brief(value)}") from None
     if not low <= number <= high:
@@ -64,3 +108,15 @@ def assignments(what: str, items: list[str]) -> dict[str, str]:
             raise InputError(f"{what} {key!r} is given twice; keep one")
         found[key] = value
     return found
+
+
+def split_list(text: str) -> list[str]:
+    """At the commas that are outside brackets, or at the semicolons if there are any."""
+    items, depth, separator = [""], 0, ";" if ";" in text else ","
+    for letter in text:
+        depth += (letter == "(") - (letter == ")")
+        if letter == separator and depth == 0:
+            items.append("")
+        else:
+            items[-1] += letter
+    return items

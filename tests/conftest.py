@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from impar_sim.strategies import registry
+from impar_sim.authoring import registry
 
 ROOT = Path(__file__).parent.parent
 # The tests share compiled code with each other, and leave the user's cache alone.

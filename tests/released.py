@@ -14,7 +14,11 @@ from pathlib import Path
 import typer
 
 import impar_sim
-from impar_sim.cli.main import app
+
+try:
+    from impar_sim.cli.commands import app
+except ImportError:  # release 1
+    from impar_sim.cli.main import app
 
 STRATEGIES = [
     *("random", "longest", "shortest", "shed_high", "lead_low", "play_low", "duck", "counter", "simple", "tips"),

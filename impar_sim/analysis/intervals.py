@@ -58,6 +58,18 @@ def rate_interval(total: int, squares: int, deals: int, whole: int, level: float
     return rate_from_spread(total / (deals * whole), spread_of(total, squares, deals) / whole**2, deals, level)
 
 
+def ratio_interval(sums: Sequence[int], deals: int, whole: int) -> Estimate:
+    """For a count over the number of occasions on which it was counted, each worth up to `whole`.
+
+    `sums` are, over deals, the count, its squares, the occasions, their squares, and the products. The spread is that
+    of count - ratio * occasions (the delta method), which is the count's own when every deal has as many occasions.
+    """
+    total, squares, occasions, their_squares, products = sums
+    spread = (squares * occasions**2 - 2 * total * occasions * products + total**2 * their_squares) / occasions**2
+    counted = min(deals, occasions)
+    return rate_from_spread(total / (occasions * whole), spread / (whole * occasions / counted) ** 2, counted)
+
+
 def mean_interval(total: int, squares: int, deals: int, low: float, high: float, level: float = LEVEL) -> Estimate:
     """Student's interval for the mean of a measure that runs from `low` to `high` in each deal."""
     mean, spread = total / deals, spread_of(total, squares, deals)

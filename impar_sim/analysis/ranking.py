@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr, stdtr, stdtrit
 
 from impar_sim.analysis.intervals import DOUBT, LEVEL, Estimate, normal_quantile, rate_from_spread
-from impar_sim.analysis.tables import Row, sum_and_squares
-from impar_sim.engine.deals import ENTRY_SHARES, PRODUCTS
-from impar_sim.engine.rules import MAX_PLAYERS, WIN
+from impar_sim.analysis.tables import Row
+from impar_sim.engine.rules import WIN
+from impar_sim.engine.tallying import ENTRY_SHARES, sum_and_squares, sum_of_products
 from impar_sim.running.batch import Tally
 
 Lineup = tuple[int, ...]  # places in the pool, in order
@@ -39,7 +39,7 @@ class Played:
         )
         spread = np.zeros((len(members),) * 2)
         for one, other in zip(*np.tril_indices(len(members)), strict=True):
-            products = squares[one] if one == other else tally.sums[PRODUCTS + one * MAX_PLAYERS + other]
+            products = squares[one] if one == other else sum_of_products(tally.sums, one, other)
             spread[one, other] = spread[other, one] = (products * deals - totals[one] * totals[other]) / deals
         shares = np.array([total / (whole * deals) for total in totals])
         return cls(lineup, members, deals, shares, spread / (whole**2 * deals * (deals - 1.0)))
@@ -71,8 +71,7 @@ def rates_from_sample(played: Sequence[Played], pool: int) -> tuple[np.ndarray, 
     blocks = np.zeros((len(played) // pool, pool))
     for index, each in enumerate(played):
         blocks[index // pool, each.members] += each.shares / len(each.lineup)
-    student = float(stdtrit(len(blocks) - 1, (1 + LEVEL) / 2)) / normal_quantile()
-    return blocks.mean(axis=0), np.cov(blocks.T) / len(blocks) * student**2
+    return blocks.mean(axis=0), np.cov(blocks.T) / len(blocks)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -83,13 +82,17 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def pair_tests(rates: np.ndarray, covariance: np.ndarray, deals: Sequence[int]) -> np.ndarray:
-    """Adjusted p-values for every pair. Which are neighbours depends on the data, so all pairs count."""
+def pair_tests(rates: np.ndarray, covariance: np.ndarray, deals: Sequence[int], freedom: int | None) -> np.ndarray:
+    """Adjusted p-values for every pair, Student's if there are so few degrees of `freedom`.
+
+    Which are neighbours depends on the data, so all pairs count.
+    """
     ones, others = np.triu_indices(len(rates), 1)
     variance = covariance[ones, ones] + covariance[others, others] - 2 * covariance[ones, others]
     doubt = DOUBT / np.minimum(np.array(deals, float)[ones], np.array(deals, float)[others]) ** 2
     table = np.ones((len(rates),) * 2)
-    raw = 2 * ndtr(-np.abs(rates[ones] - rates[others]) / np.sqrt(np.maximum(variance, 0) + doubt))
+    gaps = -np.abs(rates[ones] - rates[others]) / np.sqrt(np.maximum(variance, 0) + doubt)
+    raw = 2 * (stdtr(freedom, gaps) if freedom else ndtr(gaps))
     table[ones, others] = table[others, ones] = holm(raw.tolist())
     return table
 
@@ -98,10 +101,12 @@ def ranking_rows(played: Sequence[Played], labels: Sequence[str], exhaustive: bo
     """Best first. `p_next` tests a strategy against the one below it."""
     rates, covariance = (rates_from_all if exhaustive else rates_from_sample)(played, len(labels))
     deals = [max(1, sum(each.deals for each in played if member in each.members)) for member in range(len(labels))]
-    tests, order = pair_tests(rates, covariance, deals), np.argsort(-rates, kind="stable").tolist()
+    freedom = None if exhaustive else len(played) // len(labels) - 1
+    student = float(stdtrit(freedom, (1 + LEVEL) / 2)) / normal_quantile() if freedom else 1.0
+    tests, order = pair_tests(rates, covariance, deals, freedom), np.argsort(-rates, kind="stable").tolist()
     rows = []
     for rank, (member, below) in enumerate(zip(order, [*order[1:], order[-1]], strict=True), 1):
-        spread = covariance[member, member] * deals[member] ** 2
+        spread = covariance[member, member] * student**2 * deals[member] ** 2
         rows.append(
             {
                 "rank": rank,

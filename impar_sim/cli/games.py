@@ -1,8 +1,6 @@
 """The commands about single games: recording, replaying and advice."""
 
-import contextlib
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +9,14 @@ from typer import Argument, Option
 import impar_sim
 from impar_sim.cli import options as flag
 from impar_sim.cli.options import Form, cast, given, number, rules_from, show
+from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
+from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import whole_number
 
 
 def record(
-    lineup: Annotated[list[str], Argument(metavar="A B C [D E F]", help="A strategy for each player.")],
+    lineup: Annotated[list[str], Argument(metavar="A B [C D E F]", help="A strategy for each player.")],
     games: Annotated[str | None, number("Rounded up to whole deals. Default: one deal.")] = None,
     game: Annotated[str | None, number("Only the game of this number, counted from 0.")] = None,
     fixed_seats: flag.FixedSeats = False,
@@ -33,26 +33,28 @@ def record(
 
     count_workers(workers, None)
     path = out if out is None or out.suffix == ".jsonl" else out / "games.jsonl"
-    if path and path.exists() and not force:
-        raise InputError(f"{path} exists; choose another place, or replace it with --force")
-    arguments = given(games=games, game=game, seed=seed, rules=rules_from(rule))
-    records = impar_sim.record(cast(lineup, plugin, interpreted), fixed_seats=fixed_seats, **arguments)
+    if path:
+        check_replaceable(path, force)
+    arguments = cast({"lineup": lineup}, plugin, interpreted) | given(games=games, game=game, seed=seed)
+    records = impar_sim.record(**arguments, rules=rules_from(rule), fixed_seats=fixed_seats)
+    lines = (json.dumps(each) + "\n" for each in records)
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8") if path else contextlib.nullcontext(sys.stdout) as file:
-        file.writelines(json.dumps(each) + "\n" for each in records)
+        write_atomically(path, lines)
+    else:
+        emit(lines)
 
 
 def replay(
-    file: Annotated[Path, Argument(metavar="FILE", help="What record wrote.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="What record wrote, or - for stdin.")],
     page: Annotated[Path | None, Argument(metavar="[PAGE.html]", help="Where --html writes. Default: stdout.")] = None,
     game: Annotated[str | None, number("The game's number. Default: the first in the file.")] = None,
     seat: Annotated[str | None, number("See the game through this seat's eyes. Default: from above.")] = None,
     html: Annotated[bool, Option("--html", help="Make a page that steps through the game.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace PAGE.html even if replay did not write it.")] = False,
 ) -> None:
     """Show a recorded game, dispute by dispute."""
-    from impar_sim.experiments.record_file import read_game
-    from impar_sim.files import write_atomically
+    from impar_sim.game.record_file import read_game
     from impar_sim.reporting import replay as replays
 
     if page and file.suffix in (".html", ".htm"):  # typed as --html PAGE.html FILE
@@ -61,16 +63,18 @@ def replay(
         raise InputError(
             f"replay reads one file; to write a page, give --html and a name that ends in .html, not {page}"
         )
+    if page:
+        check_replaceable(page, force or replays.is_replay_page(page))
     recorded = read_game(file, None if game is None else whole_number("game", game, 0, 2**63))
     eyes = None if seat is None else whole_number("seat", seat, 0, len(recorded.seats) - 1)
     if not html:
-        print(replays.as_text(recorded, eyes))
+        emit(replays.as_text(recorded, eyes) + "\n")
     elif page:
         page.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(page, replays.as_page(recorded, eyes))
         notice(f"wrote {page}")
     else:
-        sys.stdout.buffer.write(replays.as_page(recorded, eyes).encode())
+        emit(replays.as_page(recorded, eyes).encode())
 
 
 def advise(
@@ -81,7 +85,7 @@ def advise(
             metavar="STRATEGY", help="How the opponents play; or repeat it for each, from your left. Default: expert."
         ),
     ] = None,
-    me: Annotated[str, Option(metavar="STRATEGY", help="How you play afterwards.")] = "builtin.expert",
+    me: Annotated[str | None, Option(metavar="STRATEGY", help="How you play afterwards. Default: expert.")] = None,
     samples: Annotated[
         str | None,
         Option("--samples", "--games", metavar="N", help="Games for each move. Default: about a second's worth."),
@@ -92,10 +96,5 @@ def advise(
     form: flag.Format = Form.TABLE,
 ) -> None:
     """Rank the moves in a position from a real table."""
-    own, *opponents = cast([me, *(field or [])], plugin)
-    show(
-        impar_sim.advise(
-            position, me=own, **given(field=opponents or None, samples=samples, seed=seed, workers=workers)
-        ),
-        form,
-    )
+    players = cast(given(me=me, field=field), plugin)
+    show(impar_sim.advise(position, **players, **given(samples=samples, seed=seed, workers=workers)), form)

@@ -9,8 +9,9 @@ from typer import Argument, Option
 import impar_sim
 from impar_sim.cli import options as flag
 from impar_sim.cli.options import Form, given, load_plugins, number, rules_from
+from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
-from impar_sim.version import FORMAT
+from impar_sim.version import PLAIN_FORMAT
 
 
 def run(
@@ -29,15 +30,16 @@ def run(
     scheduler: flag.Scheduler = None,
 ) -> None:
     """Run a job's experiments, or go on where they stopped, and draw the report."""
-    from impar_sim.experiments.job import plan_of, raise_failures, run_job
-    from impar_sim.experiments.jobfile import read_job
+    from impar_sim.jobs.job_file import read_job
+    from impar_sim.jobs.running import plan_of, raise_failures, run_job
     from impar_sim.reporting.findings import findings_of
-    from impar_sim.running.executors import connect
+    from impar_sim.reporting.report import draw_report
+    from impar_sim.running.clusters import connect
 
     load_plugins(plugin)
     overrides = given(games=games, seed=seed, rules=rules_from(rule))
     if dry_run:
-        plan = plan_of(read_job(job, 0, overrides))
+        plan = plan_of(read_job(job, lambda name: 0, overrides))
         total = sum(plan.games.tolist())
         _list(plan.to_dict("records"), form, f"The job is sound. It would play at most {total:,} games.", games=total)
         return
@@ -45,7 +47,7 @@ def run(
         raise InputError("give --out DIR for the results, or --dry-run to check the job only")
     with connect(scheduler) as client:
         results = run_job(job, out, overrides, force, workers, client, True)
-    notice(f"the report is {impar_sim.report(out)}")
+    notice(f"the report is {draw_report(out, force)}")
     rows = [
         {"name": name, "kind": each.kind, "games": each.games, "finding": findings_of(each)[0]}
         for name, each in results.items()
@@ -58,18 +60,16 @@ def run(
 def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
     import pandas as pd
 
-    from impar_sim.experiments.storage import as_csv
     from impar_sim.reporting.sheets import sheet_of
     from impar_sim.reporting.text import aligned
+    from impar_sim.results.encoding import as_csv
 
     if form == Form.JSON:
-        print(json.dumps({"format": FORMAT, **more, "experiments": rows}))
+        emit(json.dumps({"format": PLAIN_FORMAT, **more, "experiments": rows}) + "\n")
     else:
-        print(
-            as_csv(pd.DataFrame(rows)).rstrip() if form == Form.CSV else aligned(sheet_of(caption, pd.DataFrame(rows)))
-        )
+        emit(as_csv(pd.DataFrame(rows)) if form == Form.CSV else aligned(sheet_of(caption, pd.DataFrame(rows))) + "\n")
 
 
 def report(folder: Annotated[Path, Argument(metavar="DIR", help="What run or --out wrote.")]) -> None:
     """Draw the report again from saved results, without playing."""
-    print(impar_sim.report(folder))
+    emit(f"{impar_sim.report(folder)}\n")

@@ -1,90 +1,61 @@
-"""The `impar-sim` command, and how it ends."""
+"""The `impar-sim` process, and how it ends. It imports next to nothing until Ctrl-C has been seen to."""
 
+import contextlib
 import gc
-import io
 import os
 import signal
 import sys
 import threading
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
-
-from impar_sim.cli import experiments, games, jobs, strategies
-from impar_sim.errors import InputError, RunError
-from impar_sim.version import ENGINE, VERSION
-
-INTERRUPTED = 130
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    experiments.match,
-    experiments.tournament,
-    experiments.compare,
-    experiments.sweep,
-    experiments.tune,
-    jobs.run,
-    jobs.report,
-    strategies.strategies,
-    strategies.check,
-    games.record,
-    games.replay,
-    games.advise,
-):
-    app.command()(command)
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"impar-sim {VERSION} (engine {ENGINE})")
-        raise typer.Exit
+def _say(message: str) -> None:
+    with contextlib.suppress(OSError):
+        os.write(2, f"{message}\n".encode(errors="backslashreplace"))
 
 
-@app.callback()
-def _about(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
-) -> None:
-    """Monte Carlo strategy analysis for Ímpar.
-
-    Try: impar-sim match longest random random random --games 1M
-    """
+def _leave_interrupted(*_: object) -> NoReturn:
+    _say("\ninterrupted")
+    os._exit(INTERRUPTED)  # without waiting for threads
 
 
 def _interrupt(*_: object) -> NoReturn:
     # The compiler can swallow a KeyboardInterrupt, so the process ends soon in any case.
-    deadline = threading.Timer(1.5, os._exit, [INTERRUPTED])
+    deadline = threading.Timer(1.5, _leave_interrupted)
     deadline.daemon = True
     deadline.start()
+    signal.signal(signal.SIGINT, _leave_interrupted)
     raise KeyboardInterrupt
 
 
 def main() -> NoReturn:
     """Exits with 0 on success, 2 for bad input, 1 for a failed run and 130 on Ctrl-C."""
-    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGINT, _leave_interrupted)
     gc.set_threshold(100_000)  # importing and compiling make many objects and little garbage
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    from impar_sim.cli import streams
+    from impar_sim.cli.commands import app
+    from impar_sim.errors import InputError, RunError
+
+    streams.make_safe()
     try:
         try:
+            signal.signal(signal.SIGINT, _interrupt)
             app(prog_name="impar-sim")
         finally:
             gc.freeze()  # spares a last search for garbage
             sys.stdout.flush()
-    except (InputError, RunError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            print(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}", file=sys.stderr)
-        os._exit(1)  # stdout may be what failed, and leaving in the usual way would flush it again
-    except (KeyboardInterrupt, SystemExit) as ending:
-        if getattr(ending, "code", INTERRUPTED) != INTERRUPTED:
+    except BaseException as error:
+        # An interrupted import can surface as any error at all.
+        if signal.signal(signal.SIGINT, _leave_interrupted) is _leave_interrupted:
+            _leave_interrupted()
+        if isinstance(error, InputError | RunError):
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
+        if not isinstance(error, OSError):
             raise
-        print("\ninterrupted", file=sys.stderr, flush=True)
-        os._exit(INTERRUPTED)  # without waiting for threads
+        if not isinstance(error, BrokenPipeError):
+            _say(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        os._exit(FAILED)  # stdout may be what failed, and leaving in the usual way would flush it again
     sys.exit(0)

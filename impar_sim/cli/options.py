@@ -1,12 +1,12 @@
 """The flags that commands share, and what is done with them."""
 
 import enum
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from impar_sim.cli.streams import emit, reserve_stdout
 from impar_sim.inputs import assignments
 
 
@@ -21,8 +21,12 @@ def number(text: str) -> Any:
     return Option(metavar="N", help=text, show_default=False)
 
 
+def fraction(text: str) -> Any:
+    return Option(metavar="X", help=text, show_default=False)
+
+
 Seed = Annotated[str | None, number("Fixes every game. Without it, one is drawn and printed.")]
-Players = Annotated[str | None, number("The table size, 3 to 6. Default: 4.")]
+Players = Annotated[str | None, number("The table size, 2 to 6. Default: 4.")]
 Workers = Annotated[str | None, number("Threads to use. Default: every core. It changes no result.")]
 Rule = Annotated[
     list[str] | None,
@@ -50,7 +54,7 @@ Interpreted = Annotated[
 
 def given(**values: Any) -> dict[str, Any]:
     """The flags that were used, so that the library's defaults are the only ones."""
-    return {name: value for name, value in values.items() if value is not None}
+    return {name: value for name, value in values.items() if value is not None and value != []}
 
 
 def rules_from(rule: list[str] | None) -> dict[str, str] | None:
@@ -58,27 +62,33 @@ def rules_from(rule: list[str] | None) -> dict[str, str] | None:
 
 
 def load_plugins(plugins: list[Path] | None) -> None:
-    from impar_sim.strategies.plugins import load_plugin
+    from impar_sim.authoring.plugins import load_plugin
 
+    reserve_stdout()
     for plugin in plugins or []:
         load_plugin(plugin)
 
 
-def cast(names: Sequence[str], plugins: list[Path] | None, interpreted: bool = False) -> list[Any]:
-    """Load the plug-ins, and find the strategies. `interpreted` spares the built-in ones, unless there is no other."""
-    from impar_sim.strategies.registry import resolve
+def cast(written: dict[str, Any], plugins: list[Path] | None, interpreted: bool = False) -> dict[str, Any]:
+    """Load the plug-ins, and find the strategy, or the list of them, under each key.
+
+    `interpreted` spares the built-in ones, unless there is no other.
+    """
+    from impar_sim.authoring.definition import resolve
 
     load_plugins(plugins)
-    found = [resolve(name) for name in names]
-    own = any(not each._builtin for each in found)
-    return [each.interpreted() if interpreted and not (own and each._builtin) else each for each in found]
+    names = [name for each in written.values() for name in (each if isinstance(each, list) else [each])]
+    found = {name: resolve(name) for name in names}
+    own = any(not each._builtin for each in found.values())
+    found |= {name: each.interpreted() for name, each in found.items() if interpreted and not (own and each._builtin)}
+    return {key: [*map(found.get, each)] if isinstance(each, list) else found[each] for key, each in written.items()}
 
 
 def show(shown: Any, form: Form) -> None:
     """Print anything that has a `table` and a `to_dict`."""
-    from impar_sim.experiments.storage import as_csv, as_json
+    from impar_sim.results.encoding import as_csv, as_json
 
     if form == Form.TABLE:
-        print(shown)
+        emit(f"{shown}\n")
     else:
-        print(as_json(shown.to_dict()) if form == Form.JSON else as_csv(shown.table), end="")
+        emit(as_json(shown.to_dict()) if form == Form.JSON else as_csv(shown.table))

@@ -9,12 +9,13 @@ import typer
 import impar_sim
 from impar_sim.cli import options as flag
 from impar_sim.cli.options import Form, cast, given, load_plugins, number, show
+from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
 
 
 def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> None:
     """List the strategies, with their parameters."""
-    from impar_sim.strategies import registry
+    from impar_sim.authoring import registry
 
     load_plugins(plugin)
     rows = []
@@ -24,22 +25,24 @@ def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> No
         except InputError as error:  # one broken package must not hide the rest
             notice(str(error))
     if form == Form.JSON:
-        print(json.dumps(rows, indent=1))
+        emit(json.dumps(rows, indent=1) + "\n")
     elif form == Form.CSV:
         import pandas as pd
 
-        from impar_sim.experiments.storage import as_csv
+        from impar_sim.results.encoding import as_csv
 
-        print(as_csv(pd.DataFrame([row | {"params": _written(row["params"])} for row in rows])), end="")
+        emit(as_csv(pd.DataFrame([row | {"params": _written(row["params"])} for row in rows])))
     else:
         for row in rows:
-            print(f"{row['strategy']}  {_written(row['params'])}".rstrip())
-            print(textwrap.indent(row["description"] or "(no description)", "    "), end="\n\n")
+            emit(f"{row['strategy']}  ({row['kind']})  {_written(row['params'])}".rstrip() + "\n")
+            emit(textwrap.indent(row["description"] or "(no description)", "    ") + "\n\n")
+        emit("A strategy, name(view), gives a move. A heuristic, name(view, move), gives that move's price.\n")
 
 
 def _about(strategy: Any) -> dict[str, Any]:
     params = {name: value if isinstance(value, int | float) else str(value) for name, value in strategy.params.items()}
-    return {"strategy": str(strategy), "params": params, "cheats": strategy._cheats, "description": strategy.__doc__}
+    about = {"strategy": str(strategy), "params": params, "cheats": strategy._cheats, "description": strategy.__doc__}
+    return about | {"kind": "heuristic" if strategy._prices else "strategy"}
 
 
 def _written(params: dict[str, Any]) -> str:
@@ -50,14 +53,15 @@ def check(
     strategy: Annotated[str, typer.Argument(metavar="STRATEGY")],
     games: Annotated[str | None, number("For each setting. Default: 2000, or 12 for a slow strategy.")] = None,
     seed: Annotated[str | None, number("Default: 0.")] = None,
+    variants: Annotated[bool, typer.Option("--variants", help="Also try rule variants and two players.")] = False,
     workers: flag.Workers = None,
     plugin: flag.Plugin = None,
     interpreted: flag.Interpreted = False,
     form: flag.Format = Form.TABLE,
 ) -> None:
     """Test a strategy across player counts and rules. Exits with 1 if it fails."""
-    (subject,) = cast([strategy], plugin, interpreted)
-    result = impar_sim.check(subject, progress=True, **given(games=games, seed=seed, workers=workers))
+    arguments = cast({"strategy": strategy}, plugin, interpreted) | given(games=games, seed=seed, workers=workers)
+    result = impar_sim.check(**arguments, progress=True, variants=variants)
     show(result, form)
     if not result.passed:
         raise typer.Exit(1)

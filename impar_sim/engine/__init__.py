@@ -1,1 +1,1 @@
-"""The rules, compiled. It plays 64 games at a time and knows no strategy by name."""
+"""The rules, compiled. It plays 64 games at a time, knows no strategy by name, and alone knows where a byte lives."""

@@ -1,164 +1,177 @@
-"""One dispute: what may be played, what a tile does, and who takes the points."""
+"""One dispute, in every lane: what may be played, the play, the naming, and who takes the points."""
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.jit import compiled, inlined
-from impar_sim.engine.lanes import Lanes, everywhere, load, maximum, minimum, store, times, true_lanes, where
-from impar_sim.engine.layout import RACK, ROW
-from impar_sim.engine.memory import add_to_word, set_word, word
-from impar_sim.engine.rules import MAX_PLAYERS
-from impar_sim.engine.tiles import COLOURS, NONE, STRIDE, TEN
+from impar_sim.engine import rulebook
+from impar_sim.engine.layout import RACK, ROW, colour_rows, top_value
+from impar_sim.engine.rulebook import round_the_table
+from impar_sim.engine.scores import add_points
+from impar_sim.engine.tiles import MAX_VALUE, NONE, STRIDE
+from impar_sim.native.jit import compiled, inlined
+from impar_sim.native.lanes import Lanes, everywhere, load, mask_of, minimum, ones, store, times, true_lanes, where
+from impar_sim.native.memory import Block, add_to_word, set_word, word
 
 
 @inlined
-def round_the_table(seat: Lanes, players: int) -> Lanes:
-    """A seat number from -players to 2 * players - 1, brought into range."""
-    return seat + ((seat < 0) & players) - ((seat >= players) & players)
-
-
-@inlined
-def dispute_number(table: int) -> int:
+def dispute_number(table: Block) -> int:
     """Of the game, from 0."""
-    return (word(table, at.ROUND) + 1) * word(table, at.RACK_TILES) - word(table, at.TILES_LEFT)
+    return (word(table, at.ROUND) + 1) * word(table, at.TILES_EACH) - word(table, at.TILES_LEFT)
+
+
+@inlined
+def has_sorted_rack(table: Block, owner: Lanes) -> Lanes:
+    """A cheater's is, whatever the rules."""
+    return owner >= (0 if word(table, at.SORTED) else at.SEES_OWN)
 
 
 @compiled
-def open_dispute(table: int) -> None:
+def open_dispute(table: Block) -> None:
     set_word(table, at.TURN, 0)
     store(table, at.CURRENT, NONE)
+    store(table, at.LED, NONE)
     store(table, at.HIGHEST, 0)
-    store(table, at.LOWEST, TEN)
-    store(table, at.DISPUTE_LEADER + dispute_number(table) * at.DISPUTE, load(table, at.LEADER))
+    store(table, at.LOWEST, top_value(table))
+    store(table, at.STAKE, rulebook.opening_stake(table))
+    store(table, at.dispute_rows(table, dispute_number(table)) + at.DISPUTE_LEADER, load(table, at.LEADER))
+
+
+@inlined
+def count_held(table: Block) -> None:
+    rack, before = at.rack_rows(word(table, at.TURN)), everywhere(0)
+    for colour in range(colour_rows()):
+        through = everywhere(0)
+        for slot in range(word(table, at.TILES_LEFT)):
+            through += ones(load(table, rack + slot * ROW) <= (colour + 1) * STRIDE)
+        store(table, at.HELD + colour * ROW, through - before)
+        before = through
 
 
 @compiled
-def offer_moves(table: int) -> None:
-    """Work out the legal moves of the player to move, and make the move wherever there is only one."""
-    rack = at.RACKS + word(table, at.TURN) * RACK
-    tiles = word(table, at.TILES_LEFT)
-    current = load(table, at.CURRENT)
-    following = before = everywhere(0)
-    for colour in range(COLOURS):
-        through = everywhere(0)
-        for slot in range(tiles):
-            through -= load(table, rack + (slot + 1) * ROW) < (colour + 1) * STRIDE
-        store(table, at.HELD + colour * ROW, through - before)
-        following |= (current == colour) & (through > before)
-        before = through
+def offer_moves(table: Block) -> None:
+    """Rule 3: play the current colour if you hold it, or else any tile. Where there is one move, it is chosen."""
+    count_held(table)
+    current, following = load(table, at.CURRENT), everywhere(0)
+    for colour in range(colour_rows()):
+        following |= (current == colour) & (load(table, at.HELD + colour * ROW) > 0)
 
-    most = where(load(table, rack) >= (0 if word(table, at.SORTED) else at.SEES_OWN), TEN, 1)
+    told_apart = where(has_sorted_rack(table, load(table, at.owner_row(word(table, at.TURN)))), MAX_VALUE, 1)
     moves = only_colour = everywhere(0)
-    for colour in range(COLOURS):
-        options = where(following & (current != colour), 0, minimum(load(table, at.HELD + colour * ROW), most))
+    for colour in range(colour_rows()):
+        options = where(following & (current != colour), 0, minimum(load(table, at.HELD + colour * ROW), told_apart))
         store(table, at.OPTIONS + colour * ROW, options)
         moves += options
         only_colour = where(options > 0, colour, only_colour)
     store(table, at.FOLLOWING, following)
     store(table, at.MOVE_COLOUR, only_colour)
     store(table, at.MOVE_POSITION, 0)
-    set_word(table, at.ASKED, true_lanes(moves > 1) & word(table, at.ACTIVE))
-    choices = at.REAL_CHOICES + word(table, at.ROUND) * ROW
-    store(table, choices, load(table, choices) - (moves > 1))
+    set_word(table, at.ASKED, true_lanes(moves > 1) & word(table, at.PLAYING))
+    choices = at.REAL_CHOICES + word(table, at.ROUND) * at.ROUND_ROWS
+    store(table, choices, load(table, choices) + ones(moves > 1))
 
 
 @compiled
-def illegal_lanes(table: int) -> int:
-    """The lanes, as bits, whose chosen move breaks the rules."""
+def illegal_lanes(table: Block) -> int:
+    """The lanes, as bits, whose chosen move is not among those on offer."""
     colour, position = load(table, at.MOVE_COLOUR), load(table, at.MOVE_POSITION)
     if word(table, at.NAMING):
-        return true_lanes((colour >= word(table, at.COLOURS_USED)) | (position != 0)) & word(table, at.ASKED)
-    playable = everywhere(0)
-    for each in range(COLOURS):
-        allowed = (colour == each) & (load(table, at.OPTIONS + each * ROW) > 0)
-        playable |= allowed & load(table, at.HELD + each * ROW)
-    return true_lanes(position >= playable) & word(table, at.ACTIVE)
+        return true_lanes((colour >= word(table, at.COLOURS)) | (position != 0)) & word(table, at.ASKED)
+    options = everywhere(0)
+    for each in range(colour_rows()):
+        options = where(colour == each, load(table, at.OPTIONS + each * ROW), options)
+    return true_lanes(position >= options) & word(table, at.PLAYING)
 
 
 @inlined
-def take_from_rack(table: int, colour: Lanes, position: Lanes) -> Lanes:
+def take_from_rack(table: Block, colour: Lanes, position: Lanes) -> Lanes:
     """Remove the chosen tile from the rack of the player to move, and close the gap."""
-    rack = at.RACKS + word(table, at.TURN) * RACK + ROW
-    start = times(colour, STRIDE)
-    taken = everywhere(0)
+    rack, start, taken = at.rack_rows(word(table, at.TURN)), times(colour, STRIDE), everywhere(0)
     for slot in range(word(table, at.TILES_LEFT)):
         row = rack + slot * ROW
         tile = load(table, row)
         taken = where(position < 0, taken, tile)
-        position += (tile > start) & (tile <= start + TEN)  # counts down, and turns negative at the chosen tile
+        position -= ones((tile > start) & (tile <= start + STRIDE))  # it turns negative at the chosen tile
         store(table, row, where(position < 0, load(table, row + ROW), tile))
     return taken
 
 
 @compiled
-def play_tile(table: int) -> None:
-    """Play the chosen tile. Where it is a 10 that names a colour, ask for the colour next."""
-    colour, position = load(table, at.MOVE_COLOUR), load(table, at.MOVE_POSITION)
-    turn = word(table, at.TURN)
+def play_tile(table: Block) -> None:
+    """Play the chosen tile. Where it names a colour, ask for that next."""
+    turn, colour, position = word(table, at.TURN), load(table, at.MOVE_COLOUR), load(table, at.MOVE_POSITION)
     tile = take_from_rack(table, colour, position)
     value = tile - times(colour, STRIDE)
 
-    if turn == 0 or word(table, at.OFF_COLOUR_CHANGES):
-        store(table, at.CURRENT, colour)
-    highest = load(table, at.HIGHEST)
-    store(table, at.WINNING, where(value >= highest, turn, load(table, at.WINNING)))  # the later of equals wins
-    store(table, at.HIGHEST, maximum(value, highest))
+    if turn == 0:
+        store(table, at.LED, colour)
+    strength, highest = rulebook.strength(table, colour, value, load(table, at.LED)), load(table, at.HIGHEST)
+    wins = strength >= rulebook.value_to_win(table, highest)
+    store(table, at.WINNING, where(wins, turn, load(table, at.WINNING)))
+    store(table, at.HIGHEST, where(wins, strength, highest))
     store(table, at.LOWEST, minimum(value, load(table, at.LOWEST)))
+    store(table, at.STAKE, rulebook.stake_after(table, load(table, at.STAKE), value))
+    store(table, at.CURRENT, rulebook.colour_after(table, turn, load(table, at.CURRENT), colour))
 
-    play = word(table, at.PLAYED) * at.PLAY
-    store(table, at.PLAY_TILE + play, tile)
-    store(table, at.PLAY_POSITION + play, position & -word(table, at.SORTED))
-    store(table, at.PLAY_NAMES + play, NONE)
+    play = at.play_rows(table, word(table, at.PLAYED))
+    store(table, play + at.PLAY_TILE, tile)
+    store(table, play + at.PLAY_POSITION, where(word(table, at.SORTED), position, 0))
+    store(table, play + at.PLAY_NAMES, NONE)
     add_to_word(table, at.PLAYED, 1)
 
-    tens = true_lanes(value == TEN) & word(table, at.ACTIVE)
-    if tens and word(table, at.TEN_NAMES) and turn < word(table, at.PLAYERS) - 1:
-        set_word(table, at.NAMING, 1)
-        set_word(table, at.ASKED, tens)
-        store(table, at.MOVE_COLOUR, where(value == TEN, colour, NONE))
-        store(table, at.MOVE_POSITION, 0)
-        for each in range(COLOURS):
-            store(table, at.HELD + each * ROW, load(table, at.HELD + each * ROW) + (colour == each))
+    names = value == top_value(table)
+    if true_lanes(names) & word(table, at.PLAYING) and rulebook.may_name(table, turn):
+        offer_namings(table, names, colour)
+
+
+@inlined
+def offer_namings(table: Block, names: Lanes, played: Lanes) -> None:
+    set_word(table, at.NAMING, 1)
+    set_word(table, at.ASKED, true_lanes(names) & word(table, at.PLAYING))
+    store(table, at.MOVE_COLOUR, where(names, played, NONE))
+    store(table, at.MOVE_POSITION, 0)
+    for colour in range(colour_rows()):
+        store(table, at.HELD + colour * ROW, load(table, at.HELD + colour * ROW) - ones(played == colour))
 
 
 @compiled
-def name_colour(table: int) -> None:
+def name_colour(table: Block) -> None:
     """Make the named colour current, in the lanes that named one."""
     named = load(table, at.MOVE_COLOUR)
     store(table, at.CURRENT, where(named == NONE, load(table, at.CURRENT), named))
-    store(table, at.PLAY_NAMES + (word(table, at.PLAYED) - 1) * at.PLAY, named)
+    store(table, at.play_rows(table, word(table, at.PLAYED) - 1) + at.PLAY_NAMES, named)
     set_word(table, at.NAMING, 0)
 
 
 @compiled
-def close_dispute(table: int) -> None:
-    """The winner scores the lowest value, and the lead passes on."""
-    players = word(table, at.PLAYERS)
-    winning, points = load(table, at.WINNING), load(table, at.LOWEST)
-    winner = round_the_table(load(table, at.LEADER) + winning, players)
+def close_dispute(table: Block) -> None:
+    """The winner scores what is at stake, and the lead passes on."""
+    players, winning = word(table, at.PLAYERS), load(table, at.WINNING)
+    winner, points = round_the_table(load(table, at.LEADER) + winning, players), load(table, at.STAKE)
+    if at.variant(table, at.TARGET):  # some lanes' games may be over
+        points = where(mask_of(word(table, at.PLAYING)), points, 0)
     for seat in range(players):
-        score = at.SCORES + (word(table, at.ROUND) * MAX_PLAYERS + seat) * ROW
-        store(table, score, load(table, score) + ((winner == seat) & points))
-    dispute = dispute_number(table) * at.DISPUTE
-    store(table, at.DISPUTE_WINNING + dispute, winning)
-    store(table, at.DISPUTE_POINTS + dispute, points)
+        add_points(table, word(table, at.ROUND), seat, where(winner == seat, points, 0))
+    dispute = at.dispute_rows(table, dispute_number(table))
+    store(table, dispute + at.DISPUTE_WINNING, winning)
+    store(table, dispute + at.DISPUTE_POINTS, points)
     store(table, at.LAST_WINNER, winner)
     add_to_word(table, at.TILES_LEFT, -1)
     pass_lead(table, winning if word(table, at.WINNER_LEADS) else everywhere(1))
 
 
 @compiled
-def pass_lead(table: int, places: Lanes) -> None:
+def pass_lead(table: Block, places: Lanes) -> None:
     """Move the lead `places` seats to the left, and the racks with it: first by 0 or 1, then by 0, 2 or 4."""
     players, rows = word(table, at.PLAYERS), word(table, at.TILES_LEFT) + 1
     store(table, at.LEADER, round_the_table(load(table, at.LEADER) + places, players))
     odd, two, four = (places & 1) == 1, (places & 2) == 2, places >= 4
     for turn in range(players):
-        here, one_on = turn * RACK, (turn + 1 if turn + 1 < players else 0) * RACK
+        here, one_on = turn * RACK, round_the_table(turn + 1, players) * RACK
         for slot in range(rows):
             row = at.RACKS + slot * ROW
             store(table, at.SPARE + here + slot * ROW, where(odd, load(table, row + one_on), load(table, row + here)))
     for turn in range(players):
-        here, two_on, four_on = turn * RACK, (turn + 2) % players * RACK, (turn + 4) % players * RACK
+        two_on = round_the_table(turn + 2, players)
+        here, four_on = turn * RACK, round_the_table(two_on + 2, players)
         for slot in range(rows):
             row = at.SPARE + slot * ROW
-            moved = where(two, load(table, row + two_on), load(table, row + here))
-            store(table, at.RACKS + here + slot * ROW, where(four, load(table, row + four_on), moved))
+            moved = where(two, load(table, row + two_on * RACK), load(table, row + here))
+            store(table, at.RACKS + here + slot * ROW, where(four, load(table, row + four_on * RACK), moved))

@@ -1,118 +1,149 @@
 """One game of a table, read as sets of tiles. The view decides which of these a player may see."""
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.bits import highest_bit, lowest_bit
-from impar_sim.engine.jit import compiled, inlined, never_inline
-from impar_sim.engine.layout import RACK, ROW
-from impar_sim.engine.memory import byte, set_word, word
-from impar_sim.engine.sets import EACH_COLOUR, VALUES
+from impar_sim.engine.layout import LANE_BLOCK, ROW, SET
+from impar_sim.engine.rulebook import round_the_table
+from impar_sim.engine.sets import VALUES, colour_at, in_colour, values_below, values_of
 from impar_sim.engine.streams import draw
-from impar_sim.engine.tiles import COLOURS, STRIDE
+from impar_sim.engine.tiles import MAX_VALUE, STRIDE
+from impar_sim.native.bits import highest_bit, lowest_bit
+from impar_sim.native.bitsets import Bits, bits_at, first, placed, set_bits
+from impar_sim.native.jit import compiled, inlined, never_inline
+from impar_sim.native.memory import Block, byte, set_word, word
+from impar_sim.native.symbols import fact, wish
 
-_NOT_YET = -1
-_COLOUR_EDGES = EACH_COLOUR | 1 << STRIDE * COLOURS
+# Many strategies look at no tile's value, and are spared the survey.
+_uses_sets, needs_survey = wish("sets"), fact("sets")
 
 
 @inlined
-def wrap(seat: int, players: int) -> int:
-    """A seat or turn from -players to 2 * players - 1, brought into range without a division."""
-    return seat + (players if seat < 0 else 0) - (players if seat >= players else 0)
-
-
-@inlined
-def first_draw(table: int) -> int:
+def first_draw(table: Block) -> int:
     """Each decision has its own stretch of the game's stream, whatever other decisions drew."""
     return (2 * word(table, at.PLAYED) + 1 - word(table, at.NAMING)) << 40
 
 
 @inlined
-def game_draw(table: int, lane: int, index: int) -> int:
-    return draw(word(table, at.GAME_KEYS + lane * at.WORD), index)
+def game_draw(table: Block, lane: int, index: int) -> int:
+    return draw(word(table, at.GAME_KEY + lane * LANE_BLOCK), index)
 
 
 @inlined
-def tiles_in_rows(table: int, lane: int, start: int, count: int, step: int) -> int:
-    bits = 0
-    place = start + lane
-    while count > 0:
-        bits |= 1 << byte(table, place)
-        place += step
-        count -= 1
+def seat_at(table: Block, lane: int, turn: int) -> int:
+    """The seat that has this turn in the dispute."""
+    return round_the_table(byte(table, at.LEADER + lane) + turn, word(table, at.PLAYERS))
+
+
+@inlined
+def tiles_in_rows(table: Block, lane: int, start: int, count: int, step: int) -> Bits:
+    bits = placed(0, 0)
+    for index in range(count):
+        bits |= placed(1, byte(table, start + index * step + lane))
     return bits
 
 
+@inlined
+def _add_play(table: Block, lane: int, sets: int, play: int) -> None:
+    place = sets + lane * LANE_BLOCK
+    tile = placed(1, byte(table, play + at.PLAY_TILE + lane))
+    set_bits(table, place, bits_at(table, place) | tile)
+
+
 @compiled
-def survey(table: int, lane: int) -> None:
-    never_inline()
-    for turn in range(word(table, at.PLAYERS)):
-        count = word(table, at.TILES_LEFT) - (turn < word(table, at.TURN) + word(table, at.NAMING))
-        set_word(
-            table, at.RACK_SETS + turn * at.WORD, tiles_in_rows(table, lane, at.RACKS + turn * RACK + ROW, count, ROW)
+def survey_afresh(table: Block, lanes: int) -> None:
+    """Work out who owns which tiles in this round."""
+    players = word(table, at.PLAYERS)
+    for lane in range(lanes):
+        block = lane * LANE_BLOCK
+        for turn in range(players):
+            count = word(table, at.TILES_LEFT) - (turn < word(table, at.TURN) + word(table, at.NAMING))
+            rack = tiles_in_rows(table, lane, at.rack_rows(turn), count, ROW)
+            set_bits(table, at.OWNED_SETS + seat_at(table, lane, turn) * SET + block, rack)
+        set_bits(
+            table, at.UNDEALT_SET + block, tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW)
         )
-    set_word(table, at.UNDEALT_SET, tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW))
-    set_word(table, at.OWN_PLAYS_SET, _NOT_YET)
-    set_word(table, at.SURVEYED, 1)
-
-
-@inlined
-def surveyed(table: int, lane: int, offset: int) -> int:
-    if not word(table, at.SURVEYED):
-        survey(table, lane)
-    return word(table, offset)
-
-
-@inlined
-def rack_of(table: int, lane: int, turn: int) -> int:
-    """The rack of whoever has this turn in the dispute."""
-    return surveyed(table, lane, at.RACK_SETS + turn * at.WORD)
-
-
-@inlined
-def undealt(table: int, lane: int) -> int:
-    return surveyed(table, lane, at.UNDEALT_SET)
-
-
-@inlined
-def in_dispute(table: int, lane: int) -> int:
-    count = word(table, at.TURN) + word(table, at.NAMING)
-    return tiles_in_rows(table, lane, at.PLAY_TILE + (word(table, at.PLAYED) - count) * at.PLAY, count, at.PLAY)
-
-
-@inlined
-def in_play(table: int) -> int:
-    return VALUES * EACH_COLOUR & (1 << STRIDE * word(table, at.COLOURS_USED)) - 1
-
-
-@inlined
-def own_plays(table: int, lane: int) -> int:
-    """The tiles that the player to move is remembered to have played in this round."""
-    if surveyed(table, lane, at.OWN_PLAYS_SET) == _NOT_YET:
-        set_word(table, at.OWN_PLAYS_SET, recall_own_plays(table, lane))
-    return word(table, at.OWN_PLAYS_SET)
+        set_bits(table, at.PLAYED_SET + block, placed(0, 0))
+    start = max(word(table, at.FORGOTTEN), word(table, at.ROUND) * word(table, at.TILES_EACH) * players)
+    for number in range(start, word(table, at.PLAYED)):
+        leaders, play = at.dispute_rows(table, number // players) + at.DISPUTE_LEADER, at.play_rows(table, number)
+        turn = number % players
+        for lane in range(lanes):
+            _add_play(
+                table, lane, at.OWNED_SETS + round_the_table(byte(table, leaders + lane) + turn, players) * SET, play
+            )
+    set_word(table, at.SURVEYED, start)
 
 
 @compiled
-def recall_own_plays(table: int, lane: int) -> int:
+def survey(table: Block) -> None:
+    """Bring every lane's sets up to date. All that follows relies on it."""
     never_inline()
-    players, forgotten = word(table, at.PLAYERS), word(table, at.FORGOTTEN)
-    seat = wrap(byte(table, at.LEADER + lane) + word(table, at.TURN), players)
-    first = word(table, at.ROUND) * word(table, at.RACK_TILES)
-    bits = 0
-    for dispute in range(
-        first, first + word(table, at.RACK_TILES) - word(table, at.TILES_LEFT) + word(table, at.NAMING)
-    ):
-        play = dispute * players + wrap(seat - byte(table, at.DISPUTE_LEADER + dispute * at.DISPUTE + lane), players)
-        if play >= forgotten:
-            bits |= 1 << byte(table, at.PLAY_TILE + play * at.PLAY + lane)
-    return bits
+    lanes = highest_bit(word(table, at.ACTIVE)) + 1
+    if word(table, at.SURVEYED) == at.NOT_SURVEYED:
+        survey_afresh(table, lanes)
+    for number in range(word(table, at.SURVEYED), word(table, at.PLAYED)):
+        play = at.play_rows(table, number)
+        for lane in range(lanes):
+            _add_play(table, lane, at.PLAYED_SET, play)
+    set_word(table, at.SURVEYED, word(table, at.PLAYED))
 
 
 @inlined
-def stretch(dividers: int, code: int) -> int:
-    """The codes of the same colour as `code` with none of `dividers` between.
+def _surveyed(table: Block, lane: int, offset: int) -> Bits:
+    _uses_sets()
+    return bits_at(table, offset + lane * LANE_BLOCK)
+
+
+@inlined
+def rack_of(table: Block, lane: int, seat: int) -> Bits:
+    return _surveyed(table, lane, at.OWNED_SETS + seat * SET) & ~_surveyed(table, lane, at.PLAYED_SET)
+
+
+@inlined
+def played_by(table: Block, lane: int, seat: int) -> Bits:
+    """The tiles that a seat is remembered to have played in this round."""
+    return _surveyed(table, lane, at.OWNED_SETS + seat * SET) & _surveyed(table, lane, at.PLAYED_SET)
+
+
+@inlined
+def undealt(table: Block, lane: int) -> Bits:
+    return _surveyed(table, lane, at.UNDEALT_SET)
+
+
+@inlined
+def in_dispute(table: Block, lane: int) -> Bits:
+    count = word(table, at.TURN) + word(table, at.NAMING)
+    return tiles_in_rows(
+        table, lane, at.play_rows(table, word(table, at.PLAYED) - count) + at.PLAY_TILE, count, at.PLAY
+    )
+
+
+@inlined
+def in_play(table: Block) -> Bits:
+    tiles, values = placed(0, 0), values_below(at.top_value(table) + 1)
+    for colour in range(at.colour_rows()):
+        tiles |= in_colour(values if colour < word(table, at.COLOURS) else 0, colour)
+    return tiles
+
+
+@inlined
+def stretch(dividers: int, value: int) -> int:
+    """The values round `value` with none of `dividers` between.
 
     A tile played from a sorted rack shows how many of the rest are lower. So its owner knows how many tiles they
     hold in each stretch between their own plays, and nothing more.
     """
-    edges = dividers | _COLOUR_EDGES
-    return (1 << lowest_bit(edges >> code << code)) - (2 << highest_bit(edges & (1 << code) - 1))
+    edges = dividers | 1 | 2 << MAX_VALUE
+    return (1 << lowest_bit(edges >> value << value)) - (2 << highest_bit(edges & (1 << value) - 1)) & VALUES
+
+
+@inlined
+def first_pool(table: Block, lane: int, seat: int, unseen: Bits) -> Bits:
+    """The first of the pools into which unseen tiles fall.
+
+    A player knows how many tiles they hold from each pool, and nothing about which. To redraw a rack is therefore
+    to draw as many again from each.
+    """
+    colour = colour_at(first(unseen) - 1)
+    ordered = word(table, at.SORTED) | word(table, at.OPEN)
+    dividers = values_of(played_by(table, lane, seat), colour) if ordered else 0
+    return unseen & in_colour(stretch(dividers, first(unseen) - STRIDE * colour), colour)

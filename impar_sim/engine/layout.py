@@ -1,49 +1,47 @@
 """Where everything lies in a table: the block of memory that holds 64 games, all at the same turn.
 
-Each name is a byte offset. A *word* is one 64-bit number for the whole table. A *row* has one byte per game
-(its *lane*), and a *wide row* has 32 bits per game. Compiled code passes a table round as its address.
+Each name is a byte offset. A *word* is one 64-bit number for the whole table. A *row* has one byte per game (its
+*lane*), and a *wide row* has 32 bits per game. One game is the words in GAME_WORDS, its own block in LANE_BLOCKS, and
+its byte of each row from GAME_ROWS on; all else belongs to the run, or is room to work in.
 """
 
-from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS
-from impar_sim.engine.tiles import COLOURS
+from collections.abc import Callable
 
-LANES = 64
-WORD, ROW, WIDE_ROW = 8, LANES, 4 * LANES
-BAG = 50
+from impar_sim.engine.rules import CHOICES, MAX_PLAYERS, MAX_ROUNDS
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.tiles import MAX_BAG, MAX_COLOURS, MAX_TILES, USUAL_COLOURS, USUAL_TOP
+from impar_sim.native.bitsets import WIDE
+from impar_sim.native.jit import inlined
+from impar_sim.native.lanes import LANES
+from impar_sim.native.memory import Block, word
+from impar_sim.native.symbols import fact
+
+WORD, SET, ROW, WIDE_ROW = 8, 16, LANES, 4 * LANES
+RULE_WORDS: dict[int, Callable[[Setup], int]] = {}
+_VARIANT_WORDS: list[int] = []
 _end = 0
 
 
 def _reserve(size: int, count: int = 1) -> int:
     global _end
-    start = -(-_end // min(size, ROW)) * min(size, ROW)
+    step = ROW if size % ROW == 0 else WORD
+    start = -(-_end // step) * step
     _end = start + size * count
     return start
 
 
-# The rules. A roll-out copies every word before STATE_END from the game that it continues.
-PLAYERS = _reserve(WORD)
-COLOURS_USED = _reserve(WORD)
-RACK_TILES = _reserve(WORD)
-ROUNDS = _reserve(WORD)
-SORTED = _reserve(WORD)
-OFF_COLOUR_CHANGES = _reserve(WORD)
-WINNER_LEADS = _reserve(WORD)
-LAST_WINNER_OPENS = _reserve(WORD)
-TEN_NAMES = _reserve(WORD)
+def _rule(value: Callable[[Setup], int], variant: bool = False) -> int:
+    """A word that a new table gets from its setup. A variant's is 0 in the rulebook's game."""
+    offset = _reserve(WORD)
+    RULE_WORDS[offset] = value
+    _VARIANT_WORDS.extend([offset] * variant)
+    return offset
 
-# The clock, which all lanes share.
-ROUND = _reserve(WORD)
-TILES_LEFT = _reserve(WORD)  # in each rack when this dispute began
-TURN = _reserve(WORD)  # 0 for the leader
-NAMING = _reserve(WORD)  # 1 between a 10 and its naming
-PLAYED = _reserve(WORD)  # tiles played in the game so far
-FORGOTTEN = _reserve(WORD)  # how many of the first plays are unknown: a typed position may leave them out
-UNDEALT_COUNT = _reserve(WORD)
-STATE_END = _end
 
 # Who plays, and what the caller asks for.
+SIZE = _reserve(WORD)
 ENTRIES = _reserve(WORD)  # distinct strategies
-POLICIES = _reserve(WORD, MAX_PLAYERS)  # by entry, the address of its policy (see below)
+POLICIES = _reserve(WORD, MAX_PLAYERS)  # by entry, the address of its policy
 LINEUP = _reserve(WORD, MAX_PLAYERS)  # by place in the line-up, its entry
 ROTATIONS = _reserve(WORD)  # games per deal
 SKIPPED_ROTATIONS = _reserve(WORD)  # as bits: for replaying one game alone
@@ -56,22 +54,21 @@ OBSERVED = _reserve(WORD, 2)  # the addresses that they write to
 CHUNK_START = _reserve(WORD)  # the first deal of what they write
 SCRATCH = _reserve(WORD)  # the address of the table for roll-outs
 ROLL_OUT = _reserve(WORD)  # the address of the roll-out kernel
+DECISIONS = _reserve(WORD)  # how many the strategies have been asked for
+WANTS_PRICES = _reserve(WORD)  # 1 if a heuristic should leave them in PRICES
 
 # The decision in hand. After a failure these say where it happened.
 FIRST_DEAL = _reserve(WORD)  # the deal in lane 0
 ROTATION = _reserve(WORD)
-ASKED = _reserve(WORD)  # the lanes that have a choice, as bits
 LANE = _reserve(WORD)
 DRAWS = _reserve(WORD)  # the index of the decision's next random number
-SURVEYED = _reserve(WORD)  # 1 once the sets below are worked out: many decisions need none of them
-RACK_SETS = _reserve(WORD, MAX_PLAYERS)  # by turn
-UNDEALT_SET = _reserve(WORD)
-OWN_PLAYS_SET = _reserve(WORD)
 OPEN = _reserve(WORD)  # 1 while the deciding strategy sees its own values
+PRICES = _reserve(WORD, MAX_TILES)  # by move
 
 # A request for roll-outs, and the sums that answer it.
 TRIED_COLOUR = _reserve(WORD)
 TRIED_POSITION = _reserve(WORD)
+TRIED_POLICIES = _reserve(WORD, MAX_PLAYERS)  # by seat
 FIRST_SAMPLE = _reserve(WORD)
 TO_THE_END = _reserve(WORD)  # 1 to play out the game, 0 the round
 OWN_POINTS = _reserve(WORD)
@@ -79,51 +76,166 @@ ALL_POINTS = _reserve(WORD)
 CHANCES = _reserve(WORD)  # in units of 1 / CERTAIN
 CERTAIN = 60 << 20
 
-DEAL_KEYS = _reserve(WORD, LANES)
-GAME_KEYS = _reserve(WORD, LANES)
+# The rules.
+PLAYERS = _rule(lambda setup: setup.players)
+COLOURS = _rule(lambda setup: setup.colours)
+TOP_VALUE = _rule(lambda setup: setup.top_value)
+TILES_EACH = _rule(lambda setup: setup.tiles_each)
+ROUNDS = _rule(lambda setup: setup.rules.rounds)
+SORTED = _rule(lambda setup: setup.rules.rack_order == "sorted")
+OFF_COLOUR_CHANGES = _rule(lambda setup: setup.rules.off_colour == "changes")
+WINNER_LEADS = _rule(lambda setup: setup.rules.next_leader == "winner")
+LAST_WINNER_OPENS = _rule(lambda setup: setup.rules.next_round == "last_winner")
+TOP_NAMES = _rule(lambda setup: setup.rules.ten_names_colour)
+POINTS = _rule(lambda setup: CHOICES["points"].index(setup.rules.points), variant=True)
+LOWEST_VALUE, HIGHEST_VALUE, ONE_POINT, SUM_OF_VALUES = range(len(CHOICES["points"]))
+FIRST_OF_EQUALS = _rule(lambda setup: setup.rules.ties == "first", variant=True)
+LED_COLOUR_ONLY = _rule(lambda setup: setup.rules.contest == "led_colour", variant=True)
+TARGET = _rule(lambda setup: setup.rules.target, variant=True)
+
+# What follows from them.
+MOST_IN_A_GAME = _rule(lambda setup: setup.most_in_a_game)
+ROUND_SPREAD = _rule(lambda setup: round(1000 * setup.round_spread))  # in thousandths of a point
+ROUND_MEAN = _rule(lambda setup: round(1000 * setup.usual_stake * setup.tiles_each / setup.players))
+BAGS = _rule(lambda setup: history_of(setup)[0])  # where each part of the history starts
+DISPUTES = _rule(lambda setup: history_of(setup)[1])
+PLAYS = _rule(lambda setup: history_of(setup)[2])
+
+# The clock, which all lanes share.
+ROUND = _reserve(WORD)
+ROUNDS_DEALT = _reserve(WORD)
+TILES_LEFT = _reserve(WORD)  # in each rack when this dispute began
+TURN = _reserve(WORD)  # 0 for the leader
+NAMING = _reserve(WORD)  # 1 between a top tile and its naming
+PLAYED = _reserve(WORD)  # tiles played in the game so far
+FORGOTTEN = _reserve(WORD)  # how many of the first plays are unknown: a typed position may leave them out
+UNDEALT_COUNT = _reserve(WORD)
+SURVEYED = _reserve(WORD)  # how many plays the lanes' sets allow for, or NOT_SURVEYED
+NOT_SURVEYED = -1
+PLAYING = _reserve(WORD)  # the lanes whose game is not over, as bits
+ASKED = _reserve(WORD)  # those that have a choice
+GAME_WORDS = (PLAYERS, _end)
+
+# Each lane's block: the keys of its random streams, and this round's tiles as sets.
+DEAL_KEY = _reserve(WORD)
+GAME_KEY = _reserve(WORD)
+UNDEALT_SET = _reserve(SET)
+PLAYED_SET = _reserve(SET)
+OWNED_SETS = _reserve(SET, MAX_PLAYERS)  # by seat: its rack, and the tiles that it is remembered to have played
+LANE_BLOCKS, LANE_BLOCK = DEAL_KEY, _end - DEAL_KEY
+_reserve(LANE_BLOCK, LANES - 1)
+
+# Room to work in.
+RACK = (1 + MAX_TILES) * ROW
+SPARE = _reserve(RACK, MAX_PLAYERS)
+PICKS = _reserve(ROW, MAX_BAG + 6)  # a shuffle's random numbers
+ORDER = _reserve(ROW, MAX_PLAYERS)  # the entries round the table, before rotation
+TOTALS = _reserve(WIDE_ROW, MAX_PLAYERS)  # by seat
+STANDINGS = _reserve(WIDE_ROW, MAX_PLAYERS)
+MEASURES = _reserve(WIDE_ROW, 5 * MAX_PLAYERS + 3 + 2 * MAX_ROUNDS)  # sums over the games of one deal
 
 # Racks stand in turn order, so that the player to move has the same rows in every lane. A rack is a row for its
 # owner (the entry, plus SEES_OWN for a cheater), then a row per tile. Tiles of a colour need not be adjacent.
-RACK = 13 * ROW
 SEES_OWN = 8
-RACKS = _reserve(RACK, MAX_PLAYERS)
-SPARE = _reserve(RACK, MAX_PLAYERS)
-HELD = _reserve(ROW, COLOURS)  # by the player to move
-OPTIONS = _reserve(ROW, COLOURS)  # their distinct legal moves in each colour
+RACKS = GAME_ROWS = _reserve(RACK, MAX_PLAYERS)
+SEATED = _reserve(ROW, MAX_PLAYERS)  # by seat, the owner
+UNDEALT = _reserve(ROW, MAX_BAG)  # with the forgotten discards of a typed position
+SHARES = _reserve(ROW, MAX_PLAYERS)  # of the win, by seat
+
+# What is the same for every rack that the player to move might hold.
+HELD = _reserve(ROW, MAX_COLOURS)  # by the player to move
+OPTIONS = _reserve(ROW, MAX_COLOURS)  # their distinct legal moves in each colour
 FOLLOWING = _reserve(ROW)
 MOVE_COLOUR = _reserve(ROW)
 MOVE_POSITION = _reserve(ROW)
 CURRENT = _reserve(ROW)
-HIGHEST = _reserve(ROW)
+LED = _reserve(ROW)  # the colour of the dispute's first tile
+HIGHEST = _reserve(ROW)  # of the tiles that can win
 LOWEST = _reserve(ROW)
+STAKE = _reserve(ROW)  # the points, if the dispute ended now
 WINNING = _reserve(ROW)  # the turn that played the highest tile
 LEADER = _reserve(ROW)
 OPENER = _reserve(ROW)
 LAST_WINNER = _reserve(ROW)
-SEATED = _reserve(ROW, MAX_PLAYERS)  # by seat, the entry
-ORDER = _reserve(ROW, MAX_PLAYERS)  # the same before rotation
-SHARES = _reserve(ROW, MAX_PLAYERS)  # of the win, by seat
-UNDEALT = _reserve(ROW, BAG)  # with the forgotten discards of a typed position
-PICKS = _reserve(ROW, BAG + 6)  # a shuffle's random numbers
-STANDING = _reserve(WIDE_ROW, MAX_PLAYERS)  # by seat: 256 * total + the last round's score, so the lowest wins
-MEASURES = _reserve(WIDE_ROW, 4 * MAX_PLAYERS + 64)  # sums over the games of one deal
+LAST_ROUND = _reserve(ROW)  # the latest that the game has reached
+PUBLIC_ROWS = (HELD, _end)
 
-# By round.
-SCORES = _reserve(ROW, MAX_ROUNDS * MAX_PLAYERS)
-REAL_CHOICES = _reserve(ROW, MAX_ROUNDS)  # plays with more than one distinct move
-DEALT = _reserve(ROW, MAX_ROUNDS * BAG)  # seat by seat, then the undealt tiles
+# The history is as long as the rules make it. For each round there are two rows of score for each seat and a row
+# that counts the real choices; then come the bags, the disputes and the plays.
+SCORES = _end
+SCORE, ROUND_ROWS = 2 * ROW, (2 * MAX_PLAYERS + 1) * ROW
+REAL_CHOICES = SCORES + MAX_PLAYERS * SCORE
+DISPUTE_LEADER, DISPUTE_WINNING, DISPUTE_POINTS, DISPUTE = range(0, 4 * ROW, ROW)
+PLAY_TILE, PLAY_POSITION, PLAY_NAMES, PLAY = range(0, 4 * ROW, ROW)
 
-# By dispute of the game, and by play of the game.
-DISPUTE = 3 * ROW
-DISPUTE_LEADER = _reserve(DISPUTE, MAX_ROUNDS * 12)
-DISPUTE_WINNING, DISPUTE_POINTS = DISPUTE_LEADER + ROW, DISPUTE_LEADER + 2 * ROW
-PLAY = 3 * ROW
-PLAY_TILE = _reserve(PLAY, MAX_ROUNDS * BAG)
-PLAY_POSITION, PLAY_NAMES = PLAY_TILE + ROW, PLAY_TILE + 2 * ROW
-SIZE = _reserve(ROW, 0)
+# A policy is a strategy ready to be called: the addresses of its code and of its Python, whether it cheats, and its
+# parameters.
+POLICY_CODE, POLICY_PYTHON, POLICY_OPEN, POLICY_PARAMETERS = range(0, 4 * WORD, WORD)
 
-# A policy is a strategy ready to be called: words for its code's address, whether it cheats, and its parameters.
-POLICY_CODE, POLICY_OPEN, POLICY_PARAMETERS = 0, WORD, 2 * WORD
-
-# What kernels and strategies return.
+# What kernels and strategies return. A negative number is an exception in compiled code.
 DONE, FAILED, STOPPED = 0, 1, 2
+
+# Code is linked twice over: for the rulebook's tiles and disputes, where these are constants, and for any.
+varied = fact(WIDE)
+
+
+def facts_of(setup: Setup) -> tuple[str, ...]:
+    """What the code for a setup must be linked with."""
+    return () if setup.has_usual_tiles and not any(RULE_WORDS[each](setup) for each in _VARIANT_WORDS) else (WIDE,)
+
+
+def history_of(setup: Setup) -> tuple[int, int, int, int]:
+    """Where the bags, the disputes and the plays start, and where the table ends."""
+    rounds, disputes = setup.rules.rounds, setup.rules.rounds * setup.tiles_each
+    bags = SCORES + rounds * ROUND_ROWS
+    outcomes = bags + rounds * setup.bag_size * ROW
+    plays = outcomes + disputes * DISPUTE
+    return bags, outcomes, plays, plays + disputes * setup.players * PLAY
+
+
+@inlined
+def variant(table: Block, offset: int) -> int:
+    return word(table, offset) if varied() else 0
+
+
+@inlined
+def top_value(table: Block) -> int:
+    return word(table, TOP_VALUE) if varied() else USUAL_TOP
+
+
+@inlined
+def colour_rows() -> int:
+    """How many colours to loop over. Those not in play are simply empty."""
+    return MAX_COLOURS if varied() else USUAL_COLOURS
+
+
+@inlined
+def bag_size(table: Block) -> int:
+    return word(table, COLOURS) * top_value(table)
+
+
+@inlined
+def bag_rows(table: Block, round_: int) -> int:
+    """A round's tiles: seat by seat, then the undealt ones."""
+    return word(table, BAGS) + round_ * bag_size(table) * ROW
+
+
+@inlined
+def dispute_rows(table: Block, number: int) -> int:
+    return word(table, DISPUTES) + number * DISPUTE
+
+
+@inlined
+def play_rows(table: Block, number: int) -> int:
+    return word(table, PLAYS) + number * PLAY
+
+
+@inlined
+def rack_rows(turn: int) -> int:
+    """The tiles of whoever has this turn in the dispute."""
+    return RACKS + turn * RACK + ROW
+
+
+@inlined
+def owner_row(turn: int) -> int:
+    return RACKS + turn * RACK

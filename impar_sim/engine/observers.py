@@ -1,98 +1,162 @@
-"""Kernels that look at each finished game, for what a plain match does not collect.
+"""Kernels that look at each finished game, for what a plain match does not collect, and how to read what they write.
 
 Each takes the table, the address to write to, and how far lane 0 is into the range of deals being played.
 """
 
-from impar_sim.engine import layout as at
-from impar_sim.engine.bits import bit_count
-from impar_sim.engine.deals import ENTRY_SHARES, MEASURE_COUNT, add_to_measure, bank_measure
-from impar_sim.engine.game import total_score
-from impar_sim.engine.jit import compiled
-from impar_sim.engine.lanes import everywhere, load, minimum, narrow, times, widen
-from impar_sim.engine.layout import DONE, ROW, SEES_OWN, WIDE_ROW, WORD
-from impar_sim.engine.memory import add_to_word, byte, set_byte, set_word, wide_cell, word
-from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, WIN
+from collections.abc import Callable
+from typing import NamedTuple
 
-# The statistics: these measures' sums and squares, then a histogram of margins, then one of scores for each entry.
+import numpy as np
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.layout import DONE, ROW, SEES_OWN, WIDE_ROW, WORD
+from impar_sim.engine.rounds import share_among
+from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, WIN
+from impar_sim.engine.scores import round_score, total_scores
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.tallying import ENTRY_SHARES, MEASURE_COUNT, add_to_measure, bank_measure, measured
+from impar_sim.native.bits import bit_count
+from impar_sim.native.jit import compiled, inlined
+from impar_sim.native.lanes import Lanes, dot, everywhere, load, minimum, ones, store_wide, times, total, where, widen
+from impar_sim.native.memory import Block, add_to_word, byte, set_byte, set_word, wide_cell, word
+
+# Each statistic is a ratio of two measures: a count, and the games or rounds in which it was counted. Its five words
+# are the sum and the squares of each, and their products. Then come a histogram of margins, and one of scores for
+# each entry.
 TIE_BREAK, SHARED_WIN, REAL_CHOICE, TURN_WINS = range(4)
 LEADER_WINS = TURN_WINS + MAX_PLAYERS
-STATISTIC_COUNT = LEADER_WINS + MAX_ROUNDS
-HISTOGRAMS = 2 * STATISTIC_COUNT
-MOST_PER_ROUND = 120
+_STATISTICS = LEADER_WINS + MAX_ROUNDS
+_REACHED = MEASURE_COUNT + _STATISTICS  # by round, the games that had it
+_HISTOGRAMS = 5 * _STATISTICS
 LEADER_UNIT = WIN * WIN  # joint leaders split the lead as joint winners split the win
 
 
+class Observer(NamedTuple):
+    """A kernel, and the array that it needs for a setup and a number of deals, games a deal and entries."""
+
+    kernel: Callable[..., int]
+    output: Callable[[Setup, int, int, int], np.ndarray]
+
+
 @compiled
-def count_outcomes(table: int, out: int, lane: int) -> None:
+def count_outcomes(table: Block, out: int, lane: int) -> None:
     """The statistics that need a look at one game at a time."""
-    bins = MOST_PER_ROUND * word(table, at.ROUNDS) + 1
+    bins = word(table, at.MOST_IN_A_GAME) + 1
     best = second = bins
     winners = 0
     for seat in range(word(table, at.PLAYERS)):
-        score = wide_cell(table, at.STANDING + seat * WIDE_ROW + 4 * lane) >> 8
+        score = wide_cell(table, at.TOTALS + seat * WIDE_ROW + 4 * lane)
         entry = byte(table, at.SEATED + seat * ROW + lane) % SEES_OWN
-        add_to_word(out, (HISTOGRAMS + (entry + 1) * bins + score) * WORD, 1)
+        add_to_word(out, (_HISTOGRAMS + (entry + 1) * bins + score) * WORD, 1)
         best, second = min(best, score), min(second, max(best, score))
         winners += byte(table, at.SHARES + seat * ROW + lane) > 0
-    add_to_word(out, (HISTOGRAMS + second - best) * WORD, 1)
+    add_to_word(out, (_HISTOGRAMS + second - best) * WORD, 1)
     set_byte(table, at.SPARE + lane, second == best)
     set_byte(table, at.SPARE + ROW + lane, winners > 1)
 
 
 @compiled
-def follow_leaders(table: int, round_: int) -> None:
-    """Credit whoever had the lowest total after this round with their share of the win."""
-    players = word(table, at.PLAYERS)
-    best = widen(1 << 30)
+def leaders_share(table: Block, round_: int) -> Lanes:
+    """The share of the win that went to whoever had the lowest total after this round."""
+    players, best = word(table, at.PLAYERS), widen(1 << 30)
     for seat in range(players):
-        best = minimum(best, total_score(table, seat, round_))
+        best = minimum(best, total_scores(table, round_, seat))
     leaders = shares = everywhere(0)
     for seat in range(players):
-        leads = narrow(total_score(table, seat, round_) == best)
-        leaders -= leads
-        shares += leads & load(table, at.SHARES + seat * ROW)
-    for count in range(1, players + 1):
-        credit = times(widen((leaders == count) & shares), WIN // count)
-        add_to_measure(table, MEASURE_COUNT + LEADER_WINS + round_, credit)
+        leads = ones(total_scores(table, round_, seat) == best)
+        leaders += leads
+        shares += where(leads, load(table, at.SHARES + seat * ROW), 0)
+    return times(widen(shares), share_among(leaders))
 
 
-def observe_statistics(table: int, out: int, offset: int) -> int:
+@compiled
+def count_round(table: Block, round_: int) -> None:
+    reached, size = load(table, at.LAST_ROUND) >= round_, word(table, at.TILES_EACH)
+    choices = load(table, at.REAL_CHOICES + round_ * at.ROUND_ROWS)
+    add_to_measure(table, _REACHED + round_, ones(reached))
+    add_to_measure(table, MEASURE_COUNT + REAL_CHOICE, where(reached, choices, 0))
+    add_to_measure(table, MEASURE_COUNT + LEADER_WINS + round_, where(reached, leaders_share(table, round_), 0))
+    for turn in range(word(table, at.PLAYERS)):
+        wins = everywhere(0)
+        for dispute in range(round_ * size, (round_ + 1) * size):
+            wins += ones(load(table, at.dispute_rows(table, dispute) + at.DISPUTE_WINNING) == turn)
+        add_to_measure(table, MEASURE_COUNT + TURN_WINS + turn, where(reached, wins, 0))
+
+
+@inlined
+def bank_statistics(table: Block, out: int) -> None:
+    rounds, played = word(table, at.ROUNDS), widen(0)
+    for round_ in range(rounds):
+        played += measured(table, _REACHED + round_)
+    for statistic in range(LEADER_WINS + rounds):
+        by_round = REAL_CHOICE <= statistic < LEADER_WINS
+        base, sums = played if by_round else measured(table, _REACHED + max(0, statistic - LEADER_WINS)), 5 * statistic
+        add_to_word(out, (sums + 2) * WORD, total(base))
+        add_to_word(out, (sums + 3) * WORD, dot(base, base))
+        add_to_word(out, (sums + 4) * WORD, dot(base, measured(table, MEASURE_COUNT + statistic)))
+        bank_measure(table, MEASURE_COUNT + statistic, out + sums * WORD)
+    for round_ in range(rounds):
+        store_wide(table, at.MEASURES + (_REACHED + round_) * WIDE_ROW, 0)
+
+
+def observe_statistics(table: Block, out: int, offset: int) -> int:
     """Kernel: the game's own statistics."""
-    rounds, size = word(table, at.ROUNDS), word(table, at.RACK_TILES)
     for lane in range(bit_count(word(table, at.ACTIVE))):
         count_outcomes(table, out, lane)
     add_to_measure(table, MEASURE_COUNT + TIE_BREAK, load(table, at.SPARE))
     add_to_measure(table, MEASURE_COUNT + SHARED_WIN, load(table, at.SPARE + ROW))
-    for round_ in range(rounds):
-        add_to_measure(table, MEASURE_COUNT + REAL_CHOICE, load(table, at.REAL_CHOICES + round_ * ROW))
-        follow_leaders(table, round_)
-        for turn in range(word(table, at.PLAYERS)):
-            wins = everywhere(0)
-            for dispute in range(round_ * size, (round_ + 1) * size):
-                wins -= load(table, at.DISPUTE_WINNING + dispute * at.DISPUTE) == turn
-            add_to_measure(table, MEASURE_COUNT + TURN_WINS + turn, wins)
+    for round_ in range(word(table, at.ROUND) + 1):
+        count_round(table, round_)
     if word(table, at.ROTATION) == word(table, at.ROTATIONS) - 1:
-        for statistic in range(LEADER_WINS + rounds):
-            bank_measure(table, MEASURE_COUNT + statistic, out + 2 * statistic * WORD)
+        bank_statistics(table, out)
     return DONE
 
 
-def observe_first_entry(table: int, out: int, offset: int) -> int:
-    """Kernel: one word per deal, the shares that the first entry won."""
+def ratio_sums(statistics: list[int], statistic: int) -> list[int]:
+    return statistics[5 * statistic : 5 * statistic + 5]
+
+
+def histogram(statistics: list[int], setup: Setup, entry: int | None) -> list[int]:
+    """The counts of an entry's scores, or with None of the winning margins."""
+    bins = setup.most_in_a_game + 1
+    return statistics[_HISTOGRAMS + (0 if entry is None else 1 + entry) * bins :][:bins]
+
+
+def observe_first_entry(table: Block, out: int, offset: int) -> int:
+    """Kernel: for each deal, the shares that the first entry won."""
     for lane in range(bit_count(word(table, at.ACTIVE))):
         set_word(out, (offset + lane) * WORD, wide_cell(table, at.MEASURES + ENTRY_SHARES * WIDE_ROW + 4 * lane))
     return DONE
 
 
-def observe_seats(table: int, out: int, offset: int) -> int:
-    """Kernel: for each game and seat, a byte for the entry, one for its shares and one for each round's score."""
+def observe_seats(table: Block, out: int, offset: int) -> int:
+    """Kernel: for each game and seat, the entry, its shares, the rounds played and each round's score."""
     players, rounds = word(table, at.PLAYERS), word(table, at.ROUNDS)
     for lane in range(bit_count(word(table, at.ACTIVE))):
         game = (offset + lane) * word(table, at.ROTATIONS) + word(table, at.ROTATION)
+        played = byte(table, at.LAST_ROUND + lane) + 1
         for seat in range(players):
-            row = (game * players + seat) * (2 + rounds)
+            row = (game * players + seat) * (3 + rounds) * 2
             set_byte(out, row, byte(table, at.SEATED + seat * ROW + lane) % SEES_OWN)
-            set_byte(out, row + 1, byte(table, at.SHARES + seat * ROW + lane))
-            for round_ in range(rounds):
-                set_byte(out, row + 2 + round_, byte(table, at.SCORES + (round_ * MAX_PLAYERS + seat) * ROW + lane))
+            set_byte(out, row + 2, byte(table, at.SHARES + seat * ROW + lane))
+            set_byte(out, row + 4, played)
+            for round_ in range(played):
+                score = round_score(table, lane, round_, seat)
+                set_byte(out, row + 6 + 2 * round_, score)
+                set_byte(out, row + 7 + 2 * round_, score >> 8)
     return DONE
+
+
+OBSERVERS = {
+    "statistics": Observer(
+        observe_statistics,
+        lambda setup, deals, games, entries: np.zeros(
+            _HISTOGRAMS + (1 + entries) * (setup.most_in_a_game + 1), np.int64
+        ),
+    ),
+    "first_entry": Observer(observe_first_entry, lambda setup, deals, games, entries: np.zeros(deals, np.int64)),
+    "seats": Observer(
+        observe_seats,
+        lambda setup, deals, games, entries: np.zeros((deals * games * setup.players, 3 + setup.rules.rounds), "<i2"),
+    ),
+}

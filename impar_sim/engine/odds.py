@@ -3,63 +3,111 @@
 from __future__ import annotations
 
 import math
+from typing import NoReturn
 
 import numpy as np
 
-from impar_sim.engine.bits import bit_count, highest_bit, lowest_bit
-from impar_sim.engine.sets import Tiles, values_present
-from impar_sim.engine.tiles import TEN
-from impar_sim.engine.values import Value, value_type
+from impar_sim.engine.knowledge import stretch
+from impar_sim.engine.sets import Tiles, in_colour
+from impar_sim.engine.tiles import MAX_VALUE
+from impar_sim.native.bits import bit_count, lowest_bit, without_lowest
+from impar_sim.native.jit import inlined, whole
+from impar_sim.native.symbols import lookup
+from impar_sim.native.values import Value, value_type
+
+_SIDE = MAX_VALUE + 1
+_MEMBERS = np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE) & 1  # [values >> 1, value - 1]
 
 
 def _order_statistics() -> np.ndarray:
-    """[pool, held, rank, i]: the chance that of `held` tiles drawn from `pool`, number `rank` is the pool's i-th."""
-    chances = np.zeros((TEN + 1,) * 4)
-    for pool in range(1, TEN + 1):
-        for held in range(1, pool + 1):
-            for rank in range(held):
-                for i in range(pool):
-                    ways = math.comb(i, rank) * math.comb(pool - 1 - i, held - 1 - rank)
-                    chances[pool, held, rank, i] = ways / math.comb(pool, held)
+    """[under, over, candidates, i]: the chance that a tile is the i-th of the values that it can be.
+
+    It has `under` lower tiles and `over` higher ones, all drawn evenly from one pool.
+    """
+    chances = np.zeros((MAX_VALUE, MAX_VALUE, _SIDE, MAX_VALUE))
+    for under in range(MAX_VALUE):
+        for over in range(MAX_VALUE - under):
+            for count in range(1, _SIDE - under - over):
+                ways = [math.comb(under + i, under) * math.comb(over + count - 1 - i, over) for i in range(count)]
+                chances[under, over, count, :count] = [each / sum(ways) for each in ways]
     return chances
 
 
-_CHANCES = _order_statistics()
+def _even_means() -> np.ndarray:
+    """[values >> 1]: their mean, added up in the same order as any other, so that it has the same last digit."""
+    chances = 1 / np.maximum(_MEMBERS.sum(axis=1, keepdims=True), 1)
+    return (_MEMBERS * np.arange(1, _SIDE) * chances).cumsum(axis=1)[:, -1]
+
+
+_chance = lookup("chances", _order_statistics())
+_even_mean = lookup("means", _even_means())
+_nth_value = lookup("values", (1 + np.argsort(-_MEMBERS, axis=1, kind="stable")).astype(np.uint8))
+_EVEN_ROWS = _SIDE * MAX_VALUE  # those with no tile under or over come first
+
+
+@inlined
+def nth_value(values: int, index: int) -> int:
+    return _nth_value((values >> 1) * MAX_VALUE + index)
+
+
+@inlined
+def evenly(pool: int) -> tuple[int, int]:
+    """The values that a tile from `pool` can be, and where their chances start."""
+    return pool, bit_count(pool) * MAX_VALUE
+
+
+@inlined
+def by_rank(pool: int, under: int, over: int) -> tuple[int, int]:
+    """The same for a tile that is known to have so many lower and higher ones from its pool."""
+    count = bit_count(pool) - under - over
+    values = pool & (2 << nth_value(pool, under + count - 1)) - (1 << nth_value(pool, under))
+    return values, ((under * MAX_VALUE + over) * _SIDE * (count > 1) + count) * MAX_VALUE
+
+
+@inlined
+def by_position(pool: int, own: int, played: int, position: int) -> tuple[int, int]:
+    """The same on a sorted rack. `own` is only a quick way to counts that the player could work out: see `stretch`."""
+    value = nth_value(own, position)
+    if pool == own:
+        return evenly(1 << value)
+    near = stretch(played, value)
+    return by_rank(pool & near, bit_count(own & near & (1 << value) - 1), bit_count((own & near) >> value + 1))
 
 
 @value_type
 class Odds(Value):
     """What one of your tiles may be. `odds[value]` is the chance of that value, from 0.0 to 1.0."""
 
-    # The tile is number `_rank`, from the lowest, of `_held` tiles drawn evenly from the set `_pool`.
-    __slots__ = ("_held", "_pool", "_rank")
-    _held: int
-    _pool: int
-    _rank: int
+    _values: int
+    _row: int
+    _colour: int
+    _colours: int
+    _top: int
 
     @property
     def tiles(self) -> Tiles:
         """The tiles that it can be."""
-        bits = self._pool
-        for _ in range(self._rank):
-            bits ^= 1 << lowest_bit(bits)
-        for _ in range(self._held - 1 - self._rank):
-            bits ^= 1 << highest_bit(bits)
-        return Tiles(bits)
+        return Tiles(in_colour(self._values, self._colour), self._colours, self._top)
 
     @property
     def mean(self) -> float:
         """Its expected value."""
-        mean = 0.0
-        for tile in self.tiles:
-            mean += tile.value * self[tile.value]
+        if self._row < _EVEN_ROWS:
+            return _even_mean(self._values >> 1)
+        mean, values, place = 0.0, self._values, self._row
+        while values:
+            mean += lowest_bit(values) * _chance(place)
+            values, place = without_lowest(values), place + 1
         return mean
 
     def __getitem__(self, value: int) -> float:
-        values = values_present(self._pool)
-        if not 0 < value <= TEN or not values >> value & 1:
+        value = whole(value)
+        if not 0 < value <= MAX_VALUE or not self._values >> value & 1:
             return 0.0
-        return float(_CHANCES[bit_count(values), self._held, self._rank, bit_count(values & (1 << value) - 1)])
+        return _chance(self._row + bit_count(self._values & (1 << value) - 1))
+
+    def __iter__(self) -> NoReturn:
+        raise TypeError("odds cannot be looped over; loop over odds.tiles, and take odds[tile.value]")
 
     def __repr__(self) -> str:
         return "{" + ", ".join(f"{tile}: {self[tile.value]:.3f}" for tile in self.tiles) + "}"

@@ -5,23 +5,44 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.knowledge import wrap
-from impar_sim.engine.memory import byte, word
-from impar_sim.engine.sets import check_index, split_code
-from impar_sim.engine.tiles import Play
-from impar_sim.engine.values import Value, value_type, walk
+from impar_sim.engine.rulebook import colour_after, round_the_table
+from impar_sim.engine.sets import check_index, tile_with
+from impar_sim.engine.tiles import NONE, Play
+from impar_sim.native.jit import inlined
+from impar_sim.native.memory import Block, byte, word
+from impar_sim.native.values import Value, value_type, walk
+
+
+@inlined
+def play_at(table: Block, lane: int, number: int) -> Play:
+    players, size, place = word(table, at.PLAYERS), word(table, at.TILES_EACH), at.play_rows(table, number) + lane
+    dispute, turn = number // players, number % players
+    seat = round_the_table(byte(table, at.dispute_rows(table, dispute) + at.DISPUTE_LEADER + lane) + turn, players)
+    colour, value = tile_with(byte(table, place + at.PLAY_TILE))
+    position, names = byte(table, place + at.PLAY_POSITION), byte(table, place + at.PLAY_NAMES)
+    return Play(dispute // size, dispute % size, seat, colour, value, position, names)
 
 
 @value_type
 class Plays(Value):
     """Plays in the order made. It has `len`, indexes and loops."""
 
-    __slots__ = ("_lane", "_start", "_stop", "_table")
+    _table: Block
     _lane: int
     _start: int
     _stop: int
-    _table: int
     _item = Play
+
+    def colour_before(self, index: int) -> int:
+        """The current colour when the play at `index` was made, or -1 if it led."""
+        number = self._start + check_index(index, len(self))
+        current, led = NONE, number - number % word(self._table, at.PLAYERS)
+        for earlier in range(led, number):
+            play = play_at(self._table, self._lane, earlier)
+            current = (
+                colour_after(self._table, earlier - led, current, play.colour) if play.names == NONE else play.names
+            )
+        return current
 
     def __len__(self) -> int:
         return self._stop - self._start
@@ -30,20 +51,13 @@ class Plays(Value):
         return self._stop > self._start
 
     def __getitem__(self, index: int) -> Play:
-        start = self._start + check_index(index, self._stop - self._start)
-        return Plays(self._lane, start, self._stop, self._table)._first()
+        return play_at(self._table, self._lane, self._start + check_index(index, len(self)))
 
     def _first(self) -> Play:
-        table, place = self._table, self._start * at.PLAY + self._lane
-        players, size = word(table, at.PLAYERS), word(table, at.RACK_TILES)
-        dispute, turn = self._start // players, self._start % players
-        seat = wrap(byte(table, at.DISPUTE_LEADER + dispute * at.DISPUTE + self._lane) + turn, players)
-        colour, value = split_code(byte(table, at.PLAY_TILE + place))
-        position, names = byte(table, at.PLAY_POSITION + place), byte(table, at.PLAY_NAMES + place)
-        return Play(dispute // size, dispute % size, seat, colour, value, position, names)
+        return play_at(self._table, self._lane, self._start)
 
     def _rest(self) -> Plays:
-        return Plays(self._lane, self._start + 1, self._stop, self._table)
+        return Plays(self._table, self._lane, self._start + 1, self._stop)
 
     def __iter__(self) -> Iterator[Play]:
         return walk(self)

@@ -4,59 +4,73 @@ import math
 
 from impar_sim.engine import knowledge
 from impar_sim.engine import layout as at
-from impar_sim.engine.bits import bit_count, first_bits, lowest_bit, without_lowest
-from impar_sim.engine.deal import REDRAW_SHUFFLES, deal_rounds, shuffle, sort
+from impar_sim.engine.asking import owner_mark
 from impar_sim.engine.dispute import dispute_number
-from impar_sim.engine.game import advance, owner_mark, play_until, share_win
-from impar_sim.engine.jit import compiled
-from impar_sim.engine.knowledge import rack_of, stretch, wrap
-from impar_sim.engine.lanes import everywhere, load, store
-from impar_sim.engine.layout import CERTAIN, DONE, LANES, RACK, ROW, SEES_OWN, STOPPED, WIDE_ROW, WORD
-from impar_sim.engine.memory import add_to_word, byte, flag, set_word, wide_cell, word
+from impar_sim.engine.knowledge import rack_of, seat_at
+from impar_sim.engine.layout import CERTAIN, DONE, LANE_BLOCK, ROW, SEES_OWN, STOPPED, WIDE_ROW, WORD
+from impar_sim.engine.rounds import advance, play_until, share_win
 from impar_sim.engine.rules import MAX_PLAYERS, WIN
-from impar_sim.engine.streams import draw
-
-# By number of players: the lead in points that makes a player e times as likely to win, with one round to go.
-# It is about the standard deviation of a round's score.
-_TELLING_LEAD = (0.0, 0.0, 0.0, 5.6, 4.0, 2.8, 1.9)
+from impar_sim.engine.scores import round_score
+from impar_sim.engine.shuffling import REDRAW_SHUFFLES, shuffle, sort
+from impar_sim.engine.streams import draw, game_key
+from impar_sim.native.bits import first_bits
+from impar_sim.native.bitsets import Bits, any_in, first, size, without_first
+from impar_sim.native.jit import compiled
+from impar_sim.native.lanes import LANES, everywhere, load, store
+from impar_sim.native.memory import Block, add_to_word, byte, flag, set_word, wide_cell, word
 
 
 @compiled
-def copy_rows(table: int, lane: int, scratch: int, start: int, stop: int) -> None:
+def copy_rows(table: Block, lane: int, scratch: Block, start: int, stop: int) -> None:
     for row in range(start, stop, ROW):
         store(scratch, row, byte(table, row + lane))
 
 
 @compiled
-def lay_out(table: int, rows: int, tiles: int) -> int:
+def copy_history(table: Block, lane: int, scratch: Block) -> None:
+    """The disputes and plays so far. Roll-outs only add to them, so one copy serves all."""
+    copy_rows(table, lane, scratch, at.dispute_rows(table, 0), at.dispute_rows(table, dispute_number(table) + 1))
+    copy_rows(table, lane, scratch, at.play_rows(table, 0), at.play_rows(table, word(table, at.PLAYED)))
+
+
+@compiled
+def copy_public_state(table: Block, lane: int, scratch: Block) -> None:
+    """All else that everyone can see. The rounds to come are not dealt."""
+    for offset in range(at.GAME_WORDS[0], at.GAME_WORDS[1], WORD):
+        set_word(scratch, offset, word(table, offset))
+    copy_rows(table, lane, scratch, at.PUBLIC_ROWS[0], at.PUBLIC_ROWS[1])
+    copy_rows(table, lane, scratch, at.SCORES, at.SCORES + (word(table, at.ROUND) + 1) * at.ROUND_ROWS)
+    set_word(scratch, at.ROUNDS_DEALT, word(table, at.ROUND) + 1)
+    set_word(scratch, at.SURVEYED, at.NOT_SURVEYED)
+
+
+@compiled
+def lay_out(table: Block, rows: int, tiles: Bits) -> int:
     """Write a set of tiles in order, the same in every lane, and return how many there are."""
     count = 0
-    while tiles:
-        store(table, rows + count * ROW, lowest_bit(tiles))
-        tiles = without_lowest(tiles)
+    while any_in(tiles):
+        store(table, rows + count * ROW, first(tiles))
+        tiles = without_first(tiles)
         count += 1
     return count
 
 
 @compiled
-def redraw_own(table: int, lane: int, scratch: int) -> None:
+def redraw_own(table: Block, lane: int, scratch: Block) -> None:
     """Split the unseen tiles anew between the rack of the player to move and the undealt pile."""
-    turn, ordered = word(table, at.TURN), word(table, at.SORTED) | word(table, at.OPEN)
-    rack = at.RACKS + turn * RACK + ROW
-    own, undealt = rack_of(table, lane, turn), knowledge.undealt(table, lane)
+    seat, rack = seat_at(table, lane, word(table, at.TURN)), at.rack_rows(word(table, at.TURN))
+    own, undealt, ordered = rack_of(table, lane, seat), knowledge.undealt(table, lane), word(table, at.SORTED)
     if word(table, at.OPEN):
         lay_out(scratch, rack, own)
         lay_out(scratch, at.UNDEALT, undealt)
         return
-    dividers = knowledge.own_plays(table, lane) if ordered else 0
     rest, in_rack, in_pile = own | undealt, 0, 0
-    while rest:
-        first = lowest_bit(rest)
-        pool = rest & stretch(dividers, first)
+    while any_in(rest):
+        pool = knowledge.first_pool(table, lane, seat, rest)
         rest &= ~pool
-        count, held = lay_out(scratch, at.SPARE, pool), bit_count(own & pool)
+        count, held = lay_out(scratch, at.SPARE, pool), size(own & pool)
         if held and (held < count or not ordered):
-            shuffle(scratch, at.SPARE, count, REDRAW_SHUFFLES + MAX_PLAYERS + first)
+            shuffle(scratch, at.SPARE, count, REDRAW_SHUFFLES + MAX_PLAYERS + first(pool))
         for index in range(count):
             row = rack + (in_rack + index) * ROW if index < held else at.UNDEALT + (in_pile + index - held) * ROW
             store(scratch, row, load(scratch, at.SPARE + index * ROW))
@@ -67,42 +81,67 @@ def redraw_own(table: int, lane: int, scratch: int) -> None:
 
 
 @compiled
-def redraw(table: int, lane: int, scratch: int, first_sample: int) -> None:
+def redraw(table: Block, lane: int, scratch: Block, first_sample: int) -> None:
     """Fill the scratch table with games that the player to move cannot tell from the real one."""
-    players, round_ = word(table, at.PLAYERS), word(table, at.ROUND)
-    for offset in range(0, at.STATE_END, WORD):
-        set_word(scratch, offset, word(table, offset))
-    copy_rows(table, lane, scratch, at.HELD, at.SEATED)
-    copy_rows(table, lane, scratch, at.SCORES, at.SCORES + (round_ + 1) * MAX_PLAYERS * ROW)
+    copy_public_state(table, lane, scratch)
     key = knowledge.game_draw(table, lane, knowledge.first_draw(table) - 1)
     for each in range(LANES):
         sample_key = draw(key, first_sample + each)
-        set_word(scratch, at.DEAL_KEYS + each * WORD, sample_key)
-        set_word(scratch, at.GAME_KEYS + each * WORD, draw(sample_key, -2))
-    for turn in range(players):
-        rack, seat = at.RACKS + turn * RACK, wrap(byte(table, at.LEADER + lane) + turn, players)
+        set_word(scratch, at.DEAL_KEY + each * LANE_BLOCK, sample_key)
+        set_word(scratch, at.GAME_KEY + each * LANE_BLOCK, game_key(sample_key, 0))
+    for turn in range(word(table, at.PLAYERS)):
+        seat = seat_at(table, lane, turn)
         owner = owner_mark(scratch, word(scratch, at.LINEUP + seat * WORD))
-        store(scratch, rack, owner)
+        store(scratch, at.owner_row(turn), owner)
         store(scratch, at.SEATED + seat * ROW, owner)
         if turn != word(table, at.TURN):
-            count = lay_out(scratch, rack + ROW, rack_of(table, lane, turn))
+            count = lay_out(scratch, at.rack_rows(turn), rack_of(table, lane, seat))
             if not word(table, at.SORTED) and owner < SEES_OWN:
-                shuffle(scratch, rack + ROW, count, REDRAW_SHUFFLES + turn)
+                shuffle(scratch, at.rack_rows(turn), count, REDRAW_SHUFFLES + turn)
     redraw_own(table, lane, scratch)
 
 
 @compiled
-def win_chance(scratch: int, sample: int, seat: int) -> int:
-    """A seat's chance of the game in units of 1 / CERTAIN: exact once it is over, else judged from the totals."""
-    players, to_come = word(scratch, at.PLAYERS), word(scratch, at.ROUNDS) - 1 - word(scratch, at.ROUND)
-    if to_come == 0:
+def seat_policies(table: Block, scratch: Block) -> None:
+    """Make an entry of each distinct policy that the request names."""
+    entries = 0
+    for seat in range(word(table, at.PLAYERS)):
+        policy, entry = word(table, at.TRIED_POLICIES + seat * WORD), 0
+        while entry < entries and word(scratch, at.POLICIES + entry * WORD) != policy:
+            entry += 1
+        set_word(scratch, at.POLICIES + entry * WORD, policy)
+        set_word(scratch, at.LINEUP + seat * WORD, entry)
+        entries = max(entries, entry + 1)
+    set_word(scratch, at.ENTRIES, entries)
+
+
+@compiled
+def total_of(scratch: Block, sample: int, seat: int) -> int:
+    return wide_cell(scratch, at.TOTALS + seat * WIDE_ROW + 4 * sample)
+
+
+@compiled
+def rounds_to_come(scratch: Block, sample: int) -> int:
+    """With a target this is a guess, from the highest total and the points of a usual round."""
+    left, target, most = word(scratch, at.ROUNDS) - 1 - word(scratch, at.ROUND), at.variant(scratch, at.TARGET), 0
+    for seat in range(word(scratch, at.PLAYERS) if target else 0):
+        most = max(most, total_of(scratch, sample, seat))
+    return min(left, 1 + 1000 * (target - most - 1) // word(scratch, at.ROUND_MEAN)) if target else left
+
+
+@compiled
+def win_chance(scratch: Block, sample: int, seat: int) -> int:
+    """A seat's chance of the game in units of 1 / CERTAIN: exact once it is over, else judged from the totals.
+
+    With one round to go, a lead of one ROUND_SPREAD makes a player e times as likely to win.
+    """
+    if not word(scratch, at.PLAYING) >> sample & 1:
         return byte(scratch, at.SHARES + seat * ROW + sample) * (CERTAIN // WIN)
-    own = wide_cell(scratch, at.STANDING + seat * WIDE_ROW + 4 * sample) >> 8
-    scale = 1 / (32 * _TELLING_LEAD[players] * math.sqrt(to_come))
+    scale = 1 / (32 * (word(scratch, at.ROUND_SPREAD) / 1000) * math.sqrt(rounds_to_come(scratch, sample)))
     rivals = 0.0
-    for other in range(players):
+    for other in range(word(scratch, at.PLAYERS)):
         # (1 + x/32)**32 stands in for exp(x), whose last digit differs between platforms.
-        weight = max(0.0, 1 + scale * (own - (wide_cell(scratch, at.STANDING + other * WIDE_ROW + 4 * sample) >> 8)))
+        weight = max(0.0, 1 + scale * (total_of(scratch, sample, seat) - total_of(scratch, sample, other)))
         for _ in range(5):
             weight *= weight
         rivals += weight
@@ -110,41 +149,38 @@ def win_chance(scratch: int, sample: int, seat: int) -> int:
 
 
 @compiled
-def add_outcomes(table: int, lane: int, scratch: int, samples: int) -> None:
-    players = word(table, at.PLAYERS)
-    own_seat = wrap(byte(table, at.LEADER + lane) + word(table, at.TURN), players)
-    share_win(scratch, word(scratch, at.ROUND))
-    for seat in range(players):
-        score = at.SCORES + (word(table, at.ROUND) * MAX_PLAYERS + seat) * ROW
-        points = -samples * byte(table, score + lane)
+def add_outcomes(table: Block, lane: int, scratch: Block, samples: int) -> None:
+    own_seat, round_ = seat_at(table, lane, word(table, at.TURN)), word(table, at.ROUND)
+    share_win(scratch)
+    for seat in range(word(table, at.PLAYERS)):
+        points = -samples * round_score(table, lane, round_, seat)
         for sample in range(samples):
-            points += byte(scratch, score + sample)
-        add_to_word(scratch, at.ALL_POINTS, points)
+            points += round_score(scratch, sample, round_, seat)
+        add_to_word(table, at.ALL_POINTS, points)
         if seat == own_seat:
-            add_to_word(scratch, at.OWN_POINTS, points)
+            add_to_word(table, at.OWN_POINTS, points)
     for sample in range(samples):
-        add_to_word(scratch, at.CHANCES, win_chance(scratch, sample, own_seat))
+        add_to_word(table, at.CHANCES, win_chance(scratch, sample, own_seat))
 
 
-def roll_out(table: int, lane: int, samples: int) -> int:
-    """Kernel: answer the request in the scratch table. Its lanes keep the last 64 samples."""
+def roll_out(table: Block, lane: int, samples: int) -> int:
+    """Kernel: answer the table's request. The scratch table's lanes keep the last 64 samples."""
     scratch = word(table, at.SCRATCH)
     for sums in (at.OWN_POINTS, at.ALL_POINTS, at.CHANCES):
-        set_word(scratch, sums, 0)
-    last_round = word(table, at.ROUNDS) - 1 if word(scratch, at.TO_THE_END) else word(table, at.ROUND)
-    copy_rows(table, lane, scratch, at.PLAY_TILE, at.PLAY_TILE + word(table, at.PLAYED) * at.PLAY)
-    copy_rows(table, lane, scratch, at.DISPUTE_LEADER, at.DISPUTE_LEADER + (dispute_number(table) + 1) * at.DISPUTE)
+        set_word(table, sums, 0)
+    last_round = word(table, at.ROUNDS) - 1 if word(table, at.TO_THE_END) else word(table, at.ROUND)
+    knowledge.survey(table)
+    seat_policies(table, scratch)
+    copy_history(table, lane, scratch)
     for start in range(0, samples, LANES):
         if flag(word(table, at.STOP)):
             return STOPPED
         count = min(samples - start, LANES)
-        redraw(table, lane, scratch, word(scratch, at.FIRST_SAMPLE) + start)
-        if word(scratch, at.TO_THE_END):
-            deal_rounds(scratch, word(table, at.ROUND) + 1)
-        set_word(scratch, at.ACTIVE, first_bits(count))
-        set_word(scratch, at.ASKED, first_bits(count))
-        store(scratch, at.MOVE_COLOUR, word(scratch, at.TRIED_COLOUR))
-        store(scratch, at.MOVE_POSITION, word(scratch, at.TRIED_POSITION))
+        redraw(table, lane, scratch, word(table, at.FIRST_SAMPLE) + start)
+        for lanes in (at.ACTIVE, at.PLAYING, at.ASKED):
+            set_word(scratch, lanes, first_bits(count))
+        store(scratch, at.MOVE_COLOUR, word(table, at.TRIED_COLOUR))
+        store(scratch, at.MOVE_POSITION, word(table, at.TRIED_POSITION))
         status = advance(scratch) or play_until(scratch, last_round)
         if status != DONE:
             return status

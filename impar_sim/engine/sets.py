@@ -1,74 +1,121 @@
-"""The collections that a view hands out: tiles and moves. Each is one integer, with a bit per member."""
+"""The collections that a view hands out: tiles and moves. Each is a set of bits.
+
+A tile's bit is its code, and a move's is STRIDE * colour + position. A set of *values* is a plain integer with a bit
+for each value, as one colour of a set of tiles is.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from impar_sim.engine.bits import bit_count, highest_bit, lowest_bit, nth_bit, without_lowest
-from impar_sim.engine.jit import inlined
-from impar_sim.engine.tiles import COLOURS, STRIDE, TEN, Move, Tile
-from impar_sim.engine.values import Value, value_type, walk
+from impar_sim.engine.layout import colour_rows, varied
+from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, STRIDE, USUAL_COLOURS, USUAL_TOP, Move, Tile
+from impar_sim.native.bits import highest_bit, lowest_bit
+from impar_sim.native.bitsets import Bits, any_in, first, part, placed, size, without_first
+from impar_sim.native.jit import inlined, whole
+from impar_sim.native.values import Value, value_type, walk
 
-VALUES = (1 << TEN + 1) - 2  # the bits of one colour's tiles
-EACH_COLOUR = sum(1 << STRIDE * colour for colour in range(COLOURS))  # multiply by it to repeat bits in every colour
-# For each binary digit, the tiles whose value has it: four counts then give the sum of a set's values.
-_ONES, _TWOS, _FOURS, _EIGHTS = (
-    EACH_COLOUR * sum(1 << value for value in range(TEN + 1) if value & digit) for digit in (1, 2, 4, 8)
-)
+VALUES = (1 << MAX_VALUE + 1) - 2
+_FIVE_COLOURS = sum(1 << STRIDE * colour for colour in range(USUAL_COLOURS))
+# For each binary digit, the values that have it: four counts then give the sum of a set's values.
+_DIGITS = tuple(sum(1 << value for value in range(MAX_VALUE + 1) if value & digit) for digit in (1, 2, 4, 8))
 
 
 @inlined
-def check_colour(colour: int) -> None:
-    if not 0 <= colour < COLOURS:
-        raise IndexError("a colour is a number from 0 to 4")
+def check_colour(colour: int, colours: int) -> int:
+    """Any of the rulebook's five may be asked about, in play or not."""
+    colour = whole(colour)
+    if not 0 <= colour < (max(colours, USUAL_COLOURS) if varied() else USUAL_COLOURS):
+        raise IndexError("a colour is a number from 0 to 4, or to 5 when six are in play")
+    return colour
 
 
 @inlined
 def check_index(index: int, length: int) -> int:
     """An index from the start, given one from either end."""
-    index = index | 0  # refuses a float, which compiled code would round
+    index = whole(index)
     if not -length <= index < length:
         raise IndexError("index out of range")
     return index + length if index < 0 else index
 
 
 @inlined
-def split_code(code: int) -> tuple[int, int]:
-    colour = code * 43 >> 9  # code // STRIDE for every code under 64, without a division
-    return colour, code - colour * STRIDE
+def colour_at(bit: int) -> int:
+    """bit // STRIDE for any bit under 128, without a division."""
+    return bit * 43 >> 9
 
 
 @inlined
-def values_present(bits: int) -> int:
+def tile_with(code: int) -> Tile:
+    colour = colour_at(code - 1)
+    return Tile(colour, code - colour * STRIDE)
+
+
+@inlined
+def values_of(tiles: Bits, colour: int) -> int:
+    return part(tiles, STRIDE * colour) & VALUES
+
+
+@inlined
+def values_below(value: int) -> int:
+    return (1 << max(0, min(value, MAX_VALUE + 1))) - 1 & VALUES
+
+
+@inlined
+def in_colour(values: int, colour: int) -> Bits:
+    return placed(values, STRIDE * colour)
+
+
+@inlined
+def in_every_colour(values: int) -> Bits:
+    five = placed(values * _FIVE_COLOURS, 0)
+    return five | in_colour(values, MAX_COLOURS - 1) if varied() else five
+
+
+@inlined
+def values_present(tiles: Bits) -> int:
     """The values in a set of tiles, whatever their colours."""
-    return (bits | bits >> STRIDE | bits >> 2 * STRIDE | bits >> 3 * STRIDE | bits >> 4 * STRIDE) & VALUES
+    values = 0
+    for colour in range(colour_rows()):
+        values |= part(tiles, STRIDE * colour)
+    return values & VALUES
+
+
+@inlined
+def nth_member(bits: Bits, index: int) -> int:
+    for _ in range(index):
+        bits = without_first(bits)
+    return first(bits)
 
 
 @value_type
 class Tiles(Value):
     """A set of tiles, ordered by colour and then value. It has `len`, `in`, indexes, loops, `|`, `&` and `-`."""
 
-    __slots__ = ("_bits",)
-    _bits: int
+    _bits: Bits
+    _colours: int
+    _top: int
     _item = Tile
+
+    def _with(self, bits: Bits) -> Tiles:
+        return Tiles(bits, self._colours, self._top)
 
     def of(self, colour: int) -> Tiles:
         """Those of one colour."""
-        check_colour(colour)
-        return Tiles(self._bits & VALUES << STRIDE * colour)
+        return self._with(self._bits & in_colour(VALUES, check_colour(colour, self._colours)))
 
     def below(self, value: int) -> Tiles:
         """Those with a lower value than `value`."""
-        return Tiles(self._bits & ((1 << max(0, min(value, TEN + 1))) - 1) * EACH_COLOUR)
+        return self._with(self._bits & in_every_colour(values_below(whole(value))))
 
     def above(self, value: int) -> Tiles:
         """Those with a higher value than `value`."""
-        return Tiles(self._bits & ~self.below(value + 1)._bits)
+        return self._with(self._bits & ~in_every_colour(values_below(min(whole(value), MAX_VALUE) + 1)))
 
     @property
     def lowest(self) -> int:
-        """The lowest value, or 11 if there are no tiles."""
-        return lowest_bit(values_present(self._bits) | 1 << TEN + 1)
+        """The lowest value, or one more than the top value if there are no tiles."""
+        return lowest_bit(values_present(self._bits) | 2 << (self._top if varied() else USUAL_TOP))
 
     @property
     def highest(self) -> int:
@@ -78,49 +125,51 @@ class Tiles(Value):
     @property
     def total(self) -> int:
         """The sum of the values."""
-        bits = self._bits
-        low_digits = bit_count(bits & _ONES) + 2 * bit_count(bits & _TWOS)
-        return low_digits + 4 * bit_count(bits & _FOURS) + 8 * bit_count(bits & _EIGHTS)
+        total = 0
+        for digit in range(len(_DIGITS)):
+            total += size(self._bits & in_every_colour(_DIGITS[digit])) << digit
+        return total
 
     @property
     def mean(self) -> float:
         """The mean value, or 0.0 if there are no tiles."""
-        return self.total / max(bit_count(self._bits), 1)
+        return self.total / max(size(self._bits), 1)
 
     def __len__(self) -> int:
-        return bit_count(self._bits)
+        return size(self._bits)
 
     def __bool__(self) -> bool:
-        return self._bits != 0
+        return any_in(self._bits)
 
     def __contains__(self, tile: Tile) -> bool:
-        return 0 <= tile[0] < COLOURS and 0 < tile[1] <= TEN and self._bits >> STRIDE * tile[0] + tile[1] & 1 == 1
+        colour, value = whole(tile[0]), whole(tile[1])
+        return (
+            0 <= colour < colour_rows() and 0 < value <= MAX_VALUE and values_of(self._bits, colour) >> value & 1 == 1
+        )
 
     def __getitem__(self, index: int) -> Tile:
-        colour, value = split_code(nth_bit(self._bits, check_index(index, bit_count(self._bits))))
-        return Tile(colour, value)
+        return tile_with(nth_member(self._bits, check_index(index, size(self._bits))))
 
     def __or__(self, other: Tiles) -> Tiles:
-        return Tiles(self._bits | other._bits)
+        return self._with(self._bits | other._bits)
 
     def __and__(self, other: Tiles) -> Tiles:
-        return Tiles(self._bits & other._bits)
+        return self._with(self._bits & other._bits)
 
     def __sub__(self, other: Tiles) -> Tiles:
-        return Tiles(self._bits & ~other._bits)
+        return self._with(self._bits & ~other._bits)
 
     def __eq__(self, other: Tiles) -> bool:  # type: ignore[override]
         return self._bits == other._bits
 
     def __ne__(self, other: Tiles) -> bool:  # type: ignore[override]
-        return self._bits != other._bits
+        return not self._bits == other._bits
 
     def _first(self) -> Tile:
-        colour, value = split_code(lowest_bit(self._bits))
-        return Tile(colour, value)
+        return tile_with(first(self._bits))
 
     def _rest(self) -> Tiles:
-        return Tiles(without_lowest(self._bits))
+        return self._with(without_first(self._bits))
 
     def __iter__(self) -> Iterator[Tile]:
         return walk(self)
@@ -129,33 +178,38 @@ class Tiles(Value):
         return "{" + " ".join(map(str, self)) + "}"
 
 
+@inlined
+def move_with(bit: int) -> Move:
+    colour = colour_at(bit)
+    return Move(colour, bit - colour * STRIDE)
+
+
 @value_type
 class Moves(Value):
     """The distinct legal moves, ordered by colour and then position. It has `len`, `in`, indexes and loops."""
 
-    __slots__ = ("_bits",)
-    _bits: int
+    _bits: Bits
     _item = Move
 
     def __len__(self) -> int:
-        return bit_count(self._bits)
+        return size(self._bits)
 
     def __bool__(self) -> bool:
-        return self._bits != 0
+        return any_in(self._bits)
 
     def __contains__(self, move: Move) -> bool:
-        return 0 <= move[0] < COLOURS and 0 <= move[1] < TEN and self._bits >> STRIDE * move[0] + move[1] & 1 == 1
+        colour, position = whole(move[0]), whole(move[1])
+        inside = 0 <= colour < colour_rows() and 0 <= position < STRIDE
+        return inside and part(self._bits, STRIDE * colour + position) & 1 == 1
 
     def __getitem__(self, index: int) -> Move:
-        colour, position = split_code(nth_bit(self._bits, check_index(index, bit_count(self._bits))))
-        return Move(colour, position)
+        return move_with(nth_member(self._bits, check_index(index, size(self._bits))))
 
     def _first(self) -> Move:
-        colour, position = split_code(lowest_bit(self._bits))
-        return Move(colour, position)
+        return move_with(first(self._bits))
 
     def _rest(self) -> Moves:
-        return Moves(without_lowest(self._bits))
+        return Moves(without_first(self._bits))
 
     def __iter__(self) -> Iterator[Move]:
         return walk(self)

@@ -7,8 +7,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from impar_sim.engine.jit import primitive
-from impar_sim.engine.memory import I64
+from impar_sim.native.jit import inlined, primitive
+from impar_sim.native.memory import I64
 
 _GAMMA = 0x9E3779B97F4A7C15
 _STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
@@ -44,3 +44,15 @@ def _emit_below(builder: Any, bits: Any, bound: Any) -> Any:
 def below(bits: int, bound: int) -> int:
     """A number under `bound` from the top of 64 random bits. `bits * bound` holds what is left of them."""
     return (bits % 2**64) * int(bound) >> 64
+
+
+@inlined
+def deal_key(seed: int, deal: int) -> int:
+    """The stream that shuffles a deal."""
+    return draw(draw(seed, 0), deal)
+
+
+@inlined
+def game_key(deal: int, rotation: int) -> int:
+    """The stream that strategies draw on, from a deal's key. Negative indexes keep it apart from the shuffles."""
+    return draw(deal, -2 - rotation)

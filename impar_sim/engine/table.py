@@ -1,29 +1,49 @@
-"""A table as Python sees it: its memory, set up for a game, and readable by name."""
+"""A table as Python sees it. Nothing outside this package needs more than these methods, State and the view."""
 
-import weakref
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+import numba
 import numpy as np
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.cache import kernel
-from impar_sim.engine.layout import LANES, ROW, WORD
-from impar_sim.engine.memory import call
+from impar_sim.engine import stepping
+from impar_sim.engine.deciding import open_decision
+from impar_sim.engine.knowledge import survey
+from impar_sim.engine.layout import ROW, WORD
 from impar_sim.engine.rollout import roll_out
-from impar_sim.engine.rules import COLOURS_IN_PLAY, RACK_SIZE, Rules
-from impar_sim.engine.stepping import step
+from impar_sim.engine.scores import round_score
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.state import State
+from impar_sim.engine.tallying import TALLY_WORDS, play_deals
+from impar_sim.engine.tiles import Move
+from impar_sim.engine.view import View
+from impar_sim.errors import RunError
+from impar_sim.native.cache import program
+from impar_sim.native.jit import OPTIONS
+from impar_sim.native.lanes import LANES
+from impar_sim.native.memory import Callback, Memory, call
 
-# Memory is used again and never freed, so a view that a strategy keeps past its decision cannot crash Python.
-_spare: list[np.ndarray] = []
+Kernel = Callable[..., int]
+Facts = tuple[str, ...]
+facts_of = at.facts_of
+_CALLED = {play_deals: "the engine", roll_out: "roll-outs", stepping.step: "the referee"}
+_WORDS = slice(at.GAME_WORDS[0], at.GAME_WORDS[1])
 
 
-def _blank_memory() -> np.ndarray:
-    try:
-        memory = _spare.pop()
-    except IndexError:
-        memory = np.empty(at.SIZE + ROW, np.int8)
-    memory.fill(0)
-    return memory
+class Failure(Exception):
+    """A strategy failed, or chose an illegal move. `view` is of its decision."""
+
+    def __init__(self, policy: int, game: int, view: View) -> None:
+        self.policy, self.game, self.view = policy, game, view
+
+
+class Tried(NamedTuple):
+    """For each roll-out: the mover's points in the rest of the round, and their shares of the win."""
+
+    points: np.ndarray
+    shares: np.ndarray
 
 
 def new_stop_flag() -> np.ndarray:
@@ -31,63 +51,148 @@ def new_stop_flag() -> np.ndarray:
     return np.zeros(1, np.int64)
 
 
-def roll_out_kernel() -> int:
-    return kernel(roll_out, "roll-outs")
+@functools.cache
+def kernel(function: Kernel, facts: Facts) -> int:
+    """The address of one of the engine's kernels."""
+    what = _CALLED.get(function, "the engine's statistics")
+    return program(function.__name__, facts, what, lambda: numba.njit(**OPTIONS)(function)).address
+
+
+def prepare_kernels(facts: Facts, depth: int, observers: Sequence[Kernel] = ()) -> None:
+    """Compile or load what `play` will need."""
+    for function in (play_deals, *[roll_out] * bool(depth), *observers):
+        kernel(function, facts)
+
+
+@functools.lru_cache(256)
+def _blank_words(setup: Setup) -> np.ndarray:
+    words = np.zeros(at.GAME_WORDS[1] // WORD, np.int64)
+    for offset, value in at.RULE_WORDS.items():
+        words[offset // WORD] = value(setup)
+    words[at.SIZE // WORD], words[at.ACTIVE // WORD] = at.history_of(setup)[-1], 1
+    return words
 
 
 class Table:
     """Memory for 64 games. `table[at.ROUND]` is a word, and `table.rows(at.HELD, 5)` is an array of rows."""
 
-    def __init__(self, players: int, rules: Rules, depth: int = 0, stop: np.ndarray | None = None) -> None:
+    def __init__(self, setup: Setup, depth: int = 0, stop: np.ndarray | None = None) -> None:
         """`depth` is how many levels of roll-outs the strategies need."""
-        memory = _blank_memory()
-        weakref.finalize(self, _spare.append, memory)
-        self._bytes = memory[-memory.ctypes.data % ROW :][: at.SIZE]
-        self._words = self._bytes.view(np.int64)
-        self.address: int = self._bytes.ctypes.data
-        self.players, self.rules = players, rules
-        self.stop = new_stop_flag() if stop is None else stop
+        blank = _blank_words(setup)
+        room = np.zeros(blank[at.SIZE // WORD] + ROW, np.int8)
+        self._bytes = room[-room.ctypes.data % ROW :][: len(room) - ROW]
+        self._bytes.view(np.int64)[: len(blank)] = blank
+        self.memory = Memory(
+            self._bytes.view(np.int64).data.cast("B").cast("q"), self._bytes.data, self._bytes.ctypes.data
+        )
+        self.setup, self.facts, self.stop = setup, facts_of(setup), new_stop_flag() if stop is None else stop
         self[at.STOP] = self.stop.ctypes.data
-        self[at.PLAYERS] = players
-        self[at.COLOURS_USED] = COLOURS_IN_PLAY[players]
-        self[at.RACK_TILES] = RACK_SIZE[players]
-        self[at.ROUNDS] = rules.rounds
-        self[at.SORTED] = rules.rack_order == "sorted"
-        self[at.OFF_COLOUR_CHANGES] = rules.off_colour == "changes"
-        self[at.WINNER_LEADS] = rules.next_leader == "winner"
-        self[at.LAST_WINNER_OPENS] = rules.next_round == "last_winner"
-        self[at.TEN_NAMES] = rules.ten_names_colour
-        self[at.ACTIVE] = 1
         if depth:
-            self.scratch = Table(players, rules, depth - 1, self.stop)
-            self[at.SCRATCH] = self.scratch.address
-            self[at.ROLL_OUT] = roll_out_kernel()
+            self._scratch = Table(setup, depth - 1, self.stop)
+            self[at.SCRATCH], self[at.ROLL_OUT] = self._scratch._bytes.ctypes.data, kernel(roll_out, self.facts)
 
     def __getitem__(self, offset: int) -> int:
-        return int(self._words[offset // WORD])
+        return self.memory.words[offset // WORD]
 
     def __setitem__(self, offset: int, value: int) -> None:
-        self._words[offset // WORD] = value
+        self.memory.words[offset // WORD] = value
 
-    def rows(self, start: int, count: int, step: int = ROW) -> np.ndarray:
-        """`count` rows that lie `step` bytes apart, as a writable array of [row, lane]."""
-        return self._bytes.reshape(-1, LANES)[start // ROW :: step // ROW][:count]
+    def rows(self, start: int, count: int) -> np.ndarray:
+        """A writable array of [row, lane]."""
+        return self._bytes[start : start + count * ROW].reshape(-1, LANES)
 
-    def row(self, start: int) -> np.ndarray:
-        return self._bytes[start : start + LANES]
+    def state(self, lane: int = 0) -> State:
+        block = at.LANE_BLOCKS + lane * at.LANE_BLOCK
+        words = self._bytes[_WORDS].tobytes() + self._bytes[block : block + at.LANE_BLOCK].tobytes()
+        return State(self.setup, words, self._bytes[at.GAME_ROWS + lane :: ROW].tobytes())
 
-    def seat(self, policies: Sequence[int], lineup: Sequence[int]) -> None:
-        """Give the address of each entry's policy, and the entry at each place."""
-        self[at.ENTRIES] = len(policies)
+    def load(self, state: State) -> None:
+        """Put a game in lane 0."""
+        self._bytes[_WORDS.start : at.LANE_BLOCKS + at.LANE_BLOCK] = np.frombuffer(state.words, np.int8)
+        self._bytes[at.GAME_ROWS :: ROW] = np.frombuffer(state.cells, np.int8)
+
+    def step(self, action: int, policy: int = 0) -> bool:
+        """Take one step in lane 0. False if the move was illegal."""
+        return call(kernel(stepping.step, self.facts), self.memory, action, policy) == at.DONE
+
+    def seat(self, policies: Sequence[int], lineup: Sequence[int], seed: int, rotations: int) -> None:
+        """Give the address of each entry's policy, the entry at each place, and the games to play on each deal."""
+        self[at.ENTRIES], self[at.SEED], self[at.ROTATIONS] = len(policies), seed, rotations
         for entry, policy in enumerate(policies):
             self[at.POLICIES + entry * WORD] = policy
         for place, entry in enumerate(lineup):
             self[at.LINEUP + place * WORD] = entry
 
-    def entry_to_move(self) -> int:
-        """In the lane of the decision in hand."""
-        return int(self.row(at.RACKS + self[at.TURN] * at.RACK)[self[at.LANE]]) % at.SEES_OWN
+    def play(self, deals: range, observers: Sequence[tuple[Kernel, np.ndarray]] = ()) -> list[int]:
+        """Play the deals, `deals.step` at a time, and return their tally. Each observer writes to its array."""
+        for slot, (function, output) in enumerate(observers):
+            self[at.OBSERVERS + slot * WORD] = kernel(function, self.facts)
+            self[at.OBSERVED + slot * WORD] = output.ctypes.data
+        sums = np.zeros(TALLY_WORDS, np.int64)
+        self[at.TALLY], self[at.CHUNK_START] = sums.ctypes.data, deals.start
+        for first in deals:
+            if call(kernel(play_deals, self.facts), self.memory, first, min(first + deals.step, deals.stop)) != at.DONE:
+                raise self._failure(self)
+        return sums.tolist()
 
-    def step(self, action: int, round_: int = 0) -> bool:
-        """Take one step of the rules. False if the move was illegal."""
-        return call(kernel(step, "the referee"), self.address, action, round_) == at.DONE
+    def games(self, deals: range, rotation: int | None = None) -> dict[int, State]:
+        """Play the deals, or only one rotation of them, and return each game by its number."""
+        found = {}
+
+        def keep(*_: int) -> int:
+            lanes = range((self[at.ACTIVE] % 2**64).bit_count())
+            found.update({self._game_number(lane): self.state(lane) for lane in lanes})
+            return at.DONE
+
+        observer = Callback(keep, at.FAILED)
+        self[at.OBSERVERS], self[at.SKIPPED_ROTATIONS] = observer.address, 0 if rotation is None else ~(1 << rotation)
+        self.play(deals)
+        if error := Callback.caught():
+            raise error
+        return dict(sorted(found.items()))
+
+    @property
+    def decisions(self) -> int:
+        """How many the strategies have been asked for."""
+        return self[at.DECISIONS]
+
+    def decide(self, policy: int) -> tuple[Move, list[float]]:
+        """A policy's move in lane 0, and the prices that it left if it is a heuristic."""
+        self[at.WANTS_PRICES] = self[at.ASKED] = 1
+        self[at.POLICIES], self.rows(at.owner_row(self[at.TURN]), 1)[:] = policy, 0
+        if not self.step(stepping.ASK, policy):
+            raise self._failure(self)
+        colour, position = (int(self.rows(row, 1)[0, 0]) for row in (at.MOVE_COLOUR, at.MOVE_POSITION))
+        return Move(colour, position), self._bytes[at.PRICES :].view(np.float64)[
+            : len(View(self.memory, 0).moves)
+        ].tolist()
+
+    def try_move(self, move: Move, policies: Sequence[int], samples: int) -> Tried:
+        """Play lane 0's game out after a move, over redrawn hidden tiles. `policies` are by seat."""
+        for seat, policy in enumerate(policies):
+            self[at.TRIED_POLICIES + seat * WORD] = policy
+        self[at.TRIED_COLOUR], self[at.TRIED_POSITION], self[at.TO_THE_END] = *move, 1
+        view, tried = View(self.memory, 0), Tried(np.zeros(samples, np.int16), np.zeros(samples, np.int8))
+        seat, round_, scratch = view.seat, view.round, self._scratch
+        for start in range(0, samples, LANES):
+            self[at.FIRST_SAMPLE], count = start, min(LANES, samples - start)
+            if call(self[at.ROLL_OUT], self.memory, 0, count) != at.DONE:
+                raise self._failure(scratch)
+            scores = [round_score(scratch.memory, lane, round_, seat) for lane in range(count)]
+            tried.points[start : start + count] = np.array(scores) - view.round_score(seat, round_)
+            tried.shares[start : start + count] = scratch.rows(at.SHARES + seat * ROW, 1)[0, :count]
+        return tried
+
+    def _game_number(self, lane: int) -> int:
+        return (self[at.FIRST_DEAL] + lane) * self[at.ROTATIONS] + self[at.ROTATION]
+
+    def _failure(self, table: "Table") -> Exception:
+        if self.stop[0]:
+            Callback.caught()
+            return RunError("the run was stopped")
+        lane = table[at.LANE]
+        entry = int(table.rows(at.owner_row(table[at.TURN]), 1)[0, lane]) % at.SEES_OWN
+        policy = table[at.POLICIES + entry * WORD]
+        table[at.OPEN] = Memory.at(policy, at.POLICY_PARAMETERS).words[at.POLICY_OPEN // WORD]
+        survey(table.memory)
+        return Failure(policy, table._game_number(lane), open_decision(table.memory, lane))

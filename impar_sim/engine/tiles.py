@@ -10,16 +10,26 @@ from typing import NamedTuple
 from impar_sim.errors import InputError, brief
 from impar_sim.inputs import fold
 
-LETTERS = "RYGBP"
-COLOUR_NAMES = ("red", "yellow", "green", "blue", "purple")
-COLOURS = 5
-TEN = 10
-STRIDE = 12
+LETTERS = "RYGBPO"
+COLOUR_NAMES = ("red", "yellow", "green", "blue", "purple", "orange")
+_IN_PORTUGUESE = (
+    ("vermelho", "vermelha"),
+    ("amarelo", "amarela"),
+    ("verde",),
+    ("azul", "azuis"),
+    ("roxo", "roxa", "púrpura", "purpura"),
+    ("laranja", "cor-de-laranja"),
+)
+MAX_COLOURS, USUAL_COLOURS = len(LETTERS), 5
+MAX_VALUE, USUAL_TOP = 12, 10
+MAX_BAG = MAX_COLOURS * MAX_VALUE
+MAX_TILES = 15  # in a rack
+STRIDE = MAX_VALUE
 NONE = -1  # no colour, or no seat
 
 
 class Tile(NamedTuple):
-    """A colour (0 to 4 for R, Y, G, B, P) and a value (1 to 10)."""
+    """A colour (0 to 5 for R, Y, G, B, P, O) and a value (from 1)."""
 
     colour: int
     value: int
@@ -52,24 +62,25 @@ def code_of(tile: Tile) -> int:
 
 
 def tile_of(code: int) -> Tile:
-    return Tile(*divmod(int(code), STRIDE))
-
-
-def bag_of(colours: int) -> list[Tile]:
-    return [Tile(colour, value) for colour in range(colours) for value in range(1, TEN + 1)]
+    colour, under = divmod(int(code) - 1, STRIDE)
+    return Tile(colour, under + 1)
 
 
 def parse_colour(text: object) -> int:
-    """Read `R`, `r` or `red`."""
-    for colour, name in enumerate(COLOUR_NAMES):
-        if fold(text) in (name, name[0]):
+    """Read `R`, `r`, `red` or `vermelho`. An initial is always the English one."""
+    word = fold(text)
+    for colour, (name, others) in enumerate(zip(COLOUR_NAMES, _IN_PORTUGUESE, strict=True)):
+        if word in (name, name[0]) or word in others or word.removesuffix("s") in others:
             return colour
-    raise InputError(f"{brief(text)} is not a colour; use R, Y, G, B or P, or {', '.join(COLOUR_NAMES)}")
+    if word in ("v", "a"):
+        meanings = "vermelho or verde" if word == "v" else "amarelo or azul"
+        raise InputError(f"{brief(text)} could be {meanings}; write the colour in full")
+    raise InputError(f"{brief(text)} is not a colour; use {', '.join(LETTERS)}, or {', '.join(COLOUR_NAMES)}")
 
 
-def parse_tile(text: object) -> Tile:
-    """Read `R7`, `r7`, `red 7` or `7R`."""
-    found = re.fullmatch(r"([a-z]+)[\s-]*(\d{1,2})|(\d{1,2})[\s-]*([a-z]+)", fold(text))
-    if not found or not 1 <= int(found[2] or found[3]) <= TEN:
-        raise InputError(f"{brief(text)} is not a tile; write a colour and a value from 1 to 10, as R7, red 7 or 7R")
+def parse_tile(text: object, top: int = MAX_VALUE) -> Tile:
+    """Read `R7`, `r7`, `red 7`, `7R` or `7 vermelho`."""
+    found = re.fullmatch(r"([^\W\d]+)[\s-]*(\d{1,2})|(\d{1,2})[\s-]*([^\W\d]+)", fold(text))
+    if not found or not 1 <= int(found[2] or found[3]) <= top:
+        raise InputError(f"{brief(text)} is not a tile; write a colour and a value from 1 to {top}, as R7, red 7 or 7R")
     return Tile(parse_colour(found[1] or found[4]), int(found[2] or found[3]))

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from impar_sim.engine import knowledge
+from impar_sim.engine import knowledge, rulebook
 from impar_sim.engine import layout as at
-from impar_sim.engine.bits import bit_count, lowest_bit, nth_bit
-from impar_sim.engine.knowledge import rack_of, stretch, wrap
+from impar_sim.engine.forecast import Contest, Forecast, forecast
+from impar_sim.engine.knowledge import rack_of
 from impar_sim.engine.layout import ROW, WORD
-from impar_sim.engine.memory import byte, call, set_word, word
-from impar_sim.engine.odds import Odds
+from impar_sim.engine.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.plays import Plays
-from impar_sim.engine.rules import MAX_PLAYERS
-from impar_sim.engine.sets import EACH_COLOUR, VALUES, Moves, Tiles, check_colour
+from impar_sim.engine.rulebook import round_the_table
+from impar_sim.engine.scores import round_score
+from impar_sim.engine.sets import Moves, Tiles, check_colour, in_colour, nth_member, values_of
 from impar_sim.engine.streams import below
-from impar_sim.engine.tiles import COLOURS, NONE, STRIDE, Move
-from impar_sim.engine.values import Value, value_type
+from impar_sim.engine.tiles import NONE, Move, Tile
+from impar_sim.native.bitsets import Bits, any_in, placed, size
+from impar_sim.native.jit import whole
+from impar_sim.native.memory import Block, byte, call, set_word, word
+from impar_sim.native.values import Value, value_type
 
 
 class Outcome(NamedTuple):
@@ -31,24 +34,28 @@ class Outcome(NamedTuple):
 class Policy(Value):
     """A strategy that was passed as another's parameter, to play in its roll-outs."""
 
-    __slots__ = ("_address",)
     _address: int
 
 
 @value_type
 class View(Value):
-    """What the player to move knows. It is read-only, and valid during one decision.
+    """What the player to move knows. It is read-only. One that a strategy is called with lasts for that decision.
 
     Seats count from 0, the game's first leader, to the left. Rounds and turns count from 0 too.
     """
 
-    __slots__ = ("_lane", "_table")
+    _table: Block
     _lane: int
-    _table: int
+
+    def _cell(self, row: int) -> int:
+        return byte(self._table, row + self._lane)
+
+    def _tiles(self, bits: Bits) -> Tiles:
+        return Tiles(bits, self.colours, self.top_value)
 
     @property
     def naming(self) -> bool:
-        """True if you have just played a 10 and must name a colour. False if you must play a tile."""
+        """True if you have just played the top value and must name a colour. False if you must play a tile."""
         return word(self._table, at.NAMING) != 0
 
     @property
@@ -59,31 +66,45 @@ class View(Value):
     @property
     def following(self) -> bool:
         """True if you must play a tile of the current colour."""
-        return byte(self._table, at.FOLLOWING + self._lane) != 0 and not self.naming
+        return self._cell(at.FOLLOWING) != 0 and not self.naming
 
     @property
     def moves(self) -> Moves:
         """The distinct legal moves, ordered by colour and then position."""
-        if self.naming:
-            return Moves(EACH_COLOUR & (1 << STRIDE * self.colours) - 1)
-        bits = 0
-        for colour in range(COLOURS):
-            bits |= (1 << byte(self._table, at.OPTIONS + colour * ROW + self._lane)) - 1 << STRIDE * colour
+        bits = placed(0, 0)
+        for colour in range(at.colour_rows()):
+            options = int(colour < self.colours) if self.naming else self._cell(at.OPTIONS + colour * ROW)
+            bits |= in_colour((1 << options) - 1, colour)
         return Moves(bits)
 
     @property
     def players(self) -> int:
-        """The number of players, 3 to 6."""
+        """The number of players, 2 to 6."""
         return word(self._table, at.PLAYERS)
 
     @property
     def colours(self) -> int:
-        """The number of colours in play: 4 with three players, else 5."""
-        return word(self._table, at.COLOURS_USED)
+        """The number of colours in play."""
+        return word(self._table, at.COLOURS)
+
+    @property
+    def top_value(self) -> int:
+        """The highest value that a tile can have."""
+        return at.top_value(self._table)
+
+    @property
+    def tiles_each(self) -> int:
+        """The number of tiles in a full rack."""
+        return word(self._table, at.TILES_EACH)
+
+    @property
+    def target(self) -> int:
+        """The total that ends the game, or 0 if there is none."""
+        return at.variant(self._table, at.TARGET)
 
     @property
     def rounds(self) -> int:
-        """The number of rounds in the game."""
+        """The number of rounds in the game, or with a target the most that it can have."""
         return word(self._table, at.ROUNDS)
 
     @property
@@ -109,7 +130,37 @@ class View(Value):
     @property
     def ten_names_colour(self) -> bool:
         """True under `ten_names_colour=true`."""
-        return word(self._table, at.TEN_NAMES) != 0
+        return word(self._table, at.TOP_NAMES) != 0
+
+    @property
+    def scores_lowest(self) -> bool:
+        """True under `points=lowest`."""
+        return at.variant(self._table, at.POINTS) == at.LOWEST_VALUE
+
+    @property
+    def scores_highest(self) -> bool:
+        """True under `points=highest`."""
+        return at.variant(self._table, at.POINTS) == at.HIGHEST_VALUE
+
+    @property
+    def scores_one(self) -> bool:
+        """True under `points=one`."""
+        return at.variant(self._table, at.POINTS) == at.ONE_POINT
+
+    @property
+    def scores_sum(self) -> bool:
+        """True under `points=sum`."""
+        return at.variant(self._table, at.POINTS) == at.SUM_OF_VALUES
+
+    @property
+    def first_of_equals_wins(self) -> bool:
+        """True under `ties=first`."""
+        return at.variant(self._table, at.FIRST_OF_EQUALS) != 0
+
+    @property
+    def only_led_colour_wins(self) -> bool:
+        """True under `contest=led_colour`."""
+        return at.variant(self._table, at.LED_COLOUR_ONLY) != 0
 
     @property
     def round(self) -> int:
@@ -119,12 +170,12 @@ class View(Value):
     @property
     def opener(self) -> int:
         """The seat that led the first dispute of this round."""
-        return byte(self._table, at.OPENER + self._lane)
+        return self._cell(at.OPENER)
 
     @property
     def leader(self) -> int:
         """The seat that leads this dispute."""
-        return byte(self._table, at.LEADER + self._lane)
+        return self._cell(at.LEADER)
 
     @property
     def turn(self) -> int:
@@ -134,52 +185,111 @@ class View(Value):
     @property
     def seat(self) -> int:
         """Your seat."""
-        return wrap(self.leader + self.turn, self.players)
+        return knowledge.seat_at(self._table, self._lane, self.turn)
 
     def seat_after(self, places: int) -> int:
         """The seat `places` to your left, from `-players` to `players`: 1 plays just after you, -1 just before."""
+        places = whole(places)
         if not -self.players <= places <= self.players:
             raise IndexError("seat_after takes a number from -players to players")
-        return wrap(self.seat + places, self.players)
+        return round_the_table(self.seat + places, self.players)
 
     @property
     def current_colour(self) -> int:
         """The colour to follow, or -1 when you lead."""
-        return byte(self._table, at.CURRENT + self._lane)
+        return self._cell(at.CURRENT)
+
+    @property
+    def led_colour(self) -> int:
+        """The colour of the first tile of this dispute, or -1 when you lead."""
+        return self._cell(at.LED)
 
     @property
     def highest(self) -> int:
-        """The highest value in this dispute so far, or 0 when you lead."""
-        return byte(self._table, at.HIGHEST + self._lane)
+        """The highest value in this dispute so far, of the tiles that can win, or 0 when you lead."""
+        return self._cell(at.HIGHEST)
 
     @property
     def lowest(self) -> int:
-        """The lowest value in this dispute so far, or 10 when you lead: the most that it can cost."""
-        return byte(self._table, at.LOWEST + self._lane)
+        """The lowest value in this dispute so far, or the top value when you lead."""
+        return self._cell(at.LOWEST)
+
+    @property
+    def stake(self) -> int:
+        """The points that this dispute would give if it ended now."""
+        return self._cell(at.STAKE)
 
     @property
     def winning_seat(self) -> int:
-        """The seat that takes this dispute unless its tile is matched, or -1 when you lead."""
-        return NONE if self.leading else wrap(self.leader + byte(self._table, at.WINNING + self._lane), self.players)
+        """The seat that is taking this dispute so far, or -1 when you lead."""
+        return NONE if self.leading else knowledge.seat_at(self._table, self._lane, self._cell(at.WINNING))
+
+    def _checked(self, tile: Tile) -> Tile:
+        colour, value = whole(tile[0]), whole(tile[1])
+        if not (0 <= colour < self.colours and 0 < value <= self.top_value):
+            raise IndexError("no such tile is in play")
+        return Tile(colour, value)
+
+    def _led_with(self, colour: int) -> int:
+        return colour if self.leading else self.led_colour
+
+    def would_win(self, tile: Tile) -> bool:
+        """True if this tile, played next, would be taking the dispute."""
+        colour, value = self._checked(tile)
+        strength = rulebook.strength(self._table, colour, value, self._led_with(colour))
+        return strength >= rulebook.value_to_win(self._table, self.highest)
+
+    def stake_with(self, tile: Tile) -> int:
+        """The points that this dispute would give if it ended with this tile."""
+        return rulebook.stake_after(self._table, self.stake, self._checked(tile).value)
+
+    def would_name(self, tile: Tile) -> bool:
+        """True if you would name a colour after playing this tile."""
+        return self._checked(tile).value == self.top_value and rulebook.may_name(self._table, self.turn)
+
+    def colour_after(self, move: Move) -> int:
+        """The current colour once you have made this move, unless its tile goes on to name another."""
+        colour = check_colour(move[0], self.colours)
+        return colour if self.naming else rulebook.colour_after(self._table, self.turn, self.current_colour, colour)
+
+    def forecast(self, tile: Tile, names: int = NONE) -> Forecast:
+        """How the dispute would end for you, exactly, if you played this tile and later players played at random.
+
+        `names` is the colour that you would go on to name, if any.
+        """
+        if self.naming:
+            raise ValueError("your tile is already played; use forecast_naming")
+        if not self.would_win(tile):
+            return Forecast(0.0, 0.0)
+        colour, value = self._checked(tile)
+        current = self.colour_after(Move(colour, 0)) if names == NONE else check_colour(names, self.colours)
+        return forecast(self._table, self._lane, Contest(self._led_with(colour), value, self.stake_with(tile)), current)
+
+    def forecast_naming(self, colour: int) -> Forecast:
+        """The same when you are naming, if you named this colour."""
+        if not self.naming:
+            raise ValueError("you are not naming a colour; use forecast")
+        if self.winning_seat != self.seat:
+            return Forecast(0.0, 0.0)
+        contest = Contest(self.led_colour, self.highest, self.stake)
+        return forecast(self._table, self._lane, contest, check_colour(colour, self.colours))
 
     @property
     def dispute(self) -> Plays:
-        """The plays of this dispute so far. When you name a colour, your 10 is the last."""
+        """The plays of this dispute so far. When you name a colour, your tile is the last."""
         played = word(self._table, at.PLAYED)
-        return Plays(self._lane, played - self.turn - word(self._table, at.NAMING), played, self._table)
+        return Plays(self._table, self._lane, played - self.turn - word(self._table, at.NAMING), played)
 
     @property
     def plays(self) -> Plays:
         """Every play of the game so far, this dispute's included."""
-        return Plays(self._lane, word(self._table, at.FORGOTTEN), word(self._table, at.PLAYED), self._table)
+        return Plays(self._table, self._lane, word(self._table, at.FORGOTTEN), word(self._table, at.PLAYED))
 
     def round_score(self, seat: int, round: int) -> int:
         """A seat's points in one round: so far in the current one, and 0 in those to come."""
         if not (0 <= seat < self.players and 0 <= round < self.rounds):
             raise IndexError("no such seat or round")
-        if round > self.round:
-            return 0
-        return byte(self._table, at.SCORES + (round * MAX_PLAYERS + seat) * ROW + self._lane)
+        return round_score(self._table, self._lane, whole(round), whole(seat)) if round <= self.round else 0
 
     def score(self, seat: int) -> int:
         """A seat's points in the game so far."""
@@ -195,56 +305,56 @@ class View(Value):
 
     def held(self, colour: int) -> int:
         """The number of tiles of a colour in your rack."""
-        check_colour(colour)
-        return byte(self._table, at.HELD + colour * ROW + self._lane)
+        return self._cell(at.HELD + check_colour(colour, self.colours) * ROW)
+
+    def _rack(self, seat: int) -> Bits:
+        return rack_of(self._table, self._lane, seat)
 
     def tiles(self, seat: int) -> Tiles:
         """An opponent's tiles. Asking for your own is an error."""
-        turn = wrap(seat - self.leader, self.players)
-        if not 0 <= seat < self.players or turn == self.turn:
+        seat = whole(seat)
+        if not 0 <= seat < self.players or seat == self.seat:
             raise IndexError("view.tiles takes an opponent's seat: you cannot see your own tiles")
-        return Tiles(rack_of(self._table, self._lane, turn))
+        return self._tiles(self._rack(seat))
+
+    def _hidden(self) -> Bits:
+        return self._rack(self.seat) | knowledge.undealt(self._table, self._lane)
 
     @property
     def unseen(self) -> Tiles:
         """Your own tiles together with the undealt ones."""
-        own = rack_of(self._table, self._lane, self.turn)
-        return Tiles(own if word(self._table, at.OPEN) else own | knowledge.undealt(self._table, self._lane))
+        return self._tiles(self._rack(self.seat) if word(self._table, at.OPEN) else self._hidden())
 
     @property
     def out_of_sight(self) -> Tiles:
         """The unseen tiles together with this round's discards: what you might hold if you remembered nothing."""
         visible = knowledge.in_dispute(self._table, self._lane)
-        for turn in range(self.players):
-            if turn != self.turn:
-                visible |= rack_of(self._table, self._lane, turn)
-        return Tiles(knowledge.in_play(self._table) & ~visible)
+        for seat in range(self.players):
+            visible |= self._rack(seat)
+        return self._tiles(knowledge.in_play(self._table) & ~visible | self._rack(self.seat))
 
     @property
     def discards(self) -> Tiles:
         """The tiles of this round's finished disputes."""
-        hidden = rack_of(self._table, self._lane, self.turn) | knowledge.undealt(self._table, self._lane)
-        return Tiles(self.out_of_sight._bits & ~hidden)
+        return self._tiles(self.out_of_sight._bits & ~self._hidden())
 
     def odds(self, move: Move, memory: bool = True) -> Odds:
         """The odds of the value of your tile at `move`, taking opponents' choices to reveal nothing.
 
         With `memory=False` they use only what is in sight now.
         """
-        held = self.held(move.colour)
-        if not 0 <= move.position < held:
+        colour, position, held = whole(move.colour), whole(move.position), self.held(move.colour)
+        if not 0 <= position < held:
             raise IndexError("you hold no tile at that colour and position; when naming, moves are not tiles")
-        colour = VALUES << STRIDE * move.colour
-        pool = (self.unseen if memory else self.out_of_sight)._bits & colour
+        pool = values_of((self.unseen if memory else self.out_of_sight)._bits, colour)
         if not self.sorted_racks:
-            return Odds(1, pool, 0)
-        if not memory or bit_count(pool) == held:
-            return Odds(held, pool, move.position)
-        # The real rack is only a quick way to counts that the player could work out: see `stretch`.
-        own = rack_of(self._table, self._lane, self.turn) & colour
-        code = nth_bit(own, move.position)
-        near = stretch(knowledge.own_plays(self._table, self._lane), code)
-        return Odds(bit_count(own & near), pool & near, bit_count(own & near & (1 << code) - 1))
+            values, row = evenly(pool)
+        elif not memory:
+            values, row = by_rank(pool, position, held - 1 - position)
+        else:
+            played = values_of(knowledge.played_by(self._table, self._lane, self.seat), colour)
+            values, row = by_position(pool, values_of(self._rack(self.seat), colour), played, position)
+        return Odds(values, row, colour, self.colours, self.top_value)
 
     def _draw(self) -> int:
         index = word(self._table, at.DRAWS)
@@ -259,19 +369,18 @@ class View(Value):
         """A whole number from 0 to `bound - 1`, from the game's seeded stream."""
         if bound < 1:
             raise ValueError("random_below needs a bound of at least 1")
-        return below(self._draw(), bound)
+        return below(self._draw(), whole(bound))
 
     def redraw(self) -> Tiles:
         """A rack that you might be holding, drawn evenly from all that fit what you know."""
-        own, rest, rack = rack_of(self._table, self._lane, self.turn), self.unseen._bits, 0
-        dividers = knowledge.own_plays(self._table, self._lane) if self.sorted_racks else 0
-        while rest:
-            pool = rest & stretch(dividers, lowest_bit(rest))
+        own, rest, rack = self._rack(self.seat), self.unseen._bits, placed(0, 0)
+        while any_in(rest):
+            pool = knowledge.first_pool(self._table, self._lane, self.seat, rest)
             rest &= ~pool
-            for _ in range(bit_count(own & pool)):
-                tile = 1 << nth_bit(pool, self.random_below(bit_count(pool)))
-                rack, pool = rack | tile, pool ^ tile
-        return Tiles(rack)
+            for _ in range(size(own & pool)):
+                tile = placed(1, nth_member(pool, self.random_below(size(pool))))
+                rack, pool = rack | tile, pool & ~tile
+        return self._tiles(rack)
 
     def roll_out(self, move: Move, me: Policy, field: Policy, samples: int, first: int = 0) -> Outcome:
         """Redraw what is hidden `samples` times, make `move`, and play out the round.
@@ -279,21 +388,20 @@ class View(Value):
         `me` plays your later moves and `field` the opponents'. Samples are numbered from `first`, and within a
         decision a number means the same redrawn tiles for every move. Multiples of 64 are the most efficient.
         """
-        scratch = word(self._table, at.SCRATCH)
+        table = self._table
+        if not word(table, at.SCRATCH):
+            raise ValueError("roll_out needs `me` and `field` to be parameters of the strategy that is playing")
         if move not in self.moves or samples < 1 or first < 0:
             raise ValueError("roll_out needs one of view.moves, and at least one sample")
-        set_word(scratch, at.ENTRIES, 2)
-        set_word(scratch, at.POLICIES, me._address)
-        set_word(scratch, at.POLICIES + WORD, field._address)
         for seat in range(self.players):
-            set_word(scratch, at.LINEUP + seat * WORD, seat != self.seat)
-        set_word(scratch, at.TRIED_COLOUR, move.colour)
-        set_word(scratch, at.TRIED_POSITION, move.position)
-        set_word(scratch, at.FIRST_SAMPLE, first)
-        if call(word(self._table, at.ROLL_OUT), self._table, self._lane, samples) != at.DONE:
+            set_word(table, at.TRIED_POLICIES + seat * WORD, me._address if seat == self.seat else field._address)
+        set_word(table, at.TRIED_COLOUR, move.colour)
+        set_word(table, at.TRIED_POSITION, move.position)
+        set_word(table, at.FIRST_SAMPLE, whole(first))
+        if call(word(table, at.ROLL_OUT), table, self._lane, whole(samples)) != at.DONE:
             raise RuntimeError("a strategy failed inside a roll-out; run `impar-sim check` on it")
-        own, everyone = word(scratch, at.OWN_POINTS), word(scratch, at.ALL_POINTS)
-        chance = word(scratch, at.CHANCES) / at.CERTAIN
+        own, everyone = word(table, at.OWN_POINTS), word(table, at.ALL_POINTS)
+        chance = word(table, at.CHANCES) / at.CERTAIN
         return Outcome(own / samples, (everyone - own) / (samples * (self.players - 1)), chance / samples)
 
     def __repr__(self) -> str:

@@ -1,1 +1,1 @@
-"""The experiments, their results, and jobs that run many."""
+"""The questions that can be asked, one to a file."""

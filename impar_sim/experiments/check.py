@@ -1,23 +1,32 @@
-"""The conformance suite: does a strategy play legally and reproducibly under every rule?"""
+"""The conformance suite: does a strategy play legally and reproducibly under every rule, and as its Python does?"""
 
 import contextlib
-from dataclasses import dataclass, replace
+import math
+import time
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from impar_sim.analysis.tables import entry_row
-from impar_sim.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, changed_rules
+from impar_sim.authoring.player import Player
+from impar_sim.engine.rules import Rules, changed_rules
+from impar_sim.engine.setups import RULEBOOK_PLAYERS, Setup
 from impar_sim.errors import StrategyError
-from impar_sim.experiments.base import Count, Experiment, StrategyLike, deals_for, read_games
+from impar_sim.experiments.base import Experiment, deals_for, read_games
+from impar_sim.experiments.cast import StrategyLike
+from impar_sim.experiments.decide import decision_of
+from impar_sim.game.game import Game
+from impar_sim.inputs import Count, switch
+from impar_sim.results.answers import Check, Decision
 from impar_sim.running.batch import Batch, Tally
+from impar_sim.running.chunks import blaming, set_table
+from impar_sim.running.executors import run_all
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
-from impar_sim.strategies.player import Player
-from impar_sim.version import FORMAT
 
 # Any two options meet in every combination of their values.
-SETTINGS = [
+READINGS = [
     Rules(),
     Rules(rack_order="sorted"),
     Rules(off_colour="keeps", next_leader="left", rounds=1),
@@ -26,31 +35,19 @@ SETTINGS = [
     Rules(rack_order="sorted", next_leader="left", ten_names_colour=False),
     Rules(next_leader="left", next_round="last_winner", rounds=2),
 ]
-
-
-@dataclass(repr=False, eq=False)
-class Check:
-    """`table` has a row per number of players and set of rules. `problems` is empty if the strategy passed."""
-
-    strategy: str
-    seed: int
-    games_per_second: float
-    problems: list[str]
-    table: pd.DataFrame
-
-    @property
-    def passed(self) -> bool:
-        return not self.problems
-
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, as `--format json` prints it."""
-        rows = self.table.astype(object).where(self.table.notna(), None).to_dict("records")
-        return {"format": FORMAT, "passed": self.passed, **vars(self), "table": rows}
-
-    def __repr__(self) -> str:
-        from impar_sim.reporting.text import as_text
-
-        return as_text(self)
+SETUPS = [Setup(players, rules) for players in RULEBOOK_PLAYERS for rules in READINGS]
+# Every value of every variant, with the smallest and the largest bags and racks.
+VARIANT_SETUPS = [
+    Setup(2, Rules()),
+    Setup(2, Rules(rack_order="sorted", colours=2, top_value=4, points="one")),
+    Setup(4, Rules(colours=2, top_value=4, ties="first")),
+    Setup(4, Rules(colours=6, top_value=12, tiles_each=15, points="sum", rack_order="sorted")),
+    Setup(6, Rules(colours=6, top_value=12, contest="led_colour", points="highest")),
+    Setup(3, Rules(tiles_each=2, target=10, off_colour="keeps", ties="first", contest="led_colour")),
+    Setup(5, Rules(top_value=7, target=25, rack_order="sorted", next_leader="left")),
+]
+COMPARED = 10  # decisions in each setting, made both compiled and as plain Python
+ROUNDING = 1e-6  # NumPy adds in another order than Numba, and float32 has seven digits
 
 
 def check(
@@ -60,50 +57,102 @@ def check(
     seed: Count = 0,
     workers: int | None = None,
     progress: bool | None = None,
+    variants: bool = False,
 ) -> Check:
-    """Play a strategy against `random` with every number of players and a spread of rule options.
+    """Play a strategy against `random` with 3 to 6 players and a spread of rule options.
 
     Args:
         strategy: the one to test.
         games: for each setting; 2,000 by default, or 12 for a strategy that searches or is interpreted.
+        variants: also try a spread of the rule variants, and two players.
 
-    Each setting is played twice, cut up differently, and must give the same tallies. The other arguments are as
-    for `match`.
+    Each setting is played twice, cut up differently, and must give the same tallies. Some of its decisions are made
+    again as plain Python, and must give the same prices. The other arguments are as for `match`.
     """
-    experiment: Experiment[Any] = Experiment(seed, None)
+    experiment: Experiment[Any] = Experiment(seed=seed)
     player, random = experiment.cast.add(strategy), experiment.cast.add("builtin.random")
     each = read_games(games if games is not None else 12 if player.depth or player.interpreted else 2000)
-    experiment.plan(0)
+    setups = SETUPS + VARIANT_SETUPS * switch("variants", variants)
+    experiment.plan(0, setups)
     batches = [
-        experiment.against(player, [random] * (players - 1), deals_for(each, players), rules=rules)
-        for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)
-        for rules in SETTINGS
+        experiment.against(player, [random] * (setup.players - 1), deals_for(each, setup.players), rules=setup.rules)
+        for setup in setups
     ]
-    rows, problems = [], []
+    rows, problems, plain = [], [], Player(player.strategy.interpreted(), quiet=True)
     with contextlib.closing(Bar(sum(2 * batch.stop * batch.rotations for batch in batches), progress)) as bar:
         alone, together = Runner(bar, 1, None), Runner(bar, workers, None)
         for batch in batches:
-            row, problem = _try(batch, player, alone, together)
+            row, problem = _try(batch, plain, alone, together)
             rows.append(row)
             problems += [problem] if problem else []
     speed = sum(row["games"] for row in rows if row["legal"]) / max(alone.seconds, 1e-9)
-    return Check(player.label, experiment.seed, speed, problems, pd.DataFrame(rows))
+    seconds = None if problems else _seconds_per_decision(batches[SETUPS.index(Setup(4, Rules()))])
+    return Check(player.label, experiment.seed, speed, problems, pd.DataFrame(rows), seconds, sorted(player.slow_lines))
 
 
-def _try(batch: Batch, player: Player, alone: Runner, together: Runner) -> tuple[dict[str, Any], str | None]:
-    players, rules = batch.rotations, ", ".join(changed_rules(batch.rules)) or "default"
+def _try(batch: Batch, plain: Player, alone: Runner, together: Runner) -> tuple[dict[str, Any], str | None]:
+    player, players, rules = batch.entries[0], batch.rotations, ", ".join(changed_rules(batch.rules)) or "default"
     row = {"players": players, "rules": rules, "games": batch.stop * players, "fair_share": 1 / players}
     row |= {"cheats": player.cheats}
     try:
         (whole,) = alone.play([batch])
         halves = together.play([replace(batch, start=batch.stop // 2), replace(batch, stop=batch.stop // 2)])
+        same = sum(halves, Tally()) == whole
+        problem = (
+            _difference_from_python(player, plain, batch)
+            if same
+            else (
+                "one seed gave two results; draw with view.random() or view.random_below(), and keep no state between decisions"
+            )
+        )
     except StrategyError as error:
         return row | {"legal": False, "reproducible": False}, str(error)
-    same = sum(halves, Tally()) == whole
-    problem = (
-        f"with {players} players and {rules} rules, one seed gave two results; "
-        "draw with view.random() or view.random_below(), and keep no state between decisions"
+    row |= {"legal": True, "reproducible": same} | entry_row(batch, whole.sums, whole.deals, 0)
+    return row, problem and f"with {players} players and {rules} rules, {problem}"
+
+
+def _difference_from_python(player: Player, plain: Player, batch: Batch) -> str | None:
+    """Looks at decisions spread over one game. Prices show a difference that seldom changes a move."""
+    if player.interpreted or player.cheats:
+        return None
+    game, states = Game(batch.setup.players, batch.rules, batch.seed), []
+    while not game.over:
+        view = game.view()
+        states += [game._state] * (len(view.moves) > 1)
+        game.play(view.moves[view.random_below(len(view.moves))])
+    namings = [state for state in states if state.view().naming]
+    spread = states[:: math.ceil(len(states) / COMPARED) or 1] + namings[:2] + states[-1:]
+    for state in spread[-2:] if player.depth else spread:
+        compiled, python = decision_of(player, state), decision_of(plain, state)
+        if not _agree(compiled, python):
+            code = player.strategy._function.__code__
+            return (
+                f"the code at {code.co_filename}, line {code.co_firstlineno} gives {compiled.prices or compiled.move} "
+                f"compiled and {python.prices or python.move} as plain Python; does +, - or * overflow 64 bits?"
+            )
+    return None
+
+
+def _agree(one: Decision, other: Decision) -> bool:
+    if one.prices is None or other.prices is None:
+        return one.move == other.move
+    return all(
+        math.isclose(price, other.prices[move], rel_tol=ROUNDING, abs_tol=1e-12) for move, price in one.prices.items()
     )
-    return row | {"legal": True, "reproducible": same} | entry_row(
-        batch, whole.sums, whole.deals, 0
-    ), None if same else problem
+
+
+def _seconds_per_decision(batch: Batch) -> float | None:
+    """At a table of its own copies, on one thread. It includes the engine's own work between decisions."""
+    player = batch.entries[0]
+    batch = replace(batch, entries=(player,), lineup=(0,) * len(batch.lineup), fixed_seats=True)
+    table = set_table(batch, batch.entries)
+
+    def timed() -> float:
+        began = time.perf_counter()
+        with blaming(batch, batch.entries):
+            table.play(range(0, batch.stop, batch.stop))
+        return (time.perf_counter() - began) / table.decisions
+
+    with contextlib.suppress(StrategyError):  # only the settings in the table are held against it
+        return run_all([timed], table.stop, player.interpreted)[0]
+    return None

@@ -1,22 +1,20 @@
 """Is A better than B? Play both on the same deals until the answer is known."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
 from impar_sim.analysis.intervals import Estimate
 from impar_sim.analysis.sequential import confidence_sequence
 from impar_sim.analysis.tables import paired_rows
-from impar_sim.engine.rules import RulesLike
-from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games
-from impar_sim.experiments.results import CompareResult
-from impar_sim.inputs import real_number
+from impar_sim.engine.setups import Setup
+from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
+from impar_sim.experiments.cast import Field, StrategyLike
+from impar_sim.inputs import Count, real_number
+from impar_sim.results.kinds import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
 from impar_sim.running.batch import Tally
 from impar_sim.running.runner import Runner
-
-A_BETTER, B_BETTER = "A is better", "B is better"
-EQUAL, UNDECIDED = "equal within the margin", "undecided at the game limit"
 
 
 def next_look(deals: int) -> int:
@@ -33,6 +31,17 @@ def verdict_of(difference: Estimate, margin: float) -> str:
 
 
 class Compare(Experiment[CompareResult]):
+    """Put A and then B in the same seats, on the same deals, against the same field, until the answer is known.
+
+    Args:
+        a: one strategy.
+        b: the other.
+        field: the strategy of every opponent, or a list with one for each.
+        players: the table size; 4, or as the list implies.
+        margin: a difference of win rates too small to matter.
+        games: the limit, counting A's games and B's.
+    """
+
     kind = "compare"
 
     def __init__(
@@ -40,20 +49,28 @@ class Compare(Experiment[CompareResult]):
         a: StrategyLike,
         b: StrategyLike,
         field: Field = "builtin.random",
+        *,
         players: Count | None = None,
         margin: float = 0.002,
         games: Count = 10_000_000,
-        seed: Count | None = None,
-        rules: RulesLike = None,
+        **shared: Unpack[Shared],
     ) -> None:
-        super().__init__(seed, rules)
+        super().__init__(**shared)
         self.a, self.b, self.field = self.cast.add(a), self.cast.add(b), self.cast.field(field, players)
         self.margin = real_number("margin", margin, 0, 1)
         per_deal = 2 * (1 + len(self.field))
         games = read_games(games)
         self.deals = deals_for(games, per_deal)
         field = [player.label for player in self.field]
-        self.plan(self.deals * per_deal, a=self.a.label, b=self.b.label, field=field, margin=self.margin, games=games)
+        self.plan(
+            self.deals * per_deal,
+            [Setup(1 + len(field), self.rules)],
+            a=self.a.label,
+            b=self.b.label,
+            field=field,
+            margin=self.margin,
+            games=games,
+        )
 
     def play(self, runner: Runner) -> CompareResult:
         batch = self.against(self.a, self.field, self.deals, rival=self.b)
@@ -84,30 +101,4 @@ class Compare(Experiment[CompareResult]):
         )
 
 
-def compare(
-    a: StrategyLike,
-    b: StrategyLike,
-    field: Field = "builtin.random",
-    *,
-    players: Count | None = None,
-    margin: float = 0.002,
-    games: Count = 10_000_000,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    workers: int | None = None,
-    executor: Any = None,
-    progress: bool | None = None,
-) -> CompareResult:
-    """Put A and then B in the same seats, on the same deals, against the same field, until the answer is known.
-
-    Args:
-        a: one strategy.
-        b: the other.
-        field: the strategy of every opponent, or a list with one for each.
-        players: the table size; 4, or as the list implies.
-        margin: a difference of win rates too small to matter.
-        games: the limit, counting A's games and B's.
-
-    The other arguments are as for `match`.
-    """
-    return Compare(a, b, field, players, margin, games, seed, rules).run(workers, executor, progress)
+compare = as_function(Compare)

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from impar_sim.analysis import tables
 from impar_sim.analysis.intervals import LEVEL
-from impar_sim.engine.rules import RulesLike
+from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
-from impar_sim.experiments.base import MAX_GAMES, Count, Experiment, StrategyLike, deals_for, read_games
-from impar_sim.experiments.results import MatchResult
-from impar_sim.inputs import real_number, switch
+from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
+from impar_sim.experiments.cast import StrategyLike
+from impar_sim.inputs import MAX_GAMES, Count, real_number, switch
+from impar_sim.results.kinds import MatchResult
 from impar_sim.running.batch import Batch, Tally, entries_of
 from impar_sim.running.runner import Runner
 
@@ -24,20 +25,31 @@ STOPPED_LEVEL = 0.96  # choosing when to stop costs a little coverage, and this 
 
 
 class Match(Experiment[MatchResult]):
+    """Play one line-up, and estimate each strategy's and each seat's win rate and mean score.
+
+    Args:
+        lineup: 2 to 6 strategies or names, one for each player.
+        games: rounded up to whole deals; 100,000 by default. With `precision`, it is the limit.
+        fixed_seats: seat the line-up as given, and play each deal once instead of once per seat.
+        precision: play until every win rate is known to plus or minus this much.
+        statistics: also collect the game's own statistics.
+        per_game: also keep a row for each seat of each game.
+    """
+
     kind = "match"
 
     def __init__(
         self,
         lineup: Sequence[StrategyLike],
         games: Count | None = None,
-        seed: Count | None = None,
-        rules: RulesLike = None,
+        *,
         fixed_seats: bool = False,
         precision: float | None = None,
         statistics: bool = False,
         per_game: bool = False,
+        **shared: Unpack[Shared],
     ) -> None:
-        super().__init__(seed, rules)
+        super().__init__(**shared)
         self.lineup = self.cast.lineup(lineup)
         self.fixed_seats = switch("fixed_seats", fixed_seats)
         self.precision = None if precision is None else real_number("precision", precision, 2e-6, 0.5)
@@ -55,6 +67,7 @@ class Match(Experiment[MatchResult]):
             )
         self.plan(
             self.deals * per_deal,
+            [Setup(len(self.lineup), self.rules)],
             lineup=[player.label for player in self.lineup],
             games=games,
             fixed_seats=self.fixed_seats,
@@ -99,35 +112,4 @@ def _play_to(precision: float, batch: Batch, runner: Runner) -> Tally:
         target = math.ceil(tally.deals * min(16, 1.02 * (widest / precision) ** 2))
 
 
-def match(
-    lineup: Sequence[StrategyLike],
-    games: Count | None = None,
-    *,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    fixed_seats: bool = False,
-    precision: float | None = None,
-    statistics: bool = False,
-    per_game: bool = False,
-    workers: int | None = None,
-    executor: Any = None,
-    progress: bool | None = None,
-) -> MatchResult:
-    """Play one line-up, and estimate each strategy's and each seat's win rate and mean score.
-
-    Args:
-        lineup: 3 to 6 strategies or names, one for each player.
-        games: rounded up to whole deals; 100,000 by default. With `precision`, it is the limit.
-        seed: fixes every game. Without one, one is drawn and reported.
-        rules: a Rules, or a mapping of its options.
-        fixed_seats: seat the line-up as given, and play each deal once instead of once per seat.
-        precision: play until every win rate is known to plus or minus this much.
-        statistics: also collect the game's own statistics.
-        per_game: also keep a row for each seat of each game.
-        workers: threads to use; every core by default. It changes no result.
-        executor: a Dask Client or a concurrent.futures executor to play on instead.
-        progress: show a bar. By default it appears in a terminal or a notebook.
-    """
-    return Match(lineup, games, seed, rules, fixed_seats, precision, statistics, per_game).run(
-        workers, executor, progress
-    )
+match = as_function(Match)

@@ -2,30 +2,50 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from decimal import Decimal
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from impar_sim.analysis.tables import entry_row, seat_rows
-from impar_sim.engine.rules import RULE_NAMES, Rules, RulesLike
+from impar_sim.authoring.definition import Strategy, resolve
+from impar_sim.authoring.player import Player
+from impar_sim.engine.rules import RULE_NAMES, VARIANTS, Rules, changed_options, overridden
+from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief, unknown
-from impar_sim.experiments.base import MAX_GAMES, Count, Experiment, Field, StrategyLike, deals_for, read_games
-from impar_sim.experiments.results import SweepResult
-from impar_sim.inputs import fold, real_number, switch
+from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
+from impar_sim.experiments.cast import Field, StrategyLike
+from impar_sim.inputs import MAX_GAMES, Count, fold, real_number, split_list, switch
+from impar_sim.results.kinds import SweepResult
 from impar_sim.running.runner import Runner
-from impar_sim.strategies import registry
-from impar_sim.strategies.definition import Strategy
-from impar_sim.strategies.player import Player
 
 MAX_POINTS = 10_000
-PREFIX = "params."
-_TAKEN = ("players", *RULE_NAMES, "strategy", "seat", "games", "cheats", "fair_share", "win_rate", "mean_score")
+PREFIX, RULE_PREFIX = "params.", "rules."
+_TAKEN = (
+    "players",
+    *(name for name in RULE_NAMES if name not in VARIANTS),
+    "strategy",
+    "seat",
+    "games",
+    "cheats",
+    "fair_share",
+    "win_rate",
+    "mean_score",
+)
 
 
 class Sweep(Experiment[SweepResult]):
+    """Measure a strategy at every combination of some values. Points with as many players share their deals.
+
+    Args:
+        strategy: the one to measure. It has one seat.
+        over: values for its parameters, for rule options and for "players". Each is a list or "start:stop:step".
+        games: for each point.
+        fixed_seats: keep the strategy in seat 0, and play each deal once.
+    """
+
     kind = "sweep"
 
     def __init__(
@@ -35,22 +55,40 @@ class Sweep(Experiment[SweepResult]):
         field: Field = "builtin.random",
         players: Count | None = None,
         games: Count = 100_000,
-        seed: Count | None = None,
-        rules: RulesLike = None,
         fixed_seats: bool = False,
+        **shared: Unpack[Shared],
     ) -> None:
-        super().__init__(seed, rules)
-        self.strategy = registry.resolve(strategy)
+        super().__init__(**shared)
+        self.strategy = resolve(strategy)
         grid = _read_grid(over, self.strategy)
+        own = self.strategy.params.keys() & VARIANTS
+        ruled = {
+            name: name.removeprefix(RULE_PREFIX)
+            for name in grid
+            if name.removeprefix(RULE_PREFIX) in RULE_NAMES and name not in own
+        }
+        if (
+            "target" in ruled.values()
+            and self.rules._rounds_given
+            and "rounds" not in {*grid, *changed_options(self.rules)}
+        ):
+            grid["rounds"], ruled["rounds"] = (
+                [self.rules.rounds],
+                "rounds",
+            )  # stored rules cannot tell it from one left unset
         self.axes, self.each, self.fixed_seats = list(grid), read_games(games), switch("fixed_seats", fixed_seats)
         self.points: list[tuple[dict[str, Any], Player, list[Player], Rules]] = []
         for values in itertools.product(*grid.values()):
             given = dict(zip(grid, values, strict=True))
             opponents = self.cast.field(field, given.pop("players", players))
-            options = Rules(**asdict(self.rules) | {name: given.pop(name) for name in RULE_NAMES if name in given})
+            options = overridden(self.rules, {rule: given.pop(name) for name, rule in ruled.items()})
             variant = self.strategy.with_params(**{name.removeprefix(PREFIX): value for name, value in given.items()})
             params = {name: variant.params[name.removeprefix(PREFIX)] for name in given}
-            known = asdict(options) | {"players": len(opponents) + 1} | params
+            known = (
+                {name: getattr(options, rule) for name, rule in ruled.items()}
+                | {"players": len(opponents) + 1}
+                | params
+            )
             point = {name: str(known[name]) if isinstance(known[name], Strategy) else known[name] for name in grid}
             self.points.append((point, self.cast.add(variant), opponents, options))
         if len({tuple(point.values()) for point, *_ in self.points}) < len(self.points):
@@ -59,6 +97,7 @@ class Sweep(Experiment[SweepResult]):
         labels = [player.label for player in self.points[0][2]]
         self.plan(
             sum(deals_for(self.each, size) * size for size in sizes),
+            [Setup(len(opponents) + 1, rules) for _, _, opponents, rules in self.points],
             f"ask for at most {MAX_GAMES // len(sizes) - 6:,} games a point, or for fewer points",
             strategy=str(self.strategy),
             over={name: list(dict.fromkeys(point[name] for point, *_ in self.points)) for name in grid},
@@ -93,17 +132,22 @@ def _read_grid(over: Any, strategy: Strategy) -> dict[str, list[Any]]:
         raise InputError(
             f"over must give values for a parameter, a rule or players, as in players=3,4; got {brief(over)}"
         )
-    names = {name: name for name in ("players", *RULE_NAMES)}
+    names = {name: name for name in ("players", *RULE_NAMES)} | {RULE_PREFIX + name: name for name in RULE_NAMES}
     for name in strategy.params:
         names[PREFIX + fold(name)] = PREFIX + name if name in _TAKEN else name
+        if name in VARIANTS:  # the parameter had the name first
+            names[fold(name)], names[RULE_PREFIX + name] = name, RULE_PREFIX + name
         names.setdefault(fold(name), names[PREFIX + fold(name)])
     grid = {}
     for key, values in over.items():
-        if fold(key) not in names:
-            raise unknown("thing to sweep over:", key, [name for name in names if not name.startswith(PREFIX)])
-        if names[fold(key)] in grid:
+        known = names.get(fold(key)) or names.get(fold(key).replace("-", "_").replace("color", "colour"))
+        if known is None:
+            raise unknown(
+                "thing to sweep over:", key, [name for name in names if not name.startswith((PREFIX, RULE_PREFIX))]
+            )
+        if known in grid:
             raise InputError(f"over names {key!r} twice; keep one")
-        grid[names[fold(key)]] = _read_values(key, values)
+        grid[known] = _read_values(key, values)
     points = math.prod(map(len, grid.values()))
     if points > MAX_POINTS:
         shape = " × ".join(f"{len(values):,}" for values in grid.values())
@@ -123,7 +167,11 @@ def _read_values(key: str, values: Any) -> list[Any]:
         count = int((stop - start) / step) + 1
         values = (float(start + index * step) for index in range(count))
     else:
-        values = registry.split_list(values) if isinstance(values, str) else values
+        values = split_list(values) if isinstance(values, str) else values
+        if isinstance(values, list) and any(isinstance(each, str) and re.fullmatch(r"0\d+", each) for each in values):
+            raise InputError(
+                f"the values of {key} are ambiguous: commas separate them, so write 1000 and 0.05, or use ;"
+            )
         count = len(values) if hasattr(values, "__len__") else 0
     found = list(itertools.islice(values, MAX_POINTS + 1)) if isinstance(values, Iterable) else [values]
     if len(found) > MAX_POINTS:
@@ -134,28 +182,4 @@ def _read_values(key: str, values: Any) -> list[Any]:
     return found
 
 
-def sweep(
-    strategy: StrategyLike,
-    over: Mapping[str, Iterable[Any] | str],
-    field: Field = "builtin.random",
-    *,
-    players: Count | None = None,
-    games: Count = 100_000,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    fixed_seats: bool = False,
-    workers: int | None = None,
-    executor: Any = None,
-    progress: bool | None = None,
-) -> SweepResult:
-    """Measure a strategy at every combination of some values. Points with as many players share their deals.
-
-    Args:
-        strategy: the one to measure. It has one seat.
-        over: values for its parameters, for rule options and for "players". Each is a list or "start:stop:step".
-        games: for each point.
-        fixed_seats: keep the strategy in seat 0, and play each deal once.
-
-    The other arguments are as for `compare` and `match`.
-    """
-    return Sweep(strategy, over, field, players, games, seed, rules, fixed_seats).run(workers, executor, progress)
+sweep = as_function(Sweep)

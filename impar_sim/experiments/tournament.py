@@ -3,18 +3,19 @@
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from impar_sim.analysis import metagame
 from impar_sim.analysis.ranking import Lineup, Played, ranking_rows
-from impar_sim.engine.rules import RulesLike
+from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError
-from impar_sim.experiments.base import Count, Experiment, StrategyLike, deals_for, read_games, read_list, read_players
-from impar_sim.experiments.results import TournamentResult
-from impar_sim.inputs import real_number, whole_number
+from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
+from impar_sim.experiments.cast import StrategyLike, read_list
+from impar_sim.inputs import Count, real_number, whole_number
+from impar_sim.results.kinds import TournamentResult
 from impar_sim.running.batch import Batch, entries_of
 from impar_sim.running.runner import Runner
 
@@ -39,21 +40,33 @@ def balanced_sample(pool: int, players: int, blocks: int, seed: int) -> list[Lin
 
 
 class Tournament(Experiment[TournamentResult]):
+    """Rank strategies by their win rate against opponents drawn evenly from the pool, themselves included.
+
+    Args:
+        pool: 2 to 30 strategies.
+        players: the table size.
+        games: in all, spread evenly over the line-ups. Each gets at least two deals.
+        max_lineups: with more possible line-ups than this, a balanced sample of about this many is played.
+        shortlist: how many of the best enter the replicator trajectories, 2 to 6.
+        population: its size in the Moran process.
+        selection: how strongly that process favours winning. Payoffs are win rates in fair shares.
+    """
+
     kind = "tournament"
 
     def __init__(
         self,
         pool: Sequence[StrategyLike],
+        *,
         players: Count = 4,
         games: Count = 1_000_000,
         max_lineups: Count = 5000,
         shortlist: Count = 4,
         population: Count = 50,
         selection: float = 1.0,
-        seed: Count | None = None,
-        rules: RulesLike = None,
+        **shared: Unpack[Shared],
     ) -> None:
-        super().__init__(seed, rules)
+        super().__init__(**shared)
         given = read_list("pool", pool)
         if not 2 <= len(given) <= MAX_POOL:
             fix = "rank them in groups first, and enter each group's best" if len(given) > 2 else "add another"
@@ -81,6 +94,7 @@ class Tournament(Experiment[TournamentResult]):
         self.deals = max(FEWEST_DEALS, deals_for(games, lineups * self.players))
         self.plan(
             self.deals * lineups * self.players,
+            [Setup(self.players, self.rules)],
             pool=labels,
             players=self.players,
             games=games,
@@ -137,33 +151,4 @@ class Tournament(Experiment[TournamentResult]):
         return [Played.of(lineup, next(tallies) if len(set(lineup)) > 1 else None) for lineup in lineups]
 
 
-def tournament(
-    pool: Sequence[StrategyLike],
-    *,
-    players: Count = 4,
-    games: Count = 1_000_000,
-    max_lineups: Count = 5000,
-    shortlist: Count = 4,
-    population: Count = 50,
-    selection: float = 1.0,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    workers: int | None = None,
-    executor: Any = None,
-    progress: bool | None = None,
-) -> TournamentResult:
-    """Rank strategies by their win rate against opponents drawn evenly from the pool, themselves included.
-
-    Args:
-        pool: 2 to 30 strategies.
-        players: the table size.
-        games: in all, spread evenly over the line-ups. Each gets at least two deals.
-        max_lineups: with more possible line-ups than this, a balanced sample of about this many is played.
-        shortlist: how many of the best enter the replicator trajectories, 2 to 6.
-        population: its size in the Moran process.
-        selection: how strongly that process favours winning. Payoffs are win rates in fair shares.
-
-    The other arguments are as for `match`.
-    """
-    experiment = Tournament(pool, players, games, max_lineups, shortlist, population, selection, seed, rules)
-    return experiment.run(workers, executor, progress)
+tournament = as_function(Tournament)

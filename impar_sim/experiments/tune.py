@@ -3,41 +3,53 @@
 import math
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from impar_sim.analysis.intervals import difference_interval
 from impar_sim.analysis.tables import entry_row, paired_rows
-from impar_sim.engine.rules import RulesLike
+from impar_sim.authoring.parameters import Parameter
+from impar_sim.authoring.player import Player
+from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.base import Count, Experiment, Field, StrategyLike, deals_for, read_games, read_list
-from impar_sim.experiments.results import TuneResult
-from impar_sim.inputs import fold, whole_number
+from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
+from impar_sim.experiments.cast import Field, StrategyLike, read_list
+from impar_sim.inputs import Count, fold, whole_number
+from impar_sim.results.kinds import TuneResult
 from impar_sim.running.runner import Runner
-from impar_sim.strategies.parameters import Parameter
-from impar_sim.strategies.player import Player
 
 MAX_GENERATIONS = 1000
+WIDEST_BOUNDS = 200  # in usual steps: wider ones are a limit, and no hint of where to look
 
 
 class Tune(Experiment[TuneResult]):
+    """Search for the parameters that win most against a field, then measure the gain on deals not used so far.
+
+    Args:
+        strategy: the one to tune. The search starts from its values, and keeps within its `bounds`.
+        params: the parameters to vary; every numeric one by default.
+        generations: steps of the search. Each tries at least 8 candidates.
+        trial_games: for each candidate.
+        games: for the final test, counting the tuned strategy's and the original's.
+    """
+
     kind = "tune"
 
     def __init__(
         self,
         strategy: StrategyLike,
         field: Field = "builtin.random",
+        *,
         params: Sequence[str] | None = None,
         players: Count | None = None,
         generations: Count = 20,
         trial_games: Count = 20_000,
         games: Count = 400_000,
-        seed: Count | None = None,
-        rules: RulesLike = None,
+        **shared: Unpack[Shared],
     ) -> None:
-        super().__init__(seed, rules)
+        super().__init__(**shared)
         self.start, self.field = self.cast.add(strategy), self.cast.field(field, players)
         self.tuned = _read_parameters(self.start, params)
         self.generations = whole_number("generations", generations, 1, MAX_GENERATIONS)
@@ -48,6 +60,7 @@ class Tune(Experiment[TuneResult]):
         _import_cma()
         self.plan(
             seats * (self.generations * self.candidates * self.trial_deals + 2 * self.test_deals),
+            [Setup(seats, self.rules)],
             "ask for fewer generations or trial_games",
             strategy=self.start.label,
             field=[player.label for player in self.field],
@@ -62,8 +75,8 @@ class Tune(Experiment[TuneResult]):
         origin = np.array([initial[parameter.name] for parameter in self.tuned], float)
         low, high = np.array([(parameter.low, parameter.high) for parameter in self.tuned]).T
         whole = np.array([parameter.kind is int for parameter in self.tuned])
-        steps = np.where(high - low < 1e100, (high - low) / 4, np.maximum(np.abs(origin), 1 + 3 * whole) / 2)
-        steps = np.maximum(steps, 1e-12)
+        usual = np.maximum(np.abs(origin), 1 + 3 * whole) / 2
+        steps = np.maximum(np.where(high - low <= WIDEST_BOUNDS * usual, (high - low) / 4, usual), 1e-12)
 
         def variant(point: np.ndarray) -> Player:
             values = origin + steps * point[: len(origin)]
@@ -79,8 +92,10 @@ class Tune(Experiment[TuneResult]):
             ]
             tallies = runner.play(batches)
             rows = [entry_row(batch, tally.sums, tally.deals, 0) for batch, tally in zip(batches, tallies, strict=True)]
+            # cma sorts with NumPy's default, which orders ties differently on different processors.
+            ranks = np.argsort(np.argsort([-row["win_rate"] for row in rows], kind="stable"))
             with warnings.catch_warnings(action="ignore"):
-                search.tell(points, [-row["win_rate"] for row in rows])
+                search.tell(points, ranks.astype(float).tolist())
             history += [
                 {"generation": generation, "strategy": batch.entries[0].label, **row, "cheats": self.start.cheats}
                 for batch, row in zip(batches, rows, strict=True)
@@ -139,31 +154,4 @@ def _read_parameters(player: Player, params: Any) -> list[Parameter]:
     return [numeric[name] for name in dict.fromkeys(map(fold, names))]
 
 
-def tune(
-    strategy: StrategyLike,
-    field: Field = "builtin.random",
-    *,
-    params: Sequence[str] | None = None,
-    players: Count | None = None,
-    generations: Count = 20,
-    trial_games: Count = 20_000,
-    games: Count = 400_000,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    workers: int | None = None,
-    executor: Any = None,
-    progress: bool | None = None,
-) -> TuneResult:
-    """Search for the parameters that win most against a field, then measure the gain on deals not used so far.
-
-    Args:
-        strategy: the one to tune. The search starts from its values, and keeps within its `bounds`.
-        params: the parameters to vary; every numeric one by default.
-        generations: steps of the search. Each tries at least 8 candidates.
-        trial_games: for each candidate.
-        games: for the final test, counting the tuned strategy's and the original's.
-
-    The other arguments are as for `compare` and `match`.
-    """
-    experiment = Tune(strategy, field, params, players, generations, trial_games, games, seed, rules)
-    return experiment.run(workers, executor, progress)
+tune = as_function(Tune)

@@ -13,9 +13,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from impar_sim.analysis.intervals import Estimate
 from impar_sim.reporting.pages import Picture
+from impar_sim.results.folders import MARK
 
 WIDTH = 6.6
 INK, FAINT = "#222222", "#666666"
@@ -156,6 +158,8 @@ def picture_of(path: str, draw: Callable[[Figure], float]) -> Picture:
         figure, full, small = Figure(layout="constrained"), io.BytesIO(), io.BytesIO()
         figure.set_size_inches(WIDTH, draw(figure))
         figure.savefig(full, format="png", dpi=160)
-    Image.open(full).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    about = PngInfo()
+    about.add_text("Software", MARK)
+    Image.open(full).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png", pnginfo=about)
     title = figure.get_suptitle() or figure.axes[0].get_title()
     return Picture(path, " ".join(title.replace(r"\$", "$").split()), small.getvalue())

@@ -5,8 +5,6 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.analysis.intervals import Estimate, difference_of
-from impar_sim.experiments import compare
-from impar_sim.experiments.results import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
 from impar_sim.reporting.phrases import (
     company,
     counted,
@@ -21,6 +19,8 @@ from impar_sim.reporting.phrases import (
     sign_of,
     written,
 )
+from impar_sim.results import kinds
+from impar_sim.results.kinds import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
 
 
 def setting_of(result: Result) -> str:
@@ -141,10 +141,10 @@ def _compare(result: CompareResult) -> list[str]:
     row = result.table.iloc[0]
     a, b, difference = named(row.a, result.cheaters), named(row.b, result.cheaters), estimate_in(row, "difference")
     verdict = {
-        compare.A_BETTER: f"{a} is better than {b}",
-        compare.B_BETTER: f"{b} is better than {a}",
-        compare.EQUAL: f"{a} and {b} are equal within {100 * result.margin:g} points",
-        compare.UNDECIDED: f"{a} against {b} is undecided at the game limit",
+        kinds.A_BETTER: f"{a} is better than {b}",
+        kinds.B_BETTER: f"{b} is better than {a}",
+        kinds.EQUAL: f"{a} and {b} are equal within {100 * result.margin:g} points",
+        kinds.UNDECIDED: f"{a} against {b} is undecided at the game limit",
     }[result.verdict]
     nothing = "; the interval includes no effect" * (sign_of(difference) == 0)
     return [f"{verdict}. In {a}'s favour, the difference in win rate is {points(difference)}{nothing}."]

@@ -10,8 +10,7 @@ from urllib.parse import quote
 import jinja2
 
 from impar_sim.reporting.sheets import Sheet
-
-MARK = "Drawn by impar-sim"  # in every page, to tell it from a file of the user's
+from impar_sim.results.folders import MARK
 
 
 class Picture(NamedTuple):

@@ -1,11 +1,19 @@
 """A recorded game, dispute by dispute: as text, or as a page that steps through it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from impar_sim.engine.rules import as_rules
 from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, Tile
-from impar_sim.experiments.record_file import RecordedGame, RecordedPlay
+from impar_sim.game.record_checks import RecordedGame, RecordedPlay
 from impar_sim.reporting.phrases import listed, marked, rules_in_words
+
+_PAGE_MARKS = (b'<script id="game" type="application/json">', b'<button id="skip">Next dispute</button>')
+
+
+def is_replay_page(file: Path) -> bool:
+    """Whether `as_page`, of any version, made it."""
+    return file.is_file() and all(mark in file.read_bytes() for mark in _PAGE_MARKS)
 
 
 def _heading(game: RecordedGame) -> str:
@@ -59,4 +67,6 @@ def as_page(game: RecordedGame, seat: int | None) -> str:
     from impar_sim.reporting.pages import render
 
     data = {"rounds": game.model_dump()["rounds"], "seats": _names(game), "ending": _ending(game), "eyes": seat}
-    return render("replay.html", title=_heading(game), game=data | {"colours": COLOUR_NAMES})
+    return render(
+        "replay.html", title=_heading(game), orange=game.setup.colours > 5, game=data | {"colours": COLOUR_NAMES}
+    )

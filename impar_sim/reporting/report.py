@@ -1,22 +1,23 @@
 """A folder of saved results as two pages: index.html, which stands alone, and README.md with its images."""
 
-import shlex
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from impar_sim.engine.rules import changed_options
-from impar_sim.errors import InputError, RunError
-from impar_sim.experiments import storage
-from impar_sim.experiments.results import Result
-from impar_sim.files import MAX_TOML_BYTES, read_text, write_atomically
+from impar_sim.errors import RunError, as_command
+from impar_sim.files import read_text, write_together
 from impar_sim.reporting.charts import charts_of
 from impar_sim.reporting.drawing import picture_of
 from impar_sim.reporting.findings import findings_of, setting_of
-from impar_sim.reporting.pages import MARK, Code, Section, render
+from impar_sim.reporting.pages import Code, Section, render
 from impar_sim.reporting.sheets import sheets_of
+from impar_sim.results import folders
+from impar_sim.results.kinds import Result
+from impar_sim.results.loading import load
+from impar_sim.toml_files import MAX_TOML_BYTES
 
-PAGES = {"index.html": "report.html", "README.md": "report.md"}
+TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
 MOST_ROWS = 200
 READING = (
     "Numbers in brackets are 95% intervals. They cover the luck of the deals that were played, and nothing else. "
@@ -26,15 +27,16 @@ READING = (
 
 def report(folder: str | PathLike[str]) -> Path:
     """Draw the report of a job's folder, or of one saved result, without playing. Returns the path of index.html."""
-    folder = Path(folder)
-    saved = storage.load(folder)
+    return draw_report(Path(folder), force=False)
+
+
+def draw_report(folder: Path, force: bool) -> Path:
+    """With `force`, it may replace files that are not from an earlier report."""
+    saved = load(folder)
     if isinstance(saved, Result):
-        for page in [folder / name for name in PAGES]:
-            if page.exists() and MARK.encode() not in page.read_bytes():
-                raise InputError(f"the report would replace {page}, which impar-sim did not write; move it away")
         title, sections, closing = f"Ímpar: a {saved.kind}", [_section(saved.kind.capitalize(), saved, "")], []
     else:
-        run = storage.read_json(folder / storage.RUN_FILE)
+        run = folders.read_json(folder / folders.RUN_FILE)
         title, closing = saved.title or "Ímpar: results", [_reproducing(folder, run)]
         if run.get("report") == "study":
             from impar_sim.reporting.study import study_sections
@@ -43,11 +45,23 @@ def report(folder: str | PathLike[str]) -> Path:
         else:
             sections = [_section(name, result, f"{name}/") for name, result in saved.items()]
         sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
+    files: dict[Path, str | bytes] = {folder / each.path: each.png for section in sections for each in section.pictures}
+    for name, template in TEMPLATES.items():
+        files[folder / name] = render(template, title=title, reading=READING, sections=sections + closing)
+    if not force:
+        folders.check_own(folder, list(files))
     try:
-        for picture in [each for section in sections for each in section.pictures]:
-            write_atomically(folder / picture.path, picture.png)
-        for name, template in PAGES.items():
-            write_atomically(folder / name, render(template, title=title, reading=READING, sections=sections + closing))
+        stale = [file for file in folders.report_files(folder) if file not in files]
+        write_together(files)
+        for file in stale:
+            file.unlink(missing_ok=True)
+        for place, result in (
+            [(folder, saved)] if isinstance(saved, Result) else [(folder / name, saved[name]) for name in saved]
+        ):
+            tables = result._tables()
+            folders.mend_tables(
+                {name: tables[name] for name in tables if name == "table" or (place / f"{name}.csv").exists()}, place
+            )
     except OSError as error:
         raise RunError(
             f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run "
@@ -87,7 +101,7 @@ def call_of(result: Result) -> str:
 
 
 def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
-    overrides, command = dict(run.get("overrides", {})), ["impar-sim", "run", storage.JOB_COPY, "--out", "again"]
+    overrides, command = dict(run.get("overrides", {})), ["impar-sim", "run", folders.JOB_COPY, "--out", "again"]
     command += [word for key, value in overrides.pop("rules", {}).items() for word in ("--rule", f"{key}={value}")]
     command += [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     notes = [
@@ -97,7 +111,7 @@ def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
     ]
     if run.get("drawn_seed") is not None:
         notes.append(f"The job left a seed to be drawn. To get these games, put seed = {run['drawn_seed']} at its top.")
-    code = [Code("The command", shlex.join(command))]
-    if (folder / storage.JOB_COPY).is_file():
-        code.append(Code(storage.JOB_COPY, read_text(folder / storage.JOB_COPY, 4 * MAX_TOML_BYTES)))
+    code = [Code("The command", as_command(command))]
+    if (folder / folders.JOB_COPY).is_file():
+        code.append(Code(folders.JOB_COPY, read_text(folder / folders.JOB_COPY, 4 * MAX_TOML_BYTES)))
     return Section("How to reproduce this", [], notes=notes, code=code)

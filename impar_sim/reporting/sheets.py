@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from impar_sim.experiments.results import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
 from impar_sim.reporting.phrases import decimals_for, named, written
+from impar_sim.results.kinds import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
 
 _RATES = ("win_rate", "share", "probability", "win_chance")
 _DIFFERENCES = ("difference", "gain", "gap")

@@ -2,22 +2,21 @@
 
 import html
 import textwrap
-from typing import Any
 
-from impar_sim.experiments.results import Result
 from impar_sim.reporting.findings import findings_of, setting_of
 from impar_sim.reporting.phrases import company, counted, estimate_in, listed, marked, sign_of
 from impar_sim.reporting.sheets import Sheet, sheet_of, sheets_of
+from impar_sim.results.answers import Advice, Check
+from impar_sim.results.kinds import Result
 
 Block = str | Sheet
 
 
-def as_text(shown: Any) -> str:
-    """A Result, an Advice or a Check."""
+def as_text(shown: Result | Advice | Check) -> str:
     return "\n\n".join(aligned(block) if isinstance(block, Sheet) else _filled(block) for block in _blocks(shown))
 
 
-def as_html(shown: Any) -> str:
+def as_html(shown: Result | Advice | Check) -> str:
     from impar_sim.reporting.pages import render
 
     return "\n".join(
@@ -44,13 +43,13 @@ def _filled(text: str) -> str:
     return text if "\n" in text else textwrap.fill(text, 110, break_long_words=False, break_on_hyphens=False)
 
 
-def _blocks(shown: Any) -> list[Block]:
+def _blocks(shown: Result | Advice | Check) -> list[Block]:
     if isinstance(shown, Result):
         return [setting_of(shown), *sheets_of(shown), " ".join(findings_of(shown))]
-    return _check(shown) if hasattr(shown, "passed") else _advice(shown)
+    return _check(shown) if isinstance(shown, Check) else _advice(shown)
 
 
-def _check(check: Any) -> list[Block]:
+def _check(check: Check) -> list[Block]:
     name = marked(check.strategy, check.table.cheats.any())
     if check.passed:
         verdict = [f"{name} passed: it is legal and reproducible in all {len(check.table)} settings."]
@@ -60,10 +59,19 @@ def _check(check: Any) -> list[Block]:
             check.problems[0],
         ]
     speed = f"Speed: {check.games_per_second:,.0f} games a second on one thread, over these short runs."
-    return [sheet_of(f"{name} against random, seed {check.seed}", check.table), *[speed] * check.passed, *verdict]
+    if check.seconds_per_decision:
+        microseconds = float(f"{1e6 * check.seconds_per_decision:.2g}")
+        speed += f" Each decision takes {microseconds:,.10g} microseconds, with four players and the default rules."
+    slow = ["\n  ".join(["Known to be slow:", *check.slow_lines])] * bool(check.slow_lines)
+    return [
+        sheet_of(f"{name} against random, seed {check.seed}", check.table),
+        *[speed] * check.passed,
+        *slow,
+        *verdict,
+    ]
 
 
-def _advice(advice: Any) -> list[Block]:
+def _advice(advice: Advice) -> list[Block]:
     table = advice.table
     close = [row.move for _, row in table[1:].iterrows() if not sign_of(estimate_in(row, "gap"), among=len(table) - 1)]
     if len(table) == 1:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal
 
+from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import Rules
-from impar_sim.strategies.player import Player
+from impar_sim.engine.setups import Setup
 from impar_sim.version import ENGINE
 
 
@@ -31,6 +33,10 @@ class Batch:
     fixed_seats: bool = False
     collect: frozenset[Literal["statistics", "seats"]] = frozenset()
     rival: Player | None = None
+
+    @functools.cached_property
+    def setup(self) -> Setup:
+        return Setup(len(self.lineup), self.rules)
 
     @property
     def rotations(self) -> int:
@@ -63,7 +69,7 @@ def entries_of(lineup: Sequence[Player]) -> tuple[tuple[Player, ...], tuple[int,
 class Tally:
     """Sums over deals. They are Python integers, so adding tallies is exact and cannot overflow.
 
-    `sums` is laid out as in engine/deals.py and `statistics` as in engine/observers.py. With a rival, `rival_sums`
+    engine/tallying.py reads `sums`, and engine/observers.py `statistics`. With a rival, `rival_sums`
     is its `sums`, and `differences` counts the deals by the first entry's shares less the rival's, from the lowest.
     """
 

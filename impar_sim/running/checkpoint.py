@@ -8,7 +8,7 @@ from pathlib import Path
 from impar_sim.errors import notice
 from impar_sim.files import write_atomically
 from impar_sim.running.batch import Batch, Tally
-from impar_sim.version import FORMAT
+from impar_sim.version import PLAIN_FORMAT
 
 SECONDS_BETWEEN_SAVES = 2.0
 
@@ -22,7 +22,7 @@ class Checkpoint:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._tallies: dict[str, Tally] = {}
-        self._saved_at, self._changed = time.monotonic(), False
+        self._saved_at, self._changed, self._asked = time.monotonic(), False, False
         try:
             stored = json.loads(path.read_bytes())
             if stored["digest"] != _digest(stored["batches"]):
@@ -34,7 +34,9 @@ class Checkpoint:
             notice(f"{path} is damaged, so its games will be played again")
 
     def recall(self, batch: Batch) -> Tally:
-        tally = self._tallies.get(batch.key, Tally())
+        if self._tallies and not self._asked and batch.key not in self._tallies:
+            notice(f"the games in {self._path} were played with other code, rules or seed, so it starts again")
+        self._asked, tally = True, self._tallies.get(batch.key, Tally())
         return tally if batch.start + tally.deals <= batch.stop else Tally()
 
     def note(self, batch: Batch, tally: Tally) -> None:
@@ -46,7 +48,7 @@ class Checkpoint:
     def save(self) -> None:
         if self._changed:
             batches = {key: {k: v for k, v in vars(tally).items() if v} for key, tally in self._tallies.items()}
-            content = {"format": FORMAT, "digest": _digest(batches), "batches": batches}
+            content = {"format": PLAIN_FORMAT, "digest": _digest(batches), "batches": batches}
             write_atomically(self._path, json.dumps(content, separators=(",", ":")))
         self._saved_at, self._changed = time.monotonic(), False
 

@@ -1,15 +1,13 @@
 """Where chunks run: this machine's threads, the calling thread, or an executor that the user brings."""
 
-import contextlib
 import os
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import numpy as np
 
-from impar_sim.errors import InputError, RunError, brief, notice
+from impar_sim.errors import InputError, brief
 from impar_sim.inputs import whole_number
 
 T = TypeVar("T")
@@ -59,26 +57,3 @@ def count_workers(workers: object, executor: Executor | None) -> int:
     if client := getattr(executor, "_client", None):
         return max(1, sum(client.nthreads().values()))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextlib.contextmanager
-def connect(scheduler: str | None) -> Iterator[Any]:
-    """A Dask client for a scheduler's address, or None for no address."""
-    if scheduler is None:
-        yield None
-        return
-    if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", scheduler):
-        raise InputError(f"{brief(scheduler)} is not a scheduler's address; write it as tcp://HOST:8786")
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError('--scheduler needs Dask; install the dask extra, as in pip install ".[dask]"') from None
-    try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
-    except OSError:
-        raise RunError(f"no Dask scheduler answers at {scheduler}; start one with `dask scheduler`") from None
-    with client:
-        if not client.nthreads():
-            notice(f"waiting for a worker; start one with `dask worker {scheduler}`")
-            client.wait_for_workers(1)
-        yield client

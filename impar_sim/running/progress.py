@@ -1,8 +1,11 @@
 """The progress bar."""
 
 import contextlib
+import io
 import sys
+import time
 from collections.abc import Iterator
+from typing import Any
 
 
 class Bar:
@@ -13,30 +16,37 @@ class Bar:
         self.played = 0
         self._games = games
         self._progress = None
+        self._cell: _Cell | None = None
         if shown or (shown is None and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
             from rich import progress
             from rich.console import Console
 
+            console = Console(stderr=True)
+            self._cell = _Cell() if console.is_jupyter else None
             self._progress = progress.Progress(
                 progress.TextColumn("{task.description}", markup=False),
                 progress.BarColumn(),
                 progress.TaskProgressColumn(),
                 progress.TextColumn("{task.completed:,.0f} games"),
                 progress.TimeRemainingColumn(elapsed_when_finished=True),
-                console=Console(stderr=True),
+                console=console,
                 redirect_stdout=False,
                 refresh_per_second=4,
             )
             self._task = self._progress.add_task("playing", total=games)
 
     def start(self) -> None:
-        if self._progress:
+        if self._cell:
+            self._cell.show(self._progress)
+        elif self._progress:
             self._progress.start()
 
     def advance(self, games: int) -> None:
         self.played += games
         if self._progress:
             self._progress.update(self._task, completed=self.played, total=max(self._games, self.played))
+        if self._cell and self._cell.due:
+            self._cell.show(self._progress)
 
     @contextlib.contextmanager
     def part(self, name: str, games: int) -> Iterator[None]:
@@ -53,5 +63,30 @@ class Bar:
         self.advance(0)
 
     def close(self) -> None:
+        if self._cell and self._cell.handle:
+            self._cell.show(self._progress)
         if self._progress and self._progress.live.is_started:
             self._progress.stop()
+
+
+class _Cell:
+    """The bar in a notebook, as text that is replaced in place. rich's own way needs ipywidgets."""
+
+    def __init__(self) -> None:
+        self.handle: Any = None
+        self._shown_at = 0.0
+
+    @property
+    def due(self) -> bool:
+        return bool(self.handle) and time.monotonic() - self._shown_at > 0.25
+
+    def show(self, progress: Any) -> None:
+        from IPython.display import display
+        from rich.console import Console
+
+        Console(file=(text := io.StringIO()), force_jupyter=False, width=100).print(progress.get_renderable())
+        content, self._shown_at = {"text/plain": text.getvalue().rstrip()}, time.monotonic()
+        if self.handle:
+            self.handle.update(content, raw=True)
+        else:
+            self.handle = display(content, raw=True, display_id=True)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import pickle
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any
 
-from impar_sim.engine.layout import LANES
-from impar_sim.engine.table import new_stop_flag
+from impar_sim.engine.table import LANES, new_stop_flag
 from impar_sim.errors import InputError, RunError
 from impar_sim.running.batch import Batch, Tally
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.chunks import MAX_CHUNK, play_chunk, prepare
+from impar_sim.running.clusters import Watch
 from impar_sim.running.executors import InlineExecutor, as_executor, count_workers
 from impar_sim.running.progress import Bar
+from impar_sim.running.remote import Task
 
 # Short chunks keep the bar lively and the workers level; a cluster's scheduler needs longer ones to keep up.
 LOCAL_CHUNK_SECONDS, REMOTE_CHUNK_SECONDS = 0.1, 1.0
@@ -48,6 +50,7 @@ class Runner:
         self._bar, self._checkpoint = bar, checkpoint
         self._executor = as_executor(executor)
         self._workers = count_workers(workers, self._executor)
+        self._watch = Watch(self._executor)
         self._pace: dict[tuple[object, ...], float] = {}
 
     def play(self, batches: Sequence[Batch]) -> list[Tally]:
@@ -56,6 +59,8 @@ class Runner:
         unfinished = [work for work in works if work.reached < work.batch.stop]
         for work in unfinished:
             prepare(work.batch)
+            if hasattr(self._executor, "_client"):
+                pickle.dumps(work.batch.players)  # Dask would bury the reason why one cannot be sent
         interpreted = any(player.interpreted for batch in batches for player in batch.players)
         local = InlineExecutor() if interpreted else ThreadPoolExecutor(self._workers)
         stop, began = new_stop_flag(), time.perf_counter()
@@ -79,14 +84,24 @@ class Runner:
                 waiting = sum(len(work.early) for work in {id(work): work for work, _ in flying.values()}.values())
                 while len(flying) < room and waiting < 8 * room and (chunk := next(chunks, None)):
                     work, start, end = chunk
-                    flying[executor.submit(play_chunk, work.batch, start, end, stop)] = work, start
+                    flying[self._submit(executor, work.batch, start, end, stop)] = work, start
                 if not flying:
                     return
-                for future in wait(flying, timeout=0.25, return_when=FIRST_COMPLETED).done:
+                done = wait(flying, timeout=0.25, return_when=FIRST_COMPLETED).done
+                for future in done:
                     self._collect(*flying.pop(future), future)
+                if not done:
+                    self._watch.look()
         finally:
             for future in flying:
                 future.cancel()
+
+    def _submit(self, executor: Executor, *chunk: Any) -> Future[tuple[Tally, float]]:
+        try:
+            return executor.submit(Task(play_chunk, *chunk))
+        except Exception:
+            self._watch.blame_scheduler()
+            raise
 
     def _collect(self, work: _Work, start: int, future: Future[tuple[Tally, float]]) -> None:
         try:
@@ -94,6 +109,7 @@ class Runner:
         except (InputError, RunError):
             raise
         except (Exception, CancelledError) as error:
+            self._watch.blame_scheduler()
             raise RunError(f"a worker failed: {error!r}; do all workers have this version of impar-sim?") from error
         work.add(start, tally)
         self._bar.advance(tally.deals * work.batch.games_per_deal)

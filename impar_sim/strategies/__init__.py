@@ -1,1 +1,1 @@
-"""Defining, compiling and finding strategies, and the built-in ones."""
+"""The built-in strategies, written with the same public names as anyone's."""

@@ -16,6 +16,8 @@ WEIGHTS = np.load(WEIGHTS_FILE)  # one network for each [players - 3, sorted rac
 
 
 def network_for(view: View) -> np.ndarray:
+    if view.top_value != 10 or view.colours > 5 or view.players < 3:
+        raise ValueError("expert was fitted to the rulebook's game; counter and tips play every variant")
     return WEIGHTS[view.players - 3, int(view.sorted_racks)]
 
 
@@ -41,3 +43,6 @@ def expert(view: View, memory: bool = True) -> Move:
     With `memory=false` it forgets the discards.
     """
     return best_move(view, network_for(view), memory)
+
+
+expert._rulebook_only = True

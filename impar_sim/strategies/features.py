@@ -21,7 +21,7 @@ def answers(racks: Racks, count: int, colour: int, changes: bool) -> tuple[Racks
     """What each of the next `count` players may play on `colour`, and 1 / the number of combinations.
 
     Once the colour has changed, any tile is taken to be as likely as another. That is what makes this cheaper
-    than `forecast`.
+    than `view.forecast`.
     """
     first, loose = answer(racks[0], colour, False, changes)
     second, loose = answer(racks[1], colour, loose, changes)
@@ -76,8 +76,7 @@ def describe(view: View, memory: bool) -> np.ndarray:
     for row, move in enumerate(moves):
         colour, held, pool, against = move.colour, view.held(move.colour), mine.of(move.colour), theirs.of(move.colour)
         if move.position == 0:
-            sets_colour = view.naming or view.leading or view.off_colour_changes
-            pools, unit = answers(racks, later, colour if sets_colour else view.current_colour, view.off_colour_changes)
+            pools, unit = answers(racks, later, view.colour_after(move), view.off_colour_changes)
             describe_colour(view, rows, row, racks, colour, pool, against)
             rows[row, BY_COLOUR + 7] = lowest_sum(pools, later, theirs, view.lowest) * unit * 0.2
 
@@ -93,7 +92,7 @@ def describe(view: View, memory: bool) -> np.ndarray:
             for tile in candidates:
                 value, likelihood = tile.value, odds[tile.value]
                 mean += likelihood * value
-                danger += likelihood * rows[dangers, 12 * colour + value]
+                danger += likelihood * float(rows[dangers, 12 * colour + value])
                 above += likelihood * len(against.above(value))
                 smallness += likelihood * _SHARE[value]
                 if value == 10 and later and view.ten_names_colour:

@@ -40,12 +40,11 @@ def odds_of_care(view: View, by_position: bool) -> float:
 
 def before(view: View, index: int) -> tuple[int, int, int]:
     """The current colour and the highest and lowest values, as they stood before a play."""
-    current, highest, lowest = -1, 0, 10
+    highest, lowest = 0, 10
     for earlier in range(index - index % view.players, index):
         play = view.plays[earlier]
-        current = play.names if play.names >= 0 else play.colour if current < 0 or view.off_colour_changes else current
         highest, lowest = max(highest, play.value), min(lowest, play.value)
-    return current, highest, lowest
+    return view.plays.colour_before(index), highest, lowest
 
 
 def likelihood_ratio(

@@ -13,12 +13,12 @@ def random(view: View) -> Move:
         return Move(colour, view.random_below(view.held(colour)) if view.sorted_racks else 0)
     pick = view.random_below(view.tiles_left)
     colour = passed = 0
-    for each in range(4):
+    for each in range(view.colours - 1):
         passed += view.held(each)
         colour += pick >= passed
     if not view.sorted_racks:
         return Move(colour, 0)
-    for each in range(4):
+    for each in range(view.colours - 1):
         pick -= view.held(each) * (each < colour)
     return Move(colour, pick)
 
@@ -29,6 +29,6 @@ def longest(view: View) -> Move:
     if view.naming or view.following:
         return Move(view.current_colour, 0)
     best = 0
-    for colour in range(5):
+    for colour in range(view.colours):
         best = max(best, 8 * view.held(colour) + 7 - colour)  # the lowest-numbered of equals
     return Move(7 - best % 8, 0)

@@ -72,6 +72,7 @@ def expert_costs(view: View, reach: float) -> np.ndarray:
     return costs
 
 
+search._rulebook_only = True
 cheater = search._but(
     name="cheater",
     _cheats=True,

@@ -5,10 +5,10 @@ from impar_sim import Move, View, heuristic
 
 def naming_price(view: View, colour: int, name_trap: bool, name_low: bool) -> int:
     """The lowest top tile of a later player in the colour, or 0 if one of them must answer with the 10."""
-    price = 11
+    price = view.top_value + 1
     for place in range(1, view.players - view.turn):
         held = view.tiles(view.seat_after(place)).of(colour)
-        if name_trap and held.lowest == 10:
+        if name_trap and held.lowest == view.top_value:
             return 0
         if name_low and held:
             price = min(price, held.highest)

@@ -1,7 +1,8 @@
 """A heuristic in which each of the rulebook's three tips is a switch."""
 
-from impar_sim import Move, View, heuristic
-from impar_sim.strategies.forecast import forecast, forecast_play
+from impar_sim import Move, Tile, View, heuristic
+from impar_sim.strategies.counter import best_forecast
+from impar_sim.strategies.one_idea import keep_colour
 
 
 def choose(n: int, k: int) -> int:
@@ -14,9 +15,15 @@ def choose(n: int, k: int) -> int:
 def blind_odds(view: View, move: Move, value: int) -> float:
     """The chance of a value for someone who looks at no other tile."""
     if not view.sorted_racks:
-        return 0.1
-    held = view.held(move.colour)
-    return choose(value - 1, move.position) * choose(10 - value, held - 1 - move.position) / choose(10, held)
+        return 1 / view.top_value
+    held, top = view.held(move.colour), view.top_value
+    return choose(value - 1, move.position) * choose(top - value, held - 1 - move.position) / choose(top, held)
+
+
+def tile_price(view: View, tile: Tile, names_well: bool, early: float, high: float) -> float:
+    chance, points = best_forecast(view, tile) if names_well else view.forecast(tile)
+    height = tile.value / view.top_value
+    return points + early * chance - high * height * height
 
 
 @heuristic
@@ -37,20 +44,20 @@ def tips(
     - Tip 2, `force_colour`: a 10 names the colour that best passes the dispute on or makes it cheap.
       Off, it names the current colour.
     - Tip 3, `track_tiles`: the odds of its own tiles use what is visible and what is gone.
-      Off, it takes all ten values to be possible.
+      Off, it takes all values to be possible.
     """
     if view.naming:
-        return forecast(view, move.colour, 10)[1] if force_colour else 1.0 * (move.colour != view.current_colour)
-    earliness = (view.tiles_left - 1) / 11
-    odds = view.odds(move)
+        return view.forecast_naming(move.colour).points if force_colour else keep_colour(view, move)
+    early = early_weight * ((view.tiles_left - 1) / 11) if duck_early else 0.0
+    high = high_weight if plan_high else 0.0
     price = 0.0
-    for value in range(1, 11):
-        likelihood = odds[value] if track_tiles else blind_odds(view, move, value)
-        if likelihood > 0:
-            chance, points = forecast_play(view, move.colour, value, force_colour)
-            if duck_early:
-                points += early_weight * earliness * chance
-            if plan_high:
-                points -= high_weight * (value / 10) * (value / 10)
-            price += likelihood * points
+    if track_tiles:
+        odds = view.odds(move)
+        for tile in odds.tiles:
+            price += odds[tile.value] * tile_price(view, tile, force_colour, early, high)
+    else:
+        for value in range(1, view.top_value + 1):
+            price += blind_odds(view, move, value) * tile_price(
+                view, Tile(move.colour, value), force_colour, early, high
+            )
     return price

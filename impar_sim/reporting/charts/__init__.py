@@ -7,9 +7,9 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.results import MatchResult, Result
 from impar_sim.reporting.charts import against_field, match, tournament
 from impar_sim.reporting.drawing import WIDTH
+from impar_sim.results.kinds import MatchResult, Result
 
 Chart = Callable[[Any, Axes], float]
 CHARTS: dict[str, dict[str, Chart]] = {

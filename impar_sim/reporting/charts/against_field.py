@@ -3,8 +3,6 @@
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from impar_sim.experiments import compare
-from impar_sim.experiments.results import CompareResult, SweepResult, TuneResult
 from impar_sim.reporting import findings
 from impar_sim.reporting.charts.win_rates import RATE, strategy_dots
 from impar_sim.reporting.drawing import (
@@ -20,6 +18,8 @@ from impar_sim.reporting.drawing import (
     short,
 )
 from impar_sim.reporting.phrases import estimate_in, estimates, marked, sign_of, written
+from impar_sim.results import kinds
+from impar_sim.results.kinds import CompareResult, SweepResult, TuneResult
 
 MOST_LINES, MOST_ROWS = 8, 30
 
@@ -27,7 +27,7 @@ MOST_LINES, MOST_ROWS = 8, 30
 def path(result: CompareResult, ax: Axes) -> float:
     row = result.table.iloc[0]
     a, b = short(row.a), short(row.b)
-    title = {compare.A_BETTER: f"{a} is better than {b}", compare.B_BETTER: f"{b} is better than {a}"}
+    title = {kinds.A_BETTER: f"{a} is better than {b}", kinds.B_BETTER: f"{b} is better than {a}"}
     dress(
         ax,
         title.get(result.verdict, f"{a} and {b}: {result.verdict}"),

@@ -4,7 +4,6 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from impar_sim.experiments.results import MatchResult
 from impar_sim.reporting import findings
 from impar_sim.reporting.charts.win_rates import RATE, strategy_dots
 from impar_sim.reporting.drawing import (
@@ -18,6 +17,7 @@ from impar_sim.reporting.drawing import (
     short,
 )
 from impar_sim.reporting.phrases import estimate_in, estimates, named, sign_of
+from impar_sim.results.kinds import MatchResult
 
 
 def match_rates(result: MatchResult, ax: Axes) -> float:

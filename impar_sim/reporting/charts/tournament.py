@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 
-from impar_sim.experiments.results import TournamentResult
 from impar_sim.reporting import findings
 from impar_sim.reporting.charts.win_rates import strategy_dots
 from impar_sim.reporting.drawing import (
@@ -20,6 +19,7 @@ from impar_sim.reporting.drawing import (
     short,
 )
 from impar_sim.reporting.phrases import estimate_in, estimates, named, sign_of
+from impar_sim.results.kinds import TournamentResult
 
 
 def ranking(result: TournamentResult, ax: Axes) -> float:

@@ -3,9 +3,9 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from impar_sim.experiments.results import Result
 from impar_sim.reporting.drawing import colour_of, dots
 from impar_sim.reporting.phrases import estimates, named
+from impar_sim.results.kinds import Result
 
 RATE = "win rate, with 95% interval"
 

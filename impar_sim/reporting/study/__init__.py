@@ -1,9 +1,9 @@
 """The report of a job that says `report = "study"`: it answers set questions from whichever experiments fit."""
 
-from impar_sim.experiments.storage import Results
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.study import best, cheat_sheet, luck, options, seats, tips
 from impar_sim.reporting.study.evidence import Evidence, NotMeasured
+from impar_sim.results.loading import Results
 
 
 def study_sections(results: Results) -> list[Section]:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from impar_sim.analysis.intervals import Estimate, difference_of
 from impar_sim.engine.rules import RULE_NAMES, Rules
-from impar_sim.experiments.results import MatchResult, SweepResult, TournamentResult
-from impar_sim.experiments.storage import Results
 from impar_sim.reporting.phrases import estimate_in, listed, points, rules_in_words, sign_of
+from impar_sim.results.kinds import MatchResult, SweepResult, TournamentResult
+from impar_sim.results.loading import Results
 
 COUNTS, ORDERS = (3, 4, 5, 6), ("shuffled", "sorted")
 

@@ -34,7 +34,7 @@ function element(tag, kind, ...children) {
 }
 
 function drawn([colour, value], hidden) {
-  const cue = element("small", "", "RYGBP"[colour] + "●▲■◆★"[colour]);
+  const cue = element("small", "", "RYGBPO"[colour] + "●▲■◆★✚"[colour]);
   const tile = element("span", `tile c${colour}${hidden ? " back" : ""}`, hidden ? "?" : String(value), cue);
   tile.setAttribute("role", "img");
   tile.setAttribute("aria-label", `${game.colours[colour]} ${hidden ? "hidden" : value}`);

@@ -1,0 +1,1 @@
+"""Defining, compiling, fingerprinting and finding strategies."""

@@ -1,0 +1,247 @@
+"""The Strategy object, the two decorators that make one, and how one is written."""
+
+from __future__ import annotations
+
+import inspect
+import pickle
+import re
+from collections.abc import Callable
+from typing import Any, overload
+
+from impar_sim.authoring import registry
+from impar_sim.authoring.ownership import NEIGHBOURS, module_name
+from impar_sim.authoring.parameters import Bounds, parameters_of
+from impar_sim.authoring.shipping import by_value
+from impar_sim.engine.tiles import Move
+from impar_sim.errors import InputError, brief, unknown
+from impar_sim.inputs import assignments, fold, split_list
+
+Function = Callable[..., Any]
+CHEATS = "sees its own tiles"
+
+
+class Strategy:
+    """A way to play, with values for its parameters. Made by `@strategy` or `@heuristic`."""
+
+    def __init__(self, function: Function, prices: bool, name: str | None, bounds: Bounds, interpreted: bool) -> None:
+        function = getattr(function, "py_func", function)
+        if not inspect.isfunction(function):
+            raise InputError(f"a strategy must be a plain function; got {brief(function)}")
+        self.name: str = function.__name__ if name is None else name
+        if not isinstance(self.name, str) or not re.fullmatch(r"\w[\w-]{0,99}", self.name):
+            raise InputError(f"{brief(self.name)} cannot name a strategy; pass name= with letters, digits, _ and -")
+        self.__doc__ = inspect.getdoc(function) or ""
+        self._function = function
+        self._prices = prices
+        self._interpreted = interpreted
+        self._cheats = False
+        self._rulebook_only = False
+        self._parameters = parameters_of(function, ("view", "move") if prices else ("view",), bounds)
+        self._chosen: dict[str, Any] = {}
+        self._brought: dict[str, Strategy] = {}  # what its defaults named in the process that pickled it
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """Every parameter's value."""
+        return {name: self._chosen.get(name, parameter.default) for name, parameter in self._parameters.items()}
+
+    def with_params(self, **values: Any) -> Strategy:
+        """The same strategy with other values. Nothing is compiled again."""
+        chosen, names = dict(self._chosen), {fold(name): name for name in self._parameters}
+        for given, value in values.items():
+            name = given if given in self._parameters else names.get(fold(given))
+            if name is None:
+                raise unknown(f"parameter of {self.name}:", given, self._parameters)
+            parameter = self._parameters[name]
+            chosen[name] = parameter.read(value, self.name)
+            if parameter.kind is str:
+                chosen[name] = self._policy(name, value)
+            if chosen[name] == parameter.default:
+                del chosen[name]
+        return self._but(_chosen=chosen)
+
+    def interpreted(self) -> Strategy:
+        """The same strategy run as plain Python: the same games, far slower, and `print` and `breakpoint()` work."""
+        return self._but(_interpreted=True)
+
+    def __call__(self, *arguments: Any, **values: Any) -> Any:
+        """Call the function itself, as one strategy may do from inside another."""
+        self._check_call(len(arguments) > 1 or "move" in values, any(isinstance(each, Move) for each in arguments[1:2]))
+        positional = list(self._parameters)[: max(0, len(arguments) - 1 - self._prices)]
+        rest = {name: value for name, value in self._chosen.items() if name not in positional}
+        return self._function(*arguments, **{**rest, **values})
+
+    def __str__(self) -> str:
+        """As it is written on the command line."""
+        shadowed = self._builtin and registry.is_shadowed(self.name)
+        values = [f"{name}={_written(self._chosen[name])}" for name in self._parameters if name in self._chosen]
+        return ("builtin." if shadowed else "") + self.name + (":" if values else "") + ",".join(values)
+
+    def __repr__(self) -> str:
+        return f"<{'heuristic' if self._prices else 'strategy'} {self}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (by_value(self),)
+
+    def __copy__(self) -> Strategy:
+        return self._but()
+
+    def __deepcopy__(self, memo: object) -> Strategy:
+        return self._but()
+
+    def _plain_state(self) -> dict[str, Any]:
+        state = vars(self) | {"_brought": self._policies()}
+        return state | {"_function": _BuiltIn(self._function)} if self._builtin else state
+
+    @property
+    def _builtin(self) -> bool:
+        return module_name(self._function).startswith("impar_sim.")
+
+    @property
+    def _plugin(self) -> str:
+        """The plug-in that brought it, if one did."""
+        return getattr(self._function.__globals__.get(NEIGHBOURS), "plugin", "")
+
+    @property
+    def _origin(self) -> str:
+        return self._function.__code__.co_filename if self._plugin else module_name(self._function)
+
+    def _but(self, **changes: Any) -> Strategy:
+        other = object.__new__(Strategy)
+        vars(other).update(vars(self), **changes)
+        return other
+
+    def _check_call(self, has_more: bool, has_move: bool) -> None:
+        """Given what a call passes after the view."""
+        if self._prices and not has_more:
+            raise TypeError(
+                f"{self.name} is a heuristic, so {self.name}(view, move) gives one move's price, not a move"
+            )
+        if has_move and not self._prices:
+            raise TypeError(f"{self.name} is a strategy, so {self.name}(view) gives a move; it prices none")
+
+    def _policy(self, name: str, written: Any) -> Strategy:
+        """A parameter's strategy. The cheater's view is kept from plug-ins, and its play from honest strategies."""
+        try:
+            policy = resolve(written)
+        except InputError as error:
+            raise InputError(
+                f"parameter {name!r} of {self.name} has text for its default, so it names a strategy for roll-outs: "
+                f"{error}\nFor any other choice, make it a number or a switch."
+            ) from None
+        if policy._cheats:
+            raise InputError(f"{policy.name} {CHEATS}, so it cannot play in {self.name}'s roll-outs; use search")
+        if self._cheats and not all(each._builtin for each in policy._family()):
+            raise InputError(f"{self.name} {CHEATS}, so only built-in strategies may play in its roll-outs")
+        return policy
+
+    def _policies(self) -> dict[str, Strategy]:
+        """The strategies among its parameters."""
+        return {
+            name: self._policy(name, value if name in self._chosen else self._brought.get(name, value))
+            for name, value in self.params.items()
+            if self._parameters[name].kind is str
+        }
+
+    def _family(self, depth: int = 0) -> list[Strategy]:
+        """Itself, and all that play in its roll-outs, however deep."""
+        if depth > 4:
+            raise InputError(f"roll-outs nest more than 4 deep in {self.name}; does it name itself as a parameter?")
+        return [self, *(each for policy in self._policies().values() for each in policy._family(depth + 1))]
+
+
+class _BuiltIn:
+    """A built-in's function, pickled by name. Its module has only the Strategy under that name."""
+
+    def __init__(self, function: Function) -> None:
+        self._name = function.__name__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _built_in_function, (self._name,)
+
+
+def _built_in_function(name: str) -> Function:
+    return resolve(f"builtin.{name}")._function
+
+
+def resolve(written: object) -> Strategy:
+    """A Strategy from itself, `name` or `name:param=value,param=(other:param=value)`."""
+    if isinstance(written, Strategy):
+        return written
+    if not isinstance(written, str) or len(written) > 1000 or written.count("(") > 20:
+        raise InputError(f"{brief(written)} is not a strategy; give a name, or decorate it with @impar_sim.strategy")
+    name, colon, rest = written.partition(":")
+    items = split_list(re.sub(r"(?<==)(\s*[+-]?\d+),(\d+\s*)(?=,|$)", r"(\1,\2)", rest))  # a comma within a number
+    values = assignments("parameter", items) if colon else {}
+    return registry.find(name).with_params(
+        **{key: re.sub(r"^\((.*)\)$", r"\1", value) for key, value in values.items()}
+    )
+
+
+def get_strategy(name: str) -> Strategy:
+    """The strategy that is written `name` or `name:param=value`, to give parameters or to call from your own."""
+    return resolve(name)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, Strategy):
+        return f"({value})" if value._chosen else str(value)
+    return str(value).lower()
+
+
+def _decorate(function: Function | None, prices: bool, name: str | None, bounds: Bounds | None, slow: bool) -> Any:
+    def define(function: Function) -> Strategy:
+        made = Strategy(function, prices, name, bounds or {}, slow)
+        if not made._builtin:
+            registry.register(made)
+        return made
+
+    return define if function is None else define(function)
+
+
+@overload
+def strategy(
+    function: Function, *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Strategy: ...
+@overload
+def strategy(
+    *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Callable[[Function], Strategy]: ...
+def strategy(
+    function: Function | None = None,
+    *,
+    name: str | None = None,
+    bounds: Bounds | None = None,
+    interpreted: bool = False,
+) -> Any:
+    """Make a strategy of `function(view, ...)`, which returns one of `view.moves`.
+
+    Args:
+        function: its further arguments, each with a default, are the strategy's parameters.
+        name: what to call it, if not by the function's name.
+        bounds: the lowest and highest value of any parameter that has limits.
+        interpreted: always run it as plain Python, so that it may use any library. That is slow.
+    """
+    return _decorate(function, False, name, bounds, interpreted)
+
+
+@overload
+def heuristic(
+    function: Function, *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Strategy: ...
+@overload
+def heuristic(
+    *, name: str | None = ..., bounds: Bounds | None = ..., interpreted: bool = ...
+) -> Callable[[Function], Strategy]: ...
+def heuristic(
+    function: Function | None = None,
+    *,
+    name: str | None = None,
+    bounds: Bounds | None = None,
+    interpreted: bool = False,
+) -> Any:
+    """Make a strategy of `function(view, move, ...)`, which prices one move.
+
+    The cheapest legal move is made, the first of equals. The arguments are as for `strategy`.
+    """
+    return _decorate(function, True, name, bounds, interpreted)

@@ -1,0 +1,83 @@
+"""A strategy's parameters, read from its function's signature."""
+
+import inspect
+import numbers
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from impar_sim.errors import InputError, brief, unknown
+from impar_sim.inputs import real_number, switch, whole_number
+
+Bounds = Mapping[str, tuple[float, float]]
+_LARGEST = 2**62
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`kind` is bool, int or float, or str for a strategy that plays in roll-outs."""
+
+    name: str
+    kind: type
+    default: Any
+    low: float = -1e300
+    high: float = 1e300
+
+    def read(self, value: Any, owner: str) -> Any:
+        """A value as typed, checked and made this parameter's kind."""
+        what = f"parameter {self.name!r} of {owner}"
+        if self.kind is bool:
+            return switch(what, value)
+        if self.kind is float:
+            return real_number(what, value, self.low, self.high)
+        if self.kind is int:
+            if (
+                re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", str(getattr(value, "text", value)).strip())
+                and type(value) is not float
+            ):
+                raise InputError(f"{what} is ambiguous, as its point may mark thousands; write only digits")
+            if not _has_no_fraction(value):
+                fix = f"; to allow fractions, write its default as {self.default}.0" if self.high > _LARGEST else ""
+                raise InputError(f"{what} must be a whole number; got {brief(value)}{fix}")
+            return whole_number(what, value, int(max(self.low, -_LARGEST)), int(min(self.high, _LARGEST)))
+        return value
+
+
+def _has_no_fraction(value: Any) -> bool:
+    """False only for a number with a fraction, which deserves its own message."""
+    try:
+        return float(value).is_integer()
+    except (TypeError, ValueError, OverflowError):
+        return True
+
+
+def parameters_of(function: Callable[..., Any], leading: tuple[str, ...], bounds: Bounds) -> dict[str, Parameter]:
+    """The parameters that follow the `leading` arguments."""
+    name = function.__name__
+    arguments = list(inspect.signature(function).parameters.values())
+    starred = any(argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD) for argument in arguments)
+    if starred or len(arguments) < len(leading):
+        raise InputError(f"write `def {name}({', '.join(leading)})`, then any parameters by name, with defaults")
+    found = {}
+    for argument in arguments[len(leading) :]:
+        default, kind = argument.default, _kind(argument)
+        if kind is None:
+            hint = "; a function that prices a move needs @impar_sim.heuristic" if argument.name == "move" else ""
+            raise InputError(
+                f"parameter {argument.name!r} of {name} needs a default: a number, True, False or a strategy{hint}"
+            )
+        default = default if kind is str else kind(default)
+        found[argument.name] = Parameter(argument.name, kind, default, *bounds.get(argument.name, ()))
+    for key in bounds.keys() - found.keys():
+        raise unknown(f"parameter of {name} in bounds:", key, found)
+    return found
+
+
+def _kind(argument: inspect.Parameter) -> type | None:
+    default = argument.default
+    if isinstance(default, bool):
+        return bool
+    if isinstance(default, numbers.Real):
+        return int if isinstance(default, numbers.Integral) and argument.annotation not in (float, "float") else float
+    return str if isinstance(default, str) or hasattr(default, "with_params") else None

@@ -1,0 +1,197 @@
+"""A strategy made ready for the engine."""
+
+import functools
+import linecache
+import pickle
+import threading
+import traceback
+from typing import Any
+
+import numpy as np
+
+from impar_sim.authoring.answers import as_legal
+from impar_sim.authoring.compiling import chooser, compile_strategy, positional
+from impar_sim.authoring.definition import Strategy
+from impar_sim.authoring.packages import digest_of
+from impar_sim.authoring.shipping import by_value
+from impar_sim.authoring.sources import Sources
+from impar_sim.engine.deciding import Values, in_python, policy_record
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.table import Facts, facts_of
+from impar_sim.engine.tiles import Move
+from impar_sim.engine.view import Policy, View
+from impar_sim.errors import InputError, notice
+from impar_sim.native.linking import exception_of
+from impar_sim.native.memory import Callback
+from impar_sim.native.strict import Doubt
+
+_MOST_KEPT = 4096
+_arrived: dict[tuple[str, str, bool], "Player"] = {}
+_lock = threading.Lock()
+_notice_once = functools.cache(notice)
+
+
+class _Address(int):
+    """A policy's address, which keeps it alive for as long as anyone holds it."""
+
+    player: "Player"
+
+
+class Player:
+    """A strategy as it stands now: later edits to a notebook's constants do not change its fingerprint."""
+
+    def __init__(self, strategy: Strategy, quiet: bool = False) -> None:
+        """`quiet` spares the notice that an interpreted strategy is slow."""
+        self.strategy, self._quiet = strategy, quiet
+        self.label = str(strategy)
+        self.cheats = strategy._cheats
+        self.sources = _sources_of(strategy)
+        strategy._family()  # refuses endless nesting
+        # A cheater's later self sees its own tiles too.
+        self.policies = {
+            name: Player(policy._but(_cheats=self.cheats and name == "me"))
+            for name, policy in strategy._policies().items()
+        }
+        self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
+        self.interpreted: bool = strategy._interpreted or any(each.interpreted for each in self.policies.values())
+        values = {**strategy.params, **{name: policy.identity for name, policy in self.policies.items()}}
+        self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
+        text = self.sources.text_digest() if strategy._interpreted else ""
+        self.fingerprint: str = digest_of((self.identity, text, [each.fingerprint for each in self.policies.values()]))[
+            :16
+        ]
+        self.slow_lines: set[str] = set()  # known once it has been compiled, and has played
+        self._records: dict[Facts, tuple[np.ndarray, Callback]] = {}
+        self._lock = threading.Lock()
+
+    def check_suits(self, setup: Setup) -> None:
+        """Refuse a variant if it, or any strategy that it leans on, was fitted to the rulebook's game."""
+        variants = [each for each in setup.variants if not each.startswith("target=")] if self.fitted else []
+        if variants:
+            leans = "" if self.fitted == self.strategy.name else f" leans on {self.fitted}, which"
+            raise InputError(
+                f"{self.label}{leans} was fitted to the rulebook's game, and cannot play with {', '.join(variants)}; "
+                "counter, tips and the simpler built-ins play every variant"
+            )
+
+    def suits(self, setup: Setup) -> bool:
+        try:
+            self.check_suits(setup)
+        except InputError:
+            return False
+        return True
+
+    @functools.cached_property
+    def fitted(self) -> str | None:
+        """The name of the strategy, itself or one that it leans on, that knows only the rulebook's game."""
+        own = [each.name for each in (self.strategy, *self.sources.strategies) if each._rulebook_only]
+        return next(filter(None, [*own, *(policy.fitted for policy in self.policies.values())]), None)
+
+    def policy(self, setup: Setup) -> int:
+        """The address that the engine takes. The first use compiles the strategy, or loads it."""
+        facts = facts_of(setup)
+        with self._lock:
+            if facts not in self._records:
+                self._records[facts] = self._make_record(setup, facts)
+        address = _Address(self._records[facts][0].ctypes.data)
+        address.player = self
+        return address
+
+    def _make_record(self, setup: Setup, facts: Facts) -> tuple[np.ndarray, Callback]:
+        values, choose = self._values(setup), self._in_python()
+
+        def decide(view: View, status: int) -> Move:
+            move = as_legal(choose(view, values), view)
+            if status:
+                self._note_handover(status)
+            return move
+
+        python = in_python(decide)
+        if self.strategy._interpreted:
+            if not self._quiet:
+                _notice_once(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
+            return policy_record(python.address, python.address, self.cheats, values), python
+        program = compile_strategy(self.strategy, self.sources, facts)
+        self.slow_lines.update(program.notes)
+        return policy_record(program.address, python.address, self.cheats, values), python
+
+    def _note_handover(self, status: int) -> None:
+        kind, arguments = exception_of(status)
+        reason = arguments[0] if kind is Doubt else f"its compiled code raises {kind.__name__}"
+        self.slow_lines.add(f"{reason}, so some decisions are made in plain Python")
+        _notice_once(f"{self.strategy.name} makes some decisions in plain Python, which is right but slow: {reason}")
+
+    def _values(self, setup: Setup) -> Values:
+        """The parameters as the function receives them."""
+        params = self.strategy.params
+        return tuple(
+            Policy(self.policies[name].policy(setup)) if name in self.policies else params[name] for name in params
+        )
+
+    def _in_python(self) -> Any:
+        return chooser(positional(self.strategy._function, self.strategy._function.__globals__), self.strategy._prices)
+
+    def explain_failure(self, view: View, setup: Setup) -> tuple[str, BaseException | None]:
+        """What went wrong in a decision. The engine keeps no illegal move, so that is made again in Python."""
+        error = Callback.caught()
+        if error is None:
+            try:
+                as_legal(self._in_python()(view, self._values(setup)), view)
+            except Exception as raised:
+                error = raised
+            else:
+                return "its move was illegal when compiled, though not as plain Python; does a number overflow?", None
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in self._files()]
+        if not frames:
+            code = self.strategy._function.__code__
+            return f"{error} (it is defined at {code.co_filename}, line {code.co_firstlineno})", error
+        file, line = frames[-1].filename, frames[-1].lineno or 0
+        source = linecache.getline(file, line).strip()
+        return f"it raised {type(error).__name__} at {file}, line {line}: {error}\n    {source}".rstrip(), error
+
+    def _files(self) -> set[str]:
+        """Those whose lines an error should name: the author's, and not those of a built-in that they call."""
+        ours = {
+            each.__code__.co_filename
+            for each in self.sources.functions
+            if str(each.__module__).startswith("impar_sim.")
+        }
+        return (self.sources.files - ours or ours).union(
+            *(each._files() for each in self.policies.values() if not each.strategy._builtin)
+        )
+
+    @functools.cached_property
+    def _packed(self) -> bytes:
+        try:
+            return by_value(self.strategy)
+        except Exception as error:
+            raise InputError(f"cannot send {self.label!r} to workers: {error}; keep such objects out of it") from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrive, (self.fingerprint, self.label, self.interpreted, self._packed)
+
+
+def _arrive(fingerprint: str, label: str, interpreted: bool, packed: bytes) -> Player:
+    """The same Player, made once in each worker."""
+    key = fingerprint, label, interpreted
+    with _lock:
+        if key not in _arrived:
+            if len(_arrived) >= _MOST_KEPT:
+                del _arrived[next(iter(_arrived))]
+            _arrived[key] = Player(pickle.loads(packed))
+            _arrived[key].label = label
+        return _arrived[key]
+
+
+_built_in_sources = functools.cache(Sources)
+
+
+def _sources_of(strategy: Strategy) -> Sources:
+    try:
+        return (_built_in_sources if strategy._builtin else Sources)(strategy._function)
+    except RecursionError:
+        raise InputError(
+            f"{strategy.name} reaches data that nests too deeply to fingerprint; keep it in arrays"
+        ) from None

@@ -1,0 +1,132 @@
+"""Which strategy a name means: the user's first, then the built-in ones, then other packages'."""
+
+import contextlib
+import gc
+import importlib
+import weakref
+from collections.abc import Callable, Iterator
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, Protocol
+
+from impar_sim.errors import InputError, notice, unknown
+from impar_sim.inputs import fold
+
+ENTRY_POINTS = "impar_sim.strategies"
+# By name, its module, so that a run imports only the strategies that it uses.
+BUILT_IN = {
+    **dict.fromkeys(["random", "longest"], "reference"),
+    **dict.fromkeys(["shortest", "shed_high", "lead_low", "play_low", "duck"], "one_idea"),
+    "counter": "counter",
+    "simple": "simple",
+    "tips": "tips",
+    "expert": "expert",
+    **dict.fromkeys(["search", "cheater"], "search"),
+}
+
+
+class Named(Protocol):
+    """What the registry needs of a Strategy."""
+
+    name: str
+    _function: Callable[..., Any]
+
+    @property
+    def _origin(self) -> str: ...
+
+
+_users: dict[str, dict[str, Any]] = {}  # by folded name, then by the file or module that defined it
+_twins: weakref.WeakKeyDictionary[Any, list[weakref.ref[Any]]] = weakref.WeakKeyDictionary()
+_loading: list[list[Any]] = []
+
+
+def register(strategy: Named) -> None:
+    """Make a user's strategy known by name. Defining it again in the same module or notebook replaces it."""
+    name = fold(strategy.name)
+    if name in BUILT_IN and name not in _users:
+        notice(f"your strategy {strategy.name!r} shadows the built-in one; write builtin.{name} for the original")
+    earlier = _users.setdefault(name, {}).get(strategy._origin)
+    if earlier and earlier._function.__code__ is strategy._function.__code__:  # from one factory, so not an edit
+        _twins[strategy] = [weakref.ref(earlier), *(each for each in _twins.get(earlier, ()) if each())]
+    _users[name][strategy._origin] = strategy
+    for found in _loading[-1:]:
+        found.append(strategy)
+
+
+def forget(origins: set[str]) -> None:
+    for name in list(_users):
+        _users[name] = {origin: each for origin, each in _users[name].items() if origin not in origins}
+        if not _users[name]:
+            del _users[name]
+
+
+@contextlib.contextmanager
+def collecting() -> Iterator[list[Any]]:
+    """Gives a list of the strategies that are registered inside."""
+    _loading.append([])
+    try:
+        yield _loading[-1]
+    finally:
+        _loading.pop()
+
+
+@contextlib.contextmanager
+def scope(keep: bool = False) -> Iterator[None]:
+    """Forget the strategies that were registered inside: on leaving, or with `keep` only after an error."""
+    before, failed = {name: dict(origins) for name, origins in _users.items()}, True
+    try:
+        yield
+        failed = False
+    finally:
+        if failed or not keep:
+            _users.clear()
+            _users.update(before)
+
+
+def is_shadowed(name: str) -> bool:
+    return fold(name) in _users
+
+
+def collision(one: Named, other: Named) -> InputError:
+    first, second = (
+        f"{code.co_filename}, line {code.co_firstlineno}" for code in (one._function.__code__, other._function.__code__)
+    )
+    if first == second:
+        return InputError(f"two strategies are named {one.name!r}, both made at {first}; give each its own with name=")
+    return InputError(f"two strategies are named {one.name!r} ({first} and {second}); rename one")
+
+
+def names() -> list[str]:
+    """Every name that `find` knows."""
+    built_in = [f"builtin.{name}" if name in _users else name for name in BUILT_IN]
+    return list(dict.fromkeys([*built_in, *_users, *(fold(entry.name) for entry in entry_points(group=ENTRY_POINTS))]))
+
+
+def find(name: str) -> Any:
+    key = fold(name)
+    if key in _users:
+        first, *others = _users[key].values()
+        if any(twin() for twin in _twins.get(first, ())):
+            gc.collect()  # one that its author has dropped is no rival
+        for other in filter(None, [*others, *(twin() for twin in _twins.get(first, ()))]):
+            raise collision(first, other)
+        return first
+    original = key.removeprefix("builtin.")
+    if original in BUILT_IN:
+        return getattr(importlib.import_module(f"impar_sim.strategies.{BUILT_IN[original]}"), original)
+    offers = [entry for entry in entry_points(group=ENTRY_POINTS) if fold(entry.name) == key]
+    if len({entry.value for entry in offers}) > 1:
+        raise InputError(f"{' and '.join(entry.value for entry in offers)} are both named {name!r}; uninstall one")
+    if offers:
+        return _load(offers[0])
+    raise unknown("strategy", name.strip(), names())
+
+
+def _load(entry: EntryPoint) -> Any:
+    try:
+        with scope():  # the package's other strategies must not shadow anything
+            found = entry.load()
+    except Exception as error:
+        raise InputError(f"cannot load strategy {entry.name!r} from {entry.value}: {error!r}; reinstall it") from error
+    if not hasattr(found, "with_params"):
+        raise InputError(f"entry point {entry.value} is not a strategy; decorate it with @impar_sim.strategy")
+    return found._but(name=entry.name)

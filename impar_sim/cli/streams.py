@@ -1,0 +1,51 @@
+"""Stdout is for data alone, and a stderr that nobody reads must not cost a run."""
+
+import functools
+import io
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+_OUT, _ERR = 1, 2
+
+
+class _Forgiving(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data) or len(data)
+        except OSError:
+            return len(data)
+
+
+def make_safe() -> None:
+    for number, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
+        if stream is None:  # closed, so the next file opened would take its number
+            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+    if not (sys.stderr and sys.stderr.isatty()):
+        encoding = getattr(sys.stderr, "encoding", None)
+        raw = _Forgiving(_ERR, "w", closefd=False)
+        sys.stderr = io.TextIOWrapper(raw, encoding, errors="backslashreplace", write_through=True)
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.FileIO(_OUT, "w", closefd=False))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+@functools.cache
+def reserve_stdout() -> TextIO:
+    """From now on, whatever is printed goes to stderr, be it from Python, compiled code or a child process."""
+    kept = io.FileIO(os.dup(_OUT), "w")
+    data = io.TextIOWrapper(io.BufferedWriter(kept), sys.stdout.encoding, errors="backslashreplace")
+    os.dup2(_ERR, _OUT)
+    sys.stdout = sys.stderr
+    return data
+
+
+def emit(data: str | bytes | Iterable[str]) -> None:
+    """Write to the real stdout."""
+    stream = reserve_stdout()
+    if isinstance(data, bytes):
+        stream.buffer.write(data)
+    else:
+        stream.writelines([data] if isinstance(data, str) else data)
+    stream.flush()

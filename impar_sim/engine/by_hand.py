@@ -1,0 +1,85 @@
+"""One game, moved by hand: each function takes a State to a new one, through the engine's own rules."""
+
+import functools
+import threading
+from collections.abc import Sequence
+
+from impar_sim.engine import layout as at
+from impar_sim.engine import stepping
+from impar_sim.engine.scores import set_round_score
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.state import State
+from impar_sim.engine.streams import deal_key, draw, game_key
+from impar_sim.engine.table import Table
+from impar_sim.engine.tiles import Move, Tile, code_of
+
+
+@functools.lru_cache(16)
+def _workbench(setup: Setup, thread: int) -> Table:
+    return Table(setup)
+
+
+def _table_with(state: State) -> Table:
+    table = _workbench(state.setup, threading.get_ident())
+    table.load(state)
+    return table
+
+
+def _write(table: Table, start: int, tiles: Sequence[Tile]) -> None:
+    table.rows(start, len(tiles))[:, 0] = [code_of(tile) for tile in tiles]
+
+
+def start(setup: Setup, seed: int, deal: int, rotation: int = 0, bags: Sequence[Sequence[Tile]] = ()) -> State:
+    """A game as a match would start it. `bags` replace the deals of its first rounds."""
+    table = Table(setup)
+    table[at.DEAL_KEY] = deal_key(seed, deal)
+    table[at.GAME_KEY], table[at.ROUNDS_DEALT] = game_key(table[at.DEAL_KEY], rotation), len(bags)
+    for round_, bag in enumerate(bags):
+        _write(table, at.bag_rows(table.memory, round_), bag)
+    table.step(stepping.OPEN_GAME)
+    return table.state()
+
+
+def join(
+    setup: Setup, round_: int, opener: int, leader: int, racks: Sequence[Sequence[Tile]], hidden: Sequence[Tile]
+) -> State:
+    """A game at the start of a dispute, with all earlier plays forgotten and no points scored."""
+    table, left = Table(setup), len(racks[0])
+    for turn in range(setup.players):
+        _write(table, at.rack_rows(turn), sorted(racks[(leader + turn) % setup.players]))
+    _write(table, at.UNDEALT, hidden)
+    table[at.UNDEALT_COUNT], table[at.ROUND], table[at.ROUNDS_DEALT] = len(hidden), round_, round_ + 1
+    table[at.TILES_LEFT], table[at.PLAYING], table[at.SURVEYED] = left, 1, at.NOT_SURVEYED
+    table[at.PLAYED] = table[at.FORGOTTEN] = ((round_ + 1) * setup.tiles_each - left) * setup.players
+    for row, value in ((at.OPENER, opener), (at.LEADER, leader), (at.LAST_ROUND, round_)):
+        table.rows(row, 1)[:] = value
+    table.step(stepping.OPEN_DISPUTE)
+    return table.state()
+
+
+def after(state: State, move: Move, depth: int = 0) -> State | None:
+    """None if the move is illegal. On a shuffled rack, `depth` turns up a later tile of the colour than the first."""
+    table = _table_with(state)
+    if depth:
+        rack = state.rack_to_move()
+        alike = [slot for slot, tile in enumerate(rack) if tile.colour == move.colour]
+        rack.insert(alike[0], rack.pop(alike[depth]))
+        _write(table, at.rack_rows(table[at.TURN]), rack)
+    table.memory.cells[at.MOVE_COLOUR], table.memory.cells[at.MOVE_POSITION] = move
+    return table.state() if table.step(stepping.MOVE) else None
+
+
+def with_scores(state: State, scores: Sequence[Sequence[int]]) -> State:
+    """`scores` are by round, then by seat."""
+    table = _table_with(state)
+    for round_, points in enumerate(scores):
+        for seat, each in enumerate(points):
+            set_round_score(table.memory, 0, round_, seat, each)
+    return table.state()
+
+
+def with_stream(state: State, seed: int) -> State:
+    """The same game, in which strategies and roll-outs draw other random numbers."""
+    table = _table_with(state)
+    table[at.GAME_KEY] = draw(seed, 0)
+    return table.state()

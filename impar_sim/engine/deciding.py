@@ -1,0 +1,123 @@
+"""The strategy's side of the call: a view for each lane, the choice of a move, and the record that makes a policy."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.knowledge import first_draw, needs_survey, survey
+from impar_sim.engine.layout import WORD
+from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE, Move
+from impar_sim.engine.view import Policy, View
+from impar_sim.native.bits import lowest_bit, without_lowest
+from impar_sim.native.jit import define, inlined
+from impar_sim.native.memory import F64, I64, Block, Callback, Memory, flag, pointer, set_byte, set_real, set_word, word
+from impar_sim.native.values import kind_of
+
+Values = tuple[Any, ...]
+Choose = Callable[[View, Values], Move]
+_KINDS = {bool: types.boolean, int: types.int64, float: types.float64, str: kind_of(Policy)}
+_OVER = "this view's decision is over; copy what you need from a view before you return"
+
+
+@inlined
+def open_decision(table: Block, lane: int) -> View:
+    set_word(table, at.LANE, lane)
+    set_word(table, at.DRAWS, first_draw(table))
+    return View(table, lane)
+
+
+def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
+    """The choice of the cheapest move, the first of equals. It runs both compiled and as plain Python."""
+
+    def choose(view: View, values: Values) -> Move:
+        moves, prices = view.moves, np.empty(MAX_TILES + 1)
+        best, best_price, count = moves._first(), math.inf, 0
+        for move in moves:
+            price = prices[count] = price_of(view, move, values)
+            count += 1
+            if price < best_price:
+                best, best_price = move, price
+        for index in range(count if word(view._table, at.WANTS_PRICES) else 0):
+            set_real(view._table, at.PRICES + index * WORD, prices[index])
+        return best
+
+    return choose
+
+
+@inlined
+def leave_move(table: Block, lane: int, move: Move) -> None:
+    set_byte(table, at.MOVE_COLOUR + lane, move.colour)
+    set_byte(table, at.MOVE_POSITION + lane, move.position)
+
+
+def in_compiled_code(choose: Choose, kinds: Sequence[type]) -> Callable[[Block, int, int], int]:
+    """A policy's code, to be compiled: make a move in each of `lanes`. `kinds` are those of its parameters."""
+    read_values = _value_reader(kinds)
+
+    def decide_all(table: Block, lanes: int, policy: int) -> int:
+        values, stop = read_values(policy), word(table, at.STOP)
+        if needs_survey():
+            survey(table)
+        while lanes:
+            if flag(stop):
+                return at.STOPPED
+            lane, lanes = lowest_bit(lanes), without_lowest(lanes)
+            move = choose(open_decision(table, lane), values)
+            if not (0 <= move.colour < at.colour_rows() and 0 <= move.position < MAX_VALUE):
+                raise ValueError  # the engine checks the rest
+            leave_move(table, lane, move)
+        return at.DONE
+
+    return decide_all
+
+
+def in_python(choose: Callable[[View, int], Move]) -> Callback:
+    """A policy's Python. `choose` also gets the status with which compiled code gave up, if it did."""
+
+    def decide_all(address: int, lanes: int, status: int) -> int:
+        size, lanes = word(Memory.at(address, WORD), at.SIZE), lanes % 2**64
+        while lanes:
+            table, lane, lanes = Memory.at(address, size), lowest_bit(lanes), without_lowest(lanes)
+            if flag(word(table, at.STOP)):
+                return at.STOPPED
+            try:
+                survey(table)
+                leave_move(table, lane, choose(open_decision(table, lane), min(status, 0)))
+            finally:
+                table.close(_OVER)
+        return at.DONE
+
+    return Callback(decide_all, at.FAILED)
+
+
+def policy_record(code: int, python: int, cheats: bool, values: Values) -> np.ndarray:
+    """The memory whose address is a policy."""
+    words = [each._address if isinstance(each, Policy) else each for each in (code, python, cheats, *values)]
+    return np.array([np.float64(each).view(np.int64) if isinstance(each, float) else each for each in words], np.int64)
+
+
+def _value_reader(kinds: Sequence[type]) -> Callable[[int], Values]:
+    """A function for compiled code: the tuple of parameter values in a policy."""
+    result = types.Tuple([_KINDS[kind] for kind in kinds])
+
+    def read_values(policy: int) -> Values:
+        raise TypeError("for compiled code only")
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = []
+        for index, kind in enumerate(kinds):
+            value = builder.load(
+                pointer(builder, args[0], I64(at.POLICY_PARAMETERS + index * WORD), F64 if kind is float else I64)
+            )
+            if kind is bool:
+                value = cgutils.as_bool_bit(builder, value)
+            values.append(cgutils.make_anonymous_struct(builder, [value]) if kind is str else value)
+        return context.make_tuple(builder, result, values)
+
+    define(read_values, 1, lambda policy: result(policy), emit)
+    return read_values

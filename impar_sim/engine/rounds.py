@@ -1,0 +1,162 @@
+"""Rounds and games: dealing, moving the clock on, and deciding who won."""
+
+from impar_sim.engine import dispute
+from impar_sim.engine import layout as at
+from impar_sim.engine.asking import ask_strategies
+from impar_sim.engine.layout import DONE, FAILED, ROW, WIDE_ROW
+from impar_sim.engine.rulebook import round_the_table
+from impar_sim.engine.rules import MAX_PLAYERS, WIN
+from impar_sim.engine.scores import clear_scores, round_scores, total_scores
+from impar_sim.engine.shuffling import shuffle_bag, sort
+from impar_sim.native.bits import lowest_bit
+from impar_sim.native.jit import compiled, inlined, never_inline
+from impar_sim.native.lanes import (
+    Lanes,
+    everywhere,
+    load,
+    load_wide,
+    mask_of,
+    minimum,
+    ones,
+    store,
+    store_wide,
+    true_lanes,
+    where,
+    widen,
+)
+from impar_sim.native.memory import Block, add_to_word, set_word, word
+
+_SCORE_BITS = 12  # room for any round's score
+
+
+@inlined
+def open_game(table: Block) -> None:
+    set_word(table, at.ROUND, -1)
+    set_word(table, at.TILES_LEFT, 0)
+    set_word(table, at.PLAYING, word(table, at.ACTIVE))
+
+
+@inlined
+def hand_out_racks(table: Block, round_: int) -> None:
+    """Rule 1. The games on one deal share its bags, so each is shuffled when it is first needed."""
+    if round_ == word(table, at.ROUNDS_DEALT):
+        shuffle_bag(table, round_)
+        add_to_word(table, at.ROUNDS_DEALT, 1)
+    players, size, bag = word(table, at.PLAYERS), word(table, at.TILES_EACH), at.bag_rows(table, round_)
+    for seat in range(players):
+        rack, owner = at.rack_rows(seat), load(table, at.SEATED + seat * ROW)
+        store(table, at.owner_row(seat), owner)
+        for slot in range(size):
+            store(table, rack + slot * ROW, load(table, bag + (seat * size + slot) * ROW))
+        ordered = dispute.has_sorted_rack(table, owner)
+        if true_lanes(ordered):
+            sort(table, rack, size, ordered)
+    undealt = at.bag_size(table) - players * size
+    for index in range(undealt):
+        store(table, at.UNDEALT + index * ROW, load(table, bag + (players * size + index) * ROW))
+    set_word(table, at.UNDEALT_COUNT, undealt)
+    set_word(table, at.SURVEYED, at.NOT_SURVEYED)
+
+
+@inlined
+def opener_of(table: Block, round_: int) -> Lanes:
+    if round_ == 0:
+        return everywhere(0)
+    if word(table, at.LAST_WINNER_OPENS):
+        return load(table, at.LAST_WINNER)
+    return round_the_table(load(table, at.OPENER) + 1, word(table, at.PLAYERS))
+
+
+@compiled
+def open_round(table: Block) -> None:
+    round_, players, size = word(table, at.ROUND) + 1, word(table, at.PLAYERS), word(table, at.TILES_EACH)
+    hand_out_racks(table, round_)
+    for seat in range(players):
+        clear_scores(table, round_, seat)
+    set_word(table, at.ROUND, round_)
+    set_word(table, at.TILES_LEFT, size)
+    set_word(table, at.PLAYED, round_ * players * size)
+    store(table, at.LAST_ROUND, where(mask_of(word(table, at.PLAYING)), round_, load(table, at.LAST_ROUND)))
+    store(table, at.REAL_CHOICES + round_ * at.ROUND_ROWS, 0)
+    store(table, at.OPENER, opener_of(table, round_))
+    store(table, at.LEADER, 0)
+    dispute.pass_lead(table, load(table, at.OPENER))
+    dispute.open_dispute(table)
+    dispute.offer_moves(table)
+
+
+@inlined
+def close_round(table: Block) -> None:
+    """Rule 7: the game ends after its last round, or after one in which a total reaches the target."""
+    round_, target, playing = word(table, at.ROUND), at.variant(table, at.TARGET), word(table, at.PLAYING)
+    for seat in range(word(table, at.PLAYERS) if target else 0):
+        playing &= true_lanes(total_scores(table, round_, seat) < target)
+    set_word(table, at.PLAYING, playing if round_ < word(table, at.ROUNDS) - 1 else 0)
+
+
+@compiled
+def advance(table: Block) -> int:
+    """Make the chosen move in every lane, and go on to the next decision or the end of the round."""
+    never_inline()
+    illegal = dispute.illegal_lanes(table)
+    if illegal:
+        set_word(table, at.LANE, lowest_bit(illegal))
+        return FAILED
+    if word(table, at.NAMING):
+        dispute.name_colour(table)
+    else:
+        dispute.play_tile(table)
+        if word(table, at.NAMING):
+            return DONE
+    add_to_word(table, at.TURN, 1)
+    if word(table, at.TURN) == word(table, at.PLAYERS):
+        dispute.close_dispute(table)
+        if word(table, at.TILES_LEFT) == 0:
+            close_round(table)
+            return DONE
+        dispute.open_dispute(table)
+    dispute.offer_moves(table)
+    return DONE
+
+
+@compiled
+def play_until(table: Block, last_round: int) -> int:
+    """Play on from the decision in hand to the end of `last_round`, or of every game if that is sooner."""
+    while True:
+        if word(table, at.TILES_LEFT) == 0:
+            if word(table, at.ROUND) >= last_round or not word(table, at.PLAYING):
+                return DONE
+            open_round(table)
+        status = ask_strategies(table) or advance(table)
+        if status != DONE:
+            return status
+
+
+@compiled
+def share_win(table: Block) -> None:
+    """Rule 8: the lowest total wins, then the lowest score in the last round. Those still tied share the win."""
+    players, best = word(table, at.PLAYERS), widen(1 << 30)
+    for seat in range(players):
+        total, last = total_scores(table, word(table, at.ROUND), seat), widen(0)
+        for round_ in range(word(table, at.ROUND) + 1):
+            last = where(load(table, at.LAST_ROUND) == round_, round_scores(table, round_, seat), last)
+        standing = (total << _SCORE_BITS) + last
+        store_wide(table, at.TOTALS + seat * WIDE_ROW, total)
+        store_wide(table, at.STANDINGS + seat * WIDE_ROW, standing)
+        best = minimum(best, standing)
+    winners = everywhere(0)
+    for seat in range(players):
+        store(table, at.SHARES + seat * ROW, ones(load_wide(table, at.STANDINGS + seat * WIDE_ROW) == best))
+        winners += load(table, at.SHARES + seat * ROW)
+    share = share_among(winners)
+    for seat in range(players):
+        store(table, at.SHARES + seat * ROW, where(load(table, at.SHARES + seat * ROW), share, 0))
+
+
+@inlined
+def share_among(players: Lanes) -> Lanes:
+    """WIN // players, since lanes cannot divide."""
+    share = everywhere(0)
+    for count in range(1, MAX_PLAYERS + 1):
+        share = where(players == count, WIN // count, share)
+    return share

@@ -1,0 +1,57 @@
+"""What a tile does in a dispute. The numbers are those of docs/rules.md.
+
+Each rule takes lanes, for the engine's 64 games, or plain numbers, for a view's one.
+"""
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.layout import top_value, variant
+from impar_sim.native.jit import inlined
+from impar_sim.native.lanes import Lanes, maximum, minimum, where
+from impar_sim.native.memory import Block, word
+
+
+@inlined
+def round_the_table(seat: Lanes, players: int) -> Lanes:
+    """A seat or turn from -players to 2 * players - 1, brought into range without a division."""
+    return seat + where(seat < 0, players, 0) - where(seat >= players, players, 0)
+
+
+@inlined
+def colour_after(table: Block, turn: int, current: Lanes, colour: Lanes) -> Lanes:
+    """Rules 2 and 3: the leader's tile sets the current colour, and so may a tile played for want of it."""
+    return colour if turn == 0 or word(table, at.OFF_COLOUR_CHANGES) else current
+
+
+@inlined
+def may_name(table: Block, turn: int) -> bool:
+    """Rule 4: a tile of the top value names the current colour, unless it is played last."""
+    return word(table, at.TOP_NAMES) != 0 and turn < word(table, at.PLAYERS) - 1
+
+
+@inlined
+def value_to_win(table: Block, highest: Lanes) -> Lanes:
+    """Rule 5: the highest value wins, and of equals the one played last."""
+    return highest + 1 if variant(table, at.FIRST_OF_EQUALS) else highest
+
+
+@inlined
+def strength(table: Block, colour: Lanes, value: Lanes, led: Lanes) -> Lanes:
+    """A tile's value in the contest, which is 0 if its colour cannot win."""
+    return where(colour == led, value, 0) if variant(table, at.LED_COLOUR_ONLY) else value
+
+
+@inlined
+def opening_stake(table: Block) -> int:
+    points = variant(table, at.POINTS)
+    return top_value(table) if points == at.LOWEST_VALUE else 1 if points == at.ONE_POINT else 0
+
+
+@inlined
+def stake_after(table: Block, stake: Lanes, value: Lanes) -> Lanes:
+    """Rule 6: the winner scores the lowest value in the dispute."""
+    points = variant(table, at.POINTS)
+    if points == at.LOWEST_VALUE:
+        return minimum(stake, value)
+    if points == at.HIGHEST_VALUE:
+        return maximum(stake, value)
+    return stake + value if points == at.SUM_OF_VALUES else stake

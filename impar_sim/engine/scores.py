@@ -1,0 +1,53 @@
+"""Each seat's points in each round. A score can outgrow a byte, so it is two rows: its units, then its 128s."""
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.layout import ROW
+from impar_sim.native.jit import inlined
+from impar_sim.native.lanes import Lanes, load, ones, store, widen
+from impar_sim.native.memory import Block, byte, set_byte
+
+_UNIT_BITS, _UNITS = 7, 127
+
+
+@inlined
+def _rows(round_: int, seat: int) -> int:
+    return at.SCORES + round_ * at.ROUND_ROWS + seat * at.SCORE
+
+
+@inlined
+def clear_scores(table: Block, round_: int, seat: int) -> None:
+    store(table, _rows(round_, seat), 0)
+    store(table, _rows(round_, seat) + ROW, 0)
+
+
+@inlined
+def add_points(table: Block, round_: int, seat: int, points: Lanes) -> None:
+    """At most 127 at once, so a carry shows as a negative byte."""
+    row = _rows(round_, seat)
+    units = load(table, row) + points
+    store(table, row, units & _UNITS)
+    store(table, row + ROW, load(table, row + ROW) + ones(units < 0))
+
+
+@inlined
+def round_scores(table: Block, round_: int, seat: int) -> Lanes:
+    return (widen(load(table, _rows(round_, seat) + ROW)) << _UNIT_BITS) + load(table, _rows(round_, seat))
+
+
+@inlined
+def total_scores(table: Block, last_round: int, seat: int) -> Lanes:
+    points = widen(0)
+    for round_ in range(last_round + 1):
+        points += round_scores(table, round_, seat)
+    return points
+
+
+@inlined
+def round_score(table: Block, lane: int, round_: int, seat: int) -> int:
+    place = _rows(round_, seat) + lane
+    return (byte(table, place + ROW) << _UNIT_BITS) + byte(table, place)
+
+
+def set_round_score(table: Block, lane: int, round_: int, seat: int, points: int) -> None:
+    set_byte(table, _rows(round_, seat) + lane, points & _UNITS)
+    set_byte(table, _rows(round_, seat) + ROW + lane, points >> _UNIT_BITS)

@@ -1,0 +1,58 @@
+"""Shuffling, sorting and dealing, in all lanes at once."""
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.layout import LANE_BLOCK, ROW
+from impar_sim.engine.streams import below, draw
+from impar_sim.engine.tiles import STRIDE
+from impar_sim.native.jit import compiled
+from impar_sim.native.lanes import LANES, Lanes, load, maximum, minimum, store, where
+from impar_sim.native.memory import Block, set_byte, word
+
+# Six numbers under 72 from 64 bits are uniform to within one part in a hundred million.
+PICKS_PER_DRAW = 6
+DRAWS_PER_SHUFFLE = 16
+SEATING_SHUFFLE = 0  # shuffle 1 + r deals round r, and redrawing uses those from REDRAW_SHUFFLES on
+REDRAW_SHUFFLES = 32
+
+
+@compiled
+def shuffle(table: Block, rows: int, count: int, number: int) -> None:
+    """Fisher-Yates on `count` rows. `number` says which of the deal's independent shuffles this is."""
+    for first in range(1, count, PICKS_PER_DRAW):
+        index = number * DRAWS_PER_SHUFFLE + first // PICKS_PER_DRAW
+        for lane in range(LANES):
+            bits = draw(word(table, at.DEAL_KEY + lane * LANE_BLOCK), index)
+            for step in range(PICKS_PER_DRAW):
+                set_byte(table, at.PICKS + (first + step) * ROW + lane, below(bits, first + step + 1))
+                bits *= first + step + 1
+    for last in range(1, count):
+        # Lanes cannot index rows separately, so each lane's swap happens as its row comes by.
+        distance = load(table, at.PICKS + last * ROW)
+        newcomer = displaced = load(table, rows + last * ROW)
+        for row in range(rows, rows + last * ROW, ROW):
+            here, tile = distance == 0, load(table, row)
+            store(table, row, where(here, newcomer, tile))
+            displaced = where(here, tile, displaced)
+            distance -= 1
+        store(table, rows + last * ROW, displaced)
+
+
+@compiled
+def sort(table: Block, rows: int, count: int, lanes: Lanes) -> None:
+    """Put `count` rows of tiles in order, in the given lanes."""
+    for last in range(count - 1, 0, -1):
+        carried = load(table, rows)
+        for row in range(rows, rows + last * ROW, ROW):
+            tile = load(table, row + ROW)
+            store(table, row, where(lanes, minimum(carried, tile), carried))
+            carried = where(lanes, maximum(carried, tile), tile)
+        store(table, rows + last * ROW, carried)
+
+
+@compiled
+def shuffle_bag(table: Block, round_: int) -> None:
+    bag, top = at.bag_rows(table, round_), at.top_value(table)
+    for colour in range(word(table, at.COLOURS)):
+        for under in range(top):
+            store(table, bag + (colour * top + under) * ROW, colour * STRIDE + under + 1)
+    shuffle(table, bag, at.bag_size(table), 1 + round_)

@@ -1,0 +1,119 @@
+"""One game, lifted out of its table: a few kilobytes that never change."""
+
+import functools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.deciding import open_decision
+from impar_sim.engine.layout import ROW, WORD
+from impar_sim.engine.plays import Plays
+from impar_sim.engine.scores import round_score
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.tiles import Play, Tile, tile_of
+from impar_sim.engine.view import View
+from impar_sim.native.memory import Memory, byte, word
+
+
+class Dispute(NamedTuple):
+    plays: list[Play]
+    winner: int
+    points: int
+
+
+class _Column:
+    """Answers for the rows of lane 0, from that lane's bytes alone."""
+
+    def __init__(self, cells: bytes) -> None:
+        self._cells = memoryview(cells).cast("b")
+
+    def __getitem__(self, offset: int) -> int:
+        return self._cells[(offset - at.GAME_ROWS) // ROW]
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Column, (self._cells.tobytes(),)
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """`words` are the game's words and its lane's block, and `cells` its byte of each row."""
+
+    setup: Setup
+    words: bytes
+    cells: bytes
+
+    def _memory(self) -> Memory:
+        return Memory(memoryview(bytearray(at.GAME_WORDS[0]) + self.words).cast("q"), _Column(self.cells))
+
+    def _word(self, offset: int) -> int:
+        return memoryview(self.words).cast("q")[(offset - at.GAME_WORDS[0]) // WORD]
+
+    def _rows(self, start: int, count: int, step: int = ROW) -> bytes:
+        return self.cells[(start - at.GAME_ROWS) // ROW :: step // ROW][:count]
+
+    def view(self) -> View:
+        """It has memory of its own, so it lasts."""
+        return open_decision(self._memory(), 0)
+
+    @property
+    def over(self) -> bool:
+        return not self._word(at.PLAYING)
+
+    @property
+    def rounds(self) -> int:
+        """How many have begun."""
+        return self._rows(at.LAST_ROUND, 1)[0] + 1
+
+    @property
+    def scores(self) -> list[list[int]]:
+        """By round so far, then by seat."""
+        memory, seats = self._memory(), range(self.setup.players)
+        return [[round_score(memory, 0, round_, seat) for seat in seats] for round_ in range(self.rounds)]
+
+    @property
+    def winners(self) -> list[int]:
+        return [seat for seat, shares in enumerate(self._rows(at.SHARES, self.setup.players)) if shares and self.over]
+
+    @property
+    def entries(self) -> list[int]:
+        """By seat."""
+        return [owner % at.SEES_OWN for owner in self._rows(at.SEATED, self.setup.players)]
+
+    def bags(self) -> list[list[Tile]]:
+        """For each round that has been dealt: the tiles seat by seat, then the undealt ones."""
+        memory, size = self._memory(), self.setup.bag_size
+        return [_tiles(self._rows(at.bag_rows(memory, each), size)) for each in range(word(memory, at.ROUNDS_DEALT))]
+
+    def rack_to_move(self) -> list[Tile]:
+        """With its values, in the order that positions count."""
+        left = self._word(at.TILES_LEFT) - self._word(at.NAMING)
+        return _tiles(self._rows(at.rack_rows(self._word(at.TURN)), left))
+
+    def plays(self) -> list[Play]:
+        """All that are known."""
+        memory, most = self._memory(), self.rounds * self.setup.tiles_each * self.setup.players
+        return list(Plays(memory, 0, word(memory, at.FORGOTTEN), min(word(memory, at.PLAYED), most)))
+
+    def disputes(self, last: int | None = None) -> list[Dispute]:
+        """Those that are finished and known, or only the `last` few of them."""
+        memory, players = self._memory(), self.setup.players
+        stop = min(word(memory, at.PLAYED) // players, self.rounds * self.setup.tiles_each)
+        found = []
+        for number in range(word(memory, at.FORGOTTEN) // players, stop)[-(last or stop) :]:
+            plays, rows = (
+                list(Plays(memory, 0, number * players, (number + 1) * players)),
+                at.dispute_rows(memory, number),
+            )
+            found.append(
+                Dispute(
+                    plays, plays[byte(memory, rows + at.DISPUTE_WINNING)].seat, byte(memory, rows + at.DISPUTE_POINTS)
+                )
+            )
+        return found
+
+
+_tile_of = functools.cache(tile_of)
+
+
+def _tiles(codes: bytes) -> list[Tile]:
+    return list(map(_tile_of, codes))

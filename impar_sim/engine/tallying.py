@@ -1,0 +1,124 @@
+"""The kernel behind every experiment: play a range of deals, and add up how each strategy and seat did.
+
+A *measure* is a sum over the games of one deal. The tally holds each measure's sum and sum of squares over
+deals, then the sums of products of the entries' shares.
+"""
+
+from impar_sim.engine import layout as at
+from impar_sim.engine.asking import owner_mark
+from impar_sim.engine.layout import DONE, LANE_BLOCK, ROW, STOPPED, WIDE_ROW, WORD
+from impar_sim.engine.rounds import open_game, play_until, share_win
+from impar_sim.engine.rules import MAX_PLAYERS
+from impar_sim.engine.shuffling import SEATING_SHUFFLE, shuffle
+from impar_sim.engine.streams import deal_key, game_key
+from impar_sim.native.bits import first_bits
+from impar_sim.native.jit import compiled, inlined
+from impar_sim.native.lanes import LANES, Lanes, dot, load, load_wide, mask_of, store, store_wide, total, where
+from impar_sim.native.memory import Block, add_to_word, call, flag, set_word, word
+
+ENTRY_SHARES, ENTRY_POINTS, SEAT_SHARES, SEAT_POINTS, MEASURE_COUNT = range(0, 5 * MAX_PLAYERS, MAX_PLAYERS)
+PRODUCTS = 2 * MEASURE_COUNT
+TALLY_WORDS = PRODUCTS + MAX_PLAYERS**2
+
+
+def sum_and_squares(sums: list[int], measure: int) -> tuple[int, int]:
+    return sums[2 * measure], sums[2 * measure + 1]
+
+
+def sum_of_products(sums: list[int], entry: int, earlier: int) -> int:
+    """Of two entries' shares."""
+    return sums[PRODUCTS + entry * MAX_PLAYERS + earlier]
+
+
+@inlined
+def measured(table: Block, measure: int) -> Lanes:
+    return where(mask_of(word(table, at.ACTIVE)), load_wide(table, at.MEASURES + measure * WIDE_ROW), 0)
+
+
+@inlined
+def add_to_measure(table: Block, measure: int, amount: Lanes) -> None:
+    row = at.MEASURES + measure * WIDE_ROW
+    store_wide(table, row, load_wide(table, row) + amount)
+
+
+@compiled
+def bank_measure(table: Block, measure: int, sums: int) -> None:
+    """Add a measure and its square to the two words at `sums`, and clear it for the next deals."""
+    values = measured(table, measure)
+    add_to_word(sums, 0, total(values))
+    add_to_word(sums, WORD, dot(values, values))
+    store_wide(table, at.MEASURES + measure * WIDE_ROW, 0)
+
+
+@compiled
+def prepare_deals(table: Block, first: int, count: int) -> None:
+    """Give the lanes `count` deals, and draw each one's order round the table."""
+    players, seed = word(table, at.PLAYERS), word(table, at.SEED)
+    set_word(table, at.FIRST_DEAL, first)
+    set_word(table, at.ACTIVE, first_bits(count))
+    for lane in range(LANES):
+        set_word(table, at.DEAL_KEY + lane * LANE_BLOCK, deal_key(seed, first + lane))
+    set_word(table, at.ROUNDS_DEALT, 0)
+    for place in range(players):
+        store(table, at.ORDER + place * ROW, owner_mark(table, word(table, at.LINEUP + place * WORD)))
+    if word(table, at.ROTATIONS) > 1:
+        shuffle(table, at.ORDER, players, SEATING_SHUFFLE)
+
+
+@compiled
+def seat_players(table: Block, rotation: int) -> None:
+    """Set the table for the deals' game number `rotation`."""
+    players = word(table, at.PLAYERS)
+    for place in range(players):
+        store(table, at.SEATED + (place + rotation) % players * ROW, load(table, at.ORDER + place * ROW))
+    for block in range(0, LANES * LANE_BLOCK, LANE_BLOCK):
+        set_word(table, at.GAME_KEY + block, game_key(word(table, at.DEAL_KEY + block), rotation))
+    set_word(table, at.ROTATION, rotation)
+    open_game(table)
+
+
+@compiled
+def measure_game(table: Block) -> None:
+    share_win(table)
+    for seat in range(word(table, at.PLAYERS)):
+        shares, points = load(table, at.SHARES + seat * ROW), load_wide(table, at.TOTALS + seat * WIDE_ROW)
+        add_to_measure(table, SEAT_SHARES + seat, shares)
+        add_to_measure(table, SEAT_POINTS + seat, points)
+        for entry in range(word(table, at.ENTRIES)):
+            here = load(table, at.SEATED + seat * ROW) == owner_mark(table, entry)
+            add_to_measure(table, ENTRY_SHARES + entry, where(here, shares, 0))
+            add_to_measure(table, ENTRY_POINTS + entry, where(here, points, 0))
+
+
+@compiled
+def bank_deals(table: Block) -> None:
+    tally = word(table, at.TALLY)
+    for one in range(word(table, at.ENTRIES)):
+        for other in range(one):
+            product = dot(measured(table, ENTRY_SHARES + one), measured(table, ENTRY_SHARES + other))
+            add_to_word(tally, (PRODUCTS + one * MAX_PLAYERS + other) * WORD, product)
+    for measure in range(MEASURE_COUNT):
+        if measure % MAX_PLAYERS < word(table, at.ENTRIES if measure < SEAT_SHARES else at.PLAYERS):
+            bank_measure(table, measure, tally + 2 * measure * WORD)
+
+
+def play_deals(table: Block, first: int, stop: int) -> int:
+    """Kernel: play the deals from `first` up to `stop`."""
+    for start in range(first, stop, LANES):
+        if flag(word(table, at.STOP)):
+            return STOPPED
+        prepare_deals(table, start, min(stop - start, LANES))
+        for rotation in range(word(table, at.ROTATIONS)):
+            if word(table, at.SKIPPED_ROTATIONS) >> rotation & 1:
+                continue
+            seat_players(table, rotation)
+            status = play_until(table, word(table, at.ROUNDS) - 1)
+            if status != DONE:
+                return status
+            measure_game(table)
+            for slot in (0, WORD):
+                observer = word(table, at.OBSERVERS + slot)
+                if observer:
+                    call(observer, table, word(table, at.OBSERVED + slot), start - word(table, at.CHUNK_START))
+        bank_deals(table)
+    return DONE

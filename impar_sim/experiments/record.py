@@ -1,0 +1,60 @@
+"""Game records, from the engine that plays matches."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+from impar_sim.engine.rules import MAX_PLAYERS, RulesLike
+from impar_sim.engine.table import LANES
+from impar_sim.experiments.cast import StrategyLike
+from impar_sim.experiments.match import Match
+from impar_sim.game.records import Record, record_of
+from impar_sim.inputs import MAX_GAMES, Count, whole_number
+from impar_sim.running.batch import Batch
+from impar_sim.running.chunks import blaming, prepare, set_table
+from impar_sim.running.executors import run_all
+
+
+def record(
+    lineup: Sequence[StrategyLike],
+    games: Count = 1,
+    *,
+    seed: Count | None = None,
+    rules: RulesLike = None,
+    fixed_seats: bool = False,
+    game: Count | None = None,
+) -> Iterator[Record]:
+    """Yield the games that `match` plays with the same arguments, each as a dict (see docs/formats.md).
+
+    With `game`, play only the one of that number, counted from 0.
+    """
+    only = None if game is None else whole_number("game", game, 0, MAX_GAMES + MAX_PLAYERS)
+    batch = Match(lineup, games, seed=seed, rules=rules, fixed_seats=fixed_seats).batch()
+    prepare(batch)
+    if only is None:
+        return _records(batch, range(batch.stop), None)
+    deal, rotation = divmod(only, batch.rotations)
+    return _records(batch, range(deal, deal + 1), rotation)
+
+
+def _records(batch: Batch, deals: range, rotation: int | None) -> Iterator[Record]:
+    table, interpreted = set_table(batch, batch.entries), any(player.interpreted for player in batch.entries)
+    step = 1 if interpreted or any(player.depth for player in batch.entries) else LANES
+
+    def play(some: range) -> Iterator[Record]:
+        with blaming(batch, batch.entries):
+            games = table.games(some, rotation)
+        seated = {number: [batch.entries[entry] for entry in state.entries] for number, state in games.items()}
+        return (
+            record_of(
+                games[number],
+                batch.seed,
+                number,
+                [each.label for each in players],
+                [seat for seat, each in enumerate(players) if each.cheats],
+            )
+            for number, players in seated.items()
+        )
+
+    for start in deals[::step]:
+        some = range(start, min(start + step, deals.stop), step)
+        yield from run_all([functools.partial(play, some)], table.stop, interpreted)[0]

@@ -1,0 +1,1 @@
+"""The engine for people: a game to step, positions and records."""

@@ -1,0 +1,174 @@
+"""A game to step from Python."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from impar_sim.engine import by_hand
+from impar_sim.engine.rules import MAX_PLAYERS, Rules, RulesLike, as_rules
+from impar_sim.engine.setups import Setup, read_players
+from impar_sim.engine.state import State
+from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, NONE, Move, Tile
+from impar_sim.engine.view import View
+from impar_sim.errors import InputError, brief
+from impar_sim.game import picture
+from impar_sim.game.position import Position, position_of
+from impar_sim.game.record_checks import checked
+from impar_sim.game.records import Record, record_of
+from impar_sim.game.referee import after_naming, after_play
+from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
+
+Step = tuple[int, Tile] | int  # a seat's play, or the colour that it names
+
+
+class _Origin(NamedTuple):
+    """What a record says of a game, and the streams that deal it."""
+
+    seed: int | None
+    number: int
+    seats: tuple[str, ...]
+    cheaters: tuple[int, ...]
+    deal: int
+    rotation: int
+
+
+class Game:
+    """One game, to be played a move at a time under the engine's own rules. Forced moves are stepped too.
+
+    Args:
+        players: 2 to 6.
+        rules: a Rules, or a mapping of its options.
+        seed: fixes the deals and the strategies' random stream. With None, one is drawn and reported.
+        deal: which of the seed's deals. It is that game of `record(..., fixed_seats=True)`.
+    """
+
+    __slots__ = ("_origin", "_state")
+
+    def __init__(self, players: Count = 4, rules: RulesLike = None, seed: Count | None = 1, deal: Count = 0) -> None:
+        setup, number = (
+            Setup(read_players(players), as_rules(rules)),
+            whole_number("deal", deal, 0, MAX_GAMES + MAX_PLAYERS),
+        )
+        seed, seats = read_seed(seed), tuple(f"player {seat}" for seat in range(setup.players))
+        self._origin, self._state = _Origin(seed, number, seats, (), number, 0), by_hand.start(setup, seed, number)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any], moves: Count | None = None) -> Game:
+        """A recorded game after so many moves, namings included, or after all. It may go on differently."""
+        recorded = checked(record)
+        setup, bags = recorded.setup, [round_.bag for round_ in recorded.rounds]
+        plays = (play for round_ in recorded.rounds for dispute in round_.disputes for play in dispute.plays)
+        steps = list(_steps_of((play.seat, play.tile, play.names) for play in plays))
+        count = len(steps) if moves is None else whole_number("moves", moves, 0, len(steps))
+        # A record does not say whether the seats were rotated, but its racks do.
+        seed, number = (recorded.seed or 0) % 2**63, recorded.game % 2**63
+        dealt = by_hand.start(setup, seed, number).bags()[0]
+        fixed = set(dealt[: setup.tiles_each]) == set(bags[0][: setup.tiles_each]) and set(
+            dealt[-2 * setup.tiles_each :]
+        ) == set(bags[0][-2 * setup.tiles_each :])
+        streams = (number, 0) if fixed else divmod(number, setup.players)
+        origin = _Origin(recorded.seed, recorded.game, tuple(recorded.seats), tuple(recorded.cheaters), *streams)
+        return _replayed(setup.rules, tuple(origin), bags, steps[:count])
+
+    @property
+    def players(self) -> int:
+        return self._state.setup.players
+
+    @property
+    def rules(self) -> Rules:
+        return self._state.setup.rules
+
+    @property
+    def over(self) -> bool:
+        return self._state.over
+
+    @property
+    def seat(self) -> int | None:
+        """The player to move, or None once the game is over."""
+        return None if self.over else self._state.view().seat
+
+    @property
+    def totals(self) -> list[int]:
+        """Each seat's points so far."""
+        return [sum(each) for each in zip(*self._state.scores, strict=True)]
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that share the win. There are none until the game is over."""
+        return self._state.winners
+
+    def _going_on(self) -> State:
+        if self._state.over:
+            raise InputError("the game is over, so nobody is to move; see totals, winners and record()")
+        return self._state
+
+    def view(self) -> View:
+        """What the player to move knows. It stays valid, and later moves do not change it."""
+        return self._going_on().view()
+
+    def play(self, move: Move) -> None:
+        """Make one of `view().moves`. Any other is refused, and changes nothing."""
+        state, later = self._going_on(), None
+        try:
+            colour, position = map(operator.index, move)
+        except (TypeError, ValueError):
+            colour = position = NONE
+        if 0 <= colour < MAX_COLOURS and 0 <= position < MAX_VALUE and not isinstance(move, Tile):
+            later = by_hand.after(state, Move(colour, position))
+        if later is None:
+            raise InputError(f"{brief(move)} is illegal for seat {self.seat}; the legal moves are {self.view().moves}")
+        self._state = later
+
+    def copy(self) -> Game:
+        """The same game, with the same hidden tiles and later deals, to go on with separately."""
+        other = object.__new__(type(self))
+        other._origin, other._state = self._origin, self._state
+        return other
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def record(self) -> Record:
+        """The finished game, as `record` would give it."""
+        if not self.over:
+            raise InputError("only a finished game has a record; play on, or keep this one with copy() or pickle")
+        return record_of(self._state, *self._origin[:4])
+
+    def position(self) -> Position:
+        """What the player to move knows of this round, and the scores."""
+        return position_of(self._going_on().view(), self.rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As its deals and moves, which any later version can play again."""
+        bags = [list(map(tuple, bag)) for bag in self._state.bags()]
+        plays = ((play.seat, (play.colour, play.value), play.names) for play in self._state.plays())
+        return _replayed, (self.rules, tuple(self._origin), bags, list(_steps_of(plays)))
+
+    def __repr__(self) -> str:
+        return picture.as_text(self._state)
+
+    def _repr_html_(self) -> str:
+        return picture.as_html(self._state)
+
+
+def _steps_of(plays: Iterable[tuple[int, Any, int | None]]) -> Iterable[Step]:
+    return itertools.chain.from_iterable(
+        [(seat, tile), *[names] * (names not in (None, NONE))] for seat, tile, names in plays
+    )  # type: ignore[list-item]
+
+
+def _replayed(rules: Rules, origin: tuple[Any, ...], bags: Sequence[Sequence[Tile]], steps: Sequence[Step]) -> Game:
+    """Pickles name this function, so it keeps its place and its arguments."""
+    game = object.__new__(Game)
+    game._origin = known = _Origin(*origin)
+    bags = [[Tile(*tile) for tile in bag] for bag in bags]
+    state = by_hand.start(Setup(len(known.seats), rules), (known.seed or 0) % 2**63, known.deal, known.rotation, bags)
+    for step in steps:
+        state = after_naming(state, step) if isinstance(step, int) else after_play(state, step[0], Tile(*step[1]))
+    game._state = state
+    return game

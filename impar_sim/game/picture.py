@@ -1,0 +1,91 @@
+"""A game's table as its player to move sees it: as text, and for a notebook."""
+
+import html
+from typing import NamedTuple
+
+from impar_sim.engine.rules import changed_rules
+from impar_sim.engine.state import State
+from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, NONE, Play, Tile
+from impar_sim.engine.view import View
+
+_HEADER = ("seat", "points", "played", "rack")
+_FACES = dict(zip(LETTERS, ("#ffddcc", "#fbf3a4", "#c4f0df", "#cfe7fa", "#efd5f2", "#ffd08a"), strict=True))
+
+
+class _Picture(NamedTuple):
+    above: list[str]
+    rows: list[tuple[str, str, str, str]]
+    below: list[str]
+
+
+def _played(play: Play) -> str:
+    return f"{Tile(play.colour, play.value)}" + ("" if play.names == NONE else f" names {LETTERS[play.names]}")
+
+
+def _rack(view: View, seat: int) -> str:
+    if seat != view.seat:
+        return " ".join(map(str, view.tiles(seat)))
+    return " ".join(f"{LETTERS[colour]}?" for colour in range(view.colours) for _ in range(view.held(colour)))
+
+
+def _picture(state: State) -> _Picture:
+    totals = [str(sum(each)) for each in zip(*state.scores, strict=True)]
+    rules = [f"Rules: {', '.join(changed_rules(state.setup.rules))}."] * bool(changed_rules(state.setup.rules))
+    last = [
+        f"Last dispute: {', '.join(map(_played, each.plays))}. Seat {each.winner} took {each.points}."
+        for each in state.disputes(last=1)
+    ]
+    if state.over:
+        won = (
+            f"Seat {state.winners[0]} wins"
+            if len(state.winners) == 1
+            else f"Seats {', '.join(map(str, state.winners))} share the win"
+        )
+        return _Picture(
+            [f"The game is over. {won}.", *rules],
+            [(f"  {seat}", each, "", "") for seat, each in enumerate(totals)],
+            last,
+        )
+    view = state.view()
+    played = {play.seat: _played(play) for play in view.dispute}
+    rows = [
+        (f"{'>' if seat == view.seat else ' '} {seat}", totals[seat], played.get(seat, ""), _rack(view, seat))
+        for seat in range(view.players)
+    ]
+    number = view.tiles_each - view.tiles_left + (not view.naming)
+    clock = f"Round {view.round + 1} of {'at most ' * bool(view.target)}{view.rounds}, dispute {number} of {view.tiles_each}."
+    task = "name a colour" if view.naming else "lead" if view.leading else "play"
+    standing = (
+        []
+        if view.leading
+        else [
+            f"The current colour is {COLOUR_NAMES[view.current_colour]}. Seat {view.winning_seat} is winning, with {view.stake} at stake."
+        ]
+    )
+    return _Picture([f"{clock} Seat {view.seat} to {task}.", *rules], rows, standing + last)
+
+
+def as_text(state: State) -> str:
+    above, rows, below = _picture(state)
+    lines = [(*_HEADER[:2], "", "") if state.over else _HEADER, *rows]
+    width = max(len(line[2]) for line in lines)
+    table = [f"  {seat:>4}  {points:>6}  {played:{width}}  {rack}".rstrip() for seat, points, played, rack in lines]
+    return "\n".join([*above, *table, *below])
+
+
+def as_html(state: State) -> str:
+    def drawn(word: str) -> str:
+        style = f"background:{_FACES.get(word[0])};color:#111;border:1px solid #888;border-radius:4px;padding:1px 4px"
+        return f'<span style="{style};display:inline-block">{word}</span>' if word[0] in _FACES else word
+
+    def line(tag: str, cells: tuple[str, ...]) -> str:
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="text-align:left;padding:3px 8px">{cell}</{tag}>' for cell in cells)
+            + "</tr>"
+        )
+
+    above, rows, below = _picture(state)
+    body = [line("td", tuple(" ".join(map(drawn, cell.replace(">", "▶").split())) for cell in row)) for row in rows]
+    before, after = ("".join(f"<p>{html.escape(text)}</p>" for text in texts) for texts in (above, below))
+    return f"{before}<table>{line('th', _HEADER[:2] if state.over else _HEADER)}{''.join(body)}</table>{after}"

@@ -1,0 +1,212 @@
+"""What a player at a real table can see, as they type it. docs/advice.md has the format."""
+
+from __future__ import annotations
+
+import itertools
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from impar_sim.engine import by_hand
+from impar_sim.engine.rules import Rules
+from impar_sim.engine.state import State
+from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, NONE, Play, Tile
+from impar_sim.engine.view import View
+from impar_sim.errors import InputError, located
+from impar_sim.game.position_file import SCORES_EXAMPLE, Dispute, Seen, read_seen
+from impar_sim.game.referee import after_naming, after_play, is_naming
+from impar_sim.game.scoring import could_give, points_range
+from impar_sim.toml_files import read_toml
+
+
+class Position:
+    """One decision, from what the player can see. The keywords are those of a position file.
+
+    Making one checks it: an impossible position raises InputError with the reason.
+    """
+
+    def __init__(self, **keys: Any) -> None:
+        self._seen = seen = read_seen(keys)
+        _check_tiles(seen)
+        _check_counts(seen)
+        self._state = _state_of(seen)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Position:
+        """Read a position file."""
+        content = read_toml(Path(path))
+        with located(str(path)):
+            return cls(**content)
+
+    def __repr__(self) -> str:
+        seen = self._seen
+        return (
+            f"<Position: seat {seen.seat} of {seen.setup.players}, round {seen.round + 1}, {sum(seen.held)} tiles left>"
+        )
+
+    def __getstate__(self) -> Seen:
+        return self._seen
+
+    def __setstate__(self, seen: Seen) -> None:
+        self._seen, self._state = seen, _state_of(seen)
+
+
+def position_of(view: View, rules: Rules) -> Position:
+    """From the view alone, so it holds nothing that the player does not know."""
+
+    def typed(play: Play) -> str:
+        return f"{Tile(play.colour, play.value)} at {play.position}" + f" names {LETTERS[play.names]}" * (
+            play.names != NONE
+        )
+
+    seats, plays = range(view.players), [play for play in view.plays if play.round == view.round]
+    earlier = [plays[start:][: view.players] for start in range(0, len(plays) - len(view.dispute), view.players)]
+    return Position(
+        rules=rules,
+        seat=view.seat,
+        round=view.round + 1,
+        opener=view.opener,
+        scores=[[view.round_score(seat, round_) for seat in seats] for round_ in range(view.round + 1)],
+        held={LETTERS[colour]: view.held(colour) for colour in range(view.colours)},
+        racks={seat: list(map(str, view.tiles(seat))) for seat in seats if seat != view.seat},
+        earlier=[{"leader": each[0].seat, "plays": list(map(typed, each))} for each in earlier],
+        dispute=list(map(typed, view.dispute)),
+        naming=view.naming,
+    )
+
+
+def _state_of(seen: Seen) -> State:
+    """A game at this decision, reached by making the remembered plays under the engine's rules."""
+    setup, own = seen.setup, _possible_rack(seen)
+    racks = [list(seen.racks.get(seat, own)) for seat in range(setup.players)]
+    for seat, play in seen.plays():
+        racks[seat].append(play.tile)
+    first, forgotten = seen.disputes[0].leader, setup.tiles_each - len(racks[0])
+    due = (seen.opener + forgotten) % setup.players
+    if (not forgotten or setup.rules.next_leader == "left") and first != due:
+        raise InputError(
+            f"by these plays seat {first} led dispute {forgotten + 1}, but with seat {seen.opener} opening the "
+            f"round, seat {due} did; check seat, opener and dispute"
+        )
+    state = by_hand.join(
+        setup, seen.round, seen.opener, first, racks, [tile for tile in _unseen(seen) if tile not in own]
+    )
+    for number, dispute in enumerate(seen.disputes, 1):
+        current = dispute is seen.disputes[-1]
+        state = _after_plays(
+            state, dispute, "dispute" if current else f"earlier dispute {number}", current and seen.naming
+        )
+    if seen.naming and not is_naming(state):
+        raise InputError(
+            f"naming is true, but the dispute does not end with a {setup.top_value} of yours that names a colour"
+        )
+    return by_hand.with_scores(state, _checked_scores(seen, state.scores[-1], forgotten))
+
+
+def _after_plays(state: State, dispute: Dispute, where: str, naming: bool) -> State:
+    for turn, play in enumerate(dispute.plays):
+        with located(f"{where}, play {turn + 1} ({play.tile})"):
+            state = after_play(state, (dispute.leader + turn) % state.setup.players, play.tile)
+            if not (naming and play is dispute.plays[-1] and play.names is None):
+                state = after_naming(state, play.names)
+    return state
+
+
+def _placed(seen: Seen) -> list[tuple[Tile, str]]:
+    racks = [(tile, f"the rack of seat {seat}") for seat, rack in seen.racks.items() for tile in rack]
+    return (
+        racks + [(play.tile, "the plays") for _, play in seen.plays()] + [(tile, "discards") for tile in seen.discards]
+    )
+
+
+def _unseen(seen: Seen) -> list[Tile]:
+    return sorted(set(seen.setup.bag) - {tile for tile, _ in _placed(seen)})
+
+
+def _check_tiles(seen: Seen) -> None:
+    places: dict[Tile, str] = {}
+    for tile, place in _placed(seen):
+        if tile in places:
+            raise InputError(f"{tile} appears twice, in {places[tile]} and in {place}; there is one of each tile")
+        if tile.colour >= seen.setup.colours:
+            raise InputError(f"{tile} is in {place}, but this game is played without {COLOUR_NAMES[tile.colour]}")
+        places[tile] = place
+    for colour, held in enumerate(seen.held):
+        left = sum(tile.colour == colour for tile in _unseen(seen))
+        if held > left:
+            raise InputError(f"you hold {held} {COLOUR_NAMES[colour]}, but only {left} can be unseen; check held")
+
+
+def _check_counts(seen: Seen) -> None:
+    size, current = seen.setup.tiles_each, seen.disputes[-1]
+    start = sum(seen.held) + seen.naming
+    if not 1 <= start <= size:
+        raise InputError(f"you began this dispute with {start} tiles, but a rack has 1 to {size}; check held")
+    for seat, rack in seen.racks.items():
+        played = (seat - current.leader) % seen.setup.players < len(current.plays)
+        if len(rack) != start - played:
+            raise InputError(
+                f"the counts do not add up: you began this dispute with {start} tiles, so seat {seat}, which has "
+                f"{'' if played else 'not '}played in it, should hold {start - played}, not {len(rack)}"
+            )
+    remembered = len(seen.discards) + seen.setup.players * (len(seen.disputes) - 1)
+    if remembered > seen.setup.players * (size - start):
+        raise InputError(
+            f"the counts do not add up: earlier and discards give {remembered} tiles, but this round's "
+            f"{size - start} finished disputes had {seen.setup.players * (size - start)}"
+        )
+
+
+def _possible_rack(seen: Seen) -> list[Tile]:
+    """One rack that fits what is known. The engine needs one, and no honest strategy can tell which."""
+    own = [play for seat, play in seen.plays() if seat == seen.seat and seen.setup.rules.rack_order == "sorted"]
+    for play in own:
+        if play.position is None and 1 < play.tile.value < seen.setup.top_value:
+            raise InputError(
+                f'with sorted racks, give the position of each tile that you played, as in "{play.tile} at 0"'
+            )
+    rack: list[Tile] = []
+    for colour, held in enumerate(seen.held):
+        plays = [play for play in own if play.tile.colour == colour]
+        for tiles in itertools.combinations([tile for tile in _unseen(seen) if tile.colour == colour], held):
+            then = [[*tiles, *(play.tile for play in plays[index:])] for index in range(len(plays))]
+            if all(
+                play.position in (None, sorted(had).index(play.tile)) for play, had in zip(plays, then, strict=True)
+            ):
+                rack += tiles
+                break
+        else:
+            raise InputError(f"no sorted rack fits the positions of your {COLOUR_NAMES[colour]} plays; 0 is the lowest")
+    return rack
+
+
+def _checked_scores(seen: Seen, known: list[int], forgotten: int) -> list[list[int]]:
+    """Scores must be ones that the disputes so far could have given. `known` are those of the remembered ones."""
+    setup, first_leader = seen.setup, seen.disputes[0].leader
+    scores = [*seen.scores, known] if len(seen.scores) == seen.round and not forgotten else seen.scores
+    if len(scores) != seen.round + 1:
+        raise InputError(
+            f"scores needs a list for each round so far, this one included: {seen.round + 1}, not {len(scores)}; "
+            f"in round 2 of four players, write for example scores = {SCORES_EXAMPLE}"
+        )
+    for round_, points in enumerate(scores):
+        whole = (setup.tiles_each, [0] * setup.players, setup.bag)
+        disputes, floor, tiles = whole if round_ < seen.round else (forgotten, known, _unseen(seen) + seen.discards)
+        rest = [got - least for got, least in zip(points, floor, strict=True)]
+        if not could_give(setup, tiles, disputes, rest):
+            low, high = points_range(setup, tiles, disputes)
+            remembered = f", and the remembered ones give {known}" if any(floor) else ""
+            raise InputError(
+                f"the scores {points} of round {round_ + 1} cannot be right: {disputes} disputes give {low} to {high} "
+                f"points in all, each dispute's to one player{remembered}"
+            )
+        if round_ == seen.round and forgotten and setup.rules.next_leader == "winner" and not rest[first_leader]:
+            raise InputError(
+                f"seat {first_leader} leads after winning a dispute, but has no points for it; check scores"
+            )
+    most = max(map(sum, zip(*scores[:-1], strict=True)), default=0)
+    if most >= setup.rules.target > 0:
+        raise InputError(
+            f"a total had reached {most} before this round, so with target={setup.rules.target} the game was over"
+        )
+    return scores

@@ -1,0 +1,116 @@
+"""A record's shape, and checking it against the rules."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from impar_sim.engine import by_hand
+from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, as_rules
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.state import State
+from impar_sim.engine.tiles import Tile, parse_colour, parse_tile
+from impar_sim.errors import InputError, brief, located
+from impar_sim.files import check_format
+from impar_sim.game.referee import after_naming, after_play
+
+WrittenTile = Annotated[Tile, BeforeValidator(parse_tile)]
+
+
+class RecordedPlay(BaseModel):
+    seat: int
+    tile: WrittenTile
+    names: Annotated[int, BeforeValidator(parse_colour)] | None = None
+
+
+class RecordedDispute(BaseModel):
+    plays: list[RecordedPlay]
+    winner: int
+    points: int
+
+
+class RecordedRound(BaseModel):
+    racks: list[list[WrittenTile]]
+    undealt: list[WrittenTile]
+    scores: list[int]
+    disputes: list[RecordedDispute]
+
+    @property
+    def bag(self) -> list[Tile]:
+        return [tile for tiles in (*self.racks, self.undealt) for tile in tiles]
+
+
+class RecordedGame(BaseModel):
+    rules: dict[str, Any] = {}
+    seed: int | None = None
+    game: int = 0
+    seats: list[str] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    cheaters: list[int] = []
+    rounds: list[RecordedRound] = Field(min_length=1, max_length=MAX_ROUNDS)
+    totals: list[int]
+    winners: list[int]
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(len(self.seats), as_rules(self.rules))
+
+
+def _expect(what: str, recorded: object, right: object) -> None:
+    if recorded != right:
+        raise InputError(f"the record gives {recorded} for {what}, and the rules give {right}")
+
+
+def checked(content: Mapping[str, Any]) -> RecordedGame:
+    """A record that keeps to the rules. Any other is refused, naming the play."""
+    if not isinstance(content, Mapping):
+        raise InputError(f"a record is a dict, as `record` yields; got {brief(content)}")
+    check_format(content.get("format", 1), "the record")
+    try:
+        game = RecordedGame.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
+        ) from None
+    setup = game.setup
+    if not setup.rules.target or len(game.rounds) > setup.rules.rounds:
+        _expect("the number of rounds", len(game.rounds), setup.rules.rounds)
+    for number, round_ in enumerate(game.rounds, 1):
+        with located(f"game {game.game}, round {number}"):
+            _check_deal(round_, setup)
+    state = by_hand.start(setup, 0, 0, bags=[round_.bag for round_ in game.rounds])
+    for number, round_ in enumerate(game.rounds):
+        where = f"game {game.game}, round {number + 1}"
+        for count, dispute in enumerate(round_.disputes, 1):
+            state = _after_dispute(state, dispute, f"{where}, dispute {count}")
+        with located(where):
+            _expect("the scores", round_.scores, state.scores[number])
+    with located(f"game {game.game}"):
+        if not state.over:
+            raise InputError(f"the record stops after round {len(game.rounds)}, though nobody has reached the target")
+        _expect("the totals", game.totals, [sum(each) for each in zip(*state.scores, strict=True)])
+        _expect("the winners", sorted(game.winners), state.winners)
+    return game
+
+
+def _check_deal(round_: RecordedRound, setup: Setup) -> None:
+    _expect("the sizes of the racks", [len(rack) for rack in round_.racks], [setup.tiles_each] * setup.players)
+    _expect("the number of disputes", len(round_.disputes), setup.tiles_each)
+    dealt, bag = round_.bag, setup.bag
+    for tile in dealt + bag:
+        if dealt.count(tile) != bag.count(tile):
+            raise InputError(f"{tile} is dealt {dealt.count(tile)} times, and the bag has {bag.count(tile)}")
+    for seat, rack in enumerate(round_.racks):
+        if setup.rules.rack_order == "sorted" and sorted(rack, key=lambda tile: tile.colour) != sorted(rack):
+            raise InputError(f"the rack of seat {seat} is not sorted, though rack_order says so")
+
+
+def _after_dispute(state: State, dispute: RecordedDispute, where: str) -> State:
+    with located(where):
+        _expect("the number of plays", len(dispute.plays), state.setup.players)
+    for count, play in enumerate(dispute.plays, 1):
+        with located(f"{where}, play {count} ({play.tile})"):
+            state = after_naming(after_play(state, play.seat, play.tile), play.names)
+    with located(where):
+        _expect("the winner and the points", (dispute.winner, dispute.points), state.disputes(last=1)[0][1:])
+    return state

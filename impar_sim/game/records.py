@@ -1,0 +1,55 @@
+"""A finished game as a record. docs/formats.md has the format."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from impar_sim.engine.rules import stored_options
+from impar_sim.engine.state import Dispute, State
+from impar_sim.engine.tiles import LETTERS, NONE, Tile
+from impar_sim.version import ENGINE, PLAIN_FORMAT
+
+Record = dict[str, Any]
+
+
+def record_of(state: State, seed: int | None, number: int, seats: Sequence[str], cheaters: Sequence[int]) -> Record:
+    setup, scores, disputes = state.setup, state.scores, state.disputes()
+    size, order = setup.tiles_each, None if setup.rules.rack_order == "sorted" else lambda tile: tile.colour
+    rounds = [
+        {
+            "racks": [
+                [_written(*tile) for tile in sorted(bag[seat * size :][:size], key=order)]
+                for seat in range(setup.players)
+            ],
+            "undealt": [_written(*tile) for tile in bag[setup.players * size :]],
+            "scores": scores[round_],
+            "disputes": [_dispute(each) for each in disputes[round_ * size :][:size]],
+        }
+        for round_, bag in enumerate(state.bags()[: len(scores)])
+    ]
+    return {
+        "format": PLAIN_FORMAT,
+        "engine": ENGINE,
+        "rules": stored_options(setup.rules),
+        "seed": seed,
+        "game": number,
+        "seats": list(seats),
+        **({"cheaters": list(cheaters)} if cheaters else {}),
+        "rounds": rounds,
+        "totals": [sum(each) for each in zip(*scores, strict=True)],
+        "winners": state.winners,
+    }
+
+
+@functools.cache
+def _written(colour: int, value: int) -> str:
+    return str(Tile(colour, value))
+
+
+def _dispute(dispute: Dispute) -> Record:
+    plays = [
+        {"seat": play.seat, "tile": _written(play.colour, play.value)}
+        | ({} if play.names == NONE else {"names": LETTERS[play.names]})
+        for play in dispute.plays
+    ]
+    return {"plays": plays, "winner": dispute.winner, "points": dispute.points}

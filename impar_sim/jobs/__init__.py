@@ -1,0 +1,1 @@
+"""Job files, and running them into a folder."""

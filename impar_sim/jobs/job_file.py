@@ -1,0 +1,167 @@
+"""Reading a job file, and checking all of it before any game is played."""
+
+import contextlib
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from impar_sim.authoring import registry
+from impar_sim.authoring.definition import resolve
+from impar_sim.authoring.plugins import load_plugin
+from impar_sim.engine.rules import named_options
+from impar_sim.errors import InputError, brief, located, unknown
+from impar_sim.experiments.base import Experiment, signature_of
+from impar_sim.experiments.cast import Cast
+from impar_sim.experiments.compare import Compare
+from impar_sim.experiments.match import Match
+from impar_sim.experiments.sweep import Sweep
+from impar_sim.experiments.tournament import Tournament
+from impar_sim.experiments.tune import Tune
+from impar_sim.files import is_safe_name, read_text
+from impar_sim.inputs import STRATEGY_KEYS, fold, read_seed, whole_number
+from impar_sim.schemas import folded_keys, validate
+from impar_sim.toml_files import MAX_TOML_BYTES, parse_toml
+
+MAX_EXPERIMENTS = 1000
+RESERVED = ("index.html", "readme.md", "run.json", "result.json", "job.toml")
+KINDS: dict[str, Any] = {kind.kind: kind for kind in (Match, Tournament, Compare, Sweep, Tune)}
+# A report draws a match's statistics, and a row for every game does not belong in a checkpoint.
+_NOT_IN_JOBS = ("per_game", "workers", "executor", "progress")
+_KEYS = {
+    name: {key: each for key, each in signature_of(kind).parameters.items() if key not in _NOT_IN_JOBS}
+    for name, kind in KINDS.items()
+}
+_DEFAULTS = {"statistics": True}
+
+
+class _JobFile(BaseModel):
+    """The job's own keys. Any other is a default for its experiments."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+    title: str = Field("", max_length=500)
+    plugins: list[str] = Field([], max_length=100)
+    workers: Any = None
+    report: Literal["experiments", "study"] = "experiments"
+    experiment: list[dict[str, Any]] = []
+
+    @field_validator("plugins", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("report", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> Any:
+        return fold(value)
+
+
+@dataclass
+class Job:
+    path: Path
+    text: str
+    title: str
+    report: str
+    workers: int | None
+    drawn_seed: int | None  # for experiments that the file gives none
+    experiments: dict[str, Experiment[Any]]
+
+
+def read_job(path: Path, earlier_seed: Callable[[str], int | None], overrides: dict[str, Any] | None = None) -> Job:
+    """`earlier_seed(name)` is the one that an earlier run drew for an experiment. `overrides` replace each one's keys."""
+    text = read_text(path, MAX_TOML_BYTES)
+    content = parse_toml(text, path)
+    with registry.scope(), located(str(path)):
+        return _read(path, text, validate(_JobFile, folded_keys(content)), earlier_seed, overrides or {})
+
+
+def _read(
+    path: Path, text: str, file: _JobFile, earlier_seed: Callable[[str], int | None], overrides: dict[str, Any]
+) -> Job:
+    defaults = file.model_extra or {}
+    every_key = {key for keys in _KEYS.values() for key in keys} | {"kind"}
+    for key in defaults.keys() - every_key:
+        raise unknown("key", key, sorted(every_key | _JobFile.model_fields.keys()))
+    if not file.experiment:
+        raise InputError("it has no experiments; add an [[experiment]] table")
+    if len(file.experiment) > MAX_EXPERIMENTS:
+        raise InputError(f"it has {len(file.experiment):,} experiments, and the limit is {MAX_EXPERIMENTS:,}; split it")
+    for plugin in file.plugins:
+        load_plugin(path.parent / plugin.strip().replace("\\", "/"))
+    workers = None if file.workers is None else whole_number("workers", file.workers, 1, 100_000)
+    job = Job(path, text, unicodedata.normalize("NFC", file.title.strip()), file.report, workers, None, {})
+    unseeded = (
+        []
+        if "seed" in defaults | overrides
+        else [(number, table) for number, table in enumerate(file.experiment, 1) if "seed" not in map(fold, table)]
+    )
+    for number, table in unseeded:
+        with contextlib.suppress(InputError):  # a bad name is reported below
+            if job.drawn_seed is None:
+                job.drawn_seed = earlier_seed(_read_name(folded_keys(table).get("name"), number, set()))
+    problems = []
+    names: set[str] = set()
+    for number, table in enumerate(file.experiment, 1):
+        where = f"experiment {number}"
+        try:
+            own = folded_keys(table)
+            name = _read_name(own.pop("name", None), number, names)
+            where = f"experiment {name!r}"
+            job.experiments[name] = _experiment(job, own, defaults, overrides)
+        except InputError as error:
+            problems.append(f"{where}: {error}")
+    if problems:
+        more = [f"and {len(problems) - 10} more"] * (len(problems) > 10)
+        raise InputError("\n".join(problems[:10] + more))
+    return job
+
+
+def _read_name(name: Any, number: int, taken: set[str]) -> str:
+    name = f"experiment-{number}" if name is None else str(name) if type(name) is int else name
+    name = unicodedata.normalize("NFC", name.strip()) if isinstance(name, str) else name
+    if not is_safe_name(name) or fold(name) in RESERVED:
+        raise InputError(
+            f"key 'name': {brief(name)} cannot name a folder of results; use letters, digits, spaces and -"
+        )
+    if fold(name) in taken:
+        raise InputError(f"key 'name': {name!r} is used twice, letter case aside; rename one")
+    taken.add(fold(name))
+    return str(name)
+
+
+def _experiment(job: Job, own: dict[str, Any], defaults: dict[str, Any], overrides: dict[str, Any]) -> Experiment[Any]:
+    kind = own.pop("kind", defaults.get("kind"))
+    if kind is None:
+        raise InputError(f"key 'kind' is missing; choose from {', '.join(KINDS)}")
+    if fold(kind) not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    keys = _KEYS[fold(kind)]
+    for key in own.keys() - keys.keys():
+        if key in _JobFile.model_fields:
+            raise InputError(f"key {key!r} belongs to the whole job; move it above the first [[experiment]]")
+        raise unknown(f"key of a {fold(kind)}:", key, keys)
+    layers = [_DEFAULTS, defaults, own, overrides]
+    values = {key: value for layer in layers for key, value in layer.items() if key in keys}
+    for key in [key for key, parameter in keys.items() if parameter.default is parameter.empty and key not in values]:
+        raise InputError(f"key {key!r} is missing; a {fold(kind)} needs it")
+    _check_keys(values, [layer["rules"] for layer in layers if "rules" in layer])
+    if "seed" not in values:
+        values["seed"] = job.drawn_seed = read_seed(job.drawn_seed)
+    return KINDS[fold(kind)](**values)
+
+
+def _check_keys(values: dict[str, Any], rules: list[Any]) -> None:
+    """Merge the layers of rules, and check the keys whose errors would not otherwise name them."""
+    values["rules"] = {}
+    for layer in rules:
+        with located("key 'rules'"):
+            values["rules"] |= named_options(layer)
+    for key in [key for key in STRATEGY_KEYS if key in values]:
+        with located(f"key {key!r}"):
+            for written in values[key] if isinstance(values[key], list) else [values[key]]:
+                resolve(written)
+            if key == "lineup":
+                Cast().lineup(values[key])

@@ -1,0 +1,36 @@
+"""Sets of small numbers, kept as the bits of one integer."""
+
+from llvmlite import ir
+
+from impar_sim.native.jit import inlined, primitive
+from impar_sim.native.memory import I64
+
+_UNDEFINED_AT_ZERO = ir.IntType(1)(0)
+
+
+@primitive(lambda b, bits: b.ctpop(bits))
+def bit_count(bits: int) -> int:
+    return (int(bits) % 2**64).bit_count()
+
+
+@primitive(lambda b, bits: b.cttz(bits, _UNDEFINED_AT_ZERO))
+def lowest_bit(bits: int) -> int:
+    """64 for the empty set."""
+    return int(bits & -bits).bit_length() - 1 if bits else 64
+
+
+@primitive(lambda b, bits: b.sub(I64(63), b.ctlz(bits, _UNDEFINED_AT_ZERO)))
+def highest_bit(bits: int) -> int:
+    """-1 for the empty set."""
+    return (int(bits) % 2**64).bit_length() - 1
+
+
+@primitive(lambda b, bits: b.and_(bits, b.sub(bits, I64(1))))
+def without_lowest(bits: int) -> int:
+    return bits & (bits - 1) & (2**64 - 1)
+
+
+@inlined
+def first_bits(count: int) -> int:
+    """The set of 0 to count - 1, for a count up to 64."""
+    return -1 if count >= 64 else (1 << count) - 1

@@ -1,0 +1,122 @@
+"""Sets of up to 128 small numbers, combined with `&`, `|` and `~`. In plain Python they are integers.
+
+Unless a program is linked with the fact WIDE, only the first 64 members count, and a set costs one register.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import models, register_model
+
+from impar_sim.native.jit import F, define, is_whole
+from impar_sim.native.memory import I64, Block, pointer
+from impar_sim.native.symbols import emit_fact
+
+WIDE = "wide"
+Bits = int
+_I128, _FALSE = ir.IntType(128), ir.IntType(1)(0)
+
+
+class _BitsType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Bits")
+
+
+@register_model(_BitsType)
+class _BitsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _BitsType) -> None:
+        super().__init__(manager, kind, _I128)
+
+
+BITS = _BitsType()
+
+
+def _fitted(builder: Any, value: Any, kind: Any) -> Any:
+    return builder.zext(value, kind) if value.type.width < kind.width else builder.trunc(value, kind)
+
+
+def _operation(returns: Any, takes: list[Any], emit: Callable[..., Any]) -> Callable[[F], F]:
+    """`emit(builder, *values)` is made at both widths, and the linker keeps one."""
+
+    def result(*args: Any) -> Any:
+        return returns(*takes) if [types.int64 if is_whole(arg) else arg for arg in args] == takes else None
+
+    def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        wide, narrow = (emit(builder, *(_fitted(builder, arg, kind) for arg in args)) for kind in (_I128, I64))
+        kind = context.get_value_type(returns)
+        return builder.select(emit_fact(builder, WIDE), _fitted(builder, wide, kind), _fitted(builder, narrow, kind))
+
+    def register(function: F) -> F:
+        define(function, len(takes), result, lower, *(_BitsType if each == BITS else types.Any for each in takes))
+        return function
+
+    return register
+
+
+for _key in (operator.and_, operator.iand):
+    _operation(BITS, [BITS, BITS], lambda b, x, y: b.and_(x, y))(_key)
+for _key in (operator.or_, operator.ior):
+    _operation(BITS, [BITS, BITS], lambda b, x, y: b.or_(x, y))(_key)
+_operation(BITS, [BITS], lambda b, x: b.not_(x))(operator.invert)
+_operation(types.boolean, [BITS, BITS], lambda b, x, y: b.icmp_unsigned("==", x, y))(operator.eq)
+
+
+@_operation(BITS, [types.int64, types.int64], lambda b, bits, start: b.shl(bits, start))
+def placed(bits: int, start: int) -> Bits:
+    """The members of a small set, each raised by `start`, which is under the program's width."""
+    return bits << start
+
+
+@_operation(types.int64, [BITS, types.int64], lambda b, bits, start: b.lshr(bits, start))
+def part(bits: Bits, start: int) -> int:
+    """The members from `start` on, each lowered by it. Mask the result: compiled code keeps 64 of them."""
+    return bits >> start
+
+
+@_operation(types.int64, [BITS], lambda b, bits: b.ctpop(bits))
+def size(bits: Bits) -> int:
+    return bits.bit_count()
+
+
+@_operation(types.boolean, [BITS], lambda b, bits: b.icmp_unsigned("!=", bits, bits.type(0)))
+def any_in(bits: Bits) -> bool:
+    return bits != 0
+
+
+@_operation(types.int64, [BITS], lambda b, bits: b.cttz(bits, _FALSE))
+def first(bits: Bits) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+@_operation(BITS, [BITS], lambda b, bits: b.and_(bits, b.sub(bits, bits.type(1))))
+def without_first(bits: Bits) -> Bits:
+    return bits & bits - 1
+
+
+def bits_at(base: Block, offset: int) -> Bits:
+    """The set that two words hold."""
+    return base.words[offset >> 3] % 2**64 | base.words[(offset >> 3) + 1] << 64
+
+
+def set_bits(base: Block, offset: int, bits: Bits) -> None:
+    base.words[offset >> 3], base.words[(offset >> 3) + 1] = (bits + 2**63) % 2**64 - 2**63, bits >> 64
+
+
+def _emit_load(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    wide, narrow = (builder.load(pointer(builder, *args, kind), align=8) for kind in (_I128, I64))
+    return builder.select(emit_fact(builder, WIDE), wide, builder.zext(narrow, _I128))
+
+
+def _emit_store(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    with builder.if_else(emit_fact(builder, WIDE)) as branches:
+        for branch, kind in zip(branches, (_I128, I64), strict=True):
+            with branch:
+                builder.store(_fitted(builder, args[2], kind), pointer(builder, *args[:2], kind), align=8)
+    return context.get_dummy_value()
+
+
+define(bits_at, 2, lambda *_: BITS(types.int64, types.int64), _emit_load)
+define(set_bits, 3, lambda *_: types.none(types.int64, types.int64, BITS), _emit_store)

@@ -1,0 +1,89 @@
+"""The decorators for compiled code, defined once.
+
+Whatever they wrap also runs as plain Python, which is how interpreted strategies get the very same view.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from numba import types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, register_jitable
+
+from impar_sim.native.pieces import PieceCompiler
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+OPTIONS = {
+    "pipeline_class": PieceCompiler,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+    "forceinline": False,  # unset, it is inherited from the caller
+}
+INLINED = {**OPTIONS, "forceinline": True}
+
+
+def compiled(function: F) -> F:
+    """Make a function callable from compiled code."""
+    return register_jitable(**OPTIONS)(function)
+
+
+def inlined(function: F) -> F:
+    """Like `compiled`, for a function so small or so hot that it must never be a real call."""
+    return register_jitable(**INLINED)(function)
+
+
+def define(key: Any, arity: int, result: Callable[..., Any], emit: Callable[..., Any], *accepts: Any) -> None:
+    """Give `key` a meaning in compiled code, straight in LLVM, which compiles far faster than Python does.
+
+    `result(*argument_types)` is the signature, or None if it does not apply. `emit` is Numba's lowering function.
+    """
+
+    class Template(AbstractTemplate):
+        def generic(self, args: Any, kws: Any) -> Any:
+            return result(*args) if len(args) == arity and not kws else None
+
+    Template.key = key
+    infer_global(key, types.Function(Template))
+    lower_builtin(key, *(accepts or [types.Any] * arity))(emit)
+
+
+def emit_call(context: Any, builder: Any, function: Any, kinds: Any, values: Any) -> Any:
+    """From a lowering function, call one that is `compiled`."""
+    callee = context.typing_context.resolve_value_type(function)
+    signature = callee.get_call_type(context.typing_context, tuple(kinds), {})
+    return context.get_function(callee, signature)(builder, values)
+
+
+def is_whole(kind: Any) -> bool:
+    return isinstance(kind, types.Integer | types.Boolean)
+
+
+def primitive(emit: Callable[..., Any], returns: Any = types.int64) -> Callable[[F], F]:
+    """Pair a Python function of integers with `emit(builder, *int64_values)`, its twin in LLVM."""
+
+    def register(function: F) -> F:
+        def result(*args: Any) -> Any:
+            return returns(*[types.int64] * len(args)) if all(map(is_whole, args)) else None
+
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            value = emit(builder, *args)
+            return context.get_dummy_value() if returns == types.none else value
+
+        define(function, function.__code__.co_argcount, result, lower)
+        return function
+
+    return register
+
+
+@primitive(lambda builder: builder.function.attributes.add("noinline"), types.none)
+def never_inline() -> None:
+    """Keep the calling function a real call. Copies of a large one cost compile time and instruction cache."""
+
+
+@primitive(lambda builder, number: number)
+def whole(number: int) -> int:
+    """Any kind of integer as a plain one. A float, which compiled code would round, is refused."""
+    return operator.index(number)

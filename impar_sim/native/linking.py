@@ -1,0 +1,160 @@
+"""From a compiled function's pieces to one program in machine code, and from that to an address."""
+
+import contextlib
+import ctypes
+import functools
+import pickle
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba import types
+from numba.core import config
+from numba.core.codegen import RuntimeLinker
+from numba.core.environment import lookup_environment
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from impar_sim.errors import notice
+from impar_sim.native.symbols import FACT, WISH
+
+_ENVIRONMENT = "_ZN08NumbaEnv"
+_INLINING_THRESHOLD = 600
+# Numba's functions return a status, and leave their result, or the address of an exception, in a slot.
+_ENTRY = """
+declare i32 @"{name}"(ptr, ptr, i64, i64, i64)
+define i64 @entry(i64 %a, i64 %b, i64 %c) {{
+  %result = alloca i64
+  %raised = alloca i64
+  store i64 1, ptr %raised
+  %status = call i32 @"{name}"(ptr %result, ptr %raised, i64 %a, i64 %b, i64 %c)
+  %fine = icmp eq i32 %status, 0
+  %value = load i64, ptr %result
+  %exception = load i64, ptr %raised
+  %negated = sub i64 0, %exception
+  %answer = select i1 %fine, i64 %value, i64 %negated
+  ret i64 %answer
+}}
+"""
+
+
+@dataclass
+class Program:
+    """A function of three integers. If it raises, it returns a negative number for `exception_of`."""
+
+    code: bytes
+    needs: list[str]  # the symbols that this process must supply
+    notes: list[str]  # on lines that are slow
+    environments: list[str]  # Python objects that it uses
+    has_addresses: bool  # of this process's memory
+    address: int = 0
+    keeps: list[Any] = field(default_factory=list)
+
+    @property
+    def portable(self) -> bool:
+        """Whether another process can use it."""
+        return not self.environments and not self.has_addresses
+
+    def load(self) -> bool:
+        """Set `address`. False if this process lacks something that the code calls."""
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(), config.USE_LLVMLITE_MEMORY_MANAGER)
+        if any(name.startswith("NRT_") for name in self.needs) or not all(map(llvm.address_of_symbol, self.needs)):
+            rtsys.initialize(cpu_target.target_context)  # slow, and most programs need none of it
+            cpu_target.target_context.refresh()
+        if not all(map(llvm.address_of_symbol, self.needs)):
+            return False
+        engine.add_object_file(llvm.ObjectFileRef.from_data(self.code))
+        engine.finalize_object()
+        self.keeps.append(engine)
+        for name in self.environments:
+            self.keeps.append(lookup_environment(name))
+            ctypes.c_void_p.from_address(engine.get_global_value_address(name)).value = id(self.keeps[-1])
+        self.address = engine.get_function_address("entry")
+        return True
+
+
+def exception_of(status: int) -> tuple[Any, tuple[Any, ...]]:
+    """The class and the constant arguments of what a program raised."""
+    if status == -1:
+        return Exception, ()
+    start, size = ctypes.c_void_p.from_address(-status).value, ctypes.c_int32.from_address(8 - status).value
+    with contextlib.suppress(Exception):  # the class may be one that cannot be imported
+        return pickle.loads(ctypes.string_at(start or 0, size))[:2]
+    return Exception, ()
+
+
+@functools.cache
+def processor() -> tuple[str, str, str]:
+    return cpu_target.target_context.codegen().magic_tuple()
+
+
+def _machine() -> Any:
+    triple, name, features = processor()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        name, features, opt=3, reloc="static" if triple.startswith("x86") else "default", jit=True
+    )
+
+
+@contextlib.contextmanager
+def own_settings() -> Iterator[None]:
+    """Overrule the settings of Numba's that would leave the engine uncompiled or a strategy unchecked."""
+    config.reload_config()
+    before = config.DISABLE_JIT, config.BOUNDSCHECK
+    if config.DISABLE_JIT:
+        notice("NUMBA_DISABLE_JIT does not apply to impar-sim; run a strategy as plain Python with --interpreted")
+    config.DISABLE_JIT, config.BOUNDSCHECK = False, None
+    try:
+        yield
+    finally:
+        config.DISABLE_JIT, config.BOUNDSCHECK = before
+
+
+def link(dispatcher: Any, facts: Collection[str]) -> Program:
+    """Compile a function of three integers into a program in which `facts` hold."""
+    arguments = (types.int64,) * 3
+    dispatcher.compile(types.int64(*arguments))
+    result = dispatcher.overloads[arguments]
+    module = result.library._get_module_for_linking()
+    names = [each.name for each in module.global_variables]
+    module.link_in(llvm.parse_assembly(_ENTRY.format(name=result.fndesc.mangled_name) + _definitions(names, facts)))
+    for each in [*module.functions, *module.global_variables]:
+        if not each.is_declaration and each.name != "entry" and not each.name.startswith((_ENVIRONMENT, "llvm.")):
+            each.linkage = "internal"
+    machine = _machine()
+    _optimise(module, machine)
+    text, left = str(module), [*module.functions, *module.global_variables]
+    return Program(
+        machine.emit_object(module),
+        needs=[each.name for each in left if each.is_declaration and not each.name.startswith("llvm.")],
+        notes=sorted({note for library in result.library.family() for note in getattr(library, "notes", ())}),
+        environments=sorted(set(re.findall(rf'(?<!\n)@"?({_ENVIRONMENT}[^\s",)]+)', text))),
+        has_addresses=any(name.startswith("numba.dynamic.globals") for name in names),
+        keeps=[dispatcher],
+    )
+
+
+def _definitions(names: list[str], facts: Collection[str]) -> str:
+    """Each fact's value, and the functions that call each other in a circle."""
+    lines = []
+    for name in names:
+        if name.startswith(FACT):
+            holds = name.removeprefix(FACT) in facts or name.replace(FACT, WISH) in names
+            lines.append(f'@"{name}" = constant i64 {holds:d}')
+        elif name.startswith(RuntimeLinker.PREFIX):
+            target = name.removeprefix(RuntimeLinker.PREFIX)
+            lines += [f'declare void @"{target}"()', f'@"{name}" = constant ptr @"{target}"']
+    return "\n".join(lines)
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization = options.slp_vectorization = True
+    options.inlining_threshold = _INLINING_THRESHOLD
+    builder = llvm.create_pass_builder(machine, options)
+    manager = builder.getModulePassManager()
+    manager.add_refprune_pass()
+    manager.add_simplify_cfg_pass()
+    manager.add_global_dead_code_eliminate_pass()
+    manager.run(module, builder)

@@ -1,0 +1,139 @@
+"""Raw reads, writes and calls.
+
+Compiled code passes a block of memory round as its address, so it counts no references. In plain Python the same
+code gets a Memory, which cannot reach outside its block or outlive it.
+"""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from impar_sim.native.jit import define, is_whole, primitive
+
+I8, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
+# Every kernel and every strategy is reached through an address of this one shape.
+Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+Block = Any  # an address in compiled code, a Memory in Python
+
+
+class Memory:
+    """A block as plain Python reads it: `words` by offset / 8, and `cells` by offset."""
+
+    def __init__(self, words: Any, cells: Any, address: int = 0) -> None:
+        self.words, self.cells, self._as_parameter_ = words, cells, address
+
+    @classmethod
+    def at(cls, address: int, size: int) -> "Memory":
+        cells = memoryview((ctypes.c_char * size).from_address(address)).cast("B")
+        return cls(cells.cast("q"), cells.cast("b"), address)
+
+    def close(self, reason: str) -> None:
+        """From now on, any use raises an error that gives the reason."""
+        self.words = self.cells = _Closed(reason)
+
+
+class _Closed:
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+
+    def __getitem__(self, *_: Any) -> Any:
+        raise RuntimeError(self._reason)
+
+    __setitem__ = __getitem__
+
+
+def pointer(builder: Any, base: Any, offset: Any, kind: Any) -> Any:
+    start = builder.inttoptr(base, I8.as_pointer())
+    return builder.bitcast(builder.gep(start, [offset], inbounds=True), kind.as_pointer())
+
+
+@primitive(lambda b, base, offset: b.sext(b.load(pointer(b, base, offset, I8)), I64))
+def byte(base: Block, offset: int) -> int:
+    return base.cells[offset]
+
+
+@primitive(lambda b, base, offset, value: b.store(b.trunc(value, I8), pointer(b, base, offset, I8)), types.none)
+def set_byte(base: Block, offset: int, value: int) -> None:
+    base.cells[offset] = int(value)
+
+
+@primitive(lambda b, base, offset: b.sext(b.load(pointer(b, base, offset, I32)), I64))
+def wide_cell(base: Block, offset: int) -> int:
+    return int.from_bytes(base.cells[offset : offset + 4], "little", signed=True)
+
+
+@primitive(lambda b, base, offset: b.load(pointer(b, base, offset, I64)))
+def word(base: Block, offset: int) -> int:
+    return base.words[offset >> 3]
+
+
+@primitive(lambda b, base, offset, value: b.store(value, pointer(b, base, offset, I64)), types.none)
+def set_word(base: Block, offset: int, value: int) -> None:
+    base.words[offset >> 3] = int(value)
+
+
+def _emit_add(builder: Any, base: Any, offset: Any, amount: Any) -> None:
+    place = pointer(builder, base, offset, I64)
+    builder.store(builder.add(builder.load(place), amount), place)
+
+
+@primitive(_emit_add, types.none)
+def add_to_word(base: Block, offset: int, amount: int) -> None:
+    base.words[offset >> 3] += amount
+
+
+def set_real(base: Block, offset: int, value: float) -> None:
+    base.words.cast("B").cast("d")[offset >> 3] = value
+
+
+def _emit_set_real(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    builder.store(args[2], pointer(builder, args[0], args[1], F64))
+    return context.get_dummy_value()
+
+
+define(
+    set_real,
+    3,
+    lambda base, offset, _: types.none(types.int64, types.int64, types.float64) if is_whole(offset) else None,
+    _emit_set_real,
+)
+
+
+@primitive(lambda b, address: b.load_atomic(pointer(b, address, I64(0), I64), "monotonic", 8))
+def flag(address: int) -> int:
+    """A word that another thread may set, so it is read anew each time."""
+    return ctypes.c_int64.from_address(address).value
+
+
+@primitive(lambda b, address, *args: b.call(b.inttoptr(address, ir.FunctionType(I64, [I64] * 3).as_pointer()), args))
+def call(address: int, first: Block, second: int, third: int) -> int:
+    """Call an Entry. From Python this releases the GIL."""
+    return int(Entry(address)(first, second, third))
+
+
+class Callback:
+    """A Python function as an Entry. An exception cannot cross compiled code, so it is kept for `caught`."""
+
+    _errors = threading.local()
+
+    def __init__(self, function: Callable[[int, int, int], int], failure: int) -> None:
+        """`failure` is what to return after an exception."""
+
+        def guarded(first: int, second: int, third: int) -> int:
+            try:
+                return function(first, second, third)
+            except BaseException as error:
+                vars(self._errors).setdefault("first", error)
+                return failure
+
+        self._entry = Entry(guarded)
+        self.address = ctypes.cast(self._entry, ctypes.c_void_p).value or 0
+
+    @classmethod
+    def caught(cls) -> BaseException | None:
+        """Take the first exception that a callback on this thread has raised."""
+        return vars(cls._errors).pop("first", None)

@@ -1,0 +1,93 @@
+"""A Numba compiler that stops at LLVM's intermediate form.
+
+Numba optimises each function with all that it calls, and makes machine code of it, so deep calls are compiled many
+times over. Ours are only ever part of a program, which linking.py optimises once, as a whole.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from numba.core import codegen, compiler, typed_passes
+from numba.core.compiler_machinery import register_pass
+
+from impar_sim.native.stack import StackLowering
+
+
+class _NoEngine:
+    """Numba's code generator, for a library that never reaches its execution engine."""
+
+    def __init__(self, real: Any) -> None:
+        self._real = real
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._real, name)
+
+    def set_env(self, name: str, environment: Any) -> None:
+        """Left to the linker."""
+
+
+class Piece(codegen.JITCodeLibrary):
+    """One function, with the libraries that it calls listed but not linked in."""
+
+    def __init__(self, generator: Any, name: str) -> None:
+        super().__init__(_NoEngine(generator), name)
+        self.notes: list[str] = []  # on lines that are slow
+
+    def add_llvm_module(self, module: Any) -> None:
+        self._final_module.link_in(module)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def family(self) -> list[Any]:
+        """Itself and every library that it needs, pieces first."""
+
+        def visit(library: Any) -> Iterator[Any]:
+            if id(library) not in seen:
+                seen.add(id(library))
+                yield library
+                for each in library._linking_libraries if isinstance(library, Piece) else ():
+                    yield from visit(each)
+
+        seen: set[int] = set()
+        return sorted(visit(self), key=lambda library: not isinstance(library, Piece))
+
+    def _get_module_for_linking(self) -> Any:
+        """A new module with all that it needs. Numba asks for this too, when its own code calls ours."""
+        module = self._final_module.clone()
+        for library in self.family()[1:]:
+            part = library._final_module if isinstance(library, Piece) else library._get_module_for_linking()
+            module.link_in(part, preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage.name == "external":
+                function.linkage = "weak_odr"
+        return module
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class PieceLowering(typed_passes.NativeLowering):
+    _name = "impar_piece_lowering"
+    lowering_class: Any = StackLowering
+
+    def run_pass(self, state: Any) -> bool:
+        state.library = Piece(state.targetctx.codegen(), state.func_id.func_qualname)
+        return bool(super().run_pass(state))
+
+
+class PieceCompiler(compiler.CompilerBase):
+    lowering: Any = PieceLowering
+
+    def define_pipelines(self) -> list[Any]:
+        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [
+            (self.lowering if step is typed_passes.NativeLowering else step, name) for step, name in manager.passes
+        ]
+        self.extend(manager)
+        manager.finalize()
+        return [manager]
+
+    def extend(self, manager: Any) -> None:
+        """Add any further passes."""

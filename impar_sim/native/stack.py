@@ -1,0 +1,111 @@
+"""Puts small arrays on the stack, and notes the lines that still allocate.
+
+An array goes there if its shape is a constant and nothing can hold on to it: it is only indexed, measured, or
+passed to functions that take and return nothing else that could keep it.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite.ir import ArrayType
+from numba import types
+from numba.core import cgutils, ir, ir_utils, lowering
+from numba.np.arrayobj import populate_array
+
+MOST_BYTES = 8192
+_FILLS = {np.empty: 0, np.zeros: 0, np.ones: 1}
+_FRESH = ("call", "build_list", "build_map", "build_set", "arrayexpr", "binop")
+
+
+class StackLowering(lowering.Lower):
+    def lower_assign(self, kind: Any, statement: Any) -> Any:
+        expression = statement.value
+        if isinstance(expression, ir.Expr) and expression.op in _FRESH and self._holds_memory(kind):
+            shape = self._constant_shape(expression, kind)
+            if shape and self._stays_here(statement.target.name):
+                return self._on_the_stack(kind, shape, _FILLS[self.callee(expression)])
+            if not isinstance(self._callee_kind(expression), types.Dispatcher):  # which has its own notes
+                self.library.notes.append(f"{self.place}: it makes a new array, list or text on the heap")
+        return super().lower_assign(kind, statement)
+
+    @property
+    def place(self) -> str:
+        return f"{self.loc.filename}, line {self.loc.line}"
+
+    def callee(self, expression: Any) -> Any:
+        """The library function that an expression calls, if any."""
+        return getattr(self._callee_kind(expression), "typing_key", None)
+
+    def _callee_kind(self, expression: Any) -> Any:
+        return self.typeof(expression.func.name) if expression.op == "call" else None
+
+    def _holds_memory(self, kind: Any) -> bool:
+        if isinstance(kind, types.BaseTuple):
+            return False
+        return isinstance(kind, types.Array | types.List | types.DictType | types.Set | types.UnicodeType)
+
+    def _constant_shape(self, expression: Any, kind: Any) -> tuple[int, ...] | None:
+        if not any(self.callee(expression) is maker for maker in _FILLS) or not expression.args:
+            return None
+        given = self.typeof(expression.args[0].name)
+        sides = list(given) if isinstance(given, types.BaseTuple) else [given]
+        if not all(isinstance(side, types.IntegerLiteral) for side in sides):
+            built = ir_utils.guard(ir_utils.get_definition, self.func_ir, expression.args[0])
+            if isinstance(built, ir.Const) and isinstance(built.value, tuple):
+                sides = [types.literal(side) for side in built.value]
+            elif getattr(built, "op", None) == "build_tuple":
+                sides = [self.typeof(item.name) for item in built.items]
+        shape = tuple(side.literal_value if isinstance(side, types.IntegerLiteral) else 0 for side in sides)
+        plain = isinstance(kind.dtype, types.Integer | types.Float | types.Boolean)
+        return shape if plain and min(shape, default=0) > 0 and 8 * math.prod(shape) <= MOST_BYTES else None
+
+    def _stays_here(self, name: str) -> bool:
+        """A second name could outlive the next turn of a loop, which would use the same memory."""
+        statements = [each for block in self.blocks.values() for each in block.body if not isinstance(each, ir.Del)]
+        if sum(isinstance(each, ir.Assign) and each.target.name == name for each in statements) != 1:
+            return False
+        uses = [each for each in statements if self._reads(each, name)]
+        if name.startswith("$") and len(uses) == 1 and isinstance(getattr(uses[0], "value", None), ir.Var):
+            return isinstance(uses[0], ir.Assign) and self._stays_here(uses[0].target.name)
+        return all(self._only_borrows(each, name) for each in uses)
+
+    @staticmethod
+    def _reads(statement: Any, name: str) -> bool:
+        written = [statement.target] if isinstance(statement, ir.Assign) else []
+        return any(each.name == name and each not in written for each in statement.list_vars())
+
+    def _only_borrows(self, statement: Any, name: str) -> bool:
+        if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+            return bool(statement.target.name == name)
+        if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
+            return False
+        expression, result = statement.value, self.typeof(statement.target.name)
+        if isinstance(result, types.BoundFunction):
+            return expression.attr in ("sum", "min", "max", "mean", "argmin", "argmax", "any", "all", "fill")
+        if expression.op == "getiter":
+            return bool(self.typeof(name).ndim == 1)
+        others = [self.typeof(each.name) for each in expression.list_vars()]
+        return not self._can_keep(result) and not any(
+            self._can_keep(each) for each in others if not isinstance(each, types.Array)
+        )
+
+    def _can_keep(self, kind: Any) -> bool:
+        return bool(self.context.data_model_manager[kind].contains_nrt_meminfo())
+
+    def _on_the_stack(self, kind: Any, shape: tuple[int, ...], fill: int) -> Any:
+        context, builder, count = self.context, self.builder, math.prod(shape)
+        cell = context.get_data_type(kind.dtype)
+        with builder.goto_entry_block():
+            cells = builder.alloca(ArrayType(cell, count))
+        data, size = builder.bitcast(cells, cell.as_pointer()), context.get_abi_sizeof(cell)
+        if fill:
+            with cgutils.for_range(builder, cgutils.intp_t(count)) as loop:
+                builder.store(cell(fill), builder.gep(data, [loop.index]))
+        else:
+            cgutils.memset(builder, data, cgutils.intp_t(count * size), 0)
+        array = context.make_array(kind)(context, builder)
+        strides = [size * math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+        sizes = [[cgutils.intp_t(each) for each in numbers] for numbers in (shape, strides)]
+        populate_array(array, data, *sizes, itemsize=size, meminfo=None)
+        return array._getvalue()

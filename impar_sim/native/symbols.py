@@ -1,0 +1,69 @@
+"""Values that compiled code knows by name, and that are filled in when a program is linked or loaded."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+
+from impar_sim.native.jit import primitive
+
+I64 = ir.IntType(64)
+FACT, WISH, _TABLE = "impar.fact.", "impar.wish.", "impar.table."
+_TRUE = ctypes.c_int64(1)
+
+
+def _declared(module: Any, name: str, kind: Any) -> Any:
+    if name not in module.globals:
+        ir.GlobalVariable(module, kind, name).global_constant = True
+    return module.globals[name]
+
+
+def emit_fact(builder: Any, name: str) -> Any:
+    binding.add_symbol(FACT + name, ctypes.addressof(_TRUE))  # for any copy that Numba links by itself
+    return builder.trunc(builder.load(_declared(builder.module, FACT + name, I64)), ir.IntType(1))
+
+
+def fact(name: str) -> Callable[[], bool]:
+    """A switch that the linker sets, so that code which a program does not need costs nothing.
+
+    Code must be right whenever the switch is on, as it always is in plain Python.
+    """
+    return primitive(lambda builder: emit_fact(builder, name), types.boolean)(lambda: True)
+
+
+def emit_wish(builder: Any, name: str) -> None:
+    mark = _declared(builder.module, WISH + name, I64)
+    mark.initializer, mark.linkage = I64(1), "weak_odr"
+
+
+def wish(name: str) -> Callable[[], None]:
+    """A call that does nothing but turn on the fact of this name, in any program that contains it."""
+    return primitive(lambda builder: emit_wish(builder, name), types.none)(lambda: None)
+
+
+def share_table(name: str, values: np.ndarray) -> np.ndarray:
+    """Let compiled code find an array by name. Keep the copy that is returned."""
+    room = np.empty(values.nbytes + 64, np.uint8)
+    shared = room[-room.ctypes.data % 64 :][: values.nbytes].view(values.dtype).reshape(values.shape)
+    shared[...] = values
+    binding.add_symbol(_TABLE + name, shared.ctypes.data)
+    return shared
+
+
+def emit_cell(builder: Any, name: str, cell: Any, length: int, index: Any) -> Any:
+    table = _declared(builder.module, _TABLE + name, ir.ArrayType(cell, length))
+    return builder.gep(table, [I64(0), index], inbounds=True)
+
+
+def lookup(name: str, values: np.ndarray) -> Callable[[int], Any]:
+    """A function that indexes a table of bytes or floats, unchecked. Numba would copy it into every caller."""
+    values, real = share_table(name, values).ravel(), values.dtype == np.float64
+
+    def emit(builder: Any, index: Any) -> Any:
+        value = builder.load(emit_cell(builder, name, ir.DoubleType() if real else ir.IntType(8), len(values), index))
+        return value if real else builder.zext(value, I64)
+
+    return primitive(emit, types.float64 if real else types.int64)(lambda index: values.item(index))

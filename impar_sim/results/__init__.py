@@ -1,0 +1,1 @@
+"""What experiments return, and how it is stored."""

@@ -1,0 +1,88 @@
+"""A folder that holds one result: `result.json`, a CSV file per table, and perhaps a report. See docs/formats.md."""
+
+import contextlib
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import pandas as pd
+
+from impar_sim.errors import InputError
+from impar_sim.files import check_format, check_writable, write_together
+from impar_sim.results.encoding import as_csv, as_json
+
+RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
+PAGES = ("index.html", "README.md")
+MARK = "Drawn by impar-sim"  # in every page and chart, to tell it from a file of the user's
+_TABLES = "table by_seat statistics scores margins leaders by_turn per_game invasion mixes fixation alpha_rank"
+TABLE_FILES = {f"{name}.csv" for name in f"{_TABLES} trajectories rates path parameters history".split()}
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+        check_format(content["format"], path)
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"cannot read {path} ({error}); restore it, or run again with --force") from None
+    return dict(content)
+
+
+def check_free(folder: Path, force: bool) -> None:
+    """Refuse a folder that a single result cannot go into."""
+    check_writable(folder)
+    if (folder / RUN_FILE).exists():
+        raise InputError(f"{folder} holds a job's results; choose another folder")
+    taken = [folder / name for name in sorted([RESULT_FILE, *TABLE_FILES]) if (folder / name).exists()]
+    for place in filter(Path.is_dir, taken):
+        raise InputError(f"{place} is a folder, where a result needs a file; move it away")
+    if taken and not force:
+        raise InputError(
+            f"{folder} already holds a result; choose another folder, or replace it with --force (force=True)"
+        )
+
+
+def save(content: dict[str, Any], tables: Mapping[str, pd.DataFrame], folder: Path, force: bool) -> None:
+    """`result.json` is replaced last, so a folder that has one is complete."""
+    earlier = None
+    with contextlib.suppress(*[InputError] * force):
+        earlier = read_json(folder / RESULT_FILE) if (folder / RESULT_FILE).exists() else None
+    same = earlier is not None and earlier | {"seconds": 0} == content | {"seconds": 0}
+    check_free(folder, force or same)
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {folder / f"{name}.csv": as_csv(table) for name, table in tables.items()}
+    stale = [folder / f"{name}.csv" for name in earlier or () if f"{name}.csv" in TABLE_FILES and name not in tables]
+    write_together(files | {folder / RESULT_FILE: as_json(content)})
+    for file in stale + ([] if same else report_files(folder)):
+        file.unlink(missing_ok=True)
+
+
+def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
+    """Write again each CSV file that no longer says what `result.json` does."""
+    files = {folder / f"{name}.csv": as_csv(table).encode() for name, table in tables.items()}
+    write_together({file: text for file, text in files.items() if not file.is_file() or file.read_bytes() != text})
+
+
+def is_ours(file: Path) -> bool:
+    return file.is_file() and MARK.encode() in file.read_bytes()
+
+
+def report_files(folder: Path) -> list[Path]:
+    """The pages in a folder that we drew, and their charts."""
+    pages = [folder / name for name in PAGES if is_ours(folder / name)]
+    text = pages[-1].read_text("utf-8", "replace") if pages and pages[-1].suffix == ".md" else ""
+    linked = [Path(unquote(link)) for link in re.findall(r"(?m)^!\[.*\]\((\S+\.png)\)$", text)]
+    charts = [folder / link for link in linked if not link.is_absolute() and ".." not in link.parts]
+    return [*dict.fromkeys([*charts, *filter(is_ours, folder.glob("*.png"))]), *pages]
+
+
+def check_own(folder: Path, files: list[Path]) -> None:
+    """Refuse to draw a report over files that are not from an earlier one."""
+    ours = report_files(folder)
+    for file in files:
+        if file.exists() and file not in ours and not is_ours(file):
+            raise InputError(f"the report would replace {file}, which impar-sim did not write; move it away")

@@ -1,0 +1,66 @@
+"""Reading back a saved result, or a job's folder of them. Only `result.json` is read."""
+
+import zlib
+from dataclasses import fields
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from impar_sim.engine.rules import as_rules
+from impar_sim.errors import InputError, notice
+from impar_sim.files import is_safe_name
+from impar_sim.results.encoding import table_from
+from impar_sim.results.folders import RESULT_FILE, RUN_FILE, read_json
+from impar_sim.results.kinds import KINDS, Result, table_names
+
+
+class Results(dict[str, Result]):
+    """A job's results by experiment name, in the job's order. `failures` gives the reason for each one missing."""
+
+    def __init__(self, title: str = "") -> None:
+        super().__init__()
+        self.title = title
+        self.failures: dict[str, str] = {}
+
+
+def load_result(folder: Path) -> Result:
+    content = read_json(folder / RESULT_FILE)
+    try:
+        kind: Any = KINDS[content["kind"]]
+        values = {field.name: content[field.name] for field in fields(kind) if field.name in content}
+        values |= {name: table_from(values[name]) for name in table_names(kind) if name in values}
+        return kind(**values | {"rules": as_rules(values["rules"])})
+    except (LookupError, TypeError, ValueError, zlib.error) as error:
+        raise InputError(
+            f"{folder / RESULT_FILE} is damaged ({error!r}); restore it, or run again with --force"
+        ) from None
+
+
+def load_run(folder: Path) -> Results:
+    run = read_json(folder / RUN_FILE)
+    entries = run.get("experiments")
+    if not isinstance(entries, list) or not all(
+        isinstance(each, dict) and is_safe_name(each.get("name")) for each in entries
+    ):
+        raise InputError(f"{folder / RUN_FILE} is damaged; run the job again to restore it")
+    results = Results(str(run.get("title", "")))
+    for entry in entries:
+        name = entry["name"]
+        if entry.get("status") == "finished":
+            results[name] = load_result(folder / name)
+        else:
+            results.failures[name] = str(entry.get("error", "it has not finished; run the job again to resume it"))
+    return results
+
+
+def load(folder: str | PathLike[str]) -> Any:
+    """Read back what `result.save` or a job wrote: a Result, or for a job a dict of them by experiment name."""
+    folder = Path(folder)
+    if (folder / RUN_FILE).exists():
+        results = load_run(folder)
+        for name, reason in results.failures.items():
+            notice(f"experiment {name!r} has no result: {reason}")
+        return results
+    if (folder / RESULT_FILE).exists():
+        return load_result(folder)
+    raise InputError(f"{folder} holds no saved results; give the folder that save or --out wrote")

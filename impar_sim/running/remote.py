@@ -1,0 +1,43 @@
+"""Work for another process, which may have another version of this package, or none."""
+
+import functools
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from impar_sim.errors import RunError
+from impar_sim.version import VERSION
+
+# A Dask worker that cannot unpickle a task dies, and its client waits for ever. So a task is made of built-in types
+# alone, and whatever can go wrong does so inside it.
+_CALL = "__import__('impar_sim.running.remote', fromlist=['run']).run(versions, work)"
+
+
+class Task:
+    """A call. Where the executor does not pickle it, nothing is pickled."""
+
+    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
+        self._call = functools.partial(function, *arguments)
+
+    def __call__(self) -> Any:
+        return self._call()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial, (eval, _CALL, {"versions": versions(), "work": pickle.dumps(self._call)})
+
+
+def run(clients: str, work: bytes) -> Any:
+    if clients != versions():
+        raise RunError(f"a worker has {versions()} and the client has {clients}; install the same on both")
+    return pickle.loads(work)()
+
+
+@functools.cache
+def versions() -> str:
+    package = Path(__file__).parent.parent
+    files = sorted([*package.rglob("*.py"), *package.rglob("*.npy")], key=Path.as_posix)
+    build = hashlib.sha256(b"".join(file.read_bytes().replace(b"\r", b"") for file in files)).hexdigest()[:8]
+    return f"impar-sim {VERSION} (build {build}) on Python {sys.version_info.major}.{sys.version_info.minor}"

@@ -1,0 +1,84 @@
+"""Job and position files: TOML, as people type it."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from impar_sim.errors import InputError
+from impar_sim.files import check_format, read_text
+from impar_sim.inputs import Written, fold
+
+MAX_TOML_BYTES = 1 << 20
+MAX_NESTING = 16
+_STRINGS_AND_COMMENTS = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
+_DOUBLE, _SINGLE = "\u201c\u201d\u201e\u00ab\u00bb", "\u2018\u2019"
+_SLIPS = re.compile(
+    rf"{_STRINGS_AND_COMMENTS}"
+    rf"|[{_DOUBLE}](?P<double>[^\"{_DOUBLE}\n]*)[\"{_DOUBLE}]"
+    rf"|[{_SINGLE}](?P<single>[^'{_SINGLE}\n]*)['{_SINGLE}]"
+    r"|(?P<switch>\b(?i:true|false)\b)"
+)
+# A line that gives one key a number which TOML does not know, such as 1.000.000, 0,5 or 2M.
+_BARE_NUMBER = re.compile(
+    r"(?m)^([ \t]*[\w.-]+[ \t]*=[ \t]*)([+-]?\d[\d.,_ ]*(?:[^\W\d]+|%)?)(?<![, ])([ \t]*(?:#.*)?)$"
+)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path, MAX_TOML_BYTES), path)
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    """Without the `format` key, which is checked here. Only text that is not TOML as it stands is mended."""
+    text = text.replace("\xa0", " ")
+    _check_nesting(text, path)
+    try:
+        content = tomllib.loads(text, parse_float=Written)
+    except (ValueError, RecursionError):
+        text = _BARE_NUMBER.sub(_quoted, _SLIPS.sub(_mended, text))
+        try:
+            content = tomllib.loads(text, parse_float=Written)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is not valid TOML: {error}{_hint(text, str(error))}") from None
+    for key in [key for key in content if fold(key) == "format"]:
+        check_format(content.pop(key), path)
+    return content
+
+
+def _check_nesting(text: str, path: Path) -> None:
+    syntax, depth = re.sub(_STRINGS_AND_COMMENTS, "", text), 0
+    for bracket in re.findall(r"[][{}]", syntax):
+        depth += 1 if bracket in "[{" else -1
+        if depth > MAX_NESTING:
+            break
+    if depth > MAX_NESTING or re.search(rf"(\.[\w -]{{0,64}}){{{MAX_NESTING}}}", syntax):
+        raise InputError(f"{path} nests deeper than the limit of {MAX_NESTING} levels; flatten it")
+
+
+def _mended(found: re.Match[str]) -> str:
+    if found.lastgroup == "switch":
+        return found[0].lower()
+    return {"double": f'"{found["double"]}"', "single": f"'{found['single']}'"}.get(found.lastgroup or "", found[0])
+
+
+def _quoted(found: re.Match[str]) -> str:
+    try:
+        tomllib.loads(found[0])
+    except ValueError:
+        return f'{found[1]}"{found[2]}"{found[3]}'
+    return found[0]
+
+
+def _hint(text: str, error: str) -> str:
+    place = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1].strip()[:120] if place else ""
+    if re.search(f"[{_DOUBLE}{_SINGLE}]", line):
+        fix = 'use straight quotes (")'
+    elif line.startswith("```"):
+        fix = "remove the ``` lines round the text"
+    elif "\\" in line:
+        fix = "write paths with / or in single quotes"
+    else:
+        fix = 'give each key once, and put text in quotes, as in kind = "match"'
+    return f"\n  {line}\n  {fix}" if line else ""
