@@ -20,12 +20,12 @@ from numba.extending import intrinsic
 
 import impar_sim
 from impar_sim import Move, Policy, View
+from impar_sim.authoring.player import Player
 from impar_sim.running.batch import Batch, entries_of
 from impar_sim.running.chunks import play_chunk
 from impar_sim.strategies.expert import WEIGHTS_FILE, best_move
 from impar_sim.strategies.features import describe
 from impar_sim.strategies.network import BY_COLOUR, BY_MOVE, INPUTS, NARROW, OUTPUT, SECOND, WIDTH
-from impar_sim.authoring.player import Player
 
 FIRST_SEED = 9_000_000_000
 # For each pass: decisions to label, roll-outs per move, and the share of decisions made against the network itself.

@@ -2,7 +2,8 @@
 
     python benchmarks/speed.py [PART ...] [--turns 5]
 
-The parts are baseline, plugin, strategies, workers, scale, neighbours, start and cluster. All run by default.
+The parts are baseline, thinking, variants, stepping, plugin, strategies, workers, scale, neighbours, start, cluster
+and release. All run by default.
 """
 
 import argparse
@@ -12,62 +13,98 @@ import itertools
 import json
 import logging
 import operator
-import os
 import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+
+from against_release import release
+from measuring import COMMAND, HERE, PLAYS, SCRATCH, Measure, Rows, c_program, in_c, ours, process, timed
 
 import impar_sim
 
-HERE = Path(__file__).parent
-FOLDER = tempfile.TemporaryDirectory()
-SCRATCH = Path(FOLDER.name)
-COMMAND = [sys.executable, "-m", "impar_sim", "match"]
 FLOOR = "import numba, pandas; numba.njit(lambda x: x + 1)(1)"
-PLAYS = {"impar": 3 * 12 * 4, "oh_hell": 12 * 4}  # in a game of four
-Measure = Callable[[], float]
-Rows = Iterator[tuple[str, Measure, Measure, str]]  # what, ours, theirs, and their unit
-
-
-def ours(lineup: list[str], games: int, workers: int = 1, fixed_seats: bool = True, **options: object) -> Measure:
-    def games_a_second() -> float:
-        result = impar_sim.match(
-            lineup, games, seed=1, workers=workers, fixed_seats=fixed_seats, progress=False, **options
-        )
-        return result.games / result.seconds
-
-    return games_a_second
-
-
-def in_c(players: int, strategy: str) -> Measure:
-    program = SCRATCH / "baseline"
-    if not program.exists():
-        subprocess.run(
-            [os.environ.get("CC", "cc"), "-O3", "-march=native", HERE / "baseline.c", "-o", program], check=True
-        )
-    return lambda: json.loads(subprocess.check_output([program, str(players), "500000", strategy]))["games_per_second"]
-
-
-def timed(action: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    action()
-    return time.perf_counter() - began
-
-
-def process(*words: object, **environment: str) -> Measure:
-    run = [str(word) for word in words]
-    return lambda: timed(lambda: subprocess.run(run, check=True, capture_output=True, env=os.environ | environment))
 
 
 def baseline() -> Rows:
     for players, strategy in itertools.product((4, 3, 5, 6), ("random", "longest")):
         yield f"{players} `{strategy}` : C", ours([strategy] * players, 1_000_000), in_c(players, strategy), "games/s"
+
+
+def thinking() -> Rows:
+    impar_sim.load_plugin(HERE / "thinking.py")
+    for names, twin, games in (
+        (("my_duck", "duck"), "duck", 200_000),
+        (("my_counter", "counter", "tips"), "counter", 20_000),
+    ):
+        for name in names:
+            yield f"4 `{name}` : C `{twin}`", ours([name] * 4, 2 * games), c_program("thinking", games, twin), "games/s"
+    for name in ("duck", "simple"):
+        in_order = ours([name] * 4, 200_000, rules={"rack_order": "sorted"})
+        yield f"4 `{name}`, sorted : shuffled", in_order, ours([name] * 4, 400_000), "games/s"
+
+
+VARIANTS = [
+    *((4, rule) for rule in ("points=highest", "points=sum", "ties=first", "contest=led_colour", "tiles_each=8")),
+    (2, ""),
+    (2, "colours=6 top_value=12 tiles_each=8"),
+    (4, "colours=6 top_value=12 tiles_each=15"),
+    (6, "colours=6 top_value=12 points=sum ties=first contest=led_colour"),
+    (4, "tiles_each=4"),
+    (4, "tiles_each=2"),
+    (4, "target=30"),
+]
+
+
+def variants() -> Rows:
+    def plays(players: int, rules: dict[str, str]) -> Measure:
+        lineup, view = ["random"] * players, impar_sim.Game(players, rules).view()
+        sample = impar_sim.match(lineup, 20_000, seed=1, rules=rules, per_game=True, fixed_seats=True).per_game
+        each = players * view.tiles_each * (sample.rounds.mean() if view.target else view.rounds)
+        games = ours(lineup, int(1e8 / each), rules=rules)
+        return lambda: games() * each
+
+    for players, written in VARIANTS:
+        rules = dict(rule.split("=") for rule in written.split())
+        yield (
+            f"{players} `random`, {written or 'default rules'} : 4, default",
+            plays(players, rules),
+            plays(4, {}),
+            "plays/s",
+        )
+
+
+def stepping() -> Rows:
+    def moves_a_second() -> float:
+        began, moves = time.perf_counter(), 0
+        for deal in range(100):
+            game = impar_sim.Game(deal=deal)
+            while not game.over:
+                game.play(game.view().moves[0])
+                moves += 1
+        return moves / (time.perf_counter() - began)
+
+    def mebibytes(count: int) -> float:
+        game = impar_sim.Game()
+        tracemalloc.start()
+        copies = [game.copy() for _ in range(count)]
+        for each in copies:  # until they move, copies share their state
+            each.play(each.view().moves[0])
+        used = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        return used / 2**20
+
+    plain = in_c(4, "random")
+    yield (
+        "a Python loop over `Game` : C, over 3,500",
+        moves_a_second,
+        lambda: plain() * PLAYS["impar"] / 3500,
+        "moves/s",
+    )
+    yield "10,000 live copies : 1,000", lambda: mebibytes(10_000), lambda: mebibytes(1000), "MiB"
 
 
 def plugin() -> Rows:
@@ -188,7 +225,8 @@ def shown(value: float) -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (baseline, plugin, strategies, workers, scale, neighbours, start, cluster)}
+    every = (baseline, thinking, variants, stepping, plugin, strategies, workers, scale, neighbours, start, cluster)
+    parts = {part.__name__: part for part in (*every, release)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--turns", type=int, default=5)

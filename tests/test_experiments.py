@@ -4,11 +4,11 @@ import inspect
 import math
 
 import pytest
+from impar_sim.experiments.jobfile import KINDS
 from test_match import same
 
 import impar_sim
 from impar_sim import InputError, compare, match, sweep, tournament, tune
-from impar_sim.experiments.jobfile import KINDS
 from impar_sim.reporting.report import call_of
 
 POOL = ["random", "longest", "shortest", "duck", "simple", "play_low"]

@@ -11,10 +11,10 @@ import filelock
 import pandas as pd
 import pytest
 from conftest import COMMAND, ROOT
+from impar_sim.experiments.storage import as_csv
 
 import impar_sim
 from impar_sim import InputError, RunError
-from impar_sim.experiments.storage import as_csv
 from impar_sim.running import checkpoint, runner
 
 JOB = """

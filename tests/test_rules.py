@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from impar_sim.engine.referee import Referee
 from scipy.stats import chisquare
 
 import impar_sim
-from impar_sim.engine.referee import Referee
 from impar_sim.engine.rules import CHOICES
 from impar_sim.engine.streams import draw
 from impar_sim.engine.table import Table

@@ -6,17 +6,17 @@ from fractions import Fraction
 
 import naive
 import pytest
+from impar_sim.engine.memory import call, word
+from impar_sim.strategies.compiling import open_decision
+from impar_sim.strategies.forecast import forecast
 from scipy.stats import chisquare
 
 import impar_sim
 from impar_sim import Move, View
-from impar_sim.engine import layout as at
-from impar_sim.engine.memory import call, word
-from impar_sim.engine.table import Table
-from impar_sim.strategies.compiling import open_decision
-from impar_sim.strategies.forecast import forecast
 from impar_sim.authoring.player import Player
 from impar_sim.authoring.registry import BUILT_IN
+from impar_sim.engine import layout as at
+from impar_sim.engine.table import Table
 
 SETTINGS = [(players, order) for players in (3, 4, 5, 6) for order in ("shuffled", "sorted")]
 PROPERTIES = [name for name, member in vars(View).items() if isinstance(member, property)]

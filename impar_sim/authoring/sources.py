@@ -224,11 +224,7 @@ def _is_data(value: Any) -> bool:
 def _only_dotted(function: Any, name: str) -> bool:
     """Whether a global is used only as `name.attribute`, so that it cannot be handed on whole."""
     steps = _steps(function.__code__)
-    uses = [
-        after
-        for step, after in itertools.pairwise(steps)
-        if step.opname == "LOAD_GLOBAL" and step.argval == name
-    ]
+    uses = [after for step, after in itertools.pairwise(steps) if step.opname == "LOAD_GLOBAL" and step.argval == name]
     return bool(uses) and all(after.opname in ("LOAD_ATTR", "LOAD_METHOD") for after in uses)
 
 

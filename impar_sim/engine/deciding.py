@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.knowledge import first_draw, needs_survey, survey
+from impar_sim.engine.knowledge import first_draw, focus, needs_survey, survey
 from impar_sim.engine.layout import WORD
 from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE, Move
 from impar_sim.engine.view import Policy, View
@@ -28,6 +28,8 @@ _OVER = "this view's decision is over; copy what you need from a view before you
 def open_decision(table: Block, lane: int) -> View:
     set_word(table, at.LANE, lane)
     set_word(table, at.DRAWS, first_draw(table))
+    if needs_survey():
+        focus(table, lane)
     return View(table, lane)
 
 
@@ -35,15 +37,14 @@ def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
     """The choice of the cheapest move, the first of equals. It runs both compiled and as plain Python."""
 
     def choose(view: View, values: Values) -> Move:
-        moves, prices = view.moves, np.empty(MAX_TILES + 1)
+        moves = view.moves
         best, best_price, count = moves._first(), math.inf, 0
         for move in moves:
-            price = prices[count] = price_of(view, move, values)
+            price = price_of(view, move, values)
+            set_real(view._table, at.PRICES + (count & MAX_TILES) * WORD, price)  # the mask shows what it cannot touch
             count += 1
             if price < best_price:
                 best, best_price = move, price
-        for index in range(count if word(view._table, at.WANTS_PRICES) else 0):
-            set_real(view._table, at.PRICES + index * WORD, prices[index])
         return best
 
     return choose

@@ -1,14 +1,14 @@
 """How the current dispute will end for whoever is winning it, exactly, if the later players play at random.
 
 They keep it only if every later tile is harmless. The points are then a sum of *terms*, each the expectation of a
-product with one factor for each later tile, so that one walk round the table gives a term:
+product with one factor for each later tile, so that one walk back round the table gives a term:
 
 - Term 0 is the chance itself.
 - Under `points=lowest`, term t is the chance that the tiles are also all above t, and the points are the terms' sum.
 - Under `highest`, it is the chance that they are also all at least t under the top value, which saves a point.
 - Under `sum`, it is the mean value of the tile played t places later.
 
-A walk works out four terms at once, in one vector.
+A walk works out eight terms at once, for every colour that could be current, and hardly branches.
 """
 
 from typing import NamedTuple
@@ -19,18 +19,29 @@ from impar_sim.engine import layout as at
 from impar_sim.engine import rulebook
 from impar_sim.engine.knowledge import rack_of, seat_at
 from impar_sim.engine.layout import colour_rows, top_value, variant
-from impar_sim.engine.sets import VALUES, Tiles, in_colour, values_below, values_of
-from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, MAX_VALUE
+from impar_sim.engine.sets import MEMBERS, VALUES, Tiles, in_colour, values_below, values_of
+from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, MAX_VALUE, NONE
 from impar_sim.native.bits import bit_count
 from impar_sim.native.bitsets import size
-from impar_sim.native.jit import compiled, inlined
+from impar_sim.native.jit import compiled, inlined, never_inline
 from impar_sim.native.memory import Block, word
-from impar_sim.native.quads import Quad, quad, quad_at, quad_lookup, set_quad, sum_of_first
+from impar_sim.native.octets import (
+    WIDTH,
+    Octet,
+    all_eight,
+    either,
+    element,
+    octet_lookup,
+    row_of,
+    set_row,
+    sum_of_first,
+)
 from impar_sim.native.symbols import lookup
 
-_MEMBERS = np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE) & 1
-# For a set of values >> 1: how many are above 0, above 1, above 2 and above 3.
-_counts_above = quad_lookup("counts", _MEMBERS[:, ::-1].cumsum(axis=1)[:, :-5:-1].astype(float))
+# For a set of values >> 1: how many are left without the lowest t that there could be, or without the highest t.
+_counts_above = octet_lookup("above", MEMBERS[:, ::-1].cumsum(axis=1)[:, ::-1][:, :WIDTH])
+_counts_below = octet_lookup("below", MEMBERS.cumsum(axis=1)[:, ::-1][:, :WIDTH])
+_only_term = octet_lookup("terms", np.eye(WIDTH))
 _one_in = lookup("shares", np.array([0.0] + [1 / count for count in range(1, MAX_TILES + 1)]))
 
 
@@ -49,26 +60,41 @@ class Contest(NamedTuple):
     stake: int
 
 
-@compiled
+@inlined
 def forecast(table: Block, lane: int, contest: Contest, colour: int) -> Forecast:
-    """`colour` is the current one for the next player."""
-    points, top = variant(table, at.POINTS), top_value(table)
+    """`colour` is the current one for the next player, or NONE for whichever costs least."""
+    by_colour = np.empty((MAX_COLOURS, WIDTH))
+    _walk(table, lane, contest, 0, by_colour)
+    best = _ending(table, lane, contest, by_colour, max(colour, 0))
+    for named in range(1, word(table, at.COLOURS) if colour == NONE else 0):
+        other = _ending(table, lane, contest, by_colour, named)
+        best = other if other.points < best.points else best
+    return best
+
+
+@inlined
+def _ending(table: Block, lane: int, contest: Contest, by_colour: np.ndarray, colour: int) -> Forecast:
+    points, top, terms = variant(table, at.POINTS), top_value(table), row_of(by_colour, colour)
     if points == at.LOWEST_VALUE:
-        terms = contest.stake
+        count = contest.stake
     elif points == at.HIGHEST_VALUE:
-        terms = 1 + top - contest.stake
+        count = 1 + top - contest.stake
     else:
-        terms = word(table, at.PLAYERS) - word(table, at.TURN) if points == at.SUM_OF_VALUES else 1
-    chance = total = 0.0
-    for first in range(0, terms, 4):
-        four = _walk(table, lane, contest, colour, first)
-        chance = sum_of_first(four, 1) if first == 0 else chance
-        total += sum_of_first(four, terms - first)
-        if points == at.LOWEST_VALUE and sum_of_first(four * quad(0.0, 0.0, 0.0, 1.0), 4) == 0.0:
-            break
+        count = word(table, at.PLAYERS) - word(table, at.TURN) if points == at.SUM_OF_VALUES else 1
+    chance, total = element(terms, 0), sum_of_first(terms, count)
+    if (count > WIDTH) & (element(terms, WIDTH - 1) > 0):
+        total += _further_terms(table, lane, contest, colour, count - WIDTH)
     if points == at.HIGHEST_VALUE:
         return Forecast(chance, chance * top - (total - chance))
     return Forecast(chance, total if points == at.LOWEST_VALUE else chance * contest.stake + (total - chance))
+
+
+@compiled
+def _further_terms(table: Block, lane: int, contest: Contest, colour: int, count: int) -> float:
+    never_inline()
+    by_colour = np.empty((MAX_COLOURS, WIDTH))
+    _walk(table, lane, contest, WIDTH, by_colour)
+    return sum_of_first(row_of(by_colour, colour), count)
 
 
 @inlined
@@ -79,73 +105,41 @@ def _harmless(table: Block, contest: Contest, colour: int) -> int:
 
 
 @inlined
-def _naming(table: Block, turn: int) -> int:
-    """The values that name a colour. In the rulebook's game those are never harmless."""
-    return 1 << top_value(table) if at.varied() and rulebook.may_name(table, turn) else 0
+def _factors(table: Block, values: int, turn: int, first: int) -> Octet:
+    """For the terms from `first` on, the sum of the factors of tiles with these values."""
+    points = variant(table, at.POINTS)
+    if points == at.HIGHEST_VALUE:
+        return _counts_below((values << MAX_VALUE - top_value(table) + first & VALUES) >> 1)
+    if points == at.SUM_OF_VALUES:
+        count, total = float(bit_count(values)), Tiles(in_colour(values, 0), 1, MAX_VALUE).total
+        return all_eight(count) + _only_term(turn - word(table, at.TURN)) * (total - count)
+    return _counts_above(values >> first + 1)
 
 
 @inlined
-def _factors(table: Block, values: int, turn: int, first: int) -> Quad:
-    """For four terms, the sum of the factors of tiles with these values."""
-    if variant(table, at.POINTS) == at.LOWEST_VALUE:
-        return _counts_above(values >> first + 1)
-    return quad(
-        _factor(table, values, turn, first),
-        _factor(table, values, turn, first + 1),
-        _factor(table, values, turn, first + 2),
-        _factor(table, values, turn, first + 3),
-    )
-
-
-@compiled
-def _factor(table: Block, values: int, turn: int, term: int) -> float:
-    if variant(table, at.POINTS) == at.HIGHEST_VALUE:
-        return float(bit_count(values & values_below(top_value(table) + 1 - term)))
-    return float(
-        Tiles(in_colour(values, 0), 1, MAX_VALUE).total if term == turn - word(table, at.TURN) else bit_count(values)
-    )
-
-
-@inlined
-def _walk(table: Block, lane: int, contest: Contest, colour: int, first: int) -> Quad:
-    """While the players follow colour, a term is a plain product."""
-    terms, harmless = quad(1.0, 1.0, 1.0, 1.0), _harmless(table, contest, colour)
-    for turn in range(word(table, at.TURN) + 1, word(table, at.PLAYERS)):
-        held = values_of(rack_of(table, lane, seat_at(table, lane, turn)), colour)
-        if not held or held & harmless & _naming(table, turn):
-            return terms * _walk_on(table, lane, contest, colour, first, turn)
-        terms = terms * (_factors(table, held & harmless, turn, first) * _one_in(bit_count(held)))
-    return terms
-
-
-@inlined
-def _walk_on(table: Block, lane: int, contest: Contest, start: int, first: int, first_turn: int) -> Quad:
-    """From a player who may change the current colour, the terms are split by what that colour is."""
-    nothing, by_colour = quad(0.0, 0.0, 0.0, 0.0), np.zeros((MAX_COLOURS, 4))
+def _walk(table: Block, lane: int, contest: Contest, first: int, by_colour: np.ndarray) -> None:
+    """From the last player back to the next, keep the terms of the rest of the dispute under each current colour."""
     for colour in range(colour_rows()):
-        set_quad(by_colour, colour, quad(1.0, 1.0, 1.0, 1.0) * (1.0 if colour == start else 0.0))
-    for turn in range(first_turn, word(table, at.PLAYERS)):
-        rack, names = rack_of(table, lane, seat_at(table, lane, turn)), _naming(table, turn)
-        changes = rulebook.colour_after(table, turn, 0, 1) == 1
-        any_tile = off_colour = named = nothing
-        for colour in range(colour_rows()):
-            held = values_of(rack, colour)
-            off_colour = off_colour + quad_at(by_colour, colour) * (0.0 if held else _one_in(size(rack)))
-            if not changes:
-                any_tile = any_tile + _factors(table, held & _harmless(table, contest, colour) & ~names, turn, first)
-        for colour in range(colour_rows()):
-            held, before = values_of(rack, colour), quad_at(by_colour, colour)
-            harmless, following = held & _harmless(table, contest, colour), before * _one_in(bit_count(held))
-            plain = _factors(table, harmless & ~names, turn, first)
-            if changes:
-                set_quad(by_colour, colour, plain * (following + off_colour))
-            else:
-                set_quad(by_colour, colour, plain * following if held else any_tile * before * _one_in(size(rack)))
-            if harmless & names:
-                named = named + _factors(table, harmless & names, turn, first) * (following + off_colour)
+        set_row(by_colour, colour, all_eight(1.0))
+    for turn in range(word(table, at.PLAYERS) - 1, word(table, at.TURN), -1):
+        rack, changes = rack_of(table, lane, seat_at(table, lane, turn)), rulebook.colour_after(table, turn, 0, 1)
+        # In the rulebook's game a tile that names a colour is never harmless.
+        names = 1 << top_value(table) if at.varied() and rulebook.may_name(table, turn) else 0
+        after_naming = keeping = leaving = all_eight(-0.0)
         for colour in range(word(table, at.COLOURS) if names else 0):
-            set_quad(by_colour, colour, quad_at(by_colour, colour) + named * _one_in(word(table, at.COLOURS)))
-    terms = nothing
-    for colour in range(colour_rows()):
-        terms = terms + quad_at(by_colour, colour)
-    return terms
+            after_naming = after_naming + row_of(by_colour, colour) * _one_in(word(table, at.COLOURS))
+        for colour in range(colour_rows()):
+            held, after = values_of(rack, colour), row_of(by_colour, colour)
+            harmless = held & _harmless(table, contest, colour)
+            plain = _factors(table, harmless & ~names, turn, first)
+            named = _factors(table, names, turn, first) * after_naming if harmless & names else all_eight(-0.0)
+            played = plain * after + named
+            set_row(by_colour, colour, either(held, played * _one_in(bit_count(held)), after))
+            if changes:
+                leaving = leaving + played
+            else:
+                keeping, leaving = keeping + plain, leaving + named
+        for colour in range(colour_rows()):  # those that the player cannot follow
+            after = row_of(by_colour, colour)
+            off_colour = (leaving if changes else leaving + keeping * after) * _one_in(size(rack))
+            set_row(by_colour, colour, either(values_of(rack, colour), after, off_colour))

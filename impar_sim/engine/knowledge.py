@@ -94,6 +94,31 @@ def _surveyed(table: Block, lane: int, offset: int) -> Bits:
 
 
 @inlined
+def focus(table: Block, lane: int) -> None:
+    """Note once what the player to move will be asked about most. It does not count as a use of the sets."""
+    block, seat = lane * LANE_BLOCK, seat_at(table, lane, word(table, at.TURN))
+    own = bits_at(table, at.OWNED_SETS + seat * SET + block) & ~bits_at(table, at.PLAYED_SET + block)
+    set_word(table, at.SEAT, seat)
+    set_bits(table, at.OWN_SET, own)
+    set_bits(table, at.UNSEEN_SET, own if word(table, at.OPEN) else own | bits_at(table, at.UNDEALT_SET + block))
+
+
+@inlined
+def own_rack(table: Block) -> Bits:
+    return _surveyed(table, 0, at.OWN_SET)
+
+
+@inlined
+def unseen(table: Block) -> Bits:
+    return _surveyed(table, 0, at.UNSEEN_SET)
+
+
+@inlined
+def own_seat(table: Block, lane: int) -> int:
+    return word(table, at.SEAT) if needs_survey() else seat_at(table, lane, word(table, at.TURN))
+
+
+@inlined
 def rack_of(table: Block, lane: int, seat: int) -> Bits:
     return _surveyed(table, lane, at.OWNED_SETS + seat * SET) & ~_surveyed(table, lane, at.PLAYED_SET)
 
@@ -137,13 +162,13 @@ def stretch(dividers: int, value: int) -> int:
 
 
 @inlined
-def first_pool(table: Block, lane: int, seat: int, unseen: Bits) -> Bits:
+def first_pool(table: Block, lane: int, seat: int, tiles: Bits) -> Bits:
     """The first of the pools into which unseen tiles fall.
 
     A player knows how many tiles they hold from each pool, and nothing about which. To redraw a rack is therefore
     to draw as many again from each.
     """
-    colour = colour_at(first(unseen) - 1)
+    colour = colour_at(first(tiles) - 1)
     ordered = word(table, at.SORTED) | word(table, at.OPEN)
     dividers = values_of(played_by(table, lane, seat), colour) if ordered else 0
-    return unseen & in_colour(stretch(dividers, first(unseen) - STRIDE * colour), colour)
+    return tiles & in_colour(stretch(dividers, first(tiles) - STRIDE * colour), colour)

@@ -55,7 +55,6 @@ CHUNK_START = _reserve(WORD)  # the first deal of what they write
 SCRATCH = _reserve(WORD)  # the address of the table for roll-outs
 ROLL_OUT = _reserve(WORD)  # the address of the roll-out kernel
 DECISIONS = _reserve(WORD)  # how many the strategies have been asked for
-WANTS_PRICES = _reserve(WORD)  # 1 if a heuristic should leave them in PRICES
 
 # The decision in hand. After a failure these say where it happened.
 FIRST_DEAL = _reserve(WORD)  # the deal in lane 0
@@ -63,7 +62,10 @@ ROTATION = _reserve(WORD)
 LANE = _reserve(WORD)
 DRAWS = _reserve(WORD)  # the index of the decision's next random number
 OPEN = _reserve(WORD)  # 1 while the deciding strategy sees its own values
-PRICES = _reserve(WORD, MAX_TILES)  # by move
+SEAT = _reserve(WORD)
+OWN_SET = _reserve(SET)  # the rack of the player to move
+UNSEEN_SET = _reserve(SET)
+PRICES = _reserve(WORD, MAX_TILES + 1)  # by move, as a heuristic left them
 
 # A request for roll-outs, and the sums that answer it.
 TRIED_COLOUR = _reserve(WORD)

@@ -8,7 +8,7 @@ from typing import NoReturn
 import numpy as np
 
 from impar_sim.engine.knowledge import stretch
-from impar_sim.engine.sets import Tiles, in_colour
+from impar_sim.engine.sets import MEMBERS, Tiles, in_colour
 from impar_sim.engine.tiles import MAX_VALUE
 from impar_sim.native.bits import bit_count, lowest_bit, without_lowest
 from impar_sim.native.jit import inlined, whole
@@ -16,7 +16,6 @@ from impar_sim.native.symbols import lookup
 from impar_sim.native.values import Value, value_type
 
 _SIDE = MAX_VALUE + 1
-_MEMBERS = np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE) & 1  # [values >> 1, value - 1]
 
 
 def _order_statistics() -> np.ndarray:
@@ -35,13 +34,13 @@ def _order_statistics() -> np.ndarray:
 
 def _even_means() -> np.ndarray:
     """[values >> 1]: their mean, added up in the same order as any other, so that it has the same last digit."""
-    chances = 1 / np.maximum(_MEMBERS.sum(axis=1, keepdims=True), 1)
-    return (_MEMBERS * np.arange(1, _SIDE) * chances).cumsum(axis=1)[:, -1]
+    chances = 1 / np.maximum(MEMBERS.sum(axis=1, keepdims=True), 1)
+    return (MEMBERS * np.arange(1, _SIDE) * chances).cumsum(axis=1)[:, -1]
 
 
 _chance = lookup("chances", _order_statistics())
 _even_mean = lookup("means", _even_means())
-_nth_value = lookup("values", (1 + np.argsort(-_MEMBERS, axis=1, kind="stable")).astype(np.uint8))
+_nth_value = lookup("values", (1 + np.argsort(-MEMBERS, axis=1, kind="stable")).astype(np.uint8))
 _EVEN_ROWS = _SIDE * MAX_VALUE  # those with no tile under or over come first
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from impar_sim.engine.layout import colour_rows, varied
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, STRIDE, USUAL_COLOURS, USUAL_TOP, Move, Tile
 from impar_sim.native.bits import highest_bit, lowest_bit
@@ -16,6 +18,7 @@ from impar_sim.native.jit import inlined, whole
 from impar_sim.native.values import Value, value_type, walk
 
 VALUES = (1 << MAX_VALUE + 1) - 2
+MEMBERS = np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE) & 1  # [values >> 1, value - 1]
 _FIVE_COLOURS = sum(1 << STRIDE * colour for colour in range(USUAL_COLOURS))
 # For each binary digit, the values that have it: four counts then give the sum of a set's values.
 _DIGITS = tuple(sum(1 << value for value in range(MAX_VALUE + 1) if value & digit) for digit in (1, 2, 4, 8))

@@ -158,7 +158,7 @@ class Table:
 
     def decide(self, policy: int) -> tuple[Move, list[float]]:
         """A policy's move in lane 0, and the prices that it left if it is a heuristic."""
-        self[at.WANTS_PRICES] = self[at.ASKED] = 1
+        self[at.ASKED] = 1
         self[at.POLICIES], self.rows(at.owner_row(self[at.TURN]), 1)[:] = policy, 0
         if not self.step(stepping.ASK, policy):
             raise self._failure(self)
@@ -172,7 +172,7 @@ class Table:
         for seat, policy in enumerate(policies):
             self[at.TRIED_POLICIES + seat * WORD] = policy
         self[at.TRIED_COLOUR], self[at.TRIED_POSITION], self[at.TO_THE_END] = *move, 1
-        view, tried = View(self.memory, 0), Tried(np.zeros(samples, np.int16), np.zeros(samples, np.int8))
+        view, tried = open_decision(self.memory, 0), Tried(np.zeros(samples, np.int16), np.zeros(samples, np.int8))
         seat, round_, scratch = view.seat, view.round, self._scratch
         for start in range(0, samples, LANES):
             self[at.FIRST_SAMPLE], count = start, min(LANES, samples - start)

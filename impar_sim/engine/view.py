@@ -185,7 +185,7 @@ class View(Value):
     @property
     def seat(self) -> int:
         """Your seat."""
-        return knowledge.seat_at(self._table, self._lane, self.turn)
+        return knowledge.own_seat(self._table, self._lane)
 
     def seat_after(self, places: int) -> int:
         """The seat `places` to your left, from `-players` to `players`: 1 plays just after you, -1 just before."""
@@ -255,14 +255,15 @@ class View(Value):
     def forecast(self, tile: Tile, names: int = NONE) -> Forecast:
         """How the dispute would end for you, exactly, if you played this tile and later players played at random.
 
-        `names` is the colour that you would go on to name, if any.
+        If the tile would name a colour, `names` is that colour. By default it is whichever costs you least.
         """
         if self.naming:
             raise ValueError("your tile is already played; use forecast_naming")
         if not self.would_win(tile):
             return Forecast(0.0, 0.0)
         colour, value = self._checked(tile)
-        current = self.colour_after(Move(colour, 0)) if names == NONE else check_colour(names, self.colours)
+        named = NONE if names == NONE else check_colour(names, self.colours)
+        current = named if self.would_name(tile) else self.colour_after(Move(colour, 0))
         return forecast(self._table, self._lane, Contest(self._led_with(colour), value, self.stake_with(tile)), current)
 
     def forecast_naming(self, colour: int) -> Forecast:
@@ -318,12 +319,12 @@ class View(Value):
         return self._tiles(self._rack(seat))
 
     def _hidden(self) -> Bits:
-        return self._rack(self.seat) | knowledge.undealt(self._table, self._lane)
+        return knowledge.own_rack(self._table) | knowledge.undealt(self._table, self._lane)
 
     @property
     def unseen(self) -> Tiles:
         """Your own tiles together with the undealt ones."""
-        return self._tiles(self._rack(self.seat) if word(self._table, at.OPEN) else self._hidden())
+        return self._tiles(knowledge.unseen(self._table))
 
     @property
     def out_of_sight(self) -> Tiles:
@@ -331,7 +332,7 @@ class View(Value):
         visible = knowledge.in_dispute(self._table, self._lane)
         for seat in range(self.players):
             visible |= self._rack(seat)
-        return self._tiles(knowledge.in_play(self._table) & ~visible | self._rack(self.seat))
+        return self._tiles(knowledge.in_play(self._table) & ~visible | knowledge.own_rack(self._table))
 
     @property
     def discards(self) -> Tiles:
@@ -353,7 +354,7 @@ class View(Value):
             values, row = by_rank(pool, position, held - 1 - position)
         else:
             played = values_of(knowledge.played_by(self._table, self._lane, self.seat), colour)
-            values, row = by_position(pool, values_of(self._rack(self.seat), colour), played, position)
+            values, row = by_position(pool, values_of(knowledge.own_rack(self._table), colour), played, position)
         return Odds(values, row, colour, self.colours, self.top_value)
 
     def _draw(self) -> int:
@@ -373,7 +374,7 @@ class View(Value):
 
     def redraw(self) -> Tiles:
         """A rack that you might be holding, drawn evenly from all that fit what you know."""
-        own, rest, rack = self._rack(self.seat), self.unseen._bits, placed(0, 0)
+        own, rest, rack = knowledge.own_rack(self._table), self.unseen._bits, placed(0, 0)
         while any_in(rest):
             pool = knowledge.first_pool(self._table, self._lane, self.seat, rest)
             rest &= ~pool

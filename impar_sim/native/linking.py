@@ -20,7 +20,7 @@ from numba.core.runtime import rtsys
 from impar_sim.errors import notice
 from impar_sim.native.symbols import FACT, WISH
 
-_ENVIRONMENT = "_ZN08NumbaEnv"
+_ENVIRONMENT, _ADDRESS = "_ZN08NumbaEnv", "numba.dynamic.globals"
 _INLINING_THRESHOLD = 600
 # Numba's functions return a status, and leave their result, or the address of an exception, in a slot.
 _ENTRY = """
@@ -37,6 +37,36 @@ define i64 @entry(i64 %a, i64 %b, i64 %c) {{
   %answer = select i1 %fine, i64 %value, i64 %negated
   ret i64 %answer
 }}
+"""
+# What a strategy allocates stays on its thread, so the counts of references need not be atomic, and can be optimised.
+_COUNTING = """
+declare void @NRT_MemInfo_call_dtor(ptr)
+define void @NRT_incref(ptr %count) alwaysinline {
+  %none = icmp eq ptr %count, null
+  br i1 %none, label %done, label %add
+add:
+  %before = load i64, ptr %count
+  %after = add i64 %before, 1
+  store i64 %after, ptr %count
+  br label %done
+done:
+  ret void
+}
+define void @NRT_decref(ptr %count) alwaysinline {
+  %none = icmp eq ptr %count, null
+  br i1 %none, label %done, label %subtract
+subtract:
+  %before = load i64, ptr %count
+  %after = sub i64 %before, 1
+  store i64 %after, ptr %count
+  %last = icmp eq i64 %after, 0
+  br i1 %last, label %free, label %done
+free:
+  call void @NRT_MemInfo_call_dtor(ptr %count) cold
+  br label %done
+done:
+  ret void
+}
 """
 
 
@@ -118,9 +148,15 @@ def link(dispatcher: Any, facts: Collection[str]) -> Program:
     result = dispatcher.overloads[arguments]
     module = result.library._get_module_for_linking()
     names = [each.name for each in module.global_variables]
-    module.link_in(llvm.parse_assembly(_ENTRY.format(name=result.fndesc.mangled_name) + _definitions(names, facts)))
+    module.link_in(
+        llvm.parse_assembly(_ENTRY.format(name=result.fndesc.mangled_name) + _COUNTING + _definitions(names, facts))
+    )
     for each in [*module.functions, *module.global_variables]:
-        if not each.is_declaration and each.name != "entry" and not each.name.startswith((_ENVIRONMENT, "llvm.")):
+        if (
+            not each.is_declaration
+            and each.name != "entry"
+            and not each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))
+        ):
             each.linkage = "internal"
     machine = _machine()
     _optimise(module, machine)
@@ -130,7 +166,7 @@ def link(dispatcher: Any, facts: Collection[str]) -> Program:
         needs=[each.name for each in left if each.is_declaration and not each.name.startswith("llvm.")],
         notes=sorted({note for library in result.library.family() for note in getattr(library, "notes", ())}),
         environments=sorted(set(re.findall(rf'(?<!\n)@"?({_ENVIRONMENT}[^\s",)]+)', text))),
-        has_addresses=any(name.startswith("numba.dynamic.globals") for name in names),
+        has_addresses=any(each.name.startswith(_ADDRESS) for each in left),
         keeps=[dispatcher],
     )
 
@@ -153,8 +189,4 @@ def _optimise(module: Any, machine: Any) -> None:
     options.loop_vectorization = options.slp_vectorization = True
     options.inlining_threshold = _INLINING_THRESHOLD
     builder = llvm.create_pass_builder(machine, options)
-    manager = builder.getModulePassManager()
-    manager.add_refprune_pass()
-    manager.add_simplify_cfg_pass()
-    manager.add_global_dead_code_eliminate_pass()
-    manager.run(module, builder)
+    builder.getModulePassManager().run(module, builder)

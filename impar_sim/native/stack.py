@@ -5,6 +5,7 @@ passed to functions that take and return nothing else that could keep it.
 """
 
 import math
+import operator
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,10 @@ from numba.np.arrayobj import populate_array
 MOST_BYTES = 8192
 _FILLS = {np.empty: 0, np.zeros: 0, np.ones: 1}
 _FRESH = ("call", "build_list", "build_map", "build_set", "arrayexpr", "binop")
+
+
+def _is_copy(statement: Any) -> bool:
+    return isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Var)
 
 
 class StackLowering(lowering.Lower):
@@ -48,27 +53,37 @@ class StackLowering(lowering.Lower):
     def _constant_shape(self, expression: Any, kind: Any) -> tuple[int, ...] | None:
         if not any(self.callee(expression) is maker for maker in _FILLS) or not expression.args:
             return None
-        given = self.typeof(expression.args[0].name)
-        sides = list(given) if isinstance(given, types.BaseTuple) else [given]
-        if not all(isinstance(side, types.IntegerLiteral) for side in sides):
-            built = ir_utils.guard(ir_utils.get_definition, self.func_ir, expression.args[0])
-            if isinstance(built, ir.Const) and isinstance(built.value, tuple):
-                sides = [types.literal(side) for side in built.value]
-            elif getattr(built, "op", None) == "build_tuple":
-                sides = [self.typeof(item.name) for item in built.items]
-        shape = tuple(side.literal_value if isinstance(side, types.IntegerLiteral) else 0 for side in sides)
+        given = self._constant(expression.args[0])
+        shape = given if isinstance(given, tuple) else (given,)
+        if not all(type(side) is int for side in shape):
+            return None
         plain = isinstance(kind.dtype, types.Integer | types.Float | types.Boolean)
         return shape if plain and min(shape, default=0) > 0 and 8 * math.prod(shape) <= MOST_BYTES else None
 
+    def _constant(self, variable: Any) -> Any:
+        """Its value if that is fixed, through tuples and simple arithmetic, or else None."""
+        source = ir_utils.guard(ir_utils.get_definition, self.func_ir, variable)
+        if isinstance(source, ir.Const | ir.Global | ir.FreeVar):
+            return source.value
+        if getattr(source, "op", None) == "build_tuple":
+            return tuple(map(self._constant, source.items))
+        if getattr(source, "op", None) == "binop" and source.fn in (operator.add, operator.sub, operator.mul):
+            sides = self._constant(source.lhs), self._constant(source.rhs)
+            return source.fn(*sides) if all(type(side) is int for side in sides) else None
+        return getattr(self.typeof(variable.name), "literal_value", None)
+
     def _stays_here(self, name: str) -> bool:
         """A second name could outlive the next turn of a loop, which would use the same memory."""
-        statements = [each for block in self.blocks.values() for each in block.body if not isinstance(each, ir.Del)]
-        if sum(isinstance(each, ir.Assign) and each.target.name == name for each in statements) != 1:
+        if len(self.func_ir._definitions[name]) != 1:
             return False
-        uses = [each for each in statements if self._reads(each, name)]
-        if name.startswith("$") and len(uses) == 1 and isinstance(getattr(uses[0], "value", None), ir.Var):
-            return isinstance(uses[0], ir.Assign) and self._stays_here(uses[0].target.name)
+        uses = self._uses(name)
+        if name.startswith("$") and len(uses) == 1 and _is_copy(uses[0]):
+            return self._stays_here(uses[0].target.name)
         return all(self._only_borrows(each, name) for each in uses)
+
+    def _uses(self, name: str) -> list[Any]:
+        statements = (each for block in self.blocks.values() for each in block.body if not isinstance(each, ir.Del))
+        return [each for each in statements if self._reads(each, name)]
 
     @staticmethod
     def _reads(statement: Any, name: str) -> bool:
@@ -78,6 +93,9 @@ class StackLowering(lowering.Lower):
     def _only_borrows(self, statement: Any, name: str) -> bool:
         if isinstance(statement, ir.SetItem | ir.StaticSetItem):
             return bool(statement.target.name == name)
+        if _is_copy(statement) and statement.target.name.startswith("$"):  # it lasts for one expression
+            copy = statement.target.name
+            return copy == name or all(self._only_borrows(each, copy) for each in self._uses(copy))
         if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
             return False
         expression, result = statement.value, self.typeof(statement.target.name)

@@ -1,7 +1,6 @@
 """A heuristic in which each of the rulebook's three tips is a switch."""
 
 from impar_sim import Move, Tile, View, heuristic
-from impar_sim.strategies.counter import best_forecast
 from impar_sim.strategies.one_idea import keep_colour
 
 
@@ -21,7 +20,7 @@ def blind_odds(view: View, move: Move, value: int) -> float:
 
 
 def tile_price(view: View, tile: Tile, names_well: bool, early: float, high: float) -> float:
-    chance, points = best_forecast(view, tile) if names_well else view.forecast(tile)
+    chance, points = view.forecast(tile, -1 if names_well else view.colour_after(Move(tile.colour, 0)))
     height = tile.value / view.top_value
     return points + early * chance - high * height * height
 

@@ -2,6 +2,7 @@
 
 import re
 
+from impar_sim.authoring.definition import get_strategy
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import percent
 from impar_sim.reporting.study.evidence import Evidence, at_four, verdicts
@@ -13,7 +14,9 @@ TITLE = "What should a person do at the table?"
 def answer(evidence: Evidence) -> Section:
     rules = {
         name: " ".join(text.split())
-        for name, text in re.findall(r"(?s)\d\. `(\w+)`: (.*?)(?=\n\d\.|$)", get_strategy("builtin.simple").__doc__ or "")
+        for name, text in re.findall(
+            r"(?s)\d\. `(\w+)`: (.*?)(?=\n\d\.|$)", get_strategy("builtin.simple").__doc__ or ""
+        )
     }
     switches = list(rules)
     # With no rule, with the first, with the first two, and so on.
