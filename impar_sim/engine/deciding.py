@@ -38,11 +38,10 @@ def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
 
     def choose(view: View, values: Values) -> Move:
         moves = view.moves
-        best, best_price, count = moves._first(), math.inf, 0
-        for move in moves:
+        best, best_price = moves._first(), math.inf
+        for index, move in enumerate(moves):
             price = price_of(view, move, values)
-            set_real(view._table, at.PRICES + (count & MAX_TILES) * WORD, price)  # the mask shows what it cannot touch
-            count += 1
+            set_real(view._table, at.PRICES + (index & MAX_TILES) * WORD, price)  # the mask shows what it cannot touch
             if price < best_price:
                 best, best_price = move, price
         return best

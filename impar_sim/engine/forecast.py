@@ -29,7 +29,6 @@ from impar_sim.native.octets import (
     WIDTH,
     Octet,
     all_eight,
-    either,
     element,
     octet_lookup,
     row_of,
@@ -43,6 +42,7 @@ _counts_above = octet_lookup("above", MEMBERS[:, ::-1].cumsum(axis=1)[:, ::-1][:
 _counts_below = octet_lookup("below", MEMBERS.cumsum(axis=1)[:, ::-1][:, :WIDTH])
 _only_term = octet_lookup("terms", np.eye(WIDTH))
 _one_in = lookup("shares", np.array([0.0] + [1 / count for count in range(1, MAX_TILES + 1)]))
+_is_none = lookup("none", np.eye(MAX_TILES + 1)[0])  # a test would become a branch, and be mispredicted
 
 
 class Forecast(NamedTuple):
@@ -119,6 +119,7 @@ def _factors(table: Block, values: int, turn: int, first: int) -> Octet:
 @inlined
 def _walk(table: Block, lane: int, contest: Contest, first: int, by_colour: np.ndarray) -> None:
     """From the last player back to the next, keep the terms of the rest of the dispute under each current colour."""
+    following = np.empty((MAX_COLOURS, WIDTH))
     for colour in range(colour_rows()):
         set_row(by_colour, colour, all_eight(1.0))
     for turn in range(word(table, at.PLAYERS) - 1, word(table, at.TURN), -1):
@@ -134,12 +135,12 @@ def _walk(table: Block, lane: int, contest: Contest, first: int, by_colour: np.n
             plain = _factors(table, harmless & ~names, turn, first)
             named = _factors(table, names, turn, first) * after_naming if harmless & names else all_eight(-0.0)
             played = plain * after + named
-            set_row(by_colour, colour, either(held, played * _one_in(bit_count(held)), after))
+            set_row(following, colour, played * _one_in(bit_count(held)))
             if changes:
                 leaving = leaving + played
             else:
                 keeping, leaving = keeping + plain, leaving + named
-        for colour in range(colour_rows()):  # those that the player cannot follow
-            after = row_of(by_colour, colour)
-            off_colour = (leaving if changes else leaving + keeping * after) * _one_in(size(rack))
-            set_row(by_colour, colour, either(values_of(rack, colour), after, off_colour))
+        for colour in range(colour_rows()):
+            off_colour = leaving if changes else leaving + keeping * row_of(by_colour, colour)
+            cannot_follow = _one_in(size(rack)) * _is_none(bit_count(values_of(rack, colour)))
+            set_row(by_colour, colour, row_of(following, colour) + off_colour * cannot_follow)

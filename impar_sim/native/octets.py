@@ -36,11 +36,6 @@ def all_eight(number: float) -> Octet:
     return np.full(WIDTH, number)
 
 
-def either(condition: int, yes: Octet, no: Octet) -> Octet:
-    """Without a branch."""
-    return yes if condition else no
-
-
 def element(eight: Octet, index: int) -> float:
     return float(eight[index])
 
@@ -103,7 +98,6 @@ for _key, _instruction in ((operator.add, "fadd"), (operator.mul, "fmul")):
     define(_key, 2, lambda one, other: _OCTET(one, other) if one == _OCTET else None, _emit, _OctetType, types.Any)
 
 _define(all_eight, _OCTET(types.float64), _spread)
-_define(either, _OCTET(types.boolean, _OCTET, _OCTET), lambda builder, *args: builder.select(*args))
 _define(element, types.float64(_OCTET, types.int64), lambda builder, *args: builder.extract_element(*args))
 _define(sum_of_first, types.float64(_OCTET, types.int64), _emit_sum)
 define(row_of, 2, lambda rows, _: _OCTET(rows, types.int64), lambda *given: given[1].load(_row(*given), align=8))
