@@ -1,8 +1,10 @@
 """One game of a table, read as sets of tiles. The view decides which of these a player may see."""
 
+import numpy as np
+
 from impar_sim.engine import layout as at
 from impar_sim.engine.layout import LANE_BLOCK, ROW, SET
-from impar_sim.engine.rulebook import round_the_table
+from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.sets import VALUES, colour_at, in_colour, values_below, values_of
 from impar_sim.engine.streams import draw
 from impar_sim.engine.tiles import MAX_VALUE, STRIDE
@@ -10,10 +12,12 @@ from impar_sim.native.bits import highest_bit, lowest_bit
 from impar_sim.native.bitsets import Bits, bits_at, first, placed, set_bits
 from impar_sim.native.jit import compiled, inlined, never_inline
 from impar_sim.native.memory import Block, byte, set_word, word
-from impar_sim.native.symbols import fact, wish
+from impar_sim.native.symbols import fact, lookup, wish
 
 # Many strategies look at no tile's value, and are spared the survey.
 _uses_sets, needs_survey = wish("sets"), fact("sets")
+_STEPS = tuple(range(-MAX_PLAYERS, 2 * MAX_PLAYERS))
+_seat = lookup("seats", np.array([np.mod(_STEPS, max(players, 1)) for players in range(MAX_PLAYERS + 1)], np.uint8))
 
 
 @inlined
@@ -28,9 +32,15 @@ def game_draw(table: Block, lane: int, index: int) -> int:
 
 
 @inlined
+def seat_from(table: Block, seat: int, places: int) -> int:
+    """The seat `places` to the left, from -players to players."""
+    return _seat(word(table, at.PLAYERS) * len(_STEPS) + MAX_PLAYERS + seat + places)
+
+
+@inlined
 def seat_at(table: Block, lane: int, turn: int) -> int:
     """The seat that has this turn in the dispute."""
-    return round_the_table(byte(table, at.LEADER + lane) + turn, word(table, at.PLAYERS))
+    return seat_from(table, byte(table, at.LEADER + lane), turn)
 
 
 @inlined
@@ -67,9 +77,7 @@ def survey_afresh(table: Block, lanes: int) -> None:
         leaders, play = at.dispute_rows(table, number // players) + at.DISPUTE_LEADER, at.play_rows(table, number)
         turn = number % players
         for lane in range(lanes):
-            _add_play(
-                table, lane, at.OWNED_SETS + round_the_table(byte(table, leaders + lane) + turn, players) * SET, play
-            )
+            _add_play(table, lane, at.OWNED_SETS + seat_from(table, byte(table, leaders + lane), turn) * SET, play)
     set_word(table, at.SURVEYED, start)
 
 

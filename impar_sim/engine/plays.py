@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from impar_sim.engine import layout as at
-from impar_sim.engine.rulebook import colour_after, round_the_table
+from impar_sim.engine.knowledge import seat_from
+from impar_sim.engine.rulebook import colour_after
 from impar_sim.engine.sets import check_index, tile_with
 from impar_sim.engine.tiles import NONE, Play
 from impar_sim.native.jit import inlined
@@ -17,7 +18,7 @@ from impar_sim.native.values import Value, value_type, walk
 def play_at(table: Block, lane: int, number: int) -> Play:
     players, size, place = word(table, at.PLAYERS), word(table, at.TILES_EACH), at.play_rows(table, number) + lane
     dispute, turn = number // players, number % players
-    seat = round_the_table(byte(table, at.dispute_rows(table, dispute) + at.DISPUTE_LEADER + lane) + turn, players)
+    seat = seat_from(table, byte(table, at.dispute_rows(table, dispute) + at.DISPUTE_LEADER + lane), turn)
     colour, value = tile_with(byte(table, place + at.PLAY_TILE))
     position, names = byte(table, place + at.PLAY_POSITION), byte(table, place + at.PLAY_NAMES)
     return Play(dispute // size, dispute % size, seat, colour, value, position, names)

@@ -12,8 +12,8 @@ from impar_sim.native.memory import Block, word
 
 @inlined
 def round_the_table(seat: Lanes, players: int) -> Lanes:
-    """A seat or turn from -players to 2 * players - 1, brought into range without a division."""
-    return seat + where(seat < 0, players, 0) - where(seat >= players, players, 0)
+    """A seat or turn from 0 to 2 * players - 1, brought into range without a division."""
+    return seat - where(seat >= players, players, 0)
 
 
 @inlined

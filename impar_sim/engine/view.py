@@ -11,11 +11,11 @@ from impar_sim.engine.knowledge import rack_of
 from impar_sim.engine.layout import ROW, WORD
 from impar_sim.engine.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.plays import Plays
-from impar_sim.engine.rulebook import round_the_table
 from impar_sim.engine.scores import round_score
 from impar_sim.engine.sets import Moves, Tiles, check_colour, in_colour, nth_member, values_of
 from impar_sim.engine.streams import below
 from impar_sim.engine.tiles import NONE, Move, Tile
+from impar_sim.native.bits import is_under
 from impar_sim.native.bitsets import Bits, any_in, placed, size
 from impar_sim.native.jit import whole
 from impar_sim.native.memory import Block, byte, call, set_word, word
@@ -190,9 +190,9 @@ class View(Value):
     def seat_after(self, places: int) -> int:
         """The seat `places` to your left, from `-players` to `players`: 1 plays just after you, -1 just before."""
         places = whole(places)
-        if not -self.players <= places <= self.players:
+        if not is_under(places + self.players, 2 * self.players + 1):
             raise IndexError("seat_after takes a number from -players to players")
-        return round_the_table(self.seat + places, self.players)
+        return knowledge.seat_from(self._table, self.seat, places)
 
     @property
     def current_colour(self) -> int:
@@ -314,7 +314,7 @@ class View(Value):
     def tiles(self, seat: int) -> Tiles:
         """An opponent's tiles. Asking for your own is an error."""
         seat = whole(seat)
-        if not 0 <= seat < self.players or seat == self.seat:
+        if not is_under(seat, self.players) or seat == self.seat:
             raise IndexError("view.tiles takes an opponent's seat: you cannot see your own tiles")
         return self._tiles(self._rack(seat))
 
@@ -345,7 +345,7 @@ class View(Value):
         With `memory=False` they use only what is in sight now.
         """
         colour, position, held = whole(move.colour), whole(move.position), self.held(move.colour)
-        if not 0 <= position < held:
+        if not is_under(position, held):
             raise IndexError("you hold no tile at that colour and position; when naming, moves are not tiles")
         pool = values_of((self.unseen if memory else self.out_of_sight)._bits, colour)
         if not self.sorted_racks:

@@ -1,6 +1,7 @@
 """Sets of small numbers, kept as the bits of one integer."""
 
 from llvmlite import ir
+from numba import types
 
 from impar_sim.native.jit import inlined, primitive
 from impar_sim.native.memory import I64
@@ -34,3 +35,9 @@ def without_lowest(bits: int) -> int:
 def first_bits(count: int) -> int:
     """The set of 0 to count - 1, for a count up to 64."""
     return -1 if count >= 64 else (1 << count) - 1
+
+
+@primitive(lambda b, number, count: b.icmp_unsigned("<", number, count), types.boolean)
+def is_under(number: int, count: int) -> bool:
+    """0 <= number < count in one comparison, for a count that is not negative."""
+    return 0 <= number < count

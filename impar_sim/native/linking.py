@@ -186,7 +186,8 @@ def _definitions(names: list[str], facts: Collection[str]) -> str:
 
 def _optimise(module: Any, machine: Any) -> None:
     options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.loop_vectorization = options.slp_vectorization = True
+    # Packing a strategy's scalars into vectors makes wide loads wait on narrow stores, and costs a fifth of its speed.
+    options.loop_vectorization, options.slp_vectorization = True, False
     options.inlining_threshold = _INLINING_THRESHOLD
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
