@@ -14,6 +14,7 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 wheel: .venv/has-dev
 	.ci/check-wheel $(abspath $(BIN))/python

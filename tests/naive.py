@@ -5,8 +5,7 @@ import random
 from collections import Counter
 from fractions import Fraction
 
-LETTERS = "RYGBP"
-RACK = {3: 12, 4: 12, 5: 10, 6: 8}
+LETTERS = "RYGBPO"
 DEFAULTS = {
     "rack_order": "shuffled",
     "off_colour": "changes",
@@ -14,7 +13,25 @@ DEFAULTS = {
     "next_round": "left",
     "ten_names_colour": True,
     "rounds": 3,
+    "colours": "auto",
+    "top_value": 10,
+    "tiles_each": "auto",
+    "points": "lowest",
+    "ties": "last",
+    "contest": "all",
+    "target": 0,
 }
+POINTS = {"lowest": min, "highest": max, "one": lambda values: 1, "sum": sum}
+
+
+def settled(players, given=()):
+    """Every option, with none left to be worked out."""
+    rules = DEFAULTS | ({"rounds": 30} if dict(given).get("target") else {}) | dict(given) | {"players": players}
+    if rules["colours"] == "auto":
+        rules["colours"] = min(players + 1, 5)
+    if rules["tiles_each"] == "auto":
+        rules["tiles_each"] = min(len(bag(rules)) // players, 12)
+    return rules
 
 
 def tile(text):
@@ -25,21 +42,34 @@ def written(tile):
     return f"{LETTERS[tile[0]]}{tile[1]}"
 
 
-def colours(players):
-    return range(4 if players == 3 else 5)
-
-
-def bag(players):
-    return [(colour, value) for colour in colours(players) for value in range(1, 11)]
+def bag(rules):
+    return [(colour, value) for colour in range(rules["colours"]) for value in range(1, rules["top_value"] + 1)]
 
 
 def playable(rack, current):
     return [each for each in rack if each[0] == current] or list(rack)
 
 
-def outcome(values):
+def outcome(tiles, rules):
     """The turn that takes a dispute, and its points."""
-    return max(range(len(values)), key=lambda turn: (values[turn], turn)), min(values)
+    able = [turn for turn, (colour, _) in enumerate(tiles) if rules["contest"] == "all" or colour == tiles[0][0]]
+    turn = max(able, key=lambda turn: (tiles[turn][1], turn if rules["ties"] == "last" else -turn))
+    return turn, POINTS[rules["points"]]([value for _, value in tiles])
+
+
+def names_colour(tiles, rules):
+    """Whether the last of a dispute's tiles so far does."""
+    return tiles[-1][1] == rules["top_value"] and rules["ten_names_colour"] and len(tiles) < rules["players"]
+
+
+def colour_after(tiles, current, rules):
+    """The current colour after the last of them, before any naming."""
+    return tiles[-1][0] if len(tiles) == 1 or rules["off_colour"] == "changes" else current
+
+
+def next_colours(tiles, current, rules):
+    """Those that a random player may leave current."""
+    return range(rules["colours"]) if names_colour(tiles, rules) else [colour_after(tiles, current, rules)]
 
 
 def winners(scores):
@@ -48,13 +78,13 @@ def winners(scores):
     return [seat for seat, standing in enumerate(standings) if standing == min(standings)]
 
 
-def play_game(players, rules, deal, choose, name):
+def play_game(rules, deal, choose, name):
     """`deal(round)` gives the racks, `choose(seat, rack, legal)` a tile and `name(seat, current)` a colour."""
-    rounds, opener = [], 0
+    players, rounds, opener, totals = rules["players"], [], 0, [0] * rules["players"]
     for number in range(rules["rounds"]):
         racks, scores, disputes, leader = [list(rack) for rack in deal(number)], [0] * players, [], opener
         while racks[0]:
-            current, plays, values = None, [], []
+            current, plays, tiles = None, [], []
             for turn in range(players):
                 seat = (leader + turn) % players
                 legal = playable(racks[seat], current)
@@ -62,22 +92,23 @@ def play_game(players, rules, deal, choose, name):
                 assert chosen in legal
                 racks[seat].remove(chosen)
                 plays.append({"seat": seat, "tile": written(chosen)})
-                values.append(chosen[1])
-                if turn == 0 or rules["off_colour"] == "changes":
-                    current = chosen[0]
-                if chosen[1] == 10 and rules["ten_names_colour"] and turn < players - 1:
+                tiles.append(chosen)
+                current = colour_after(tiles, current, rules)
+                if names_colour(tiles, rules):
                     current = name(seat, current)
-                    assert current in colours(players)
+                    assert current in range(rules["colours"])
                     plays[-1]["names"] = LETTERS[current]
-            turn, points = outcome(values)
+            turn, points = outcome(tiles, rules)
             winner = (leader + turn) % players
             scores[winner] += points
             disputes.append({"plays": plays, "winner": winner, "points": points})
             leader = winner if rules["next_leader"] == "winner" else (leader + 1) % players
         rounds.append({"scores": scores, "disputes": disputes})
         opener = winner if rules["next_round"] == "last_winner" else (opener + 1) % players
-    scores = [each["scores"] for each in rounds]
-    return {"rounds": rounds, "totals": [sum(each) for each in zip(*scores, strict=True)], "winners": winners(scores)}
+        totals = [total + score for total, score in zip(totals, scores, strict=True)]
+        if max(totals) >= rules["target"] > 0:
+            break
+    return {"rounds": rounds, "totals": totals, "winners": winners([each["scores"] for each in rounds])}
 
 
 def longest(rack, legal):
@@ -102,18 +133,20 @@ def referee(record):
     def deal(number):
         return [map(tile, rack) for rack in record["rounds"][number]["racks"]]
 
-    return play_game(len(record["seats"]), record["rules"], deal, choose, name)
+    return play_game(settled(len(record["seats"]), record["rules"]), deal, choose, name)
 
 
-def random_game(players, generator: random.Random):
+def random_game(players, generator: random.Random, given=()):
+    rules = settled(players, given)
+
     def deal(_):
-        tiles = generator.sample(bag(players), players * RACK[players])
+        tiles = generator.sample(bag(rules), players * rules["tiles_each"])
         return [tiles[seat::players] for seat in range(players)]
 
     def choose(seat, rack, legal):
         return generator.choice(legal)
 
-    return play_game(players, DEFAULTS, deal, choose, lambda *_: generator.choice(colours(players)))
+    return play_game(rules, deal, choose, lambda *_: generator.randrange(rules["colours"]))
 
 
 def possible_racks(pool, held, history):
@@ -124,18 +157,37 @@ def possible_racks(pool, held, history):
             yield values
 
 
-def endgame(racks, leader, table, current, scores, seat, forced=None):
+def forecast(rules, tiles, current, racks):
+    """The exact (chance, points) of whoever played the last of `tiles`, if `racks` then play at random, in order."""
+    mine = len(tiles) - 1
+
+    def rest(tiles, current, racks):
+        turn, points = outcome(tiles, rules)
+        if turn != mine or not racks:
+            return [Fraction(turn == mine), Fraction(points * (turn == mine))]
+        legal, sums = playable(racks[0], current), [0, 0]
+        for chosen in legal:
+            colours = next_colours([*tiles, chosen], current, rules)
+            for colour in colours:
+                later = rest([*tiles, chosen], colour, racks[1:])
+                sums = [so_far + each / (len(legal) * len(colours)) for so_far, each in zip(sums, later, strict=True)]
+        return sums
+
+    return [float(each) for each in rest(tiles, current, racks)]
+
+
+def endgame(rules, racks, leader, table, current, scores, seat, forced=None):
     """A seat's exact (points to come, chance of the game) in the last round, with all playing at random.
 
-    `table` holds the values played in this dispute, and `forced` the next tile. The rules are the defaults.
+    `table` holds the tiles played in this dispute, and `forced` the next. The winner of a dispute leads.
     """
     players = len(racks)
     if len(table) == players:
-        turn, points = outcome(table)
+        turn, points = outcome(table, rules)
         winner = (leader + turn) % players
         scores = [*scores[:-1], [score + points * (each == winner) for each, score in enumerate(scores[-1])]]
         if racks[0]:
-            later, chance = endgame(racks, winner, [], None, scores, seat)
+            later, chance = endgame(rules, racks, winner, [], None, scores, seat)
         else:
             later, chance = 0, Fraction(seat in winners(scores), len(winners(scores)))
         return later + points * (winner == seat), chance
@@ -143,9 +195,9 @@ def endgame(racks, leader, table, current, scores, seat, forced=None):
     legal = [forced] if forced else playable(racks[mover], current)
     for chosen in legal:
         rest = [[each for each in rack if each != chosen] for rack in racks]
-        names = colours(players) if chosen[1] == 10 and len(table) < players - 1 else [chosen[0]]
+        names = next_colours([*table, chosen], current, rules)
         for named in names:
-            more, share = endgame(rest, leader, [*table, chosen[1]], named, scores, seat)
+            more, share = endgame(rules, rest, leader, [*table, chosen], named, scores, seat)
             points += Fraction(more, len(legal) * len(names))
             chance += Fraction(share, len(legal) * len(names))
     return points, chance

@@ -76,10 +76,13 @@ def test_a_heuristics_prices_are_given():
         impar_sim.decide("cheater", OPENING)
 
 
-@pytest.mark.parametrize("forgetful", [False, True])
-def test_advice_agrees_with_endgames_solved_exactly(forgetful):
+@pytest.mark.parametrize(
+    ("forgetful", "rules"),
+    [(False, {}), (True, {}), (False, {"points": "sum", "ties": "first", "contest": "led_colour", "top_value": 9})],
+)
+def test_advice_agrees_with_endgames_solved_exactly(forgetful, rules):
     errors, uncertain = [], 0
-    for record in impar_sim.record(["random"] * 3, 30, seed=5, rules={"rounds": 1}, fixed_seats=True):
+    for record in impar_sim.record(["random"] * 3, 30, seed=5, rules=rules | {"rounds": 1}, fixed_seats=True):
         seat, done = script_of(record)[30]["seat"], record["rounds"][0]["disputes"][:10]
         position, racks = position_at(record, 30, seat)
         racks = [list(map(naive.tile, rack)) for rack in racks]
@@ -100,14 +103,18 @@ def test_advice_agrees_with_endgames_solved_exactly(forgetful):
                 if hand[0][0] == row.colour
             )
             points, chance = np.mean(
-                [naive.endgame(each, seat, [], None, scores, seat, each[seat][0]) for each in tables], axis=0
+                [
+                    naive.endgame(naive.settled(3, rules), each, seat, [], None, scores, seat, each[seat][0])
+                    for each in tables
+                ],
+                axis=0,
             )
             errors += [
                 abs(row.points - points) / (row.points_high - row.points_low),
                 abs(row.win_chance - chance) / (row.win_chance_high - row.win_chance_low),
             ]
             uncertain += 0 < chance < 1
-    assert uncertain > 5 and max(errors) < 1 and np.mean(np.array(errors) > 0.5) < 0.1
+    assert (uncertain > 5 or rules) and max(errors) < 1 and np.mean(np.array(errors) > 0.5) < 0.1
 
 
 def test_advice_on_the_stored_position(cli):
@@ -129,11 +136,12 @@ def test_naming_is_a_decision_too():
     "rack",
     [
         "r1 r2 red 3 4R 5r Y1, Y2; green-1 G2 B1 2 blue",
+        "vermelho 1, Vermelho 2, 3 vermelha, R4 R5 amarelo 1 AMARELO 2 verde 1, 2 verde; azul 1 azul-2",
         ["R1", "r2", "Red 3", "4R", " R5", "Y1", "Y2", "G1", "G2", "B1", "B2"],
     ],
 )
 def test_tiles_as_people_type_them(rack):
-    assert Position(**OPENING | {"racks": OPENING["racks"] | {0: rack}})._seen == Position(**OPENING)._seen
+    assert Position(**OPENING | {"racks": OPENING["racks"] | {0: rack}})._seen == Position(format=1, **OPENING)._seen
 
 
 @pytest.mark.parametrize(
@@ -149,6 +157,13 @@ def test_tiles_as_people_type_them(rack):
         ({"seat": 0}, "each seat but yours"),
         ({"round": 2}, "led dispute 1"),
         ({"scores": [[1, 0, 0]]}, "cannot be right"),
+        (
+            {"round": 2, "seat": 2, "racks": {1: OPENING["racks"][0], 0: OPENING["racks"][2]}, "scores": [[120, 0, 0]]},
+            "cannot be right",
+        ),
+        ({"scores": "0 0 0"}, r"write it as scores = \[\["),
+        ({"format": 99}, "upgrade"),
+        ({"held": {"V": 4, "G": 4, "B": 4}}, "could be vermelho or verde"),
         ({"hled": 1}, "did you mean 'held'"),
     ],
 )

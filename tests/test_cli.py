@@ -60,7 +60,11 @@ def test_each_command(cli, words, expected):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("match random random", "3 to 6 players"),
+        ("match random", "2 to 6 players"),
+        (
+            "match random random random random random random --rule tiles_each=12",
+            "6 players × 12 tiles needs 72, and the bag has 50",
+        ),
         ("match conter random random", "did you mean 'counter'?"),
         ("match random random random --rule sorted", "key=value"),
         ("match random random random --games 0", "games must be"),

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -11,10 +12,10 @@ import filelock
 import pandas as pd
 import pytest
 from conftest import COMMAND, ROOT
-from impar_sim.experiments.storage import as_csv
 
 import impar_sim
 from impar_sim import InputError, RunError
+from impar_sim.results.encoding import as_csv
 from impar_sim.running import checkpoint, runner
 
 JOB = """
@@ -68,7 +69,7 @@ def test_the_saved_run_of_format_1_opens_whole():
 
 def test_a_later_format_is_refused(write):
     with pytest.raises(InputError, match="upgrade"):
-        impar_sim.load(write("later/result.json", '{"format": 2}').parent)
+        impar_sim.load(write("later/result.json", '{"format": 3}').parent)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +82,9 @@ def test_a_later_format_is_refused(write):
         JOB.replace("ã", "a\u0303").replace(" = ", "\xa0=\t").encode(),
         JOB.replace('"longest"', '" LONGEST "').replace('"sorted"', '"Sorted"').replace('"match"', '"Match "').encode(),
         JOB.replace("2000", "2e3").replace("rack_order", "Rack-Order").encode(),
+        *(JOB.replace("2000", games).encode() for games in ("2.000", '"2,000"', "2,000", "2 000", "2k", '"2 mil"')),
+        re.sub('"(.*?)"', "\u201c\\1\u201d", JOB).encode(),
+        (JOB + "fixed_seats = False\nstatistics = 'sim'").encode(),
         ("format = 1" + JOB.replace("2000", '"2k"')).encode(),
     ],
 )
@@ -95,13 +99,14 @@ def test_files_as_people_save_them(saved, write, tmp_path):
     [
         ("games", "gmes", "experiment 'ação': unknown key of a match: 'gmes'; did you mean 'games'"),
         ('"longest"', '"lngest"', "experiment 'ação': key 'lineup': unknown strategy 'lngest'; did you mean"),
-        ("2000", '"2,000"', "games '2,000' is ambiguous"),
-        ("2000", "2M", "put text in quotes"),
+        ("2000", '"2,000k"', "games '2,000k' is ambiguous"),
+        ("2000", "2.5", "whole number"),
+        ('"match"', "match", "put text in quotes"),
         ("title", "```toml\ntitle", "remove the ``` lines"),
         ("2000", "1e15", "to 1,000,000,000,000"),
         ("2000", "[" * 5000, "nests deeper"),
         ("2000", "1\n#" + "x" * 2**20, "over the limit"),
-        ('"match"', "\u201cmatch\u201d", "straight quotes"),
+        ('"match"', "\u201cmatch", "straight quotes"),
         ("[[experiment]]", "[experiment]", "double brackets"),
         ("seed", "sed", "did you mean 'seed'"),
         ("seed = 1", 'plugins = ["absent.py"]', "cannot read .*absent.py"),

@@ -10,6 +10,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, StrategyError, match
+from impar_sim.native import cache
 
 FIRST = """
     import impar_sim
@@ -169,18 +170,11 @@ def test_edits_are_seen_and_recompile_the_plugin_alone(write, cli):
     assert run("-1 - index", -1)[0] == first
 
 
-def test_an_edit_to_the_engine_changes_every_cache_key(tmp_path, monkeypatch):
-    from impar_sim.engine import cache
-
-    keys = []
-    (tmp_path / "strategies").mkdir()
-    (tmp_path / "engine").mkdir()
-    (tmp_path / "strategies" / "compiling.py").touch()
-    monkeypatch.setattr(cache, "__file__", str(tmp_path / "engine" / "cache.py"))
-    for source in ("old", "new"):
-        (tmp_path / "engine" / "game.py").write_text(source)
-        keys.append(cache._platform.__wrapped__())
-    assert keys[0] != keys[1]
+@pytest.mark.parametrize("folder", ["native", "engine", "authoring"])
+def test_an_edit_to_the_engine_changes_every_cache_key(folder, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
+    keys = {write(f"{folder}/any.py", source) and cache._platform.__wrapped__() for source in ("old", "new")}
+    assert len(keys) == 2
 
 
 def test_it_runs_without_a_writable_cache(write, cli):
@@ -205,7 +199,7 @@ def test_interpreted_strategies_print_and_use_any_library(write, cli):
     words = ["match", "mine", "random", "random", "--plugin", "slow.py", "--games", 3]
     assert "--interpreted" in cli(*words, status=2).stderr
     done = cli(*words, "--interpreted")
-    assert "seat 2\n" in done.stdout and "slow" in done.stderr
+    assert "seat 2\n" in done.stderr and "slow" in done.stderr
 
 
 def test_another_package_can_offer_a_strategy(write, cli, tmp_path):
@@ -240,17 +234,16 @@ def test_plugins_cannot_get_the_cheaters_view(write):
     assert set(shown) == {(False, 4)} and result.table.cheats.tolist() == [False, True, False]
 
 
-def test_a_view_that_is_kept_does_not_crash_the_interpreter():
-    script = """
-import gc, impar_sim
-kept = []
-@impar_sim.strategy(interpreted=True)
-def keeper(view):
-    kept.append(view)
-    return view.moves[0]
-impar_sim.match([keeper, "random", "random"], 9, seed=1)
-gc.collect()
-print({view.players for view in kept})
-"""
-    eager = os.environ | {"MALLOC_MMAP_THRESHOLD_": "100000"}  # so that freed memory really goes
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=eager).stdout == "{3}\n"
+def test_a_view_that_is_kept_says_that_its_decision_is_over():
+    @impar_sim.strategy(interpreted=True)
+    def keeper(view):
+        kept.append((view, view.plays, view.moves, view.unseen))
+        return view.moves[0]
+
+    kept = []
+    match([keeper, "random", "random"], 9, seed=1)
+    view, plays, moves, unseen = kept[-1]
+    for use in (lambda: view.players, lambda: view.moves, view.random, lambda: plays[0]):
+        with pytest.raises(RuntimeError, match="decision is over"):
+            use()
+    assert len(moves) > 1 and len(unseen) > 4  # these are copies

@@ -4,9 +4,10 @@ import json
 
 import pytest
 from conftest import ROOT
-from impar_sim.experiments.record_file import checked, read_game
 
 import impar_sim
+from impar_sim.game.record_checks import checked
+from impar_sim.game.record_file import read_game
 from impar_sim.reporting import replay
 
 STORED = ROOT / "tests" / "fixtures" / "games-1.jsonl"

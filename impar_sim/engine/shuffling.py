@@ -4,7 +4,7 @@ from impar_sim.engine import layout as at
 from impar_sim.engine.layout import LANE_BLOCK, ROW
 from impar_sim.engine.streams import below, draw
 from impar_sim.engine.tiles import STRIDE
-from impar_sim.native.jit import compiled
+from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.lanes import LANES, Lanes, load, maximum, minimum, store, where
 from impar_sim.native.memory import Block, set_byte, word
 
@@ -15,26 +15,45 @@ SEATING_SHUFFLE = 0  # shuffle 1 + r deals round r, and redrawing uses those fro
 REDRAW_SHUFFLES = 32
 
 
-@compiled
-def shuffle(table: Block, rows: int, count: int, number: int) -> None:
-    """Fisher-Yates on `count` rows. `number` says which of the deal's independent shuffles this is."""
-    for first in range(1, count, PICKS_PER_DRAW):
+@inlined
+def _pick(table: Block, lowest: int, count: int, number: int) -> None:
+    """For each n from `lowest` up to `count`, put a random number from 0 to n in row n of PICKS."""
+    for first in range(lowest, count, PICKS_PER_DRAW):
         index = number * DRAWS_PER_SHUFFLE + first // PICKS_PER_DRAW
         for lane in range(LANES):
             bits = draw(word(table, at.DEAL_KEY + lane * LANE_BLOCK), index)
             for step in range(PICKS_PER_DRAW):
                 set_byte(table, at.PICKS + (first + step) * ROW + lane, below(bits, first + step + 1))
                 bits *= first + step + 1
+
+
+@inlined
+def _swap(table: Block, place: int, others: int, count: int) -> None:
+    """Swap a row with one of `count` others, or none. Lanes cannot index rows, so each swaps as its row comes by."""
+    distance = load(table, at.PICKS + count * ROW)
+    newcomer = displaced = load(table, place)
+    for row in range(others, others + count * ROW, ROW):
+        here, tile = distance == 0, load(table, row)
+        store(table, row, where(here, newcomer, tile))
+        displaced = where(here, tile, displaced)
+        distance -= 1
+    store(table, place, displaced)
+
+
+@compiled
+def shuffle(table: Block, rows: int, count: int, number: int) -> None:
+    """Fisher-Yates on `count` rows. `number` says which of the deal's independent shuffles this is."""
+    _pick(table, 1, count, number)
     for last in range(1, count):
-        # Lanes cannot index rows separately, so each lane's swap happens as its row comes by.
-        distance = load(table, at.PICKS + last * ROW)
-        newcomer = displaced = load(table, rows + last * ROW)
-        for row in range(rows, rows + last * ROW, ROW):
-            here, tile = distance == 0, load(table, row)
-            store(table, row, where(here, newcomer, tile))
-            displaced = where(here, tile, displaced)
-            distance -= 1
-        store(table, rows + last * ROW, displaced)
+        _swap(table, rows + last * ROW, rows, last)
+
+
+@compiled
+def shuffle_first(table: Block, rows: int, count: int, number: int, wanted: int) -> None:
+    """The same, stopped once the first `wanted` rows are settled."""
+    _pick(table, count - wanted, count, number)
+    for place in range(wanted):
+        _swap(table, rows + place * ROW, rows + (place + 1) * ROW, count - 1 - place)
 
 
 @compiled
@@ -55,4 +74,8 @@ def shuffle_bag(table: Block, round_: int) -> None:
     for colour in range(word(table, at.COLOURS)):
         for under in range(top):
             store(table, bag + (colour * top + under) * ROW, colour * STRIDE + under + 1)
-    shuffle(table, bag, at.bag_size(table), 1 + round_)
+    size, dealt = at.bag_size(table), word(table, at.PLAYERS) * word(table, at.TILES_EACH)
+    if 4 * dealt < 3 * size:  # never in the rulebook's game, whose deals must stay as they are
+        shuffle_first(table, bag, size, 1 + round_, dealt)
+    else:
+        shuffle(table, bag, size, 1 + round_)
