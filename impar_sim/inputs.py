@@ -56,9 +56,8 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
     number = Decimal(found[1].replace(",", ".")) * _SUFFIXES[found[2]] if found and found[2] in _SUFFIXES else None
     if number is None or number != number.to_integral_value() or not low <= number <= high:
         examples = ", such as 1000, 1e6 or 2M" if high >= 2_000_000 else ""
-        raise InputError(
-            f"{what} must be a whole number from {low:,} to {high:,}{examples}; got {brief(getattr(value, 'text', value))}"
-        )
+        got = brief(getattr(value, "text", value))
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}{examples}; got {got}")
     return int(number)
 
 

@@ -10,8 +10,10 @@ import pytest
 from distributed import Client, LocalCluster
 from test_jobs import tables
 from test_match import same
+from test_names import AT_THE_TOP, INSIDE, two_plugins
 
 import impar_sim
+from impar_sim.running import clusters, remote
 
 PLUGIN = """
     import impar_sim
@@ -87,3 +89,40 @@ def test_a_cluster_gives_the_local_digits_even_if_a_worker_is_killed(cluster, wr
         finished.append(True)
         killer.join()
     assert killed == [True] and same(remote, impar_sim.match(lineup, "3M", seed=1))
+
+
+def test_neighbours_variants_and_other_versions_on_a_cluster(cluster, write, monkeypatch):
+    client, _ = cluster
+    options = {"games": 4, "seed": 1, "rules": {"colours": 6, "target": 20}}
+    for source in (AT_THE_TOP, INSIDE):
+        lineup = two_plugins(write, source)
+        assert same(impar_sim.match(lineup, executor=client, **options), impar_sim.match(lineup, **options))
+    monkeypatch.setattr(remote, "versions", lambda: "impar-sim 9")
+    with pytest.raises(impar_sim.RunError, match="the client has impar-sim 9; install the same"):
+        impar_sim.match(["random"] * 3, executor=client, **options)
+
+
+def test_lost_workers_and_a_lost_scheduler_are_named(cluster, caplog, monkeypatch):
+    def lose_everything():
+        for worker in workers:
+            worker.kill()
+        while "every Dask worker is gone" not in caplog.text and not finished:
+            time.sleep(0.05)
+        client.cluster.close()
+
+    (client, workers), finished = cluster, []
+    monkeypatch.setattr(clusters, "SECONDS_BETWEEN_LOOKS", 0.1)
+    (losing := threading.Timer(1, lose_everything)).start()
+    try:
+        with pytest.raises(impar_sim.RunError, match="connection to the Dask scheduler was lost"):
+            impar_sim.match(["random"] * 3, 1e11, seed=1, executor=client)
+    finally:
+        finished.append(True)
+        losing.join()
+    assert "every Dask worker is gone" in caplog.text
+
+
+def test_a_tls_address_asks_for_certificates(cluster):
+    address = cluster[0].scheduler.address.replace("tcp", "tls")
+    with pytest.raises(impar_sim.InputError, match="needs certificates"), clusters.connect(address):
+        pass

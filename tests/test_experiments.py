@@ -2,13 +2,14 @@
 
 import inspect
 import math
+import pickle
 
 import pytest
-from impar_sim.experiments.jobfile import KINDS
 from test_match import same
 
 import impar_sim
 from impar_sim import InputError, compare, match, sweep, tournament, tune
+from impar_sim.jobs.job_file import KINDS
 from impar_sim.reporting.report import call_of
 
 POOL = ["random", "longest", "shortest", "duck", "simple", "play_low"]
@@ -116,6 +117,7 @@ def test_results_are_saved_loaded_and_repeated_whole(experiment, tmp_path):
     loaded = impar_sim.load(tmp_path)
     assert type(loaded) is type(result) and loaded.to_dict() == result.to_dict() and repr(loaded) == repr(result)
     assert same(result, eval(call_of(loaded))) and "<table>" in loaded._repr_html_()
+    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
     with pytest.raises(InputError, match="already holds a result"):
         match(["random"] * 3, 3, seed=1).save(tmp_path)
 

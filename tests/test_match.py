@@ -162,8 +162,8 @@ def test_a_tally_is_the_same_size_however_many_games():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"lineup": LINEUP[:2]}, "3 to 6 players"),
-        ({"lineup": ["random"] * 7}, "3 to 6 players"),
+        ({"lineup": LINEUP[:1]}, "2 to 6 players"),
+        ({"lineup": ["random"] * 7}, "2 to 6 players"),
         ({"lineup": "random"}, "must be a list"),
         ({"lineup": ["conter", "random", "random"]}, "did you mean 'counter'"),
         ({"lineup": ["counter:memry=0", "random", "random"]}, "did you mean 'memory'"),
@@ -176,7 +176,7 @@ def test_a_tally_is_the_same_size_however_many_games():
         ({"games": 0}, "games must be"),
         ({"games": True}, "games must be"),
         ({"games": 1.5}, "games must be"),
-        ({"games": "1.000"}, "ambiguous"),
+        ({"games": "1,500k"}, "ambiguous"),
         ({"games": 1e13}, "1,000,000,000,000"),
         ({"games": "1G", "per_game": True}, "limit is 2,000,000"),
         ({"seed": -1}, "seed must be"),
@@ -189,9 +189,26 @@ def test_bad_input_names_the_cause(arguments, message):
         match(**{"lineup": LINEUP, "games": 4, "seed": 1} | arguments)
 
 
-@pytest.mark.parametrize("games", [2000, 2e3, "2e3", "2_000", " 2K ", "0.002M", np.int64(2000)])
+@pytest.mark.parametrize(
+    "games", [2000, 2e3, "2e3", "2_000", " 2K ", "0.002M", "2.000", "2,000", "2 000", "2 mil", np.int64(2000)]
+)
 def test_counts_as_people_type_them(games):
     assert match(LINEUP, games, seed=1).games == 2000
+
+
+def test_parameters_as_people_type_them():
+    assert (
+        impar_sim.get_strategy("tips:high_weight=0,5,plan_high=não").params
+        == impar_sim.get_strategy("tips:high_weight=.5,plan_high=False").params
+    )
+    with pytest.raises(InputError, match="ambiguous"):
+        impar_sim.get_strategy("tips:high_weight=1,500")
+
+
+def test_copies_of_one_strategy_win_exactly_their_share():
+    assert match(["random"] * 4, 400, seed=1).table[["win_rate", "win_rate_low", "win_rate_high"]].values.tolist() == [
+        [0.25] * 3
+    ]
 
 
 def test_every_public_name_exists():

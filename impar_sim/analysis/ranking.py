@@ -1,5 +1,6 @@
 """Win rates against a whole pool, and which of them really differ."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -38,8 +39,8 @@ class Played:
             *(sum_and_squares(tally.sums, ENTRY_SHARES + i) for i in range(len(members))), strict=True
         )
         spread = np.zeros((len(members),) * 2)
-        for one, other in zip(*np.tril_indices(len(members)), strict=True):
-            products = squares[one] if one == other else sum_of_products(tally.sums, one, other)
+        for one, other in itertools.combinations_with_replacement(range(len(members)), 2):
+            products = squares[one] if one == other else sum_of_products(tally.sums, other, one)
             spread[one, other] = spread[other, one] = (products * deals - totals[one] * totals[other]) / deals
         shares = np.array([total / (whole * deals) for total in totals])
         return cls(lineup, members, deals, shares, spread / (whole**2 * deals * (deals - 1.0)))

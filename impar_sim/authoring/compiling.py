@@ -52,10 +52,8 @@ def positional(function: Function, namespace: dict[str, Any], cells: Any = None)
 
 def compile_strategy(strategy: Strategy, sources: Sources, facts: Facts) -> Program:
     kinds = [parameter.kind for parameter in strategy._parameters.values()]
-    lines = [
-        (code.co_filename, code.co_firstlineno, code.co_linetable)
-        for code in (each.__code__ for each in sources.functions)
-    ]
+    codes = [function.__code__ for function in sources.functions]
+    lines = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
     key = f"{sources.digest} {strategy._prices} {kinds} {lines}"  # the code names lines in what it reports
 
     def build() -> Any:
@@ -63,9 +61,8 @@ def compile_strategy(strategy: Strategy, sources: Sources, facts: Facts) -> Prog
             for template in overloads_of(function):
                 template._impl_cache.clear()  # it may hold constants that have changed since
         function = _Copier().copy(strategy._function, {IS_STRATEGY: True})
-        return numba.njit(**OPTIONS)(
-            in_compiled_code(chooser(function, strategy._prices, numba.njit(**INLINED)), kinds)
-        )
+        choose = chooser(function, strategy._prices, numba.njit(**INLINED))
+        return numba.njit(**OPTIONS)(in_compiled_code(choose, kinds))
 
     try:
         return program(key, facts, strategy.name, build, keep=not sources.precompiled)
@@ -126,7 +123,7 @@ class _Copier:
         twin = positional(function, namespace, cells)
         defaults = tuple(strategy.params.values()) if strategy else self.convert(twin.__defaults__ or (), [])
         twin.__defaults__ = defaults or None
-        # A function with types of its own is compiled code even when Python calls it, so Numba's meaning is the right one.
+        # A function with types of its own is compiled even when Python calls it, so Numba's meaning is the right one.
         options = _CHECKED if signatures or variables else {**_CHECKED, "pipeline_class": StrictCompiler}
         jitted = numba.njit(**options, locals=variables)(twin)
         if IS_STRATEGY not in namespace:

@@ -31,7 +31,7 @@ class Strategy:
         if not isinstance(self.name, str) or not re.fullmatch(r"\w[\w-]{0,99}", self.name):
             raise InputError(f"{brief(self.name)} cannot name a strategy; pass name= with letters, digits, _ and -")
         self.__doc__ = inspect.getdoc(function) or ""
-        self._function = function
+        self._function: Function = function
         self._prices = prices
         self._interpreted = interpreted
         self._cheats = False

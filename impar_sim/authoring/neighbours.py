@@ -138,8 +138,6 @@ class _ImportGuard(ast.NodeTransformer):
         self.generic_visit(node)
         if getattr(node.func, "attr", getattr(node.func, "id", "")) in ("import_module", "__import__"):
             self.computes_names = True
-            node.func, node.args = (
-                ast.Attribute(ast.Name(NEIGHBOURS, ast.Load()), "call", ast.Load()),
-                [node.func, *node.args],
-            )
+            node.args = [node.func, *node.args]
+            node.func = ast.Attribute(ast.Name(NEIGHBOURS, ast.Load()), "call", ast.Load())
         return node

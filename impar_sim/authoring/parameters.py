@@ -32,10 +32,8 @@ class Parameter:
         if self.kind is float:
             return real_number(what, value, self.low, self.high)
         if self.kind is int:
-            if (
-                re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", str(getattr(value, "text", value)).strip())
-                and type(value) is not float
-            ):
+            text = "" if type(value) is float else str(getattr(value, "text", value)).strip()
+            if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
                 raise InputError(f"{what} is ambiguous, as its point may mark thousands; write only digits")
             if not _has_no_fraction(value):
                 fix = f"; to allow fractions, write its default as {self.default}.0" if self.high > _LARGEST else ""

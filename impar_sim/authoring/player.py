@@ -57,9 +57,8 @@ class Player:
         values = {**strategy.params, **{name: policy.identity for name, policy in self.policies.items()}}
         self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
         text = self.sources.text_digest() if strategy._interpreted else ""
-        self.fingerprint: str = digest_of((self.identity, text, [each.fingerprint for each in self.policies.values()]))[
-            :16
-        ]
+        others = [each.fingerprint for each in self.policies.values()]
+        self.fingerprint: str = digest_of((self.identity, text, others))[:16]
         self.slow_lines: set[str] = set()  # known once it has been compiled, and has played
         self._records: dict[Facts, tuple[np.ndarray, Callback]] = {}
         self._lock = threading.Lock()

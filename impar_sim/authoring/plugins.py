@@ -45,10 +45,8 @@ def load_plugin(path: str | PathLike[str]) -> list[Strategy]:
 
 
 def _run(file: Path, source: str) -> None:
-    module, neighbours = (
-        types.ModuleType(f"impar_plugin_{hashlib.sha256(bytes(file)).hexdigest()[:12]}"),
-        Neighbours(file),
-    )
+    module = types.ModuleType(f"impar_plugin_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
+    neighbours = Neighbours(file)
     module.__file__, neighbours.sources[file.name] = str(file), source
     sys.modules[module.__name__] = module
     if str(file.parent) not in sys.path:

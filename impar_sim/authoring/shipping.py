@@ -9,6 +9,7 @@ from typing import Any
 
 from impar_sim.authoring.ownership import NEIGHBOURS, file_of, is_own
 
+_LEFT_BEHIND = ("__builtins__", "__loader__", "__spec__")
 _lock = threading.RLock()
 
 
@@ -24,14 +25,9 @@ def by_value(thing: Any) -> bytes:
 
     class Pickler(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
-            if isinstance(value, types.ModuleType) and (
-                _is_authors(value) or sys.modules.get(value.__name__) is not value
-            ):
-                kept = {
-                    name: each
-                    for name, each in vars(value).items()
-                    if name not in ("__builtins__", "__loader__", "__spec__")
-                }
+            is_module = isinstance(value, types.ModuleType)
+            if is_module and (_is_authors(value) or sys.modules.get(value.__name__) is not value):
+                kept = {name: each for name, each in vars(value).items() if name not in _LEFT_BEHIND}
                 return types.ModuleType, (value.__name__,), kept
             if hasattr(type(value), "_plain_state"):
                 return object.__new__, (type(value),), value._plain_state()

@@ -68,9 +68,8 @@ def survey_afresh(table: Block, lanes: int) -> None:
             count = word(table, at.TILES_LEFT) - (turn < word(table, at.TURN) + word(table, at.NAMING))
             rack = tiles_in_rows(table, lane, at.rack_rows(turn), count, ROW)
             set_bits(table, at.OWNED_SETS + seat_at(table, lane, turn) * SET + block, rack)
-        set_bits(
-            table, at.UNDEALT_SET + block, tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW)
-        )
+        pile = tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW)
+        set_bits(table, at.UNDEALT_SET + block, pile)
         set_bits(table, at.PLAYED_SET + block, placed(0, 0))
     start = max(word(table, at.FORGOTTEN), word(table, at.ROUND) * word(table, at.TILES_EACH) * players)
     for number in range(start, word(table, at.PLAYED)):
@@ -145,9 +144,8 @@ def undealt(table: Block, lane: int) -> Bits:
 @inlined
 def in_dispute(table: Block, lane: int) -> Bits:
     count = word(table, at.TURN) + word(table, at.NAMING)
-    return tiles_in_rows(
-        table, lane, at.play_rows(table, word(table, at.PLAYED) - count) + at.PLAY_TILE, count, at.PLAY
-    )
+    led = at.play_rows(table, word(table, at.PLAYED) - count)
+    return tiles_in_rows(table, lane, led + at.PLAY_TILE, count, at.PLAY)
 
 
 @inlined

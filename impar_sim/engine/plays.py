@@ -40,9 +40,8 @@ class Plays(Value):
         current, led = NONE, number - number % word(self._table, at.PLAYERS)
         for earlier in range(led, number):
             play = play_at(self._table, self._lane, earlier)
-            current = (
-                colour_after(self._table, earlier - led, current, play.colour) if play.names == NONE else play.names
-            )
+            current = colour_after(self._table, earlier - led, current, play.colour)
+            current = current if play.names == NONE else play.names
         return current
 
     def __len__(self) -> int:

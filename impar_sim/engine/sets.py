@@ -146,9 +146,8 @@ class Tiles(Value):
 
     def __contains__(self, tile: Tile) -> bool:
         colour, value = whole(tile[0]), whole(tile[1])
-        return (
-            0 <= colour < colour_rows() and 0 < value <= MAX_VALUE and values_of(self._bits, colour) >> value & 1 == 1
-        )
+        inside = 0 <= colour < colour_rows() and 0 < value <= MAX_VALUE
+        return inside and values_of(self._bits, colour) >> value & 1 == 1
 
     def __getitem__(self, index: int) -> Tile:
         return tile_with(nth_member(self._bits, check_index(index, size(self._bits))))

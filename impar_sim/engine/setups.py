@@ -31,7 +31,7 @@ class Setup:
         if self.players * tiles > self.bag_size:
             raise InputError(
                 f"{self.players} players × {tiles} tiles needs {self.players * tiles}, and the bag has {self.bag_size} "
-                f"({self.colours} colours of {self.top_value}); lower tiles_each or players, or raise colours or top_value"
+                f"({self.colours} colours of {self.top_value}); deal fewer tiles, or raise colours or top_value"
             )
 
     @functools.cached_property

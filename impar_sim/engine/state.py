@@ -100,15 +100,10 @@ class State:
         stop = min(word(memory, at.PLAYED) // players, self.rounds * self.setup.tiles_each)
         found = []
         for number in range(word(memory, at.FORGOTTEN) // players, stop)[-(last or stop) :]:
-            plays, rows = (
-                list(Plays(memory, 0, number * players, (number + 1) * players)),
-                at.dispute_rows(memory, number),
-            )
-            found.append(
-                Dispute(
-                    plays, plays[byte(memory, rows + at.DISPUTE_WINNING)].seat, byte(memory, rows + at.DISPUTE_POINTS)
-                )
-            )
+            plays = list(Plays(memory, 0, number * players, (number + 1) * players))
+            rows = at.dispute_rows(memory, number)
+            turn, points = byte(memory, rows + at.DISPUTE_WINNING), byte(memory, rows + at.DISPUTE_POINTS)
+            found.append(Dispute(plays, plays[turn].seat, points))
         return found
 
 

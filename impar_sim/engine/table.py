@@ -82,9 +82,8 @@ class Table:
         room = np.zeros(blank[at.SIZE // WORD] + ROW, np.int8)
         self._bytes = room[-room.ctypes.data % ROW :][: len(room) - ROW]
         self._bytes.view(np.int64)[: len(blank)] = blank
-        self.memory = Memory(
-            self._bytes.view(np.int64).data.cast("B").cast("q"), self._bytes.data, self._bytes.ctypes.data
-        )
+        cells = self._bytes.data
+        self.memory = Memory(cells.cast("B").cast("q"), cells, self._bytes.ctypes.data)
         self.setup, self.facts, self.stop = setup, facts_of(setup), new_stop_flag() if stop is None else stop
         self[at.STOP] = self.stop.ctypes.data
         if depth:
@@ -163,9 +162,8 @@ class Table:
         if not self.step(stepping.ASK, policy):
             raise self._failure(self)
         colour, position = (int(self.rows(row, 1)[0, 0]) for row in (at.MOVE_COLOUR, at.MOVE_POSITION))
-        return Move(colour, position), self._bytes[at.PRICES :].view(np.float64)[
-            : len(View(self.memory, 0).moves)
-        ].tolist()
+        prices = self._bytes[at.PRICES :].view(np.float64)[: len(View(self.memory, 0).moves)]
+        return Move(colour, position), prices.tolist()
 
     def try_move(self, move: Move, policies: Sequence[int], samples: int) -> Tried:
         """Play lane 0's game out after a move, over redrawn hidden tiles. `policies` are by seat."""

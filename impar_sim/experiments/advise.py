@@ -64,10 +64,8 @@ def advise(
     moves, depth = list(view.moves), 1 + max(player.depth for player in around)
     count = _usual_samples(view, setup, around) if samples is None else whole_number("samples", samples, 1, MAX_SAMPLES)
     number, stop = read_seed(seed), new_stop_flag()
-    state, policies = (
-        by_hand.with_stream(state, number),
-        [around[(seat - view.seat)].policy(setup) for seat in range(setup.players)],
-    )
+    state = by_hand.with_stream(state, number)
+    policies = [around[seat - view.seat].policy(setup) for seat in range(setup.players)]
 
     def play_out(table: Table, move: Move) -> Tried:
         table.load(state)

@@ -48,6 +48,7 @@ VARIANT_SETUPS = [
 ]
 COMPARED = 10  # decisions in each setting, made both compiled and as plain Python
 ROUNDING = 1e-6  # NumPy adds in another order than Numba, and float32 has seven digits
+_TWO_RESULTS = "one seed gave two results; draw with view.random() or view.random_below(), and keep no state"
 
 
 def check(
@@ -98,13 +99,7 @@ def _try(batch: Batch, plain: Player, alone: Runner, together: Runner) -> tuple[
         (whole,) = alone.play([batch])
         halves = together.play([replace(batch, start=batch.stop // 2), replace(batch, stop=batch.stop // 2)])
         same = sum(halves, Tally()) == whole
-        problem = (
-            _difference_from_python(player, plain, batch)
-            if same
-            else (
-                "one seed gave two results; draw with view.random() or view.random_below(), and keep no state between decisions"
-            )
-        )
+        problem = _difference_from_python(player, plain, batch) if same else _TWO_RESULTS
     except StrategyError as error:
         return row | {"legal": False, "reproducible": False}, str(error)
     row |= {"legal": True, "reproducible": same} | entry_row(batch, whole.sums, whole.deals, 0)

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from impar_sim.engine.rules import MAX_PLAYERS, RulesLike
+from impar_sim.engine.state import State
 from impar_sim.engine.table import LANES
 from impar_sim.experiments.cast import StrategyLike
 from impar_sim.experiments.match import Match
@@ -43,17 +44,12 @@ def _records(batch: Batch, deals: range, rotation: int | None) -> Iterator[Recor
     def play(some: range) -> Iterator[Record]:
         with blaming(batch, batch.entries):
             games = table.games(some, rotation)
-        seated = {number: [batch.entries[entry] for entry in state.entries] for number, state in games.items()}
-        return (
-            record_of(
-                games[number],
-                batch.seed,
-                number,
-                [each.label for each in players],
-                [seat for seat, each in enumerate(players) if each.cheats],
-            )
-            for number, players in seated.items()
-        )
+        return (written(number, state) for number, state in games.items())
+
+    def written(number: int, state: State) -> Record:
+        seated = [batch.entries[entry] for entry in state.entries]
+        cheaters = [seat for seat, player in enumerate(seated) if player.cheats]
+        return record_of(state, batch.seed, number, [player.label for player in seated], cheaters)
 
     for start in deals[::step]:
         some = range(start, min(start + step, deals.stop), step)

@@ -23,17 +23,8 @@ from impar_sim.running.runner import Runner
 
 MAX_POINTS = 10_000
 PREFIX, RULE_PREFIX = "params.", "rules."
-_TAKEN = (
-    "players",
-    *(name for name in RULE_NAMES if name not in VARIANTS),
-    "strategy",
-    "seat",
-    "games",
-    "cheats",
-    "fair_share",
-    "win_rate",
-    "mean_score",
-)
+_COLUMNS = ("players", "strategy", "seat", "games", "cheats", "fair_share", "win_rate", "mean_score")
+_TAKEN = (*_COLUMNS, *(name for name in RULE_NAMES if name not in VARIANTS))
 
 
 class Sweep(Experiment[SweepResult]):
@@ -63,19 +54,12 @@ class Sweep(Experiment[SweepResult]):
         grid = _read_grid(over, self.strategy)
         own = self.strategy.params.keys() & VARIANTS
         ruled = {
-            name: name.removeprefix(RULE_PREFIX)
-            for name in grid
-            if name.removeprefix(RULE_PREFIX) in RULE_NAMES and name not in own
+            name: rule for name in grid if (rule := name.removeprefix(RULE_PREFIX)) in RULE_NAMES and name not in own
         }
-        if (
-            "target" in ruled.values()
-            and self.rules._rounds_given
-            and "rounds" not in {*grid, *changed_options(self.rules)}
-        ):
-            grid["rounds"], ruled["rounds"] = (
-                [self.rules.rounds],
-                "rounds",
-            )  # stored rules cannot tell it from one left unset
+        # Stored rules cannot tell a length that was given at its default from one left unset, so the grid shows it.
+        hidden = self.rules._rounds_given and "rounds" not in {*grid, *changed_options(self.rules)}
+        if hidden and "target" in ruled.values():
+            grid["rounds"], ruled["rounds"] = [self.rules.rounds], "rounds"
         self.axes, self.each, self.fixed_seats = list(grid), read_games(games), switch("fixed_seats", fixed_seats)
         self.points: list[tuple[dict[str, Any], Player, list[Player], Rules]] = []
         for values in itertools.product(*grid.values()):
@@ -84,11 +68,8 @@ class Sweep(Experiment[SweepResult]):
             options = overridden(self.rules, {rule: given.pop(name) for name, rule in ruled.items()})
             variant = self.strategy.with_params(**{name.removeprefix(PREFIX): value for name, value in given.items()})
             params = {name: variant.params[name.removeprefix(PREFIX)] for name in given}
-            known = (
-                {name: getattr(options, rule) for name, rule in ruled.items()}
-                | {"players": len(opponents) + 1}
-                | params
-            )
+            known = {name: getattr(options, rule) for name, rule in ruled.items()} | params
+            known["players"] = len(opponents) + 1
             point = {name: str(known[name]) if isinstance(known[name], Strategy) else known[name] for name in grid}
             self.points.append((point, self.cast.add(variant), opponents, options))
         if len({tuple(point.values()) for point, *_ in self.points}) < len(self.points):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -48,10 +47,8 @@ class Game:
     __slots__ = ("_origin", "_state")
 
     def __init__(self, players: Count = 4, rules: RulesLike = None, seed: Count | None = 1, deal: Count = 0) -> None:
-        setup, number = (
-            Setup(read_players(players), as_rules(rules)),
-            whole_number("deal", deal, 0, MAX_GAMES + MAX_PLAYERS),
-        )
+        setup = Setup(read_players(players), as_rules(rules))
+        number = whole_number("deal", deal, 0, MAX_GAMES + MAX_PLAYERS)
         seed, seats = read_seed(seed), tuple(f"player {seat}" for seat in range(setup.players))
         self._origin, self._state = _Origin(seed, number, seats, (), number, 0), by_hand.start(setup, seed, number)
 
@@ -65,10 +62,8 @@ class Game:
         count = len(steps) if moves is None else whole_number("moves", moves, 0, len(steps))
         # A record does not say whether the seats were rotated, but its racks do.
         seed, number = (recorded.seed or 0) % 2**63, recorded.game % 2**63
-        dealt = by_hand.start(setup, seed, number).bags()[0]
-        fixed = set(dealt[: setup.tiles_each]) == set(bags[0][: setup.tiles_each]) and set(
-            dealt[-2 * setup.tiles_each :]
-        ) == set(bags[0][-2 * setup.tiles_each :])
+        dealt, size = by_hand.start(setup, seed, number).bags()[0], setup.tiles_each
+        fixed = all(set(rack) == set(dealt[seat * size :][:size]) for seat, rack in enumerate(recorded.rounds[0].racks))
         streams = (number, 0) if fixed else divmod(number, setup.players)
         origin = _Origin(recorded.seed, recorded.game, tuple(recorded.seats), tuple(recorded.cheaters), *streams)
         return _replayed(setup.rules, tuple(origin), bags, steps[:count])
@@ -157,9 +152,10 @@ class Game:
 
 
 def _steps_of(plays: Iterable[tuple[int, Any, int | None]]) -> Iterable[Step]:
-    return itertools.chain.from_iterable(
-        [(seat, tile), *[names] * (names not in (None, NONE))] for seat, tile, names in plays
-    )  # type: ignore[list-item]
+    for seat, tile, names in plays:
+        yield seat, tile
+        if names is not None and names != NONE:
+            yield names
 
 
 def _replayed(rules: Rules, origin: tuple[Any, ...], bags: Sequence[Sequence[Tile]], steps: Sequence[Step]) -> Game:

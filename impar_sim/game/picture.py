@@ -28,41 +28,37 @@ def _rack(view: View, seat: int) -> str:
     return " ".join(f"{LETTERS[colour]}?" for colour in range(view.colours) for _ in range(view.held(colour)))
 
 
+def _heading(state: State) -> str:
+    if state.over:
+        seats = ", ".join(map(str, state.winners))
+        return "The game is over. " + (f"Seats {seats} share the win." if "," in seats else f"Seat {seats} wins.")
+    view = state.view()
+    rounds, dispute = f"{'at most ' * bool(view.target)}{view.rounds}", view.tiles_each - view.tiles_left - view.naming
+    task = "name a colour" if view.naming else "lead" if view.leading else "play"
+    return (
+        f"Round {view.round + 1} of {rounds}, dispute {dispute + 1} of {view.tiles_each}. Seat {view.seat} to {task}."
+    )
+
+
 def _picture(state: State) -> _Picture:
-    totals = [str(sum(each)) for each in zip(*state.scores, strict=True)]
-    rules = [f"Rules: {', '.join(changed_rules(state.setup.rules))}."] * bool(changed_rules(state.setup.rules))
-    last = [
+    totals, rules = [str(sum(each)) for each in zip(*state.scores, strict=True)], changed_rules(state.setup.rules)
+    above = [_heading(state)] + [f"Rules: {', '.join(rules)}."] * bool(rules)
+    below = [
         f"Last dispute: {', '.join(map(_played, each.plays))}. Seat {each.winner} took {each.points}."
         for each in state.disputes(last=1)
     ]
     if state.over:
-        won = (
-            f"Seat {state.winners[0]} wins"
-            if len(state.winners) == 1
-            else f"Seats {', '.join(map(str, state.winners))} share the win"
-        )
-        return _Picture(
-            [f"The game is over. {won}.", *rules],
-            [(f"  {seat}", each, "", "") for seat, each in enumerate(totals)],
-            last,
-        )
+        return _Picture(above, [(f"  {seat}", each, "", "") for seat, each in enumerate(totals)], below)
     view = state.view()
     played = {play.seat: _played(play) for play in view.dispute}
     rows = [
         (f"{'>' if seat == view.seat else ' '} {seat}", totals[seat], played.get(seat, ""), _rack(view, seat))
         for seat in range(view.players)
     ]
-    number = view.tiles_each - view.tiles_left + (not view.naming)
-    clock = f"Round {view.round + 1} of {'at most ' * bool(view.target)}{view.rounds}, dispute {number} of {view.tiles_each}."
-    task = "name a colour" if view.naming else "lead" if view.leading else "play"
-    standing = (
-        []
-        if view.leading
-        else [
-            f"The current colour is {COLOUR_NAMES[view.current_colour]}. Seat {view.winning_seat} is winning, with {view.stake} at stake."
-        ]
-    )
-    return _Picture([f"{clock} Seat {view.seat} to {task}.", *rules], rows, standing + last)
+    if not view.leading:
+        winning = f"Seat {view.winning_seat} is winning, with {view.stake} at stake."
+        below.insert(0, f"The current colour is {COLOUR_NAMES[view.current_colour]}. {winning}")
+    return _Picture(above, rows, below)
 
 
 def as_text(state: State) -> str:
@@ -79,11 +75,8 @@ def as_html(state: State) -> str:
         return f'<span style="{style};display:inline-block">{word}</span>' if word[0] in _FACES else word
 
     def line(tag: str, cells: tuple[str, ...]) -> str:
-        return (
-            "<tr>"
-            + "".join(f'<{tag} style="text-align:left;padding:3px 8px">{cell}</{tag}>' for cell in cells)
-            + "</tr>"
-        )
+        written = "".join(f'<{tag} style="text-align:left;padding:3px 8px">{cell}</{tag}>' for cell in cells)
+        return f"<tr>{written}</tr>"
 
     above, rows, below = _picture(state)
     body = [line("td", tuple(" ".join(map(drawn, cell.replace(">", "▶").split())) for cell in row)) for row in rows]

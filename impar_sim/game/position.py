@@ -55,9 +55,8 @@ def position_of(view: View, rules: Rules) -> Position:
     """From the view alone, so it holds nothing that the player does not know."""
 
     def typed(play: Play) -> str:
-        return f"{Tile(play.colour, play.value)} at {play.position}" + f" names {LETTERS[play.names]}" * (
-            play.names != NONE
-        )
+        naming = "" if play.names == NONE else f" names {LETTERS[play.names]}"
+        return f"{Tile(play.colour, play.value)} at {play.position}{naming}"
 
     seats, plays = range(view.players), [play for play in view.plays if play.round == view.round]
     earlier = [plays[start:][: view.players] for start in range(0, len(plays) - len(view.dispute), view.players)]

@@ -114,18 +114,8 @@ def read_seen(keys: Mapping[str, Any]) -> Seen:
         raise InputError(f"each round in scores needs {players} numbers, one for each seat, as in {SCORES_EXAMPLE}")
     scores = [[whole_number("a score", points, 0, setup.most_in_a_round) for points in row] for row in file.scores]
     opener = _opener(None if file.opener is None else seat_number("opener", file.opener), round_, players, rules)
-    return Seen(
-        setup,
-        seat,
-        round_,
-        opener,
-        naming,
-        _held(file.held),
-        racks,
-        disputes,
-        _tiles("discards", file.discards, top),
-        scores,
-    )
+    held, discards = _held(file.held), _tiles("discards", file.discards, top)
+    return Seen(setup, seat, round_, opener, naming, held, racks, disputes, discards, scores)
 
 
 def _opener(given: int | None, round_: int, players: int, rules: Rules) -> int:

@@ -71,7 +71,7 @@ class Job:
 
 
 def read_job(path: Path, earlier_seed: Callable[[str], int | None], overrides: dict[str, Any] | None = None) -> Job:
-    """`earlier_seed(name)` is the one that an earlier run drew for an experiment. `overrides` replace each one's keys."""
+    """`earlier_seed(name)` is what an earlier run drew for an experiment. `overrides` replace each one's keys."""
     text = read_text(path, MAX_TOML_BYTES)
     content = parse_toml(text, path)
     with registry.scope(), located(str(path)):
@@ -93,15 +93,8 @@ def _read(
         load_plugin(path.parent / plugin.strip().replace("\\", "/"))
     workers = None if file.workers is None else whole_number("workers", file.workers, 1, 100_000)
     job = Job(path, text, unicodedata.normalize("NFC", file.title.strip()), file.report, workers, None, {})
-    unseeded = (
-        []
-        if "seed" in defaults | overrides
-        else [(number, table) for number, table in enumerate(file.experiment, 1) if "seed" not in map(fold, table)]
-    )
-    for number, table in unseeded:
-        with contextlib.suppress(InputError):  # a bad name is reported below
-            if job.drawn_seed is None:
-                job.drawn_seed = earlier_seed(_read_name(folded_keys(table).get("name"), number, set()))
+    if "seed" not in defaults | overrides:
+        job.drawn_seed = _seed_drawn_before(file.experiment, earlier_seed)
     problems = []
     names: set[str] = set()
     for number, table in enumerate(file.experiment, 1):
@@ -117,6 +110,15 @@ def _read(
         more = [f"and {len(problems) - 10} more"] * (len(problems) > 10)
         raise InputError("\n".join(problems[:10] + more))
     return job
+
+
+def _seed_drawn_before(tables: list[dict[str, Any]], earlier_seed: Callable[[str], int | None]) -> int | None:
+    for number, table in enumerate(tables, 1):
+        with contextlib.suppress(InputError):  # a bad name is reported later, with the experiment's other faults
+            keys = folded_keys(table)
+            if "seed" not in keys and (seed := earlier_seed(_read_name(keys.get("name"), number, set()))) is not None:
+                return seed
+    return None
 
 
 def _read_name(name: Any, number: int, taken: set[str]) -> str:

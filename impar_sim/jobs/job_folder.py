@@ -122,7 +122,7 @@ def _is_finished(folder: Path, experiment: Experiment[Any]) -> bool:
     if not changed and experiment.games >= planned:
         return bool(experiment.games == planned)
     if changed == [_CODE] and version != VERSION:
-        reason = f"it was played by impar-sim {version}, whose fingerprints of strategies cannot be matched with this version's"
+        reason = f"it was played by impar-sim {version}, whose fingerprints of strategies are not this version's"
     else:
         reason = f"its {changed[0]} changed" if changed else f"it has {planned:,} games, more than are asked for now"
     raise InputError(

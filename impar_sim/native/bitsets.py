@@ -106,7 +106,7 @@ def set_bits(base: Block, offset: int, bits: Bits) -> None:
 
 
 def _emit_load(context: Any, builder: Any, _: Any, args: Any) -> Any:
-    wide, narrow = (builder.load(pointer(builder, *args, kind), align=8) for kind in (_I128, I64))
+    wide, narrow = (builder.load(pointer(builder, args[0], args[1], kind), align=8) for kind in (_I128, I64))
     return builder.select(emit_fact(builder, WIDE), wide, builder.zext(narrow, _I128))
 
 
@@ -114,7 +114,7 @@ def _emit_store(context: Any, builder: Any, _: Any, args: Any) -> Any:
     with builder.if_else(emit_fact(builder, WIDE)) as branches:
         for branch, kind in zip(branches, (_I128, I64), strict=True):
             with branch:
-                builder.store(_fitted(builder, args[2], kind), pointer(builder, *args[:2], kind), align=8)
+                builder.store(_fitted(builder, args[2], kind), pointer(builder, args[0], args[1], kind), align=8)
     return context.get_dummy_value()
 
 

@@ -148,15 +148,10 @@ def link(dispatcher: Any, facts: Collection[str]) -> Program:
     result = dispatcher.overloads[arguments]
     module = result.library._get_module_for_linking()
     names = [each.name for each in module.global_variables]
-    module.link_in(
-        llvm.parse_assembly(_ENTRY.format(name=result.fndesc.mangled_name) + _COUNTING + _definitions(names, facts))
-    )
+    entry = _ENTRY.format(name=result.fndesc.mangled_name)
+    module.link_in(llvm.parse_assembly(entry + _COUNTING + _definitions(names, facts)))
     for each in [*module.functions, *module.global_variables]:
-        if (
-            not each.is_declaration
-            and each.name != "entry"
-            and not each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))
-        ):
+        if not (each.is_declaration or each.name == "entry" or each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))):
             each.linkage = "internal"
     machine = _machine()
     _optimise(module, machine)

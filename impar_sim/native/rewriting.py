@@ -136,11 +136,8 @@ def _respelled(block: Any, statement: Any, code: Any) -> Iterator[Any]:
                 expression.func = named.target
         # No exception is caught in compiled code, where a handler could swallow a doubt. Python does that.
         if callee is eh.mark_try_block or callee is eh.end_try_block or callee is eh.exception_check:
-            yield (
-                named := _temporary(
-                    block, ir.Global("eh", never if callee is eh.exception_check else nothing, place), place
-                )
-            )
+            stand_in = never if callee is eh.exception_check else nothing
+            yield (named := _temporary(block, ir.Global("eh", stand_in, place), place))
             expression.func = named.target
     if expression.op == "binop" and expression.fn is operator.pow:
         exponent = constant(expression.rhs)

@@ -17,7 +17,7 @@ from numba.core.compiler_machinery import register_pass
 
 from impar_sim.native import rewriting
 from impar_sim.native.memory import F64, I64
-from impar_sim.native.origins import COMPARISONS, NUMBERS, OUTSIDE, PYTHON, OriginMap, is_narrow, operator_of
+from impar_sim.native.origins import COMPARISONS, NUMBERS, OUTSIDE, PYTHON, OriginMap, Origins, operator_of
 from impar_sim.native.pieces import PieceCompiler, PieceLowering
 from impar_sim.native.recursion import emit_too_deep
 from impar_sim.native.stack import StackLowering
@@ -105,18 +105,13 @@ class StrictLowering(StackLowering):
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
         kinds = [self._kind(each) for each in expression.list_vars()]
-        if expression.op == "unary" and expression.fn is operator.invert and kinds == [types.boolean]:
+        unary = expression.fn if expression.op == "unary" else None
+        indexed = self._kind(expression.value) if expression.op in ("getitem", "static_getitem") else None
+        if unary is operator.invert and kinds == [types.boolean]:
             self.doubt("~ of True or False is a number; write `not`")
-        if (
-            expression.op == "unary"
-            and expression.fn is operator.neg
-            and is_narrow(kinds[0])
-            and kinds[0].name[0] == "u"
-        ):
+        if unary is operator.neg and isinstance(kinds[0], types.Integer) and not kinds[0].signed:
             self.doubt("an unsigned number is negated; use int(...)")
-        if expression.op in ("getitem", "static_getitem") and isinstance(
-            self._kind(expression.value), types.NumpyFlatType
-        ):
+        if isinstance(indexed, types.NumpyFlatType):
             self.doubt("indexes of .flat are not checked")
         if expression.op == "getiter" and isinstance(kinds[0], types.Set):
             self.doubt("a compiled set has another order; sort it")
@@ -131,10 +126,8 @@ class StrictLowering(StackLowering):
 
     def lower_binop(self, kind: Any, expression: Any, operation: Any) -> Any:
         sides = (expression.lhs, expression.rhs)
-        kinds, usual = (
-            [self._kind(side) for side in sides],
-            functools.partial(super().lower_binop, kind, expression, operation),
-        )
+        kinds = [self._kind(side) for side in sides]
+        usual = functools.partial(super().lower_binop, kind, expression, operation)
         if not all(isinstance(each, NUMBERS) for each in kinds):
             return usual()
         operation = operator_of(expression)
@@ -157,23 +150,11 @@ class StrictLowering(StackLowering):
             self._check_quotient(left, right)
         elif operation is operator.pow:
             self.doubt("a whole number has a negative power; use float(...)", builder.icmp_signed("<", right, I64(0)))
-            size = builder.call(
-                builder.module.declare_intrinsic("llvm.pow", [F64]),
-                [builder.sitofp(each, F64) for each in (left, right)],
-            )
+            reals = [builder.sitofp(each, F64) for each in (left, right)]
+            size = builder.call(builder.module.declare_intrinsic("llvm.pow", [F64]), reals)
             self.doubt(_HUGE, self._outside(size, -_FITS, _FITS))
-        elif (
-            operation in (operator.add, operator.sub)
-            and self._kind(expression.lhs) == self._kind(expression.rhs) == types.boolean
-        ):
-            differs = builder.icmp_signed(
-                "!=", builder.and_(left, right) if operation is operator.add else I64(1), I64(0)
-            )
-            if origins != {PYTHON}:
-                differs = (
-                    builder.and_(differs, emit_fact(builder, "numpy")) if origins <= {PYTHON, OUTSIDE} else differs
-                )
-                self.doubt("NumPy's True and False are not added as numbers; use int(...)", differs)
+        elif self._kind(expression.lhs) == self._kind(expression.rhs) == types.boolean and origins != {PYTHON}:
+            self._check_booleans(operation, builder.and_(left, right), origins)
         result = usual()
         for dtype in origins - {PYTHON, OUTSIDE}:
             if dtype.kind in "iu" and isinstance(kind, types.Integer):
@@ -181,11 +162,16 @@ class StrictLowering(StackLowering):
                     self._fits(value, dtype)
         return result
 
+    def _check_booleans(self, operation: Any, both: Any, origins: Origins) -> None:
+        if operation in (operator.add, operator.sub):
+            differs = self.builder.icmp_signed("!=", both if operation is operator.add else I64(1), I64(0))
+            if origins <= {PYTHON, OUTSIDE}:
+                differs = self.builder.and_(differs, emit_fact(self.builder, "numpy"))
+            self.doubt("NumPy's True and False are not added as numbers; use int(...)", differs)
+
     def _check_quotient(self, left: Any, right: Any) -> None:
-        lowest, minus_one = (
-            self.builder.icmp_signed("==", *pair) for pair in ((left, I64(-(2**63))), (right, I64(-1)))
-        )
-        self.doubt(_HUGE, self.builder.and_(lowest, minus_one))
+        equal = functools.partial(self.builder.icmp_signed, "==")
+        self.doubt(_HUGE, self.builder.and_(equal(left, I64(-(2**63))), equal(right, I64(-1))))
 
     def _with_floats(self, kind: Any, expression: Any, usual: Callable[[], Any]) -> Any:
         builder, operation, sides = self.builder, operator_of(expression), (expression.lhs, expression.rhs)
@@ -238,10 +224,8 @@ class StrictLowering(StackLowering):
 
     def _call_with_numbers(self, kind: Any, call: Any, function: Any, given: list[Any]) -> Any:
         builder, kinds = self.builder, [self._kind(each) for each in given]
-        from_math, real = (
-            getattr(function, "__module__", None) == "math",
-            any(isinstance(each, types.Float) for each in kinds),
-        )
+        from_math = getattr(function, "__module__", None) == "math"
+        real = any(isinstance(each, types.Float) for each in kinds)
         if from_math and (types.float32 in kinds or function is math.hypot):
             self.doubt(_MIXED if types.float32 in kinds else "compiled code rounds hypot otherwise; use sqrt")
         if function is round or (real and function in (min, max)):
@@ -249,9 +233,8 @@ class StrictLowering(StackLowering):
                 self._exact_as_float(each)
         if real and function in (min, max):
             for each in given:
-                self.doubt(
-                    "min or max meets NaN", builder.fcmp_unordered("uno", *[self._value(each, types.float64)] * 2)
-                )
+                number = self._value(each, types.float64)
+                self.doubt("min or max meets NaN", builder.fcmp_unordered("uno", number, number))
         elif function is round and len(given) == 2:
             self._check_rounding(*(self._value(each, types.float64) for each in given))
         elif real and function in _TO_WHOLE:

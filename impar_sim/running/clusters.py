@@ -55,7 +55,7 @@ class Watch:
     """Looks at a cluster while nothing comes back from it. For any other executor it does nothing."""
 
     def __init__(self, executor: Any) -> None:
-        self._client = getattr(executor, "_client", None)
+        self._client: Any = getattr(executor, "_client", None)
         self._looked_at, self._waiting = time.monotonic(), False
 
     def look(self) -> None:

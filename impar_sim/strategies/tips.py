@@ -56,7 +56,6 @@ def tips(
             price += odds[tile.value] * tile_price(view, tile, force_colour, early, high)
     else:
         for value in range(1, view.top_value + 1):
-            price += blind_odds(view, move, value) * tile_price(
-                view, Tile(move.colour, value), force_colour, early, high
-            )
+            tile = Tile(move.colour, value)
+            price += blind_odds(view, move, value) * tile_price(view, tile, force_colour, early, high)
     return price

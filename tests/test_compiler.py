@@ -1,0 +1,210 @@
+"""A compiled strategy gives what its Python gives, or fails naming the line."""
+
+import math
+import random
+import textwrap
+
+import pytest
+
+import impar_sim
+from impar_sim import Game, InputError, StrategyError, decide, match
+
+HEADER = """import math
+import impar_sim, numba, numpy as np
+from impar_sim import Move
+BYTES, SINGLES, FLAGS = np.array([100, -7, 3, 0, 90], np.int8), np.linspace(0.1, 9, 5, dtype=np.float32), np.arange(5) > 1
+"""
+
+
+def positions():
+    game, found = Game(rules={"rounds": 1}), []
+    while not game.over:
+        found += [game.copy()] * (len(game.view().moves) > 1)
+        game.play(decide("random", game).move)
+    return found[::4]
+
+
+def heuristic(write, body, helpers=""):
+    """The body starts on line 7, unless there are helpers."""
+    source = f"{HEADER}{helpers}@impar_sim.heuristic\ndef mine(view, move, case=0):\n{textwrap.indent(body, '    ')}\n"
+    return impar_sim.load_plugin(write("mine.py", source))[-1]
+
+
+def answer(strategy, game):
+    try:
+        return decide(strategy, game).prices
+    except StrategyError as error:
+        return str(error)
+
+
+def assert_as_python(strategy, cases=1):
+    games = positions()
+    for case in range(cases):
+        chosen = strategy.with_params(case=case)
+        for game in games:
+            assert answer(chosen, game) == answer(chosen.interpreted(), game), f"case {case}"
+
+
+ATOMS = [
+    *("move.colour", "view.held(move.colour)", "view.highest", "view.lowest", "view.current_colour", "view.leading"),
+    *("len(view.unseen.of(move.colour))", "view.unseen.mean", "view.tiles(view.seat_after(1)).of(move.colour).lowest"),
+    *("0", "1", "2", "-3", "7", "70", "0.5", "-2.5", "1e300", "True"),
+    *("BYTES[move.colour]", "SINGLES[move.colour]", "FLAGS[move.colour]"),
+]
+FORMS = [
+    *(f"({{}} {operator} {{}})" for operator in ("+", "-", "*", "/", "//", "%", "**", "<", "==", "and", "or")),
+    *(f"(int({{}}) {operator} int({{}}))" for operator in ("<<", ">>", "&", "|", "^", "//", "%")),
+    *(f"{name}({{}})" for name in ("abs", "int", "float", "round", "math.sqrt", "math.log", "math.exp", "math.floor")),
+    *("min({}, {})", "max({}, {})", "round(float({}), 1)", "(not {})", "({} if {} else {})", "(0 - {})", "helper({})"),
+    *("BYTES[int({})]", "(1, 5, 9)[int({})]", "divmod(int({}), int({}))[1]"),
+]
+
+
+def expression(generator, depth):
+    if depth == 0:
+        return generator.choice(ATOMS)
+    form = generator.choice(FORMS)
+    below = 0 if "**" in form or "<<" in form else depth - 1  # so that Python's answer stays of a size to work out
+    parts = [expression(generator, generator.randint(0, below)) for _ in range(form.count("{}"))]
+    return form.format(*(part.replace("1e300", "9.0") if below == 0 else part for part in parts))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(4))
+def test_random_heuristics_price_as_their_python_does(seed, write):
+    generator = random.Random(seed)
+    lines = [f"if case == {case}:\n    return float({expression(generator, 2)})" for case in range(40)]
+    assert_as_python(heuristic(write, "\n".join([*lines, "return 0.0"]), "def helper(x):\n    return x * 3\n"), 40)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        [
+            "return (move.colour + 2) ** -1",
+            "return 2 ** (move.colour - 2)",
+            "return (move.colour + 2) ** 70",
+            "return 1 << 60 + move.colour",
+            "return (-8.0) ** (move.colour / 3)",
+            "return int(1e30 * move.colour)",
+            "return round(move.colour + 0.5) + round(2.675 + move.colour, 2)",
+            "return 1.1 ** (move.colour + 9)",
+            "return math.log(move.colour)",
+            "return 5 % (move.colour - 2)",
+        ],
+        [
+            "if move.colour:\n        x = 3.0\n    return x",
+            "for y in range(move.colour):\n        pass\n    return y",
+            "return BYTES[0] + BYTES[move.colour]",
+            "return FLAGS[4] + FLAGS[move.colour]",
+            "return SINGLES[move.colour] * 0.1",
+            "return ~(move.colour > 1)",
+            "return [1, 2][move.colour]",
+            "z = [1.0, 2.0]\n    z[move.colour] = 3.0\n    return z[0]",
+            "return [5][:0].pop() if move.colour else 0",
+            "return np.zeros((2, 2))[move.colour, 1]",
+            "return {1: 2.0}[move.colour]",
+            "return (1, 2)[move.colour - 4]",
+            "try:\n        return 1 / move.colour\n    except Exception:\n        return 7",
+        ],
+    ],
+)
+def test_where_numba_alone_would_differ(bodies, write):
+    lines = [f"if case == {case}:\n    {body}" for case, body in enumerate(bodies)]
+    assert_as_python(heuristic(write, "\n".join([*lines, "return 0.0"])), len(bodies))
+
+
+def test_small_arrays_behave_on_the_stack_as_on_the_heap(write):
+    body = """kept, last = [np.zeros(2)], np.zeros(3)
+for step in range(3):
+    fresh, ones, escapes = np.zeros(3), np.ones((2, 2), np.int64), np.zeros(2)
+    fresh[step] += last[step - 1] + ones[1, 1] + move.colour
+    ones[1, 1], escapes[0], last = 5, step + 1, fresh
+    kept.append(escapes)
+return last.sum() + kept[1][0] + 10 * kept[2][0]"""
+    assert_as_python(heuristic(write, body))
+
+
+def test_a_helper_keeps_its_own_signature(write):
+    helper = "@numba.njit('int64(int64)')\ndef whole(x):\n    return x / 2\n"
+    strategy = heuristic(write, "return whole(move.colour)", helper)
+    assert_as_python(strategy)
+    assert set(decide(strategy, Game()).prices.values()) <= {0, 1, 2}
+
+
+def test_a_parallel_helper_survives_the_cache(write, cli):
+    helper = "@numba.njit(parallel=True, cache=True)\ndef f(n):\n    t = 0\n    for i in numba.prange(n):\n        t += i\n    return t\n"
+    heuristic(write, "return f(move.colour)", helper)
+    one, other = (
+        cli("match", "mine", "mine", "--plugin", "mine.py", "--games", 9, "--seed", 1).stdout for _ in range(2)
+    )
+    assert one == other
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "def down(n):\n    return 0 if n < 0 else 1 + down(n + 1)\n",
+        "def up(n):\n    return 0 if n < 0 else 1 + down(n + 1)\ndef down(n):\n    return 0 if n < 0 else 2 * up(n) % 7\n",
+    ],
+)
+def test_endless_recursion_names_its_line(helper, write):
+    with pytest.raises(StrategyError, match=r"RecursionError at .*mine\.py, line [68]"):
+        match([heuristic(write, "return down(move.colour)", helper), "random"], 99, seed=1)
+
+
+def test_recursion_that_ends_stays_compiled(write):
+    strategy = heuristic(
+        write, "return down(50 * move.colour)", "def down(n):\n    return 0 if n < 1 else 1 + down(n - 1) % 7\n"
+    )
+    assert impar_sim.check(strategy, games=6).slow_lines == []
+
+
+@pytest.mark.parametrize("interpreted", [False, True])
+@pytest.mark.parametrize(
+    ("helpers", "body", "message"),
+    [
+        ("", "return sum(view.odds(move))", "loop over odds.tiles"),
+        ("", "return 0.5 in view.odds(move)", "loop over odds.tiles"),
+        ("other = impar_sim.get_strategy('duck')\n", "return other(view)", "duck is a heuristic"),
+        ("other = impar_sim.get_strategy('longest')\n", "return other(view, move)", "longest is a strategy"),
+        ("other = impar_sim.get_strategy('search')\n", "return other(view).colour", "roll"),
+    ],
+)
+def test_a_slip_gets_a_message_with_its_line(helpers, body, message, interpreted, write):
+    strategy = heuristic(write, body, helpers)
+    with pytest.raises((InputError, StrategyError), match=rf"(?s)mine\.py, line {7 + bool(helpers)}.*{message}"):
+        match([strategy.interpreted() if interpreted else strategy, "random", "random"], 9, seed=1)
+
+
+def test_a_strategy_may_have_the_name_of_what_it_reads():
+    notebook = {"__name__": "__main__"}
+    exec("import impar_sim\n@impar_sim.heuristic\ndef lowest(view, move):\n    return view.lowest", notebook)
+    assert set(decide("lowest", Game()).prices.values()) == {10}
+
+
+@pytest.mark.parametrize("interpreted", [False, True])
+def test_a_move_that_was_never_offered_is_refused(interpreted):
+    @impar_sim.strategy(interpreted=interpreted)
+    def second(view):
+        colour = view.moves[0].colour
+        return impar_sim.Move(colour, int(view.held(colour) > 1 and not view.naming))
+
+    with pytest.raises(StrategyError, match=r"illegal Move\(colour=\d, position=1\)"):
+        match([second, "random", "random"], 9, seed=1)
+
+
+def test_check_finds_a_wrap_that_changes_no_move(write):
+    (problem, *_) = impar_sim.check(
+        heuristic(write, "return view.players * 4_000_000_000_000_000_000"), games=6
+    ).problems
+    assert "mine.py, line 5" in problem and "overflow" in problem
+
+
+def test_check_times_a_decision_and_points_at_what_is_slow(write):
+    body = "small = np.zeros(5)\nlarge = np.zeros(view.tiles_left + 1)\nreturn small[0] + large[0] + 2 ** (move.colour - 1)"
+    result = impar_sim.check(heuristic(write, body), games=6)
+    heap, python = result.slow_lines
+    assert "line 8" in heap and "heap" in heap and "line 9" in python and "plain Python" in python
+    assert result.passed and 0 < result.seconds_per_decision < math.inf and "line 8" in repr(result)
