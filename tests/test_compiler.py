@@ -12,7 +12,7 @@ from impar_sim import Game, InputError, StrategyError, decide, match
 HEADER = """import math
 import impar_sim, numba, numpy as np
 from impar_sim import Move
-BYTES, SINGLES, FLAGS = np.array([100, -7, 3, 0, 90], np.int8), np.linspace(0.1, 9, 5, dtype=np.float32), np.arange(5) > 1
+BYTES, SINGLES, FLAGS = np.int8([100, -7, 3, 0, 90]), np.float32([0.1, 2.3, 4.5, 6.7, 9]), np.arange(5) > 1
 """
 
 
@@ -56,6 +56,7 @@ FORMS = [
     *(f"(int({{}}) {operator} int({{}}))" for operator in ("<<", ">>", "&", "|", "^", "//", "%")),
     *(f"{name}({{}})" for name in ("abs", "int", "float", "round", "math.sqrt", "math.log", "math.exp", "math.floor")),
     *("min({}, {})", "max({}, {})", "round(float({}), 1)", "(not {})", "({} if {} else {})", "(0 - {})", "helper({})"),
+    *("(-{})", "np.exp({})", "np.sign({})", "np.maximum({}, {})", "np.int64({})", "math.trunc({})", "pow({}, {})"),
     *("BYTES[int({})]", "(1, 5, 9)[int({})]", "divmod(int({}), int({}))[1]"),
 ]
 
@@ -64,7 +65,7 @@ def expression(generator, depth):
     if depth == 0:
         return generator.choice(ATOMS)
     form = generator.choice(FORMS)
-    below = 0 if "**" in form or "<<" in form else depth - 1  # so that Python's answer stays of a size to work out
+    below = 0 if any(each in form for each in ("**", "<<", "pow")) else depth - 1  # so that Python's answer stays of a size to work out
     parts = [expression(generator, generator.randint(0, below)) for _ in range(form.count("{}"))]
     return form.format(*(part.replace("1e300", "9.0") if below == 0 else part for part in parts))
 
@@ -134,7 +135,8 @@ def test_a_helper_keeps_its_own_signature(write):
 
 
 def test_a_parallel_helper_survives_the_cache(write, cli):
-    helper = "@numba.njit(parallel=True, cache=True)\ndef f(n):\n    t = 0\n    for i in numba.prange(n):\n        t += i\n    return t\n"
+    helper = "@numba.njit(parallel=True, cache=True)\ndef f(n):\n    t = 0\n"
+    helper += "    for i in numba.prange(n):\n        t += i\n    return t\n"
     heuristic(write, "return f(move.colour)", helper)
     one, other = (
         cli("match", "mine", "mine", "--plugin", "mine.py", "--games", 9, "--seed", 1).stdout for _ in range(2)
@@ -146,7 +148,7 @@ def test_a_parallel_helper_survives_the_cache(write, cli):
     "helper",
     [
         "def down(n):\n    return 0 if n < 0 else 1 + down(n + 1)\n",
-        "def up(n):\n    return 0 if n < 0 else 1 + down(n + 1)\ndef down(n):\n    return 0 if n < 0 else 2 * up(n) % 7\n",
+        "def up(n):\n    return 0 if n < 0 else down(n + 1)\ndef down(n):\n    return 0 if n < 0 else 2 * up(n) % 7\n",
     ],
 )
 def test_endless_recursion_names_its_line(helper, write):
@@ -166,7 +168,7 @@ def test_recursion_that_ends_stays_compiled(write):
     ("helpers", "body", "message"),
     [
         ("", "return sum(view.odds(move))", "loop over odds.tiles"),
-        ("", "return 0.5 in view.odds(move)", "loop over odds.tiles"),
+        ("", "return max([each for each in view.odds(move)])", "loop over odds.tiles"),
         ("other = impar_sim.get_strategy('duck')\n", "return other(view)", "duck is a heuristic"),
         ("other = impar_sim.get_strategy('longest')\n", "return other(view, move)", "longest is a strategy"),
         ("other = impar_sim.get_strategy('search')\n", "return other(view).colour", "roll"),
@@ -203,7 +205,7 @@ def test_check_finds_a_wrap_that_changes_no_move(write):
 
 
 def test_check_times_a_decision_and_points_at_what_is_slow(write):
-    body = "small = np.zeros(5)\nlarge = np.zeros(view.tiles_left + 1)\nreturn small[0] + large[0] + 2 ** (move.colour - 1)"
+    body = "small = np.zeros(5)\nlarge = np.zeros(view.turn + 1)\nreturn small[0] + large[0] + 2 ** (move.colour - 1)"
     result = impar_sim.check(heuristic(write, body), games=6)
     heap, python = result.slow_lines
     assert "line 8" in heap and "heap" in heap and "line 9" in python and "plain Python" in python

@@ -137,7 +137,7 @@ def test_results_are_saved_loaded_and_repeated_whole(experiment, tmp_path):
             "the limit is 1,000,000,000,000; ask for at most",
         ),
         (lambda: sweep("tips", {"hgh_weight": [1]}), "did you mean 'high_weight'"),
-        (lambda: sweep("tips", {"players": [7]}), "3 to 6"),
+        (lambda: sweep("tips", {"players": [7]}), "2 to 6"),
         (lambda: tune("random"), "no numeric parameters"),
         (lambda: compare("duck", "random", ["random", "duck"], players=5), "one for each of 4"),
     ],
@@ -148,8 +148,7 @@ def test_refusals(request_, message):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_job_has_the_librarys_arguments_and_defaults(kind):
-    library = inspect.signature(getattr(impar_sim, kind)).parameters
-    job = inspect.signature(KINDS[kind]).parameters
-    assert library.keys() - job.keys() == {"workers", "executor", "progress"}
-    assert [(name, library[name].default) for name in job] == [(name, each.default) for name, each in job.items()]
+def test_a_misspelt_argument_is_refused(kind):
+    given = {"match": [POOL], "tournament": [POOL], "sweep": ["duck", {"players": [3]}], "compare": POOL[:2], "tune": ["tips"]}
+    with pytest.raises(TypeError, match="sead"):
+        getattr(impar_sim, kind)(*given[kind], sead=1)

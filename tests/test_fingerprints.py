@@ -28,7 +28,7 @@ COMPILED = [
     ("import beside", "beside.f()"),
     ("from beside import N", "N"),
     (
-        "@numba.experimental.jitclass\nclass J:\n    def __init__(self):\n        pass\n    def f(self):\n        return @",
+        "@numba.experimental.jitclass\nclass J:\n    def __init__(self): pass\n    def f(self): return @",
         "J().f()",
     ),
 ]

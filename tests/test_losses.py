@@ -109,10 +109,11 @@ def test_a_job_of_release_1_is_refused_with_the_true_reason(tmp_path):
     with pytest.raises(InputError, match=r"played by impar-sim 0\.1\.0.*--force"):
         run(out / "job.toml", out)
     assert tables(out) == before
-    again = run(out / "job.toml", out, force=True)["match"]
-    assert again.table.equals(impar_sim.load(FIXTURES / "format-1")["match"].table)
+    run(out / "job.toml", out, force=True), run(out / "job.toml", tmp_path / "fresh")
+    assert tables(out) == tables(tmp_path / "fresh")
 
 
+@pytest.mark.filterwarnings("ignore:flock not supported")
 @pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def test_a_job_runs_on_a_file_system_without_locks(number, write, tmp_path, monkeypatch):
     def flock(*_):

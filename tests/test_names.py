@@ -56,7 +56,7 @@ def test_a_factory_cannot_give_two_strategies_one_name():
 
     twins = [make(1, name="twin"), make(2, name="twin")]
     for lineup in (twins, ["twin", "random"]):
-        with pytest.raises(InputError, match="two strategies are named 'twin', both made at .* name="):
+        with pytest.raises(InputError, match=r"two strategies are named 'twin', both made at .* name="):
             match(lineup, 2, seed=1)
     assert match([make(1, name="a"), make(-1, name="b")], 2, seed=1).table.strategy.tolist() == ["a", "b"]
 

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from impar_sim.authoring.definition import Strategy
-from impar_sim.authoring.sources import Sources
+from impar_sim.authoring.sources import Sources, globals_in
 
 # Common slips: what Numba says, what we say, and the instruction or name to look for if Numba gives no line.
 _KNOWN = [
@@ -15,7 +15,7 @@ _KNOWN = [
         "the view and all that it offers are read-only",
         "STORE_ATTR",
     ),
-    (r"(iter|sum|list|max|min|contains)\(Odds", "odds cannot be looped over; loop over odds.tiles", "odds"),
+    (r"(iter|sum|list|max|min|contains)\(Odds|parameters \(Odds\)", "odds cannot be looped over; loop over odds.tiles", "odds"),
     (
         r"attribute '_address'|type of <class '.*Strategy'>",
         "a strategy that rolls out can only play, or be another's parameter",
@@ -39,9 +39,12 @@ def explain(strategy: Strategy, sources: Sources, error: Exception) -> str:
     if reason.startswith("No implementation") and (calls := re.findall(r">>> (.*)", text)):
         reason = f"compiled code cannot do {calls[0]}"
     reason = next(iter(re.findall(r"\w[\w-]* is a (?:heuristic|strategy), so .*", text)), reason)
+    called = globals_in(strategy._function).items()
+    rolling_out = [name for name, each in called if isinstance(each, Strategy) and each._policies()]
     for pattern, plain, instruction in _KNOWN:
         if re.search(pattern, text):
-            found = [each.positions for each in dis.get_instructions(code) if instruction in (each.opname, each.argval)]
+            wanted = {instruction, *rolling_out} if instruction == "roll_out" else {instruction}
+            found = [each.positions for each in dis.get_instructions(code) if {each.opname, str(each.argval)} & wanted]
             own = [place for place in own if place != (code.co_filename, code.co_firstlineno)]
             own += [(code.co_filename, each.lineno) for each in found if each and each.lineno]
             reason = plain

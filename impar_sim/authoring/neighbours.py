@@ -8,6 +8,7 @@ import ast
 import importlib.abc
 import importlib.machinery
 import importlib.util
+import linecache
 import sys
 import threading
 import types
@@ -103,6 +104,7 @@ class Neighbours(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             for file in files[:MOST_FILES]:
                 self._read(file)
         setattr(module, NEIGHBOURS, self)
+        linecache.checkcache(module.__file__)  # errors quote from it
         exec(compile(tree, module.__file__ or "", "exec", dont_inherit=True), vars(module))
 
 

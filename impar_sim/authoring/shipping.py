@@ -1,6 +1,7 @@
 """Pickling strategies for processes that have never seen their author's files."""
 
 import io
+import marshal
 import pickle
 import sys
 import threading
@@ -29,6 +30,8 @@ def by_value(thing: Any) -> bytes:
             if is_module and (_is_authors(value) or sys.modules.get(value.__name__) is not value):
                 kept = {name: each for name, each in vars(value).items() if name not in _LEFT_BEHIND}
                 return types.ModuleType, (value.__name__,), kept
+            if isinstance(value, types.CodeType):  # cloudpickle would drop the file's name, which errors quote
+                return marshal.loads, (marshal.dumps(value),)
             if hasattr(type(value), "_plain_state"):
                 return object.__new__, (type(value),), value._plain_state()
             return super().reducer_override(value)

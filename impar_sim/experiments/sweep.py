@@ -44,6 +44,7 @@ class Sweep(Experiment[SweepResult]):
         strategy: StrategyLike,
         over: Mapping[str, Iterable[Any] | str],
         field: Field = "builtin.random",
+        *,
         players: Count | None = None,
         games: Count = 100_000,
         fixed_seats: bool = False,

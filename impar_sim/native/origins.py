@@ -53,6 +53,14 @@ class OriginMap:
         ]
         return frozenset(origin for pair in itertools.product(*sides) for origin in _combined(pair))
 
+    def samples(self, variable: Any) -> list[Any]:
+        """A value of each type that a number or an array may have in Python."""
+        kind = types.unliteral(self._typeof(variable.name))
+        if isinstance(kind, types.Array):
+            return [np.ones(1, as_dtype(kind.dtype))]
+        own = True if kind == types.boolean else 1 if isinstance(kind, types.Integer) else 1.0
+        return [each.type(1) if isinstance(each, np.dtype) else own for each in self.of(variable)]
+
     def _of_value(self, value: Any, kind: Any) -> Origins:
         if isinstance(kind, types.Array):
             return frozenset([as_dtype(kind.dtype)] if isinstance(kind.dtype, NUMBERS) else [np.dtype(float)])

@@ -124,7 +124,8 @@ def _respelled(block: Any, statement: Any, code: Any) -> Iterator[Any]:
     expression, place = statement.value, statement.loc
 
     def constant(variable: Any) -> Any:
-        return getattr(ir_utils.guard(ir_utils.get_definition, code, variable), "value", None)
+        source = ir_utils.guard(ir_utils.get_definition, code, variable)
+        return source.value if isinstance(source, ir.Const | ir.Global | ir.FreeVar) else None
 
     if expression.op == "call" and not expression.kws and not expression.vararg:
         callee, arguments = constant(expression.func), expression.args

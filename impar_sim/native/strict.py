@@ -3,7 +3,9 @@
 Only `+`, `-` and `*` go unchecked, and wrap at 64 bits. Most checks cost nothing, as LLVM sees that they cannot fail.
 """
 
+import contextlib
 import functools
+import itertools
 import math
 import operator
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir, untyped_passes
 from numba.core.compiler_machinery import register_pass
+from numba.np.numpy_support import as_dtype
 
 from impar_sim.native import rewriting
 from impar_sim.native.memory import F64, I64
@@ -98,10 +101,13 @@ class StrictLowering(StackLowering):
         if isinstance(target, types.NumpyFlatType):
             self.doubt("indexes of .flat are not checked")
         if isinstance(target, types.Array) and isinstance(target.dtype, types.Integer):
-            kind = self._kind(value)
-            if isinstance(kind, types.Integer | types.Float):
-                wide = types.float64 if isinstance(kind, types.Float) else types.int64
-                self._fits(self._value(value, wide), np.dtype(target.dtype.name))
+            self._check_fits(value, target.dtype)
+
+    def _check_fits(self, variable: Any, whole: Any) -> None:
+        kind = self._kind(variable)
+        if isinstance(kind, types.Integer | types.Float):
+            wide = types.float64 if isinstance(kind, types.Float) else types.int64
+            self._fits(self._value(variable, wide), np.dtype(whole.name))
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
         kinds = [self._kind(each) for each in expression.list_vars()]
@@ -111,6 +117,8 @@ class StrictLowering(StackLowering):
             self.doubt("~ of True or False is a number; write `not`")
         if unary is operator.neg and isinstance(kinds[0], types.Integer) and not kinds[0].signed:
             self.doubt("an unsigned number is negated; use int(...)")
+        if unary is operator.neg and kinds == [types.boolean] and self.origins.of(expression.value) != {PYTHON}:
+            self.doubt("NumPy's True and False are not negated as numbers; use int(...)")
         if isinstance(indexed, types.NumpyFlatType):
             self.doubt("indexes of .flat are not checked")
         if expression.op == "getiter" and isinstance(kinds[0], types.Set):
@@ -209,6 +217,10 @@ class StrictLowering(StackLowering):
     def lower_call(self, kind: Any, call: Any) -> Any:
         callee, function, builder = self.typeof(call.func.name), self.callee(call), self.builder
         given = [*call.args, *(variable for _, variable in call.kws)]
+        if not call.kws and (isinstance(function, np.ufunc) or function in (round, math.trunc)):
+            self._try_in_python(function, given, kind)
+        if isinstance(callee, types.NumberClass) and isinstance(kind, types.Integer):
+            self._check_fits(given[0], kind)
         if isinstance(callee, types.Dispatcher | types.RecursiveCall):
             for variable in given:
                 self._crosses(variable)
@@ -221,6 +233,18 @@ class StrictLowering(StackLowering):
         elif given and all(isinstance(self._kind(each), NUMBERS) for each in given):
             return self._call_with_numbers(kind, call, function, given)
         return super().lower_call(kind, call)
+
+    def _try_in_python(self, function: Any, given: list[Any], kind: Any) -> None:
+        """NumPy refuses some types that Numba takes, and answers others with fewer digits."""
+        *kinds, result = (getattr(each, "dtype", each) for each in (*map(self._kind, given), types.unliteral(kind)))
+        if not all(isinstance(each, NUMBERS) for each in (*kinds, result)):
+            return
+        for values in itertools.product(*map(self.origins.samples, given)):
+            with contextlib.suppress(TypeError), np.errstate(all="ignore"):
+                answer = function(*values)
+                if not isinstance(function, np.ufunc) or answer.dtype == as_dtype(result):
+                    continue
+            return self.doubt(f"NumPy's {function.__name__} works otherwise on this type; use int(...) or float(...)")
 
     def _call_with_numbers(self, kind: Any, call: Any, function: Any, given: list[Any]) -> Any:
         builder, kinds = self.builder, [self._kind(each) for each in given]
