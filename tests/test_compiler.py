@@ -65,7 +65,9 @@ def expression(generator, depth):
     if depth == 0:
         return generator.choice(ATOMS)
     form = generator.choice(FORMS)
-    below = 0 if any(each in form for each in ("**", "<<", "pow")) else depth - 1  # so that Python's answer stays of a size to work out
+    below = (
+        0 if any(each in form for each in ("**", "<<", "pow")) else depth - 1
+    )  # so that Python's answer stays of a size to work out
     parts = [expression(generator, generator.randint(0, below)) for _ in range(form.count("{}"))]
     return form.format(*(part.replace("1e300", "9.0") if below == 0 else part for part in parts))
 

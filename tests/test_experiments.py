@@ -1,6 +1,5 @@
 """Tournament, compare, sweep and tune."""
 
-import inspect
 import math
 import pickle
 
@@ -149,6 +148,12 @@ def test_refusals(request_, message):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_misspelt_argument_is_refused(kind):
-    given = {"match": [POOL], "tournament": [POOL], "sweep": ["duck", {"players": [3]}], "compare": POOL[:2], "tune": ["tips"]}
+    given = {
+        "match": [POOL],
+        "tournament": [POOL],
+        "sweep": ["duck", {"players": [3]}],
+        "compare": POOL[:2],
+        "tune": ["tips"],
+    }
     with pytest.raises(TypeError, match="sead"):
         getattr(impar_sim, kind)(*given[kind], sead=1)

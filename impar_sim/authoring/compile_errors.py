@@ -15,7 +15,11 @@ _KNOWN = [
         "the view and all that it offers are read-only",
         "STORE_ATTR",
     ),
-    (r"(iter|sum|list|max|min|contains)\(Odds|parameters \(Odds\)", "odds cannot be looped over; loop over odds.tiles", "odds"),
+    (
+        r"(iter|sum|list|max|min|contains)\(Odds|parameters \(Odds\)",
+        "odds cannot be looped over; loop over odds.tiles",
+        "odds",
+    ),
     (
         r"attribute '_address'|type of <class '.*Strategy'>",
         "a strategy that rolls out can only play, or be another's parameter",

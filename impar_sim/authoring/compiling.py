@@ -12,7 +12,16 @@ from impar_sim.authoring.answers import as_move, as_price
 from impar_sim.authoring.compile_errors import explain
 from impar_sim.authoring.definition import Function, Strategy
 from impar_sim.authoring.ownership import is_foundation
-from impar_sim.authoring.sources import Sources, cells_of, fixed_types, globals_in, is_jitted, names_in, overloads_of
+from impar_sim.authoring.sources import (
+    Sources,
+    cells_of,
+    fixed_types,
+    globals_in,
+    globals_loaded,
+    is_jitted,
+    names_in,
+    overloads_of,
+)
 from impar_sim.engine.deciding import Choose, Values, cheapest, in_compiled_code
 from impar_sim.engine.table import Facts
 from impar_sim.engine.tiles import Move
@@ -25,6 +34,8 @@ from impar_sim.native.recursion import mark_stack
 from impar_sim.native.strict import IS_STRATEGY, StrictCompiler
 
 _CHECKED = {**OPTIONS, "boundscheck": True, "error_model": "python"}
+# Bytes of code, with those of its calls, under which a helper is inlined. LLVM takes a call after many checks for rare.
+_SMALL = 2500
 
 
 def chooser(function: Function, prices: bool, wrap: Callable[[Any], Any] = lambda plain: plain) -> Choose:
@@ -80,6 +91,7 @@ class _Copier:
 
     def __init__(self) -> None:
         self._copies: dict[Any, Any] = {}
+        self._sizes: dict[int, int] = {}
 
     def convert(self, value: Any, names: list[str]) -> Any:
         if isinstance(value, Strategy):
@@ -133,6 +145,9 @@ class _Copier:
         }
         for cell, content in zip(cells, contents, strict=True):
             cell.cell_contents = self.convert(content, names)
+        calls = [self._sizes.get(id(namespace.get(name)), 0) for name in globals_loaded(function)]
+        self._sizes[id(jitted)] = len(function.__code__.co_code) + sum(calls)
+        jitted.targetoptions["forceinline"] = self._sizes[id(jitted)] < _SMALL
         for signature in signatures:
             jitted.compile(signature)
         if signatures:

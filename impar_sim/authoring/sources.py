@@ -43,9 +43,13 @@ def _steps(code: types.CodeType) -> list[dis.Instruction]:
     return [step for each in codes_in(code) for step in dis.get_instructions(each) if step.opname != "EXTENDED_ARG"]
 
 
+def globals_loaded(function: Callable[..., Any]) -> list[str]:
+    """A name for each place where the function reads a global."""
+    return [step.argval for step in _steps(function.__code__) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+
+
 def globals_in(function: Callable[..., Any]) -> dict[str, Any]:
-    names = {step.argval for step in _steps(function.__code__) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-    return {name: function.__globals__[name] for name in sorted(names & function.__globals__.keys())}
+    return {name: function.__globals__[name] for name in sorted(function.__globals__.keys() & globals_loaded(function))}
 
 
 def cells_of(function: Callable[..., Any]) -> list[Any]:

@@ -60,12 +60,12 @@ def in_compiled_code(choose: Choose, kinds: Sequence[type]) -> Callable[[Block, 
     read_values = _value_reader(kinds)
 
     def decide_all(table: Block, lanes: int, policy: int) -> int:
-        values, stop = read_values(policy), word(table, at.STOP)
+        if flag(word(table, at.STOP)):  # often enough, as a slow strategy's chunks fill few lanes
+            return at.STOPPED
+        values = read_values(policy)
         if needs_survey():
             survey(table)
         while lanes:
-            if flag(stop):
-                return at.STOPPED
             lane, lanes = lowest_bit(lanes), without_lowest(lanes)
             move = choose(open_decision(table, lane), values)
             if not (0 <= move.colour < at.colour_rows() and 0 <= move.position < MAX_VALUE):
