@@ -173,7 +173,7 @@ def test_edits_are_seen_and_recompile_the_plugin_alone(write, cli):
 @pytest.mark.parametrize("folder", ["native", "engine", "authoring"])
 def test_an_edit_to_the_engine_changes_every_cache_key(folder, write, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "PACKAGE", tmp_path)
-    keys = {write(f"{folder}/any.py", source) and cache._platform.__wrapped__() for source in ("old", "new")}
+    keys = {write(f"{folder}/any.py", source) and cache.platform.__wrapped__() for source in ("old", "new")}
     assert len(keys) == 2
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numba.core.errors import TypingError
 
 from impar_sim.authoring.answers import as_move, as_price
+from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.compile_errors import explain
 from impar_sim.authoring.definition import Function, Strategy
 from impar_sim.authoring.ownership import is_foundation
@@ -96,6 +97,8 @@ class _Copier:
     def convert(self, value: Any, names: list[str]) -> Any:
         if isinstance(value, Strategy):
             return self._copies.get(value) or self._copy_strategy(value)
+        if isinstance(value, Array):
+            return value.values
         if isinstance(value, np.ndarray):
             return np.array(value, order="K" if value.flags.f_contiguous else "C", subok=True)
         if type(value) in (list, tuple):

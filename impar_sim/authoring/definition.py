@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, overload
 
 from impar_sim.authoring import registry
+from impar_sim.authoring.arrays import Array, plain
 from impar_sim.authoring.ownership import NEIGHBOURS, module_name
 from impar_sim.authoring.parameters import Bounds, parameters_of
 from impar_sim.authoring.shipping import by_value
@@ -43,6 +44,11 @@ class Strategy:
     @property
     def params(self) -> dict[str, Any]:
         """Every parameter's value."""
+        return {name: plain(value) for name, value in self._settings.items()}
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        """The same, with each array as an Array."""
         return {name: self._chosen.get(name, parameter.default) for name, parameter in self._parameters.items()}
 
     def with_params(self, **values: Any) -> Strategy:
@@ -68,7 +74,8 @@ class Strategy:
         """Call the function itself, as one strategy may do from inside another."""
         self._check_call(len(arguments) > 1 or "move" in values, any(isinstance(each, Move) for each in arguments[1:2]))
         positional = list(self._parameters)[: max(0, len(arguments) - 1 - self._prices)]
-        rest = {name: value for name, value in self._chosen.items() if name not in positional}
+        given = {name: each for name, each in self._settings.items() if name in self._chosen or isinstance(each, Array)}
+        rest = {name: plain(value) for name, value in given.items() if name not in positional}
         return self._function(*arguments, **{**rest, **values})
 
     def __str__(self) -> str:
@@ -139,7 +146,7 @@ class Strategy:
         """The strategies among its parameters."""
         return {
             name: self._policy(name, value if name in self._chosen else self._brought.get(name, value))
-            for name, value in self.params.items()
+            for name, value in self._settings.items()
             if self._parameters[name].kind is str
         }
 
@@ -186,6 +193,8 @@ def get_strategy(name: str) -> Strategy:
 def _written(value: Any) -> str:
     if isinstance(value, Strategy):
         return f"({value})" if value._chosen else str(value)
+    if isinstance(value, Array):
+        return f"({value})" if re.search("[,;]", str(value)) else str(value)
     return str(value).lower()
 
 

@@ -7,7 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from impar_sim.errors import InputError, brief, unknown
+import numpy as np
+
+from impar_sim.authoring.arrays import Array
+from impar_sim.errors import InputError, brief, located, unknown
 from impar_sim.inputs import real_number, switch, whole_number
 
 Bounds = Mapping[str, tuple[float, float]]
@@ -16,10 +19,10 @@ _LARGEST = 2**62
 
 @dataclass(frozen=True)
 class Parameter:
-    """`kind` is bool, int or float, or str for a strategy that plays in roll-outs."""
+    """`kind` is bool, int or float; str for a strategy that plays in roll-outs; or an array's dtype and dimensions."""
 
     name: str
-    kind: type
+    kind: Any
     default: Any
     low: float = -1e300
     high: float = 1e300
@@ -27,6 +30,9 @@ class Parameter:
     def read(self, value: Any, owner: str) -> Any:
         """A value as typed, checked and made this parameter's kind."""
         what = f"parameter {self.name!r} of {owner}"
+        if isinstance(self.default, Array):
+            with located(what):
+                return self.default.replaced_by(value)
         if self.kind is bool:
             return switch(what, value)
         if self.kind is float:
@@ -63,17 +69,24 @@ def parameters_of(function: Callable[..., Any], leading: tuple[str, ...], bounds
         if kind is None:
             hint = "; a function that prices a move needs @impar_sim.heuristic" if argument.name == "move" else ""
             raise InputError(
-                f"parameter {argument.name!r} of {name} needs a default: a number, True, False or a strategy{hint}"
+                f"parameter {argument.name!r} of {name} needs a default: a number, a switch, an array or a strategy{hint}"
             )
-        default = default if kind is str else kind(default)
+        if kind is Array:
+            with located(f"parameter {argument.name!r} of {name}"):
+                default = default if isinstance(default, Array) else Array(default)
+            kind = default.values.dtype, default.values.ndim
+        elif kind is not str:
+            default = kind(default)
         found[argument.name] = Parameter(argument.name, kind, default, *bounds.get(argument.name, ()))
     for key in bounds.keys() - found.keys():
         raise unknown(f"parameter of {name} in bounds:", key, found)
     return found
 
 
-def _kind(argument: inspect.Parameter) -> type | None:
+def _kind(argument: inspect.Parameter) -> Any:
     default = argument.default
+    if isinstance(default, np.ndarray | Array):
+        return Array
     if isinstance(default, bool):
         return bool
     if isinstance(default, numbers.Real):

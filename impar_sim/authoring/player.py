@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.authoring.answers import as_legal
+from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.compiling import chooser, compile_strategy, positional
 from impar_sim.authoring.definition import Strategy
 from impar_sim.authoring.packages import digest_of
@@ -20,7 +21,7 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.table import Facts, facts_of
 from impar_sim.engine.tiles import Move
 from impar_sim.engine.view import Policy, View
-from impar_sim.errors import InputError, notice
+from impar_sim.errors import InputError, located, notice
 from impar_sim.native.linking import exception_of
 from impar_sim.native.memory import Callback
 from impar_sim.native.strict import Doubt
@@ -54,7 +55,7 @@ class Player:
         }
         self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
         self.interpreted: bool = strategy._interpreted or any(each.interpreted for each in self.policies.values())
-        values = {**strategy.params, **{name: policy.identity for name, policy in self.policies.items()}}
+        values = {**strategy._settings, **{name: policy.identity for name, policy in self.policies.items()}}
         self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
         text = self.sources.text_digest() if strategy._interpreted else ""
         others = [each.fingerprint for each in self.policies.values()]
@@ -64,7 +65,10 @@ class Player:
         self._lock = threading.Lock()
 
     def check_suits(self, setup: Setup) -> None:
-        """Refuse a variant if it, or any strategy that it leans on, was fitted to the rulebook's game."""
+        """Refuse a game that it, or any strategy that it leans on, was not fitted to."""
+        for array in self._arrays():
+            with located(self.label):
+                array.check_suits(setup)
         variants = [each for each in setup.variants if not each.startswith("target=")] if self.fitted else []
         if variants:
             leans = "" if self.fitted == self.strategy.name else f" leans on {self.fitted}, which"
@@ -72,6 +76,11 @@ class Player:
                 f"{self.label}{leans} was fitted to the rulebook's game, and cannot play with {', '.join(variants)}; "
                 "counter, tips and the simpler built-ins play every variant"
             )
+
+    def _arrays(self) -> list[Array]:
+        values = [value for each in (self.strategy, *self.sources.strategies) for value in each._settings.values()]
+        deeper = [array for policy in self.policies.values() for array in policy._arrays()]
+        return [value for value in values if isinstance(value, Array)] + deeper
 
     def suits(self, setup: Setup) -> bool:
         try:

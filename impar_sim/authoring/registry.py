@@ -21,6 +21,7 @@ BUILT_IN = {
     "tips": "tips",
     "expert": "expert",
     **dict.fromkeys(["search", "cheater"], "search"),
+    "master": "master",
 }
 
 

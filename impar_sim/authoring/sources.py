@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numba.core.typing.templates import builtin_registry
 
+from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.definition import Strategy
 from impar_sim.authoring.neighbours import Neighbours
 from impar_sim.authoring.ownership import NEIGHBOURS, file_of, is_foundation, is_own, module_name
@@ -171,6 +172,8 @@ class Sources:
         if isinstance(value, Strategy):
             self.strategies.append(value)
             return self._describe((value._function, value._prices, value._chosen))
+        if isinstance(value, Array):
+            return value.digest
         if isinstance(value, Neighbours):
             return ""
         if is_jitted(value):

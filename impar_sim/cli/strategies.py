@@ -40,7 +40,9 @@ def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> No
 
 
 def _about(strategy: Any) -> dict[str, Any]:
-    params = {name: value if isinstance(value, int | float) else str(value) for name, value in strategy.params.items()}
+    params = {
+        name: value if isinstance(value, int | float) else str(value) for name, value in strategy._settings.items()
+    }
     about = {"strategy": str(strategy), "params": params, "cheats": strategy._cheats, "description": strategy.__doc__}
     return about | {"kind": "heuristic" if strategy._prices else "strategy"}
 

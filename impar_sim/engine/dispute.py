@@ -5,7 +5,7 @@ from impar_sim.engine import rulebook
 from impar_sim.engine.layout import RACK, ROW, colour_rows, top_value
 from impar_sim.engine.rulebook import round_the_table
 from impar_sim.engine.scores import add_points
-from impar_sim.engine.tiles import MAX_VALUE, NONE, STRIDE
+from impar_sim.engine.tiles import NONE, STRIDE
 from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.lanes import Lanes, everywhere, load, mask_of, minimum, ones, store, times, true_lanes, where
 from impar_sim.native.memory import Block, add_to_word, set_word, word
@@ -53,10 +53,10 @@ def offer_moves(table: Block) -> None:
     for colour in range(colour_rows()):
         following |= (current == colour) & (load(table, at.HELD + colour * ROW) > 0)
 
-    told_apart = where(has_sorted_rack(table, load(table, at.owner_row(word(table, at.TURN)))), MAX_VALUE, 1)
+    ordered = has_sorted_rack(table, load(table, at.owner_row(word(table, at.TURN))))
     moves = only_colour = everywhere(0)
     for colour in range(colour_rows()):
-        options = where(following & (current != colour), 0, minimum(load(table, at.HELD + colour * ROW), told_apart))
+        options = rulebook.options(load(table, at.HELD + colour * ROW), ordered, following & (current != colour))
         store(table, at.OPTIONS + colour * ROW, options)
         moves += options
         only_colour = where(options > 0, colour, only_colour)
@@ -154,7 +154,7 @@ def close_dispute(table: Block) -> None:
     store(table, dispute + at.DISPUTE_POINTS, points)
     store(table, at.LAST_WINNER, winner)
     add_to_word(table, at.TILES_LEFT, -1)
-    pass_lead(table, winning if word(table, at.WINNER_LEADS) else everywhere(1))
+    pass_lead(table, rulebook.places_to_next_leader(table, winning))
 
 
 @compiled

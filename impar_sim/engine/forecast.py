@@ -25,22 +25,15 @@ from impar_sim.native.bits import bit_count
 from impar_sim.native.bitsets import size
 from impar_sim.native.jit import compiled, inlined, never_inline
 from impar_sim.native.memory import Block, word
-from impar_sim.native.octets import (
-    WIDTH,
-    Octet,
-    all_eight,
-    element,
-    octet_lookup,
-    row_of,
-    set_row,
-    sum_of_first,
-)
-from impar_sim.native.symbols import lookup
+from impar_sim.native.symbols import lookup, row_lookup
+from impar_sim.native.vectors import Vector, VectorType, element, sum_of_first, vectors, write
 
+WIDTH = 8
+_TERMS, (_read, all_eight) = VectorType(float, WIDTH), vectors(float, WIDTH)
 # For a set of values >> 1: how many are left without the lowest t that there could be, or without the highest t.
-_counts_above = octet_lookup("above", MEMBERS[:, ::-1].cumsum(axis=1)[:, ::-1][:, :WIDTH])
-_counts_below = octet_lookup("below", MEMBERS.cumsum(axis=1)[:, ::-1][:, :WIDTH])
-_only_term = octet_lookup("terms", np.eye(WIDTH))
+_counts_above = row_lookup("above", MEMBERS[:, ::-1].cumsum(axis=1)[:, ::-1][:, :WIDTH], _TERMS)
+_counts_below = row_lookup("below", MEMBERS.cumsum(axis=1)[:, ::-1][:, :WIDTH], _TERMS)
+_only_term = row_lookup("terms", np.eye(WIDTH), _TERMS)
 _one_in = lookup("shares", np.array([0.0] + [1 / count for count in range(1, MAX_TILES + 1)]))
 _is_none = lookup("none", np.eye(MAX_TILES + 1)[0])  # a test would become a branch, and be mispredicted
 
@@ -58,6 +51,16 @@ class Contest(NamedTuple):
     led: int
     highest: int
     stake: int
+
+
+@inlined
+def row_of(rows: np.ndarray, row: int) -> Vector:
+    return _read(rows, row * WIDTH)
+
+
+@inlined
+def set_row(rows: np.ndarray, row: int, terms: Vector) -> None:
+    write(rows, row * WIDTH, terms)
 
 
 @inlined
@@ -105,7 +108,7 @@ def _harmless(table: Block, contest: Contest, colour: int) -> int:
 
 
 @inlined
-def _factors(table: Block, values: int, turn: int, first: int) -> Octet:
+def _factors(table: Block, values: int, turn: int, first: int) -> Vector:
     """For the terms from `first` on, the sum of the factors of tiles with these values."""
     points = variant(table, at.POINTS)
     if points == at.HIGHEST_VALUE:

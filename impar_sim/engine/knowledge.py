@@ -126,14 +126,24 @@ def own_seat(table: Block, lane: int) -> int:
 
 
 @inlined
+def owned_by(table: Block, lane: int, seat: int) -> Bits:
+    """A seat's rack, with the tiles that it is remembered to have played in this round."""
+    return _surveyed(table, lane, at.OWNED_SETS + seat * SET)
+
+
+@inlined
+def played(table: Block, lane: int) -> Bits:
+    return _surveyed(table, lane, at.PLAYED_SET)
+
+
+@inlined
 def rack_of(table: Block, lane: int, seat: int) -> Bits:
-    return _surveyed(table, lane, at.OWNED_SETS + seat * SET) & ~_surveyed(table, lane, at.PLAYED_SET)
+    return owned_by(table, lane, seat) & ~played(table, lane)
 
 
 @inlined
 def played_by(table: Block, lane: int, seat: int) -> Bits:
-    """The tiles that a seat is remembered to have played in this round."""
-    return _surveyed(table, lane, at.OWNED_SETS + seat * SET) & _surveyed(table, lane, at.PLAYED_SET)
+    return owned_by(table, lane, seat) & played(table, lane)
 
 
 @inlined
@@ -168,13 +178,17 @@ def stretch(dividers: int, value: int) -> int:
 
 
 @inlined
-def first_pool(table: Block, lane: int, seat: int, tiles: Bits) -> Bits:
+def marks_of(table: Block, lane: int, seat: int) -> Bits:
+    """The plays that part a seat's unseen tiles into pools. A shuffled rack has none."""
+    return played_by(table, lane, seat) if word(table, at.SORTED) | word(table, at.OPEN) else placed(0, 0)
+
+
+@inlined
+def first_pool(marks: Bits, tiles: Bits) -> Bits:
     """The first of the pools into which unseen tiles fall.
 
     A player knows how many tiles they hold from each pool, and nothing about which. To redraw a rack is therefore
     to draw as many again from each.
     """
     colour = colour_at(first(tiles) - 1)
-    ordered = word(table, at.SORTED) | word(table, at.OPEN)
-    dividers = values_of(played_by(table, lane, seat), colour) if ordered else 0
-    return tiles & in_colour(stretch(dividers, first(tiles) - STRIDE * colour), colour)
+    return tiles & in_colour(stretch(values_of(marks, colour), first(tiles) - STRIDE * colour), colour)

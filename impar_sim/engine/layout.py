@@ -98,7 +98,7 @@ TARGET = _rule(lambda setup: setup.rules.target, variant=True)
 # What follows from them.
 MOST_IN_A_GAME = _rule(lambda setup: setup.most_in_a_game)
 ROUND_SPREAD = _rule(lambda setup: round(1000 * setup.round_spread))  # in thousandths of a point
-ROUND_MEAN = _rule(lambda setup: round(1000 * setup.usual_stake * setup.tiles_each / setup.players))
+ROUND_MEAN = _rule(lambda setup: round(1000 * setup.round_mean))
 BAGS = _rule(lambda setup: history_of(setup)[0])  # where each part of the history starts
 DISPUTES = _rule(lambda setup: history_of(setup)[1])
 PLAYS = _rule(lambda setup: history_of(setup)[2])

@@ -66,7 +66,7 @@ def redraw_own(table: Block, lane: int, scratch: Block) -> None:
         return
     rest, in_rack, in_pile = own | undealt, 0, 0
     while any_in(rest):
-        pool = knowledge.first_pool(table, lane, seat, rest)
+        pool = knowledge.first_pool(knowledge.marks_of(table, lane, seat), rest)
         rest &= ~pool
         count, held = lay_out(scratch, at.SPARE, pool), size(own & pool)
         if held and (held < count or not ordered):

@@ -1,6 +1,6 @@
 """Rounds and games: dealing, moving the clock on, and deciding who won."""
 
-from impar_sim.engine import dispute
+from impar_sim.engine import dispute, rulebook
 from impar_sim.engine import layout as at
 from impar_sim.engine.asking import ask_strategies
 from impar_sim.engine.layout import DONE, FAILED, ROW, WIDE_ROW
@@ -25,8 +25,6 @@ from impar_sim.native.lanes import (
     widen,
 )
 from impar_sim.native.memory import Block, add_to_word, set_word, word
-
-_SCORE_BITS = 12  # room for any round's score
 
 
 @inlined
@@ -87,11 +85,10 @@ def open_round(table: Block) -> None:
 
 @inlined
 def close_round(table: Block) -> None:
-    """Rule 7: the game ends after its last round, or after one in which a total reaches the target."""
-    round_, target, playing = word(table, at.ROUND), at.variant(table, at.TARGET), word(table, at.PLAYING)
-    for seat in range(word(table, at.PLAYERS) if target else 0):
-        playing &= true_lanes(total_scores(table, round_, seat) < target)
-    set_word(table, at.PLAYING, playing if round_ < word(table, at.ROUNDS) - 1 else 0)
+    round_, playing = word(table, at.ROUND), word(table, at.PLAYING)
+    for seat in range(word(table, at.PLAYERS) if at.variant(table, at.TARGET) else 0):
+        playing &= true_lanes(rulebook.under_target(table, total_scores(table, round_, seat)))
+    set_word(table, at.PLAYING, playing if rulebook.has_round_after(table, round_) else 0)
 
 
 @compiled
@@ -134,13 +131,13 @@ def play_until(table: Block, last_round: int) -> int:
 
 @compiled
 def share_win(table: Block) -> None:
-    """Rule 8: the lowest total wins, then the lowest score in the last round. Those still tied share the win."""
+    """Those who tie for the best standing share the win."""
     players, best = word(table, at.PLAYERS), widen(1 << 30)
     for seat in range(players):
         total, last = total_scores(table, word(table, at.ROUND), seat), widen(0)
         for round_ in range(word(table, at.ROUND) + 1):
             last = where(load(table, at.LAST_ROUND) == round_, round_scores(table, round_, seat), last)
-        standing = (total << _SCORE_BITS) + last
+        standing = rulebook.standing(total, last)
         store_wide(table, at.TOTALS + seat * WIDE_ROW, total)
         store_wide(table, at.STANDINGS + seat * WIDE_ROW, standing)
         best = minimum(best, standing)

@@ -9,6 +9,8 @@ from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import Lanes, maximum, minimum, where
 from impar_sim.native.memory import Block, word
 
+_SCORE_BITS = 12  # room for any round's score
+
 
 @inlined
 def round_the_table(seat: Lanes, players: int) -> Lanes:
@@ -20,6 +22,12 @@ def round_the_table(seat: Lanes, players: int) -> Lanes:
 def colour_after(table: Block, turn: int, current: Lanes, colour: Lanes) -> Lanes:
     """Rules 2 and 3: the leader's tile sets the current colour, and so may a tile played for want of it."""
     return colour if turn == 0 or word(table, at.OFF_COLOUR_CHANGES) else current
+
+
+@inlined
+def options(held: Lanes, ordered: Lanes, must_follow_another: Lanes) -> Lanes:
+    """Rule 3: the distinct legal moves in a colour. Only a sorted rack tells its tiles apart."""
+    return where(must_follow_another, 0, where(ordered, held, minimum(held, 1)))
 
 
 @inlined
@@ -55,3 +63,27 @@ def stake_after(table: Block, stake: Lanes, value: Lanes) -> Lanes:
     if points == at.HIGHEST_VALUE:
         return maximum(stake, value)
     return stake + value if points == at.SUM_OF_VALUES else stake
+
+
+@inlined
+def places_to_next_leader(table: Block, winning: Lanes) -> Lanes:
+    """From this dispute's leader, given the turn that took it."""
+    return where(word(table, at.WINNER_LEADS), winning, 1)
+
+
+@inlined
+def has_round_after(table: Block, round_: int) -> bool:
+    """Rule 7: the game ends after its last round..."""
+    return round_ < word(table, at.ROUNDS) - 1
+
+
+@inlined
+def under_target(table: Block, total: Lanes) -> Lanes:
+    """...or after one in which a total reaches the target."""
+    return total < (variant(table, at.TARGET) or 1 << 30)
+
+
+@inlined
+def standing(total: Lanes, last_round: Lanes) -> Lanes:
+    """Rule 8: the lowest total wins, then the lowest score in the last round."""
+    return (total << _SCORE_BITS) + last_round

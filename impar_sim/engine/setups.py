@@ -89,6 +89,11 @@ class Setup:
         return self.usual_stake * math.sqrt(self.tiles_each * (self.players - 1)) / self.players
 
     @property
+    def round_mean(self) -> float:
+        """About one player's mean score in a round."""
+        return self.usual_stake * self.tiles_each / self.players
+
+    @property
     def usual_stake(self) -> float:
         """About the points of a dispute between random tiles."""
         step = (self.top_value + 1) / (self.players + 1)

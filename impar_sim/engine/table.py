@@ -28,7 +28,7 @@ from impar_sim.native.memory import Callback, Memory, call
 Kernel = Callable[..., int]
 Facts = tuple[str, ...]
 facts_of = at.facts_of
-_CALLED = {play_deals: "the engine", roll_out: "roll-outs", stepping.step: "the referee"}
+_CALLED = {"play_deals": "the engine", "roll_out": "roll-outs", "step": "the referee"}
 _WORDS = slice(at.GAME_WORDS[0], at.GAME_WORDS[1])
 
 
@@ -54,7 +54,9 @@ def new_stop_flag() -> np.ndarray:
 @functools.cache
 def kernel(function: Kernel, facts: Facts) -> int:
     """The address of one of the engine's kernels."""
-    what = _CALLED.get(function, "the engine's statistics")
+    what = _CALLED.get(
+        function.__name__, "the engine's statistics" if ".engine." in function.__module__ else "training"
+    )
     return program(function.__name__, facts, what, lambda: numba.njit(**OPTIONS)(function)).address
 
 

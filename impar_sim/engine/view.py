@@ -9,6 +9,7 @@ from impar_sim.engine import layout as at
 from impar_sim.engine.forecast import Contest, Forecast, forecast
 from impar_sim.engine.knowledge import rack_of
 from impar_sim.engine.layout import ROW, WORD
+from impar_sim.engine.lookahead import POINT_BITS, Eyes, Lookahead, Standing, own_tiles
 from impar_sim.engine.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.plays import Plays
 from impar_sim.engine.scores import round_score
@@ -372,11 +373,24 @@ class View(Value):
             raise ValueError("random_below needs a bound of at least 1")
         return below(self._draw(), whole(bound))
 
+    @property
+    def lookahead(self) -> Lookahead:
+        """This position, in a form that you can step through imagined moves to the end of the round."""
+        table, lane, seat, points = self._table, self._lane, self.seat, 0
+        for each in range(self.players):
+            points += round_score(table, lane, self.round, each) << POINT_BITS * each
+        own = own_tiles(knowledge.own_rack(table), self.unseen._bits, knowledge.marks_of(table, lane, seat))
+        winning = 0 if self.leading else self._cell(at.WINNING)
+        naming, current, led = word(table, at.NAMING), self.current_colour, self.led_colour
+        dispute = Standing(self.leader, self.turn, naming, current, led, self.highest, self.stake, winning)
+        eyes, gone = Eyes(table, lane, seat, self.round), knowledge.played(table, lane)
+        return Lookahead(eyes, own, dispute, gone, points, word(table, at.TILES_LEFT))
+
     def redraw(self) -> Tiles:
         """A rack that you might be holding, drawn evenly from all that fit what you know."""
         own, rest, rack = knowledge.own_rack(self._table), self.unseen._bits, placed(0, 0)
         while any_in(rest):
-            pool = knowledge.first_pool(self._table, self._lane, self.seat, rest)
+            pool = knowledge.first_pool(knowledge.marks_of(self._table, self._lane, self.seat), rest)
             rest &= ~pool
             for _ in range(size(own & pool)):
                 tile = placed(1, nth_member(pool, self.random_below(size(pool))))

@@ -69,7 +69,7 @@ class Experiment(Generic[R]):
             raise InputError(f"this {self.kind} would play {games:,} games, and the limit is {MAX_GAMES:,}; {advice}")
         self.setups = list(dict.fromkeys(setups))
         for player in self.cast.players.values():
-            for setup in self.setups if player.fitted else ():
+            for setup in self.setups:
                 player.check_suits(setup)
         self.games, self.arguments, self.seed = games, arguments, read_seed(self._shared.get("seed"))
 

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from impar_sim.analysis.tables import entry_row, seat_rows
+from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.definition import Strategy, resolve
 from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, Rules, changed_options, overridden
@@ -68,10 +69,12 @@ class Sweep(Experiment[SweepResult]):
             opponents = self.cast.field(field, given.pop("players", players))
             options = overridden(self.rules, {rule: given.pop(name) for name, rule in ruled.items()})
             variant = self.strategy.with_params(**{name.removeprefix(PREFIX): value for name, value in given.items()})
-            params = {name: variant.params[name.removeprefix(PREFIX)] for name in given}
+            params = {name: variant._settings[name.removeprefix(PREFIX)] for name in given}
             known = {name: getattr(options, rule) for name, rule in ruled.items()} | params
             known["players"] = len(opponents) + 1
-            point = {name: str(known[name]) if isinstance(known[name], Strategy) else known[name] for name in grid}
+            point = {
+                name: str(known[name]) if isinstance(known[name], Strategy | Array) else known[name] for name in grid
+            }
             self.points.append((point, self.cast.add(variant), opponents, options))
         if len({tuple(point.values()) for point, *_ in self.points}) < len(self.points):
             raise InputError("over gives the same value twice; keep one")

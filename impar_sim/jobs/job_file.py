@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from impar_sim.authoring import registry
+from impar_sim.authoring.arrays import files_beside
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.plugins import load_plugin
 from impar_sim.engine.rules import named_options
@@ -74,7 +75,7 @@ def read_job(path: Path, earlier_seed: Callable[[str], int | None], overrides: d
     """`earlier_seed(name)` is what an earlier run drew for an experiment. `overrides` replace each one's keys."""
     text = read_text(path, MAX_TOML_BYTES)
     content = parse_toml(text, path)
-    with registry.scope(), located(str(path)):
+    with registry.scope(), files_beside(path), located(str(path)):
         return _read(path, text, validate(_JobFile, folded_keys(content)), earlier_seed, overrides or {})
 
 

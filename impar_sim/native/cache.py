@@ -27,7 +27,7 @@ from impar_sim.files import write_atomically
 from impar_sim.native.linking import Program, link, own_settings, processor
 
 PACKAGE = Path(__file__).parent.parent
-_COMPILED_FROM = ("native", "engine", "authoring")
+_COMPILED_FROM = ("native", "engine", "evaluation", "authoring", "learning")
 _loaded: dict[tuple[str, tuple[str, ...]], Program] = {}
 
 
@@ -36,7 +36,7 @@ def cache_folder() -> Path:
 
 
 @functools.cache
-def _platform() -> bytes:
+def platform() -> bytes:
     """What all compiled code depends on: our source, the compiler with its settings, and the processor."""
     sources = [path.read_bytes() for folder in _COMPILED_FROM for path in sorted((PACKAGE / folder).glob("*.py"))]
     settings = {name: value for name, value in vars(config).items() if name.isupper() and isinstance(value, int)}
@@ -50,7 +50,7 @@ def program(key: str, facts: tuple[str, ...], what: str, build: Callable[[], Any
     if (key, facts) not in _loaded:
         with global_compiler_lock:
             if (key, facts) not in _loaded:
-                name = hashlib.sha256(_platform() + repr((key, facts)).encode()).hexdigest()[:32]
+                name = hashlib.sha256(platform() + repr((key, facts)).encode()).hexdigest()[:32]
                 path = cache_folder() / f"{name}.bin"
                 _loaded[key, facts] = _read(path) or _compile(what, build, facts, path if keep else None)
     return _loaded[key, facts]

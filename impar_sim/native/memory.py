@@ -9,9 +9,11 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 
+from impar_sim.native.arrays import emit_array_at
 from impar_sim.native.jit import define, is_whole, primitive
 
 I8, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
@@ -113,6 +115,20 @@ def flag(address: int) -> int:
 def call(address: int, first: Block, second: int, third: int) -> int:
     """Call an Entry. From Python this releases the GIL."""
     return int(Entry(address)(first, second, third))
+
+
+def array_reader(dtype: Any) -> Callable[[int, int], Any]:
+    """For compiled code: `read(address, length)` gives the array there."""
+    kind = types.Array(from_dtype(np.dtype(dtype)), 1, "C")
+
+    def read(address: int, length: int) -> Any:
+        raise TypeError("for compiled code only")
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return emit_array_at(context, builder, kind, args[0], args[1:])
+
+    define(read, 2, lambda *_: kind(types.int64, types.int64), emit)
+    return read
 
 
 class Callback:

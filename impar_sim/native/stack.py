@@ -12,7 +12,8 @@ import numpy as np
 from llvmlite.ir import ArrayType
 from numba import types
 from numba.core import cgutils, ir, ir_utils, lowering
-from numba.np.arrayobj import populate_array
+
+from impar_sim.native.arrays import emit_array
 
 MOST_BYTES = 8192
 _FILLS = {np.empty: 0, np.zeros: 0, np.ones: 1}
@@ -122,8 +123,4 @@ class StackLowering(lowering.Lower):
                 builder.store(cell(fill), builder.gep(data, [loop.index]))
         else:
             cgutils.memset(builder, data, cgutils.intp_t(count * size), 0)
-        array = context.make_array(kind)(context, builder)
-        strides = [size * math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
-        sizes = [[cgutils.intp_t(each) for each in numbers] for numbers in (shape, strides)]
-        populate_array(array, data, *sizes, itemsize=size, meminfo=None)
-        return array._getvalue()
+        return emit_array(context, builder, kind, data, [cgutils.intp_t(side) for side in shape])

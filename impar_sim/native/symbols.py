@@ -8,6 +8,7 @@ import numpy as np
 from llvmlite import binding, ir
 from numba import types
 
+from impar_sim.native.arrays import aligned
 from impar_sim.native.jit import primitive
 
 I64 = ir.IntType(64)
@@ -46,9 +47,7 @@ def wish(name: str) -> Callable[[], None]:
 
 def share_table(name: str, values: np.ndarray) -> np.ndarray:
     """Let compiled code find an array by name. Keep the copy that is returned."""
-    room = np.empty(values.nbytes + 64, np.uint8)
-    shared = room[-room.ctypes.data % 64 :][: values.nbytes].view(values.dtype).reshape(values.shape)
-    shared[...] = values
+    shared = aligned(values)
     binding.add_symbol(_TABLE + name, shared.ctypes.data)
     return shared
 
@@ -67,3 +66,13 @@ def lookup(name: str, values: np.ndarray) -> Callable[[int], Any]:
         return value if real else builder.zext(value, I64)
 
     return primitive(emit, types.float64 if real else types.int64)(lambda index: values.item(index))
+
+
+def row_lookup(name: str, rows: np.ndarray, kind: Any) -> Callable[[int], Any]:
+    """The same for a table whose rows are vectors of this kind."""
+    rows = share_table(name, rows.astype(float))
+
+    def emit(builder: Any, row: Any) -> Any:
+        return builder.load(emit_cell(builder, name, kind.vector, len(rows), row), align=8)
+
+    return primitive(emit, kind)(lambda row: rows[row])

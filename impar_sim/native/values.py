@@ -1,8 +1,8 @@
 """Turns a small read-only Python class into a Numba type with the same members.
 
-The class annotates its fields, each an integer or Bits. In compiled code an instance is just those numbers: it
-allocates nothing, counts no references and cannot be assigned to. A class with `_first`, `_rest` and `__bool__`
-can be looped over.
+The class annotates its fields, each an integer, Bits or another such class. In compiled code an instance is just those
+numbers: it allocates nothing, counts no references and cannot be assigned to. A class with `_first`, `_rest` and
+`__bool__` can be looped over.
 """
 
 import inspect
@@ -71,7 +71,8 @@ def kind_of(cls: type) -> Any:
 def value_type(cls: C) -> C:
     """Register a subclass of Value with Numba."""
     members = vars(cls)
-    fields = {name: BITS if note == "Bits" else types.int64 for name, note in cls.__annotations__.items()}
+    known = {"Bits": BITS} | {other.__name__: each for other, each in _KINDS.items()}
+    fields = {name: known.get(note, types.int64) for name, note in cls.__annotations__.items()}
     item, cls._fields = members.get("_item"), tuple(fields)  # type: ignore[attr-defined]
     kind_class: Any = type(cls.__name__, (types.IterableType if item else types.Type,), {"iterator_type": None})
     kind = _KINDS[cls] = kind_class(cls.__name__)

@@ -1,0 +1,106 @@
+"""The value of a parameter that is an array."""
+
+from __future__ import annotations
+
+import contextlib
+import contextvars
+import io
+import weakref
+import zipfile
+import zlib
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from impar_sim.authoring.packages import digest_of
+from impar_sim.engine.setups import Setup
+from impar_sim.errors import InputError, brief
+from impar_sim.files import opened
+from impar_sim.native.arrays import aligned
+
+_folder = contextvars.ContextVar("folder", default=Path())
+_unnamed: weakref.WeakValueDictionary[str, Array] = weakref.WeakValueDictionary()
+
+
+@contextlib.contextmanager
+def files_beside(file: Path) -> Iterator[None]:
+    """Inside, an array's file is found from this one's folder."""
+    before = _folder.set(file.parent)
+    try:
+        yield
+    finally:
+        _folder.reset(before)
+
+
+def read_arrays(written: str | PathLike[str]) -> dict[str, np.ndarray]:
+    """Those of a .npz file by name, or that of a .npy file. Nothing is unpickled, so no file can run code."""
+    with opened(_folder.get() / Path(written).expanduser()) as file:
+        try:
+            found = np.load(io.BytesIO(file.read()), allow_pickle=False)
+            return {"": found} if isinstance(found, np.ndarray) else {name: np.asarray(found[name]) for name in found}
+        except (ValueError, OSError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error):
+            raise InputError(f"{written} is damaged, or is not a NumPy file of plain numbers") from None
+
+
+class Array:
+    """A read-only copy of the numbers, and how they are written: as their file, or else by their content."""
+
+    def __init__(self, values: np.ndarray, label: str = "") -> None:
+        if values.dtype.kind not in "biuf" or values.dtype.name in ("float16", "float128"):
+            raise InputError(f"an array must hold True and False, integers, float32 or float64; got {values.dtype}")
+        self.values = aligned(values.astype(values.dtype.name, copy=False))
+        self.values.flags.writeable = False
+        self.digest = digest_of((values.dtype.name, values.shape, digest_of(self.values.tobytes())))
+        self.label = label or f"array-{self.digest[:8]}"
+        if not label:
+            _unnamed.setdefault(self.label, self)
+
+    @staticmethod
+    def known(given: Any) -> Any:
+        """The label of an array that has no file stands for it, while it is in memory."""
+        return _unnamed.get(given, given) if isinstance(given, str) else given
+
+    def replaced_by(self, given: Any) -> Array:
+        """The value that is given for a parameter whose default this is."""
+        given = self.known(given)
+        values, label = (given.values, given.label) if isinstance(given, Array) else (given, "")
+        if isinstance(given, str | PathLike):
+            found, label = read_arrays(given), str(given)
+            if len(found) != 1:
+                raise InputError(f"{given} holds {len(found)} arrays; save the one that is wanted with np.save")
+            (values,) = found.values()
+        if not isinstance(values, np.ndarray):
+            raise InputError(f"give a NumPy array, or a .npy file; got {brief(given)}")
+        wanted, got = (
+            f"{each.dtype.name} in {each.ndim} dimension{'s' * (each.ndim != 1)}" for each in (self.values, values)
+        )
+        if got != wanted:
+            raise InputError(f"like its default it must be {wanted}, and {label or 'this array'} is {got}")
+        return Array(values, label)
+
+    def check_suits(self, setup: Setup) -> None:
+        """Refuse a game that these numbers were not made for."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Array) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, values=aligned(state["values"]))
+        self.values.flags.writeable = False
+
+    def __str__(self) -> str:
+        return self.label
+
+    def __repr__(self) -> str:
+        return f"<array {self.digest}>"
+
+
+def plain(value: Any) -> Any:
+    """A parameter's value as a strategy receives it."""
+    return value.values if isinstance(value, Array) else value

@@ -1,0 +1,282 @@
+"""What one player would know after some imagined moves of this round. It is stepped by the rulebook's own functions."""
+
+from __future__ import annotations
+
+from impar_sim.engine import knowledge, rulebook
+from impar_sim.engine import layout as at
+from impar_sim.engine.knowledge import seat_from, stretch
+from impar_sim.engine.odds import Odds, by_position, evenly, nth_value
+from impar_sim.engine.scores import round_score
+from impar_sim.engine.sets import Moves, Tiles, check_colour, in_colour, values_of
+from impar_sim.engine.tiles import NONE, Move, Tile
+from impar_sim.native.bits import bit_count, is_under
+from impar_sim.native.bitsets import Bits, any_in, first, placed, size, without_first
+from impar_sim.native.jit import compiled, inlined, never_inline, whole
+from impar_sim.native.memory import Block, word
+from impar_sim.native.values import Value, value_type
+
+POINT_BITS = 10  # room for a seat's points in a round
+
+
+@value_type
+class Eyes(Value):
+    """Whose knowledge, of which game and round."""
+
+    table: Block
+    lane: int
+    seat: int
+    round: int
+
+
+@value_type
+class OwnTiles(Value):
+    """`guess` is the lowest rack that fits, so it shows only how many are held from each pool. `marks` part the pools."""
+
+    unseen: Bits
+    guess: Bits
+    marks: Bits
+
+
+@value_type
+class Standing(Value):
+    """A dispute. `winning` is a turn."""
+
+    leader: int
+    turn: int
+    naming: int
+    current: int
+    led: int
+    highest: int
+    stake: int
+    winning: int
+
+
+@inlined
+def fresh_dispute(table: Block, leader: int) -> Standing:
+    return Standing(leader, 0, 0, NONE, NONE, 0, rulebook.opening_stake(table), 0)
+
+
+@inlined
+def _lowest(values: int, count: int) -> int:
+    return values & (2 << nth_value(values, count - 1)) - 1 if count > 0 else 0
+
+
+@compiled
+def own_tiles(rack: Bits, unseen: Bits, marks: Bits) -> OwnTiles:
+    """Nothing in it tells `rack` from any other that fits what its owner knows."""
+    rest, guess = unseen, placed(0, 0)
+    while any_in(rest):
+        pool = knowledge.first_pool(marks, rest)
+        rest &= ~pool
+        for _ in range(size(rack & pool)):
+            guess, pool = guess | placed(1, first(pool)), without_first(pool)
+    return OwnTiles(unseen, guess, marks)
+
+
+@value_type
+class Lookahead(Value):
+    """The round as you would know it after some imagined moves, yours and others'. docs/view.md is the reference."""
+
+    _eyes: Eyes
+    _own: OwnTiles
+    _dispute: Standing
+    _gone: Bits
+    _points: int
+    _left: int
+
+    @property
+    def _table(self) -> Block:
+        return self._eyes.table
+
+    @property
+    def _players(self) -> int:
+        return word(self._table, at.PLAYERS)
+
+    def _checked(self, seat: int) -> int:
+        if not is_under(whole(seat), self._players):
+            raise IndexError("no such seat")
+        return whole(seat)
+
+    def _rack(self, seat: int) -> Bits:
+        owned = knowledge.owned_by(self._table, self._eyes.lane, self._checked(seat))
+        return self._own.guess if seat == self.seat else owned & ~self._gone
+
+    def _is_sorted(self, seat: int) -> bool:
+        return word(self._table, at.SORTED) | word(self._table, at.OPEN) & (seat == self.seat) != 0
+
+    @property
+    def seat(self) -> int:
+        """Yours."""
+        return self._eyes.seat
+
+    @property
+    def round(self) -> int:
+        return self._eyes.round
+
+    @property
+    def mover(self) -> int:
+        """The seat to move."""
+        return seat_from(self._table, self._dispute.leader, self._dispute.turn)
+
+    @property
+    def turn(self) -> int:
+        """The mover's place in the dispute."""
+        return self._dispute.turn
+
+    @property
+    def naming(self) -> bool:
+        return self._dispute.naming != 0
+
+    @property
+    def current_colour(self) -> int:
+        return self._dispute.current
+
+    @property
+    def led_colour(self) -> int:
+        return self._dispute.led
+
+    @property
+    def highest(self) -> int:
+        return self._dispute.highest
+
+    @property
+    def stake(self) -> int:
+        return self._dispute.stake
+
+    @property
+    def winning_seat(self) -> int:
+        return NONE if self.highest == 0 else seat_from(self._table, self._dispute.leader, self._dispute.winning)
+
+    @property
+    def disputes_left(self) -> int:
+        """In this round, the current one included. At 0 the round is over, and there are no moves."""
+        return self._left
+
+    def round_score(self, seat: int) -> int:
+        """A seat's points in this round."""
+        return self._points >> POINT_BITS * self._checked(seat) & (1 << POINT_BITS) - 1
+
+    def score(self, seat: int) -> int:
+        """A seat's points in the game."""
+        points = self.round_score(seat)
+        for round_ in range(self.round):
+            points += round_score(self._table, self._eyes.lane, round_, whole(seat))
+        return points
+
+    @property
+    def over(self) -> bool:
+        """Whether the game is."""
+        if self._left:
+            return False
+        highest = 0
+        for seat in range(self._players):
+            highest = max(highest, self.score(seat))
+        return not (rulebook.has_round_after(self._table, self.round) and rulebook.under_target(self._table, highest))
+
+    def share(self, seat: int) -> float:
+        """A seat's share of the win, if the game ended now."""
+        own, tied = rulebook.standing(self.score(seat), self.round_score(seat)), 0
+        for other in range(self._players):
+            theirs = rulebook.standing(self.score(other), self.round_score(other))
+            if theirs < own:
+                return 0.0
+            tied += theirs == own
+        return 1 / tied
+
+    def tiles(self, seat: int) -> Tiles:
+        """An opponent's tiles, or for your own seat the unseen ones."""
+        bits = self._own.unseen if seat == self.seat else self._rack(seat)
+        return Tiles(bits, word(self._table, at.COLOURS), at.top_value(self._table))
+
+    def held(self, seat: int, colour: int) -> int:
+        """How many tiles of a colour a seat holds."""
+        return bit_count(values_of(self._rack(seat), check_colour(colour, word(self._table, at.COLOURS))))
+
+    def chance_held(self, tile: Tile) -> float:
+        """The chance that a tile is in your rack."""
+        if tile not in self.tiles(self.seat):
+            return 0.0
+        colour, value = whole(tile[0]), whole(tile[1])
+        pool = values_of(self._own.unseen, colour) & stretch(values_of(self._own.marks, colour), value)
+        return bit_count(pool & values_of(self._own.guess, colour)) / bit_count(pool)
+
+    def colour_key(self, colour: int) -> int:
+        """A number that differs wherever what you know of a colour's tiles does, among lookaheads from one view."""
+        colour = check_colour(colour, word(self._table, at.COLOURS))
+        return values_of(self._gone, colour) << 13 | values_of(self._own.guess, colour)
+
+    @property
+    def moves(self) -> Moves:
+        """The mover's distinct legal moves."""
+        rack, ordered, bits = self._rack(self.mover), self._is_sorted(self.mover), placed(0, 0)
+        following = self.current_colour != NONE and values_of(rack, max(self.current_colour, 0)) != 0
+        for colour in range(word(self._table, at.COLOURS)):
+            held = bit_count(values_of(rack, colour))
+            options = rulebook.options(held, ordered, following & (self.current_colour != colour))
+            bits |= in_colour((1 << (1 if self.naming else options)) - 1, colour)
+        return Moves(bits)
+
+    def odds(self, move: Move) -> Odds:
+        """What the tile that the mover plays with this move may be, as far as you know."""
+        colour, position, mover, own = whole(move[0]), whole(move[1]), self.mover, self._own
+        if self.naming or not is_under(position, self.held(mover, colour)):
+            raise IndexError("the mover holds no tile at that colour and position; when naming, moves are not tiles")
+        rack = values_of(self._rack(mover), colour)
+        pool = values_of(own.unseen, colour) if mover == self.seat else rack
+        if self._is_sorted(mover):
+            values, row = by_position(pool, rack, values_of(own.marks, colour), position)
+        else:
+            values, row = evenly(pool)
+        return Odds(values, row, colour, word(self._table, at.COLOURS), at.top_value(self._table))
+
+    def after(self, move: Move, value: int = 0) -> Lookahead:
+        """After the mover's move, whose tile turns out to have this value. A naming needs none."""
+        move, value = Move(whole(move[0]), whole(move[1])), whole(value)
+        return _after(self, move, value)
+
+    def __repr__(self) -> str:
+        racks = [self._own.guess, self._own.marks, *map(self.tiles, range(self._players))]
+        return f"<Lookahead: seat {self.mover} to move, {vars(self._dispute)}, {racks}, {self._points}>"
+
+
+@compiled
+def _after(ahead: Lookahead, move: Move, value: int) -> Lookahead:
+    never_inline()
+    if move not in ahead.moves or not (ahead.naming or ahead.odds(move)[value] > 0):
+        raise ValueError("after takes one of the moves, and a value that its odds allow")
+    table, now, own, gone = ahead._table, ahead._dispute, ahead._own, ahead._gone
+    if ahead.naming:
+        now = Standing(now.leader, now.turn + 1, 0, move.colour, now.led, now.highest, now.stake, now.winning)
+    else:
+        own = _without(own, move, value, ahead._is_sorted(ahead.seat)) if ahead.mover == ahead.seat else own
+        now, gone = _with_tile(table, now, move.colour, value), gone | in_colour(1 << value, move.colour)
+    if now.turn < ahead._players:
+        return Lookahead(ahead._eyes, own, now, gone, ahead._points, ahead._left)
+    points = ahead._points + (now.stake << POINT_BITS * seat_from(table, now.leader, now.winning))
+    leader = seat_from(table, now.leader, rulebook.places_to_next_leader(table, now.winning))
+    return Lookahead(ahead._eyes, own, fresh_dispute(table, leader), gone, points, ahead._left - 1)
+
+
+@inlined
+def _with_tile(table: Block, now: Standing, colour: int, value: int) -> Standing:
+    led = colour if now.turn == 0 else now.led
+    wins = rulebook.strength(table, colour, value, led) >= rulebook.value_to_win(table, now.highest)
+    highest, winning = (value, now.turn) if wins else (now.highest, now.winning)
+    names = 1 if value == at.top_value(table) and rulebook.may_name(table, now.turn) else 0
+    current, stake = (
+        rulebook.colour_after(table, now.turn, now.current, colour),
+        rulebook.stake_after(table, now.stake, value),
+    )
+    return Standing(now.leader, now.turn + 1 - names, names, current, led, highest, stake, winning)
+
+
+@inlined
+def _without(own: OwnTiles, move: Move, value: int, ordered: bool) -> OwnTiles:
+    """On a sorted rack, the position shows how many of the tile's pool lie on each side of it."""
+    colour, tile, lower = move.colour, 1 << value, (1 << value) - 1
+    near, rack = stretch(values_of(own.marks, colour), value), values_of(own.guess, colour)
+    pool, rest = values_of(own.unseen, colour) & near & ~tile, bit_count(rack & near) - 1
+    under = move.position - bit_count(rack & ~near & lower)
+    kept = _lowest(pool & lower, under) | _lowest(pool & ~lower, rest - under) if ordered else _lowest(pool, rest)
+    guess = own.guess & ~in_colour(near, colour) | in_colour(kept, colour)
+    return OwnTiles(own.unseen & ~in_colour(tile, colour), guess, own.marks | in_colour(tile if ordered else 0, colour))

@@ -1,0 +1,1 @@
+"""Training the evaluator: games, their targets, and fitting."""

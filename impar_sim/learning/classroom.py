@@ -1,0 +1,71 @@
+"""The threads of a training, and the memory through which examples pass from its games to its fitting."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from impar_sim.engine.table import facts_of, kernel, new_stop_flag
+from impar_sim.learning import examples
+from impar_sim.learning.examples import Examples
+from impar_sim.learning.fitting import Fit, fit_examples, fitted
+from impar_sim.learning.lessons import Lesson, give
+from impar_sim.running.chunks import prepare
+
+T = TypeVar("T")
+
+
+class Term(NamedTuple):
+    """Lessons under way. Each fills the room from its start on, and gives a count."""
+
+    room: Examples
+    starts: list[int]
+    counts: list[Future[int]]
+
+
+def result_of(future: Future[T]) -> T:
+    """Wait in such a way that Ctrl-C is heard."""
+    while wait([future], timeout=0.25).not_done:
+        pass
+    return future.result()
+
+
+class Classroom:
+    """Two rooms are used in turn: one is filled while the other is fitted."""
+
+    def __init__(self, workers: int) -> None:
+        self._pool, self._stop = ThreadPoolExecutor(workers), new_stop_flag()
+        self._rooms = [Examples(np.empty(0), np.empty(0))] * 2
+
+    def play(self, lessons: Sequence[Lesson]) -> Term:
+        for lesson in lessons:  # so that compiling is done on this thread, where an error is heard at once
+            prepare(lesson.batch)
+            kernel(examples.note_examples, facts_of(lesson.batch.setup))
+        kernel(fit_examples, ())
+        *starts, size = np.cumsum(
+            [0] + [each.batch.stop * examples.most_examples(each.batch.setup) for each in lessons]
+        )
+        room = self._rooms.pop(0)
+        if len(room.lists) < size:
+            room = Examples(
+                np.zeros((2 * size, examples.LISTS), np.int16), np.zeros((2 * size, examples.NUMBERS), np.float32)
+            )
+        self._rooms.append(room)
+        parts = [Examples(room.lists[start:], room.numbers[start:]) for start in starts]
+        return Term(
+            room, starts, [self._pool.submit(give, *each, self._stop) for each in zip(lessons, parts, strict=True)]
+        )
+
+    def fit(self, fit: Fit, term: Term, generator: np.random.Generator, rate: float) -> Future[Fit]:
+        """It starts once the term's lessons have ended, ahead of any that are asked for later."""
+
+        def work() -> Fit:
+            parts = [start + np.arange(count.result()) for start, count in zip(term.starts, term.counts, strict=True)]
+            return fitted(fit, term.room, generator.permutation(np.concatenate(parts)), rate)
+
+        return self._pool.submit(work)
+
+    def close(self) -> None:
+        self._stop[0] = 1
+        self._pool.shutdown(wait=False, cancel_futures=True)

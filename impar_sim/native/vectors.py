@@ -1,0 +1,143 @@
+"""A fixed number of floats in vector registers, with `+`, `-` and `*`. In plain Python they are a NumPy array.
+
+Each operation is rounded by itself and in a fixed order, so Python and every processor get the same digits.
+Reads and writes are unchecked, and take a C-ordered array as one long row.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.extending import models, register_model
+
+from impar_sim.native.jit import F, define
+from impar_sim.native.memory import F64, I32, I64
+
+Vector = Any
+
+
+class VectorType(types.Type):
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.element, self.width = from_dtype(np.dtype(dtype)), width
+        self.vector = ir.VectorType(F64 if self.element == types.float64 else ir.FloatType(), width)
+        super().__init__(f"{self.element}x{width}")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: VectorType) -> None:
+        super().__init__(manager, kind, kind.vector)
+
+
+def _pick(builder: Any, values: Any, places: Any) -> Any:
+    return builder.shuffle_vector(values, values, ir.VectorType(I32, len(places))(list(places)))
+
+
+def _spread(builder: Any, value: Any, width: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, width)(ir.Undefined), value, I32(0))
+    return _pick(builder, first, [0] * width)
+
+
+def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [start], inbounds=True), vector.as_pointer())
+
+
+def vectors(dtype: Any, width: int) -> tuple[Callable[[np.ndarray, int], Vector], Callable[[float], Vector]]:
+    """For one kind of vector, `read(array, start)` and `filled(number)`."""
+    kind = VectorType(dtype, width)
+
+    def read(array: np.ndarray, start: int) -> Vector:
+        return array.reshape(-1)[start : start + width].copy()
+
+    def filled(number: float) -> Vector:
+        return np.full(width, number, dtype)
+
+    def emit_read(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_place(context, builder, signature.args[0], args[0], args[1], kind.vector), align=4)
+
+    define(read, 2, lambda array, _: kind(array, types.int64) if array.dtype == kind.element else None, emit_read)
+    define(filled, 1, lambda _: kind(kind.element), lambda _, builder, __, args: _spread(builder, args[0], width))
+    return read, filled
+
+
+def write(array: np.ndarray, start: int, vector: Vector) -> None:
+    array.reshape(-1)[start : start + len(vector)] = vector
+
+
+def _emit_write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.store(args[2], _place(context, builder, signature.args[0], args[0], args[1], args[2].type), align=4)
+    return context.get_dummy_value()
+
+
+define(write, 3, lambda array, _, vector: types.none(array, types.int64, vector), _emit_write)
+
+for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul"}.items():
+
+    def _result(one: Any, other: Any) -> Any:
+        return one(one, one if other == one else one.element) if isinstance(one, VectorType) else None
+
+    def _emit(context: Any, builder: Any, signature: Any, args: Any, instruction: str = _instruction) -> Any:
+        other = args[1] if args[1].type == args[0].type else _spread(builder, args[1], args[0].type.count)
+        return getattr(builder, instruction)(args[0], other)
+
+    define(getattr(operator, _name), 2, _result, _emit, VectorType, types.Any)
+
+
+def _twin(signature: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        define(function, function.__code__.co_argcount, signature, lambda _, builder, __, args: emit(builder, *args))
+        return function
+
+    return register
+
+
+def _positive(builder: Any, vector: Any) -> Any:
+    return builder.fcmp_ordered(">", vector, vector.type(None))
+
+
+def _as_double(builder: Any, number: Any) -> Any:
+    return number if number.type == F64 else builder.fpext(number, F64)
+
+
+def _emit_bits(builder: Any, vector: Any) -> Any:
+    bits = builder.bitcast(_positive(builder, vector), ir.IntType(vector.type.count))
+    return bits if bits.type == I64 else builder.zext(bits, I64)
+
+
+def _emit_sum(builder: Any, vector: Any, count: Any) -> Any:
+    size = vector.type.count
+    counted = builder.icmp_signed("<", ir.VectorType(I64, size)(list(range(size))), _spread(builder, count, size))
+    values = builder.select(counted, vector, vector.type(None))
+    while size := size // 2:
+        values = builder.fadd(_pick(builder, values, range(size)), _pick(builder, values, range(size, 2 * size)))
+    return _as_double(builder, builder.extract_element(values, I32(0)))
+
+
+@_twin(lambda kind, _: types.float64(kind, types.int64), lambda b, *args: _as_double(b, b.extract_element(*args)))
+def element(vector: Vector, index: int) -> float:
+    return float(vector[index])
+
+
+@_twin(lambda kind, _: kind(kind, kind), lambda b, gate, kept: b.select(_positive(b, gate), kept, kept.type(None)))
+def where_positive(gate: Vector, kept: Vector) -> Vector:
+    """Elsewhere it is 0."""
+    return np.where(gate > 0, kept, 0)
+
+
+@_twin(lambda kind: types.int64(kind), _emit_bits)
+def positive_bits(vector: Vector) -> int:
+    """Which of up to 64 elements are."""
+    return sum(1 << index for index in np.flatnonzero(vector > 0).tolist())
+
+
+@_twin(lambda kind, _: types.float64(kind, types.int64), _emit_sum)
+def sum_of_first(vector: Vector, count: int) -> float:
+    """Of the first `count`, or of all if that is more."""
+    values = np.where(np.arange(len(vector)) < count, vector, 0)
+    while len(values) > 1:
+        values = values[: len(values) // 2] + values[len(values) // 2 :]
+    return float(values[0])

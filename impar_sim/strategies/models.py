@@ -1,0 +1,93 @@
+"""Models: the evaluator's weights, with the game that they suit. docs/formats.md describes the file."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from impar_sim.authoring.arrays import Array, read_arrays
+from impar_sim.engine.rules import as_rules, changed_rules, stored_options
+from impar_sim.engine.setups import Setup, read_players
+from impar_sim.errors import InputError, as_command, brief
+from impar_sim.evaluation import network
+from impar_sim.files import check_format
+from impar_sim.version import FORMAT
+
+FOLDER = Path(__file__).with_name("trained")
+
+
+def game_of(setup: Setup) -> list[str]:
+    """What a model must share with a game. The other readings of the rulebook may differ."""
+    return list(dict.fromkeys([f"players={setup.players}", f"rack_order={setup.rules.rack_order}", *setup.variants]))
+
+
+class Model(Array):
+    """A row of weights for each of `setups`."""
+
+    def __init__(self, rows: Sequence[np.ndarray], setups: Sequence[Setup], label: str = "") -> None:
+        super().__init__(np.array(rows, np.float32).reshape(-1, network.WEIGHTS), label)
+        self.setups = list(setups)
+
+    def replaced_by(self, given: Any) -> Array:
+        given = self.known(given)
+        if isinstance(given, Model):
+            return given
+        if not isinstance(given, str | PathLike):
+            raise InputError(f"give the .npz file that `impar-sim train` wrote; got {brief(given)}")
+        return SHIPPED if given == SHIPPED.label else Model(*zip(read_model(given), strict=True), label=str(given))
+
+    def weights_for(self, setup: Setup) -> np.ndarray | None:
+        suited = (row for row, each in zip(self.values, self.setups, strict=True) if game_of(each) == game_of(setup))
+        return next(suited, None)
+
+    def check_suits(self, setup: Setup) -> None:
+        if self.weights_for(setup) is None:
+            game = ", ".join(game_of(setup))
+            cause = f"no shipped model suits {game}"
+            if self is not SHIPPED:
+                cause = f"{self} was trained for {', '.join(game_of(self.setups[0]))}, and this game has {game}"
+            rules = [word for rule in changed_rules(setup.rules) for word in ("--rule", rule)]
+            command = as_command(["impar-sim", "train", "--players", str(setup.players), *rules, "--out", "model.npz"])
+            raise InputError(f"{cause}; run `{command}`, and then play master:model=model.npz")
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return "SHIPPED" if self is SHIPPED else super().__reduce_ex__(protocol)
+
+
+def as_file(weights: np.ndarray, setup: Setup) -> bytes:
+    about = {"format": FORMAT, "players": setup.players, "rules": stored_options(setup.rules)}
+    np.savez_compressed(file := io.BytesIO(), weights=weights, about=np.array(json.dumps(about)))
+    return file.getvalue()
+
+
+def read_model(path: str | PathLike[str]) -> tuple[np.ndarray, Setup]:
+    """The evaluator checks no index, so all that it takes on trust is checked here."""
+    found = read_arrays(path)
+    try:
+        weights, about = found["weights"], json.loads(str(found["about"]))
+        stated, players, rules = about["format"], about["players"], about["rules"]
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{path} is not a model; make one with `impar-sim train`") from None
+    check_format(stated, path)
+    setup = Setup(read_players(players), as_rules(rules))
+    sound = weights.shape == (network.WEIGHTS,) and weights.dtype.kind == "f" and np.abs(weights).max() < 1e4
+    facts = [setup.players, setup.rules.rack_order == "sorted"]
+    if not (
+        sound and weights[: network.SPREAD].tolist() == facts and min(weights[network.SPREAD : network.MEAN + 1]) > 0
+    ):
+        raise InputError(f"{path} is damaged: its weights do not fit the network; train it again")
+    return weights, setup
+
+
+def shipped_file(players: int, order: str) -> Path:
+    return FOLDER / f"{players}-{order}.npz"
+
+
+_shipped = [read_model(file) for file in sorted(FOLDER.glob("*.npz"))]
+SHIPPED = Model([weights for weights, _ in _shipped], [setup for _, setup in _shipped], "shipped")
