@@ -35,7 +35,7 @@ class Desk(NamedTuple):
 
 @inlined
 def desk_for(view: View, weights: np.ndarray, among_equals: bool) -> Desk:
-    units = np.empty(UNITS + _SLOTS * WIDE + WIDE // 8, np.float32)
+    units = np.empty(UNITS + _SLOTS * WIDE, np.float32)
     units[network.STANDINGS : network.SECOND_UNITS] = 0
     units[OPINION:UNITS] = 0
     return Desk(view, weights, among_equals, units, np.empty(DISPUTE_LIST + LIST, np.int16), np.full(_SLOTS, -1))

@@ -37,7 +37,7 @@ from impar_sim.learning.examples import Examples, floats_at, shorts_at, words_at
 from impar_sim.native.arrays import aligned
 from impar_sim.native.bits import lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.memory import call
+from impar_sim.native.memory import call, prefetch
 from impar_sim.native.vectors import Vector, positive_bits, sum_of_first, where_positive, write
 
 BATCH = 256
@@ -86,6 +86,8 @@ def fit_examples(address: int, count: int, rate: int) -> int:
     slopes, order = floats_at(request[3], WEIGHTS), words_at(request[6], count)
     units, errors = np.zeros(network.UNITS, np.float32), np.zeros(network.UNITS, np.float32)
     for index in range(count):
+        _fetch(request[4], 2 * at.LISTS, order[min(index + 1, count - 1)])
+        _fetch(request[5], 4 * at.NUMBERS, order[min(index + 1, count - 1)])
         lists = shorts_at(request[4] + 2 * at.LISTS * order[index], at.LISTS)
         add_slopes(
             fit.weights, lists, floats_at(request[5] + 4 * at.NUMBERS * order[index], at.NUMBERS), units, errors, slopes
@@ -93,6 +95,12 @@ def fit_examples(address: int, count: int, rate: int) -> int:
         if index % BATCH == BATCH - 1 or index == count - 1:
             _descend(fit.weights[FIRST:], fit.means[FIRST:], fit.squares[FIRST:], slopes[FIRST:], rate * _RATE_UNIT)
     return 0
+
+
+@inlined
+def _fetch(records: int, size: int, index: int) -> None:
+    for offset in range(0, size + 64, 64):
+        prefetch(records + index * size + offset)
 
 
 @compiled

@@ -117,6 +117,17 @@ def call(address: int, first: Block, second: int, third: int) -> int:
     return int(Entry(address)(first, second, third))
 
 
+def _emit_prefetch(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [I8.as_pointer(), I32, I32, I32])
+    function = builder.module.declare_intrinsic("llvm.prefetch", [I8.as_pointer()], kind)
+    builder.call(function, [builder.inttoptr(address, I8.as_pointer()), I32(0), I32(3), I32(1)])
+
+
+@primitive(_emit_prefetch, types.none)
+def prefetch(address: int) -> None:
+    """Start to fetch a cache line that will soon be read."""
+
+
 def array_reader(dtype: Any) -> Callable[[int, int], Any]:
     """For compiled code: `read(address, length)` gives the array there."""
     kind = types.Array(from_dtype(np.dtype(dtype)), 1, "C")
