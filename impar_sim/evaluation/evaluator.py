@@ -19,7 +19,7 @@ _WAYS = 7
 _SLOTS = MAX_COLOURS * _WAYS
 DISPUTE_LIST = _SLOTS * LIST
 # A spread's worth of points counts as this much chance, so that a game which is all but decided is still played well.
-POINTS_WEIGHT = 0.02
+POINTS_WEIGHT = 0.05
 
 
 class Desk(NamedTuple):

@@ -4,7 +4,6 @@ A list's first number is its length. Players are counted by *place*, from 0 for 
 colour has the same rows, so colours are interchangeable, and there may be any number of them.
 """
 
-import itertools
 import math
 
 import numpy as np
@@ -15,31 +14,36 @@ from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE
 from impar_sim.engine.view import View
 from impar_sim.native.jit import compiled, inlined, never_inline
 
-_VALUES, _COUNTS, _FEW, _STAKES = MAX_VALUE + 1, 8, 4, 32
-_SIZES = [
-    *[MAX_PLAYERS * _VALUES] * 3,
-    *[_VALUES] * 2,
-    MAX_PLAYERS * _COUNTS,
-    *[MAX_PLAYERS * _FEW] * 2,
-    *[MAX_PLAYERS] * 2,
-    *[MAX_PLAYERS] * 3,
-    *(_VALUES, _STAKES, MAX_TILES + 1),
-    *[1] * 7,
-]
-# fmt: off
-(
-    HOLDS, LOWEST, HIGHEST,  # by place and value; for place 0, HOLDS means surely
-    PROBABLY, PERHAPS,  # holds, at place 0
-    COUNT,
-    UNDER, OVER,  # how many of place 0's tiles may lie under all of a place's, or over
-    HAS_LOWEST, HAS_HIGHEST,
-    TURN, MOVER, WINNING,
-    TO_BEAT, STAKE, DISPUTES_LEFT,
-    NAMING, KEEPS_COLOUR, LEFT_LEADS, NEVER_NAMES, AMONG_EQUALS, IS_CURRENT, IS_LED,
-    ROWS,
-) = itertools.accumulate(_SIZES, initial=0)
-# fmt: on
-LIST = 48  # the longest, with its length
+_VALUES, _COUNTS, _FEW, _STAKES, _PLIGHTS, _SHARES = MAX_VALUE + 1, 8, 4, 32, 10, 12
+LIST = 64  # the longest, with its length
+ROWS = 0
+
+
+def _rows(count: int = 1, by_place: bool = False) -> int:
+    global ROWS
+    start, ROWS = ROWS, ROWS + count * (MAX_PLAYERS if by_place else 1)
+    return start
+
+
+# Of a colour.
+HOLDS = _rows(_VALUES, by_place=True)  # for place 0: surely
+PROBABLY, PERHAPS = _rows(_VALUES), _rows(_VALUES)  # holds, for place 0
+RANK = _rows(_VALUES, by_place=True)  # of each tile among all that are still held
+LOWEST, HIGHEST, MEAN = (_rows(_VALUES, by_place=True) for _ in range(3))
+COUNT = _rows(_COUNTS, by_place=True)
+UNDER, OVER = _rows(_FEW, by_place=True), _rows(_FEW, by_place=True)  # place 0's tiles under all of theirs, or over
+HAS_HIGHEST = _rows(by_place=True)
+CANNOT_DUCK = _rows(by_place=True)  # whose lowest tile is the highest
+IS_CURRENT, IS_LED = _rows(), _rows()
+
+# Of the dispute.
+TURN, MOVER, WINNING = _rows(MAX_PLAYERS), _rows(by_place=True), _rows(by_place=True)
+TO_BEAT, STAKE, DISPUTES_LEFT, NAMING = _rows(_VALUES), _rows(_STAKES), _rows(MAX_TILES + 1), _rows()
+PLIGHT = _rows(_PLIGHTS, by_place=True)  # of those yet to play: whether they follow, and how much of it goes over
+LOWEST_PLAYABLE = _rows(_VALUES, by_place=True)
+LAST_FORCED = _rows(by_place=True)  # who must go over, if all stay under while they can
+ALL_UNDER = _rows(_SHARES)  # the chance of that, if they played at random
+KEEPS_COLOUR, LEFT_LEADS, NEVER_NAMES, AMONG_EQUALS = (_rows() for _ in range(4))
 
 # The standings are 16 numbers. By place: how far behind the leader, in units of the luck that is left, and how near
 # to a target. UNIT is a round's spread in those units.
@@ -78,24 +82,46 @@ def list_colour(view: View, ahead: Lookahead, colour: int, lists: np.ndarray, st
             chance > 0,
         )
         mine = mine if chance > 0 else mine - mine.above(tile.value - 1).below(tile.value + 1)
-    lowest, highest = _VALUES * MAX_PLAYERS, 0  # each with its place
+    all_held, cornered, highest = mine, 0, 0  # the last two are a value with its place
+    for place in range(1, view.players):
+        all_held |= ahead.tiles(seat_of(view, ahead, place))
     for place in range(view.players):
         seat = seat_of(view, ahead, place)
         tiles, held = ahead.tiles(seat).of(colour) if place else mine, ahead.held(seat, colour)
         count = _add(lists, start, count, COUNT + place * _COUNTS + min(held, _COUNTS - 1), True)
         if held:
             low, high = tiles.lowest, tiles.highest
+            under, over = min(len(mine.below(low)), _FEW), min(len(mine.above(high)), _FEW)
             count = _add(lists, start, count, LOWEST + place * _VALUES + low, True)
             count = _add(lists, start, count, HIGHEST + place * _VALUES + high, True)
-            lowest, highest = min(lowest, low * MAX_PLAYERS + place), max(highest, high * MAX_PLAYERS + place)
-            if place:
-                under, over = min(len(mine.below(low)), _FEW), min(len(mine.above(high)), _FEW)
-                count = _add(lists, start, count, UNDER + place * _FEW + under - 1, under > 0)
-                count = _add(lists, start, count, OVER + place * _FEW + over - 1, over > 0)
-                for tile in tiles:
-                    count = _add(lists, start, count, HOLDS + place * _VALUES + tile.value, True)
-    count = _add(lists, start, count, HAS_LOWEST + lowest % MAX_PLAYERS, highest > 0)
+            count = _add(lists, start, count, MEAN + place * _VALUES + int(tiles.mean + 0.5), not view.sorted_racks)
+            count = _add(lists, start, count, UNDER + place * _FEW + under - 1, under > 0)
+            count = _add(lists, start, count, OVER + place * _FEW + over - 1, over > 0)
+            cornered, highest = max(cornered, low * MAX_PLAYERS + place), max(highest, high * MAX_PLAYERS + place)
+            for tile in tiles:
+                rank = len(all_held.of(colour).below(tile.value))
+                count = _add(lists, start, count, HOLDS + place * _VALUES + tile.value, place > 0)
+                count = _add(lists, start, count, RANK + place * _VALUES + rank, True)
+    count = _add(lists, start, count, CANNOT_DUCK + cornered % MAX_PLAYERS, highest > 0)
     lists[start] = _add(lists, start, count, HAS_HIGHEST + highest % MAX_PLAYERS, highest > 0)
+
+
+@inlined
+def _add_plights(view: View, ahead: Lookahead, lists: np.ndarray, start: int, count: int) -> int:
+    to_beat, forced, place = ahead.highest + view.first_of_equals_wins, -1, place_of(view, ahead, ahead.mover)
+    bar, all_under = to_beat, 1.0
+    for _ in range(view.players - ahead.turn):
+        seat = seat_of(view, ahead, place)
+        follows = ahead.held(seat, ahead.current_colour) > 0
+        tiles = ahead.tiles(seat).of(ahead.current_colour) if follows else ahead.tiles(seat)
+        low, under = tiles.lowest, len(tiles.below(to_beat)) / len(tiles)
+        plight, all_under = 5 * follows + (under > 0) + (under > 0.4) + (under > 0.6) + (under == 1), all_under * under
+        count = _add(lists, start, count, PLIGHT + place * _PLIGHTS + plight, True)
+        count = _add(lists, start, count, LOWEST_PLAYABLE + place * _VALUES + low, True)
+        forced, bar = place if low >= bar else forced, max(bar, low)
+        place = place + 1 if place + 1 < view.players else 0
+    count = _add(lists, start, count, ALL_UNDER + math.ceil(all_under * (_SHARES - 1)), True)
+    return _add(lists, start, count, LAST_FORCED + forced, forced >= 0)
 
 
 @inlined
@@ -108,6 +134,8 @@ def list_dispute(view: View, ahead: Lookahead, among_equals: bool, lists: np.nda
     count = _add(lists, start, count, WINNING + place_of(view, ahead, max(ahead.winning_seat, 0)), begun)
     count = _add(lists, start, count, TO_BEAT + ahead.highest, begun)
     count = _add(lists, start, count, STAKE + (ahead.stake * _STAKES // most if most > _STAKES else ahead.stake), begun)
+    if begun and not ahead.naming:
+        count = _add_plights(view, ahead, lists, start, count)
     count = _add(lists, start, count, NAMING, ahead.naming)
     count = _add(lists, start, count, KEEPS_COLOUR, not view.off_colour_changes)
     count = _add(lists, start, count, LEFT_LEADS, not view.winner_leads)

@@ -21,7 +21,7 @@ from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.memory import Block, array_reader
 from impar_sim.native.vectors import write
 
-LAMBDA = 0.8
+LAMBDA = 0.65
 # An example's lists: one for each colour, and the dispute's. The end of that has room for four facts.
 DISPUTE_LIST, LISTS = MAX_COLOURS * LIST, (MAX_COLOURS + 1) * LIST
 COLOURS, CURRENT, LED, NEXT = range(LISTS - 4, LISTS)

@@ -40,7 +40,7 @@ from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.memory import call, prefetch
 from impar_sim.native.vectors import Vector, positive_bits, sum_of_first, where_positive, write
 
-BATCH = 256
+BATCH = 192
 CHANCE_WEIGHT = 1.0  # of the cross-entropy of the chances, against half the squared error of the points
 DECAY = 0.005
 _RATE_UNIT = 1e-9
@@ -63,7 +63,7 @@ def first_weights(setup: Setup, generator: np.random.Generator) -> np.ndarray:
         (FOURTH, WEIGHTS, 0.1),
     ):
         weights[start:stop] = generator.uniform(-size, size, stop - start)
-    weights[FIRST + inputs.KEEPS_COLOUR * WIDE : FIRST + inputs.IS_CURRENT * WIDE] = 0  # in case they are never met
+    weights[FIRST + inputs.KEEPS_COLOUR * WIDE : SECOND] = 0  # in case they are never met
     weights[FOURTH:].reshape(-1, OUTPUTS)[:, :POINTS] = 0
     weights[:4] = setup.players, setup.rules.rack_order == "sorted", setup.round_spread, setup.round_mean
     return weights

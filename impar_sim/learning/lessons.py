@@ -19,14 +19,14 @@ STRAYS = {"shuffled": 0.05, "sorted": 0.08}
 # Who the opponents are, each with its share of the lessons. A motley table draws each seat from the rest.
 EQUALS, ITSELF, EARLIER, MOTLEY = "equals", "itself", "earlier", "motley"
 FIELDS = {
-    EQUALS: 0.16,
-    ITSELF: 0.12,
-    EARLIER: 0.06,
-    MOTLEY: 0.06,
-    "random": 0.16,
-    "counter": 0.2,
-    "expert": 0.2,
-    "tips": 0.04,
+    EQUALS: 0.15,
+    ITSELF: 0.15,
+    EARLIER: 0.05,
+    MOTLEY: 0.05,
+    "random": 0.15,
+    "counter": 0.1,
+    "expert": 0.32,
+    "tips": 0.03,
 }
 OTHER_READINGS = 0.12  # the share of the lessons, for a model that is to serve them all
 _READINGS = {"off_colour": "keeps", "next_leader": "left", "next_round": "last_winner", "ten_names_colour": False}

@@ -24,7 +24,7 @@ from impar_sim.native.cache import platform
 from impar_sim.running.progress import Bar
 
 LESSONS, LESSON_PLAYS = 16, 4600  # in a term, and in a lesson
-RATE, RATE_FROM_A_MODEL = 1.5e-3, 6e-4  # at its highest; it falls evenly to nothing
+RATE, RATE_FROM_A_MODEL = 2e-3, 7e-4  # at its highest; it falls evenly to nothing
 WARMING_TERMS = 3
 LOOKS = 10  # points of the learning curve, before the last
 SECONDS_BETWEEN_SAVES = 5.0
