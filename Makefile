@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel bench study
+.PHONY: demo test lint wheel bench models study
 
 demo: .venv/has-package
 	$(BIN)/impar-sim match longest random random random --games 10M --seed 1
@@ -21,6 +21,10 @@ wheel: .venv/has-dev
 
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py $(PARTS)
+
+# About an hour on two cores. It goes on if it is stopped.
+models: .venv/has-package
+	$(BIN)/python benchmarks/train_models.py
 
 # It plays into build/, so that an interrupted study resumes and the committed one stays whole meanwhile.
 study: .venv/has-package

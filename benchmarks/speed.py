@@ -121,7 +121,9 @@ def plugin() -> Rows:
 
 
 def strategies() -> Rows:
-    for (name, games), order in itertools.product([("expert", 40_000), ("search", 40)], ("shuffled", "sorted")):
+    for (name, games), order in itertools.product(
+        [("expert", 40_000), ("master", 6000), ("search", 40)], ("shuffled", "sorted")
+    ):
         match = ours([name] + ["random"] * 3, games, fixed_seats=False, rules={"rack_order": order})
         yield f"`{name}` and 3 `random`, {order} : C with 4 `random`", match, in_c(4, "random"), "games/s"
 

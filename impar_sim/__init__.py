@@ -13,6 +13,7 @@ if _typing.TYPE_CHECKING:
     from impar_sim.authoring.definition import Strategy, get_strategy, heuristic, strategy
     from impar_sim.authoring.plugins import load_plugin
     from impar_sim.engine.forecast import Forecast
+    from impar_sim.engine.lookahead import Lookahead
     from impar_sim.engine.odds import Odds
     from impar_sim.engine.rules import Rules
     from impar_sim.engine.sets import Tiles
@@ -23,32 +24,44 @@ if _typing.TYPE_CHECKING:
     from impar_sim.experiments.check import check
     from impar_sim.experiments.compare import compare
     from impar_sim.experiments.decide import decide
+    from impar_sim.experiments.exploit import exploit
     from impar_sim.experiments.match import match
     from impar_sim.experiments.record import record
     from impar_sim.experiments.sweep import sweep
     from impar_sim.experiments.tournament import tournament
+    from impar_sim.experiments.train import train
     from impar_sim.experiments.tune import tune
     from impar_sim.game.game import Game
     from impar_sim.game.position import Position
     from impar_sim.jobs.running import check_job, run
     from impar_sim.reporting.report import report
     from impar_sim.results.answers import Advice, Check, Decision
-    from impar_sim.results.kinds import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
+    from impar_sim.results.kinds import (
+        CompareResult,
+        ExploitResult,
+        MatchResult,
+        Result,
+        SweepResult,
+        TournamentResult,
+        TrainResult,
+        TuneResult,
+    )
     from impar_sim.results.loading import Results, load
 
 # fmt: off
 __all__ = [
-    "Advice", "Check", "CompareResult", "Decision", "Forecast", "Game", "InputError", "MatchResult", "Move", "Odds",
-    "Outcome", "Play", "Policy", "Position", "Result", "Results", "Rules", "RunError", "Strategy", "StrategyError",
-    "SweepResult", "Tile", "Tiles", "TournamentResult", "TuneResult", "View", "__version__", "advise", "check",
-    "check_job", "compare", "decide", "get_strategy", "heuristic", "load", "load_plugin", "match", "record", "report",
-    "run", "strategy", "sweep", "tournament", "tune",
+    "Advice", "Check", "CompareResult", "Decision", "ExploitResult", "Forecast", "Game", "InputError", "Lookahead",
+    "MatchResult", "Move", "Odds", "Outcome", "Play", "Policy", "Position", "Result", "Results", "Rules", "RunError",
+    "Strategy", "StrategyError", "SweepResult", "Tile", "Tiles", "TournamentResult", "TrainResult", "TuneResult",
+    "View", "__version__", "advise", "check", "check_job", "compare", "decide", "exploit", "get_strategy", "heuristic",
+    "load", "load_plugin", "match", "record", "report", "run", "strategy", "sweep", "tournament", "train", "tune",
 ]
 # fmt: on
 
 _MODULES = {
     "errors": "InputError RunError StrategyError",
     "engine.forecast": "Forecast",
+    "engine.lookahead": "Lookahead",
     "engine.odds": "Odds",
     "engine.rules": "Rules",
     "engine.sets": "Tiles",
@@ -59,16 +72,19 @@ _MODULES = {
     "authoring.definition": "Strategy get_strategy heuristic strategy",
     "authoring.plugins": "load_plugin",
     "results.answers": "Advice Check Decision",
-    "results.kinds": "CompareResult MatchResult Result SweepResult TournamentResult TuneResult",
+    "results.kinds": "Result CompareResult ExploitResult MatchResult SweepResult TournamentResult "
+    "TrainResult TuneResult",
     "results.loading": "Results load",
     "experiments.advise": "advise",
     "experiments.check": "check",
     "experiments.compare": "compare",
     "experiments.decide": "decide",
+    "experiments.exploit": "exploit",
     "experiments.match": "match",
     "experiments.record": "record",
     "experiments.sweep": "sweep",
     "experiments.tournament": "tournament",
+    "experiments.train": "train",
     "experiments.tune": "tune",
     "reporting.report": "report",
     "jobs.running": "check_job run",

@@ -7,7 +7,7 @@ import pytest
 from test_match import same
 
 import impar_sim
-from impar_sim import InputError, compare, match, sweep, tournament, tune
+from impar_sim import InputError, compare, exploit, match, sweep, tournament, tune
 from impar_sim.jobs.job_file import KINDS
 from impar_sim.reporting.report import call_of
 
@@ -107,6 +107,7 @@ def test_tune_gains_on_fresh_deals():
         lambda: compare("simple", "duck", "longest", players=5, games=500, seed=1),
         lambda: sweep("simple", {"players": [3, 4], "name_low": [True, False]}, games=50, seed=1, fixed_seats=True),
         lambda: tune("tips", generations=1, trial_games=9, games=30, seed=1),
+        lambda: exploit("duck", players=3, games=20, seed=1),
     ],
 )
 def test_results_are_saved_loaded_and_repeated_whole(experiment, tmp_path):
@@ -156,4 +157,4 @@ def test_a_misspelt_argument_is_refused(kind):
         "tune": ["tips"],
     }
     with pytest.raises(TypeError, match="sead"):
-        getattr(impar_sim, kind)(*given[kind], sead=1)
+        getattr(impar_sim, kind)(*given.get(kind, ["duck"]), sead=1)

@@ -20,7 +20,7 @@ from impar_sim.engine.table import Table
 from impar_sim.game.referee import after_naming, after_play
 from impar_sim.native.memory import call
 
-HONEST = [name + ":budget=200" * (name == "search") for name in BUILT_IN if name != "cheater"]
+HONEST = [name + ":budget=200" * (name == "search") for name in BUILT_IN if name != "cheater"] + ["master:think=3"]
 
 
 def everything(view, policy):

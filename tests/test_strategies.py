@@ -56,6 +56,8 @@ def test_check_finds_an_illegal_move_and_hidden_state():
         ("expert", "shuffled", 4000, 0.44),
         ("expert", "sorted", 4000, 0.75),
         ("counter", "shuffled", 4000, 0.33),
+        ("master", "shuffled", 4000, 0.48),
+        ("master", "sorted", 4000, 0.86),
     ],
 )
 def test_strength_against_random(name, order, games, floor):

@@ -61,7 +61,7 @@ def test_a_target_lifts_the_rounds_unless_they_are_given():
     assert scores()[0] == scores(rounds=3)[0] == scores(rounds=3)[1] < scores()[1] / 5
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in FITTED])
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in (*FITTED, "master")])
 def test_every_built_in_plays_every_variant(name):
     result = impar_sim.check(name, games=60, variants=True)
     assert result.passed and set(result.table.players) == {2, 3, 4, 5, 6}

@@ -21,6 +21,7 @@ from impar_sim.errors import InputError, brief
 from impar_sim.files import opened
 from impar_sim.native.arrays import aligned
 
+UNNAMED = "array-"  # and some of its digest, for one that has no file
 _folder = contextvars.ContextVar("folder", default=Path())
 _unnamed: weakref.WeakValueDictionary[str, Array] = weakref.WeakValueDictionary()
 
@@ -54,7 +55,7 @@ class Array:
         self.values = aligned(values.astype(values.dtype.name, copy=False))
         self.values.flags.writeable = False
         self.digest = digest_of((values.dtype.name, values.shape, digest_of(self.values.tobytes())))
-        self.label = label or f"array-{self.digest[:8]}"
+        self.label = label or f"{UNNAMED}{self.digest[:8]}"
         if not label:
             _unnamed.setdefault(self.label, self)
 

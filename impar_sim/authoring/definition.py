@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import pickle
 import re
@@ -161,14 +162,14 @@ class _BuiltIn:
     """A built-in's function, pickled by name. Its module has only the Strategy under that name."""
 
     def __init__(self, function: Function) -> None:
-        self._name = function.__name__
+        self._place = function.__module__, function.__name__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _built_in_function, (self._name,)
+        return _built_in_function, self._place
 
 
-def _built_in_function(name: str) -> Function:
-    return resolve(f"builtin.{name}")._function
+def _built_in_function(module: str, name: str) -> Function:
+    return getattr(importlib.import_module(module), name)._function
 
 
 def resolve(written: object) -> Strategy:

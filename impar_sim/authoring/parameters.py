@@ -69,7 +69,7 @@ def parameters_of(function: Callable[..., Any], leading: tuple[str, ...], bounds
         if kind is None:
             hint = "; a function that prices a move needs @impar_sim.heuristic" if argument.name == "move" else ""
             raise InputError(
-                f"parameter {argument.name!r} of {name} needs a default: a number, a switch, an array or a strategy{hint}"
+                f"parameter {argument.name!r} of {name} needs a default: a number, switch, array or strategy{hint}"
             )
         if kind is Array:
             with located(f"parameter {argument.name!r} of {name}"):

@@ -74,7 +74,7 @@ class Player:
             leans = "" if self.fitted == self.strategy.name else f" leans on {self.fitted}, which"
             raise InputError(
                 f"{self.label}{leans} was fitted to the rulebook's game, and cannot play with {', '.join(variants)}; "
-                "counter, tips and the simpler built-ins play every variant"
+                "counter, tips and the simpler built-ins play every variant, and master can be trained for any"
             )
 
     def _arrays(self) -> list[Array]:

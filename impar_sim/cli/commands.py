@@ -20,6 +20,8 @@ for command in (
     experiments.compare,
     experiments.sweep,
     experiments.tune,
+    experiments.train,
+    experiments.exploit,
     jobs.run,
     jobs.report,
     strategies.strategies,

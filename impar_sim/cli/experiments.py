@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -13,6 +14,7 @@ from impar_sim.errors import notice
 from impar_sim.inputs import STRATEGY_KEYS, assignments
 
 Subject = Annotated[str, Argument(metavar="STRATEGY", help="name, or name:param=value,param=value")]
+Effort = Annotated[str | None, number("Of training. Default: about three minutes' worth on two cores.")]
 
 
 def _play(
@@ -129,3 +131,34 @@ def tune(
     games: Annotated[str | None, number("For the final test, on fresh deals. Default: 400k.")] = None,
 ) -> None:
     """Search for a strategy's best parameters."""
+
+
+@_experiment
+def exploit(
+    strategy: Subject,
+    players: flag.Players = None,
+    games: Effort = None,
+    test_games: Annotated[str | None, number("For the measurement. Default: a twentieth of --games.")] = None,
+) -> None:
+    """Learn to beat a table of one strategy, and measure the gain."""
+
+
+def train(
+    out: Annotated[Path, Option(metavar="FILE.npz", help="The model to write. Play it as master:model=FILE.npz.")],
+    players: flag.Players = None,
+    games: Effort = None,
+    field: Annotated[
+        list[str] | None, Option(metavar="STRATEGY", help="Learn to beat this; or repeat it for each opponent.")
+    ] = None,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    form: flag.Format = Form.TABLE,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Learn a model for master under any rules. If it is stopped, the same command goes on."""
+    own = cast(given(field=field), plugin) | given(players=players, games=games, seed=seed, workers=workers)
+    result = impar_sim.train(**own, out=out, force=force, rules=rules_from(rule), progress=True)
+    show(result, form)
+    notice(f"{result.games:,} games in {result.seconds:.1f} s")

@@ -94,7 +94,10 @@ def advise(
     workers: flag.Workers = None,
     plugin: flag.Plugin = None,
     form: flag.Format = Form.TABLE,
+    model: Annotated[
+        Path | None, Option(metavar="FILE.npz", help="For the evaluator's opinion under a variant.")
+    ] = None,
 ) -> None:
     """Rank the moves in a position from a real table."""
     players = cast(given(me=me, field=field), plugin)
-    show(impar_sim.advise(position, **players, **given(samples=samples, seed=seed, workers=workers)), form)
+    show(impar_sim.advise(position, **players, **given(samples=samples, seed=seed, workers=workers, model=model)), form)

@@ -12,7 +12,7 @@ from impar_sim.engine.tiles import NONE, Move, Tile
 from impar_sim.native.bits import bit_count, is_under
 from impar_sim.native.bitsets import Bits, any_in, first, placed, size, without_first
 from impar_sim.native.jit import compiled, inlined, never_inline, whole
-from impar_sim.native.memory import Block, word
+from impar_sim.native.memory import Block, flag, word
 from impar_sim.native.values import Value, value_type
 
 POINT_BITS = 10  # room for a seat's points in a round
@@ -30,7 +30,7 @@ class Eyes(Value):
 
 @value_type
 class OwnTiles(Value):
-    """`guess` is the lowest rack that fits, so it shows only how many are held from each pool. `marks` part the pools."""
+    """`guess` is the lowest rack that fits, so it shows only the count held from each pool. `marks` part the pools."""
 
     unseen: Bits
     guess: Bits
@@ -89,11 +89,11 @@ class Lookahead(Value):
         return self._eyes.table
 
     @property
-    def _players(self) -> int:
+    def players(self) -> int:
         return word(self._table, at.PLAYERS)
 
     def _checked(self, seat: int) -> int:
-        if not is_under(whole(seat), self._players):
+        if not is_under(whole(seat), self.players):
             raise IndexError("no such seat")
         return whole(seat)
 
@@ -169,14 +169,14 @@ class Lookahead(Value):
         if self._left:
             return False
         highest = 0
-        for seat in range(self._players):
+        for seat in range(self.players):
             highest = max(highest, self.score(seat))
         return not (rulebook.has_round_after(self._table, self.round) and rulebook.under_target(self._table, highest))
 
     def share(self, seat: int) -> float:
         """A seat's share of the win, if the game ended now."""
         own, tied = rulebook.standing(self.score(seat), self.round_score(seat)), 0
-        for other in range(self._players):
+        for other in range(self.players):
             theirs = rulebook.standing(self.score(other), self.round_score(other))
             if theirs < own:
                 return 0.0
@@ -235,14 +235,17 @@ class Lookahead(Value):
         return _after(self, move, value)
 
     def __repr__(self) -> str:
-        racks = [self._own.guess, self._own.marks, *map(self.tiles, range(self._players))]
+        racks = [self._own.guess, self._own.marks, *map(self.tiles, range(self.players))]
         return f"<Lookahead: seat {self.mover} to move, {vars(self._dispute)}, {racks}, {self._points}>"
 
 
 @compiled
 def _after(ahead: Lookahead, move: Move, value: int) -> Lookahead:
     never_inline()
-    if move not in ahead.moves or not (ahead.naming or ahead.odds(move)[value] > 0):
+    stop = word(ahead._table, at.STOP)
+    if stop and flag(stop):  # a search may be very long
+        raise RuntimeError("the run was stopped")
+    if not ahead._left or move not in ahead.moves or not (ahead.naming or ahead.odds(move)[value] > 0):
         raise ValueError("after takes one of the moves, and a value that its odds allow")
     table, now, own, gone = ahead._table, ahead._dispute, ahead._own, ahead._gone
     if ahead.naming:
@@ -250,7 +253,7 @@ def _after(ahead: Lookahead, move: Move, value: int) -> Lookahead:
     else:
         own = _without(own, move, value, ahead._is_sorted(ahead.seat)) if ahead.mover == ahead.seat else own
         now, gone = _with_tile(table, now, move.colour, value), gone | in_colour(1 << value, move.colour)
-    if now.turn < ahead._players:
+    if now.turn < ahead.players:
         return Lookahead(ahead._eyes, own, now, gone, ahead._points, ahead._left)
     points = ahead._points + (now.stake << POINT_BITS * seat_from(table, now.leader, now.winning))
     leader = seat_from(table, now.leader, rulebook.places_to_next_leader(table, now.winning))

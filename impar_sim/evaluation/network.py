@@ -1,4 +1,4 @@
-"""The network, after TD-Gammon (Tesauro, 1995). Its weights are one array of float32, and a model file pins their layout.
+"""The network, after TD-Gammon (Tesauro, 1995). Its weights are one array of float32, whose layout model files pin.
 
 One layer of 128 units is shared by the colours. Their sum and the current colour's own go on, with the standings, to 64
 units, then 32, then 16 outputs. A seat's chance follows mostly from its expected total, as sharply as the network says.

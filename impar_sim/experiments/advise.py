@@ -1,6 +1,7 @@
 """How each move in a position turns out."""
 
 import functools
+from os import PathLike
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,13 @@ from impar_sim.engine.table import LANES, Table, Tried, new_stop_flag
 from impar_sim.engine.tiles import COLOUR_NAMES, Move
 from impar_sim.engine.view import View
 from impar_sim.errors import notice
+from impar_sim.evaluation.evaluator import desk_for, opinion_after
 from impar_sim.experiments.cast import Cast, Field, StrategyLike
 from impar_sim.experiments.decide import PositionLike, able, blaming, state_of
 from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.results.answers import Advice
 from impar_sim.running.executors import run_all
+from impar_sim.strategies.models import SHIPPED
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
 MAX_SAMPLES = 10**7
@@ -40,6 +43,7 @@ def advise(
     samples: Count | None = None,
     seed: Count | None = None,
     workers: int | None = None,
+    model: str | PathLike[str] | None = None,
 ) -> Advice:
     """Rank the legal moves by playing each out to the end of the game, over the same redrawn hidden tiles.
 
@@ -50,12 +54,14 @@ def advise(
         samples: games for each move. By default, as many as take about a second.
         seed: fixes the samples. Without one, one is drawn and reported.
         workers: threads to use; every core by default. It changes no result.
+        model: a file from `train`, for the evaluator's `opinion` of each move. By default a shipped one, if any suits.
 
     Under a variant that `expert` cannot play, `field` and `me` default to `counter`. The intervals cover sampling
     error only.
     """
     state, cast = state_of(position), Cast()
     setup, view = state.setup, state.view()
+    opinions = _opinions(view, setup, model)
     stands_in = (me is _EXPERT or field is _EXPERT) and not cast.add(_EXPERT).suits(setup)
     if stands_in:
         notice(_STAND_IN)
@@ -85,9 +91,22 @@ def advise(
             | mean_interval(*_sums(points), count, 0, most).columns("points")
             | rate_interval(*_sums(shares), count, WIN).columns("win_chance")
             | (Estimate(0.0, 0.0, 0.0) if index == order[0] else difference_interval(gaps)).columns("gap")
+            | ({"opinion": opinions[move]} if opinions else {})
         )
     note = f"{_STAND_IN} " * stands_in + Advice.note
     return Advice(pd.DataFrame(rows), [player.label for player in around[1:]], around[0].label, count, number, note)
+
+
+def _opinions(view: View, setup: Setup, file: str | PathLike[str] | None) -> dict[Move, float]:
+    """Each move's chance of the game at a table of masters. So few are quicker in plain Python than compiled."""
+    model = SHIPPED if file is None else SHIPPED.replaced_by(file)
+    if file is not None:
+        model.check_suits(setup)
+    weights = model.weights_for(setup)
+    if weights is None:
+        return {}
+    desk = desk_for(view, weights, among_equals=True)
+    return {move: float(opinion_after(desk, view.lookahead, move)[0]) for move in view.moves}
 
 
 def _usual_samples(view: View, setup: Setup, players: list[Player]) -> int:

@@ -18,6 +18,7 @@ from impar_sim.errors import InputError, brief, located, unknown
 from impar_sim.experiments.base import Experiment, signature_of
 from impar_sim.experiments.cast import Cast
 from impar_sim.experiments.compare import Compare
+from impar_sim.experiments.exploit import Exploit
 from impar_sim.experiments.match import Match
 from impar_sim.experiments.sweep import Sweep
 from impar_sim.experiments.tournament import Tournament
@@ -29,7 +30,7 @@ from impar_sim.toml_files import MAX_TOML_BYTES, parse_toml
 
 MAX_EXPERIMENTS = 1000
 RESERVED = ("index.html", "readme.md", "run.json", "result.json", "job.toml")
-KINDS: dict[str, Any] = {kind.kind: kind for kind in (Match, Tournament, Compare, Sweep, Tune)}
+KINDS: dict[str, Any] = {kind.kind: kind for kind in (Match, Tournament, Compare, Sweep, Tune, Exploit)}
 # A report draws a match's statistics, and a row for every game does not belong in a checkpoint.
 _NOT_IN_JOBS = ("per_game", "workers", "executor", "progress")
 _KEYS = {

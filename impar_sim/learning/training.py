@@ -5,7 +5,7 @@ import io
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 
 from impar_sim.authoring.arrays import read_arrays
 from impar_sim.authoring.packages import digest_of
+from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.files import write_atomically
@@ -25,6 +26,7 @@ from impar_sim.running.progress import Bar
 
 LESSONS, LESSON_PLAYS = 16, 4600  # in a term, and in a lesson
 RATE, RATE_FROM_A_MODEL = 2e-3, 7e-4  # at its highest; it falls evenly to nothing
+USUAL_PLAYS, SLOW = 30_000_000, 100
 WARMING_TERMS = 3
 LOOKS = 10  # points of the learning curve, before the last
 SECONDS_BETWEEN_SAVES = 5.0
@@ -35,6 +37,14 @@ def plays_in_a_game(setup: Setup) -> float:
     """With a target, roughly."""
     target, rounds = setup.rules.target, setup.rules.rounds
     return setup.players * setup.tiles_each * (min(rounds, 0.5 + 0.8 * target / setup.round_mean) if target else rounds)
+
+
+def usual_games(setup: Setup, field: Sequence[Player]) -> int:
+    """The default effort: about the same time under any rules, and far fewer games against a slow field."""
+    slow = any(player.interpreted or player.depth or player.strategy.params.get("think") for player in field)
+    # A play costs more where there are more tiles that one's own may be.
+    cost = plays_in_a_game(setup) * (0.9 + 0.05 * (setup.bag_size - setup.players * setup.tiles_each))
+    return int(float(f"{USUAL_PLAYS / cost / (SLOW if slow else 1):.2g}"))
 
 
 @dataclass
@@ -67,7 +77,7 @@ class Training:
         """The weights, and the learning curve. `measure(weights, games)` gives its rows after so many games."""
         state, saved_at = self._recall(), time.monotonic()
         bar.advance(self._games_by(state.terms))
-        looks = {math.ceil(self._terms * look / LOOKS) for look in range(LOOKS)}
+        looks = {0, *(1 + math.ceil(self._terms * look / LOOKS) for look in range(1, LOOKS))}
         with contextlib.closing(Classroom(workers)) as classroom:
 
             def play(term: int, weights: np.ndarray, earlier: np.ndarray) -> Term | None:

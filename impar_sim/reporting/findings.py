@@ -20,7 +20,16 @@ from impar_sim.reporting.phrases import (
     written,
 )
 from impar_sim.results import kinds
-from impar_sim.results.kinds import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
+from impar_sim.results.kinds import (
+    CompareResult,
+    ExploitResult,
+    MatchResult,
+    Result,
+    SweepResult,
+    TournamentResult,
+    TrainResult,
+    TuneResult,
+)
 
 
 def setting_of(result: Result) -> str:
@@ -36,6 +45,9 @@ def setting_of(result: Result) -> str:
             what = f"against {company(result.field, result.cheaters)}" + ", fixed seats" * bool(
                 result.arguments.get("fixed_seats")
             )
+        case TrainResult() | ExploitResult():
+            what = f"{result.players} players, {counted(result.arguments['games'], 'game')} of training"
+            return f"{result.kind.capitalize()}: {what}, {rules_in_words(result.rules)}. Seed {result.seed}."
         case _:
             raise TypeError(result)
     size = f"{counted(result.games, 'game')} on {counted(result.deals, 'deal')}"
@@ -49,6 +61,8 @@ def findings_of(result: Result) -> list[str]:
         "compare": _compare,
         "sweep": _sweep,
         "tune": _tune,
+        "train": _train,
+        "exploit": _exploit,
     }
     return list(writers[result.kind](result))
 
@@ -190,3 +204,23 @@ def _tune(result: TuneResult) -> list[str]:
     gain = estimate_in(row, "gain")
     verdict = ("the interval includes no effect", "so tuning helped", "so tuning did harm")[sign_of(gain)]
     return [f"On fresh deals, {named(row.tuned, result.cheaters)} gains {points(gain)} over {row.start}; {verdict}."]
+
+
+def _train(result: TrainResult) -> list[str]:
+    row = result.table.iloc[result.table.win_rate.argmin()]
+    rate, field = estimate_in(row), named(row.field, result.cheaters)
+    return [
+        f"At a table of {field}, the trained player wins {percent(rate)}; {against_fair_share(rate, result.players)}.",
+        f"Play it as {result.strategy}",
+    ]
+
+
+def _exploit(result: ExploitResult) -> list[str]:
+    row, name = result.table.iloc[0], named(result.strategy, result.cheaters)
+    gain = estimate_in(row, "gain")
+    found = f"{name} can be beaten" if sign_of(gain) > 0 else f"No way to beat {name} was shown"
+    return [
+        f"{found}: a player trained against a table of it wins {percent(estimate_in(row))}, which is "
+        f"{points(gain, ' wins in 100 games')} beside the fair share of {row.fair_share:.1%}.",
+        result.note,
+    ]

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from impar_sim.reporting.phrases import decimals_for, named, written
-from impar_sim.results.kinds import CompareResult, MatchResult, Result, SweepResult, TournamentResult, TuneResult
+from impar_sim.results.kinds import (
+    CompareResult,
+    ExploitResult,
+    MatchResult,
+    Result,
+    SweepResult,
+    TournamentResult,
+    TrainResult,
+    TuneResult,
+)
 
 _RATES = ("win_rate", "share", "probability", "win_chance")
 _DIFFERENCES = ("difference", "gain", "gap")
@@ -51,7 +60,7 @@ def _estimates(table: pd.DataFrame, name: str) -> list[list[str]]:
 
 
 def _cell(name: str, value: Any, cheaters: Collection[str]) -> str:
-    if name == "fair_share":
+    if name in ("fair_share", "opinion"):
         return f"{value:.1%}"
     if name == "p_next":
         return "0.001 or less" if value <= 0.001 else f"{value:.3f}"
@@ -77,6 +86,13 @@ def _invasion(result: TournamentResult) -> tuple[str, pd.DataFrame]:
     if len(rank) <= 6:
         return "One invader among copies of a field", rows
     return "The best lone invader of each field", rows.drop_duplicates("field")
+
+
+def _curve(result: TrainResult | ExploitResult) -> tuple[str, pd.DataFrame]:
+    """Against the field that is hardest to beat."""
+    field = result.curve.field.iloc[result.table.win_rate.argmin()]
+    rows = result.curve[result.curve.field == field][["trained_games", "win_rate", "win_rate_low", "win_rate_high"]]
+    return f"Learning curve, against {named(field, result.cheaters)}", rows
 
 
 def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:
@@ -111,4 +127,8 @@ def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:
                 ("Parameters", result.parameters),
                 ("Results on those deals", result.rates),
             ]
+        case TrainResult():
+            return [("The trained player among each field, on fresh deals", result.table), _curve(result)]
+        case ExploitResult():
+            return [("The learner at a table of the strategy, on fresh deals", result.table), _curve(result)]
     raise TypeError(result)

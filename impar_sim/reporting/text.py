@@ -83,4 +83,5 @@ def _advice(advice: Advice) -> list[Block]:
         f"From {counted(advice.samples, 'game')} for each move (seed {advice.seed}), in which the opponents play as "
         f"{company(advice.field, ())} and you go on as {advice.me}. {advice.note}"
     )
+    assumed += " The opinion is the evaluator's, of your chance if all go on as master." * ("opinion" in table)
     return [verdict, sheet_of(caption, table.drop(columns=["colour", "position"])), assumed]

@@ -18,7 +18,7 @@ RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
 PAGES = ("index.html", "README.md")
 MARK = "Drawn by impar-sim"  # in every page and chart, to tell it from a file of the user's
 _TABLES = "table by_seat statistics scores margins leaders by_turn per_game invasion mixes fixation alpha_rank"
-TABLE_FILES = {f"{name}.csv" for name in f"{_TABLES} trajectories rates path parameters history".split()}
+TABLE_FILES = {f"{name}.csv" for name in f"{_TABLES} trajectories rates path parameters history curve".split()}
 
 
 def read_json(path: Path) -> dict[str, Any]:

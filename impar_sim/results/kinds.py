@@ -145,8 +145,29 @@ class TuneResult(Result):
     history: pd.DataFrame
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
+class TrainResult(Result):
+    """`strategy` is how to play the model. `table` has its results by field, and `curve` the same along the way."""
+
+    kind = "train"
+    players: int
+    strategy: str
+    curve: pd.DataFrame
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ExploitResult(Result):
+    """`table` is one row: the learner's win rate at a table of `strategy`, and its gain over the fair share."""
+
+    kind = "exploit"
+    players: int
+    strategy: str
+    curve: pd.DataFrame
+    note: str = "This is a lower bound on what a clever opponent could gain."
+
+
 def table_names(kind: type[Result]) -> list[str]:
     return [field.name for field in fields(kind) if "DataFrame" in str(field.type)]
 
 
-KINDS = {cls.kind: cls for cls in (MatchResult, TournamentResult, CompareResult, SweepResult, TuneResult)}
+KINDS = {cls.kind: cls for cls in Result.__subclasses__()}

@@ -20,7 +20,7 @@ class Checkpoint:
     """
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._tallies: dict[str, Tally] = {}
         self._saved_at, self._changed, self._asked = time.monotonic(), False, False
         try:
@@ -35,7 +35,7 @@ class Checkpoint:
 
     def recall(self, batch: Batch) -> Tally:
         if self._tallies and not self._asked and batch.key not in self._tallies:
-            notice(f"the games in {self._path} were played with other code, rules or seed, so it starts again")
+            notice(f"the games in {self.path} were played with other code, rules or seed, so it starts again")
         self._asked, tally = True, self._tallies.get(batch.key, Tally())
         return tally if batch.start + tally.deals <= batch.stop else Tally()
 
@@ -49,7 +49,7 @@ class Checkpoint:
         if self._changed:
             batches = {key: {k: v for k, v in vars(tally).items() if v} for key, tally in self._tallies.items()}
             content = {"format": PLAIN_FORMAT, "digest": _digest(batches), "batches": batches}
-            write_atomically(self._path, json.dumps(content, separators=(",", ":")))
+            write_atomically(self.path, json.dumps(content, separators=(",", ":")))
         self._saved_at, self._changed = time.monotonic(), False
 
 

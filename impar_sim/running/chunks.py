@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from impar_sim.authoring.arrays import UNNAMED
 from impar_sim.authoring.player import Player
 from impar_sim.engine.observers import OBSERVERS
 from impar_sim.engine.rules import WIN, changed_rules
@@ -55,10 +56,10 @@ def blaming(batch: Batch, entries: tuple[Player, ...]) -> Iterator[None]:
         command += ["--fixed-seats"] * batch.fixed_seats
         for file in sorted({each._plugin for entry in entries for each in entry.strategy._family()} - {""}):
             command += ["--plugin", file]
-        raise StrategyError(
-            f"strategy {player.label!r} failed in game {failure.game}: {reason}\n"
-            f"To replay that game: {as_command(command)} --interpreted"
-        ) from cause
+        message = f"strategy {player.label!r} failed in game {failure.game}: {reason}"
+        if not any(f"={UNNAMED}" in entry.label for entry in entries):  # no command can give an array that has no file
+            message += f"\nTo replay that game: {as_command(command)} --interpreted"
+        raise StrategyError(message) from cause
 
 
 def play_chunk(batch: Batch, start: int, stop: int, stop_flag: np.ndarray | None = None) -> tuple[Tally, float]:

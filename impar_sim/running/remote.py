@@ -38,6 +38,6 @@ def run(clients: str, work: bytes) -> Any:
 @functools.cache
 def versions() -> str:
     package = Path(__file__).parent.parent
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.npy")], key=Path.as_posix)
+    files = sorted([*package.rglob("*.py"), *package.rglob("*.np[yz]")], key=Path.as_posix)
     build = hashlib.sha256(b"".join(file.read_bytes().replace(b"\r", b"") for file in files)).hexdigest()[:8]
     return f"impar-sim {VERSION} (build {build}) on Python {sys.version_info.major}.{sys.version_info.minor}"

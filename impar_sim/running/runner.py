@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import pickle
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from impar_sim.engine.table import LANES, new_stop_flag
@@ -47,15 +49,30 @@ class Runner:
 
     def __init__(self, bar: Bar, workers: object, executor: Any, checkpoint: Checkpoint | None = None) -> None:
         self.seconds = 0.0
-        self._bar, self._checkpoint = bar, checkpoint
+        self.bar, self._checkpoint = bar, checkpoint
         self._executor = as_executor(executor)
         self._workers = count_workers(workers, self._executor)
         self._watch = Watch(self._executor)
         self._pace: dict[tuple[object, ...], float] = {}
 
+    @property
+    def threads(self) -> int:
+        """For work that stays on this machine."""
+        return count_workers(None, None) if self._executor else self._workers
+
+    def unsaved(self) -> Runner:
+        """A twin whose games are not checkpointed, and whose time is not counted."""
+        twin = copy.copy(self)
+        twin._checkpoint = None
+        return twin
+
+    def file_beside_checkpoint(self, name: str) -> Path | None:
+        """Where an experiment may keep more of its progress, if any is kept."""
+        return self._checkpoint.path.with_name(name) if self._checkpoint else None
+
     def play(self, batches: Sequence[Batch]) -> list[Tally]:
         works = [_Work(batch, self._checkpoint.recall(batch) if self._checkpoint else Tally()) for batch in batches]
-        self._bar.advance(sum(work.tally.deals * work.batch.games_per_deal for work in works))
+        self.bar.advance(sum(work.tally.deals * work.batch.games_per_deal for work in works))
         unfinished = [work for work in works if work.reached < work.batch.stop]
         for work in unfinished:
             prepare(work.batch)
@@ -65,7 +82,7 @@ class Runner:
         local = InlineExecutor() if interpreted else ThreadPoolExecutor(self._workers)
         stop, began = new_stop_flag(), time.perf_counter()
         if not interpreted or self._executor:  # a live bar would draw over a debugger
-            self._bar.start()
+            self.bar.start()
         try:
             self._drive(unfinished, self._executor or local, None if self._executor else stop)
         finally:
@@ -112,7 +129,7 @@ class Runner:
             self._watch.blame_scheduler()
             raise RunError(f"a worker failed: {error!r}; do all workers have this version of impar-sim?") from error
         work.add(start, tally)
-        self._bar.advance(tally.deals * work.batch.games_per_deal)
+        self.bar.advance(tally.deals * work.batch.games_per_deal)
         for key in self._pace_keys(work.batch):
             self._pace[key] = min(self._pace.get(key, seconds), max(seconds, 1e-6) / tally.deals)
         if self._checkpoint:

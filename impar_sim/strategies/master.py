@@ -6,26 +6,36 @@ import numpy as np
 
 from impar_sim import Move, View, strategy
 from impar_sim.evaluation import network
-from impar_sim.evaluation.evaluator import best_move, desk_for
+from impar_sim.evaluation.evaluator import Desk, best_move, desk_for
 from impar_sim.strategies.models import SHIPPED
+from impar_sim.strategies.thinking import thoughtful_move
+
+POSITIONS_PER_THINK = 100.0
 
 
-def weights_for(view: View, model: np.ndarray) -> np.ndarray:
+def desk_with(view: View, model: np.ndarray) -> Desk:
     for row in range(len(model)):
         if model[row, network.PLAYERS] == view.players and model[row, network.SORTED] == view.sorted_racks:
-            return model[row]
+            return desk_for(view, model[row], False)
     raise ValueError("this model was trained for another game")
 
 
 @strategy(bounds={"think": (0, 1e6)})
 def master(view: View, think: int = 0, model: Any = SHIPPED) -> Move:
-    """Plays for the best chance of winning the game, by a value of positions that it has learned."""
-    return best_move(desk_for(view, weights_for(view, model), False), view.lookahead)[0]
+    """Plays for the best chance of winning the game, by a value of positions that it has learned.
+
+    With `think=0` it looks one play ahead. Above that it searches about 100 positions for each unit, and works out
+    the end of a round in full when that fits. `model` is a file from `impar-sim train`; the default suits the
+    rulebook's game.
+    """
+    if think:
+        return thoughtful_move(desk_with(view, model), view.lookahead, think * POSITIONS_PER_THINK)
+    return best_move(desk_with(view, model), view.lookahead)[0]
 
 
 @strategy
 def pupil(view: View, strays: float = 0.0, model: Any = SHIPPED) -> Move:
-    """master in training, which makes a share of its moves at random so as to see what they lead to."""
+    """master in training. It makes a share of its moves at random, so as to see what they lead to."""
     if view.random() < strays:
         return view.moves[view.random_below(len(view.moves))]
-    return best_move(desk_for(view, weights_for(view, model), False), view.lookahead)[0]
+    return best_move(desk_with(view, model), view.lookahead)[0]

@@ -20,6 +20,7 @@ from impar_sim.files import check_format
 from impar_sim.version import FORMAT
 
 FOLDER = Path(__file__).with_name("trained")
+STORED = np.float16
 
 
 def game_of(setup: Setup) -> list[str]:
@@ -34,13 +35,16 @@ class Model(Array):
         super().__init__(np.array(rows, np.float32).reshape(-1, network.WEIGHTS), label)
         self.setups = list(setups)
 
-    def replaced_by(self, given: Any) -> Array:
+    def replaced_by(self, given: Any) -> Model:
         given = self.known(given)
         if isinstance(given, Model):
             return given
         if not isinstance(given, str | PathLike):
             raise InputError(f"give the .npz file that `impar-sim train` wrote; got {brief(given)}")
-        return SHIPPED if given == SHIPPED.label else Model(*zip(read_model(given), strict=True), label=str(given))
+        if given == SHIPPED.label:
+            return SHIPPED
+        weights, setup = read_model(given)
+        return Model([weights], [setup], str(given))
 
     def weights_for(self, setup: Setup) -> np.ndarray | None:
         suited = (row for row, each in zip(self.values, self.setups, strict=True) if game_of(each) == game_of(setup))
@@ -62,7 +66,7 @@ class Model(Array):
 
 def as_file(weights: np.ndarray, setup: Setup) -> bytes:
     about = {"format": FORMAT, "players": setup.players, "rules": stored_options(setup.rules)}
-    np.savez_compressed(file := io.BytesIO(), weights=weights, about=np.array(json.dumps(about)))
+    np.savez_compressed(file := io.BytesIO(), weights=weights.astype(STORED), about=np.array(json.dumps(about)))
     return file.getvalue()
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from impar_sim.errors import InputError, unknown
-from impar_sim.reporting.charts import against_field, match, tournament
+from impar_sim.reporting.charts import against_field, learning, match, tournament
 from impar_sim.reporting.drawing import WIDTH
 from impar_sim.results.kinds import MatchResult, Result
 
@@ -30,6 +30,8 @@ CHARTS: dict[str, dict[str, Chart]] = {
     "compare": {"path": against_field.path, "win_rates": against_field.paired_rates},
     "sweep": {"curves": against_field.curves},
     "tune": {"history": against_field.history, "win_rates": against_field.paired_rates},
+    "train": {"curve": learning.curve},
+    "exploit": {"curve": learning.curve},
 }
 
 

@@ -1,0 +1,247 @@
+"""The evaluator, master, and training."""
+
+import json
+
+import naive
+import numpy as np
+import pytest
+from conftest import ROOT
+
+import impar_sim
+from impar_sim import Game, InputError, match
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.table import new_stop_flag
+from impar_sim.evaluation import network
+from impar_sim.evaluation.evaluator import desk_for, opinion_of
+from impar_sim.learning import classroom, examples, fitting, training
+from impar_sim.learning.lessons import Lesson, give, player_with
+from impar_sim.running.batch import Batch
+from impar_sim.strategies import thinking
+from impar_sim.strategies.models import FOLDER, SHIPPED, read_model
+
+SMALL = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "rack_order": "sorted", "target": 20}
+
+
+def examples_of(setup, games, among_equals=True, seat=1):
+    """From a table of masters. Also the first entry's results."""
+    weights, rows = SHIPPED.weights_for(setup), games * examples.most_examples(setup)
+    room = examples.Examples(np.zeros((rows, examples.LISTS), np.int16), np.zeros((rows, examples.NUMBERS), np.float32))
+    lineup = tuple(int(each != seat) for each in range(setup.players))
+    batch = Batch((player_with(weights, setup),) * 2, lineup, setup.rules, 99, games, fixed_seats=True)
+    count = give(Lesson(batch, weights, among_equals), room, new_stop_flag())
+    return examples.Examples(room.lists[:count], room.numbers[:count])
+
+
+@pytest.mark.parametrize("order", ["shuffled", "sorted"])
+def test_the_evaluator_is_calibrated_at_a_table_of_masters(order):
+    setup = Setup(4, impar_sim.Rules(rack_order=order))
+    records = list(impar_sim.record(["master"] * 4, 1500, seed=99, rules=setup.rules, fixed_seats=True))
+    found, won = examples_of(setup, len(records)), []
+    for record in records:
+        plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]
+        shares = [((1 + place) % 4 in record["winners"]) / len(record["winners"]) for place in range(4)]
+        won += [shares] * (len(plays) + sum("names" in play for play in plays) + 2)
+    said, won = found.numbers[:, examples.OPINION :][:, :4], np.array(won)
+    assert said.shape == won.shape and said.sum(axis=1) == pytest.approx(1, abs=1e-5)
+    for level in (0.1, 0.3, 0.5, 0.7, 0.9):
+        near = abs(said - level) < 0.1
+        assert won[near].mean() == pytest.approx(said[near].mean(), abs=0.04)
+
+
+def test_targets_are_for_the_right_seat_and_agree_with_the_records():
+    setup = Setup(3, impar_sim.Rules(rack_order="sorted", rounds=1))
+    records = list(impar_sim.record(["master"] * 3, 20, seed=99, rules=setup.rules, fixed_seats=True))
+    found = examples_of(setup, 20)
+    starts = np.cumsum(
+        [
+            sum(1 + ("names" in play) for each in record["rounds"][0]["disputes"] for play in each["plays"])
+            for record in records
+        ]
+    )
+    assert starts[-1] == len(found.lists)
+    for record, last in zip(records, found.numbers[starts - 1, examples.TARGET :], strict=True):
+        if record["rounds"][0]["disputes"][-1]["plays"][-1]["seat"] != 1:  # so that the last tile is known
+            assert last[:3].tolist() == pytest.approx(
+                [(seat in record["winners"]) / len(record["winners"]) for seat in (1, 2, 0)]
+            )
+            assert last[network.POINTS :][:3].tolist() == [record["totals"][seat] for seat in (1, 2, 0)]
+
+
+def test_the_slopes_are_those_of_the_loss():
+    setup = Setup(4, impar_sim.Rules())
+    lists, numbers = (each[70] for each in examples_of(setup, 1))
+    weights, generator = SHIPPED.weights_for(setup).copy(), np.random.default_rng(1)
+    wanted = numbers[examples.TARGET :]
+    wanted[:4], wanted[network.POINTS :] = [0, 0, 1, 0], 9
+
+    def passed(weights):
+        units, slopes = np.zeros(network.UNITS, np.float32), np.zeros_like(weights)
+        fitting.add_slopes(weights, lists, numbers, units, units * 0, slopes)
+        return units, slopes
+
+    units, slopes = passed(weights)
+    points = slice(network.RAW + network.POINTS, network.RAW + network.POINTS + 4)
+
+    def loss(weights):
+        moved, scored = passed(weights)[0], numbers[examples.SCORED + network.POINTS :][:4]
+        errors = moved[points] - (9 - scored) / weights[network.SPREAD]
+        moved[points] = units[points]  # the chances lean on the points, but do not train them
+        network._put_chances(moved, 4)
+        return float((errors**2).sum() / 2 - fitting.CHANCE_WEIGHT * np.log(moved[network.OPINION + 2]))
+
+    layers = [network.FIRST, network.SECOND, network.THIRD, network.FOURTH, network.WEIGHTS]
+    for start, stop in zip(layers, layers[1:], strict=False):
+        step = np.zeros_like(weights)
+        step[start:stop] = 1e-4 * np.sign(slopes[start:stop]) * generator.random(stop - start)
+        assert loss(weights + step) - loss(weights - step) == pytest.approx(2 * slopes @ step, rel=0.05)
+
+
+def test_a_solved_endgame_agrees_with_the_oracle():
+    """With two players and every tile known, the best play of both is a plain minimax."""
+
+    def minimax(racks, leader, table, current, scores):
+        if len(table) == 2:
+            turn, points = naive.outcome(table, rules)
+            leader, table, current = (leader + turn) % 2, [], None
+            scores = [score + points * (seat == leader) for seat, score in enumerate(scores)]
+            if not racks[0]:
+                return (0 in naive.winners([scores])) / len(naive.winners([scores]))
+        mover = (leader + len(table)) % 2
+        return (min if mover else max)(
+            minimax([[each for each in rack if each != tile] for rack in racks], leader, [*table, tile], colour, scores)
+            for tile in naive.playable(racks[mover], current)
+            for colour in naive.next_colours([*table, tile], current, rules)
+        )
+
+    given = {"colours": 2, "top_value": 4, "tiles_each": 4, "rack_order": "sorted", "rounds": 1}
+    rules, weights, results = naive.settled(2, given), SHIPPED.weights_for(Setup(2, impar_sim.Rules())), set()
+    for deal in range(8):
+        view = Game(2, given, deal=deal).view()
+        best = minimax([list(view.unseen), list(view.tiles(1))], 0, [], None, [0, 0])
+        assert thinking.solved(desk_for(view, weights, False), view.lookahead, np.array([1e6]))[1][0] == best
+        results.add(best)
+    assert len(results) > 1
+
+
+@pytest.mark.parametrize("order", ["shuffled", "sorted"])
+def test_thinking_is_the_same_in_python_and_changes_the_play(order):
+    thinker, options = (
+        impar_sim.get_strategy("master:think=1"),
+        {"seed": 1, "rules": {"rack_order": order, "rounds": 1}},
+    )
+    compiled, python, quick = (
+        [each["rounds"] for each in impar_sim.record([player, "random", "random"], 6, **options)]
+        for player in (thinker, thinker.interpreted(), "master")
+    )
+    assert compiled == python != quick
+
+
+def test_the_shipped_models_are_small_and_pin_their_games():
+    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 5e6
+    assert {(each.players, each.rules.rack_order) for each in SHIPPED.setups} == {
+        (players, order) for players in range(2, 7) for order in ("shuffled", "sorted")
+    }
+    stored = json.loads((ROOT / "tests" / "fixtures" / "model-2.json").read_text())
+    lineup = [f"master:model={ROOT / 'tests' / 'fixtures' / 'model-2.npz'}"] * 3
+    assert [each["totals"] for each in impar_sim.record(lineup, 30, seed=1, rules=SMALL, fixed_seats=True)] == stored
+
+
+@pytest.mark.parametrize("order", ["shuffled", "sorted"])
+def test_master_beats_counters_at_every_table(order):
+    for players in range(2, 7):
+        result = match(["master"] + ["counter"] * (players - 1), 1500, seed=5, rules={"rack_order": order})
+        assert result.table.win_rate_low[0] > 1 / players
+
+
+def test_a_plugin_can_lean_on_master():
+    master = impar_sim.get_strategy("master")
+
+    @impar_sim.strategy
+    def follower(view):
+        return master(view)
+
+    assert match([follower, "random"], 20, seed=1).by_seat.equals(match([master, "random"], 20, seed=1).by_seat)
+    for strategy in (master, follower):
+        with pytest.raises(InputError, match="impar-sim train --players 3 --rule points=sum --out model.npz"):
+            match([strategy, "random", "random"], rules={"points": "sum"})
+
+
+def test_training_learns_a_variant(tmp_path, cli):
+    rules = [word for name, value in SMALL.items() for word in ("--rule", f"{name}={value}")]
+    words = ["train", "--players", 3, *rules, "--games", "15k", "--seed", 1, "--out", "new/m.npz"]
+    result = json.loads(cli(*words, "--format", "json").stdout)
+    assert [row["field"] for row in result["table"]] == ["random", "counter"] and result[
+        "strategy"
+    ] == "master:model=new/m.npz"
+    assert result["curve"][1]["win_rate_high"] < 1 / 3 < result["table"][1]["win_rate_low"]
+    assert [file.name for file in (tmp_path / "new").iterdir()] == ["m.npz"] and "--force" in cli(
+        *words, status=2
+    ).stderr
+    player = f"master:model={tmp_path / 'new' / 'm.npz'}"
+    assert match([player, "counter", "counter"], 3000, seed=2, rules=SMALL).table.win_rate_low[0] > 1 / 3
+    assert "opinion" in impar_sim.advise(Game(3, SMALL), samples=9, seed=1, model=tmp_path / "new" / "m.npz").table
+    with pytest.raises(InputError, match=r"was trained for players=3, .*target=20, and this game has players=4"):
+        match([player] * 4)
+
+
+def test_one_seed_gives_one_model_whatever_the_workers_and_interruptions(tmp_path, monkeypatch, caplog):
+    def trained(name, **options):
+        return impar_sim.train(3, out=tmp_path / name, games=400, rules=SMALL, **options)
+
+    def fails_once(*arguments):
+        if next(calls) == 4:
+            raise KeyboardInterrupt
+        return fitting.fitted(*arguments)
+
+    calls = iter(range(99))
+    monkeypatch.setattr(classroom, "fitted", fails_once)
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
+    with pytest.raises(KeyboardInterrupt):
+        trained("a.npz", workers=1)
+    resumed = trained("a.npz", workers=3)
+    whole = trained("b.npz", seed=resumed.seed, workers=2)
+    assert "going on from" in caplog.text and resumed.curve.equals(whole.curve) and resumed.table.equals(whole.table)
+    assert np.array_equal(*(read_model(tmp_path / name)[0] for name in ("a.npz", "b.npz")))
+    whole.save(tmp_path / "saved")
+    assert repr(impar_sim.load(tmp_path / "saved")) == repr(whole) and impar_sim.report(tmp_path / "saved").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda found: found.pop("about"), "is not a model"),
+        (lambda found: found.update(weights=found["weights"][:-1]), "damaged"),
+        (lambda found: found["weights"].put(999, np.nan), "damaged"),
+        (lambda found: found["weights"].put(network.PLAYERS, 99), "damaged"),
+        (lambda found: found.update(weights=np.array([print])), "plain numbers"),
+        (lambda found: found.update(about=str(found["about"]).replace('"format": 2', '"format": 9')), "upgrade"),
+    ],
+)
+def test_a_damaged_model_is_refused(change, message, tmp_path):
+    found, file = dict(np.load(FOLDER / "4-sorted.npz")), tmp_path / "model.npz"
+    change(found)
+    np.savez(file, **found)
+    with pytest.raises(InputError, match=message):
+        impar_sim.get_strategy(f"master:model={file}")
+    file.write_bytes(file.read_bytes()[:-99])
+    with pytest.raises(InputError, match="damaged"):
+        impar_sim.get_strategy(f"master:model={file}")
+
+
+def test_exploit_beats_a_plugin_in_a_job_and_calls_it_a_lower_bound(write, tmp_path):
+    write("mine.py", "import impar_sim\n@impar_sim.strategy\ndef mine(view):\n    return view.moves[0]\n")
+    job = write(
+        "job.toml",
+        'plugins = "mine.py"\nseed = 1\n[[experiment]]\nname = "a"\nkind = "exploit"\nstrategy = "mine"\ngames = 500\ntest_games = 800',
+    )
+    (row,) = impar_sim.run(job, tmp_path / "out")["a"].table.itertuples()
+    assert row.gain_low > 0.15 and row.gain == pytest.approx(row.win_rate - 0.25) and row.strategy == "mine"
+    assert "lower bound" in (tmp_path / "out" / "index.html").read_text("utf-8")
+
+
+def test_advice_has_the_evaluators_opinion_where_a_model_suits():
+    game = Game()
+    advice, view = impar_sim.advise(game, "duck", me="duck", samples=9, seed=1), game.view()
+    now = opinion_of(desk_for(view, SHIPPED.weights_for(game._state.setup), True), view.lookahead)[0]
+    assert advice.table.opinion.max() == pytest.approx(now, abs=0.03) and "evaluator" in repr(advice)
+    assert "opinion" not in impar_sim.advise(Game(4, {"ties": "first"}), samples=9, seed=1).table
