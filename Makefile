@@ -22,9 +22,9 @@ wheel: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py $(PARTS)
 
-# About an hour on two cores. It goes on if it is stopped.
+# About 45 minutes on two cores. It goes on if it is stopped.
 models: .venv/has-package
-	$(BIN)/python benchmarks/train_models.py
+	$(BIN)/python benchmarks/train_models.py build/models
 
 # It plays into build/, so that an interrupted study resumes and the committed one stays whole meanwhile.
 study: .venv/has-package

@@ -1,32 +1,37 @@
-"""Train the models that ship with the package, in place.
+"""Train the models that ship with the package.
 
-    python benchmarks/train_models.py [PLAYERS-ORDER ...] [--scale 1.0]
+    python benchmarks/train_models.py FOLDER
 
-Unlike `impar-sim train`, it gives some lessons under the rulebook's other readings, which these models also serve.
+For each rack order it learns the game of four from nothing. Each table size goes on from that, with some lessons under
+the rulebook's other readings. What is already in FOLDER is not trained again, and each model is copied into the package.
 """
 
-import argparse
+import shutil
+import sys
+from pathlib import Path
 
 from impar_sim.experiments.train import Train
-from impar_sim.strategies.models import FOLDER
+from impar_sim.strategies.models import FOLDER, read_model
 
-SEED = 14
-GAMES = {2: 250_000, 3: 250_000, 4: 1_000_000, 5: 250_000, 6: 250_000}
+FIRST_GAMES = 500_000
+GAMES = {2: 150_000, 3: 200_000, 5: 200_000, 6: 200_000, 4: 600_000}
 
 
-def main() -> None:
-    names = [f"{players}-{order}" for players in GAMES for order in ("shuffled", "sorted")]
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="PLAYERS-ORDER", default=names)
-    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of games")
-    options = parser.parse_args()
-    for name in options.names:
-        players, order = name.split("-")
-        games, rules = round(GAMES[int(players)] * options.scale), {"rack_order": order}
-        training = Train(players, out=FOLDER / f"{name}.npz", games=games, force=True, seed=SEED, rules=rules)
-        training.every_reading = True
+def trained(file: Path, players: int, order: str, games: int, start: Path | None = None) -> Path:
+    if not file.exists():
+        training = Train(players, out=file, games=games, seed=14 if start else 1, rules={"rack_order": order})
+        if start:
+            training.start, training.every_reading = read_model(start)[0], True
         print(training.run(), end="\n\n", flush=True)
+    return file
+
+
+def main(folder: Path) -> None:
+    for players, games in GAMES.items():
+        for order in ("shuffled", "sorted"):
+            first = trained(folder / f"first-{order}.npz", 4, order, FIRST_GAMES)
+            shutil.copy(trained(folder / f"{players}-{order}.npz", players, order, games, first), FOLDER)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

@@ -33,11 +33,11 @@ class Learning(Experiment[R]):
     """What `train` and `exploit` share: a training, and measuring its player on deals that it never saw."""
 
     setup: Setup
-    every_reading = False
+    every_reading = False  # whether some lessons are under the rulebook's other readings
 
     def set_course(self, field: list[Player] | None, games: Count | None) -> None:
         """Against a field it starts from a shipped model, if one suits."""
-        self.field = field
+        self.field, self.start = field, SHIPPED.weights_for(self.setup) if field else None
         known = [player for player in map(Player, map(resolve, YARDSTICKS)) if player.suits(self.setup)]
         self.fields = (
             [field] if field else [[self.cast.add(each.strategy)] * (self.setup.players - 1) for each in known]
@@ -56,8 +56,8 @@ class Learning(Experiment[R]):
             return [{"trained_games": games} | row for row in rows]
 
         syllabus = Syllabus(self.setup, self.field, self.seed, self.every_reading)
-        start, began = SHIPPED.weights_for(self.setup) if self.field else None, time.perf_counter()
-        weights, curve = Training(syllabus, self.train_games, start, checkpoint).run(runner.threads, runner.bar, look)
+        training, began = Training(syllabus, self.train_games, self.start, checkpoint), time.perf_counter()
+        weights, curve = training.run(runner.threads, runner.bar, look)
         weights = weights.astype(STORED).astype(np.float32)  # what is measured is what a file keeps
         runner.seconds += time.perf_counter() - began
         return weights, curve + look(weights, self.train_games)

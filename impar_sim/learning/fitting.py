@@ -54,7 +54,7 @@ class Fit(NamedTuple):
     squares: np.ndarray
 
 
-def first_weights(setup: Setup, generator: np.random.Generator) -> np.ndarray:
+def first_weights(generator: np.random.Generator) -> np.ndarray:
     weights = np.zeros(WEIGHTS, np.float32)
     for start, stop, size in (
         (FIRST, SECOND, 0.08),
@@ -65,17 +65,21 @@ def first_weights(setup: Setup, generator: np.random.Generator) -> np.ndarray:
         weights[start:stop] = generator.uniform(-size, size, stop - start)
     weights[FIRST + inputs.KEEPS_COLOUR * WIDE : SECOND] = 0  # in case they are never met
     weights[FOURTH:].reshape(-1, OUTPUTS)[:, :POINTS] = 0
-    weights[:4] = setup.players, setup.rules.rack_order == "sorted", setup.round_spread, setup.round_mean
     return weights
+
+
+def for_game(weights: np.ndarray, setup: Setup) -> np.ndarray:
+    """The same network, with the facts of this game."""
+    facts = setup.players, setup.rules.rack_order == "sorted", setup.round_spread, setup.round_mean
+    return np.concatenate([np.float32(facts), weights[len(facts) :]])
 
 
 def fitted(fit: Fit, examples: Examples, order: np.ndarray, rate: float) -> Fit:
     """After one pass through the examples with these indexes."""
     fit = Fit(*map(aligned, fit))
-    arrays = (*fit, slopes := aligned(np.zeros(WEIGHTS, np.float32)), *examples, order)
+    arrays = (*fit, aligned(np.zeros(WEIGHTS, np.float32)), *examples, order)
     request = np.array([each.ctypes.data for each in arrays], np.int64)
     call(kernel(fit_examples, ()), request.ctypes.data, len(order), round(rate / _RATE_UNIT))
-    del slopes
     return fit
 
 

@@ -19,13 +19,13 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.files import write_atomically
 from impar_sim.learning.classroom import Classroom, Term, result_of
-from impar_sim.learning.fitting import Fit, first_weights
+from impar_sim.learning.fitting import Fit, first_weights, for_game
 from impar_sim.learning.lessons import Syllabus
 from impar_sim.native.cache import platform
 from impar_sim.running.progress import Bar
 
 LESSONS, LESSON_PLAYS = 16, 4600  # in a term, and in a lesson
-RATE, RATE_FROM_A_MODEL = 2e-3, 7e-4  # at its highest; it falls evenly to nothing
+RATE, RATE_FROM_A_MODEL = 2e-3, 1e-3  # at its highest; it falls evenly to nothing
 USUAL_PLAYS, SLOW = 30_000_000, 100
 WARMING_TERMS = 3
 LOOKS = 10  # points of the learning curve, before the last
@@ -64,7 +64,8 @@ class Training:
     def __init__(self, syllabus: Syllabus, games: int, start: np.ndarray | None, checkpoint: Path | None) -> None:
         self._syllabus, self._games, self._checkpoint = syllabus, games, checkpoint
         self._rate = RATE if start is None else RATE_FROM_A_MODEL
-        self._start = first_weights(syllabus.setup, np.random.default_rng(syllabus.seed)) if start is None else start
+        start = first_weights(np.random.default_rng(syllabus.seed)) if start is None else start
+        self._start = for_game(start, syllabus.setup)
         usual = max(1, round(LESSON_PLAYS / plays_in_a_game(syllabus.setup)))
         self._lesson_games = min(usual, max(1, games // (LESSONS * LOOKS)))
         self._terms = math.ceil(games / (LESSONS * self._lesson_games))

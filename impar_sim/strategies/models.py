@@ -89,9 +89,5 @@ def read_model(path: str | PathLike[str]) -> tuple[np.ndarray, Setup]:
     return weights, setup
 
 
-def shipped_file(players: int, order: str) -> Path:
-    return FOLDER / f"{players}-{order}.npz"
-
-
 _shipped = [read_model(file) for file in sorted(FOLDER.glob("*.npz"))]
 SHIPPED = Model([weights for weights, _ in _shipped], [setup for _, setup in _shipped], "shipped")
