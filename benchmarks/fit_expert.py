@@ -24,7 +24,7 @@ from impar_sim.authoring.player import Player
 from impar_sim.running.batch import Batch, entries_of
 from impar_sim.running.chunks import play_chunk
 from impar_sim.strategies.expert import WEIGHTS_FILE, best_move
-from impar_sim.strategies.features import describe
+from impar_sim.strategies.features import ROWS, describe
 from impar_sim.strategies.network import BY_COLOUR, BY_MOVE, INPUTS, NARROW, OUTPUT, SECOND, WIDTH
 
 FIRST_SEED = 9_000_000_000
@@ -62,7 +62,8 @@ def labeller(
 ) -> Move:
     """Writes down each move's features and result. Row 0 of `out` counts the rows used."""
     table = numba.carray(floats_at(out), (room, COLUMNS))
-    used, rows = int(table[0, 0]), describe(view, memory)
+    used, rows = int(table[0, 0]), np.zeros((ROWS, INPUTS), np.float32)
+    describe(view, memory, rows)
     if used + len(rows) < room:
         for row, move in enumerate(view.moves):
             for column in range(INPUTS):

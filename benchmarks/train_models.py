@@ -3,7 +3,7 @@
     python benchmarks/train_models.py FOLDER
 
 For each rack order it learns the game of four from nothing. Each table size goes on from that, with some lessons under
-the rulebook's other readings. What is already in FOLDER is not trained again, and each model is copied into the package.
+the rulebook's other readings. What is already in FOLDER is not trained again. Each is copied into the package.
 """
 
 import shutil

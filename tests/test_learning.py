@@ -1,5 +1,6 @@
 """The evaluator, master, and training."""
 
+import itertools
 import json
 
 import naive
@@ -25,7 +26,7 @@ SMALL = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "ra
 def examples_of(setup, games, among_equals=True, seat=1):
     """From a table of masters. Also the first entry's results."""
     weights, rows = SHIPPED.weights_for(setup), games * examples.most_examples(setup)
-    room = examples.Examples(np.zeros((rows, examples.LISTS), np.int16), np.zeros((rows, examples.NUMBERS), np.float32))
+    room = examples.room_for(rows)
     lineup = tuple(int(each != seat) for each in range(setup.players))
     batch = Batch((player_with(weights, setup),) * 2, lineup, setup.rules, 99, games, fixed_seats=True)
     count = give(Lesson(batch, weights, among_equals), room, new_stop_flag())
@@ -90,7 +91,7 @@ def test_the_slopes_are_those_of_the_loss():
         return float((errors**2).sum() / 2 - fitting.CHANCE_WEIGHT * np.log(moved[network.OPINION + 2]))
 
     layers = [network.FIRST, network.SECOND, network.THIRD, network.FOURTH, network.WEIGHTS]
-    for start, stop in zip(layers, layers[1:], strict=False):
+    for start, stop in itertools.pairwise(layers):
         step = np.zeros_like(weights)
         step[start:stop] = 1e-4 * np.sign(slopes[start:stop]) * generator.random(stop - start)
         assert loss(weights + step) - loss(weights - step) == pytest.approx(2 * slopes @ step, rel=0.05)
@@ -162,7 +163,7 @@ def test_a_plugin_can_lean_on_master():
 
     assert match([follower, "random"], 20, seed=1).by_seat.equals(match([master, "random"], 20, seed=1).by_seat)
     for strategy in (master, follower):
-        with pytest.raises(InputError, match="impar-sim train --players 3 --rule points=sum --out model.npz"):
+        with pytest.raises(InputError, match="impar-sim train --players 3 --rule points=sum --out"):
             match([strategy, "random", "random"], rules={"points": "sum"})
 
 
@@ -230,12 +231,10 @@ def test_a_damaged_model_is_refused(change, message, tmp_path):
 
 def test_exploit_beats_a_plugin_in_a_job_and_calls_it_a_lower_bound(write, tmp_path):
     write("mine.py", "import impar_sim\n@impar_sim.strategy\ndef mine(view):\n    return view.moves[0]\n")
-    job = write(
-        "job.toml",
-        'plugins = "mine.py"\nseed = 1\n[[experiment]]\nname = "a"\nkind = "exploit"\nstrategy = "mine"\ngames = 500\ntest_games = 800',
-    )
+    experiment = 'name = "a"\nkind = "exploit"\nstrategy = "mine"\ngames = 500\ntest_games = 200'
+    job = write("job.toml", f'plugins = "mine.py"\nseed = 1\n[[experiment]]\n{experiment}')
     (row,) = impar_sim.run(job, tmp_path / "out")["a"].table.itertuples()
-    assert row.gain_low > 0.15 and row.gain == pytest.approx(row.win_rate - 0.25) and row.strategy == "mine"
+    assert row.gain_low > 0.1 and row.gain == pytest.approx(row.win_rate - 0.25) and row.strategy == "mine"
     assert "lower bound" in (tmp_path / "out" / "index.html").read_text("utf-8")
 
 

@@ -36,7 +36,7 @@ class Classroom:
 
     def __init__(self, workers: int) -> None:
         self._pool, self._stop = ThreadPoolExecutor(workers), new_stop_flag()
-        self._rooms = [Examples(np.empty(0), np.empty(0))] * 2
+        self._rooms = [examples.room_for(0)] * 2
 
     def play(self, lessons: Sequence[Lesson]) -> Term:
         for lesson in lessons:  # so that compiling is done on this thread, where an error is heard at once
@@ -47,10 +47,9 @@ class Classroom:
             [0] + [each.batch.stop * examples.most_examples(each.batch.setup) for each in lessons]
         )
         room = self._rooms.pop(0)
-        if len(room.lists) < size:
-            room = Examples(
-                np.zeros((2 * size, examples.LISTS), np.int16), np.zeros((2 * size, examples.NUMBERS), np.float32)
-            )
+        room = (
+            room if len(room.lists) >= size else examples.room_for(2 * size)
+        )  # pages that are never used cost nothing
         self._rooms.append(room)
         parts = [Examples(room.lists[start:], room.numbers[start:]) for start in starts]
         return Term(

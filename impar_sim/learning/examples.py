@@ -37,6 +37,10 @@ class Examples(NamedTuple):
     numbers: np.ndarray
 
 
+def room_for(count: int) -> Examples:
+    return Examples(np.zeros((count, LISTS), np.int16), np.zeros((count, NUMBERS), np.float32))
+
+
 def most_examples(setup: Setup) -> int:
     """In one game: its plays, its namings and the ends of its rounds."""
     return setup.rules.rounds * (setup.players * setup.tiles_each + setup.colours + 1)

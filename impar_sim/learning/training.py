@@ -39,12 +39,15 @@ def plays_in_a_game(setup: Setup) -> float:
     return setup.players * setup.tiles_each * (min(rounds, 0.5 + 0.8 * target / setup.round_mean) if target else rounds)
 
 
+def is_slow(player: Player) -> bool:
+    return bool(player.interpreted or player.depth or player.strategy.params.get("think"))
+
+
 def usual_games(setup: Setup, field: Sequence[Player]) -> int:
     """The default effort: about the same time under any rules, and far fewer games against a slow field."""
-    slow = any(player.interpreted or player.depth or player.strategy.params.get("think") for player in field)
     # A play costs more where there are more tiles that one's own may be.
     cost = plays_in_a_game(setup) * (0.9 + 0.05 * (setup.bag_size - setup.players * setup.tiles_each))
-    return int(float(f"{USUAL_PLAYS / cost / (SLOW if slow else 1):.2g}"))
+    return int(float(f"{USUAL_PLAYS / cost / (SLOW if any(map(is_slow, field)) else 1):.2g}"))
 
 
 @dataclass

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numba.core import cgutils
-from numba.np.arrayobj import populate_array
 
 
 def aligned(values: np.ndarray) -> np.ndarray:
@@ -18,6 +17,8 @@ def aligned(values: np.ndarray) -> np.ndarray:
 
 def emit_array(context: Any, builder: Any, kind: Any, data: Any, shape: Sequence[Any]) -> Any:
     """A C-ordered array on memory that it does not own."""
+    from numba.np.arrayobj import populate_array  # slow to import, and needed only when compiling
+
     size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
     strides = [cgutils.intp_t(size)]
     for side in shape[:0:-1]:

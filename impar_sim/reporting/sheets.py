@@ -92,7 +92,7 @@ def _curve(result: TrainResult | ExploitResult) -> tuple[str, pd.DataFrame]:
     """Against the field that is hardest to beat."""
     field = result.curve.field.iloc[result.table.win_rate.argmin()]
     rows = result.curve[result.curve.field == field][["trained_games", "win_rate", "win_rate_low", "win_rate_high"]]
-    return f"Learning curve, against {named(field, result.cheaters)}", rows
+    return f"Learning curve, without search, against {named(field, result.cheaters)}", rows
 
 
 def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from impar_sim import Move, View, strategy
-from impar_sim.strategies.features import describe
-from impar_sim.strategies.network import evaluate
+from impar_sim.strategies.features import ROWS, describe
+from impar_sim.strategies.network import INPUTS, evaluate
 
 WEIGHTS_FILE = Path(__file__).with_name("expert.npy")
 WEIGHTS = np.load(WEIGHTS_FILE)  # one network for each [players - 3, sorted racks]
 
 
 def network_for(view: View) -> np.ndarray:
-    if view.top_value != 10 or view.colours > 5 or view.players < 3:
+    if view.top_value != 10 or view.colours > 5 or view.players < 3 or view.tiles_each > 12:
         raise ValueError("expert was fitted to the rulebook's game; counter and tips play every variant")
     return WEIGHTS[view.players - 3, int(view.sorted_racks)]
 
@@ -27,7 +27,8 @@ def cost_of(rows: np.ndarray, row: int, move: Move, network: np.ndarray) -> floa
 
 
 def best_move(view: View, network: np.ndarray, memory: bool) -> Move:
-    rows = describe(view, memory)
+    rows = np.zeros((ROWS, INPUTS), np.float32)
+    describe(view, memory, rows)
     best, best_cost = 0, np.inf
     for row, move in enumerate(view.moves):
         cost = cost_of(rows, row, move, network)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from impar_sim import Tiles, View
-from impar_sim.strategies.network import BY_COLOUR, BY_MOVE, INPUTS
+from impar_sim.strategies.network import BY_COLOUR, BY_MOVE
 
+ROWS = 13
 Racks = tuple[Tiles, Tiles, Tiles, Tiles, Tiles]
 _SHARE = np.array([0.0] + [1 / count for count in range(1, 51)])  # 1 / count, and 0 for none
 
@@ -57,8 +58,8 @@ def lowest_sum(pools: Racks, count: int, allowed: Tiles, cap: int) -> int:
     return total
 
 
-def describe(view: View, memory: bool) -> np.ndarray:
-    """A row of INPUTS numbers for each of `view.moves`, then one spare row.
+def describe(view: View, memory: bool, rows: np.ndarray) -> None:
+    """Fill a row for each of `view.moves`. `rows` are ROWS of INPUTS zeros, and the last is spare.
 
     The columns that all moves share are filled in the first row only, and those that the moves of one colour
     share are filled for position 0 only.
@@ -66,11 +67,10 @@ def describe(view: View, memory: bool) -> np.ndarray:
     racks, moves = racks_in_turn(view), view.moves
     theirs = racks[0] | racks[1] | racks[2] | racks[3] | racks[4]
     mine = view.unseen if memory else view.out_of_sight
-    rows = np.zeros((len(moves) + 1, INPUTS), np.float32)
     describe_table(view, rows, racks, theirs, mine)
     rows[0, 19] = memory
 
-    later, dangers = view.players - 1 - view.turn, len(moves)
+    later, dangers = view.players - 1 - view.turn, len(rows) - 1
     ten_chance, ten_points, ten_known = 0.0, 0.0, False
     pools, unit = racks, 0.0
     for row, move in enumerate(moves):
@@ -123,7 +123,6 @@ def describe(view: View, memory: bool) -> np.ndarray:
         rows[row, BY_MOVE + 13] = len(against.below(rest.lowest)) * 0.25
         rows[row, BY_MOVE + 14] = len(against.above(rest.highest)) * 0.25
         rows[row, BY_MOVE + 15] = danger * min(against.total * _SHARE[len(against)] if against else 5.0, mean) * 0.2
-    return rows
 
 
 def describe_table(view: View, rows: np.ndarray, racks: Racks, theirs: Tiles, mine: Tiles) -> None:

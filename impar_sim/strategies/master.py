@@ -8,9 +8,10 @@ from impar_sim import Move, View, strategy
 from impar_sim.evaluation import network
 from impar_sim.evaluation.evaluator import Desk, best_move, desk_for
 from impar_sim.strategies.models import SHIPPED
-from impar_sim.strategies.thinking import thoughtful_move
+from impar_sim.strategies.thinking import rivals_of, thoughtful_move, worths_of
 
 POSITIONS_PER_THINK = 100.0
+HUNTING_SAMPLES, HUNTING_TRUST = 8, 0.6  # for each move; and in them, against the evaluator
 
 
 def desk_with(view: View, model: np.ndarray) -> Desk:
@@ -39,3 +40,17 @@ def pupil(view: View, strays: float = 0.0, model: Any = SHIPPED) -> Move:
     if view.random() < strays:
         return view.moves[view.random_below(len(view.moves))]
     return best_move(desk_with(view, model), view.lookahead)[0]
+
+
+@strategy
+def hunter(view: View, me: Any = pupil, field: Any = pupil, model: Any = SHIPPED) -> Move:
+    """master, when it knows its opponents' strategy. It plays its best few moves out against that."""
+    worths = worths_of(desk_with(view, model), view.lookahead)
+    rivals = rivals_of(worths)
+    best, most = rivals[0], -np.inf
+    for index in rivals if len(rivals) > 1 else rivals[:0]:
+        found = view.roll_out(view.moves[index], me, field, HUNTING_SAMPLES).win_chance
+        worth = HUNTING_TRUST * found + (1 - HUNTING_TRUST) * worths[index]
+        if worth > most:
+            best, most = index, worth
+    return view.moves[best]

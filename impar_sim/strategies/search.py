@@ -7,7 +7,8 @@ import numpy as np
 
 from impar_sim import Move, View, strategy
 from impar_sim.strategies.expert import cost_of, expert, network_for
-from impar_sim.strategies.features import describe
+from impar_sim.strategies.features import ROWS, describe
+from impar_sim.strategies.network import INPUTS
 from impar_sim.strategies.opponents import chance_of_care
 from impar_sim.strategies.reference import random
 
@@ -62,7 +63,9 @@ def search(view: View, budget: int = 900, me: Any = expert, careful: Any = exper
 
 def expert_costs(view: View, reach: float) -> np.ndarray:
     """By move, how many points worse than the best expert thinks it, or infinity if that is beyond `reach`."""
-    rows, network, moves = describe(view, True), network_for(view), view.moves
+    rows = np.zeros((ROWS, INPUTS), np.float32)
+    network, moves = network_for(view), view.moves
+    describe(view, True, rows)
     costs, lowest = np.zeros(len(moves)), np.inf
     for row, move in enumerate(moves):
         costs[row] = cost_of(rows, row, move, network)

@@ -29,10 +29,7 @@ def thoughtful_move(desk: Desk, ahead: Lookahead, work: float) -> Move:
         move, _ = solved(desk, ahead, left)
         if left[0] >= 0:
             return move
-    moves = ahead.moves
-    worths = np.zeros(len(moves))
-    for index, move in enumerate(moves):
-        worths[index] = worth_to_mover(desk, ahead, opinion_after(desk, ahead, move))
+    moves, worths = ahead.moves, worths_of(desk, ahead)
     rivals = rivals_of(worths)
     best, most = rivals[0], -np.inf
     for index in rivals if len(rivals) > 1 else rivals[:0]:
@@ -41,6 +38,14 @@ def thoughtful_move(desk: Desk, ahead: Lookahead, work: float) -> Move:
         if worth > most:
             best, most = index, worth
     return moves[best]
+
+
+def worths_of(desk: Desk, ahead: Lookahead) -> np.ndarray:
+    """By move, looking one play ahead."""
+    worths = np.zeros(len(ahead.moves))
+    for index, move in enumerate(ahead.moves):
+        worths[index] = worth_to_mover(desk, ahead, opinion_after(desk, ahead, move))
+    return worths
 
 
 def rivals_of(worths: np.ndarray) -> list[int]:

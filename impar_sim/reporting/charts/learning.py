@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from impar_sim.reporting.charts.win_rates import RATE
-from impar_sim.reporting.drawing import as_percent, band, colour_of, dress, label_ends, level_line, short
+from impar_sim.reporting.drawing import INK, as_percent, band, colour_of, dress, label_ends, level_line, short
 from impar_sim.reporting.phrases import estimate_in, estimates, marked, sign_of
 from impar_sim.results.kinds import ExploitResult, TrainResult
 
@@ -18,6 +18,9 @@ def curve(result: TrainResult | ExploitResult, ax: Axes) -> float:
     for field, rows in result.curve.groupby("field", sort=False):
         band(ax, rows.trained_games, estimates(rows), colour_of(field))
         ends.append((rows.win_rate.iloc[-1], f"against {short(field)}", colour_of(field)))
+    if isinstance(result, ExploitResult):
+        band(ax, [result.arguments["games"]], [estimate_in(row)], INK)
+        ends.append((row.win_rate, f"with {row.method}", INK))
     ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     as_percent(ax.yaxis)

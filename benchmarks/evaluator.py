@@ -1,0 +1,65 @@
+"""How well the evaluator is calibrated, and master against expert at each table, as in docs/learning.md.
+
+    python benchmarks/evaluator.py
+
+The seed is not one that any model was trained on. It takes about three minutes on two cores.
+"""
+
+import numpy as np
+
+import impar_sim
+from impar_sim.analysis.intervals import Estimate, normal_quantile
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.table import new_stop_flag
+from impar_sim.learning import examples
+from impar_sim.learning.lessons import Lesson, give, player_with
+from impar_sim.reporting.phrases import estimate_in, percent
+from impar_sim.running.batch import Batch
+from impar_sim.strategies.models import SHIPPED
+
+SEED, GAMES, ORDERS = 424_242, 3000, ("shuffled", "sorted")
+LEVELS, NEAR = (0.1, 0.3, 0.5, 0.7, 0.9), 0.03
+
+
+def said_and_won(setup: Setup) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each game between masters: the chances at each of its positions as seat 0 knew it, and the result."""
+    weights, seats = SHIPPED.weights_for(setup), range(setup.players)
+    room, lineup = examples.room_for(GAMES * examples.most_examples(setup)), tuple(min(seat, 1) for seat in seats)
+    batch = Batch((player_with(weights, setup),) * 2, lineup, setup.rules, SEED, GAMES, fixed_seats=True)
+    give(Lesson(batch, weights, among_equals=True), room, new_stop_flag())
+    found, start = [], 0
+    for record in impar_sim.record(["master" for _ in seats], GAMES, seed=SEED, rules=setup.rules, fixed_seats=True):
+        plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]
+        stop = start + len(plays) + sum("names" in play for play in plays) + len(record["rounds"]) - 1
+        won = np.isin(seats, record["winners"]) / len(record["winners"])
+        found.append((room.numbers[start:stop, examples.OPINION :][:, seats], won))
+        start = stop
+    return found
+
+
+def share_won(games: list[tuple[np.ndarray, np.ndarray]], level: float) -> str:
+    """The game is the unit of the interval."""
+    near = [(abs(said - level) < NEAR, won) for said, won in games]
+    wins, counts = np.array([((each * won).sum(), each.sum()) for each, won in near]).T
+    rate = wins.sum() / counts.sum()
+    half = normal_quantile() * np.sqrt(((wins - rate * counts) ** 2).sum()) / counts.sum()
+    return percent(Estimate(rate, rate - half, rate + half))
+
+
+def main() -> None:
+    print("| It says | " + " | ".join(f"{level:.0%}" for level in LEVELS) + " |\n|---" + "|--:" * len(LEVELS) + "|")
+    for order in ORDERS:
+        games = said_and_won(Setup(4, impar_sim.Rules(rack_order=order)))
+        print(f"| Won, {order} | {' | '.join(share_won(games, level) for level in LEVELS)} |", flush=True)
+    print("\n| Players | Fair share | Racks | One `master` among `expert`s | One `expert` among `master`s |")
+    print("|--:|--:|---|--:|--:|")
+    for players in range(3, 7):
+        for order in ORDERS:
+            lineups = [[one] + [others] * (players - 1) for one, others in (("master", "expert"), ("expert", "master"))]
+            results = [impar_sim.match(each, 30_000, seed=SEED, rules={"rack_order": order}) for each in lineups]
+            cells = " | ".join(percent(estimate_in(result.table.iloc[0])) for result in results)
+            print(f"| {players} | {1 / players:.1%} | {order} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
