@@ -22,7 +22,7 @@ wheel: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py $(PARTS)
 
-# About 45 minutes on two cores. It goes on if it is stopped.
+# About half an hour on two cores. It goes on if it is stopped.
 models: .venv/has-package
 	$(BIN)/python benchmarks/train_models.py build/models
 

@@ -14,7 +14,7 @@ from impar_sim.experiments.train import Train
 from impar_sim.strategies.models import FOLDER, read_model
 
 FIRST_GAMES = 500_000
-GAMES = {2: 150_000, 3: 200_000, 5: 200_000, 6: 200_000, 4: 600_000}
+GAMES = {3: 80_000, 2: 80_000, 5: 170_000, 6: 170_000, 4: 420_000}
 
 
 def trained(file: Path, players: int, order: str, games: int, start: Path | None = None) -> Path:

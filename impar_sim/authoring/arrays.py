@@ -23,7 +23,7 @@ from impar_sim.native.arrays import aligned
 
 UNNAMED = "array-"  # and some of its digest, for one that has no file
 _folder = contextvars.ContextVar("folder", default=Path())
-_unnamed: weakref.WeakValueDictionary[str, Array] = weakref.WeakValueDictionary()
+_unnamed: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
 
 
 @contextlib.contextmanager
@@ -57,12 +57,12 @@ class Array:
         self.digest = digest_of((values.dtype.name, values.shape, digest_of(self.values.tobytes())))
         self.label = label or f"{UNNAMED}{self.digest[:8]}"
         if not label:
-            _unnamed.setdefault(self.label, self)
+            _unnamed[id(self)] = self
 
     @staticmethod
     def known(given: Any) -> Any:
         """The label of an array that has no file stands for it, while it is in memory."""
-        return _unnamed.get(given, given) if isinstance(given, str) else given
+        return next((each for each in _unnamed.values() if isinstance(given, str) and each.label == given), given)
 
     def replaced_by(self, given: Any) -> Array:
         """The value that is given for a parameter whose default this is."""

@@ -70,7 +70,8 @@ def opinion_of(desk: Desk, ahead: Lookahead) -> Opinion:
             units[OPINION + place] = ahead.share(seat_of(view, ahead, place))
     else:
         list_dispute(view, ahead, desk.among_equals, desk.lists, DISPUTE_LIST)
-        put_standings(view, ahead, spread, np.float64(weights[network.MEAN]), units, network.STANDINGS)
+        mean = np.float64(weights[network.MEAN])
+        put_standings(view, ahead, desk.among_equals, spread, mean, units[network.STANDINGS :])
         dispute = network.sum_of_rows(weights, desk.lists, DISPUTE_LIST)
         current, led = current_and_led(view, ahead)
         for colour in range(view.colours):

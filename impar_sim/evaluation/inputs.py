@@ -46,8 +46,8 @@ ALL_UNDER = _rows(_SHARES)  # the chance of that, if they played at random
 KEEPS_COLOUR, LEFT_LEADS, NEVER_NAMES, AMONG_EQUALS = (_rows() for _ in range(4))
 
 # The standings are 16 numbers. By place: how far behind the leader, in units of the luck that is left, and how near
-# to a target. UNIT is a round's spread in those units.
-BEHIND, LAST_ROUND, UNIT, NEARNESS, ONE, NUMBERS = 0, 6, 7, 8, 15, 16
+# to a target. UNIT is a round's spread in those units. EQUALS_TO_COME grows with the play that is left among equals.
+BEHIND, LAST_ROUND, UNIT, NEARNESS, EQUALS_TO_COME, ONE, NUMBERS = 0, 6, 7, 8, 14, 15, 16
 FAR_BEHIND = 12.0
 
 
@@ -144,7 +144,9 @@ def list_dispute(view: View, ahead: Lookahead, among_equals: bool, lists: np.nda
 
 
 @inlined
-def put_standings(view: View, ahead: Lookahead, spread: float, mean: float, numbers: np.ndarray, start: int) -> None:
+def put_standings(
+    view: View, ahead: Lookahead, among_equals: bool, spread: float, mean: float, numbers: np.ndarray
+) -> None:
     """`spread` and `mean` are those of a player's points in a round, roughly."""
     least, most, rest = 1 << 30, 0, ahead.disputes_left / view.tiles_each
     for seat in range(view.players):
@@ -155,8 +157,7 @@ def put_standings(view: View, ahead: Lookahead, spread: float, mean: float, numb
     unit = 1 / math.sqrt(to_come + rest + 0.02)
     for place in range(view.players):
         score = ahead.score(seat_of(view, ahead, place))
-        numbers[start + BEHIND + place] = min((score - least) / spread * unit / FAR_BEHIND, 1.0)
-        numbers[start + NEARNESS + place] = (
-            min(max(1 - (view.target - score) / (2 * mean), 0.0), 1.5) if view.target else 0.0
-        )
-    numbers[start + LAST_ROUND], numbers[start + UNIT], numbers[start + ONE] = to_come == 0, unit / 4, 1.0
+        numbers[BEHIND + place] = min((score - least) / spread * unit / FAR_BEHIND, 1.0)
+        numbers[NEARNESS + place] = min(max(1 - (view.target - score) / (2 * mean), 0.0), 1.5) if view.target else 0.0
+    numbers[LAST_ROUND], numbers[UNIT], numbers[ONE] = to_come == 0, unit / 4, 1.0
+    numbers[EQUALS_TO_COME] = 2 * min(1 / unit, 3.0) if among_equals else 0.0

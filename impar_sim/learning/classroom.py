@@ -14,6 +14,7 @@ from impar_sim.learning.lessons import Lesson, give
 from impar_sim.running.chunks import prepare
 
 T = TypeVar("T")
+REPEATS = 5  # of each example between rounds: they are few, and every earlier round leans on them
 
 
 class Term(NamedTuple):
@@ -61,7 +62,9 @@ class Classroom:
 
         def work() -> Fit:
             parts = [start + np.arange(count.result()) for start, count in zip(term.starts, term.counts, strict=True)]
-            return fitted(fit, term.room, generator.permutation(np.concatenate(parts)), rate)
+            used = np.concatenate(parts)
+            between = used[term.room.lists[used, examples.NEXT] == examples.NEW_DEAL]
+            return fitted(fit, term.room, generator.permutation(np.concatenate([used, *[between] * REPEATS])), rate)
 
         return self._pool.submit(work)
 

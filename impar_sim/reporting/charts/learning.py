@@ -12,7 +12,7 @@ from impar_sim.results.kinds import ExploitResult, TrainResult
 def curve(result: TrainResult | ExploitResult, ax: Axes) -> float:
     row = result.table.iloc[result.table.win_rate.argmin()]
     name = marked(short(row.field if isinstance(result, TrainResult) else row.strategy), bool(result.cheaters))
-    verdict = ("not clearly more than", "more than", "less than")[sign_of(estimate_in(row), row.fair_share)]
+    verdict = ("not clearly more than", "more than", "less than")[sign_of(estimate_in(row), 1 / result.players)]
     dress(ax, f"Against {name} it wins {row.win_rate:.1%}, {verdict} its fair share", "games of training", RATE)
     ends = [level_line(ax, row.fair_share, "fair share")]
     for field, rows in result.curve.groupby("field", sort=False):
