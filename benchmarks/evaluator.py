@@ -12,9 +12,8 @@ from impar_sim.analysis.intervals import Estimate, normal_quantile
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.table import new_stop_flag
 from impar_sim.learning import examples
-from impar_sim.learning.lessons import Lesson, give, player_with
+from impar_sim.learning.lessons import games_of_equals, give
 from impar_sim.reporting.phrases import estimate_in, percent
-from impar_sim.running.batch import Batch
 from impar_sim.strategies.models import SHIPPED
 
 SEED, GAMES, ORDERS = 424_242, 3000, ("shuffled", "sorted")
@@ -24,9 +23,8 @@ LEVELS, NEAR = (0.1, 0.3, 0.5, 0.7, 0.9), 0.03
 def said_and_won(setup: Setup) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each game between masters: the chances at each of its positions as seat 0 knew it, and the result."""
     weights, seats = SHIPPED.weights_for(setup), range(setup.players)
-    room, lineup = examples.room_for(GAMES * examples.most_examples(setup)), tuple(min(seat, 1) for seat in seats)
-    batch = Batch((player_with(weights, setup),) * 2, lineup, setup.rules, SEED, GAMES, fixed_seats=True)
-    give(Lesson(batch, weights, among_equals=True), room, new_stop_flag())
+    room = examples.room_for(GAMES * examples.most_examples(setup))
+    give(games_of_equals(weights, setup, SEED, range(GAMES)), room, new_stop_flag())
     found, start = [], 0
     for record in impar_sim.record(["master" for _ in seats], GAMES, seed=SEED, rules=setup.rules, fixed_seats=True):
         plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]

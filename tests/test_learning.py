@@ -15,35 +15,32 @@ from impar_sim.engine.table import new_stop_flag
 from impar_sim.evaluation import network
 from impar_sim.evaluation.evaluator import desk_for, opinion_of
 from impar_sim.learning import classroom, examples, fitting, training
-from impar_sim.learning.lessons import Lesson, give, player_with
-from impar_sim.running.batch import Batch
+from impar_sim.learning.lessons import games_of_equals, give
 from impar_sim.strategies import thinking
 from impar_sim.strategies.models import FOLDER, SHIPPED, read_model
 
 SMALL = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "rack_order": "sorted", "target": 20}
 
 
-def examples_of(setup, games, among_equals=True, seat=1):
-    """From a table of masters. Also the first entry's results."""
-    weights, rows = SHIPPED.weights_for(setup), games * examples.most_examples(setup)
-    room = examples.room_for(rows)
-    lineup = tuple(int(each != seat) for each in range(setup.players))
-    batch = Batch((player_with(weights, setup),) * 2, lineup, setup.rules, 99, games, fixed_seats=True)
-    count = give(Lesson(batch, weights, among_equals), room, new_stop_flag())
-    return examples.Examples(room.lists[:count], room.numbers[:count])
+def examples_of(setup, games):
+    """From the deals from `games` up to twice that, at a table of masters, as seat 1 knew them. Also their records."""
+    room = examples.room_for(games * examples.most_examples(setup))
+    count = give(games_of_equals(SHIPPED.weights_for(setup), setup, 99, range(games, 2 * games)), room, new_stop_flag())
+    records = impar_sim.record(["master"] * setup.players, 2 * games, seed=99, rules=setup.rules, fixed_seats=True)
+    return examples.Examples(room.lists[:count], room.numbers[:count]), list(records)[games:]
 
 
 @pytest.mark.parametrize("order", ["shuffled", "sorted"])
 def test_the_evaluator_is_calibrated_at_a_table_of_masters(order):
     setup = Setup(4, impar_sim.Rules(rack_order=order))
-    records = list(impar_sim.record(["master"] * 4, 1500, seed=99, rules=setup.rules, fixed_seats=True))
-    found, won = examples_of(setup, len(records)), []
+    (found, records), won = examples_of(setup, 1500), []
     for record in records:
         plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]
         shares = [((1 + place) % 4 in record["winners"]) / len(record["winners"]) for place in range(4)]
         won += [shares] * (len(plays) + sum("names" in play for play in plays) + 2)
     said, won = found.numbers[:, examples.OPINION :][:, :4], np.array(won)
     assert said.shape == won.shape and said.sum(axis=1) == pytest.approx(1, abs=1e-5)
+    assert found.numbers[:, examples.SCORED :][:, :4] == pytest.approx(won)
     for level in (0.1, 0.3, 0.5, 0.7, 0.9):
         near = abs(said - level) < 0.1
         assert won[near].mean() == pytest.approx(said[near].mean(), abs=0.04)
@@ -51,8 +48,7 @@ def test_the_evaluator_is_calibrated_at_a_table_of_masters(order):
 
 def test_targets_are_for_the_right_seat_and_agree_with_the_records():
     setup = Setup(3, impar_sim.Rules(rack_order="sorted", rounds=1))
-    records = list(impar_sim.record(["master"] * 3, 20, seed=99, rules=setup.rules, fixed_seats=True))
-    found = examples_of(setup, 20)
+    found, records = examples_of(setup, 20)
     starts = np.cumsum(
         [
             sum(1 + ("names" in play) for each in record["rounds"][0]["disputes"] for play in each["plays"])
@@ -70,8 +66,8 @@ def test_targets_are_for_the_right_seat_and_agree_with_the_records():
 
 def test_the_slopes_are_those_of_the_loss():
     setup = Setup(4, impar_sim.Rules())
-    lists, numbers = (each[70] for each in examples_of(setup, 1))
-    weights, generator = SHIPPED.weights_for(setup).copy(), np.random.default_rng(1)
+    lists, numbers = (each[70] for each in examples_of(setup, 1)[0])
+    weights, generator = fitting.for_game(SHIPPED.weights_for(setup), setup), np.random.default_rng(1)
     wanted = numbers[examples.TARGET :]
     wanted[:4], wanted[network.POINTS :] = [0, 0, 1, 0], 9
 
@@ -87,7 +83,7 @@ def test_the_slopes_are_those_of_the_loss():
         moved, scored = passed(weights)[0], numbers[examples.SCORED + network.POINTS :][:4]
         errors = moved[points] - (9 - scored) / weights[network.SPREAD]
         moved[points] = units[points]  # the chances lean on the points, but do not train them
-        network._put_chances(moved, 4)
+        network._put_chances(weights, moved)
         return float((errors**2).sum() / 2 - fitting.CHANCE_WEIGHT * np.log(moved[network.OPINION + 2]))
 
     layers = [network.FIRST, network.SECOND, network.THIRD, network.FOURTH, network.WEIGHTS]

@@ -6,6 +6,7 @@ That needs few games to learn, and an output for each seat corrects it.
 """
 
 import itertools
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +23,10 @@ WIDE, MIDDLE, NARROW, OUTPUTS = 128, 64, 32, 16
     vectors(np.float32, width) for width in (WIDE, MIDDLE, NARROW, OUTPUTS)
 )
 
-# The weights start with facts about the game. The last row of the third and fourth layers is their bias.
-PLAYERS, SORTED, SPREAD, MEAN = range(4)
+# The weights start with facts about the game, and a calibration for a table of equals: three terms that add to the
+# sharpness, and three that are taken from one's own logit.
+# The last row of the third and fourth layers is their bias.
+PLAYERS, SORTED, SPREAD, MEAN, CALIBRATION = range(5)
 _LAYERS = (16, inputs.ROWS * WIDE, (2 * WIDE + NUMBERS) * MIDDLE, (MIDDLE + 1) * NARROW, (NARROW + 1) * OUTPUTS)
 FIRST, SECOND, THIRD, FOURTH, WEIGHTS = itertools.accumulate(_LAYERS)
 
@@ -100,14 +103,26 @@ def finish(weights: np.ndarray, units: np.ndarray) -> None:
     for unit in range(NARROW):
         raw = raw + read_outputs(weights, FOURTH + unit * OUTPUTS) * units[THIRD_UNITS + unit]
     write(units, RAW, raw)
-    _put_chances(units, int(weights[PLAYERS]))
+    _put_chances(weights, units)
 
 
 @inlined
-def _put_chances(units: np.ndarray, players: int) -> None:
+def calibration_term(terms: np.ndarray, last_round: Any, unit: Any) -> Any:
+    """It differs in the last round, and with how much of that is left. `last_round` and `unit` are standings."""
+    return np.float64(terms[0]) + last_round * (np.float64(terms[1]) + np.float64(terms[2]) / (16 * unit * unit))
+
+
+@inlined
+def _put_chances(weights: np.ndarray, units: np.ndarray) -> None:
+    players, stretch, shift = int(weights[PLAYERS]), 1.0, 0.0
+    if units[STANDINGS + inputs.EQUALS_TO_COME] > 0:
+        last_round, unit = np.float64(units[STANDINGS + inputs.LAST_ROUND]), np.float64(units[STANDINGS + inputs.UNIT])
+        stretch += calibration_term(weights[CALIBRATION:], last_round, unit)
+        shift += calibration_term(weights[CALIBRATION + 3 :], last_round, unit)
     sharpness, best, total = USUAL_SHARPNESS + np.float64(units[RAW + SHARPNESS]), -np.inf, 0.0
     for place in range(players):
-        units[OPINION + place] = CORRECTION * np.float64(units[RAW + place]) - sharpness * deficit(units, place)
+        logit = CORRECTION * np.float64(units[RAW + place]) - sharpness * deficit(units, place)
+        units[OPINION + place] = stretch * logit - shift * (place == 0)
         best = max(best, np.float64(units[OPINION + place]))
     for place in range(players):
         # (1 + x/256)**256 stands in for exp(x), whose last digit differs between platforms.

@@ -17,6 +17,7 @@ from impar_sim.experiments.base import Experiment, R, Shared, as_function, deals
 from impar_sim.experiments.cast import Field
 from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import Count, switch
+from impar_sim.learning.calibration import calibrated
 from impar_sim.learning.lessons import Syllabus, player_with
 from impar_sim.learning.training import LOOKS, Training, seed_in, usual_games
 from impar_sim.results.kinds import TrainResult
@@ -26,6 +27,7 @@ from impar_sim.strategies.models import SHIPPED, STORED, Model, as_file
 
 YARDSTICKS = ("builtin.random", "builtin.counter", "builtin.expert")
 CURVE_SHARE, TEST_SHARE = 200, 20  # one game in so many, for each field at each look, and at the end
+CALIBRATION_SHARE = 15
 CURVE_STREAM = 1
 
 
@@ -118,6 +120,7 @@ class Train(Learning[TrainResult]):
     def play(self, runner: Runner) -> TrainResult:
         self.out.parent.mkdir(parents=True, exist_ok=True)
         weights, curve = self.learn(runner, self.checkpoint)
+        weights = calibrated(weights, self.setup, self.seed, self.train_games // CALIBRATION_SHARE, runner.threads)
         check_replaceable(self.out, self.force)
         write_atomically(self.out, as_file(weights, self.setup))
         table = self.measure(runner, player_with(weights, self.setup), self.test_deals)

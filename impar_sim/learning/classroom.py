@@ -24,6 +24,11 @@ class Term(NamedTuple):
     starts: list[int]
     counts: list[Future[int]]
 
+    def used(self) -> np.ndarray:
+        """The indexes of its examples, once it has ended."""
+        parts = zip(self.starts, self.counts, strict=True)
+        return np.concatenate([start + np.arange(result_of(count)) for start, count in parts])
+
 
 def result_of(future: Future[T]) -> T:
     """Wait in such a way that Ctrl-C is heard."""
@@ -45,7 +50,7 @@ class Classroom:
             kernel(examples.note_examples, facts_of(lesson.batch.setup))
         kernel(fit_examples, ())
         *starts, size = np.cumsum(
-            [0] + [each.batch.stop * examples.most_examples(each.batch.setup) for each in lessons]
+            [0] + [(each.batch.stop - each.batch.start) * examples.most_examples(each.batch.setup) for each in lessons]
         )
         room = self._rooms.pop(0)
         room = (
@@ -61,8 +66,7 @@ class Classroom:
         """It starts once the term's lessons have ended, ahead of any that are asked for later."""
 
         def work() -> Fit:
-            parts = [start + np.arange(count.result()) for start, count in zip(term.starts, term.counts, strict=True)]
-            used = np.concatenate(parts)
+            used = term.used()
             between = used[term.room.lists[used, examples.NEXT] == examples.NEW_DEAL]
             return fitted(fit, term.room, generator.permutation(np.concatenate([used, *[between] * REPEATS])), rate)
 

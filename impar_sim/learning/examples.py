@@ -26,7 +26,8 @@ LAMBDA = 0.65
 DISPUTE_LIST, LISTS = MAX_COLOURS * LIST, (MAX_COLOURS + 1) * LIST
 COLOURS, CURRENT, LED, NEXT = range(LISTS - 4, LISTS)
 GOES_ON, STRAYS, NEW_DEAL, ENDS = range(4)  # what NEXT may be
-# Its numbers. A target's points are by the end of the round, and SCORED has those that were already.
+# Its numbers. A target's points are by the end of the round, and SCORED has those that were already. Where
+# an opinion has its chances, SCORED has the game's result.
 STANDINGS, SCORED, OPINION, TARGET, NUMBERS = range(0, 5 * OUTPUTS, OUTPUTS)
 _WEIGHTS, _LISTS, _NUMBERS, _AMONG_EQUALS, COUNT = range(5)  # a request
 floats_at, shorts_at, words_at = array_reader(np.float32), array_reader(np.int16), array_reader(np.int64)
@@ -89,6 +90,8 @@ def _work_back(examples: Examples, first: int, last: int) -> None:
     numbers, surprise = examples.numbers, network.outputs(0.0)
     for index in range(last - 1, first - 1, -1):
         here, then = index * NUMBERS, examples.lists[index * LISTS + NEXT]
+        for place in range(POINTS):
+            numbers[here + SCORED + place] = numbers[last * NUMBERS + OPINION + place]
         if then == NEW_DEAL:
             write(numbers, here + TARGET, read_outputs(numbers, here + NUMBERS + TARGET))
             for place in range(POINTS, OUTPUTS):

@@ -69,9 +69,9 @@ def first_weights(generator: np.random.Generator) -> np.ndarray:
 
 
 def for_game(weights: np.ndarray, setup: Setup) -> np.ndarray:
-    """The same network, with the facts of this game."""
+    """The same network, with the facts of this game and no calibration."""
     facts = setup.players, setup.rules.rack_order == "sorted", setup.round_spread, setup.round_mean
-    return np.concatenate([np.float32(facts), weights[len(facts) :]])
+    return np.concatenate([facts, np.zeros(FIRST - len(facts)), weights[FIRST:]], dtype=np.float32)
 
 
 def fitted(fit: Fit, examples: Examples, order: np.ndarray, rate: float) -> Fit:

@@ -82,9 +82,18 @@ class Syllabus:
         return overridden(self.setup.rules, changes | {"rounds": int(generator.choice([1, 3, 6]))})
 
 
+def games_of_equals(weights: np.ndarray, setup: Setup, seed: int, deals: range, stream: int = 0) -> Lesson:
+    """A table of one model, as one seat knows it. That is seat 0 for the first deal, and moves on with each range."""
+    lineup = tuple(int(seat != deals.start // len(deals) % setup.players) for seat in range(setup.players))
+    cast = (player_with(weights, setup),) * 2
+    return Lesson(Batch(cast, lineup, setup.rules, seed, deals.stop, deals.start, stream, True), weights, True)
+
+
 def give(lesson: Lesson, room: Examples, stop: np.ndarray) -> int:
     """Play its games, fill the room with their examples, and return how many there are."""
     batch, request = lesson.batch, request_for(lesson.weights, room, lesson.among_equals)
     with blaming(batch, batch.entries):
-        set_table(batch, batch.entries, stop).play(range(0, batch.stop, batch.stop), [(note_examples, request)])
+        set_table(batch, batch.entries, stop).play(
+            range(batch.start, batch.stop, batch.stop), [(note_examples, request)]
+        )
     return int(request[COUNT])
