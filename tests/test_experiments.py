@@ -107,7 +107,7 @@ def test_tune_gains_on_fresh_deals():
         lambda: compare("simple", "duck", "longest", players=5, games=500, seed=1),
         lambda: sweep("simple", {"players": [3, 4], "name_low": [True, False]}, games=50, seed=1, fixed_seats=True),
         lambda: tune("tips", generations=1, trial_games=9, games=30, seed=1),
-        lambda: exploit("duck", players=3, games=20, seed=1),
+        lambda: exploit("duck", players=3, games=20, test_games=9, seed=1),
     ],
 )
 def test_results_are_saved_loaded_and_repeated_whole(experiment, tmp_path):

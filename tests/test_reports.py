@@ -47,7 +47,7 @@ def crowded():
     yield impar_sim.tournament(pool, players=3, games=1, max_lineups=300, seed=1)
     yield impar_sim.match(pool[:6], 1, seed=1, statistics=True, fixed_seats=True)
     yield impar_sim.compare(*pool[:2], games=1, seed=1)
-    yield impar_sim.exploit(pool[0], games=20, seed=1)
+    yield impar_sim.exploit(pool[0], games=20, test_games=1, seed=1)
     yield impar_sim.sweep(
         pool[0],
         {"rounds": [1, 2, 3], "players": [3, 4], "rack_order": "sorted,shuffled", "off_colour": "keeps,changes"},

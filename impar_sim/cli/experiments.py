@@ -138,7 +138,7 @@ def exploit(
     strategy: Subject,
     players: flag.Players = None,
     games: Effort = None,
-    test_games: Annotated[str | None, number("For the measurement. Default: a thirtieth of --games.")] = None,
+    test_games: Annotated[str | None, number("For the measurement. Default: a fifteenth of --games.")] = None,
 ) -> None:
     """Learn to beat a table of one strategy, and measure the gain."""
 

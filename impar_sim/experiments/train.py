@@ -19,7 +19,7 @@ from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import Count, switch
 from impar_sim.learning.calibration import calibrated
 from impar_sim.learning.lessons import Syllabus, player_with
-from impar_sim.learning.training import LOOKS, Training, seed_in, usual_games
+from impar_sim.learning.training import LOOKS, Training, is_slow, seed_in, usual_games
 from impar_sim.results.kinds import TrainResult
 from impar_sim.running.runner import Runner
 from impar_sim.strategies.master import master
@@ -27,6 +27,7 @@ from impar_sim.strategies.models import SHIPPED, STORED, Model, as_file
 
 YARDSTICKS = ("builtin.random", "builtin.counter", "builtin.expert")
 CURVE_SHARE, TEST_SHARE = 200, 20  # one game in so many, for each field at each look, and at the end
+LEAST_EFFORT = 40_000  # a shorter training is measured as if it were this long
 CALIBRATION_SHARE = 15
 CURVE_STREAM = 1
 
@@ -44,8 +45,13 @@ class Learning(Experiment[R]):
         self.fields = (
             [field] if field else [[self.cast.add(each.strategy)] * (self.setup.players - 1) for each in known]
         )
-        self.train_games = usual_games(self.setup, field or []) if games is None else read_games(games)
-        self.curve_deals = deals_for(self.train_games, CURVE_SHARE * self.setup.players)
+        self.train_games = usual_games(self.setup, field or [], self.start) if games is None else read_games(games)
+        self.curve_deals = self.deals_to_measure(CURVE_SHARE)
+
+    def deals_to_measure(self, share: int) -> int:
+        """One game for so many of training."""
+        effort = self.train_games if any(map(is_slow, self.field or ())) else max(self.train_games, LEAST_EFFORT)
+        return deals_for(effort, share * self.setup.players)
 
     def games_with(self, test_deals: int) -> int:
         return self.train_games + len(self.fields) * self.setup.players * (LOOKS * self.curve_deals + test_deals)
@@ -112,7 +118,7 @@ class Train(Learning[TrainResult]):
             len(opponents) + 1 if opponents else read_players(4 if players is None else players), self.rules
         )
         self.set_course(opponents, games)
-        self.test_deals = deals_for(self.train_games, TEST_SHARE * self.setup.players)
+        self.test_deals = self.deals_to_measure(TEST_SHARE)
         about: dict[str, Any] = {"players": self.setup.players, "out": str(out), "games": self.train_games}
         about["field"] = opponents and [player.label for player in opponents]
         self.plan(self.games_with(self.test_deals + self.curve_deals), [self.setup], **about)

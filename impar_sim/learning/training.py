@@ -43,11 +43,12 @@ def is_slow(player: Player) -> bool:
     return bool(player.interpreted or player.depth or player.strategy.params.get("think"))
 
 
-def usual_games(setup: Setup, field: Sequence[Player]) -> int:
-    """The default effort: about the same time under any rules, and far fewer games against a slow field."""
+def usual_games(setup: Setup, field: Sequence[Player], start: np.ndarray | None) -> int:
+    """The default effort: about the same time under any rules, but less from a model or against a slow field."""
     # A play costs more where there are more tiles that one's own may be.
     cost = plays_in_a_game(setup) * (0.9 + 0.05 * (setup.bag_size - setup.players * setup.tiles_each))
-    return int(float(f"{USUAL_PLAYS / cost / (SLOW if any(map(is_slow, field)) else 1):.2g}"))
+    plays = USUAL_PLAYS / (1 if start is None else 2) / (SLOW if any(map(is_slow, field)) else 1)
+    return int(float(f"{plays / cost:.2g}"))
 
 
 @dataclass
