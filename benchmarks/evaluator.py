@@ -2,7 +2,7 @@
 
     python benchmarks/evaluator.py
 
-The seed is not one that any model was trained on. It takes about three minutes on two cores.
+The seed is not one that any model was trained on. It takes about two minutes on two cores.
 """
 
 import numpy as np
@@ -54,7 +54,7 @@ def main() -> None:
     for players in range(3, 7):
         for order in ORDERS:
             lineups = [[one] + [others] * (players - 1) for one, others in (("master", "expert"), ("expert", "master"))]
-            results = [impar_sim.match(each, 30_000, seed=SEED, rules={"rack_order": order}) for each in lineups]
+            results = [impar_sim.match(each, 24_000, seed=SEED, rules={"rack_order": order}) for each in lineups]
             cells = " | ".join(percent(estimate_in(result.table.iloc[0])) for result in results)
             print(f"| {players} | {1 / players:.1%} | {order} | {cells} |", flush=True)
 

@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [PART ...] [--turns 5]
 
-The parts are baseline, thinking, variants, stepping, plugin, strategies, workers, scale, neighbours, start, cluster
-and release. All run by default.
+The parts are baseline, thinking, variants, stepping, plugin, strategies, searching, workers, scale, neighbours, start,
+cluster and release. All run by default.
 """
 
 import argparse
@@ -128,6 +128,15 @@ def strategies() -> Rows:
         yield f"`{name}` and 3 `random`, {order} : C with 4 `random`", match, in_c(4, "random"), "games/s"
 
 
+def searching() -> Rows:
+    for order in ("shuffled", "sorted"):
+        thinker, search = (
+            ours([name] + ["counter"] * 3, games, fixed_seats=False, rules={"rack_order": order})
+            for name, games in (("master:think=2", 400), ("search", 16))
+        )
+        yield f"`master:think=2` : `search`, each with 3 `counter`, {order}", thinker, search, "games/s"
+
+
 def workers() -> Rows:
     lineup = ["longest"] + ["random"] * 3
     yield "two workers : one", ours(lineup, 8_000_000, 2, False), ours(lineup, 4_000_000, 1, False), "games/s"
@@ -227,8 +236,8 @@ def shown(value: float) -> str:
 
 
 def main() -> None:
-    every = (baseline, thinking, variants, stepping, plugin, strategies, workers, scale, neighbours, start, cluster)
-    parts = {part.__name__: part for part in (*every, release)}
+    of_play = (baseline, thinking, variants, stepping, plugin, strategies, searching)
+    parts = {part.__name__: part for part in (*of_play, workers, scale, neighbours, start, cluster, release)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--turns", type=int, default=5)

@@ -2,7 +2,7 @@
 
     python benchmarks/strength.py [NAME ...] [--scale 1.0]
 
-The seed is not one that any strategy was fitted or tuned on. It takes about 10 minutes on two cores.
+The seed is not one that any strategy was fitted or tuned on. It takes about 12 minutes on two cores.
 """
 
 import argparse
@@ -13,13 +13,18 @@ from impar_sim.reporting.phrases import estimate_in, named, percent
 
 SEED = 424_242
 FIELDS = ("random", "counter", "expert")
-GAMES = {"search": (6000, 1000, 2000), "cheater": (400, 400, 400), "master:think=10": (10_000,) * 3}
+GAMES = {
+    "search": (6000, 1000, 2000),
+    "cheater": (400, 400, 400),
+    "master": (40_000,) * 3,
+    "master:think=2": (10_000,) * 3,
+}
 USUAL_GAMES = (200_000, 20_000, 20_000)  # against each field
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", default=[*BUILT_IN, "master:think=10"])
+    parser.add_argument("names", nargs="*", metavar="NAME", default=[*BUILT_IN, "master:think=2"])
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of games")
     options = parser.parse_args()
     print("| Strategy | Racks | " + " | ".join(f"Against `{field}`" for field in FIELDS) + " |\n|---|---|--:|--:|--:|")
