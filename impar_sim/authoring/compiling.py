@@ -31,8 +31,8 @@ from impar_sim.errors import InputError, RunError
 from impar_sim.native.cache import program
 from impar_sim.native.jit import INLINED, OPTIONS
 from impar_sim.native.linking import Program
+from impar_sim.native.pieces import IS_STRATEGY
 from impar_sim.native.recursion import mark_stack
-from impar_sim.native.strict import IS_STRATEGY, StrictCompiler
 
 _CHECKED = {**OPTIONS, "boundscheck": True, "error_model": "python"}
 # Bytes of code, with those of its calls, under which a helper is inlined. LLVM takes a call after many checks for rare.
@@ -131,6 +131,8 @@ class _Copier:
         return jitted
 
     def copy(self, original: Any, namespace: dict[str, Any], strategy: Strategy | None = None) -> Any:
+        from impar_sim.native.strict import StrictCompiler  # not needed for a start from the cache
+
         function = original.py_func if is_jitted(original) else original
         signatures, variables = fixed_types(original) if is_jitted(original) else ([], {})
         names, contents = names_in(function), cells_of(function)

@@ -24,7 +24,6 @@ from impar_sim.engine.view import Policy, View
 from impar_sim.errors import InputError, located, notice
 from impar_sim.native.linking import exception_of
 from impar_sim.native.memory import Callback
-from impar_sim.native.strict import Doubt
 
 _MOST_KEPT = 4096
 _arrived: dict[tuple[str, str, bool], "Player"] = {}
@@ -124,6 +123,8 @@ class Player:
         return policy_record(program.address, python.address, self.cheats, values), python
 
     def _note_handover(self, status: int) -> None:
+        from impar_sim.native.strict import Doubt  # not needed for a start from the cache
+
         kind, arguments = exception_of(status)
         reason = arguments[0] if kind is Doubt else f"its compiled code raises {kind.__name__}"
         self.slow_lines.add(f"{reason}, so some decisions are made in plain Python")

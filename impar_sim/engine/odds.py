@@ -40,7 +40,7 @@ def _even_means() -> np.ndarray:
 
 _chance = lookup("chances", _order_statistics())
 _even_mean = lookup("means", _even_means())
-_nth_value = lookup("values", (1 + np.argsort(-MEMBERS, axis=1, kind="stable")).astype(np.uint8))
+_nth_value = lookup("values", (1 + np.argsort(MEMBERS == 0, axis=1, kind="stable")).astype(np.uint8))
 _EVEN_ROWS = _SIDE * MAX_VALUE  # those with no tile under or over come first
 
 

@@ -12,6 +12,8 @@ from numba.core.compiler_machinery import register_pass
 
 from impar_sim.native.stack import StackLowering
 
+IS_STRATEGY = "__is_strategy__"  # in the globals of the function whose result goes to the engine
+
 
 class _NoEngine:
     """Numba's code generator, for a library that never reaches its execution engine."""
@@ -32,6 +34,12 @@ class Piece(codegen.JITCodeLibrary):
     def __init__(self, generator: Any, name: str) -> None:
         super().__init__(_NoEngine(generator), name)
         self.notes: list[str] = []  # on lines that are slow
+
+    def add_ir_module(self, module: Any) -> None:
+        for each in module.global_values:
+            if each.name.startswith(".const.array.data"):
+                each.align = 64  # so that no vector read from a strategy's table spans two cache lines
+        super().add_ir_module(module)
 
     def add_llvm_module(self, module: Any) -> None:
         self._final_module.link_in(module)

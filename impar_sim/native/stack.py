@@ -117,6 +117,7 @@ class StackLowering(lowering.Lower):
         cell = context.get_data_type(kind.dtype)
         with builder.goto_entry_block():
             cells = builder.alloca(ArrayType(cell, count))
+            cells.align = 64
         data, size = builder.bitcast(cells, cell.as_pointer()), context.get_abi_sizeof(cell)
         if fill:
             with cgutils.for_range(builder, cgutils.intp_t(count)) as loop:

@@ -21,12 +21,11 @@ from numba.np.numpy_support import as_dtype
 from impar_sim.native import rewriting
 from impar_sim.native.memory import F64, I64
 from impar_sim.native.origins import COMPARISONS, NUMBERS, OUTSIDE, PYTHON, OriginMap, Origins, operator_of
-from impar_sim.native.pieces import PieceCompiler, PieceLowering
+from impar_sim.native.pieces import IS_STRATEGY, PieceCompiler, PieceLowering
 from impar_sim.native.recursion import emit_too_deep
 from impar_sim.native.stack import StackLowering
 from impar_sim.native.symbols import emit_fact, emit_wish
 
-IS_STRATEGY = "__is_strategy__"  # in the globals of the function whose result goes to the engine
 _EXACT, _FITS = 2.0**53, 2.0**63 - 1024  # the whole numbers that a float holds, and the floats that an integer does
 _FLOAT32, _SINGLE = np.dtype(np.float32), llvm.FloatType()
 _IN_FLOAT32 = {operator.add: "fadd", operator.sub: "fsub", operator.mul: "fmul", operator.truediv: "fdiv"}
