@@ -41,12 +41,13 @@ class Learning(Experiment[R]):
     def set_course(self, field: list[Player] | None, games: Count | None) -> None:
         """Against a field it starts from a shipped model, if one suits."""
         self.field, self.start = field, SHIPPED.weights_for(self.setup) if field else None
-        known = [player for player in map(Player, map(resolve, YARDSTICKS)) if player.suits(self.setup)]
-        self.fields = (
-            [field] if field else [[self.cast.add(each.strategy)] * (self.setup.players - 1) for each in known]
-        )
+        self.fields = [field] if field else self._yardsticks()
         self.train_games = usual_games(self.setup, field or [], self.start) if games is None else read_games(games)
         self.curve_deals = self.deals_to_measure(CURVE_SHARE)
+
+    def _yardsticks(self) -> list[list[Player]]:
+        known = [player for player in map(Player, map(resolve, YARDSTICKS)) if player.suits(self.setup)]
+        return [[self.cast.add(each.strategy)] * (self.setup.players - 1) for each in known]
 
     def deals_to_measure(self, share: int) -> int:
         """One game for so many of training."""
@@ -54,7 +55,8 @@ class Learning(Experiment[R]):
         return deals_for(effort, share * self.setup.players)
 
     def games_with(self, test_deals: int) -> int:
-        return self.train_games + len(self.fields) * self.setup.players * (LOOKS * self.curve_deals + test_deals)
+        curve_deals = (LOOKS + 1) * self.curve_deals  # the last look is at the finished weights
+        return self.train_games + len(self.fields) * self.setup.players * (curve_deals + test_deals)
 
     def learn(self, runner: Runner, checkpoint: Path | None) -> tuple[np.ndarray, list[Row]]:
         """The weights, and the learning curve."""
@@ -121,7 +123,7 @@ class Train(Learning[TrainResult]):
         self.test_deals = self.deals_to_measure(TEST_SHARE)
         about: dict[str, Any] = {"players": self.setup.players, "out": str(out), "games": self.train_games}
         about["field"] = opponents and [player.label for player in opponents]
-        self.plan(self.games_with(self.test_deals + self.curve_deals), [self.setup], **about)
+        self.plan(self.games_with(self.test_deals), [self.setup], **about)
 
     def play(self, runner: Runner) -> TrainResult:
         self.out.parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,6 @@ from impar_sim.evaluation.evaluator import (
     worth_to_mover,
 )
 
-# Nearby values of these play about as well.
 TRUST = 0.9  # of what the search finds one choice further on, against the evaluator's own opinion there
 REACH = 0.04  # a move that the evaluator thinks this much chance worse than the best is not searched
 MOST_SEARCHED = 3
