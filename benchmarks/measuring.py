@@ -56,3 +56,10 @@ def timed(action: Callable[[], object]) -> float:
 def process(*words: object, **environment: str) -> Measure:
     run = [str(word) for word in words]
     return lambda: timed(lambda: subprocess.run(run, check=True, capture_output=True, env=os.environ | environment))
+
+
+def peak_memory(*words: object) -> Measure:
+    """In MiB. It runs under a small parent, because a child's peak starts from its parent's."""
+    report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, capture_output=True)\n"
+    run = [sys.executable, "-c", report + "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)", *map(str, words)]
+    return lambda: int(subprocess.check_output(run)) / (2**20 if sys.platform == "darwin" else 2**10)

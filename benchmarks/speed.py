@@ -2,27 +2,27 @@
 
     python benchmarks/speed.py [PART ...] [--turns 5]
 
-The parts are baseline, thinking, variants, stepping, plugin, strategies, searching, workers, scale, neighbours, start,
-cluster and release. All run by default.
+The parts are baseline, thinking, variants, stepping, plugin, strategies, searching, models, reviews, workers, scale,
+neighbours, start, cluster and release. All run by default.
 """
 
 import argparse
 import contextlib
+import functools
 import inspect
 import itertools
-import json
 import logging
 import operator
 import random
 import statistics
-import subprocess
 import sys
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 from against_release import release
-from measuring import COMMAND, HERE, PLAYS, SCRATCH, Measure, Rows, c_program, in_c, ours, process, timed
+from measuring import COMMAND, HERE, PLAYS, SCRATCH, Measure, Rows, c_program, in_c, ours, peak_memory, process, timed
+from models import models, reviews
 
 import impar_sim
 
@@ -147,20 +147,11 @@ def workers() -> Rows:
 
 
 def scale() -> Rows:
-    def run(games: str) -> tuple[float, float]:
-        words = [*COMMAND, "longest", "random", "random", "random", "--seed", "1", "--format", "json", "--games", games]
-        # A small parent, because a child's peak starts from its parent's.
-        report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:])\n"
-        report += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-        printed, _, peak = subprocess.run(
-            [sys.executable, "-c", report, *words], capture_output=True, text=True
-        ).stdout.rpartition("}")
-        peaks[games] = int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
-        return json.loads(printed + "}")["seconds"], peaks[games]
-
-    peaks: dict[str, float] = {}
-    yield "time for 1e8 games : 1e7", lambda: run("1e8")[0], lambda: run("1e7")[0], "s"
-    yield "peak memory for 1e8 games : 1e6", lambda: peaks["1e8"], lambda: run("1e6")[1], "MiB"
+    lineup = ["longest", "random", "random", "random"]
+    many, few = (functools.partial(timed, ours(lineup, games, 2, False)) for games in (10**8, 10**7))
+    yield "time for 1e8 games : 1e7", many, few, "s"
+    many, few = (peak_memory(*COMMAND, *lineup, "--games", games) for games in ("1e8", "1e6"))
+    yield "peak memory for 1e8 games : 1e6", many, few, "MiB"
 
 
 def neighbours() -> Rows:
@@ -236,7 +227,7 @@ def shown(value: float) -> str:
 
 
 def main() -> None:
-    of_play = (baseline, thinking, variants, stepping, plugin, strategies, searching)
+    of_play = (baseline, thinking, variants, stepping, plugin, strategies, searching, models, reviews)
     parts = {part.__name__: part for part in (*of_play, workers, scale, neighbours, start, cluster, release)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")

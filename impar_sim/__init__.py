@@ -1,7 +1,7 @@
 """Monte Carlo strategy analysis for Ímpar.
 
-The names in `__all__` are the public interface; the subpackages are internal. Each is imported on first use, so
-that `import impar_sim` is instant.
+The names in `__all__` are the public interface; `envs` is public too, and the other subpackages are internal. Each
+is imported on first use, so that `import impar_sim` is instant.
 """
 
 import importlib as _importlib
@@ -10,6 +10,7 @@ import typing as _typing
 from impar_sim.version import VERSION as __version__
 
 if _typing.TYPE_CHECKING:
+    from impar_sim.authoring.batches import Batch, batched
     from impar_sim.authoring.definition import Strategy, get_strategy, heuristic, strategy
     from impar_sim.authoring.plugins import load_plugin
     from impar_sim.engine.forecast import Forecast
@@ -21,12 +22,15 @@ if _typing.TYPE_CHECKING:
     from impar_sim.engine.view import Outcome, Policy, View
     from impar_sim.errors import InputError, RunError, StrategyError
     from impar_sim.experiments.advise import advise
+    from impar_sim.experiments.assess import assess
     from impar_sim.experiments.check import check
     from impar_sim.experiments.compare import compare
     from impar_sim.experiments.decide import decide
+    from impar_sim.experiments.decisions import decisions
     from impar_sim.experiments.exploit import exploit
     from impar_sim.experiments.match import match
     from impar_sim.experiments.record import record
+    from impar_sim.experiments.review import review
     from impar_sim.experiments.sweep import sweep
     from impar_sim.experiments.tournament import tournament
     from impar_sim.experiments.train import train
@@ -37,24 +41,28 @@ if _typing.TYPE_CHECKING:
     from impar_sim.reporting.report import report
     from impar_sim.results.answers import Advice, Check, Decision
     from impar_sim.results.kinds import (
+        AssessResult,
         CompareResult,
         ExploitResult,
         MatchResult,
         Result,
+        ReviewResult,
         SweepResult,
         TournamentResult,
         TrainResult,
         TuneResult,
     )
     from impar_sim.results.loading import Results, load
+    from impar_sim.web.serving import play
 
 # fmt: off
 __all__ = [
-    "Advice", "Check", "CompareResult", "Decision", "ExploitResult", "Forecast", "Game", "InputError", "Lookahead",
-    "MatchResult", "Move", "Odds", "Outcome", "Play", "Policy", "Position", "Result", "Results", "Rules", "RunError",
-    "Strategy", "StrategyError", "SweepResult", "Tile", "Tiles", "TournamentResult", "TrainResult", "TuneResult",
-    "View", "__version__", "advise", "check", "check_job", "compare", "decide", "exploit", "get_strategy", "heuristic",
-    "load", "load_plugin", "match", "record", "report", "run", "strategy", "sweep", "tournament", "train", "tune",
+    "Advice", "AssessResult", "Batch", "Check", "CompareResult", "Decision", "ExploitResult", "Forecast", "Game",
+    "InputError", "Lookahead", "MatchResult", "Move", "Odds", "Outcome", "Play", "Policy", "Position", "Result",
+    "Results", "ReviewResult", "Rules", "RunError", "Strategy", "StrategyError", "SweepResult", "Tile", "Tiles",
+    "TournamentResult", "TrainResult", "TuneResult", "View", "__version__", "advise", "assess", "batched", "check",
+    "check_job", "compare", "decide", "decisions", "exploit", "get_strategy", "heuristic", "load", "load_plugin",
+    "match", "play", "record", "report", "review", "run", "strategy", "sweep", "tournament", "train", "tune",
 ]
 # fmt: on
 
@@ -73,7 +81,7 @@ _MODULES = {
     "authoring.plugins": "load_plugin",
     "results.answers": "Advice Check Decision",
     "results.kinds": "Result CompareResult ExploitResult MatchResult SweepResult TournamentResult "
-    "TrainResult TuneResult",
+    "TrainResult TuneResult ReviewResult AssessResult",
     "results.loading": "Results load",
     "experiments.advise": "advise",
     "experiments.check": "check",
@@ -86,6 +94,11 @@ _MODULES = {
     "experiments.tournament": "tournament",
     "experiments.train": "train",
     "experiments.tune": "tune",
+    "experiments.review": "review",
+    "experiments.assess": "assess",
+    "experiments.decisions": "decisions",
+    "authoring.batches": "Batch batched",
+    "web.serving": "play",
     "reporting.report": "report",
     "jobs.running": "check_job run",
 }
@@ -93,6 +106,8 @@ _HOME = {name: module for module, names in _MODULES.items() for name in names.sp
 
 
 def __getattr__(name: str) -> _typing.Any:
+    if name == "envs":
+        return _importlib.import_module("impar_sim.envs")
     if name not in _HOME:
         raise AttributeError(f"module 'impar_sim' has no attribute {name!r}")
     globals()[name] = value = getattr(_importlib.import_module(f"impar_sim.{_HOME[name]}"), name)

@@ -41,6 +41,16 @@ def located(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from error.__cause__
 
 
+@contextlib.contextmanager
+def needs_extra(extra: str, what: str) -> Iterator[None]:
+    """For importing what the base install leaves out."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        fix = f'install the {extra} extra, as in pip install ".[{extra}]"'
+        raise InputError(f"{what} needs {str(error.name).partition('.')[0]}; {fix}") from None
+
+
 def brief(value: object) -> str:
     """A value as a message quotes it: never long enough to bury the message."""
     text = repr(value)

@@ -46,7 +46,11 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
 def read_text(path: Path, limit: int) -> str:
     """A file's text, from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
     with opened(path) as file:
-        data = file.read(limit + 1)
+        return text_in(file, path, limit)
+
+
+def text_in(file: io.BufferedReader, path: Path, limit: int) -> str:
+    data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes; split it")
     encoding = encoding_of(data)
@@ -119,6 +123,17 @@ def write_together(contents: Mapping[Path, Content]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file for a library to write, which replaces `path` only once it is whole."""
+    draft = _draft_of(path)
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: Content) -> None:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -52,3 +53,31 @@ def cli(tmp_path):
         return done
 
     return cli
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("install Chromium to test the pages")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page offline. It must load nothing else, raise nothing and fit the width."""
+    problems = []
+
+    def visit(path, width):
+        page = browser.new_context(viewport={"width": width, "height": 800}, offline=True).new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        return page
+
+    yield visit
+    assert problems == []

@@ -15,6 +15,7 @@ from impar_sim.engine import by_hand
 from impar_sim.engine import layout as at
 from impar_sim.engine.deciding import open_decision
 from impar_sim.engine.knowledge import survey
+from impar_sim.engine.observing import Rows, add_rows
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.table import Table
 from impar_sim.game.referee import after_naming, after_play
@@ -89,6 +90,9 @@ def answers(state, cast, lane, neighbour):
     survey(table.memory)
     policies = [player.policy(state.setup) for player in cast]
     found = [everything(open_decision(table.memory, lane), Policy(policies[0]))]
+    rows = Rows(1)
+    assert table.run(add_rows, rows.request.ctypes.data, 1 << lane)
+    found += [rows.observations.tolist(), rows.legal.tolist()]
     for player, policy in zip(cast, policies, strict=True):
         code = player._records[table.facts][0][0]
         assert call(int(code), table.memory, 1 << lane, policy) == at.DONE

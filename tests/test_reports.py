@@ -7,18 +7,22 @@ import shutil
 from urllib.parse import unquote
 
 import pytest
+from browsing import HOSTILE, WIDTHS, assert_readable
 from conftest import ROOT
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib import pyplot
 from matplotlib.text import Text
-from playwright.sync_api import sync_playwright
 
 import impar_sim
 from impar_sim.reporting.charts import charts_of
+from impar_sim.reporting.drawing import NARROW
 from impar_sim.reporting.findings import findings_of
+from impar_sim.reporting.lettering import shortened
+from impar_sim.reporting.sheets import sheets_of
+from impar_sim.reporting.verdicts import verdicts_of
 
 FIXTURES = ROOT / "tests" / "fixtures"
-HOSTILE = "<b onclick=x>a|b $x^$ *c* [d](e) `f` &amp;"
-WIDTHS = (1280, 360)
 
 
 def assert_legible(ax):
@@ -54,6 +58,9 @@ def crowded():
         games=1,
         seed=1,
     )
+    yield impar_sim.review(strategy=pool[0], games=4, seed=1)
+    yield impar_sim.review(next(impar_sim.record(pool[:6], seed=1)))
+    yield impar_sim.assess({"rounds": [1, 2], "off_colour": ["keeps"]}, strategy="random", games=9, seed=1)
     yield impar_sim.sweep("simple", {"name_low": [True, False], "stay_under": [True, False]}, games=1, seed=1)
 
 
@@ -63,6 +70,9 @@ def test_nothing_is_clipped_or_overlapping(results):
     for result in results():
         for chart in charts_of(result):
             assert_legible(result.plot(chart))
+            figure, ax = pyplot.subplots(figsize=(NARROW, 4), layout="constrained")
+            figure.set_figheight(charts_of(result)[chart](ax))
+            assert_legible(ax)
 
 
 def test_plot_uses_the_given_axes_and_keeps_text_as_text():
@@ -78,34 +88,8 @@ def test_plot_uses_the_given_axes_and_keeps_text_as_text():
 def test_sentences_say_when_an_interval_includes_no_effect():
     few, many = (findings_of(impar_sim.match(["simple"] + ["random"] * 5, games, seed=1)) for games in (12, 200_000))
     assert "no effect is shown" in few[0] and "no seat effect" in few[1]
-    assert re.match(r"simple wins .* above the fair share", many[0]) and many[1].startswith("Seat 2 wins most")
+    assert re.match(r"simple wins .* above the fair share", many[0]) and "seat 2 wins" in many[1]
     assert "includes no effect" in findings_of(impar_sim.compare("longest", "random", games=80, seed=1))[0]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("install Chromium to test the pages")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a page offline. It must load nothing else, raise nothing and fit the width."""
-    problems = []
-
-    def visit(path, width):
-        page = browser.new_context(viewport={"width": width, "height": 800}, offline=True).new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
-        page.goto(path.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        return page
-
-    yield visit
-    assert problems == []
 
 
 def test_a_report_stands_alone_and_keeps_text_as_text(visit, tmp_path, monkeypatch):
@@ -121,6 +105,7 @@ def test_a_report_stands_alone_and_keeps_text_as_text(visit, tmp_path, monkeypat
         assert (
             page.title() == page.inner_text("h1") == page.inner_text("h2") == HOSTILE and page.locator("b").count() == 0
         )
+        assert_readable(page)
         assert page.evaluate("[...document.images].filter(each => each.naturalWidth && each.alt).length") == 15
 
     from markdown_it import MarkdownIt
@@ -139,36 +124,99 @@ def test_the_replay_page_steps_through_a_game(visit, cli, tmp_path, width):
     (tmp_path / "games.jsonl").write_text(json.dumps(record))
     cli("replay", "games.jsonl", "--html", "game.html")
     page, first = visit(tmp_path / "game.html", width), record["rounds"][0]["disputes"][0]
-    assert page.locator(".tile").count() == 50 and record["seats"][0] in page.inner_text(".who")
+    assert page.locator(".tile:not(.empty)").count() == 50 and record["seats"][0] in page.inner_text(".own .who")
     page.click("#next")
     assert page.inner_text(".played .tile").split() == [first["plays"][0]["tile"][1:], page.inner_text(".played small")]
-    assert page.inner_text(".played small")[0] == first["plays"][0]["tile"][0]
+    assert (
+        "leader" in page.inner_text(".own .who")
+        and page.inner_text(".current").split()[-1][0].upper() == first["plays"][0]["tile"][0]
+    )
     page.click("#skip")
-    assert f"Seat {first['winner']} takes the dispute and scores {first['points']}" in page.inner_text("#status")
+    assert f"takes the dispute and scores {first['points']}" in page.inner_text("#status")
     page.select_option("#eyes", "2")
     assert (page.locator(".back").count(), page.locator(".tile").count()) == (11, 48)
+    page.press("#eyes", "ArrowRight")
+    assert (page.input_value("#eyes"), page.input_value("#step")) == ("2", "5")
     page.locator("#step").press("End")
-    assert [int(text.split()[-1]) for text in page.locator(".who").all_inner_texts()] == record["totals"]
+    rows = [list(map(int, row.locator("td").all_inner_texts())) for row in page.locator(".scores tr").all()[1:]]
+    assert rows == [
+        [*(each["scores"][seat] for each in record["rounds"]), total] for seat, total in enumerate(record["totals"])
+    ]
+    assert_readable(page)
 
 
-def test_the_study_is_what_its_results_say(visit, tmp_path):
-    stored = ROOT / "reports" / "study"
-    folder = shutil.copytree(stored, tmp_path / "study")
-    page = visit(impar_sim.report(folder), 360)
-    text = (folder / "README.md").read_text("utf-8")
-    assert text == (stored / "README.md").read_text("utf-8") and "cannot be answered" not in text
-    assert (
-        page.locator("img").count() >= 7
-        and (stored / "job.toml").read_bytes() == (ROOT / "reports" / "study.toml").read_bytes()
-    )
-    headlines = re.findall(r"(?m)^- \*\*.*\?\*\*.*", (ROOT / "README.md").read_text("utf-8"))
-    assert len(headlines) == 3 and all(line in text for line in headlines)
-    assert sum(path.stat().st_size for path in (ROOT / "reports").rglob("*")) < 5e6
-
-
-def test_a_study_says_which_experiment_it_lacks(tmp_path):
+def test_a_folder_that_asks_for_a_study_gets_a_report(tmp_path):
     folder = shutil.copytree(FIXTURES / "format-1", tmp_path / "run")
     (folder / "run.json").write_text(
         (folder / "run.json").read_text().replace('"report": "experiments"', '"report": "study"')
     )
-    assert "the job has no sweep of cheater" in impar_sim.report(folder).read_text("utf-8")
+    page = impar_sim.report(folder).read_text("utf-8")
+    assert page.count("<img") == page.count('<section id="part-') - 1 == 5
+
+
+def assert_one_verdict(result):
+    sentences, captions = findings_of(result), [sheet.caption for sheet in sheets_of(result)]
+    for number, (chart, verdict) in enumerate(verdicts_of(result).items()):
+        ax = result.plot(chart)
+        assert "".join(ax.get_title().split()) == "".join(verdict.claim.split())
+        assert not verdict.evidence or any(each.startswith(verdict.claim) for each in sentences)
+        assert number or (sentences[0].startswith(verdict.claim) and captions[0].endswith(verdict.claim))
+        pyplot.close(ax.figure)
+
+
+QUICK = st.sampled_from(["random", "longest", "duck", "simple"])
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(QUICK, min_size=3, max_size=4),
+    st.sampled_from([3, 300, 2000, 30_000]),
+    st.integers(0, 99),
+    st.integers(1, 3),
+)
+def test_sentence_title_and_table_agree_with_the_intervals(lineup, games, seed, rounds):
+    options = {"games": games, "seed": seed, "rules": {"rounds": rounds}}
+    match = impar_sim.match(lineup, statistics=True, **options)
+    tournament = impar_sim.tournament(["random", "longest", "duck"], players=3, **options)
+    for result in (
+        match,
+        tournament,
+        impar_sim.compare(*lineup[:2], **options),
+        impar_sim.sweep(lineup[0], {"players": [3, 4]}, **options),
+    ):
+        assert_one_verdict(result)
+    if winner := verdicts_of(match)["win_rates"].subject:
+        assert match.table.set_index("strategy").win_rate_low[winner] > 1 / len(lineup)
+    assert bool(verdicts_of(tournament)["ranking"].subject) == tournament.table.beats_next[0]
+
+
+def test_claims_go_no_further_than_the_games():
+    assert_one_verdict(impar_sim.match(["duck", "random", "random"], 2000, seed=9))
+    assert_one_verdict(impar_sim.tournament(["random", "longest", "duck", "simple"], games=10_000, seed=1))
+    few = impar_sim.tournament(["random", "longest", "duck", "simple"], games=200, seed=1)
+    assert verdicts_of(few)["alpha_rank"].subject is None and sheets_of(few)[0].rows[-1][-2:] == ["", ""]
+    (idle,) = findings_of(impar_sim.sweep("simple", {"step_down": [True, False]}, games=2000, seed=1))
+    assert idle.startswith("No setting") and idle.count("step_down=") == 1
+    level = impar_sim.match(["random"] * 6, 600, seed=1, statistics=True, rules={"rounds": 1, "tiles_each": 2})
+    assert "level on points" in verdicts_of(level)["margins"].claim
+    assert not any("leader goes on" in sheet.caption for sheet in sheets_of(level))
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_stay_apart_and_visible():
+    names = [f"a_long_name_with_the_same_start_{middle}_and_the_very_same_ending" for middle in ("red", "rod", "blue")]
+    assert len(set(shortened(names).values())) == 3 and "rod" in shortened(names)[names[1]]
+    result = impar_sim.match([impar_sim.get_strategy("duck")._but(name="策略"), "random"], 30, seed=1)
+    with pyplot.style.context("dark_background"):
+        ax = result.plot()
+    assert min(ax.title.get_color()) > 0.6
+    assert_legible(ax)  # a letter that is drawn as a box gives a warning
+
+
+def test_it_fits_a_terminal_of_80_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    sweep = impar_sim.sweep("simple", {"name_low": [True, False], "rack_order": ["sorted"]}, games=40, seed=1)
+    advice = impar_sim.advise(impar_sim.Game(rules={"rack_order": "sorted"}), "random", me="random", samples=9, seed=1)
+    for shown in (sweep, advice):
+        assert max(map(len, str(shown).splitlines())) <= 80
+    assert all(cell in str(sweep) for row in sheets_of(sweep)[0].rows for cell in row)

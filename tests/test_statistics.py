@@ -7,7 +7,6 @@ from scipy.stats import binom
 import impar_sim
 from impar_sim.analysis.evolution import fixation, replicator, stationary
 from impar_sim.analysis.intervals import difference_interval, mean_interval, rate_interval, wilson
-from impar_sim.analysis.luck import chance_ahead, games_to_show
 from impar_sim.analysis.ranking import holm
 from impar_sim.analysis.sequential import confidence_sequence
 
@@ -86,12 +85,3 @@ def test_compare_seldom_names_a_winner_among_equals():
     random = impar_sim.get_strategy("random")
     results = [impar_sim.compare(other_stream, random, games=8000, seed=seed, workers=1) for seed in range(60)]
     assert sum("better" in each.verdict for each in results) <= 3 and any(each.table.difference[0] for each in results)
-
-
-def test_games_to_show_agrees_with_simulation():
-    games, generator = games_to_show(0.5, 4), np.random.default_rng(1)
-    for count, enough in ((games, True), (games - 2, False)):
-        wins = generator.multinomial(count, [0.5, 1 / 6, 1 / 3], size=400_000)
-        ahead = (wins[:, 0] > wins[:, 1]).mean()
-        assert chance_ahead(0.5, 1 / 6, count) == pytest.approx(ahead, abs=0.002) and (ahead >= 0.95) == enough
-    assert games_to_show(0.25, 4) is None and games_to_show(0.99, 4) == 1

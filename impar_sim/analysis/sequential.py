@@ -12,9 +12,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logsumexp
 
-from impar_sim.analysis.intervals import LEVEL, Estimate
+from impar_sim.analysis.intervals import DOUBT, LEVEL, Estimate
 
 _BETS = 0.9 * 0.5 ** np.arange(18)[:, None]  # the share of the purse staked on each deal
+_SCALE = 50  # it makes the interval tightest after about ten times as many deals
 
 
 def confidence_sequence(counts: Sequence[int]) -> Estimate:
@@ -26,6 +27,20 @@ def confidence_sequence(counts: Sequence[int]) -> Estimate:
     return Estimate(
         mean, _lower_bound(1 + results, weights, 1 + mean) - 1, 1 - _lower_bound(1 - results, weights, 1 - mean)
     )
+
+
+def unbounded_sequence(mean: float, spread: float, deals: int) -> Estimate:
+    """The same for results with no known bounds. `spread` is the sum of their squared deviations.
+
+    The purse is now a likelihood ratio of Student's t, mixed over effect sizes that are normal with variance
+    1 / _SCALE. It is exact for normal results, and for others in the limit. Imaginary deals that differ by half a win
+    keep strategies that seldom differ from looking equal too soon.
+    """
+    weight, variance = deals + _SCALE, (spread + DOUBT / 4) / deals
+    kept = ((1 - LEVEL) ** 2 * _SCALE / weight) ** (1 / deals)
+    room = kept * weight - _SCALE
+    half = math.sqrt(variance * weight * (1 - kept) / room) if room > 0 else math.inf
+    return Estimate(mean, min(mean, max(-1.0, mean - half)), max(mean, min(1.0, mean + half)))
 
 
 def _lower_bound(results: np.ndarray, weights: np.ndarray, mean: float) -> float:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from impar_sim.analysis.accounts import mean_in
 from impar_sim.analysis.intervals import LEVEL, Estimate, mean_interval, rate_interval, ratio_interval, wilson
 from impar_sim.engine import observers
 from impar_sim.engine import tallying as measures
@@ -33,12 +34,22 @@ def entry_row(batch: Batch, sums: list[int], deals: int, entry: int, level: floa
     return rate.columns("win_rate") | _mean_score(batch, sums, deals, measures.ENTRY_POINTS + entry, copies, level)
 
 
+def _without_luck(batch: Batch, tally: Tally, name: str, level: float, must_win: bool = False) -> Row:
+    """The columns to replace, if the luck was taken out."""
+    if name not in tally.accounts:
+        return {}
+    rate = mean_in(tally.accounts[name], 0, 0, 1, level).columns("win_rate")
+    score = mean_in(tally.accounts[name], 1, 0, batch.setup.most_in_a_game, level).columns("mean_score")
+    return score if must_win else rate | score
+
+
 def strategy_rows(batch: Batch, tally: Tally, level: float = LEVEL) -> list[Row]:
     return [
         {
             "strategy": player.label,
             "copies": batch.lineup.count(entry),
             **entry_row(batch, tally.sums, tally.deals, entry, level),
+            **_without_luck(batch, tally, f"entry {entry}", level, len(batch.entries) == 1),
         }
         for entry, player in enumerate(batch.entries)
     ]
@@ -47,8 +58,11 @@ def strategy_rows(batch: Batch, tally: Tally, level: float = LEVEL) -> list[Row]
 def paired_rows(batch: Batch, tally: Tally) -> list[Row]:
     """The first entry's results, then its rival's."""
     return [
-        {"strategy": player.label, **entry_row(batch, sums, tally.deals, 0)}
-        for player, sums in ((batch.players[0], tally.sums), (batch.players[-1], tally.rival_sums))
+        {"strategy": player.label, **entry_row(batch, sums, tally.deals, 0), **_without_luck(batch, tally, name, LEVEL)}
+        for player, sums, name in (
+            (batch.players[0], tally.sums, "entry 0"),
+            (batch.players[-1], tally.rival_sums, "rival"),
+        )
     ]
 
 
@@ -58,6 +72,7 @@ def seat_rows(batch: Batch, tally: Tally, level: float = LEVEL) -> list[Row]:
             "seat": seat,
             **share_of_wins(batch, tally.sums, tally.deals, measures.SEAT_SHARES + seat, level).columns("win_rate"),
             **_mean_score(batch, tally.sums, tally.deals, measures.SEAT_POINTS + seat, 1, level),
+            **_without_luck(batch, tally, f"seat {seat}", level),
         }
         for seat in range(len(batch.lineup))
     ]

@@ -20,12 +20,23 @@ from impar_sim.inputs import assignments, fold, split_list
 
 Function = Callable[..., Any]
 CHEATS = "sees its own tiles"
+_ARGUMENTS = {"strategy": ("view",), "heuristic": ("view", "move"), "batched": ("batch",)}
 
 
 class Strategy:
-    """A way to play, with values for its parameters. Made by `@strategy` or `@heuristic`."""
+    """A way to play, with values for its parameters. Made by `@strategy`, `@heuristic` or `@batched`."""
 
-    def __init__(self, function: Function, prices: bool, name: str | None, bounds: Bounds, interpreted: bool) -> None:
+    _batched = False  # for those that an earlier version pickled
+
+    def __init__(
+        self,
+        function: Function,
+        prices: bool,
+        name: str | None,
+        bounds: Bounds,
+        interpreted: bool,
+        batched: bool = False,
+    ) -> None:
         function = getattr(function, "py_func", function)
         if not inspect.isfunction(function):
             raise InputError(f"a strategy must be a plain function; got {brief(function)}")
@@ -34,11 +45,11 @@ class Strategy:
             raise InputError(f"{brief(self.name)} cannot name a strategy; pass name= with letters, digits, _ and -")
         self.__doc__ = inspect.getdoc(function) or ""
         self._function: Function = function
-        self._prices = prices
+        self._prices, self._batched = prices, batched
         self._interpreted = interpreted
         self._cheats = False
         self._rulebook_only = False
-        self._parameters = parameters_of(function, ("view", "move") if prices else ("view",), bounds)
+        self._parameters = parameters_of(function, _ARGUMENTS[self._kind], bounds)
         self._chosen: dict[str, Any] = {}
         self._brought: dict[str, Strategy] = {}  # what its defaults named in the process that pickled it
 
@@ -86,7 +97,7 @@ class Strategy:
         return ("builtin." if shadowed else "") + self.name + (":" if values else "") + ",".join(values)
 
     def __repr__(self) -> str:
-        return f"<{'heuristic' if self._prices else 'strategy'} {self}>"
+        return f"<{self._kind} {self}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickle.loads, (by_value(self),)
@@ -100,6 +111,10 @@ class Strategy:
     def _plain_state(self) -> dict[str, Any]:
         state = vars(self) | {"_brought": self._policies()}
         return state | {"_function": _BuiltIn(self._function)} if self._builtin else state
+
+    @property
+    def _kind(self) -> str:
+        return "batched" if self._batched else "heuristic" if self._prices else "strategy"
 
     @property
     def _builtin(self) -> bool:

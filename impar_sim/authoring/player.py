@@ -11,14 +11,16 @@ import numpy as np
 
 from impar_sim.authoring.answers import as_legal
 from impar_sim.authoring.arrays import Array
+from impar_sim.authoring.batches import answering
 from impar_sim.authoring.compiling import chooser, compile_strategy, positional
 from impar_sim.authoring.definition import Strategy
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.shipping import by_value
 from impar_sim.authoring.sources import Sources
 from impar_sim.engine.deciding import Values, in_python, policy_record
+from impar_sim.engine.pool import Answer, at_one_table
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.table import Facts, facts_of
+from impar_sim.engine.table import Facts, Failure, facts_of
 from impar_sim.engine.tiles import Move
 from impar_sim.engine.view import Policy, View
 from impar_sim.errors import InputError, located, notice
@@ -54,6 +56,7 @@ class Player:
         }
         self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
         self.interpreted: bool = strategy._interpreted or any(each.interpreted for each in self.policies.values())
+        self.batched = strategy._batched
         values = {**strategy._settings, **{name: policy.identity for name, policy in self.policies.items()}}
         self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
         text = self.sources.text_digest() if strategy._interpreted else ""
@@ -105,6 +108,9 @@ class Player:
         return address
 
     def _make_record(self, setup: Setup, facts: Facts) -> tuple[np.ndarray, Callback]:
+        if self.batched:
+            python = at_one_table(self.answer, setup)
+            return policy_record(python.address, python.address, False, ()), python
         values, choose = self._values(setup), self._in_python()
 
         def decide(view: View, status: int) -> Move:
@@ -121,6 +127,11 @@ class Player:
         program = compile_strategy(self.strategy, self.sources, facts)
         self.slow_lines.update(program.notes)
         return policy_record(program.address, python.address, self.cheats, values), python
+
+    @functools.cached_property
+    def answer(self) -> Answer:
+        """How a batched strategy answers many decisions."""
+        return answering(functools.partial(self.strategy._function, **self.strategy.params))
 
     def _note_handover(self, status: int) -> None:
         from impar_sim.native.strict import Doubt  # not needed for a start from the cache
@@ -140,9 +151,9 @@ class Player:
     def _in_python(self) -> Any:
         return chooser(positional(self.strategy._function, self.strategy._function.__globals__), self.strategy._prices)
 
-    def explain_failure(self, view: View, setup: Setup) -> tuple[str, BaseException | None]:
+    def explain_failure(self, failure: Failure, setup: Setup) -> tuple[str, BaseException | None]:
         """What went wrong in a decision. The engine keeps no illegal move, so that is made again in Python."""
-        error = Callback.caught()
+        view, error = failure.view, failure.error
         if error is None:
             try:
                 as_legal(self._in_python()(view, self._values(setup)), view)

@@ -18,6 +18,7 @@ BUILT_IN = {
     **dict.fromkeys(["shortest", "shed_high", "lead_low", "play_low", "duck"], "one_idea"),
     "counter": "counter",
     "simple": "simple",
+    "sheet": "sheet",
     "tips": "tips",
     "expert": "expert",
     **dict.fromkeys(["search", "cheater"], "search"),

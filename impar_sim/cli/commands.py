@@ -22,6 +22,8 @@ for command in (
     experiments.tune,
     experiments.train,
     experiments.exploit,
+    experiments.assess,
+    experiments.review,
     jobs.run,
     jobs.report,
     strategies.strategies,
@@ -29,6 +31,8 @@ for command in (
     games.record,
     games.replay,
     games.advise,
+    games.decisions,
+    games.play,
 ):
     app.command()(command)
 

@@ -11,6 +11,7 @@ import impar_sim
 from impar_sim.cli import options as flag
 from impar_sim.cli.options import Form, cast, fraction, given, number, rules_from, show
 from impar_sim.errors import notice
+from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import STRATEGY_KEYS, assignments
 
 Subject = Annotated[str, Argument(metavar="STRATEGY", help="name, or name:param=value,param=value")]
@@ -31,11 +32,14 @@ def _play(
     scheduler: flag.Scheduler = None,
     **own: Any,
 ) -> None:
-    from impar_sim.results.folders import check_free
+    from impar_sim.results.folders import check_free, is_ours
     from impar_sim.running.clusters import connect
 
     if out:
         check_free(out, force)
+    page = own.pop("html", None)
+    if page:
+        check_replaceable(page, force or is_ours(page))
     own = given(**own)
     own |= cast({key: own[key] for key in STRATEGY_KEYS if key in own}, plugin, interpreted)
     if "over" in own:
@@ -46,6 +50,10 @@ def _play(
     try:
         if out:
             result.save(out, force=force)
+        if page:
+            page.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(page, result.to_html())
+            notice(f"wrote {page}")
     finally:  # neither a full disk nor a closed pipe may cost the result
         show(result, form)
     notice(f"{result.games:,} games in {result.seconds:.1f} s")
@@ -74,6 +82,8 @@ def match(
     precision: Annotated[str | None, fraction("Play until every win rate is known to ±X.")] = None,
     statistics: Annotated[bool, Option("--statistics", help="Also collect the game's own statistics.")] = False,
     fixed_seats: flag.FixedSeats = False,
+    adjust_luck: flag.AdjustLuck = False,
+    model: flag.Model = None,
 ) -> None:
     """Play one line-up, and print win rates by strategy and by seat."""
 
@@ -99,6 +109,8 @@ def compare(
     players: flag.Players = None,
     margin: Annotated[str | None, fraction("A difference too small to matter. Default: 0.002.")] = None,
     games: Annotated[str | None, number("The limit, counting A's games and B's. Default: 10M.")] = None,
+    adjust_luck: flag.AdjustLuck = False,
+    model: flag.Model = None,
 ) -> None:
     """Is A better than B against a field? Stops once it knows."""
 
@@ -141,6 +153,45 @@ def exploit(
     test_games: Annotated[str | None, number("For the measurement. Default: a fifteenth of --games.")] = None,
 ) -> None:
     """Learn to beat a table of one strategy, and measure the gain."""
+
+
+@_experiment
+def review(
+    file: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="What record wrote, a typed game, or - for stdin.")
+    ] = None,
+    game: Annotated[str | None, number("Only the game of this number. Default: all.")] = None,
+    seat: Annotated[str | None, number("Only this seat. Default: all.")] = None,
+    html: Annotated[Path | None, Option(metavar="PAGE.html", help="Also write the review as a page.")] = None,
+    strategy: Annotated[
+        str | None, Option(metavar="NAME", help="Instead of FILE, play games and review this strategy.")
+    ] = None,
+    field: flag.Field = None,
+    players: flag.Players = None,
+    games: Annotated[str | None, number("To play with --strategy. Default: 2000.")] = None,
+    think: Annotated[str | None, number("Look further at each move, as master:think=N does.")] = None,
+    model: flag.Model = None,
+) -> None:
+    """Say where games were lost, and how much of it was luck."""
+
+
+@_experiment
+def assess(
+    over: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUES", help="A rule or players, as a,b,c or start:stop:step. Repeatable."),
+    ] = None,
+    players: flag.Players = None,
+    strategy: Annotated[
+        str | None, Option(metavar="NAME", help="Use this player and train none, for a quick look.")
+    ] = None,
+    games: Annotated[str | None, number("For each variant. Default: 8000.")] = None,
+    train_games: Effort = None,
+    models: Annotated[
+        str | None, Option(metavar="DIR", help="Where trained players are kept. Default: in the cache.")
+    ] = None,
+) -> None:
+    """Say what a change of the rules does to the game, under strong play."""
 
 
 def train(

@@ -1,4 +1,4 @@
-"""The commands about single games: recording, replaying and advice."""
+"""The commands about single games: recording, replaying, advice and playing."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import impar_sim
 from impar_sim.cli import options as flag
-from impar_sim.cli.options import Form, cast, given, number, rules_from, show
+from impar_sim.cli.options import Form, cast, given, load_plugins, number, rules_from, show
 from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
 from impar_sim.files import check_replaceable, write_atomically
@@ -46,12 +46,13 @@ def record(
 
 
 def replay(
-    file: Annotated[Path, Argument(metavar="FILE", help="What record wrote, or - for stdin.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="What record wrote, a typed game, or - for stdin.")],
     page: Annotated[Path | None, Argument(metavar="[PAGE.html]", help="Where --html writes. Default: stdout.")] = None,
     game: Annotated[str | None, number("The game's number. Default: the first in the file.")] = None,
     seat: Annotated[str | None, number("See the game through this seat's eyes. Default: from above.")] = None,
     html: Annotated[bool, Option("--html", help="Make a page that steps through the game.")] = False,
     force: Annotated[bool, Option("--force", help="Replace PAGE.html even if replay did not write it.")] = False,
+    rule: flag.Rule = None,
 ) -> None:
     """Show a recorded game, dispute by dispute."""
     from impar_sim.game.record_file import read_game
@@ -65,7 +66,7 @@ def replay(
         )
     if page:
         check_replaceable(page, force or replays.is_replay_page(page))
-    recorded = read_game(file, None if game is None else whole_number("game", game, 0, 2**63))
+    recorded = read_game(file, None if game is None else whole_number("game", game, 0, 2**63), rules_from(rule))
     eyes = None if seat is None else whole_number("seat", seat, 0, len(recorded.seats) - 1)
     if not html:
         emit(replays.as_text(recorded, eyes) + "\n")
@@ -94,10 +95,54 @@ def advise(
     workers: flag.Workers = None,
     plugin: flag.Plugin = None,
     form: flag.Format = Form.TABLE,
-    model: Annotated[
-        Path | None, Option(metavar="FILE.npz", help="For the evaluator's opinion under a variant.")
-    ] = None,
+    model: flag.Model = None,
 ) -> None:
     """Rank the moves in a position from a real table."""
     players = cast(given(me=me, field=field), plugin)
     show(impar_sim.advise(position, **players, **given(samples=samples, seed=seed, workers=workers, model=model)), form)
+
+
+def decisions(
+    lineup: Annotated[list[str], Argument(metavar="A B [C D E F]", help="A strategy for each player.")],
+    out: Annotated[Path, Option(metavar="FILE.parquet", help="The file to write. It needs the data extra.")],
+    games: Annotated[str | None, number("Rounded up to whole deals. Default: 1000.")] = None,
+    fixed_seats: flag.FixedSeats = False,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    workers: flag.Workers = None,
+    plugin: flag.Plugin = None,
+    force: flag.Force = False,
+) -> None:
+    """Write a row for each real choice: what was seen, what was legal, what was done, and how the game ended."""
+    from impar_sim.experiments.decisions import write_decisions
+
+    arguments = cast({"lineup": lineup}, plugin) | given(games=games, seed=seed, workers=workers)
+    rows = write_decisions(out, force, **arguments, rules=rules_from(rule), fixed_seats=fixed_seats)
+    notice(f"wrote {rows:,} rows to {out}")
+
+
+def play(
+    bots: Annotated[
+        list[str] | None, Argument(metavar="[BOT ...]", help="Your opponents, from your left. Default: three masters.")
+    ] = None,
+    port: Annotated[str | None, number("Default: 8457, or any free one if that is taken.")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    folder: Annotated[
+        Path | None,
+        Option("--folder", "--out", metavar="DIR", help="Where games are kept. Default: in your data folder."),
+    ] = None,
+    players: flag.Players = None,
+    seed: flag.Seed = None,
+    rule: flag.Rule = None,
+    plugin: flag.Plugin = None,
+    model: flag.Model = None,
+) -> None:
+    """Play against the bots in your browser, with a tutor."""
+    from impar_sim.web.serving import serve
+
+    def announce(url: str) -> None:
+        emit(f"{url}\n")
+        load_plugins(plugin)
+
+    options = {"players": players, "seed": seed, "rules": rules_from(rule), "model": model, "folder": folder}
+    serve(bots or [], port, not no_browser, announce, options)

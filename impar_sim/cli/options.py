@@ -47,6 +47,10 @@ Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Also save the 
 Force = Annotated[bool, Option("--force", help="Replace what is already saved under --out.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on a Dask cluster, at tcp://HOST:8786.")]
 FixedSeats = Annotated[bool, Option("--fixed-seats", help="Seat the line-up as given, and play each deal once.")]
+Model = Annotated[str | None, Option(metavar="FILE.npz", help="The evaluator, from train. A variant needs one.")]
+AdjustLuck = Annotated[
+    bool, Option("--adjust-luck", help="Take the luck of the tiles out: narrower intervals, at a cost for each game.")
+]
 Interpreted = Annotated[
     bool, Option("--interpreted", help="Run your strategies as plain Python: slow, but print and breakpoint() work.")
 ]

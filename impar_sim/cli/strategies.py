@@ -44,7 +44,7 @@ def _about(strategy: Any) -> dict[str, Any]:
         name: value if isinstance(value, int | float) else str(value) for name, value in strategy._settings.items()
     }
     about = {"strategy": str(strategy), "params": params, "cheats": strategy._cheats, "description": strategy.__doc__}
-    return about | {"kind": "heuristic" if strategy._prices else "strategy"}
+    return about | {"kind": strategy._kind}
 
 
 def _written(params: dict[str, Any]) -> str:

@@ -41,3 +41,9 @@ def ask_strategies(table: Block) -> int:
         if status != DONE:
             return status
     return DONE
+
+
+@inlined
+def show_witness(table: Block) -> int:
+    witness = word(table, at.WITNESS)
+    return call(witness, table, word(table, at.WITNESSED), 0) if witness and word(table, at.ASKED) else DONE

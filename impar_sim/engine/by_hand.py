@@ -4,6 +4,8 @@ import functools
 import threading
 from collections.abc import Sequence
 
+import numpy as np
+
 from impar_sim.engine import layout as at
 from impar_sim.engine import stepping
 from impar_sim.engine.scores import set_round_score
@@ -19,7 +21,8 @@ def _workbench(setup: Setup, thread: int) -> Table:
     return Table(setup)
 
 
-def _table_with(state: State) -> Table:
+def table_with(state: State) -> Table:
+    """This thread's table, with the game in lane 0. It lasts until the next call."""
     table = _workbench(state.setup, threading.get_ident())
     table.load(state)
     return table
@@ -59,7 +62,7 @@ def join(
 
 def after(state: State, move: Move, depth: int = 0) -> State | None:
     """None if the move is illegal. On a shuffled rack, `depth` turns up a later tile of the colour than the first."""
-    table = _table_with(state)
+    table = table_with(state)
     if depth:
         rack = state.rack_to_move()
         alike = [slot for slot, tile in enumerate(rack) if tile.colour == move.colour]
@@ -69,9 +72,16 @@ def after(state: State, move: Move, depth: int = 0) -> State | None:
     return table.state() if table.step(stepping.MOVE) else None
 
 
+def after_all(state: State, plays: Sequence[tuple[int, Tile, int]]) -> State | None:
+    """Each play is a seat, a tile and the colour that it names, or NONE. None if any breaks a rule."""
+    script = np.array([len(plays), *(each for seat, tile, names in plays for each in (seat, code_of(tile), names))])
+    table = table_with(state)
+    return table.state() if table.step(stepping.FOLLOW, script.ctypes.data) else None
+
+
 def with_scores(state: State, scores: Sequence[Sequence[int]]) -> State:
     """`scores` are by round, then by seat."""
-    table = _table_with(state)
+    table = table_with(state)
     for round_, points in enumerate(scores):
         for seat, each in enumerate(points):
             set_round_score(table.memory, 0, round_, seat, each)
@@ -80,6 +90,6 @@ def with_scores(state: State, scores: Sequence[Sequence[int]]) -> State:
 
 def with_stream(state: State, seed: int) -> State:
     """The same game, in which strategies and roll-outs draw other random numbers."""
-    table = _table_with(state)
+    table = table_with(state)
     table[at.GAME_KEY] = draw(seed, 0)
     return table.state()

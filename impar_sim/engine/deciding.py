@@ -35,6 +35,12 @@ def open_decision(table: Block, lane: int) -> View:
     return View(table, lane)
 
 
+@inlined
+def leave_price(view: View, index: int, price: float) -> None:
+    """For `Table.decide` to read. `index` is the move's, in `view.moves`."""
+    set_real(view._table, at.PRICES + (index & MAX_TILES) * WORD, price)  # the mask shows what it cannot touch
+
+
 def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
     """The choice of the cheapest move, the first of equals. It runs both compiled and as plain Python."""
 
@@ -43,7 +49,7 @@ def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
         best, best_price = moves._first(), math.inf
         for index, move in enumerate(moves):
             price = price_of(view, move, values)
-            set_real(view._table, at.PRICES + (index & MAX_TILES) * WORD, price)  # the mask shows what it cannot touch
+            leave_price(view, index, price)
             if price < best_price:
                 best, best_price = move, price
         return best

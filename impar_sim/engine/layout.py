@@ -49,15 +49,20 @@ SEED = _reserve(WORD)
 ACTIVE = _reserve(WORD)  # the lanes in use, as bits
 STOP = _reserve(WORD)  # the address of a word that is set to abandon the run
 TALLY = _reserve(WORD)  # the address of the sums
-OBSERVERS = _reserve(WORD, 2)  # the addresses of kernels to call after each game, or 0
-OBSERVED = _reserve(WORD, 2)  # the addresses that they write to
+MOST_OBSERVERS = 3
+OBSERVERS = _reserve(WORD, MOST_OBSERVERS)  # the addresses of kernels to call after each game, or 0
+OBSERVED = _reserve(WORD, MOST_OBSERVERS)  # the addresses that they write to
+WITNESS = _reserve(WORD)  # the address of a kernel to call once each turn's choices are made, or 0
+WITNESSED = _reserve(WORD)  # the address that it writes to
+STAND_IN = _reserve(WORD)  # the address of a kernel that supplies games which were played elsewhere, or 0
+ELSEWHERE = _reserve(WORD)  # the address that it reads
+GAME_NUMBERS = _reserve(WORD, LANES)  # by lane
 CHUNK_START = _reserve(WORD)  # the first deal of what they write
 SCRATCH = _reserve(WORD)  # the address of the table for roll-outs
 ROLL_OUT = _reserve(WORD)  # the address of the roll-out kernel
 DECISIONS = _reserve(WORD)  # how many the strategies have been asked for
 
 # The decision in hand. After a failure these say where it happened.
-FIRST_DEAL = _reserve(WORD)  # the deal in lane 0
 ROTATION = _reserve(WORD)
 LANE = _reserve(WORD)
 DRAWS = _reserve(WORD)  # the index of the decision's next random number

@@ -2,7 +2,7 @@
 
 from impar_sim.engine import dispute, rulebook
 from impar_sim.engine import layout as at
-from impar_sim.engine.asking import ask_strategies
+from impar_sim.engine.asking import ask_strategies, show_witness
 from impar_sim.engine.layout import DONE, FAILED, ROW, WIDE_ROW
 from impar_sim.engine.rulebook import round_the_table
 from impar_sim.engine.rules import MAX_PLAYERS, WIN
@@ -91,10 +91,9 @@ def close_round(table: Block) -> None:
     set_word(table, at.PLAYING, playing if rulebook.has_round_after(table, round_) else 0)
 
 
-@compiled
-def advance(table: Block) -> int:
-    """Make the chosen move in every lane, and go on to the next decision or the end of the round."""
-    never_inline()
+@inlined
+def make_move(table: Block) -> int:
+    """The chosen one, in every lane. Afterwards NAMING says whether the turn goes on."""
     illegal = dispute.illegal_lanes(table)
     if illegal:
         set_word(table, at.LANE, lowest_bit(illegal))
@@ -103,17 +102,29 @@ def advance(table: Block) -> int:
         dispute.name_colour(table)
     else:
         dispute.play_tile(table)
-        if word(table, at.NAMING):
-            return DONE
+    return DONE
+
+
+@inlined
+def end_turn(table: Block) -> None:
+    """Go on to the next decision, or the end of the round."""
     add_to_word(table, at.TURN, 1)
     if word(table, at.TURN) == word(table, at.PLAYERS):
         dispute.close_dispute(table)
         if word(table, at.TILES_LEFT) == 0:
             close_round(table)
-            return DONE
+            return
         dispute.open_dispute(table)
     dispute.offer_moves(table)
-    return DONE
+
+
+@compiled
+def advance(table: Block) -> int:
+    never_inline()
+    status = make_move(table)
+    if status == DONE and not word(table, at.NAMING):
+        end_turn(table)
+    return status
 
 
 @compiled
@@ -124,7 +135,7 @@ def play_until(table: Block, last_round: int) -> int:
             if word(table, at.ROUND) >= last_round or not word(table, at.PLAYING):
                 return DONE
             open_round(table)
-        status = ask_strategies(table) or advance(table)
+        status = ask_strategies(table) or show_witness(table) or advance(table)
         if status != DONE:
             return status
 

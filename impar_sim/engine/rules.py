@@ -120,6 +120,13 @@ def overridden(rules: Rules, options: Mapping[str, Any]) -> Rules:
     return Rules(**kept | dict(options))
 
 
+def values_of_option(name: str) -> list[Any]:
+    """All that it may be, the default first."""
+    words, span = _OPTIONS[name].metadata["words"], _OPTIONS[name].metadata["span"]
+    numbers = range(span[0], span[1] + 1) if span else () if words else (True, False)
+    return list(dict.fromkeys([_OPTIONS[name].default, *words, *numbers]))
+
+
 def changed_options(rules: Rules) -> dict[str, Any]:
     """The options that differ from the defaults."""
     return {name: getattr(rules, name) for name in _OPTIONS if getattr(rules, name) != _default(name, rules)}
@@ -134,3 +141,8 @@ def stored_options(rules: Rules) -> dict[str, Any]:
 def changed_rules(rules: Rules) -> list[str]:
     """The changed options, each as `key=value`."""
     return [f"{name}={str(value).lower()}" for name, value in changed_options(rules).items()]
+
+
+def rule_flags(rules: Rules) -> list[str]:
+    """The same, as words of a command."""
+    return [word for rule in changed_rules(rules) for word in ("--rule", rule)]

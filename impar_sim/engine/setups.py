@@ -46,7 +46,7 @@ class Setup:
     def bag_size(self) -> int:
         return self.colours * self.top_value
 
-    @property
+    @functools.cached_property
     def bag(self) -> list[Tile]:
         return [Tile(colour, value) for colour in range(self.colours) for value in range(1, self.top_value + 1)]
 
@@ -64,6 +64,11 @@ class Setup:
         ]
         players = [f"players={self.players}"] * (self.players not in RULEBOOK_PLAYERS)
         return players + [f"{name}={own}" for name, own, other in values if own != other]
+
+    @property
+    def most_moves(self) -> int:
+        """A bound on the plays and namings of a game."""
+        return self.rules.rounds * (self.players * self.tiles_each + self.colours)
 
     @property
     def most_in_a_game(self) -> int:

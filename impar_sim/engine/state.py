@@ -75,6 +75,11 @@ class State:
         return [seat for seat, shares in enumerate(self._rows(at.SHARES, self.setup.players)) if shares and self.over]
 
     @property
+    def real_choices(self) -> int:
+        """How many plays had more than one move on offer."""
+        return sum(self._rows(at.REAL_CHOICES, self.rounds, at.ROUND_ROWS))
+
+    @property
     def entries(self) -> list[int]:
         """By seat."""
         return [owner % at.SEES_OWN for owner in self._rows(at.SEATED, self.setup.players)]
@@ -93,6 +98,13 @@ class State:
         """All that are known."""
         memory, most = self._memory(), self.rounds * self.setup.tiles_each * self.setup.players
         return list(Plays(memory, 0, word(memory, at.FORGOTTEN), min(word(memory, at.PLAYED), most)))
+
+    def outcomes(self) -> list[tuple[int, int]]:
+        """The winner and the points of each dispute of the rounds begun. It is far quicker than `disputes`."""
+        start, count = self._word(at.DISPUTES), self.rounds * self.setup.tiles_each
+        rows = (at.DISPUTE_LEADER, at.DISPUTE_WINNING, at.DISPUTE_POINTS)
+        columns = zip(*(self._rows(start + row, count, at.DISPUTE) for row in rows), strict=True)
+        return [((leader + turn) % self.setup.players, points) for leader, turn, points in columns]
 
     def disputes(self, last: int | None = None) -> list[Dispute]:
         """Those that are finished and known, or only the `last` few of them."""

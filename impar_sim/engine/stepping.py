@@ -2,18 +2,74 @@
 
 from impar_sim.engine import layout as at
 from impar_sim.engine.asking import ask
+from impar_sim.engine.deciding import leave_move
 from impar_sim.engine.dispute import illegal_lanes, offer_moves, open_dispute
-from impar_sim.engine.knowledge import survey
+from impar_sim.engine.knowledge import seat_at, survey
+from impar_sim.engine.layout import ROW, WORD
 from impar_sim.engine.rounds import advance, open_game, open_round, share_win
-from impar_sim.native.memory import Block, word
+from impar_sim.engine.sets import tile_with
+from impar_sim.engine.tiles import NONE, Move
+from impar_sim.native.jit import compiled, never_inline
+from impar_sim.native.memory import Block, byte, set_byte, word
 
-OPEN_GAME, OPEN_DISPUTE, MOVE, ASK = range(4)
+OPEN_GAME, OPEN_DISPUTE, MOVE, ASK, FOLLOW = range(5)
 
 
-def step(table: Block, action: int, policy: int) -> int:
-    """Kernel: take one of the steps above. After a move, go on to the next decision or the end of the game."""
+@compiled
+def _settle(table: Block) -> None:
+    """Go on to the next decision, or the end of the game."""
+    never_inline()
+    if not word(table, at.PLAYING):
+        share_win(table)
+        return
+    if word(table, at.TILES_LEFT) == 0:
+        open_round(table)
+    survey(table)
+
+
+@compiled
+def _choose_tile(table: Block, code: int) -> bool:
+    """Choose the move that turns up this tile. On a shuffled rack it is brought to the front of its colour."""
+    rack, colour, front, position = at.rack_rows(word(table, at.TURN)), tile_with(code).colour, NONE, 0
+    for row in range(rack, rack + word(table, at.TILES_LEFT) * ROW, ROW):
+        tile = byte(table, row)
+        if tile_with(tile).colour == colour:
+            front = row if position == 0 else front
+            if tile == code:
+                if not word(table, at.SORTED):
+                    set_byte(table, row, byte(table, front))
+                    set_byte(table, front, code)
+                leave_move(table, 0, Move(colour, position if word(table, at.SORTED) else 0))
+                return True
+            position += 1
+    return False
+
+
+@compiled
+def _follow(table: Block, script: int) -> int:
+    """The script is a count of plays, then for each its seat, its tile's code and the colour that it names."""
+    for play in range(word(script, 0)):
+        start = (1 + 3 * play) * WORD
+        seat, code, names = word(script, start), word(script, start + WORD), word(script, start + 2 * WORD)
+        in_turn = word(table, at.PLAYING) and seat == seat_at(table, 0, word(table, at.TURN))
+        if not (in_turn and _choose_tile(table, code)) or advance(table) != at.DONE:
+            return at.FAILED
+        if (names != NONE) != (word(table, at.NAMING) != 0):
+            return at.FAILED
+        if names != NONE:
+            leave_move(table, 0, Move(names, 0))
+            if advance(table) != at.DONE:
+                return at.FAILED
+        _settle(table)
+    return at.DONE
+
+
+def step(table: Block, action: int, address: int) -> int:
+    """Kernel: take one of the steps above. `address` is of the policy to ask, or of the script to follow."""
     if action == ASK:
-        return ask(table, 1, policy) or (at.FAILED if illegal_lanes(table) else at.DONE)
+        return ask(table, 1, address) or (at.FAILED if illegal_lanes(table) else at.DONE)
+    if action == FOLLOW:
+        return _follow(table, address)
     if action == OPEN_GAME:
         open_game(table)
     elif action == OPEN_DISPUTE:
@@ -21,10 +77,5 @@ def step(table: Block, action: int, policy: int) -> int:
         offer_moves(table)
     elif advance(table) != at.DONE:
         return at.FAILED
-    if not word(table, at.PLAYING):
-        share_win(table)
-        return at.DONE
-    if word(table, at.TILES_LEFT) == 0:
-        open_round(table)
-    survey(table)
+    _settle(table)
     return at.DONE

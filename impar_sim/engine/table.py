@@ -28,15 +28,23 @@ from impar_sim.native.memory import Callback, Memory, call
 Kernel = Callable[..., int]
 Facts = tuple[str, ...]
 facts_of = at.facts_of
-_CALLED = {"play_deals": "the engine", "roll_out": "roll-outs", "step": "the referee"}
+_CALLED = {  # by module
+    "tallying": "the engine",
+    "rollout": "roll-outs",
+    "stepping": "the referee",
+    "observers": "the engine's statistics",
+    "waves": "the engine for batches",
+    "observing": "observations",
+    "judging": "the judge",
+}
 _WORDS = slice(at.GAME_WORDS[0], at.GAME_WORDS[1])
 
 
 class Failure(Exception):
-    """A strategy failed, or chose an illegal move. `view` is of its decision."""
+    """A strategy failed, or chose an illegal move. `view` is of its decision, and `error` what it raised."""
 
-    def __init__(self, policy: int, game: int, view: View) -> None:
-        self.policy, self.game, self.view = policy, game, view
+    def __init__(self, policy: int, game: int, view: View, error: BaseException | None) -> None:
+        self.policy, self.game, self.view, self.error = policy, game, view, error
 
 
 class Tried(NamedTuple):
@@ -54,9 +62,7 @@ def new_stop_flag() -> np.ndarray:
 @functools.cache
 def kernel(function: Kernel, facts: Facts) -> int:
     """The address of one of the engine's kernels."""
-    what = _CALLED.get(
-        function.__name__, "the engine's statistics" if ".engine." in function.__module__ else "training"
-    )
+    what = _CALLED.get(function.__module__.rpartition(".")[2], "training")
     return program(function.__name__, facts, what, lambda: numba.njit(**OPTIONS)(function)).address
 
 
@@ -112,9 +118,13 @@ class Table:
         self._bytes[_WORDS.start : at.LANE_BLOCKS + at.LANE_BLOCK] = np.frombuffer(state.words, np.int8)
         self._bytes[at.GAME_ROWS :: ROW] = np.frombuffer(state.cells, np.int8)
 
-    def step(self, action: int, policy: int = 0) -> bool:
-        """Take one step in lane 0. False if the move was illegal."""
-        return call(kernel(stepping.step, self.facts), self.memory, action, policy) == at.DONE
+    def run(self, function: Kernel, first: int = 0, second: int = 0) -> bool:
+        """Call a kernel. False if it failed."""
+        return call(kernel(function, self.facts), self.memory, first, second) == at.DONE
+
+    def step(self, action: int, address: int = 0) -> bool:
+        """Take one step in lane 0. False if a move was illegal."""
+        return self.run(stepping.step, action, address)
 
     def seat(self, policies: Sequence[int], lineup: Sequence[int], seed: int, rotations: int) -> None:
         """Give the address of each entry's policy, the entry at each place, and the games to play on each deal."""
@@ -124,32 +134,48 @@ class Table:
         for place, entry in enumerate(lineup):
             self[at.LINEUP + place * WORD] = entry
 
-    def play(self, deals: range, observers: Sequence[tuple[Kernel, np.ndarray]] = ()) -> list[int]:
-        """Play the deals, `deals.step` at a time, and return their tally. Each observer writes to its array."""
-        for slot, (function, output) in enumerate(observers):
-            self[at.OBSERVERS + slot * WORD] = kernel(function, self.facts)
-            self[at.OBSERVED + slot * WORD] = output.ctypes.data
+    def show_choices_to(self, witness: Kernel, output: np.ndarray) -> None:
+        self[at.WITNESS], self[at.WITNESSED] = kernel(witness, self.facts), output.ctypes.data
+
+    def play(
+        self,
+        deals: range,
+        observers: Sequence[tuple[Kernel, np.ndarray]] = (),
+        kept: dict[int, State] | None = None,
+    ) -> list[int]:
+        """Play the deals, `deals.step` at a time, and return their tally.
+
+        Each observer writes to its array, and `kept` receives each game by its number.
+        """
+
+        def keep(*_: int) -> int:
+            assert kept is not None
+            lanes = range((self[at.ACTIVE] % 2**64).bit_count())
+            kept.update({self._game_number(lane): self.state(lane) for lane in lanes})
+            return at.DONE
+
+        keeper = Callback(keep, at.FAILED)
+        slots = [(kernel(function, self.facts), output.ctypes.data) for function, output in observers]
+        slots += [(keeper.address, 0)] * (kept is not None) + [(0, 0)] * at.MOST_OBSERVERS
+        for slot in range(at.MOST_OBSERVERS):
+            self[at.OBSERVERS + slot * WORD], self[at.OBSERVED + slot * WORD] = slots[slot]
         sums = np.zeros(TALLY_WORDS, np.int64)
         self[at.TALLY], self[at.CHUNK_START] = sums.ctypes.data, deals.start
         for first in deals:
-            if call(kernel(play_deals, self.facts), self.memory, first, min(first + deals.step, deals.stop)) != at.DONE:
-                raise self._failure(self)
+            self._play(first, min(first + deals.step, deals.stop))
+        if kept is not None and (error := Callback.caught()):
+            raise error
         return sums.tolist()
+
+    def _play(self, first: int, stop: int) -> None:
+        if not self.run(play_deals, first, stop):
+            raise self._failure(self)
 
     def games(self, deals: range, rotation: int | None = None) -> dict[int, State]:
         """Play the deals, or only one rotation of them, and return each game by its number."""
-        found = {}
-
-        def keep(*_: int) -> int:
-            lanes = range((self[at.ACTIVE] % 2**64).bit_count())
-            found.update({self._game_number(lane): self.state(lane) for lane in lanes})
-            return at.DONE
-
-        observer = Callback(keep, at.FAILED)
-        self[at.OBSERVERS], self[at.SKIPPED_ROTATIONS] = observer.address, 0 if rotation is None else ~(1 << rotation)
-        self.play(deals)
-        if error := Callback.caught():
-            raise error
+        found: dict[int, State] = {}
+        self[at.SKIPPED_ROTATIONS] = 0 if rotation is None else ~(1 << rotation)
+        self.play(deals, kept=found)
         return dict(sorted(found.items()))
 
     @property
@@ -184,7 +210,7 @@ class Table:
         return tried
 
     def _game_number(self, lane: int) -> int:
-        return (self[at.FIRST_DEAL] + lane) * self[at.ROTATIONS] + self[at.ROTATION]
+        return self[at.GAME_NUMBERS + lane * WORD]
 
     def _failure(self, table: "Table") -> Exception:
         if self.stop[0]:
@@ -195,4 +221,4 @@ class Table:
         policy = table[at.POLICIES + entry * WORD]
         table[at.OPEN] = Memory.at(policy, at.POLICY_PARAMETERS).words[at.POLICY_OPEN // WORD]
         survey(table.memory)
-        return Failure(policy, table._game_number(lane), open_decision(table.memory, lane))
+        return Failure(policy, table._game_number(lane), open_decision(table.memory, lane), Callback.caught())

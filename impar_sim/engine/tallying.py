@@ -51,28 +51,33 @@ def bank_measure(table: Block, measure: int, sums: int) -> None:
 
 
 @compiled
-def prepare_deals(table: Block, first: int, count: int) -> None:
-    """Give the lanes `count` deals, and draw each one's order round the table."""
-    players, seed = word(table, at.PLAYERS), word(table, at.SEED)
-    set_word(table, at.FIRST_DEAL, first)
-    set_word(table, at.ACTIVE, first_bits(count))
-    for lane in range(LANES):
-        set_word(table, at.DEAL_KEY + lane * LANE_BLOCK, deal_key(seed, first + lane))
+def draw_order(table: Block) -> None:
+    """Round the table, for the deal in each lane."""
     set_word(table, at.ROUNDS_DEALT, 0)
-    for place in range(players):
+    for place in range(word(table, at.PLAYERS)):
         store(table, at.ORDER + place * ROW, owner_mark(table, word(table, at.LINEUP + place * WORD)))
     if word(table, at.ROTATIONS) > 1:
-        shuffle(table, at.ORDER, players, SEATING_SHUFFLE)
+        shuffle(table, at.ORDER, word(table, at.PLAYERS), SEATING_SHUFFLE)
 
 
 @compiled
-def seat_players(table: Block, rotation: int) -> None:
-    """Set the table for the deals' game number `rotation`."""
-    players = word(table, at.PLAYERS)
+def prepare_deals(table: Block, first: int, count: int) -> None:
+    set_word(table, at.ACTIVE, first_bits(count))
+    for lane in range(LANES):
+        set_word(table, at.DEAL_KEY + lane * LANE_BLOCK, deal_key(word(table, at.SEED), first + lane))
+    draw_order(table)
+
+
+@compiled
+def seat_players(table: Block, first: int, rotation: int) -> None:
+    """Set the table for game number `rotation` of the deals from `first` on."""
+    players, rotations = word(table, at.PLAYERS), word(table, at.ROTATIONS)
     for place in range(players):
         store(table, at.SEATED + (place + rotation) % players * ROW, load(table, at.ORDER + place * ROW))
-    for block in range(0, LANES * LANE_BLOCK, LANE_BLOCK):
+    for lane in range(LANES):
+        block = lane * LANE_BLOCK
         set_word(table, at.GAME_KEY + block, game_key(word(table, at.DEAL_KEY + block), rotation))
+        set_word(table, at.GAME_NUMBERS + lane * WORD, (first + lane) * rotations + rotation)
     set_word(table, at.ROTATION, rotation)
     open_game(table)
 
@@ -111,12 +116,15 @@ def play_deals(table: Block, first: int, stop: int) -> int:
         for rotation in range(word(table, at.ROTATIONS)):
             if word(table, at.SKIPPED_ROTATIONS) >> rotation & 1:
                 continue
-            seat_players(table, rotation)
-            status = play_until(table, word(table, at.ROUNDS) - 1)
+            seat_players(table, start, rotation)
+            if word(table, at.STAND_IN):
+                status = call(word(table, at.STAND_IN), table, word(table, at.ELSEWHERE), 0)
+            else:
+                status = play_until(table, word(table, at.ROUNDS) - 1)
             if status != DONE:
                 return status
             measure_game(table)
-            for slot in (0, WORD):
+            for slot in range(0, at.MOST_OBSERVERS * WORD, WORD):
                 observer = word(table, at.OBSERVERS + slot)
                 if observer:
                     call(observer, table, word(table, at.OBSERVED + slot), start - word(table, at.CHUNK_START))

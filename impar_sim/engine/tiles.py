@@ -12,7 +12,7 @@ from impar_sim.inputs import fold
 
 LETTERS = "RYGBPO"
 COLOUR_NAMES = ("red", "yellow", "green", "blue", "purple", "orange")
-_IN_PORTUGUESE = (
+IN_PORTUGUESE = (
     ("vermelho", "vermelha"),
     ("amarelo", "amarela"),
     ("verde",),
@@ -69,7 +69,7 @@ def tile_of(code: int) -> Tile:
 def parse_colour(text: object) -> int:
     """Read `R`, `r`, `red` or `vermelho`. An initial is always the English one."""
     word = fold(text)
-    for colour, (name, others) in enumerate(zip(COLOUR_NAMES, _IN_PORTUGUESE, strict=True)):
+    for colour, (name, others) in enumerate(zip(COLOUR_NAMES, IN_PORTUGUESE, strict=True)):
         if word in (name, name[0]) or word in others or word.removesuffix("s") in others:
             return colour
     if word in ("v", "a"):

@@ -12,7 +12,7 @@ from impar_sim.engine import by_hand
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.table import LANES, Table, Tried, new_stop_flag
-from impar_sim.engine.tiles import COLOUR_NAMES, Move
+from impar_sim.engine.tiles import Move
 from impar_sim.engine.view import View
 from impar_sim.errors import notice
 from impar_sim.evaluation.evaluator import desk_for, opinion_after
@@ -20,6 +20,7 @@ from impar_sim.experiments.cast import Cast, Field, StrategyLike
 from impar_sim.experiments.decide import PositionLike, able, blaming, state_of
 from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.results.answers import Advice
+from impar_sim.reviewing.reasons import move_in_words
 from impar_sim.running.executors import run_all
 from impar_sim.strategies.models import SHIPPED
 
@@ -87,7 +88,7 @@ def advise(
         (points, shares), move = outcomes[index], moves[index]
         gaps = np.bincount(shares - outcomes[order[0]][1] + WIN, minlength=2 * WIN + 1).tolist()
         rows.append(
-            {"move": _in_words(view, move), **move._asdict()}
+            {"move": move_in_words(view, move), **move._asdict()}
             | mean_interval(*_sums(points), count, 0, most).columns("points")
             | rate_interval(*_sums(shares), count, WIN).columns("win_chance")
             | (Estimate(0.0, 0.0, 0.0) if index == order[0] else difference_interval(gaps)).columns("gap")
@@ -101,7 +102,7 @@ def _opinions(view: View, setup: Setup, file: str | PathLike[str] | None) -> dic
     """Each move's chance of the game at a table of masters. So few are quicker in plain Python than compiled."""
     model = SHIPPED if file is None else SHIPPED.replaced_by(file)
     if file is not None:
-        model.check_suits(setup)
+        model.check_suits(setup, "give --model model.npz")
     weights = model.weights_for(setup)
     if weights is None:
         return {}
@@ -118,12 +119,3 @@ def _usual_samples(view: View, setup: Setup, players: list[Player]) -> int:
 
 def _sums(values: np.ndarray) -> tuple[int, int]:
     return int(values.sum(dtype=np.int64)), int(np.square(values, dtype=np.int32).sum(dtype=np.int64))
-
-
-def _in_words(view: View, move: Move) -> str:
-    colour = COLOUR_NAMES[move.colour]
-    if view.naming:
-        return f"name {colour}"
-    if not view.sorted_racks or view.held(move.colour) == 1:
-        return f"play {colour}"
-    return f"play {colour}, number {move.position + 1} of {view.held(move.colour)} from the lowest"

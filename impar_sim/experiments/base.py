@@ -11,8 +11,10 @@ from impar_sim.engine.rules import RulesLike, as_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError
 from impar_sim.experiments.cast import Cast
-from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
+from impar_sim.inputs import MAX_GAMES, Count, read_seed, switch, whole_number
 from impar_sim.results.kinds import Result
+from impar_sim.reviewing.judge import Judge, ModelLike
+from impar_sim.reviewing.luck import LuckRemover
 from impar_sim.running.batch import Batch, entries_of
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
@@ -59,7 +61,9 @@ class Experiment(Generic[R]):
     def __init__(self, **shared: Unpack[Shared]) -> None:
         self.rules = as_rules(shared.get("rules"))
         self.cast = Cast()
+        self.other_code: dict[str, str] = {}  # fingerprints of what it rests on, besides its strategies
         self._shared = shared
+        self._remover: dict[str, Any] = {}
 
     def plan(
         self, games: int, setups: Iterable[Setup], advice: str = "ask for fewer games", /, **arguments: Any
@@ -71,7 +75,22 @@ class Experiment(Generic[R]):
         for player in self.cast.players.values():
             for setup in self.setups:
                 player.check_suits(setup)
-        self.games, self.arguments, self.seed = games, arguments, read_seed(self._shared.get("seed"))
+        self.games, self.arguments, self.seed = games, arguments | self._remover, read_seed(self._shared.get("seed"))
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        return {label: player.fingerprint for label, player in self.cast.players.items()} | self.other_code
+
+    def luck_remover(self, adjust_luck: bool, model: ModelLike, setup: Setup) -> LuckRemover | None:
+        if not switch("adjust_luck", adjust_luck):
+            if model is not None:
+                raise InputError("model is for adjust_luck, so give that too; a master's own is master:model=FILE.npz")
+            return None
+        judge = Judge(model)
+        judge.weights_for(setup)
+        self._remover = {"adjust_luck": True} | ({} if model is None else {"model": str(judge.model)})
+        self.other_code["the model for luck"] = judge.key
+        return LuckRemover(judge)
 
     def against(self, player: Player, field: Sequence[Player], stop: int, **options: Any) -> Batch:
         """A batch in which `player` is the first entry and has one seat, even if the field plays as it does."""
@@ -91,7 +110,7 @@ class Experiment(Generic[R]):
             "games": games,
             "deals": deals,
             "seconds": runner.seconds,
-            "fingerprints": {label: player.fingerprint for label, player in self.cast.players.items()},
+            "fingerprints": self.fingerprints,
             "cheaters": [label for label, player in self.cast.players.items() if player.cheats],
         }
 

@@ -49,6 +49,7 @@ VARIANT_SETUPS = [
 COMPARED = 10  # decisions in each setting, made both compiled and as plain Python
 ROUNDING = 1e-6  # NumPy adds in another order than Numba, and float32 has seven digits
 _TWO_RESULTS = "one seed gave two results; draw with view.random() or view.random_below(), and keep no state"
+_TWO_ANSWERS = "one seed gave two results; draw with batch.random, and let no row's answer depend on the other rows"
 
 
 def check(
@@ -64,7 +65,7 @@ def check(
 
     Args:
         strategy: the one to test.
-        games: for each setting; 2,000 by default, or 12 for a strategy that searches or is interpreted.
+        games: for each setting; 2,000 by default, 200 if it is batched, or 12 if it searches or is interpreted.
         variants: also try a spread of the rule variants, and two players.
 
     Each setting is played twice, cut up differently, and must give the same tallies. Some of its decisions are made
@@ -72,7 +73,8 @@ def check(
     """
     experiment: Experiment[Any] = Experiment(seed=seed)
     player, random = experiment.cast.add(strategy), experiment.cast.add("builtin.random")
-    each = read_games(games if games is not None else 12 if player.depth or player.interpreted else 2000)
+    usual = 200 if player.batched else 12 if player.depth or player.interpreted else 2000
+    each = read_games(usual if games is None else games)
     setups = SETUPS + VARIANT_SETUPS * switch("variants", variants)
     experiment.plan(0, setups)
     batches = [
@@ -99,7 +101,9 @@ def _try(batch: Batch, plain: Player, alone: Runner, together: Runner) -> tuple[
         (whole,) = alone.play([batch])
         halves = together.play([replace(batch, start=batch.stop // 2), replace(batch, stop=batch.stop // 2)])
         same = sum(halves, Tally()) == whole
-        problem = _difference_from_python(player, plain, batch) if same else _TWO_RESULTS
+        problem = (
+            _difference_from_python(player, plain, batch) if same else _TWO_ANSWERS if player.batched else _TWO_RESULTS
+        )
     except StrategyError as error:
         return row | {"legal": False, "reproducible": False}, str(error)
     row |= {"legal": True, "reproducible": same} | entry_row(batch, whole.sums, whole.deals, 0)

@@ -5,14 +5,16 @@ from typing import Unpack
 
 import pandas as pd
 
+from impar_sim.analysis.accounts import moments_in
 from impar_sim.analysis.intervals import Estimate
-from impar_sim.analysis.sequential import confidence_sequence
+from impar_sim.analysis.sequential import confidence_sequence, unbounded_sequence
 from impar_sim.analysis.tables import paired_rows
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.cast import Field, StrategyLike
 from impar_sim.inputs import Count, real_number
 from impar_sim.results.kinds import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
+from impar_sim.reviewing.judge import ModelLike
 from impar_sim.running.batch import Tally
 from impar_sim.running.runner import Runner
 
@@ -30,6 +32,12 @@ def verdict_of(difference: Estimate, margin: float) -> str:
     return EQUAL if -margin < difference.low and difference.high < margin else UNDECIDED
 
 
+def _difference_in(tally: Tally) -> Estimate:
+    if not tally.accounts:
+        return confidence_sequence(tally.differences)
+    return unbounded_sequence(*moments_in(tally.accounts["difference"], 0))
+
+
 class Compare(Experiment[CompareResult]):
     """Put A and then B in the same seats, on the same deals, against the same field, until the answer is known.
 
@@ -40,6 +48,8 @@ class Compare(Experiment[CompareResult]):
         players: the table size; 4, or as the list implies.
         margin: a difference of win rates too small to matter.
         games: the limit, counting A's games and B's.
+        adjust_luck: take the luck of the tiles out of win rates and mean scores, which narrows their intervals.
+        model: a file from `train`, to judge that luck by. By default a shipped one.
     """
 
     kind = "compare"
@@ -53,6 +63,8 @@ class Compare(Experiment[CompareResult]):
         players: Count | None = None,
         margin: float = 0.002,
         games: Count = 10_000_000,
+        adjust_luck: bool = False,
+        model: ModelLike = None,
         **shared: Unpack[Shared],
     ) -> None:
         super().__init__(**shared)
@@ -62,6 +74,7 @@ class Compare(Experiment[CompareResult]):
         games = read_games(games)
         self.deals = deals_for(games, per_deal)
         field = [player.label for player in self.field]
+        self.examiner = self.luck_remover(adjust_luck, model, Setup(1 + len(field), self.rules))
         self.plan(
             self.deals * per_deal,
             [Setup(1 + len(field), self.rules)],
@@ -73,11 +86,11 @@ class Compare(Experiment[CompareResult]):
         )
 
     def play(self, runner: Runner) -> CompareResult:
-        batch = self.against(self.a, self.field, self.deals, rival=self.b)
+        batch = self.against(self.a, self.field, self.deals, rival=self.b, examiner=self.examiner)
         tally, path, verdict = Tally(), [], UNDECIDED
         while verdict == UNDECIDED and tally.deals < self.deals:
             tally += runner.play([replace(batch, start=tally.deals, stop=min(next_look(tally.deals), self.deals))])[0]
-            difference = confidence_sequence(tally.differences)
+            difference = _difference_in(tally)
             verdict = verdict_of(difference, self.margin)
             path.append({"games": tally.deals * batch.games_per_deal, **difference.columns("difference")})
         return CompareResult(

@@ -54,13 +54,13 @@ def blaming(players: Sequence[Player], setup: Setup) -> Iterator[None]:
         yield
     except Failure as failure:
         player = next(each for each in players if each.policy(setup) == failure.policy)
-        reason, cause = player.explain_failure(failure.view, setup)
+        reason, cause = player.explain_failure(failure, setup)
         raise StrategyError(f"strategy {player.label!r} failed in this position: {reason}") from cause
 
 
 def decision_of(player: Player, state: State) -> Decision:
-    moves, prices = list(state.view().moves), player.strategy._prices
-    if len(moves) == 1 and not prices:  # as in a match, where a forced move reaches no strategy
+    moves, prices = list(state.view().moves), player.strategy._prices or player.batched
+    if len(moves) == 1 and not player.strategy._prices:  # as in a match, where a forced move reaches no strategy
         return Decision(moves[0], None)
     table, policy = Table(state.setup, player.depth), player.policy(state.setup)
     table.load(state)

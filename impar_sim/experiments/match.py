@@ -15,6 +15,7 @@ from impar_sim.experiments.base import Experiment, Shared, as_function, deals_fo
 from impar_sim.experiments.cast import StrategyLike
 from impar_sim.inputs import MAX_GAMES, Count, real_number, switch
 from impar_sim.results.kinds import MatchResult
+from impar_sim.reviewing.judge import ModelLike
 from impar_sim.running.batch import Batch, Tally, entries_of
 from impar_sim.running.runner import Runner
 
@@ -34,6 +35,8 @@ class Match(Experiment[MatchResult]):
         precision: play until every win rate is known to plus or minus this much.
         statistics: also collect the game's own statistics.
         per_game: also keep a row for each seat of each game.
+        adjust_luck: take the luck of the tiles out of win rates and mean scores, which narrows their intervals.
+        model: a file from `train`, to judge that luck by. By default a shipped one.
     """
 
     kind = "match"
@@ -47,6 +50,8 @@ class Match(Experiment[MatchResult]):
         precision: float | None = None,
         statistics: bool = False,
         per_game: bool = False,
+        adjust_luck: bool = False,
+        model: ModelLike = None,
         **shared: Unpack[Shared],
     ) -> None:
         super().__init__(**shared)
@@ -65,6 +70,7 @@ class Match(Experiment[MatchResult]):
                 f"per_game would hold {self.deals * per_deal:,} games in memory, and the limit is {most:,}; "
                 "ask for fewer games, or for statistics, which have no limit"
             )
+        self.examiner = self.luck_remover(adjust_luck, model, Setup(len(self.lineup), self.rules))
         self.plan(
             self.deals * per_deal,
             [Setup(len(self.lineup), self.rules)],
@@ -78,9 +84,8 @@ class Match(Experiment[MatchResult]):
 
     def batch(self) -> Batch:
         collect: Any = frozenset(["statistics"] * self.statistics + ["seats"] * self.per_game)
-        return Batch(
-            *entries_of(self.lineup), self.rules, self.seed, self.deals, fixed_seats=self.fixed_seats, collect=collect
-        )
+        options = {"fixed_seats": self.fixed_seats, "collect": collect, "examiner": self.examiner}
+        return Batch(*entries_of(self.lineup), self.rules, self.seed, self.deals, **options)
 
     def play(self, runner: Runner) -> MatchResult:
         batch, level = self.batch(), STOPPED_LEVEL if self.precision else LEVEL

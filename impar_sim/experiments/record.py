@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator, Sequence
 
+from impar_sim.engine.pool import GAMES_AT_ONCE
 from impar_sim.engine.rules import MAX_PLAYERS, RulesLike
 from impar_sim.engine.state import State
 from impar_sim.engine.table import LANES
@@ -38,8 +39,8 @@ def record(
 
 
 def _records(batch: Batch, deals: range, rotation: int | None) -> Iterator[Record]:
-    table, interpreted = set_table(batch, batch.entries), any(player.interpreted for player in batch.entries)
-    step = 1 if interpreted or any(player.depth for player in batch.entries) else LANES
+    table, slow = set_table(batch, batch.entries), batch.stepwise or any(player.depth for player in batch.entries)
+    step = 1 if slow else GAMES_AT_ONCE // batch.rotations if batch.batched else LANES
 
     def play(some: range) -> Iterator[Record]:
         with blaming(batch, batch.entries):
@@ -53,4 +54,4 @@ def _records(batch: Batch, deals: range, rotation: int | None) -> Iterator[Recor
 
     for start in deals[::step]:
         some = range(start, min(start + step, deals.stop), step)
-        yield from run_all([functools.partial(play, some)], table.stop, interpreted)[0]
+        yield from run_all([functools.partial(play, some)], table.stop, batch.interpreted)[0]

@@ -1,10 +1,7 @@
 """One strategy against a field, over a grid of parameters, rule options and player counts."""
 
 import itertools
-import math
-import re
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
 from typing import Any, Unpack
 
 import pandas as pd
@@ -15,15 +12,14 @@ from impar_sim.authoring.definition import Strategy, resolve
 from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, Rules, changed_options, overridden
 from impar_sim.engine.setups import Setup
-from impar_sim.errors import InputError, brief, unknown
+from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.cast import Field, StrategyLike
-from impar_sim.inputs import MAX_GAMES, Count, fold, real_number, split_list, switch
+from impar_sim.experiments.grids import PREFIX, RULE_PREFIX, read_grid
+from impar_sim.inputs import MAX_GAMES, Count, fold, switch
 from impar_sim.results.kinds import SweepResult
 from impar_sim.running.runner import Runner
 
-MAX_POINTS = 10_000
-PREFIX, RULE_PREFIX = "params.", "rules."
 _COLUMNS = ("players", "strategy", "seat", "games", "cheats", "fair_share", "win_rate", "mean_score")
 _TAKEN = (*_COLUMNS, *(name for name in RULE_NAMES if name not in VARIANTS))
 
@@ -53,7 +49,7 @@ class Sweep(Experiment[SweepResult]):
     ) -> None:
         super().__init__(**shared)
         self.strategy = resolve(strategy)
-        grid = _read_grid(over, self.strategy)
+        grid = read_grid(over, _axes_of(self.strategy))
         own = self.strategy.params.keys() & VARIANTS
         ruled = {
             name: rule for name in grid if (rule := name.removeprefix(RULE_PREFIX)) in RULE_NAMES and name not in own
@@ -112,59 +108,14 @@ class Sweep(Experiment[SweepResult]):
         )
 
 
-def _read_grid(over: Any, strategy: Strategy) -> dict[str, list[Any]]:
-    if not isinstance(over, Mapping) or not over:
-        raise InputError(
-            f"over must give values for a parameter, a rule or players, as in players=3,4; got {brief(over)}"
-        )
+def _axes_of(strategy: Strategy) -> dict[str, str]:
     names = {name: name for name in ("players", *RULE_NAMES)} | {RULE_PREFIX + name: name for name in RULE_NAMES}
     for name in strategy.params:
         names[PREFIX + fold(name)] = PREFIX + name if name in _TAKEN else name
         if name in VARIANTS:  # the parameter had the name first
             names[fold(name)], names[RULE_PREFIX + name] = name, RULE_PREFIX + name
         names.setdefault(fold(name), names[PREFIX + fold(name)])
-    grid = {}
-    for key, values in over.items():
-        known = names.get(fold(key)) or names.get(fold(key).replace("-", "_").replace("color", "colour"))
-        if known is None:
-            raise unknown(
-                "thing to sweep over:", key, [name for name in names if not name.startswith((PREFIX, RULE_PREFIX))]
-            )
-        if known in grid:
-            raise InputError(f"over names {key!r} twice; keep one")
-        grid[known] = _read_values(key, values)
-    points = math.prod(map(len, grid.values()))
-    if points > MAX_POINTS:
-        shape = " × ".join(f"{len(values):,}" for values in grid.values())
-        raise InputError(
-            f"the grid has {points:,} points ({shape}), and the limit is {MAX_POINTS:,}; "
-            f"keep to {int(MAX_POINTS ** (1 / len(grid)) + 1e-9):,} values of each, or use tune"
-        )
-    return grid
-
-
-def _read_values(key: str, values: Any) -> list[Any]:
-    """A list, "a,b,c", or "start:stop:step" with both ends included."""
-    if isinstance(values, str) and values.count(":") == 2 and "=" not in values:
-        start, stop, step = (Decimal(str(real_number(f"the range of {key}", part))) for part in values.split(":"))
-        if step <= 0 or stop < start:
-            raise InputError(f"write the range of {key} as start:stop:step, going upward; got {values!r}")
-        count = int((stop - start) / step) + 1
-        values = (float(start + index * step) for index in range(count))
-    else:
-        values = split_list(values) if isinstance(values, str) else values
-        if isinstance(values, list) and any(isinstance(each, str) and re.fullmatch(r"0\d+", each) for each in values):
-            raise InputError(
-                f"the values of {key} are ambiguous: commas separate them, so write 1000 and 0.05, or use ;"
-            )
-        count = len(values) if hasattr(values, "__len__") else 0
-    found = list(itertools.islice(values, MAX_POINTS + 1)) if isinstance(values, Iterable) else [values]
-    if len(found) > MAX_POINTS:
-        size = f"{count:,}" if count else f"over {MAX_POINTS:,}"
-        raise InputError(f"{key} has {size} values, and the limit is {MAX_POINTS:,}; take larger steps, or use tune")
-    if not found:
-        raise InputError(f"{key} has no values to sweep over; give at least one")
-    return found
+    return names
 
 
 sweep = as_function(Sweep)

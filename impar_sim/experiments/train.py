@@ -129,6 +129,7 @@ class Train(Learning[TrainResult]):
         self.out.parent.mkdir(parents=True, exist_ok=True)
         weights, curve = self.learn(runner, self.checkpoint)
         weights = calibrated(weights, self.setup, self.seed, self.train_games // CALIBRATION_SHARE, runner.threads)
+        weights = weights.astype(STORED).astype(np.float32)
         check_replaceable(self.out, self.force)
         write_atomically(self.out, as_file(weights, self.setup))
         table = self.measure(runner, player_with(weights, self.setup), self.test_deals)

@@ -14,7 +14,7 @@ from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, NONE, Move, Tile
 from impar_sim.engine.view import View
 from impar_sim.errors import InputError, brief
 from impar_sim.game import picture
-from impar_sim.game.position import Position, position_of
+from impar_sim.game.position import Position, keys_of
 from impar_sim.game.record_checks import checked
 from impar_sim.game.records import Record, record_of
 from impar_sim.game.referee import after_naming, after_play
@@ -136,7 +136,7 @@ class Game:
 
     def position(self) -> Position:
         """What the player to move knows of this round, and the scores."""
-        return position_of(self._going_on().view(), self.rules)
+        return Position(**keys_of(self._going_on().view(), self.rules))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """As its deals and moves, which any later version can play again."""

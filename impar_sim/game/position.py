@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import json
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from impar_sim.engine import by_hand
-from impar_sim.engine.rules import Rules
+from impar_sim.engine.rules import Rules, changed_options
 from impar_sim.engine.state import State
 from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, NONE, Play, Tile
 from impar_sim.engine.view import View
@@ -51,8 +53,8 @@ class Position:
         self._seen, self._state = seen, _state_of(seen)
 
 
-def position_of(view: View, rules: Rules) -> Position:
-    """From the view alone, so it holds nothing that the player does not know."""
+def keys_of(view: View, rules: Rules) -> dict[str, Any]:
+    """A position's keys, from the view alone, so they hold nothing that the player does not know."""
 
     def typed(play: Play) -> str:
         naming = "" if play.names == NONE else f" names {LETTERS[play.names]}"
@@ -60,18 +62,29 @@ def position_of(view: View, rules: Rules) -> Position:
 
     seats, plays = range(view.players), [play for play in view.plays if play.round == view.round]
     earlier = [plays[start:][: view.players] for start in range(0, len(plays) - len(view.dispute), view.players)]
-    return Position(
-        rules=rules,
-        seat=view.seat,
-        round=view.round + 1,
-        opener=view.opener,
-        scores=[[view.round_score(seat, round_) for seat in seats] for round_ in range(view.round + 1)],
-        held={LETTERS[colour]: view.held(colour) for colour in range(view.colours)},
-        racks={seat: list(map(str, view.tiles(seat))) for seat in seats if seat != view.seat},
-        earlier=[{"leader": each[0].seat, "plays": list(map(typed, each))} for each in earlier],
-        dispute=list(map(typed, view.dispute)),
-        naming=view.naming,
-    )
+    return {
+        "rules": changed_options(rules),
+        "seat": view.seat,
+        "round": view.round + 1,
+        "opener": view.opener,
+        "scores": [[view.round_score(seat, round_) for seat in seats] for round_ in range(view.round + 1)],
+        "held": {LETTERS[colour]: view.held(colour) for colour in range(view.colours)},
+        "racks": {str(seat): list(map(str, view.tiles(seat))) for seat in seats if seat != view.seat},
+        "earlier": [{"leader": each[0].seat, "plays": list(map(typed, each))} for each in earlier],
+        "dispute": list(map(typed, view.dispute)),
+        "naming": view.naming,
+    }
+
+
+def as_toml(keys: Mapping[str, Any]) -> str:
+    """What `keys_of` gives, as a position file."""
+
+    def written(value: Any) -> str:
+        if isinstance(value, dict):
+            return "{ " + ", ".join(f"{key} = {written(each)}" for key, each in value.items()) + " }"
+        return f"[{', '.join(map(written, value))}]" if isinstance(value, list) else json.dumps(value)
+
+    return "".join(f"{key} = {written(value)}\n" for key, value in keys.items() if value not in ({}, []))
 
 
 def _state_of(seen: Seen) -> State:

@@ -17,7 +17,8 @@ from impar_sim.schemas import folded_keys, validate
 
 _PLAY = re.compile(
     r"[\s,;]*(?P<tile>[^\W\d]+[ -]*\d+|\d+[ -]*[^\W\d]+)"
-    r"(?:\s+(?:at|em)\s+(?P<at>\d{1,2}))?(?:\s+(?:names|nomeia|escolhe|pede)\s+(?P<names>[^\W\d]+))?[\s,;]*"
+    r"(?:\s+(?:at|em)\s+(?P<at>\d{1,2}))?"
+    r"(?:(?:\s+(?:names|nomeia|escolhe|pede)\s+|\s*(?:-?>|→)\s*)(?P<names>[^\W\d]+))?[\s,;]*"
 )
 SCORES_EXAMPLE = "[[6, 5, 4, 9], [0, 0, 2, 5]]"
 
@@ -101,10 +102,10 @@ def read_seen(keys: Mapping[str, Any]) -> Seen:
     for number, table in enumerate(file.earlier, 1):
         with located(f"earlier dispute {number}"):
             earlier = validate(_Earlier, folded_keys(table))
-            disputes.append(Dispute(seat_number("leader", earlier.leader), _plays("plays", earlier.plays, top)))
+            disputes.append(Dispute(seat_number("leader", earlier.leader), read_plays("plays", earlier.plays, top)))
             if len(disputes[-1].plays) != players:
                 raise InputError(f"it needs {players} plays; put tiles from half-remembered disputes in discards")
-    plays = _plays("dispute", file.dispute, top)
+    plays = read_plays("dispute", file.dispute, top)
     if len(plays) >= players:
         raise InputError(f"dispute has {len(plays)} plays, so there is no move left to make in it")
     disputes.append(Dispute((seat - len(plays) + naming) % players, plays))
@@ -138,7 +139,7 @@ def _held(counts: Mapping[str, Any]) -> list[int]:
     return [held.get(colour, 0) for colour in range(MAX_COLOURS)]
 
 
-def _plays(key: str, written: Any, top: int) -> list[TypedPlay]:
+def read_plays(key: str, written: Any, top: int) -> list[TypedPlay]:
     """From a list, or from one string. A play is a tile, then `at POSITION` and `names COLOUR` if need be."""
     items = written if isinstance(written, list | tuple) else [written]
     if len(items) > 100 or any(len(str(item)) > 2000 for item in items):
@@ -152,7 +153,7 @@ def _plays(key: str, written: Any, top: int) -> list[TypedPlay]:
                 if not found:
                     raise InputError(
                         f"cannot read {brief(text[start:])}; "
-                        'write tiles as R7, red 7 or 7R, and a naming as "G10 names Y"'
+                        'write tiles as R7, red 7 or 7R, and a naming as "G10 names Y" or G10>Y'
                     )
                 names = parse_colour(found["names"]) if found["names"] else None
                 plays.append(
@@ -163,4 +164,4 @@ def _plays(key: str, written: Any, top: int) -> list[TypedPlay]:
 
 
 def _tiles(key: str, written: Any, top: int) -> list[Tile]:
-    return [play.tile for play in _plays(key, written, top)]
+    return [play.tile for play in read_plays(key, written, top)]

@@ -1,20 +1,22 @@
 """A record's shape, and checking it against the rules."""
 
+import functools
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, ValidationError
 
 from impar_sim.engine import by_hand
 from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, as_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.state import State
-from impar_sim.engine.tiles import Tile, parse_colour, parse_tile
+from impar_sim.engine.tiles import NONE, Tile, parse_colour, parse_tile
 from impar_sim.errors import InputError, brief, located
 from impar_sim.files import check_format
 from impar_sim.game.referee import after_naming, after_play
 
-WrittenTile = Annotated[Tile, BeforeValidator(parse_tile)]
+_remembered = functools.lru_cache(1024)(parse_tile)
+WrittenTile = Annotated[Tile, PlainValidator(lambda text: (_remembered if type(text) is str else parse_tile)(text))]
 
 
 class RecordedPlay(BaseModel):
@@ -50,9 +52,30 @@ class RecordedGame(BaseModel):
     totals: list[int]
     winners: list[int]
 
-    @property
+    @functools.cached_property
     def setup(self) -> Setup:
         return Setup(len(self.seats), as_rules(self.rules))
+
+    @functools.cached_property
+    def start(self) -> State:
+        return by_hand.start(self.setup, 0, 0, bags=[round_.bag for round_ in self.rounds])
+
+    @functools.cached_property
+    def end(self) -> State:
+        """After the recorded rounds. Where the engine's quick way disagrees, the referee goes slowly and says why."""
+        disputes = [dispute for round_ in self.rounds for dispute in round_.disputes]
+        plays = [play for dispute in disputes for play in dispute.plays]
+        state = None
+        if all(len(each.plays) == len(self.seats) for each in disputes) and all(0 <= each.seat < 9 for each in plays):
+            script = [(play.seat, play.tile, NONE if play.names is None else play.names) for play in plays]
+            state = by_hand.after_all(self.start, script)
+        if state and state.outcomes()[: len(disputes)] == [(each.winner, each.points) for each in disputes]:
+            return state
+        state = self.start
+        for number, round_ in enumerate(self.rounds, 1):
+            for count, dispute in enumerate(round_.disputes, 1):
+                state = _after_dispute(state, dispute, f"game {self.game}, round {number}, dispute {count}")
+        return state
 
 
 def _expect(what: str, recorded: object, right: object) -> None:
@@ -60,8 +83,8 @@ def _expect(what: str, recorded: object, right: object) -> None:
         raise InputError(f"the record gives {recorded} for {what}, and the rules give {right}")
 
 
-def checked(content: Mapping[str, Any]) -> RecordedGame:
-    """A record that keeps to the rules. Any other is refused, naming the play."""
+def checked(content: Mapping[str, Any], unfinished: bool = False) -> RecordedGame:
+    """A record that keeps to the rules. Any other is refused, naming the play. `unfinished` allows fewer rounds."""
     if not isinstance(content, Mapping):
         raise InputError(f"a record is a dict, as `record` yields; got {brief(content)}")
     check_format(content.get("format", 1), "the record")
@@ -73,22 +96,19 @@ def checked(content: Mapping[str, Any]) -> RecordedGame:
             f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
         ) from None
     setup = game.setup
-    if not setup.rules.target or len(game.rounds) > setup.rules.rounds:
+    if not (setup.rules.target or unfinished) or len(game.rounds) > setup.rules.rounds:
         _expect("the number of rounds", len(game.rounds), setup.rules.rounds)
     for number, round_ in enumerate(game.rounds, 1):
         with located(f"game {game.game}, round {number}"):
             _check_deal(round_, setup)
-    state = by_hand.start(setup, 0, 0, bags=[round_.bag for round_ in game.rounds])
+    state, scores = game.end, game.end.scores
     for number, round_ in enumerate(game.rounds):
-        where = f"game {game.game}, round {number + 1}"
-        for count, dispute in enumerate(round_.disputes, 1):
-            state = _after_dispute(state, dispute, f"{where}, dispute {count}")
-        with located(where):
-            _expect("the scores", round_.scores, state.scores[number])
+        with located(f"game {game.game}, round {number + 1}"):
+            _expect("the scores", round_.scores, scores[number])
     with located(f"game {game.game}"):
-        if not state.over:
+        if not (state.over or unfinished):
             raise InputError(f"the record stops after round {len(game.rounds)}, though nobody has reached the target")
-        _expect("the totals", game.totals, [sum(each) for each in zip(*state.scores, strict=True)])
+        _expect("the totals", game.totals, [sum(each) for each in zip(*scores, strict=True)])
         _expect("the winners", sorted(game.winners), state.winners)
     return game
 
@@ -97,7 +117,7 @@ def _check_deal(round_: RecordedRound, setup: Setup) -> None:
     _expect("the sizes of the racks", [len(rack) for rack in round_.racks], [setup.tiles_each] * setup.players)
     _expect("the number of disputes", len(round_.disputes), setup.tiles_each)
     dealt, bag = round_.bag, setup.bag
-    for tile in dealt + bag:
+    for tile in dealt + bag if sorted(dealt) != bag else ():
         if dealt.count(tile) != bag.count(tile):
             raise InputError(f"{tile} is dealt {dealt.count(tile)} times, and the bag has {bag.count(tile)}")
     for seat, rack in enumerate(round_.racks):

@@ -13,7 +13,9 @@ Record = dict[str, Any]
 
 
 def record_of(state: State, seed: int | None, number: int, seats: Sequence[str], cheaters: Sequence[int]) -> Record:
-    setup, scores, disputes = state.setup, state.scores, state.disputes()
+    """Of its whole rounds."""
+    setup, disputes = state.setup, state.disputes()
+    scores = state.scores[: len(disputes) // setup.tiles_each]
     size, order = setup.tiles_each, None if setup.rules.rack_order == "sorted" else lambda tile: tile.colour
     rounds = [
         {

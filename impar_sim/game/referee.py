@@ -1,8 +1,10 @@
 """Walks given plays through the engine's own rules, and says which rule a bad one breaks."""
 
+from collections.abc import Iterator
+
 from impar_sim.engine import by_hand
 from impar_sim.engine.state import State
-from impar_sim.engine.tiles import COLOUR_NAMES, Move, Tile
+from impar_sim.engine.tiles import COLOUR_NAMES, NONE, Move, Tile
 from impar_sim.errors import InputError
 
 
@@ -38,3 +40,14 @@ def after_naming(state: State, colour: int | None) -> State:
     if later is None:
         raise InputError(f"{COLOUR_NAMES[colour]} is not in play, so it cannot be named")
     return later
+
+
+def states_of(finished: State, rounds: int) -> Iterator[State]:
+    """A game from its start, and after each play and naming of its first rounds."""
+    state = by_hand.start(finished.setup, 0, 0, bags=finished.bags())
+    yield state
+    for play in finished.plays():
+        if play.round < rounds:
+            yield (state := after_play(state, play.seat, Tile(play.colour, play.value)))
+            if play.names != NONE:
+                yield (state := after_naming(state, play.names))

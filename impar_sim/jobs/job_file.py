@@ -15,6 +15,7 @@ from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.plugins import load_plugin
 from impar_sim.engine.rules import named_options
 from impar_sim.errors import InputError, brief, located, unknown
+from impar_sim.experiments.assess import Assess
 from impar_sim.experiments.base import Experiment, signature_of
 from impar_sim.experiments.cast import Cast
 from impar_sim.experiments.compare import Compare
@@ -30,7 +31,7 @@ from impar_sim.toml_files import MAX_TOML_BYTES, parse_toml
 
 MAX_EXPERIMENTS = 1000
 RESERVED = ("index.html", "readme.md", "run.json", "result.json", "job.toml")
-KINDS: dict[str, Any] = {kind.kind: kind for kind in (Match, Tournament, Compare, Sweep, Tune, Exploit)}
+KINDS: dict[str, Any] = {kind.kind: kind for kind in (Match, Tournament, Compare, Sweep, Tune, Exploit, Assess)}
 # A report draws a match's statistics, and a row for every game does not belong in a checkpoint.
 _NOT_IN_JOBS = ("per_game", "workers", "executor", "progress")
 _KEYS = {
@@ -151,6 +152,8 @@ def _experiment(job: Job, own: dict[str, Any], defaults: dict[str, Any], overrid
     values = {key: value for layer in layers for key, value in layer.items() if key in keys}
     for key in [key for key, parameter in keys.items() if parameter.default is parameter.empty and key not in values]:
         raise InputError(f"key {key!r} is missing; a {fold(kind)} needs it")
+    for key in values.keys() & {"models"}:
+        values[key] = job.path.parent / Path(str(values[key])).expanduser()
     _check_keys(values, [layer["rules"] for layer in layers if "rules" in layer])
     if "seed" not in values:
         values["seed"] = job.drawn_seed = read_seed(job.drawn_seed)

@@ -96,7 +96,7 @@ def identity_of(experiment: Experiment[Any]) -> dict[str, Any]:
         "seed": experiment.seed,
         "rules": stored_options(experiment.rules),
         "strategies or settings": hashlib.sha256(design.encode()).hexdigest()[:16],
-        _CODE: {label: player.fingerprint for label, player in experiment.cast.players.items()},
+        _CODE: experiment.fingerprints,
     }
 
 

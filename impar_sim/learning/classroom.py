@@ -1,8 +1,8 @@
 """The threads of a training, and the memory through which examples pass from its games to its fitting."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import NamedTuple, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from impar_sim.learning.examples import Examples
 from impar_sim.learning.fitting import Fit, fit_examples, fitted
 from impar_sim.learning.lessons import Lesson, give
 from impar_sim.running.chunks import prepare
+from impar_sim.running.executors import result_of
 
-T = TypeVar("T")
 REPEATS = 5  # of each example between rounds: they are few, and every earlier round leans on them
 
 
@@ -28,13 +28,6 @@ class Term(NamedTuple):
         """The indexes of its examples, once it has ended."""
         parts = zip(self.starts, self.counts, strict=True)
         return np.concatenate([start + np.arange(result_of(count)) for start, count in parts])
-
-
-def result_of(future: Future[T]) -> T:
-    """Wait in such a way that Ctrl-C is heard."""
-    while wait([future], timeout=0.25).not_done:
-        pass
-    return future.result()
 
 
 class Classroom:

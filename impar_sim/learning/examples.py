@@ -18,19 +18,18 @@ from impar_sim.evaluation.evaluator import Desk, Opinion, opinion_after, opinion
 from impar_sim.evaluation.inputs import LIST, seat_of
 from impar_sim.evaluation.network import OUTPUTS, POINTS, read_outputs
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.memory import Block, array_reader
+from impar_sim.native.memory import Block, floats_at, shorts_at, words_at
 from impar_sim.native.vectors import write
 
 LAMBDA = 0.65
 # An example's lists: one for each colour, and the dispute's. The end of that has room for four facts.
 DISPUTE_LIST, LISTS = MAX_COLOURS * LIST, (MAX_COLOURS + 1) * LIST
 COLOURS, CURRENT, LED, NEXT = range(LISTS - 4, LISTS)
-GOES_ON, STRAYS, NEW_DEAL, ENDS = range(4)  # what NEXT may be
+GOES_ON, STRAYS, NEW_DEAL = range(3)  # what NEXT may be
 # Its numbers. A target's points are by the end of the round, and SCORED has those that were already. Where
 # an opinion has its chances, SCORED has the game's result.
 STANDINGS, SCORED, OPINION, TARGET, NUMBERS = range(0, 5 * OUTPUTS, OUTPUTS)
 _WEIGHTS, _LISTS, _NUMBERS, _AMONG_EQUALS, COUNT = range(5)  # a request
-floats_at, shorts_at, words_at = array_reader(np.float32), array_reader(np.int16), array_reader(np.int64)
 
 
 class Examples(NamedTuple):
@@ -44,7 +43,7 @@ def room_for(count: int) -> Examples:
 
 def most_examples(setup: Setup) -> int:
     """In one game: its plays, its namings and the ends of its rounds."""
-    return setup.rules.rounds * (setup.players * setup.tiles_each + setup.colours + 1)
+    return setup.most_moves + setup.rules.rounds
 
 
 def request_for(weights: np.ndarray, room: Examples, among_equals: bool) -> np.ndarray:
@@ -62,7 +61,7 @@ def _note(desk: Desk, ahead: Lookahead, examples: Examples, index: int) -> Opini
             examples.lists[place + offset] = desk.lists[source + offset]
     examples.lists[lists + CURRENT], examples.lists[lists + LED] = evaluator.current_and_led(view, ahead)
     examples.lists[lists + COLOURS] = view.colours
-    examples.lists[lists + NEXT] = ENDS if ahead.over else GOES_ON if ahead.disputes_left else NEW_DEAL
+    examples.lists[lists + NEXT] = GOES_ON if ahead.disputes_left else NEW_DEAL
     write(examples.numbers, numbers + STANDINGS, read_outputs(desk.units, network.STANDINGS))
     write(examples.numbers, numbers + OPINION, opinion)
     for place in range(view.players):
@@ -111,7 +110,9 @@ def note_examples(table: Block, out: int, offset: int) -> int:
         first, index = request[COUNT], request[COUNT] - 1
         for round_ in range(hindsight.rounds_played(table, lane)):
             desk = evaluator.desk_for(view, floats_at(request[_WEIGHTS], network.WEIGHTS), request[_AMONG_EQUALS] != 0)
-            ahead, index = hindsight.opening(table, lane, round_), index + 1
+            hindsight.deal_as_it_was(table, lane, round_)
+            ahead = hindsight.opening(table, lane, round_, hindsight.seat_of_first_entry(table, lane), False)
+            index += 1
             _note(desk, ahead, examples, index)
             for play in hindsight.plays_of(table, lane, round_):
                 ahead, index = (

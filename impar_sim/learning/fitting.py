@@ -33,11 +33,11 @@ from impar_sim.evaluation.network import (
     read_wide,
 )
 from impar_sim.learning import examples as at
-from impar_sim.learning.examples import Examples, floats_at, shorts_at, words_at
+from impar_sim.learning.examples import Examples
 from impar_sim.native.arrays import aligned
 from impar_sim.native.bits import lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.memory import call, prefetch
+from impar_sim.native.memory import call, floats_at, prefetch, shorts_at, words_at
 from impar_sim.native.vectors import Vector, positive_bits, sum_of_first, where_positive, write
 
 BATCH = 192

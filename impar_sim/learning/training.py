@@ -18,10 +18,11 @@ from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.files import write_atomically
-from impar_sim.learning.classroom import Classroom, Term, result_of
+from impar_sim.learning.classroom import Classroom, Term
 from impar_sim.learning.fitting import Fit, first_weights, for_game
 from impar_sim.learning.lessons import Syllabus
 from impar_sim.native.cache import platform
+from impar_sim.running.executors import result_of
 from impar_sim.running.progress import Bar
 
 LESSONS, LESSON_PLAYS = 16, 4600  # in a term, and in a lesson

@@ -142,6 +142,9 @@ def array_reader(dtype: Any) -> Callable[[int, int], Any]:
     return read
 
 
+bytes_at, shorts_at, words_at, floats_at = map(array_reader, (np.int8, np.int16, np.int64, np.float32))
+
+
 class Callback:
     """A Python function as an Entry. An exception cannot cross compiled code, so it is kept for `caught`."""
 

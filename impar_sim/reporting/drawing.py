@@ -1,31 +1,34 @@
 """The marks that every chart is made of. Each chart function returns the height it needs, in inches."""
 
 import io
-import textwrap
-import warnings
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from impar_sim.analysis.intervals import Estimate
+from impar_sim.reporting.lettering import fonts_for, literal, shortened
 from impar_sim.reporting.pages import Picture
 from impar_sim.results.folders import MARK
 
-WIDTH = 6.6
+WIDTH, NARROW = 6.6, 3.9  # inches; at the second, a phone shows 9-point text 11 pixels high
 INK, FAINT = "#222222", "#666666"
 # From Okabe and Ito's palette and Paul Tol's, both made for colour-blind readers.
 _COLOURS = {
     "random": "#777777",
     "longest": "#999933",
     "simple": "#009E73",
+    "sheet": "#117733",
     "counter": "#E69F00",
     "tips": "#CC79A7",
     "expert": "#0072B2",
@@ -34,6 +37,7 @@ _COLOURS = {
     "cheater": "#000000",
 }
 PALETTE = ("#332288", "#56B4E9", "#882255", "#44AA99", "#AA4499", "#117733", "#CC6677", "#997700")
+ON_COLOUR = "on colour"  # marks text that lies on a fill of its own, whatever the background
 DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))  # for when two strategies get one colour
 
 
@@ -43,35 +47,44 @@ def colour_of(label: str) -> str:
     return _COLOURS.get(name) or PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
 
 
-def literal(text: str, width: int = 26, lines: int = 6) -> str:
-    """Text wrapped to fit, in which $ starts no formula."""
-    wrapped = textwrap.wrap(text, width) if " " in text else _at_commas(text, width)
-    kept = wrapped if len(wrapped) <= lines else [*wrapped[: lines - 2], "…", wrapped[-1]]
-    return "\n".join(kept).replace("$", r"\$")
+def room(ax: Axes, letters: int) -> int:
+    """How many letters fit where so many would in a chart of the usual width."""
+    return round(letters * min(1.0, ax.figure.bbox.width / ax.figure.dpi / WIDTH))
 
 
-def _at_commas(text: str, width: int) -> list[str]:
-    spaced = text.replace(",", ", ").replace(":", ": ")
-    return [line.replace(" ", "") for line in textwrap.wrap(spaced, width)]
+def entitle(ax: Axes, title: str, names: Iterable[str] = ()) -> float:
+    """Finish a chart. `names` are the labels that the title may shorten. Returns the title's height."""
+    for label, brief in sorted(shortened(names).items(), key=lambda each: -len(each[0])):
+        title = title.replace(label, brief)
+    narrow = room(ax, 50) < 50
+    ax.set_title(text := literal(title, room(ax, 44)), fontsize=11 - narrow, fontweight="bold", color=INK, pad=10)
+    dark = _brightness(ax.figure.get_facecolor()) < 0.4
+    for each in ax.findobj(lambda artist: isinstance(artist, Text | Line2D) and artist.get_gid() != ON_COLOUR):
+        mark: Any = each
+        if isinstance(each, Text) and fonts_for(each.get_text()):
+            each.set_fontfamily([*each.get_fontfamily(), *fonts_for(each.get_text())])
+        if dark and _brightness(mark.get_color()) < 0.45:
+            mark.set_color(0.65 + 0.35 * np.array(to_rgb(mark.get_color())))
+    return 0.2 * (text.count("\n") + 1)
 
 
-def short(label: str, most: int = 32) -> str:
-    return label if len(label) <= most else f"{label[: most - 11]}…{label[-10:]}"
+def _brightness(colour: Any) -> float:
+    return float(np.dot(to_rgb(colour), (0.3, 0.6, 0.1)))
 
 
-def dress(ax: Axes, title: str, x: str = "", y: str = "") -> None:
-    ax.set_title(literal(title, 50), fontsize=11, fontweight="bold", color=INK, pad=10)
-    ax.set_xlabel(literal(x, 60), color=FAINT)
-    ax.set_ylabel(literal(y, 40), color=FAINT)
+def dress(ax: Axes, x: str = "", y: str = "") -> None:
+    ax.set_xlabel(literal(x, room(ax, 54)), color=FAINT, fontsize=9)
+    ax.set_ylabel(literal(y, 40), color=FAINT, fontsize=9)
+    ax.tick_params(labelsize=9)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color("#BBBBBB")
     ax.set_axisbelow(True)
 
 
 def as_percent(axis: Any, symbol: str = "%") -> None:
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(room(axis.axes, 4) if axis.axis_name == "x" else 5, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):zg}{symbol}")
-    axis.grid(True, color="#EAEAEA")
+    axis.grid(True, color="#888888", alpha=0.2)
 
 
 def dots(
@@ -82,7 +95,8 @@ def dots(
     reference: float | None,
 ) -> float:
     """A row for each estimate, with its interval, and a line at the reference."""
-    texts = [literal(label) for label in labels]
+    brief = shortened(labels, 90)
+    texts = [literal(brief[label], room(ax, 26)) for label in labels]
     heights = np.array([0.15 + 0.17 * (text.count("\n") + 1) for text in texts])
     places = np.cumsum(heights) - heights / 2
     for place, (value, low, high), colour in zip(places, estimates, colours, strict=True):
@@ -109,10 +123,10 @@ def dots(
             "offset points",
             ha=align,
             va="center",
-            fontsize=8,
+            fontsize=9,
             color=FAINT,
         )
-    return float(heights.sum()) + 1.6
+    return float(heights.sum()) + 1.3
 
 
 def band(ax: Axes, x: Sequence[float], estimates: Sequence[Estimate], colour: str, dashes: Any = "-") -> None:
@@ -137,7 +151,10 @@ def label_ends(ax: Axes, ends: Sequence[tuple[float, str, str]], inches: float =
     `inches` is the least height of the axes. Returns the height that they need.
     """
     low, high = ax.get_ylim()
-    ordered = [((end - low) / (high - low), literal(text, 22, 3), colour) for end, text, colour in sorted(ends)]
+    brief = shortened((text for _, text, _ in ends), 60)
+    ordered = [
+        ((end - low) / (high - low), literal(brief[text], room(ax, 22)), colour) for end, text, colour in sorted(ends)
+    ]
     needs = np.array([0.15 * (text.count("\n") + 1) + 0.03 for _, text, _ in ordered])
     inches = max(inches, 1.1 * needs.sum())
     sizes, places, floor, ceiling = needs / inches, [], 0.0, 1.0
@@ -152,15 +169,18 @@ def label_ends(ax: Axes, ends: Sequence[tuple[float, str, str]], inches: float =
     return inches
 
 
-def picture_of(path: str, draw: Callable[[Figure], float]) -> Picture:
-    """A chart in the default style, whatever the user's settings and with no display."""
-    with matplotlib.style.context("default"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure, full, small = Figure(layout="constrained"), io.BytesIO(), io.BytesIO()
-        figure.set_size_inches(WIDTH, draw(figure))
-        figure.savefig(full, format="png", dpi=160)
+def picture_of(path: str, draw: Callable[[Axes], float]) -> Picture:
+    """A chart in the default style, whatever the user's settings and with no display, and its twin for phones."""
+    (title, wide), (_, narrow) = _drawn(draw, WIDTH, 160), _drawn(draw, NARROW, 190)
+    return Picture(path, " ".join(title.replace(r"\$", "$").split()), wide, narrow)
+
+
+def _drawn(draw: Callable[[Axes], float], width: float, dots_an_inch: int) -> tuple[str, bytes]:
+    with matplotlib.style.context("default"):
+        figure, full, small = Figure((width, 4), layout="constrained"), io.BytesIO(), io.BytesIO()
+        figure.set_figheight(draw(ax := figure.subplots()))
+        figure.savefig(full, format="png", dpi=dots_an_inch)
     about = PngInfo()
     about.add_text("Software", MARK)
     Image.open(full).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png", pnginfo=about)
-    title = figure.get_suptitle() or figure.axes[0].get_title()
-    return Picture(path, " ".join(title.replace(r"\$", "$").split()), small.getvalue())
+    return ax.get_title(), small.getvalue()

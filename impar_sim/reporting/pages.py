@@ -4,6 +4,7 @@ import base64
 import functools
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ class Picture(NamedTuple):
     path: str  # from the report's folder
     title: str
     png: bytes
+    narrow: bytes  # the same chart, laid out for a phone
 
 
 class Code(NamedTuple):
@@ -53,9 +55,9 @@ def _fenced(text: str) -> _Verbatim:
 
 
 @functools.cache
-def _environment(markdown: bool) -> jinja2.Environment:
+def _environment(markdown: bool, folder: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("impar_sim.reporting"),
+        loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), folder]),
         autoescape=not markdown,
         finalize=_in_markdown if markdown else None,
         undefined=jinja2.StrictUndefined,
@@ -68,9 +70,11 @@ def _environment(markdown: bool) -> jinja2.Environment:
         "link": lambda path: _Verbatim(quote(path)),
         "base64": lambda data: base64.b64encode(data).decode(),
     }
-    environment.globals["mark"] = MARK
+    environment.globals |= {"mark": MARK, "language": "en"}
     return environment
 
 
-def render(template: str, **values: Any) -> str:
-    return _environment(template.endswith(".md")).get_template(template).render(values)
+def render(template: str | Path, **values: Any) -> str:
+    """One of this package's templates by name, or any other by its path. Either may include those here."""
+    path = Path(__file__).with_name("templates") / template
+    return _environment(path.suffix == ".md", path.parent).get_template(path.name).render(values)

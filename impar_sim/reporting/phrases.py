@@ -34,8 +34,14 @@ def percent(rate: Estimate) -> str:
     return f"{value:.{places}f}% ({low:.{places}f} to {high:.{places}f})"
 
 
-def points(difference: Estimate, unit: str = " points") -> str:
-    """A difference of rates, in percentage points: `+1.2 points (+0.8 to +1.6)`."""
+def amount(estimate: Estimate, unit: str = "") -> str:
+    """`21.5 points (21.4 to 21.6)`."""
+    places = decimals_for(estimate.high - estimate.low)
+    return f"{estimate.value:z.{places}f}{unit} ({estimate.low:z.{places}f} to {estimate.high:z.{places}f})"
+
+
+def points(difference: Estimate, unit: str = " wins in 100 games") -> str:
+    """A difference of rates, in percentage points: `+1.2 wins in 100 games (+0.8 to +1.6)`."""
     value, low, high = difference.scaled(100)
     places = decimals_for(high - low)
     return f"{value:+z.{places}f}{unit} ({low:+z.{places}f} to {high:+z.{places}f})"

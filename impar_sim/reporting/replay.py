@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from impar_sim.engine.rules import as_rules
-from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, Tile
+from impar_sim.engine.tiles import LETTERS, Tile
 from impar_sim.game.record_checks import RecordedGame, RecordedPlay
+from impar_sim.game.referee import states_of
+from impar_sim.game.scenes import scenes_of
 from impar_sim.reporting.phrases import listed, marked, rules_in_words
 
 _PAGE_MARKS = (b'<script id="game" type="application/json">', b'<button id="skip">Next dispute</button>')
@@ -16,16 +19,18 @@ def is_replay_page(file: Path) -> bool:
     return file.is_file() and all(mark in file.read_bytes() for mark in _PAGE_MARKS)
 
 
-def _heading(game: RecordedGame) -> str:
+def heading_of(game: RecordedGame) -> str:
     seed = "" if game.seed is None else f", seed {game.seed}"
     return f"Game {game.game}{seed}, {rules_in_words(as_rules(game.rules))}"
 
 
-def _names(game: RecordedGame) -> list[str]:
+def names_in(game: RecordedGame) -> list[str]:
     return [marked(name, seat in game.cheaters) for seat, name in enumerate(game.seats)]
 
 
 def _ending(game: RecordedGame) -> str:
+    if not game.winners:
+        return "The game is unfinished."
     if len(game.winners) > 1:
         return f"Seats {listed(game.winners)} share the win."
     tied = game.totals.count(min(game.totals)) > 1
@@ -44,8 +49,8 @@ def _lines(game: RecordedGame, eyes: int | None) -> Iterator[str]:
     def played(play: RecordedPlay) -> str:
         return f"{play.seat}: {play.tile}" + ("" if play.names is None else f" names {LETTERS[play.names]}")
 
-    yield _heading(game)
-    for seat, name in enumerate(_names(game)):
+    yield heading_of(game)
+    for seat, name in enumerate(names_in(game)):
         yield f"  seat {seat}: {''.join(letter if letter.isprintable() else '?' for letter in name)}"
     for number, round_ in enumerate(game.rounds, 1):
         yield f"\nRound {number}"
@@ -66,7 +71,9 @@ def _lines(game: RecordedGame, eyes: int | None) -> Iterator[str]:
 def as_page(game: RecordedGame, seat: int | None) -> str:
     from impar_sim.reporting.pages import render
 
-    data = {"rounds": game.model_dump()["rounds"], "seats": _names(game), "ending": _ending(game), "eyes": seat}
-    return render(
-        "replay.html", title=_heading(game), orange=game.setup.colours > 5, game=data | {"colours": COLOUR_NAMES}
-    )
+    return render("replay.html", title=heading_of(game), game=story_of(game) | {"eyes": seat})
+
+
+def story_of(game: RecordedGame) -> dict[str, Any]:
+    """What a page needs to step through a game."""
+    return {"names": names_in(game), "scenes": scenes_of(list(states_of(game.end, len(game.rounds))))}

@@ -9,7 +9,7 @@ from impar_sim.errors import RunError, as_command
 from impar_sim.files import read_text, write_together
 from impar_sim.reporting.charts import charts_of
 from impar_sim.reporting.drawing import picture_of
-from impar_sim.reporting.findings import findings_of, setting_of
+from impar_sim.reporting.findings import findings_of, names_in, setting_of, terms_of
 from impar_sim.reporting.pages import Code, Section, render
 from impar_sim.reporting.sheets import sheets_of
 from impar_sim.results import folders
@@ -21,7 +21,8 @@ TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
 MOST_ROWS = 200
 READING = (
     "Numbers in brackets are 95% intervals. They cover the luck of the deals that were played, and nothing else. "
-    "A win shared by several players is split among them, and a difference of win rates is in percentage points."
+    "A win shared by several players is split among them, and a difference of win rates (pts) is in wins for "
+    "each 100 games."
 )
 
 
@@ -34,16 +35,12 @@ def draw_report(folder: Path, force: bool) -> Path:
     """With `force`, it may replace files that are not from an earlier report."""
     saved = load(folder)
     if isinstance(saved, Result):
-        title, sections, closing = f"Ímpar: a {saved.kind}", [_section(saved.kind.capitalize(), saved, "")], []
+        title, sections, closing = f"Ímpar: {saved.kind}", [_section(saved.kind.capitalize(), saved, "")], []
     else:
         run = folders.read_json(folder / folders.RUN_FILE)
         title, closing = saved.title or "Ímpar: results", [_reproducing(folder, run)]
-        if run.get("report") == "study":
-            from impar_sim.reporting.study import study_sections
-
-            sections = study_sections(saved)
-        else:
-            sections = [_section(name, result, f"{name}/") for name, result in saved.items()]
+        most_charts = 1 if run.get("report") == "study" else None  # a study has too many experiments for more
+        sections = [_section(name, result, f"{name}/", most_charts) for name, result in saved.items()]
         sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
     files: dict[Path, str | bytes] = {folder / each.path: each.png for section in sections for each in section.pictures}
     for name, template in TEMPLATES.items():
@@ -70,11 +67,8 @@ def draw_report(folder: Path, force: bool) -> Path:
     return folder / "index.html"
 
 
-def _section(name: str, result: Result, place: str) -> Section:
-    pictures = [
-        picture_of(f"{place}{chart}.png", lambda figure, draw=draw: draw(result, figure.subplots()))  # type: ignore[misc]
-        for chart, draw in charts_of(result).items()
-    ]
+def _section(name: str, result: Result, place: str, most_charts: int | None = None) -> Section:
+    pictures = [picture_of(f"{place}{chart}.png", draw) for chart, draw in [*charts_of(result).items()][:most_charts]]
     sheets = [
         sheet._replace(
             caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS]
@@ -85,7 +79,7 @@ def _section(name: str, result: Result, place: str) -> Section:
     ]
     prints = ", ".join(f"{label} {fingerprint}" for label, fingerprint in list(result.fingerprints.items())[:30])
     notes = [
-        setting_of(result),
+        " ".join([setting_of(result).removesuffix(".") + ".", *terms_of(result), *names_in(result)]),
         f"Played by impar-sim {result.version}, engine {result.engine}. Fingerprints: {prints}.",
     ]
     return Section(name, findings_of(result), pictures, sheets, notes, [Code("To play it again", call_of(result))])

@@ -5,20 +5,25 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from impar_sim.reporting.glossary import MEASURES
 from impar_sim.reporting.phrases import decimals_for, named, written
+from impar_sim.reporting.verdicts import leaders_before_the_end, verdicts_of
 from impar_sim.results.kinds import (
+    AssessResult,
     CompareResult,
     ExploitResult,
     MatchResult,
     Result,
+    ReviewResult,
     SweepResult,
     TournamentResult,
     TrainResult,
     TuneResult,
 )
 
-_RATES = ("win_rate", "share", "probability", "win_chance")
-_DIFFERENCES = ("difference", "gain", "gap")
+_RATES = ("win_rate", "share", "probability", "win_chance", "luck", "comebacks", "ties")
+_CHANCES = ("cost", "result", "start", "own_cost", "others_cost", "remainder")
+_DIFFERENCES = ("difference", "gain", "gap", "seat_advantage", "skill")
 _STATISTICS = {
     "tie_break": "games tied on total points",
     "shared_win": "games with a shared win",
@@ -49,8 +54,13 @@ def sheet_of(caption: str, table: pd.DataFrame, cheaters: Collection[str] = ()) 
     return Sheet(caption, header, [list(row) for row in zip(*columns, strict=True)])
 
 
+def unit_of(name: str) -> tuple[int, str]:
+    """The scale and the sign of an estimate's column."""
+    return (100, "%") if name in _RATES + _CHANCES else (100, " pts") if name in _DIFFERENCES else (1, "")
+
+
 def _estimates(table: pd.DataFrame, name: str) -> list[list[str]]:
-    scale, unit = (100, "%") if name in _RATES else (100, " pts") if name in _DIFFERENCES else (1, "")
+    scale, unit = unit_of(name)
     values, lows, highs = (table[name + end] * scale for end in ("", "_low", "_high"))
     form = f"{'+' * (name in _DIFFERENCES)}z.{decimals_for((highs - lows).max())}f"
     return [
@@ -60,8 +70,10 @@ def _estimates(table: pd.DataFrame, name: str) -> list[list[str]]:
 
 
 def _cell(name: str, value: Any, cheaters: Collection[str]) -> str:
-    if name in ("fair_share", "opinion"):
-        return f"{value:.1%}"
+    if value is None:
+        return ""
+    if name in ("fair_share", "opinion", "luck", *_CHANCES) and isinstance(value, float):
+        return f"{value:z.1%}"
     if name == "p_next":
         return "0.001 or less" if value <= 0.001 else f"{value:.3f}"
     if name in ("beats_next", "legal", "reproducible"):
@@ -71,7 +83,48 @@ def _cell(name: str, value: Any, cheaters: Collection[str]) -> str:
 
 def sheets_of(result: Result) -> list[Sheet]:
     """The tables worth reading, the main one first."""
-    return [sheet_of(caption, table, result.cheaters) for caption, table in _tables(result) if table is not None]
+    verdicts, sheets = verdicts_of(result), []
+    for question, caption, table in _tables(result):
+        if table is not None and len(table):
+            claim = f". {verdicts[question].claim}" if question in verdicts else ""
+            sheets.append(sheet_of(caption + claim, table, result.cheaters))
+    return sheets
+
+
+def _ranking(table: pd.DataFrame) -> pd.DataFrame:
+    """The last has no next."""
+    shown = table.astype({"beats_next": object, "p_next": object})
+    shown.loc[shown.index[-1], ["beats_next", "p_next"]] = None
+    return shown
+
+
+def _review(result: ReviewResult) -> list[tuple[str, str, pd.DataFrame | None]]:
+    single, rows = result.chances is not None, result.decisions
+    if len(rows):
+        rows = rows[rows.grade != ""].nlargest(10, "cost")
+        rows = rows.assign(round=rows["round"] + 1, dispute=rows.dispute + 1).rename_axis("row").reset_index()
+        rows = rows[
+            ["row", *["game"] * (not single), "round", "dispute", "seat", "move", "best", "cost", "grade", "why"]
+        ]
+    situations = result.situations.drop(columns=["kind", "stage", *["strategy"] * (len(result.table) == 1)])
+    return [
+        ("chances", "The account" if single else "The account of an average game", result.table),
+        ("situations", "Cost and choices in a game, by kind of decision", None if single else situations[:16]),
+        ("", "The costliest mistakes (row: of decisions and positions)", rows),
+    ]
+
+
+def _assess(result: AssessResult) -> list[tuple[str, str, pd.DataFrame | None]]:
+    rows = pd.concat([result.rulebook, result.table[result.table.variant != "rulebook"]], ignore_index=True)
+    groups = {"Fairness and skill": slice(3), "Decisions": slice(3, 5), "Drama and length": slice(5, None)}
+    return [
+        (
+            "measures" * (not part.start),
+            caption,
+            rows[["variant", *(name + end for name in list(MEASURES)[part] for end in ("", "_low", "_high"))]],
+        )
+        for caption, part in groups.items()
+    ]
 
 
 def _invasion(result: TournamentResult) -> tuple[str, pd.DataFrame]:
@@ -95,40 +148,59 @@ def _curve(result: TrainResult | ExploitResult) -> tuple[str, pd.DataFrame]:
     return f"Learning curve, without search, against {named(field, result.cheaters)}", rows
 
 
-def _tables(result: Result) -> list[tuple[str, pd.DataFrame | None]]:
+def _tables(result: Result) -> list[tuple[str, str, pd.DataFrame | None]]:
+    """Each with the question whose verdict it bears, and its caption."""
     match result:
+        case ReviewResult():
+            return _review(result)
+        case AssessResult():
+            return _assess(result)
         case MatchResult():
             statistics = None if result.statistics is None else result.statistics.replace({"statistic": _STATISTICS})
             return [
-                ("By strategy, for each copy", result.table),
-                ("By seat", result.by_seat),
-                ("The game's statistics", statistics),
-                ("How often the leader goes on to win", result.leaders),
-                ("Who takes a dispute, by turn (0 leads)", result.by_turn),
+                ("win_rates", "By strategy, for each copy", result.table),
+                ("seats", "By seat", result.by_seat),
+                ("", "The game's statistics", statistics),
+                (
+                    "leaders",
+                    "How often the leader goes on to win",
+                    None if result.leaders is None else leaders_before_the_end(result),
+                ),
+                ("turns", "Who takes a dispute, by turn (0 leads)", result.by_turn),
             ]
         case TournamentResult():
             return [
-                ("Ranking (beats next: after Holm's correction)", result.table),
-                _invasion(result),
-                ("Share of time that a population plays each (alpha-rank)", result.alpha_rank),
+                ("ranking", "Ranking (beats next: after Holm's correction)", _ranking(result.table)),
+                ("invasion", *_invasion(result)),
+                ("alpha_rank", "Share of time that a population plays each (alpha-rank)", result.alpha_rank),
             ]
         case CompareResult():
             return [
-                ("A's win rate less B's", result.table),
-                ("Each one's results, as they stood at the stop", result.rates),
+                ("path", "A's win rate less B's", result.table),
+                ("", "Each one's results, as they stood at the stop", result.rates),
             ]
         case SweepResult():
             return [
-                ("By point of the grid", result.table if result.cheaters else result.table.drop(columns="strategy"))
+                (
+                    "curves",
+                    "By point of the grid",
+                    result.table if result.cheaters else result.table.drop(columns="strategy"),
+                )
             ]
         case TuneResult():
             return [
-                ("Gain on fresh deals", result.table),
-                ("Parameters", result.parameters),
-                ("Results on those deals", result.rates),
+                ("history", "Gain on fresh deals", result.table),
+                ("", "Parameters", result.parameters),
+                ("", "Results on those deals", result.rates),
             ]
         case TrainResult():
-            return [("The trained player among each field, on fresh deals", result.table), _curve(result)]
+            return [
+                ("curve", "The trained player among each field, on fresh deals", result.table),
+                ("", *_curve(result)),
+            ]
         case ExploitResult():
-            return [("The learner at a table of the strategy, on fresh deals", result.table), _curve(result)]
+            return [
+                ("curve", "The learner at a table of the strategy, on fresh deals", result.table),
+                ("", *_curve(result)),
+            ]
     raise TypeError(result)

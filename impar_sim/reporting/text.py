@@ -1,9 +1,12 @@
 """Results as a terminal and a notebook show them."""
 
 import html
+import itertools
+import shutil
 import textwrap
+from collections.abc import Iterator
 
-from impar_sim.reporting.findings import findings_of, setting_of
+from impar_sim.reporting.findings import findings_of, setting_of, terms_of
 from impar_sim.reporting.phrases import company, counted, estimate_in, listed, marked, sign_of
 from impar_sim.reporting.sheets import Sheet, sheet_of, sheets_of
 from impar_sim.results.answers import Advice, Check
@@ -25,27 +28,55 @@ def as_html(shown: Result | Advice | Check) -> str:
     )
 
 
+def _width() -> int:
+    return min(max(shutil.get_terminal_size((110, 24)).columns, 40), 160)
+
+
 def aligned(sheet: Sheet) -> str:
+    """Columns that the terminal has no room for go on below, with the first column again. Sentences wrap in place."""
     from rich.cells import cell_len
 
     lines, numeric = [sheet.header, *sheet.rows], sheet.numeric
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    widths = [
+        min(width, _width() // 2 if column == 0 else _width() - 4 - min(widths[0], _width() // 2))
+        for column, width in enumerate(widths)
+    ]
+    parts: list[list[int]] = [[0]]
+    for column in range(1, len(widths)):
+        interval = sheet.header[column + 1 : column + 2] == ["95% interval"]  # it stays beside its estimate
+        if (
+            len(parts[-1]) > 1
+            and sum(2 + widths[each] for each in (*parts[-1], column, *[column + 1] * interval)) > _width()
+        ):
+            parts.append([0])
+        parts[-1].append(column)
 
     def padded(cell: str, column: int) -> str:
         room = " " * (widths[column] - cell_len(cell))
         return room + cell if numeric[column] else cell + room
 
-    rows = ["  " + "  ".join(padded(cell, column) for column, cell in enumerate(line)).rstrip() for line in lines]
-    return "\n".join([sheet.caption, *rows])
+    def rows(line: list[str], columns: list[int]) -> Iterator[str]:
+        cells = [textwrap.wrap(line[column], widths[column] or 1) or [""] for column in columns]
+        for pieces in itertools.zip_longest(*cells, fillvalue=""):
+            yield "  " + "  ".join(map(padded, pieces, columns)).rstrip()
+
+    tables = ["\n".join(row for line in lines for row in rows(line, columns)) for columns in parts]
+    return f"{_filled(sheet.caption)}\n" + "\n\n".join(tables)
 
 
 def _filled(text: str) -> str:
-    return text if "\n" in text else textwrap.fill(text, 110, break_long_words=False, break_on_hyphens=False)
+    width = min(_width(), 110)
+    return text if "\n" in text else textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
 
 
 def _blocks(shown: Result | Advice | Check) -> list[Block]:
     if isinstance(shown, Result):
-        return [setting_of(shown), *sheets_of(shown), " ".join(findings_of(shown))]
+        return [
+            setting_of(shown),
+            *sheets_of(shown),
+            *filter(None, [" ".join(terms_of(shown)), " ".join(findings_of(shown))]),
+        ]
     return _check(shown) if isinstance(shown, Check) else _advice(shown)
 
 

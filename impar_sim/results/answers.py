@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.engine.tiles import Move
+from impar_sim.results.encoding import rows_of
 from impar_sim.results.presenting import Presentable
 from impar_sim.version import PLAIN_FORMAT
 
@@ -61,5 +62,4 @@ class Check(Presentable):
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `--format json` prints it."""
-        rows = self.table.astype(object).where(self.table.notna(), None).to_dict("records")
-        return {"format": PLAIN_FORMAT, "passed": self.passed, **vars(self), "table": rows}
+        return {"format": PLAIN_FORMAT, "passed": self.passed, **vars(self), "table": rows_of(self.table)}

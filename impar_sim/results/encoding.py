@@ -56,6 +56,13 @@ def as_json(content: dict[str, Any]) -> str:
     return "{" + ",\n ".join(f"{json.dumps(key)}: {written(value)}" for key, value in content.items()) + "}\n"
 
 
+def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """An empty cell is None."""
+    return (table.astype(object).where(table.notna(), None) if table.isna().any(axis=None) else table).to_dict(
+        "records"
+    )
+
+
 def packed(table: pd.DataFrame) -> dict[str, Any]:
     """docs/formats.md describes it."""
     columns = []
@@ -75,7 +82,8 @@ def packed(table: pd.DataFrame) -> dict[str, Any]:
 def table_from(stored: Any) -> pd.DataFrame:
     """From a list of rows, or from packed columns."""
     if isinstance(stored, list):
-        return pd.DataFrame(stored)
+        table = pd.DataFrame(stored)
+        return table.astype({name: float for name in table if table[name].isna().all()})
     columns = {}
     for column in stored["columns"]:
         size, unpacker = stored["rows"] * np.dtype(column["type"]).itemsize, zlib.decompressobj()

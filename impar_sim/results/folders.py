@@ -18,7 +18,8 @@ RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
 PAGES = ("index.html", "README.md")
 MARK = "Drawn by impar-sim"  # in every page and chart, to tell it from a file of the user's
 _TABLES = "table by_seat statistics scores margins leaders by_turn per_game invasion mixes fixation alpha_rank"
-TABLE_FILES = {f"{name}.csv" for name in f"{_TABLES} trajectories rates path parameters history curve".split()}
+_TABLES += " trajectories rates path parameters history curve decisions situations moves chances rulebook"
+TABLE_FILES = {f"{name}.csv" for name in _TABLES.split()}
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -57,8 +58,17 @@ def save(content: dict[str, Any], tables: Mapping[str, pd.DataFrame], folder: Pa
     files = {folder / f"{name}.csv": as_csv(table) for name, table in tables.items()}
     stale = [folder / f"{name}.csv" for name in earlier or () if f"{name}.csv" in TABLE_FILES and name not in tables]
     write_together(files | {folder / RESULT_FILE: as_json(content)})
-    for file in stale + ([] if same else report_files(folder)):
+    for file in stale + ([] if same else [*report_files(folder), *filter(is_ours, folder.glob("positions/*.toml"))]):
         file.unlink(missing_ok=True)
+
+
+def save_positions(texts: list[str], folder: Path) -> None:
+    files = {folder / "positions" / f"{row}.toml": f"# {MARK}\n{text}" for row, text in enumerate(texts)}
+    for file in files:
+        if file.exists() and not is_ours(file):
+            raise InputError(f"a position would replace {file}, which impar-sim did not write; move it away")
+    (folder / "positions").mkdir(exist_ok=True)
+    write_together(files)
 
 
 def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:

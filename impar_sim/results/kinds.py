@@ -11,7 +11,7 @@ import pandas as pd
 
 from impar_sim.engine.rules import Rules, stored_options
 from impar_sim.results import folders
-from impar_sim.results.encoding import packed
+from impar_sim.results.encoding import packed, rows_of
 from impar_sim.results.presenting import Presentable, present
 from impar_sim.version import ENGINE, FORMAT, PLAIN_FORMAT, VERSION
 
@@ -59,7 +59,7 @@ class Result(Presentable):
             if pack and field.name == "per_game" and value is not None:
                 content |= {"format": FORMAT, field.name: packed(value)}
             elif value is not None:
-                content[field.name] = value.to_dict("records") if isinstance(value, pd.DataFrame) else value
+                content[field.name] = rows_of(value) if isinstance(value, pd.DataFrame) else value
         return content | {"rules": stored_options(self.rules)}
 
     def _tables(self) -> dict[str, pd.DataFrame]:
@@ -164,6 +164,44 @@ class ExploitResult(Result):
     strategy: str
     curve: pd.DataFrame
     note: str = "This is a lower bound on what a clever opponent could gain."
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ReviewResult(Result):
+    """`table` is the account of each strategy, or of each seat of a single game. Costs are chances of winning.
+
+    `decisions` has each real choice, or over many games the costliest 100. `positions` has the position of each, as
+    `decide` and `advise` take it, and `moves` all its moves. `situations` has the cost by kind of decision.
+    A single game also has its `record`, and each seat's `chances` along the way.
+    """
+
+    kind = "review"
+    decisions: pd.DataFrame
+    situations: pd.DataFrame
+    moves: pd.DataFrame
+    positions: list[dict[str, Any]]
+    chances: pd.DataFrame | None = None
+    record: dict[str, Any] | None = None
+
+    def to_html(self, language: str = "en") -> str:
+        """The review as a page that stands alone, in "en" or "pt"."""
+        return str(present("review_page", self, language))
+
+    def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
+        """As for any result. `positions/N.toml` is the position of row N of `decisions`."""
+        from impar_sim.game.position import as_toml  # slow to import, and no other result needs it
+
+        super().save(folder, force=force)
+        folders.save_positions(list(map(as_toml, self.positions)), Path(folder))
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class AssessResult(Result):
+    """`table` has a row for each variant, with a column for each of `axes`. `rulebook` is one row to set beside it."""
+
+    kind = "assess"
+    axes: list[str]
+    rulebook: pd.DataFrame
 
 
 def table_names(kind: type[Result]) -> list[str]:

@@ -7,12 +7,36 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Literal
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
 
 from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import Rules
 from impar_sim.engine.setups import Setup
+from impar_sim.engine.state import State
 from impar_sim.version import ENGINE
+
+MOST_PICKS = 100
+
+
+class Examiner(Protocol):
+    """Looks at whole games once they are played, on the worker that played them."""
+
+    @property
+    def key(self) -> str:
+        """Equal for those that find the same."""
+
+    def prepare(self, setup: Setup) -> None: ...
+
+    def examine(self, deals: Sequence[Sequence[Played]], stop: np.ndarray | None) -> Tally:
+        """For each deal its games, then any rival's. It gives `accounts` and `picks`."""
+
+
+class Played(NamedTuple):
+    number: int
+    state: State
+    by_rival: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +57,7 @@ class Batch:
     fixed_seats: bool = False
     collect: frozenset[Literal["statistics", "seats"]] = frozenset()
     rival: Player | None = None
+    examiner: Examiner | None = None
 
     @functools.cached_property
     def setup(self) -> Setup:
@@ -51,11 +76,25 @@ class Batch:
         return (*self.entries, self.rival) if self.rival else self.entries
 
     @property
+    def batched(self) -> bool:
+        return any(player.batched for player in self.players)
+
+    @property
+    def interpreted(self) -> bool:
+        """Whether plain Python plays in it, which stays on the caller's thread."""
+        return any(player.interpreted for player in self.players)
+
+    @property
+    def stepwise(self) -> bool:
+        """Whether to play one deal at a time, which keeps what an interpreted strategy prints in the order of play."""
+        return not self.batched and any(player.strategy._interpreted for player in self.players)
+
+    @property
     def key(self) -> str:
         """Equal for batches that differ only in where they stop, so that one can continue the other."""
         who = [player.fingerprint for player in self.players], self.lineup, self.fixed_seats
         identity = ENGINE, who, self.rules, self.seed, self.stream, self.start, sorted(self.collect)
-        return hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
+        return hashlib.sha256((repr(identity) + (self.examiner.key if self.examiner else "")).encode()).hexdigest()[:24]
 
 
 def entries_of(lineup: Sequence[Player]) -> tuple[tuple[Player, ...], tuple[int, ...]]:
@@ -71,6 +110,7 @@ class Tally:
 
     engine/tallying.py reads `sums`, and engine/observers.py `statistics`. With a rival, `rival_sums`
     is its `sums`, and `differences` counts the deals by the first entry's shares less the rival's, from the lowest.
+    An examiner adds `accounts`, which analysis/accounts.py reads, and `picks`, of which the least few are kept.
     """
 
     deals: int = 0
@@ -79,10 +119,20 @@ class Tally:
     rival_sums: list[int] = field(default_factory=list)
     differences: list[int] = field(default_factory=list)
     seats: list[bytes] = field(default_factory=list)
+    accounts: dict[str, list[int]] = field(default_factory=dict)
+    picks: list[Any] = field(default_factory=list)
 
     def __add__(self, later: Tally) -> Tally:
         added = {
-            name: [a + b for a, b in zip_longest(getattr(self, name), getattr(later, name), fillvalue=0)]
+            name: _added(getattr(self, name), getattr(later, name))
             for name in ("sums", "statistics", "rival_sums", "differences")
         }
-        return Tally(self.deals + later.deals, **added, seats=self.seats + later.seats)
+        accounts = self.accounts | {
+            name: _added(self.accounts.get(name, []), sums) for name, sums in later.accounts.items()
+        }
+        picks = sorted(self.picks + later.picks)[:MOST_PICKS]
+        return Tally(self.deals + later.deals, **added, seats=self.seats + later.seats, accounts=accounts, picks=picks)
+
+
+def _added(one: list[int], other: list[int]) -> list[int]:
+    return [a + b for a, b in zip_longest(one, other, fillvalue=0)]

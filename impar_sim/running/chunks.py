@@ -8,11 +8,14 @@ import numpy as np
 
 from impar_sim.authoring.arrays import UNNAMED
 from impar_sim.authoring.player import Player
+from impar_sim.engine import waves
 from impar_sim.engine.observers import OBSERVERS
-from impar_sim.engine.rules import WIN, changed_rules
+from impar_sim.engine.pool import PooledTable
+from impar_sim.engine.rules import WIN, rule_flags
+from impar_sim.engine.state import State
 from impar_sim.engine.table import Failure, Table, facts_of, prepare_kernels
 from impar_sim.errors import StrategyError, as_command
-from impar_sim.running.batch import Batch, Tally
+from impar_sim.running.batch import Batch, Played, Tally
 
 MAX_CHUNK = 1 << 20  # deals: a kernel's 64-bit sums of squares hold a thousand times as many
 _STREAM_STEP = 0x2545F4914F6CDD1D
@@ -28,7 +31,10 @@ def prepare(batch: Batch) -> None:
     for player in batch.players:
         player.policy(batch.setup)
     observers = [OBSERVERS[name].kernel for name in _observed(batch)]
-    prepare_kernels(facts_of(batch.setup), max(player.depth for player in batch.players), observers)
+    pooled = [waves.run_waves, waves.supply_games] * batch.batched
+    prepare_kernels(facts_of(batch.setup), max(player.depth for player in batch.players), observers + pooled)
+    if batch.examiner:
+        batch.examiner.prepare(batch.setup)
 
 
 def _observed(batch: Batch) -> list[str]:
@@ -36,7 +42,9 @@ def _observed(batch: Batch) -> list[str]:
 
 
 def set_table(batch: Batch, entries: tuple[Player, ...], stop: np.ndarray | None = None) -> Table:
-    table = Table(batch.setup, max(player.depth for player in entries), stop)
+    depth = max(player.depth for player in entries)
+    answers = {entry: player.answer for entry, player in enumerate(entries) if player.batched}
+    table = PooledTable(batch.setup, depth, stop, answers) if answers else Table(batch.setup, depth, stop)
     policies = [player.policy(batch.setup) for player in entries]
     table.seat(policies, batch.lineup, stream_seed(batch.seed, batch.stream), batch.rotations)
     return table
@@ -49,10 +57,10 @@ def blaming(batch: Batch, entries: tuple[Player, ...]) -> Iterator[None]:
         yield
     except Failure as failure:
         player = next(each for each in entries if each.policy(batch.setup) == failure.policy)
-        reason, cause = player.explain_failure(failure.view, batch.setup)
+        reason, cause = player.explain_failure(failure, batch.setup)
         command = ["impar-sim", "record", *(entries[entry].label for entry in batch.lineup)]
         command += ["--seed", str(stream_seed(batch.seed, batch.stream)), "--game", str(failure.game)]
-        command += [word for rule in changed_rules(batch.rules) for word in ("--rule", rule)]
+        command += rule_flags(batch.rules)
         command += ["--fixed-seats"] * batch.fixed_seats
         for file in sorted({each._plugin for entry in entries for each in entry.strategy._family()} - {""}):
             command += ["--plugin", file]
@@ -66,15 +74,19 @@ def play_chunk(batch: Batch, start: int, stop: int, stop_flag: np.ndarray | None
     """The tally of the deals from `start` up to `stop`, and the seconds that playing them took."""
     prepare(batch)
     began, tally = time.perf_counter(), Tally(stop - start)
+    played: list[list[Played]] = [[] for _ in range(start, stop if batch.examiner else start)]
 
     def play(entries: tuple[Player, ...]) -> tuple[list[int], dict[str, np.ndarray]]:
         size = batch.setup, stop - start, batch.rotations, len(entries)
         outputs = {name: OBSERVERS[name].output(*size) for name in _observed(batch)}
-        # One deal at a time keeps what an interpreted strategy prints in the order of play.
-        deals = range(start, stop, 1 if any(player.interpreted for player in entries) else stop - start)
+        games: dict[int, State] = {}
         with blaming(batch, entries):
             observers = [(OBSERVERS[name].kernel, output) for name, output in outputs.items()]
-            return set_table(batch, entries, stop_flag).play(deals, observers), outputs
+            deals = range(start, stop, 1 if batch.stepwise else stop - start)
+            sums = set_table(batch, entries, stop_flag).play(deals, observers, games if batch.examiner else None)
+        for number, state in sorted(games.items()):
+            played[number // batch.rotations - start].append(Played(number, state, entries is not batch.entries))
+        return sums, outputs
 
     tally.sums, outputs = play(batch.entries)
     if batch.rival:
@@ -84,4 +96,6 @@ def play_chunk(batch: Batch, start: int, stop: int, stop_flag: np.ndarray | None
         tally.differences = np.bincount(gaps, minlength=2 * most + 1).tolist()
     tally.statistics = outputs["statistics"].tolist() if "statistics" in outputs else []
     tally.seats = [outputs["seats"].tobytes()] if "seats" in outputs else []
+    if batch.examiner:
+        tally += batch.examiner.examine(played, stop_flag)
     return tally, time.perf_counter() - began

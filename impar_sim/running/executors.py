@@ -24,16 +24,20 @@ class InlineExecutor(Executor):
         return future
 
 
+def result_of(future: Future[T]) -> T:
+    """Wait in such a way that Ctrl-C is heard."""
+    while wait([future], timeout=0.25).not_done:
+        pass
+    return future.result()
+
+
 def run_all(tasks: Sequence[Callable[[], T]], stop: np.ndarray, interpreted: bool, workers: object = 1) -> list[T]:
     """Run compiled tasks on other threads, so that Ctrl-C reaches this one, which then sets `stop`."""
     if interpreted:
         return [task() for task in tasks]
     pool = ThreadPoolExecutor(count_workers(workers, None))
     try:
-        futures = [pool.submit(task) for task in tasks]
-        while wait(futures, timeout=0.25).not_done:
-            pass
-        return [future.result() for future in futures]
+        return list(map(result_of, [pool.submit(task) for task in tasks]))
     except BaseException:
         stop[0] = 1
         raise

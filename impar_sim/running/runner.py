@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from impar_sim.engine.pool import GAMES_AT_ONCE
 from impar_sim.engine.table import LANES, new_stop_flag
 from impar_sim.errors import InputError, RunError
 from impar_sim.running.batch import Batch, Tally
@@ -78,7 +79,7 @@ class Runner:
             prepare(work.batch)
             if hasattr(self._executor, "_client"):
                 pickle.dumps(work.batch.players)  # Dask would bury the reason why one cannot be sent
-        interpreted = any(player.interpreted for batch in batches for player in batch.players)
+        interpreted = any(batch.interpreted for batch in batches)
         local = InlineExecutor() if interpreted else ThreadPoolExecutor(self._workers)
         stop, began = new_stop_flag(), time.perf_counter()
         if not interpreted or self._executor:  # a live bar would draw over a debugger
@@ -141,6 +142,7 @@ class Runner:
             start = work.reached
             while start < work.batch.stop:
                 size = min(self._affordable(work.batch), -(-left // self._workers))
+                size = max(size, -(-GAMES_AT_ONCE // work.batch.rotations)) if work.batch.batched else size
                 size = min(size if size < LANES else -(-size // LANES) * LANES, work.batch.stop - start)
                 yield work, start, start + size
                 start, left = start + size, left - size
@@ -157,4 +159,5 @@ class Runner:
     def _pace_keys(batch: Batch) -> list[tuple[object, ...]]:
         """The fastest deal seen with so many copies of a strategy bounds what those copies cost."""
         copies = [batch.lineup.count(entry) for entry in range(len(batch.players))]
-        return [(player.fingerprint, count, batch.rules) for player, count in zip(batch.players, copies, strict=True)]
+        asked = batch.rules, batch.examiner and batch.examiner.key
+        return [(player.fingerprint, count, asked) for player, count in zip(batch.players, copies, strict=True)]

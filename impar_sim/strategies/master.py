@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from impar_sim import Move, View, strategy
+from impar_sim.engine.deciding import leave_price
 from impar_sim.evaluation import network
 from impar_sim.evaluation.evaluator import Desk, best_move, desk_for
+from impar_sim.native.vectors import element
 from impar_sim.strategies.models import SHIPPED
-from impar_sim.strategies.thinking import rivals_of, thoughtful_move, worths_of
+from impar_sim.strategies.thinking import rivals_of, thoughtful_move, thoughtful_opinion, worths_of
 
 POSITIONS_PER_THINK = 100.0
 HUNTING_SAMPLES, HUNTING_TRUST = 8, 0.6  # for each move; and in them, against the evaluator
@@ -32,6 +34,16 @@ def master(view: View, think: int = 0, model: Any = SHIPPED) -> Move:
     if think:
         return thoughtful_move(desk_with(view, model), view.lookahead, think * POSITIONS_PER_THINK)
     return best_move(desk_with(view, model), view.lookahead)[0]
+
+
+@strategy
+def critic(view: View, think: int = 1, model: Any = SHIPPED) -> Move:
+    """master, when it also leaves each move's chance of the game as that move's price, for a review."""
+    desk, work = desk_with(view, model), think * POSITIONS_PER_THINK
+    equals = desk_for(view, desk.weights, True)
+    for index, move in enumerate(view.moves):
+        leave_price(view, index, element(thoughtful_opinion(equals, view.lookahead, move, work), 0))
+    return thoughtful_move(desk, view.lookahead, work)
 
 
 @strategy

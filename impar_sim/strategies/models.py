@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import json
 from collections.abc import Sequence
@@ -12,15 +13,14 @@ from typing import Any
 import numpy as np
 
 from impar_sim.authoring.arrays import Array, read_arrays
-from impar_sim.engine.rules import as_rules, changed_rules, stored_options
+from impar_sim.engine.rules import as_rules, rule_flags, stored_options
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, as_command, brief
 from impar_sim.evaluation import network
 from impar_sim.files import check_format
-from impar_sim.version import FORMAT
 
 FOLDER = Path(__file__).with_name("trained")
-STORED = np.float16
+STORED, FORMAT = np.float16, 2
 
 
 def game_of(setup: Setup) -> list[str]:
@@ -35,6 +35,10 @@ class Model(Array):
         super().__init__(np.array(rows, np.float32).reshape(-1, network.WEIGHTS), label)
         self.setups = list(setups)
 
+    @functools.cached_property
+    def _games(self) -> list[list[str]]:
+        return list(map(game_of, self.setups))
+
     def replaced_by(self, given: Any) -> Model:
         given = self.known(given)
         if isinstance(given, Model):
@@ -47,18 +51,17 @@ class Model(Array):
         return Model([weights], [setup], str(given))
 
     def weights_for(self, setup: Setup) -> np.ndarray | None:
-        suited = (row for row, each in zip(self.values, self.setups, strict=True) if game_of(each) == game_of(setup))
-        return next(suited, None)
+        game = game_of(setup)
+        return self.values[self._games.index(game)] if game in self._games else None
 
-    def check_suits(self, setup: Setup) -> None:
+    def check_suits(self, setup: Setup, use: str = "play master:model=model.npz") -> None:
         if self.weights_for(setup) is None:
             game = ", ".join(game_of(setup))
             cause = f"no shipped model suits {game}"
             if self is not SHIPPED:
-                cause = f"{self} was trained for {', '.join(game_of(self.setups[0]))}, and this game has {game}"
-            rules = [word for rule in changed_rules(setup.rules) for word in ("--rule", rule)]
-            command = as_command(["impar-sim", "train", "--players", str(setup.players), *rules, "--out", "model.npz"])
-            raise InputError(f"{cause}; run `{command}`, and then play master:model=model.npz")
+                cause = f"{self} was trained for {', '.join(self._games[0])}, and this game has {game}"
+            words = ["impar-sim", "train", "--players", str(setup.players), *rule_flags(setup.rules)]
+            raise InputError(f"{cause}; run `{as_command([*words, '--out', 'model.npz'])}`, and then {use}")
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return "SHIPPED" if self is SHIPPED else super().__reduce_ex__(protocol)

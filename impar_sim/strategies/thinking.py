@@ -39,6 +39,17 @@ def thoughtful_move(desk: Desk, ahead: Lookahead, work: float) -> Move:
     return moves[best]
 
 
+def thoughtful_opinion(desk: Desk, ahead: Lookahead, move: Move, work: float) -> Opinion:
+    """Of any move, looking as far as `thoughtful_move` does at those that it takes seriously."""
+    if ways_to_play(ahead) <= HOPE * work:
+        left = np.array([work])
+        opinion = solved_move(desk, ahead, move, left)
+        if left[0] >= 0:
+            return opinion
+    found = searched_move(desk, ahead, move, work / MOST_SEARCHED)
+    return found * TRUST + opinion_after(desk, ahead, move) * (1 - TRUST)
+
+
 def worths_of(desk: Desk, ahead: Lookahead) -> np.ndarray:
     """By move, looking one play ahead."""
     worths = np.zeros(len(ahead.moves))
@@ -88,16 +99,20 @@ def solved(desk: Desk, ahead: Lookahead, left: np.ndarray) -> tuple[Move, Opinio
     if left[0] < 0 or ahead.disputes_left == 0:
         return best, best_opinion if left[0] < 0 else opinion_of(desk, ahead)
     for move in ahead.moves:
-        if ahead.naming:
-            opinion = solved(desk, ahead.after(move), left)[1]
-        else:
-            odds, opinion = ahead.odds(move), no_opinion()
-            for tile in odds.tiles:
-                opinion = opinion + solved(desk, ahead.after(move, tile.value), left)[1] * odds[tile.value]
+        opinion = solved_move(desk, ahead, move, left)
         worth = worth_to_mover(desk, ahead, opinion)
         if worth > most:
             best, best_opinion, most = move, opinion, worth
     return best, best_opinion
+
+
+def solved_move(desk: Desk, ahead: Lookahead, move: Move, left: np.ndarray) -> Opinion:
+    if ahead.naming:
+        return solved(desk, ahead.after(move), left)[1]
+    odds, mean = ahead.odds(move), no_opinion()
+    for tile in odds.tiles:
+        mean = mean + solved(desk, ahead.after(move, tile.value), left)[1] * odds[tile.value]
+    return mean
 
 
 def tiles_playable(ahead: Lookahead) -> int:

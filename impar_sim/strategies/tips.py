@@ -3,6 +3,8 @@
 from impar_sim import Move, Tile, View, heuristic
 from impar_sim.strategies.one_idea import keep_colour
 
+WELL, THE_SAME, AT_RANDOM = range(3)  # how it names a colour
+
 
 def choose(n: int, k: int) -> int:
     ways = 1
@@ -19,8 +21,14 @@ def blind_odds(view: View, move: Move, value: int) -> float:
     return choose(value - 1, move.position) * choose(top - value, held - 1 - move.position) / choose(top, held)
 
 
-def tile_price(view: View, tile: Tile, names_well: bool, early: float, high: float) -> float:
-    chance, points = view.forecast(tile, -1 if names_well else view.colour_after(Move(tile.colour, 0)))
+def tile_price(view: View, tile: Tile, naming: int, early: float, high: float) -> float:
+    if naming == AT_RANDOM and view.would_name(tile):
+        chance = points = 0.0
+        for colour in range(view.colours):
+            ending = view.forecast(tile, colour)
+            chance, points = chance + ending.chance / view.colours, points + ending.points / view.colours
+    else:
+        chance, points = view.forecast(tile, -1 if naming == WELL else view.colour_after(Move(tile.colour, 0)))
     height = tile.value / view.top_value
     return points + early * chance - high * height * height
 
@@ -35,6 +43,7 @@ def tips(
     track_tiles: bool = True,
     early_weight: float = 0.5,
     high_weight: float = 2.0,
+    indifferent: bool = False,
 ) -> float:
     """Minimises its points in the current dispute, and follows the rulebook's tips, each of which can be turned off.
 
@@ -44,18 +53,25 @@ def tips(
       Off, it names the current colour.
     - Tip 3, `track_tiles`: the odds of its own tiles use what is visible and what is gone.
       Off, it takes all values to be possible.
+
+    A tip that is off may still be leaned against: equal prices fall to the first move, which on a sorted rack is the
+    lowest tile. To measure a tip, set `indifferent` on both sides. Ties then fall at random, and so does a naming
+    without tip 2.
     """
+    price = 1e-9 * view.random() if indifferent else 0.0
+    naming = WELL if force_colour else AT_RANDOM if indifferent else THE_SAME
     if view.naming:
-        return view.forecast_naming(move.colour).points if force_colour else keep_colour(view, move)
+        if naming == WELL:
+            return price + view.forecast_naming(move.colour).points
+        return price if indifferent else keep_colour(view, move)
     early = early_weight * ((view.tiles_left - 1) / 11) if duck_early else 0.0
     high = high_weight if plan_high else 0.0
-    price = 0.0
     if track_tiles:
         odds = view.odds(move)
         for tile in odds.tiles:
-            price += odds[tile.value] * tile_price(view, tile, force_colour, early, high)
+            price += odds[tile.value] * tile_price(view, tile, naming, early, high)
     else:
         for value in range(1, view.top_value + 1):
             tile = Tile(move.colour, value)
-            price += blind_odds(view, move, value) * tile_price(view, tile, force_colour, early, high)
+            price += blind_odds(view, move, value) * tile_price(view, tile, naming, early, high)
     return price

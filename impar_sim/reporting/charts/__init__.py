@@ -1,15 +1,15 @@
-"""The charts of each kind of result, by name. A chart's title states its finding."""
+"""The charts of each kind of result, by name. A chart's title is the claim of its verdict."""
 
-import itertools
 from collections.abc import Callable
 from typing import Any
 
 from matplotlib.axes import Axes
 
 from impar_sim.errors import InputError, unknown
-from impar_sim.reporting.charts import against_field, learning, match, tournament
-from impar_sim.reporting.drawing import WIDTH
-from impar_sim.results.kinds import MatchResult, Result
+from impar_sim.reporting.charts import against_field, learning, match, review, tournament
+from impar_sim.reporting.drawing import WIDTH, entitle
+from impar_sim.reporting.verdicts import verdicts_of
+from impar_sim.results.kinds import Result
 
 Chart = Callable[[Any, Axes], float]
 CHARTS: dict[str, dict[str, Chart]] = {
@@ -32,27 +32,34 @@ CHARTS: dict[str, dict[str, Chart]] = {
     "tune": {"history": against_field.history, "win_rates": against_field.paired_rates},
     "train": {"curve": learning.curve},
     "exploit": {"curve": learning.curve},
+    "review": {"chances": review.chances, "situations": review.situations},
+    "assess": {"measures": review.measures},
 }
 
 
-def charts_of(result: Result) -> dict[str, Chart]:
-    """Those that this result has the data for, the main one first."""
-    plain = isinstance(result, MatchResult) and result.statistics is None
-    return dict(itertools.islice(CHARTS[result.kind].items(), 2 if plain else None))
+def charts_of(result: Result) -> dict[str, Callable[[Axes], float]]:
+    """Those that this result has a verdict for, the main one first."""
+    names = [*result.fingerprints, *result.table.get("strategy", ()), *result.table.get("variant", ())]
+
+    def titled(name: str, claim: str) -> Callable[[Axes], float]:
+        return lambda ax: CHARTS[result.kind][name](result, ax) + entitle(ax, claim, names)
+
+    return {name: titled(name, verdict.claim) for name, verdict in verdicts_of(result).items()}
 
 
 def plot(result: Result, chart: str | None, ax: Axes | None) -> Axes:
     available = charts_of(result)
     name = next(iter(available)) if chart is None else chart
     if name not in available:
-        if name in CHARTS[result.kind]:
+        if name in CHARTS["match"] and result.kind == "match":
             raise InputError(f"the {name} chart needs a match played with statistics=True")
         raise unknown("chart", name, available)
+    draw = available[name]
     if ax is not None:
-        available[name](result, ax)
+        draw(ax)
         return ax
     from matplotlib import pyplot
 
-    figure, own = pyplot.subplots(layout="constrained")
-    figure.set_size_inches(WIDTH, available[name](result, own))
+    figure, own = pyplot.subplots(figsize=(WIDTH, 4), layout="constrained")
+    figure.set_figheight(draw(own))
     return own

@@ -1,9 +1,8 @@
 """The charts of compare, sweep and tune, which all measure one seat against a field."""
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator
 
-from impar_sim.reporting import findings
 from impar_sim.reporting.charts.win_rates import RATE, strategy_dots
 from impar_sim.reporting.drawing import (
     FAINT,
@@ -15,10 +14,10 @@ from impar_sim.reporting.drawing import (
     dress,
     label_ends,
     level_line,
-    short,
+    room,
 )
-from impar_sim.reporting.phrases import estimate_in, estimates, marked, sign_of, written
-from impar_sim.results import kinds
+from impar_sim.reporting.phrases import estimates, written
+from impar_sim.reporting.verdicts import point_of
 from impar_sim.results.kinds import CompareResult, SweepResult, TuneResult
 
 MOST_LINES, MOST_ROWS = 8, 30
@@ -26,54 +25,41 @@ MOST_LINES, MOST_ROWS = 8, 30
 
 def path(result: CompareResult, ax: Axes) -> float:
     row = result.table.iloc[0]
-    a, b = short(row.a), short(row.b)
-    title = {kinds.A_BETTER: f"{a} is better than {b}", kinds.B_BETTER: f"{b} is better than {a}"}
-    dress(
-        ax,
-        title.get(result.verdict, f"{a} and {b}: {result.verdict}"),
-        "games played",
-        "A less B in points, with 95% interval",
-    )
+    dress(ax, "games played", "A less B, in wins for each 100 games, with 95% interval")
     band(ax, result.path.games, estimates(result.path, "difference"), colour_of(row.a))
     level = level_line(ax, 0, "no difference")
-    ax.axhspan(-result.margin, result.margin, color="#DDDDDD", linewidth=0, zorder=0)
+    ax.axhspan(-result.margin, result.margin, color="#888888", alpha=0.3, linewidth=0, zorder=0)
     reach = min(1.05, 4 * max(abs(row.difference_low), abs(row.difference_high), result.margin))
     ax.set(xscale="log", ylim=(-reach, reach), xlim=(result.path.games.min() / 1.5, result.path.games.max() * 1.5))
-    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.xaxis.set_major_locator(LogLocator(numticks=room(ax, 6)))
+    ax.xaxis.set_major_formatter(EngFormatter(sep=""))
     ax.tick_params(axis="x", which="minor", labelbottom=False)
     as_percent(ax.yaxis, "")
     return label_ends(ax, [level]) + 1.3
 
 
 def paired_rates(result: CompareResult | TuneResult, ax: Axes) -> float:
-    first, second = (f"{short(row.strategy)} wins {row.win_rate:.1%}" for _, row in result.rates.iterrows())
-    dress(ax, f"{first}, and {second}", RATE)
+    dress(ax, RATE)
     return strategy_dots(result, result.rates, ax, len(result.field) + 1) + 0.3
 
 
 def curves(result: SweepResult, ax: Axes) -> float:
     """Lines along the numeric axis with the most values, or rows if there is none or too many lines."""
-    table, (best, _, clear) = result.table, findings.sweep_extremes(result)
-    name = marked(short(result.strategy), best.cheats)
-    title = (
-        f"{name} {findings.does_best(result)} at {short(findings.point_of(result, best), 70)}"
-        if clear
-        else f"No setting of {name} is clearly best"
-    )
+    table = result.table
     numeric = [axis for axis in result.axes if table[axis].dtype.kind in "if" and table[axis].nunique() > 1]
     along = max(numeric, key=lambda axis: table[axis].nunique(), default=None)
     sizes = table.fair_share.nunique() > 1
     if along is None or len(table) > MOST_LINES * table[along].nunique():
         rows = table.nlargest(MOST_ROWS, "win_rate") if len(table) > MOST_ROWS else table
-        dress(ax, title, RATE + f" (the best {MOST_ROWS} of {len(table):,} points)" * (len(table) > MOST_ROWS))
-        labels = [findings.point_of(result, row) for _, row in rows.iterrows()]
+        dress(ax, RATE + f" (the best {MOST_ROWS} of {len(table):,} points)" * (len(table) > MOST_ROWS))
+        labels = [point_of(result, row) for _, row in rows.iterrows()]
         return (
             dots(
                 ax,
                 labels,
                 estimates(rows),
                 [colour_of(result.strategy)] * len(rows),
-                None if sizes else best.fair_share,
+                None if sizes else table.fair_share[0],
             )
             + 0.3
         )
@@ -96,20 +82,15 @@ def curves(result: SweepResult, ax: Axes) -> float:
     else:
         for share in sorted(set(table.fair_share)):
             ends.append(level_line(ax, share, "fair share" + f" of {1 / share:.0f}" * sizes))
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=table[along].dtype.kind == "i"))
-    dress(ax, title, along, RATE)
+    ax.xaxis.set_major_locator(MaxNLocator(room(ax, 6), integer=table[along].dtype.kind == "i"))
+    dress(ax, along, RATE)
     as_percent(ax.yaxis)
     return label_ends(ax, ends) + 1.6
 
 
 def history(result: TuneResult, ax: Axes) -> float:
-    table, gain = result.history, estimate_in(result.table.iloc[0], "gain")
-    title = (
-        f"Tuning changed the win rate by {100 * gain.value:+.1f} points"
-        if sign_of(gain)
-        else "Tuning made no clear difference"
-    )
-    dress(ax, title, "generation (grey: each candidate, on the tuning deals)", RATE)
+    table = result.history
+    dress(ax, "generation (grey: each candidate, on the tuning deals)", RATE)
     ax.vlines(table.generation, table.win_rate_low, table.win_rate_high, color="#DDDDDD")
     ax.plot(table.generation, table.win_rate, ".", color="#999999")
     ends = [level_line(ax, 1 / (len(result.field) + 1), "fair share")]
@@ -117,6 +98,6 @@ def history(result: TuneResult, ax: Axes) -> float:
         ax.axhspan(rate.low, rate.high, color=colour, alpha=0.2, linewidth=0)
         ax.axhline(rate.value, color=colour)
         ends.append((rate.value, f"{word}, fresh deals", colour))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(MaxNLocator(room(ax, 8), integer=True, min_n_ticks=1))
     as_percent(ax.yaxis)
     return label_ends(ax, ends) + 1.3

@@ -1,77 +1,73 @@
 """The charts of a tournament."""
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 
-from impar_sim.reporting import findings
 from impar_sim.reporting.charts.win_rates import strategy_dots
 from impar_sim.reporting.drawing import (
     DASHES,
-    FAINT,
     INK,
+    ON_COLOUR,
     as_percent,
     band,
     colour_of,
     dress,
     label_ends,
-    literal,
-    short,
+    room,
 )
-from impar_sim.reporting.phrases import estimate_in, estimates, named, sign_of
+from impar_sim.reporting.lettering import literal, shortened
+from impar_sim.reporting.phrases import estimate_in, estimates, marked, named, sign_of
 from impar_sim.results.kinds import TournamentResult
 
 
 def ranking(result: TournamentResult, ax: Axes) -> float:
-    first = result.table.iloc[0]
-    title = f"{short(first.strategy)} ranks first" + ", but not clearly" * (not first.beats_next)
-    dress(ax, title, "win rate against the pool, with 95% interval")
+    dress(ax, "win rate against the pool, with 95% interval")
     return strategy_dots(result, result.table, ax, result.players)
 
 
 def invasion(result: TournamentResult, ax: Axes) -> float:
     order, fair = list(result.table.strategy), 1 / result.players
     grid = result.invasion.pivot(index="strategy", columns="field", values="win_rate").loc[order, order].to_numpy()
+    numbered, names = len(order) <= (8 if room(ax, 8) == 8 else 4), shortened(order, 44)
     reach = max(float(np.nanmax(np.abs(grid - fair))), 0.01)
     norm = TwoSlopeNorm(fair, max(0, fair - reach), min(1, fair + reach))
     image = ax.imshow(grid, cmap="PuOr", norm=norm, aspect="auto")
     for _, row in result.invasion.iterrows():
         unclear, half = sign_of(estimate_in(row), fair) == 0, 50 * (row.win_rate_high - row.win_rate_low)
-        text = (
-            f"{100 * row.win_rate:.0f}{'?' * unclear}\n±{half:.{int(half < 10)}f}" if len(order) <= 8 else "·" * unclear
-        )
+        text = f"{100 * row.win_rate:.0f}{'?' * unclear}\n±{half:.{int(half < 10)}f}" if numbered else "·" * unclear
         shade = "white" if abs(float(norm(row.win_rate)) - 0.5) > 0.3 else INK
         ax.text(
-            order.index(row.field), order.index(row.strategy), text, ha="center", va="center", fontsize=8, color=shade
+            order.index(row.field),
+            order.index(row.strategy),
+            text,
+            ha="center",
+            va="center",
+            fontsize=9,
+            color=shade,
+            gid=ON_COLOUR,
         )
     labels = [
-        literal(f"{number} {short(named(label, result.cheaters), 44)}", 26, 3) for number, label in enumerate(order, 1)
+        literal(f"{number} {marked(names[label], label in result.cheaters)}", room(ax, 26))
+        for number, label in enumerate(order, 1)
     ]
-    ax.set_yticks(range(len(order)), labels, fontsize=8)
-    step = 1 if len(order) <= 15 else 3
-    ax.set_xticks(range(0, len(order), step), [str(number + 1) for number in range(0, len(order), step)], fontsize=8)
+    ax.set_yticks(range(len(order)), labels, fontsize=9)
+    step = -(-len(order) // room(ax, 10))
+    ax.set_xticks(range(0, len(order), step), [str(number + 1) for number in range(0, len(order), step)], fontsize=9)
     bar = ax.figure.colorbar(image, ax=ax, aspect=30)
     as_percent(bar.ax.yaxis)
     bar.ax.grid(False)
-    bar.set_label(f"win rate (fair share {fair:.0%})", color=FAINT)
-    clear, _ = findings.invaders_of(result, order[0])
-    title = (
-        f"{short(clear[0])} can invade {short(order[0])}" if clear else f"Nothing is shown to invade {short(order[0])}"
-    )
-    mark = "?" if len(order) <= 8 else "a dot"
-    dress(ax, title, f"the field, by number ({mark}: may be the fair share)", "the lone invader")
+    bar.set_label(f"win rate (fair share {fair:.0%})", color=rcParams["text.color"], fontsize=9)
+    mark = "?" if numbered else "a dot"
+    dress(ax, f"the field, by number ({mark}: may be the fair share)", "the lone invader")
     return max(
-        3.4, 1.7 + len(order) * max(0.08 + 0.14 * max(label.count("\n") + 1, 2 * (len(order) <= 8)) for label in labels)
+        3.4, 1.7 + len(order) * max(0.08 + 0.16 * max(label.count("\n") + 1, 2 * (numbered)) for label in labels)
     )
 
 
 def alpha_rank(result: TournamentResult, ax: Axes) -> float:
-    first = result.alpha_rank.iloc[0]
-    dress(
-        ax,
-        f"A population plays {short(first.strategy)} {first.share:.0%} of the time",
-        "share of time, with 95% interval",
-    )
+    dress(ax, "share of time, with 95% interval")
     return strategy_dots(result, result.alpha_rank, ax, None, "share")
 
 
@@ -80,13 +76,7 @@ def dynamics(result: TournamentResult, ax: Axes) -> float:
     for (label, rows), dashes in zip(table.groupby("strategy", sort=False), DASHES, strict=False):
         band(ax, rows.time, estimates(rows, "share"), colour_of(label), dashes)
         ends.append((rows.share.iloc[-1], named(label, result.cheaters), colour_of(label)))
-    last = findings.best_row(table[table.time == table.time.max()], "share")
-    title = (
-        f"From an even start, {short(last.strategy)} grows to {last.share:.0%}"
-        if last.share_low > 1 / len(ends)
-        else "No strategy clearly takes over"
-    )
-    dress(ax, title, "generations", "share of players, with 95% band")
+    dress(ax, "generations", "share of players, with 95% band")
     ax.set_ylim(-0.02, 1.02)
     as_percent(ax.yaxis)
     return label_ends(ax, ends) + 1.3

@@ -1,0 +1,42 @@
+"""Means of real numbers, such as an evaluator's chances. They are summed in fixed point, so order changes no digit.
+
+An *account* is, over deals: their number, their rows and its squares; then for each measure its sum, the squares of
+that, and its products with the rows.
+"""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.special import stdtrit
+
+from impar_sim.analysis.intervals import LEVEL, Estimate
+
+UNIT = 1 << 24
+
+
+def account_of(deals: Iterable[np.ndarray]) -> list[int]:
+    """Each deal is an array of [row, measure]."""
+    parts = [
+        [len(rows), *np.rint(np.asarray(rows, float) * UNIT).astype(np.int64).sum(axis=0).tolist()] for rows in deals
+    ]
+    counts, *measures = np.array(parts, object).T
+    sums = [len(counts), counts.sum(), counts @ counts]
+    return sums + [part for each in measures for part in (each.sum(), each @ each, each @ counts)]
+
+
+def moments_in(account: list[int], measure: int) -> tuple[float, float, int]:
+    """The mean for each row, the sum of the deals' squared deviations (by the delta method), and the deals."""
+    (deals, rows, their_squares), (total, squares, products) = account[:3], account[3 + 3 * measure :][:3]
+    spread = squares * rows**2 - 2 * total * rows * products + total**2 * their_squares
+    return total / (rows * UNIT), spread * deals**2 / (rows**4 * UNIT**2), deals
+
+
+def mean_in(account: list[int], measure: int, low: float, high: float, level: float = LEVEL) -> Estimate:
+    """Student's interval over deals. The true mean lies from `low` to `high`, though a row or the estimate may not."""
+    mean, spread, deals = moments_in(account, measure)
+    if spread:
+        half = float(stdtrit(deals - 1, (1 + level) / 2)) * math.sqrt(spread / (deals - 1) / deals)
+    else:  # any other result is rare enough to have been missed
+        half = (high - low) * (1 - ((1 - level) / 2) ** (1 / deals))
+    return Estimate(mean, min(mean, max(low, mean - half)), max(mean, min(high, mean + half)))

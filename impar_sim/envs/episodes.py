@@ -1,0 +1,119 @@
+"""What the environments share: a pool of games, their seeds, and their rewards."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from impar_sim.authoring.player import Player
+from impar_sim.engine import observation, observing
+from impar_sim.engine.pool import Pool
+from impar_sim.engine.rules import WIN, RulesLike, as_rules
+from impar_sim.errors import InputError, brief, unknown
+from impar_sim.experiments.cast import Cast
+from impar_sim.game import picture
+from impar_sim.running.batch import Batch, entries_of
+from impar_sim.running.chunks import blaming, prepare, set_table
+
+_CHOICES = {"reward": ("win", "points"), "illegal": ("end", "raise"), "render_mode": (None, "ansi")}
+_MOST_TRIES = 10_000
+
+
+class Episodes:
+    """A game in each slot. Slot i plays deals i, i + size and so on, so none depends on how the others go."""
+
+    def __init__(
+        self,
+        size: int,
+        others: list[Player | None],
+        rules: RulesLike,
+        *,
+        reward: str = "win",
+        illegal: str = "end",
+        render_mode: str | None = None,
+    ) -> None:
+        """`others` has the strategy in each other seat. If they are None, every seat's moves come from outside."""
+        for name, value in {"reward": reward, "illegal": illegal, "render_mode": render_mode}.items():
+            if value not in _CHOICES[name]:
+                raise unknown(name, value, map(str, _CHOICES[name]))
+        self.size, self.render_mode, self._by_points, self._raises = (
+            size,
+            render_mode,
+            reward == "points",
+            illegal == "raise",
+        )
+        entries, places = entries_of([each for each in others if each])
+        lineup = (0, *(entry + 1 for entry in places)) if entries else (0,) * (len(others) + 1)
+        outsider = Cast().add("builtin.random")  # it holds the learner's place, and is never asked
+        self._batch = Batch((outsider, *entries), lineup, as_rules(rules), 0, 0, fixed_seats=not entries)
+        self.setup = self._batch.setup
+        for player in entries:
+            player.check_suits(self.setup)
+        prepare(self._batch)
+        self.worst = -float(self.setup.most_in_a_game) if self._by_points else 0.0
+        self._pool: Pool | None = None
+
+    def observation_space(self) -> spaces.Box:
+        return spaces.Box(np.zeros(observation.SIZE, np.float32), observation.upper_bounds(self.setup))
+
+    @property
+    def pool(self) -> Pool:
+        if self._pool is None:
+            raise InputError("call reset() before anything else")
+        return self._pool
+
+    def begin(self, seed: int | None, generator: np.random.Generator) -> None:
+        """Without a seed it goes on to later deals, or draws one if it never had any."""
+        if seed is not None or self._pool is None:
+            seed = int(generator.integers(2**63)) if seed is None else int(seed) % 2**63
+            self._batch = replace(self._batch, seed=seed)
+            self._pool = Pool(set_table(self._batch, self._batch.entries), self.size, [0])
+            self._deals = np.arange(self.size) - self.size
+            self._paid = np.zeros((self.size, self.setup.players), np.int64)
+        self.play_on(np.arange(self.size))
+
+    def play_on(self, fresh: np.ndarray) -> None:
+        """Start new games in the `fresh` slots. One that would end before the learner has a choice is passed over."""
+        for _ in range(_MOST_TRIES):
+            self._deals[fresh] += self.size
+            self._paid[fresh] = 0
+            self.pool.start(fresh, self._deals[fresh] * self._batch.rotations)
+            with blaming(self._batch, self._batch.entries):
+                self.pool.run()
+            fresh = fresh[~self.pool.waiting[fresh]]
+            if not len(fresh):
+                return
+        raise InputError("these rules leave the learner no real choice")
+
+    def answer(self, slots: np.ndarray, actions: Any) -> np.ndarray:
+        """Returns the slots whose actions were illegal. Their games are abandoned."""
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu" or given.size != self.size:
+            raise InputError(f"give {self.size} of the actions 0 to {observation.ACTIONS - 1}; got {brief(actions)}")
+        chosen = given.reshape(-1)[slots].astype(np.int64)
+        known = (chosen >= 0) & (chosen < observation.ACTIONS)
+        legal = known & self.pool.rows.legal[slots, chosen * known]
+        if self._raises and not legal.all():
+            slot, action = slots[~legal][0], chosen[~legal][0]
+            allowed = np.flatnonzero(self.pool.rows.legal[slot]).tolist()
+            raise InputError(f"action {action} is illegal{f' in game {slot}' * (self.size > 1)}; choose from {allowed}")
+        self.pool.answer(slots[legal], chosen[legal])
+        self.pool.abandon(slots[~legal])
+        return slots[~legal]
+
+    def rewards(self, slots: np.ndarray, seats: np.ndarray) -> np.ndarray:
+        """What has fallen to each of these seats, in these slots, since it was last asked about."""
+        if not self._by_points:
+            return self.pool.shares[slots, seats] / WIN
+        paid = self._paid[slots, seats]
+        self._paid[slots, seats] = totals = self.pool.totals[slots, seats]
+        return (paid - totals).astype(float)
+
+    @property
+    def seats(self) -> np.ndarray:
+        """The seat that each slot last asked."""
+        return self.pool.rows.facts[:, observing.SEAT]
+
+    def picture(self, slot: int) -> str | None:
+        return picture.as_text(self.pool.state(slot)) if self.render_mode else None

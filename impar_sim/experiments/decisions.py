@@ -1,0 +1,166 @@
+"""A row for each real choice in many games: training data."""
+
+import collections
+import contextlib
+import functools
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from impar_sim.engine import observation, observing
+from impar_sim.engine.observers import OBSERVERS
+from impar_sim.engine.observing import Rows
+from impar_sim.engine.pool import GAMES_AT_ONCE
+from impar_sim.engine.rules import WIN, RulesLike, stored_options
+from impar_sim.engine.table import LANES, facts_of, kernel, new_stop_flag
+from impar_sim.errors import InputError, needs_extra
+from impar_sim.experiments.cast import StrategyLike
+from impar_sim.experiments.match import Match
+from impar_sim.files import check_replaceable, drafting
+from impar_sim.inputs import Count
+from impar_sim.running.batch import Batch
+from impar_sim.running.chunks import blaming, prepare, set_table
+from impar_sim.running.executors import InlineExecutor, count_workers, result_of
+
+MOST_ROWS = 16_000_000  # that a DataFrame may have room for; about half are used
+LEGAL_NAMES = tuple(f"legal_{name}" for name in observation.ACTION_NAMES)
+_FACTS = {"game": observing.GAME, "round": observing.ROUND, "dispute": observing.DISPUTE, "seat": observing.SEAT}
+
+
+class _Part(NamedTuple):
+    """Rows as they were played. `order` sorts them by game and then by turn, and the rest is in that order."""
+
+    rows: Rows
+    order: np.ndarray
+    facts: np.ndarray
+    outcomes: np.ndarray  # shares of the win, and points
+
+
+def decisions(
+    lineup: Sequence[StrategyLike],
+    games: Count = 1000,
+    *,
+    seed: Count | None = None,
+    rules: RulesLike = None,
+    fixed_seats: bool = False,
+    workers: int | None = None,
+) -> pd.DataFrame:
+    """A row for each real choice in the games that `match` plays with the same arguments, in order of play.
+
+    The columns are `game`, `round`, `dispute`, `seat`, `strategy`, `action`, the game's `win` and `score` for that
+    seat, then the observation (`Batch.names`), then `legal_` and each of `Batch.actions`. See docs/models.md.
+    """
+    batch = Match(lineup, games, seed=seed, rules=rules, fixed_seats=fixed_seats).batch()
+    most, count, facts, outcomes = batch.stop * batch.rotations * batch.setup.most_moves, 0, [], []
+    if most > MOST_ROWS:
+        raise InputError(
+            f"a DataFrame holds the decisions of at most {MOST_ROWS // batch.setup.most_moves:,} such games; "
+            "`impar-sim decisions --out FILE.parquet` writes any number"
+        )
+    whole = Rows(most)  # pages that are never used cost nothing
+    with contextlib.closing(_parts(batch, workers)) as parts:
+        for part in parts:
+            some = slice(count, count := count + len(part.order))
+            part.rows.observations.take(part.order, 0, whole.observations[some], "clip")
+            part.rows.legal.take(part.order, 0, whole.legal[some], "clip")
+            facts.append(part.facts)
+            outcomes.append(part.outcomes)
+    blocks = [
+        _about(batch, np.concatenate(facts), np.concatenate(outcomes)),
+        pd.DataFrame(whole.observations[:count], columns=observation.NAMES, copy=False),
+        pd.DataFrame(whole.legal[:count], columns=LEGAL_NAMES, copy=False),
+    ]
+    table = pd.concat(blocks, axis=1)
+    table.attrs = _attributes(batch)
+    return table
+
+
+def write_decisions(path: Path, force: bool, workers: Any = None, games: Count = 1000, **arguments: Any) -> int:
+    """The same as a Parquet file, in flat memory. Returns the number of rows."""
+    with needs_extra("data", "writing Parquet"):
+        import pyarrow as arrow
+        import pyarrow.parquet as parquet
+    if path.suffix != ".parquet":
+        raise InputError(f"the file's name must end in .parquet; got {path}")
+    check_replaceable(path, force)
+    batch, count = Match(games=games, **arguments).batch(), 0
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with drafting(path) as draft, contextlib.ExitStack() as stack:
+        writer = None
+        for part in stack.enter_context(contextlib.closing(_parts(batch, workers, games_at_once=8 * LANES))):
+            about = _about(batch, part.facts, part.outcomes)
+            about.attrs, count = _attributes(batch), count + len(about)
+            table = arrow.Table.from_pandas(about, preserve_index=False)
+            columns = [
+                *table.columns,
+                *_columns(part.rows.observations, part.order),
+                *_columns(part.rows.legal, part.order),
+            ]
+            names = [*about, *observation.NAMES, *LEGAL_NAMES]
+            table = arrow.Table.from_arrays(columns, names, metadata=table.schema.metadata)
+            options = {"use_dictionary": ["strategy"], "write_statistics": list(about), "compression": "lz4"}
+            writer = writer or stack.enter_context(parquet.ParquetWriter(draft, table.schema, **options))
+            writer.write_table(table)
+    return count
+
+
+def _columns(rows: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Transposed in blocks that fit the processor's cache."""
+    columns = np.empty((rows.shape[1], len(order)), rows.dtype)
+    for start in range(0, len(order), 256):
+        columns[:, start : start + 256] = rows.take(order[start : start + 256], 0).T
+    return columns
+
+
+def _attributes(batch: Batch) -> dict[Any, Any]:
+    return {"observation_version": observation.VERSION, "seed": batch.seed, "rules": stored_options(batch.rules)}
+
+
+def _about(batch: Batch, facts: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
+    strategies = pd.Categorical.from_codes(facts[:, observing.ENTRY], [player.label for player in batch.entries])
+    return pd.DataFrame(
+        {name: facts[:, column] for name, column in _FACTS.items()}
+        | {"strategy": strategies, "action": facts[:, observing.ACTION]}
+        | {"win": outcomes[:, 0] / WIN, "score": outcomes[:, 1]}
+    )
+
+
+def _parts(batch: Batch, workers: Any, games_at_once: int = 4 * LANES) -> Generator[_Part, None, None]:
+    """In order, each of about so many games of the usual length. Its rows last until the next is asked for."""
+    prepare(batch)
+    for function in (observing.add_rows, OBSERVERS["seats"].kernel):
+        kernel(function, facts_of(batch.setup))
+    games = GAMES_AT_ONCE if batch.batched else games_at_once * 150 // batch.setup.most_moves
+    size, stop = max(1, games // batch.rotations), new_stop_flag()
+    threads = 1 if batch.interpreted else min(count_workers(workers, None), 4)  # more would only wait to be copied
+    pool = InlineExecutor() if batch.interpreted else ThreadPoolExecutor(threads)
+    rooms = [Rows(size * batch.rotations * batch.setup.most_moves) for _ in range(threads + 1)]
+    flying: collections.deque[Future[_Part]] = collections.deque()
+    try:
+        for number, start in enumerate(range(0, batch.stop, size)):
+            if len(flying) == len(rooms):
+                yield result_of(flying.popleft())
+            deals = range(start, min(start + size, batch.stop), 1 if batch.stepwise else size)
+            flying.append(pool.submit(functools.partial(_part, batch, deals, rooms[number % len(rooms)], stop)))
+        yield from map(result_of, flying)
+    finally:
+        stop[0] = 1
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _part(batch: Batch, deals: range, rows: Rows, stop: np.ndarray) -> _Part:
+    table, seats = set_table(batch, batch.entries, stop), OBSERVERS["seats"]
+    outcomes = seats.output(batch.setup, deals.stop - deals.start, batch.rotations, len(batch.entries))
+    table.show_choices_to(observing.add_rows, rows.request)
+    with blaming(batch, batch.entries):
+        table.play(deals, [(seats.kernel, outcomes)])
+    facts = rows.facts[: rows.take()]
+    order = np.lexsort((facts[:, observing.CLOCK], facts[:, observing.GAME]))
+    facts = facts[order]
+    games = facts[:, observing.GAME] - deals.start * batch.rotations
+    totals = np.column_stack([outcomes[:, 1], outcomes[:, 3:].sum(axis=1, dtype=np.int64)])
+    return _Part(rows, order, facts, totals[games * batch.setup.players + facts[:, observing.SEAT]])

@@ -1,0 +1,69 @@
+"""What a page draws of a table at one moment. All rules are applied here, so that the pages hold none.
+
+A tile is [colour, value]. Through a seat's `eyes` its own values are None, and the undealt tiles are left out.
+"""
+
+import itertools
+from typing import Any
+
+from impar_sim.engine.state import State
+from impar_sim.engine.tiles import NONE, Play
+
+Scene = dict[str, Any]
+
+
+def _or_none(number: int) -> int | None:
+    return None if number == NONE else number
+
+
+def _played(play: Play) -> dict[str, Any]:
+    return {"seat": play.seat, "tile": [play.colour, play.value], "names": _or_none(play.names)}
+
+
+def scene_of(state: State, eyes: int | None = None) -> Scene:
+    """Of a game in which someone is to move."""
+    view, setup = state.view(), state.setup
+    racks = [sorted(state.rack_to_move()) if seat == view.seat else view.tiles(seat) for seat in range(setup.players)]
+    undealt = [] if eyes is not None else state.bags()[view.round][setup.players * setup.tiles_each :]
+    return {
+        "round": view.round,
+        "rounds": None if view.target else view.rounds,
+        "target": view.target,
+        "dispute": view.tiles_each - view.tiles_left - view.naming,
+        "disputes": view.tiles_each,
+        "racks": [
+            [[colour, None if seat == eyes else value] for colour, value in rack] for seat, rack in enumerate(racks)
+        ],
+        "undealt": [list(tile) for tile in sorted(undealt)],
+        "plays": list(map(_played, view.dispute)),
+        "leader": view.leader,
+        "mover": view.seat,
+        "naming": view.naming,
+        "current": _or_none(view.current_colour),
+        "winning": _or_none(view.winning_seat),
+        "stake": None if view.leading else view.stake,
+        "closed": False,
+        "scores": state.scores,
+        "winners": [],
+    }
+
+
+def closing_scene(before: State, after: State, eyes: int | None = None) -> Scene | None:
+    """The dispute as it lay once the move between two states had finished it, or None if it did not."""
+    view = before.view()
+    if view.turn < view.players - 1:
+        return None
+    scene, (plays, winner, points) = scene_of(before, eyes), after.disputes(last=1)[0]
+    scene["racks"][view.seat].remove([plays[-1].colour, None if view.seat == eyes else plays[-1].value])
+    ending = {"mover": None, "winning": winner, "stake": points, "closed": True, "winners": after.winners}
+    return scene | ending | {"plays": list(map(_played, plays)), "scores": after.scores[: view.round + 1]}
+
+
+def scenes_of(states: list[State]) -> list[Scene]:
+    """One for each step of a game: each deal, play and naming."""
+    scenes = [scene_of(states[0])]
+    for before, after in itertools.pairwise(states):
+        scenes.append(closing_scene(before, after) or scene_of(after))
+        if after is not states[-1] and after.rounds > before.rounds:
+            scenes.append(scene_of(after))
+    return scenes

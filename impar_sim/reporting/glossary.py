@@ -1,0 +1,131 @@
+"""What the names in a report mean, in plain words."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from impar_sim.engine.rules import Rules, changed_options
+
+
+class Measure(NamedTuple):
+    name: str
+    meaning: str
+    more: str
+    less: str
+
+
+MEASURES = {
+    "seat_advantage": Measure(
+        "seat advantage",
+        "how many more games in 100 the best seat wins than the worst",
+        "a greater seat advantage",
+        "a smaller seat advantage",
+    ),
+    "skill": Measure(
+        "reward for skill",
+        "how many games in 100 a strong player wins beyond its fair share, among random players",
+        "more reward for skill",
+        "less reward for skill",
+    ),
+    "luck": Measure(
+        "luck",
+        "how often a random player beats a strong one's score, where 100% is as often as by coin toss",
+        "more luck",
+        "less luck",
+    ),
+    "choices": Measure(
+        "real choices",
+        "how many times a game a player has more than one way to play a tile",
+        "more real choices",
+        "fewer real choices",
+    ),
+    "key_choices": Measure(
+        "choices that matter",
+        "how many times a game a player's best move beats their worst by 4 wins in 100",
+        "more choices that matter",
+        "fewer choices that matter",
+    ),
+    "lead_changes": Measure(
+        "changes of lead",
+        "how many times a game the sole lead passes to another player",
+        "more changes of lead",
+        "fewer changes of lead",
+    ),
+    "comebacks": Measure(
+        "comebacks",
+        "how often the winner was not in the lead half-way through the game",
+        "more comebacks",
+        "fewer comebacks",
+    ),
+    "ties": Measure(
+        "ties", "how often the lowest total is shared, so that the last round must decide", "more ties", "fewer ties"
+    ),
+    "length": Measure("length", "how many disputes a game has", "a longer game", "a shorter game"),
+}
+_STRATEGIES = {
+    "random": "plays any legal tile",
+    "longest": "plays the colour that it holds most of",
+    "shortest": "plays the colour that it holds least of",
+    "shed_high": "plays its highest tile",
+    "play_low": "plays its lowest tile",
+    "lead_low": "leads low, and otherwise plays high",
+    "duck": "tries to stay under the highest tile played",
+    "simple": "follows five rules of thumb, and remembers nothing",
+    "sheet": "follows the cheat sheet",
+    "counter": "counts tiles, and avoids points in the current dispute",
+    "tips": "counts tiles, and follows the rulebook's tips",
+    "expert": "weighs each move by fitted weights",
+    "search": "plays each move out many times",
+    "cheater": "searches, and sees its own tiles",
+    "master": "plays by a value of positions that it taught itself",
+}
+_OPTIONS = {
+    "rack_order": {"shuffled": "a rack is grouped by colour only", "sorted": "each colour stands from low to high"},
+    "off_colour": {
+        "changes": "a tile played for want of the current colour changes that colour",
+        "keeps": "a tile played for want of the current colour leaves that colour as it is",
+    },
+    "next_leader": {
+        "winner": "whoever takes a dispute leads the next",
+        "left": "the lead passes left after each dispute",
+    },
+    "next_round": {
+        "left": "each round opens one seat further left",
+        "last_winner": "whoever takes a round's last dispute opens the next",
+    },
+    "ten_names_colour": {True: "a 10 names the colour", False: "a 10 names no colour"},
+    "points": {
+        "lowest": "a dispute scores its lowest value",
+        "highest": "a dispute scores its highest value",
+        "one": "a dispute scores one point",
+        "sum": "a dispute scores the sum of its values",
+    },
+    "ties": {"last": "the last of equal tiles takes a dispute", "first": "the first of equal tiles takes a dispute"},
+    "contest": {"all": "any tile can take a dispute", "led_colour": "only the colour that was led can take a dispute"},
+}
+_NUMBERS = {
+    "rounds": "the number of rounds",
+    "colours": "the number of colours in the bag",
+    "top_value": "the highest value of a tile",
+    "tiles_each": "the size of a rack",
+    "target": "the total that ends the game",
+}
+
+
+def option_in_words(name: str, value: object) -> str:
+    words: dict[object, str] = dict(_OPTIONS.get(name, {}).items())  # type: ignore[attr-defined]
+    return words.get(value) or f"{_NUMBERS[name]} is {value}"
+
+
+def glossary_of(labels: Iterable[str], rules: Rules, axes: Iterable[tuple[str, object]] = ()) -> list[str]:
+    """A sentence for each built-in strategy and each rule option that a result mentions."""
+    names = dict.fromkeys(label.removeprefix("builtin.").partition(":")[0] for label in labels)
+    options = dict.fromkeys([*changed_options(rules).items(), *axes])
+    return (
+        [f"{name} {_STRATEGIES[name]}." for name in names if name in _STRATEGIES]
+        + [
+            f"With {name}={str(value).lower()}, {option_in_words(name, value)}."
+            for name, value in options
+            if name in _OPTIONS
+        ]
+        + [f"{name} is {_NUMBERS[name]}." for name in dict.fromkeys(name for name, _ in options) if name in _NUMBERS]
+    )

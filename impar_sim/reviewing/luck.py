@@ -1,0 +1,52 @@
+"""Results with the luck taken out, as in AIVAT (Burch and others, 2018). docs/methods.md has the method."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from impar_sim.analysis.accounts import account_of
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.state import State
+from impar_sim.reviewing.judge import Judge
+from impar_sim.running.batch import Played, Tally
+
+
+def outcome_of(state: State) -> np.ndarray:
+    """[seat, 2]: its share of the win, and its points."""
+    outcome, winners = np.zeros((state.setup.players, 2)), state.winners
+    outcome[winners, 0], outcome[:, 1] = 1 / len(winners), np.sum(state.scores, axis=0)
+    return outcome
+
+
+@dataclass(frozen=True)
+class LuckRemover:
+    """An examiner. It keeps an account of wins and points for each entry and seat, and for a rival and its gap."""
+
+    judge: Judge
+
+    @property
+    def key(self) -> str:
+        return f"luck {self.judge.key}"
+
+    def prepare(self, setup: Setup) -> None:
+        self.judge.prepare(setup)
+
+    def examine(self, deals: Sequence[Sequence[Played]], stop: np.ndarray | None) -> Tally:
+        by_name = defaultdict(list)
+        for games in deals:
+            rows = defaultdict(list)
+            for _, state, by_rival in games:
+                adjusted, entries = outcome_of(state) - self.judge.true_luck(state), state.entries
+                if by_rival:
+                    rows["rival"].append(adjusted[entries.index(0)])
+                    continue
+                for seat, entry in enumerate(entries):
+                    rows[f"entry {entry}"].append(adjusted[seat])
+                    rows[f"seat {seat}"].append(adjusted[seat])
+            if "rival" in rows:
+                rows["difference"] = list(np.subtract(rows["entry 0"], rows["rival"]))
+            for name, each in rows.items():
+                by_name[name].append(np.array(each))
+        return Tally(accounts={name: account_of(each) for name, each in by_name.items()})

@@ -1,0 +1,100 @@
+"""A seat's account of a game, its sums over many games, and the costliest choices."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from impar_sim.analysis.accounts import account_of
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.state import State
+from impar_sim.evaluation.judging import CHANCE, DISPUTE, FORCED, GAIN, KIND, LUCK, MOVER
+from impar_sim.reviewing.judge import Judge, costs_of
+from impar_sim.running.batch import MOST_PICKS, Played, Tally
+
+TERMS = ("result", "start", "luck", "own_cost", "others_cost", "remainder")
+SITUATIONS = [(kind, stage) for kind in ("leading", "off colour", "following", "naming") for stage in ("early", "late")]
+COSTS, COUNTS = len(TERMS), len(TERMS) + len(SITUATIONS)  # where each situation's measures start, after the terms
+
+
+class Subject(NamedTuple):
+    """A game to review, up to the end of so many rounds. `seats` gives the account that each reviewed seat goes to."""
+
+    number: int
+    state: State
+    rounds: int
+    seats: Mapping[int, str]
+
+
+@dataclass(order=True)
+class Pick:
+    """A real choice. They sort from the costliest."""
+
+    saving: float  # less than 0 by its cost
+    game: int
+    index: int  # of its step
+    step: np.ndarray = field(compare=False)
+    subject: Subject = field(compare=False)
+
+
+def situation_of(steps: np.ndarray, setup: Setup) -> np.ndarray:
+    """For real choices, an index into SITUATIONS. Late is the second half of a round."""
+    return (2 * steps[..., KIND] + (2 * steps[..., DISPUTE] >= setup.tiles_each)).astype(int)
+
+
+def measures_of(subject: Subject, steps: np.ndarray, lines: np.ndarray, seat: int) -> np.ndarray:
+    """The terms, then the cost of each situation, then the number of choices in each."""
+    own, state = steps[(steps[:, MOVER] == seat) & (steps[:, KIND] < FORCED)], subject.state
+    costs, situations, winners = costs_of(own), situation_of(own, state.setup), state.winners
+    result = (seat in winners) / len(winners) if winners else lines[-1, CHANCE]
+    start, luck = lines[0, CHANCE] - lines[0, LUCK], lines[:, LUCK].sum()
+    others = lines[steps[:, MOVER] != seat, GAIN].sum()
+    terms = [result, start, luck, costs.sum(), others, result - start - luck + costs.sum() - others]
+    return np.concatenate([terms, *(np.bincount(situations, each, len(SITUATIONS)) for each in (costs, None))])
+
+
+def picks_of(subject: Subject, steps: np.ndarray, least: float = 0.0) -> list[Pick]:
+    """The reviewed seats' real choices that cost at least so much, in order of play."""
+    costs = costs_of(steps)
+    return [
+        Pick(-float(costs[index]), subject.number, index, steps[index].copy(), subject)
+        for index in np.flatnonzero((costs >= least) & (steps[:, KIND] < FORCED)).tolist()
+        if steps[index, MOVER] in subject.seats
+    ]
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """As an examiner, it reviews the first entry, whose account it calls `name`."""
+
+    judge: Judge
+    name: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"review {self.judge.key}"
+
+    def prepare(self, setup: Setup) -> None:
+        self.judge.prepare(setup)
+
+    def examine(self, deals: Sequence[Sequence[Played]], stop: np.ndarray | None) -> Tally:
+        def subject(game: Played) -> Subject:
+            return Subject(game.number, game.state, game.state.rounds, {game.state.entries.index(0): self.name})
+
+        return self.review((map(subject, games) for games in deals), stop)
+
+    def review(self, deals: Iterable[Iterable[Subject]], stop: np.ndarray | None) -> Tally:
+        by_name, picks = defaultdict(list), []  # type: ignore[var-annotated]
+        for subjects in deals:
+            rows = defaultdict(list)
+            for subject in subjects:
+                steps = self.judge.steps(subject.state, subject.rounds, subject.seats, stop)
+                for seat, name in subject.seats.items():
+                    rows[name].append(measures_of(subject, steps, self.judge.lines(subject.state, steps, seat), seat))
+                least = -picks[-1].saving if len(picks) == MOST_PICKS else 0.0
+                picks = sorted(picks + picks_of(subject, steps, least))[:MOST_PICKS]
+            for name, each in rows.items():
+                by_name[name].append(np.array(each))
+        return Tally(accounts={name: account_of(each) for name, each in by_name.items()}, picks=picks)

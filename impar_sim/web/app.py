@@ -1,0 +1,88 @@
+"""The server's routes and guards. A request holds only numbers, rule options and names from the host's own list."""
+
+import json
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from impar_sim.errors import InputError, RunError
+from impar_sim.reporting.pages import render
+from impar_sim.web.host import Host, Stale
+from impar_sim.web.serving import LOOPBACK
+
+MOST_BYTES = 4096
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; connect-src 'self'; img-src data:; style-src 'unsafe-inline'; "
+    "script-src 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+Handler = Callable[[Request, dict[str, Any], str], Any]  # from a request, its body and its language
+
+
+class _Refused(Exception):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+async def _body_of(request: Request) -> dict[str, Any]:
+    body = b""
+    async for part in request.stream():
+        if len(body := body + part) > MOST_BYTES:
+            raise _Refused(413, f"a request may have at most {MOST_BYTES} bytes")
+    if request.method != "POST":
+        return {}
+    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+        raise _Refused(415, "send JSON, as application/json")
+    try:
+        return {**json.loads(body)}
+    except (ValueError, TypeError, RecursionError):
+        raise _Refused(400, "send one JSON object") from None
+
+
+def app_for(host: Host, port: int) -> Starlette:
+    own = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
+
+    def guarded(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+        async def respond(request: Request) -> Response:
+            headers, language = request.headers, "pt" if request.query_params.get("language") == "pt" else "en"
+            try:
+                address = headers.get("host", "")
+                if address not in own or headers.get("origin", f"http://{address}") != f"http://{address}":
+                    raise _Refused(403, f"this table answers only its own page, at http://{LOOPBACK}:{port}/")
+                answer = await run_in_threadpool(handler, request, await _body_of(request), language)
+            except (_Refused, Stale, InputError, RunError, OSError) as error:
+                status = 409 if isinstance(error, Stale) else 400 if isinstance(error, InputError) else 500
+                return JSONResponse({"error": str(error)}, getattr(error, "status", status), _HEADERS)
+            if isinstance(answer, str):
+                return HTMLResponse(answer, headers=_HEADERS)
+            return Response(json.dumps(answer), 200, _HEADERS, "application/json")
+
+        return respond
+
+    def missing(*_: object) -> None:
+        raise _Refused(404, "there is no such page")
+
+    def acting(action: Callable[[dict[str, Any]], None]) -> Handler:
+        return lambda _, body, language: host.act(action, body, language)
+
+    page = render(Path(__file__).with_name("page") / "play.html", title="Ímpar")
+    readers: dict[str, Handler] = {
+        "/": lambda *_: page,
+        "/api/state": lambda _, __, language: host.state(language),
+        "/api/choices": lambda *_: host.choices(),
+        "/api/hint": lambda _, __, language: host.hint(language),
+        "/api/summary": lambda *_: host.summary(),
+        "/review/{number:int}": lambda request, _, language: host.review(request.path_params["number"], language),
+    }
+    actions = {"new": host.start, "resume": host.resume, "move": host.move, "bot": host.bot_moves, "undo": host.undo}
+    routes = [Route(path, guarded(handler)) for path, handler in readers.items()]
+    routes += [Route(f"/api/{name}", guarded(acting(each)), methods=["POST"]) for name, each in actions.items()]
+    return Starlette(routes=[*routes, Route("/{rest:path}", guarded(missing), methods=["GET", "POST"])])

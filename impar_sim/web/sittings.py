@@ -1,0 +1,114 @@
+"""The games of a person's folder. Each move is on disk before it is answered. docs/formats.md has the layout."""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from impar_sim.engine.rules import as_rules
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.tiles import Move
+from impar_sim.errors import notice
+from impar_sim.files import check_format, write_atomically
+from impar_sim.game.game import Game
+from impar_sim.version import PLAIN_FORMAT
+
+YOU = "you"
+
+
+class Sitting(BaseModel):
+    """One game. `revision` rises with every change, so that a request can say which moment it answers."""
+
+    model_config = ConfigDict(frozen=True)
+    format: int = PLAIN_FORMAT
+    number: int
+    revision: int = 0
+    seed: int
+    rules: dict[str, Any]
+    bots: list[str] = Field(min_length=1, max_length=5)  # from your left
+    seat: int
+    moves: tuple[tuple[int, int], ...] = ()
+    practice: bool = False
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(len(self.bots) + 1, as_rules(self.rules))
+
+    @property
+    def names(self) -> list[str]:
+        around = [YOU, *self.bots]
+        return [around[seat - self.seat] for seat in range(len(around))]
+
+    @property
+    def games(self) -> list[Game]:
+        """At the start, and after each move."""
+        return _games(self.setup, self.seed, self.moves)
+
+    def changed(self, **changes: Any) -> Sitting:
+        return self.model_copy(update=changes | {"revision": self.revision + 1})
+
+    def record(self) -> dict[str, Any]:
+        return self.games[-1].record() | {"seats": self.names, "person": {"seat": self.seat, "practice": self.practice}}
+
+
+@functools.lru_cache(4)
+def _games(setup: Setup, seed: int, moves: tuple[tuple[int, int], ...]) -> list[Game]:
+    games = [Game(setup.players, setup.rules, seed)]
+    for move in moves:
+        games.append(games[-1].copy())
+        games[-1].play(Move(*move))
+    return games
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path, self._tables = path, path / "tables"
+        self._tables.mkdir(parents=True, exist_ok=True)
+
+    def record_file(self, number: int) -> Path:
+        return self.path / f"game-{number:04}.jsonl"
+
+    def finished(self) -> list[int]:
+        return _numbers(self.path, "game-*.jsonl")
+
+    def next_number(self) -> int:
+        return 1 + max([0, *self.finished(), *_numbers(self._tables, "*.json")])
+
+    def sittings(self) -> Iterator[Sitting]:
+        """The one in use first, then those that were left unfinished."""
+        in_use = self._tables / "current"
+        first = in_use.read_text("ascii", "replace") if in_use.exists() else ""
+        for number in sorted(_numbers(self._tables, "*.json"), key=lambda each: (str(each) != first, -each)):
+            file = self._tables / f"{number}.json"
+            try:
+                sitting = Sitting.model_validate_json(file.read_bytes())
+                check_format(sitting.format, file)
+                if 0 <= sitting.seat < sitting.setup.players and sitting.number == number:
+                    yield sitting
+            except ValueError:
+                _notice_once(f"{file} cannot be read, and was passed over")
+
+    def keep(self, sitting: Sitting, over: bool = False) -> None:
+        if over:
+            write_atomically(self.record_file(sitting.number), json.dumps(sitting.record()) + "\n")
+        write_atomically(self._tables / f"{sitting.number}.json", sitting.model_dump_json())
+
+    def use(self, sitting: Sitting) -> None:
+        """A finished game needs only its record, once it is no longer on the table."""
+        self.keep(sitting)
+        write_atomically(self._tables / "current", str(sitting.number))
+        for number in {*_numbers(self._tables, "*.json")} & {*self.finished()} - {sitting.number}:
+            (self._tables / f"{number}.json").unlink()
+
+
+_notice_once = functools.cache(notice)
+
+
+def _numbers(folder: Path, pattern: str) -> list[int]:
+    stems = (file.stem.removeprefix("game-") for file in folder.glob(pattern))
+    return sorted(int(stem) for stem in stems if stem.isascii() and stem.isdigit())

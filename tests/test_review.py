@@ -1,0 +1,220 @@
+"""Reviews, typed games, and results with the luck taken out."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from browsing import HOSTILE, WIDTHS, assert_readable
+
+import impar_sim
+from impar_sim.analysis.sequential import unbounded_sequence
+from impar_sim.game.record_file import read_game
+from impar_sim.reviewing.reasons import reason_for
+from impar_sim.strategies.models import SHIPPED, as_file
+
+MIXED, SORTED = ["counter", "random", "simple", "random"], {"rack_order": "sorted"}
+
+
+def played(lineup=MIXED, seed=1, **options):
+    return next(impar_sim.record(lineup, seed=seed, fixed_seats=True, **options))
+
+
+def typed(record):
+    lines = [
+        " ".join(play["tile"] + (f">{play['names']}" if "names" in play else "") for play in dispute["plays"])
+        for round_ in record["rounds"]
+        for dispute in round_["disputes"]
+    ]
+    return [", ".join(["Ana", "João Pedro", "Caio", "Duda", "Eva", "Fê"][: len(record["seats"])]), *lines]
+
+
+@pytest.mark.parametrize("rules", [None, SORTED])
+def test_a_game_has_a_row_for_each_real_choice_and_its_position(rules):
+    record = played(rules=rules)
+    review, game, choices = impar_sim.review(record), impar_sim.Game.from_record(record, 0), []
+    for move in range(1, 1000):
+        if game.over:
+            break
+        choices += [game] * (len(game.view().moves) > 1)
+        game = impar_sim.Game.from_record(record, move)
+    assert list(review.decisions.seat) == [each.seat for each in choices]
+    assert list(review.table.result) == [(seat in record["winners"]) / len(record["winners"]) for seat in range(4)]
+    assert list(review.table.own_cost) == pytest.approx(list(review.decisions.groupby("seat").cost.sum()))
+    for row in review.decisions.nlargest(4, "cost").itertuples():
+        assert impar_sim.Position(**review.positions[row.Index])._seen == choices[row.Index].position()._seen
+        # A position holds only what its player knew, so these show that the cost rests on nothing else.
+        advice = impar_sim.advise(review.positions[row.Index], "random", me="random", samples=1, seed=1).table
+        opinions = advice.set_index("move").opinion
+        assert row.cost == pytest.approx(opinions[row.best] - opinions[row.move], abs=1e-6)
+        best = advice.set_index("move").loc[row.best]
+        assert impar_sim.decide("master", review.positions[row.Index]).move == (best.colour, best.position)
+
+
+@pytest.mark.parametrize("think", [0, 1])
+def test_its_own_advice_is_never_faulted(think):
+    review = impar_sim.review(played([f"master:think={think}"] * 3), think=think)
+    assert len(review.decisions) > 20 and (review.decisions.cost == 0).all() and (review.table.others_cost == 0).all()
+
+
+def test_the_account_holds_over_many_games_and_any_workers():
+    review, again = (impar_sim.review(strategy="counter", games=600, seed=1, workers=each) for each in (1, 3))
+    assert review.to_dict() | {"seconds": 0} == again.to_dict() | {"seconds": 0}
+    row = review.table.iloc[0]
+    assert row.result == pytest.approx(row.start + row.luck - row.own_cost + row.others_cost + row.remainder, abs=1e-6)
+    assert row.result == pytest.approx(impar_sim.match(["counter"] + ["random"] * 3, 600, seed=1).table.win_rate[0])
+    assert row.luck_low < 0 < row.luck_high and abs(row.remainder) < 0.06 and row.own_cost_low > 0.05
+    assert review.situations.cost.sum() == pytest.approx(row.own_cost, abs=1e-5)
+    assert len(review.decisions) == 100 and review.decisions.cost.is_monotonic_decreasing
+    recorded = impar_sim.review(impar_sim.record(["counter"] + ["random"] * 3, 600, seed=1)).table.set_index("strategy")
+    pd.testing.assert_series_equal(recorded.loc["counter"], review.table.set_index("strategy").loc["counter"])
+
+
+def test_a_planted_flaw_comes_first(tmp_path):
+    counter = impar_sim.get_strategy("counter")
+
+    @impar_sim.heuristic
+    def flawed(view, move):
+        return counter(view, move) * (-1 if view.naming else 1)
+
+    sound, review = (impar_sim.review(strategy=each, games=400, seed=1) for each in ("counter", flawed))
+    assert review.situations.kind[0] == "naming" != sound.situations.kind[0] and "most when naming" in str(review)
+    review.save(tmp_path)
+    assert str(impar_sim.load(tmp_path)) == str(review)
+    assert impar_sim.decide(flawed, tmp_path / "positions" / "0.toml") == impar_sim.decide(flawed, review.positions[0])
+
+
+def test_the_reason_is_a_fact_of_the_position():
+    racks = {0: "R1", 1: "R3"}
+    gone = [f"{colour}{value}" for colour in "BG" for value in range(1, 11)]
+    gone = [tile for tile in gone if tile not in ("B2", "B8", "B9", "G1")]
+    position = {"seat": 2, "held": {"B": 1, "G": 1}, "racks": racks, "dispute": "Y4 Y7", "discards": gone}
+    view = impar_sim.Position(**position, scores=[[10, 10, 10]])._state.view()
+    green, blue = view.moves
+    assert reason_for(view, green, blue) == "Blue takes this dispute 2 times in 3, for 4 points; green never does."
+    assert reason_for(view, green, blue, "pt") == "Azul leva esta disputa 2 vezes em 3, por 4 pontos; verde nunca leva."
+
+
+@pytest.mark.parametrize(
+    ("players", "rules"),
+    [
+        (4, {}),
+        (3, SORTED | {"next_leader": "left", "off_colour": "keeps"}),
+        (6, {"next_round": "last_winner", "target": 12}),
+    ],
+)
+def test_a_typed_game_is_the_recorded_one(tmp_path, players, rules):
+    record = played(["random"] * players, rules=rules)
+    names, *disputes = typed(record)
+    rule_lines = [f"Rules: {name} = {value}" for name, value in rules.items()]
+    (tmp_path / "game.txt").write_bytes(
+        "\r\n".join([f"jogadores: {names}", *rule_lines, "# so", *disputes]).encode("cp1252")
+    )
+    review, original = impar_sim.review(tmp_path / "game.txt"), impar_sim.review(record)
+    assert review.record["totals"] == record["totals"] and review.table.strategy[1] == "João Pedro"
+    assert review.table.drop(columns="strategy").equals(original.table.drop(columns="strategy"))
+
+
+def test_an_unfinished_game_is_reviewed_to_its_last_whole_round(cli, write):
+    record = played()
+    review = impar_sim.review(write("game.txt", "\n".join(typed(record)[:30])))
+    assert set(review.decisions["round"]) == {0, 1} and review.record["winners"] == []
+    assert list(review.table.result) == list(review.chances.groupby("seat").chance.last())
+    assert "The game is unfinished" in cli("replay", "game.txt").stdout and "unfinished" in review.to_html()
+
+
+@pytest.mark.parametrize(
+    ("lines", "complaint"),
+    [
+        (["R4 R9 B10>G"], r"line 2: .*one tile from each .*rule 2"),
+        (["R4 R9 B10 G2"], r"line 2, Caio's B10 \(rule 4\): this 10 must name"),
+        (["R4 R9>G B1 G2"], r"line 2, Bia's R9 \(rule 4\): only a 10"),
+        (["R4 R9 B10>G G2", "R1 R2 R3 R5"], r"line 2: Caio played B10, but must follow red \(rule 3\).*R1 of line 3"),
+        (["R4 R9 R1 R2", "", "R9 R3 R5 R6"], r"line 4: R9 was already played in this round, on line 2"),
+        (["R4 R9 R1 R2", "Ana: R3 R5 R6 R7"], r"line 3: .*Bia leads"),
+        (["R4 R9 R1 X2"], r"line 2: .*not a colour"),
+        (["R4 R9 R1 O2"], r"line 2: .*without orange"),
+        (["R4 R9 R1 R2", "round 2"], r"line 3: round 2 starts after 12 disputes"),
+        (["R4 R9 R1 R2"], r"only from a whole round"),
+    ],
+)
+def test_a_slip_is_refused_with_its_line_and_rule(write, lines, complaint):
+    with pytest.raises(impar_sim.InputError, match=complaint):
+        read_game(write("game.txt", "\n".join(["Ana Bia Caio Duda", *lines])), None)
+
+
+@pytest.mark.parametrize("width", WIDTHS)
+def test_the_page_shows_a_mistake_as_its_player_saw_it(visit, cli, write, tmp_path, width):
+    record = played() | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
+    write("games.jsonl", json.dumps(record))
+    rows = json.loads(cli("review", "games.jsonl", "--html", "game.html", "--format", "json").stdout)["decisions"]
+    flagged = sorted((row for row in rows if row["grade"]), key=lambda row: -row["cost"])
+    page = visit(tmp_path / "game.html", width)
+    assert page.locator("#mistakes button").count() == page.locator("#chart .mark").count() == len(flagged) > 1
+    assert page.locator("#chart polyline").count() == 4 and page.locator("b").count() == 0
+    page.locator("#mistakes button").nth(1).click()
+    assert page.input_value("#eyes") == str(flagged[1]["seat"]) and flagged[1]["why"] in page.inner_text("#choice")
+    assert page.inner_text("#choice li").startswith(flagged[1]["best"]) and not re.search(
+        r"\d", page.inner_text(".own .rack")
+    )
+    assert_readable(page)
+    write("other.html", "mine")
+    cli("review", "games.jsonl", "--html", "other.html", status=2)
+    (tmp_path / "many.html").write_text(impar_sim.review(strategy="random", games=8, seed=1).to_html("pt"), "utf-8")
+    assert "melhor" in visit(tmp_path / "many.html", width).inner_text("#choice")
+
+
+def poor_model(folder, setup):
+    weights = SHIPPED.weights_for(setup).copy()
+    weights[16:] = np.random.default_rng(1).permuted(weights[16:])
+    (folder / "poor.npz").write_bytes(as_file(weights, setup))
+    return folder / "poor.npz"
+
+
+@pytest.mark.parametrize("poor", [False, True])
+def test_adjusted_intervals_cover_the_truth(tmp_path, poor):
+    lineup, rules = ["simple", "longest", "random"], {"rounds": 1}
+    model = poor_model(tmp_path, impar_sim.Game(3)._state.setup) if poor else None
+    truth = impar_sim.match(lineup, 2_000_000, seed=0, rules=rules).table.iloc[0]
+    rows = pd.concat(
+        impar_sim.match(lineup, 120, seed=seed, rules=rules, adjust_luck=True, model=model).table[:1]
+        for seed in range(1, 121)
+    )
+    for name in ("win_rate", "mean_score"):
+        assert 0.89 < ((rows[f"{name}_low"] < truth[name]) & (truth[name] < rows[f"{name}_high"])).mean() < 1
+        assert abs(rows[name].mean() - truth[name]) < 3 * rows[name].sem()
+
+
+def test_adjusting_narrows_the_same_columns_whatever_the_workers(write, tmp_path):
+    lineup = ["counter", "simple", "simple"]
+    plain, one, other = (
+        impar_sim.match(lineup, 900, seed=1, statistics=True, per_game=True, **options)
+        for options in (
+            {},
+            {"adjust_luck": True, "workers": 1},
+            {"adjust_luck": True, "executor": ThreadPoolExecutor(3)},
+        )
+    )
+    assert one.table.equals(other.table) and one.by_seat.equals(other.by_seat) and one.per_game.equals(plain.per_game)
+    assert list(one.table) == list(plain.table) and (one.table.win_rate @ one.table.copies) == pytest.approx(
+        1, abs=1e-5
+    )
+    assert (
+        one.table.win_rate_high - one.table.win_rate_low < plain.table.win_rate_high - plain.table.win_rate_low
+    ).all()
+    job = write(
+        "job.toml", f'seed = 1\n[[experiment]]\nkind = "match"\nlineup = {lineup}\ngames = 900\nadjust-luck = true'
+    )
+    assert impar_sim.run(job, tmp_path / "out", report=False)["experiment-1"].table.equals(one.table)
+    assert impar_sim.compare("counter", "random", seed=1, adjust_luck=True).verdict == "A is better"
+    with pytest.raises(impar_sim.InputError, match="--model"):
+        impar_sim.match(lineup, rules={"points": "sum"}, adjust_luck=True)
+
+
+def test_the_unbounded_sequence_covers_at_every_look():
+    results = np.random.default_rng(1).standard_t(4, (300, 2000)) * 0.2 + 0.1
+    looks = [16, 32, 64, 128, 256, 512, 1024, 2000]
+    found = np.array([[unbounded_sequence(row[:n].mean(), n * row[:n].var(), n) for n in looks] for row in results])
+    assert ((found[..., 1] < 0.1) & (found[..., 2] > 0.1)).all(axis=1).mean() > 0.95 and (found[:, -1, 1] > 0.06).all()
