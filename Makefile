@@ -27,8 +27,9 @@ models: .venv/has-package
 	$(BIN)/python benchmarks/train_models.py build/models
 
 # It plays into build/, so that an interrupted study resumes and the committed one stays whole meanwhile.
-study: .venv/has-package
+study: .venv/has-dev
 	$(BIN)/impar-sim run reports/study.toml --out build/study --force
+	$(BIN)/python reports/habits.py build/study/habits.json
 	$(BIN)/python reports/publish.py build/study
 
 $(BIN)/pip:

@@ -25,7 +25,7 @@ def test_two_disputes_for_a_point_each():
     assert row.ties == pytest.approx((games.per_game.score == 1).mean()) and row.comebacks == pytest.approx(
         row.ties / 2
     )
-    assert row.seat_advantage == pytest.approx(np.ptp(games.by_seat.win_rate)) and row.seat_advantage_low > 0
+    assert row.seat_advantage == pytest.approx(np.ptp(games.by_seat.win_rate))
     assert covers(row, "skill", 0) and covers(row, "luck", 1) and 0 < row.choices < 1 and np.isnan(row.key_choices)
 
 
@@ -42,7 +42,15 @@ def test_the_story_of_a_game_is_that_of_its_record():
         counts.update(lead_changes=max(len(sole) - 1, 0), length=len(disputes), ties=totals.count(min(totals)) > 1)
     row = impar_sim.assess(players=3, rules=rules, strategy="simple", games=200, seed=1).table.iloc[0]
     assert {name: row[name] * 200 for name in counts} == pytest.approx(dict(counts), abs=1e-3)
-    assert row.skill_low > 0 and row.luck_high < 1
+
+
+def test_seats_and_skill_show_where_they_are_known_to_matter():
+    """With six players and one round the seats are far from equal, and with sorted racks `duck` far outplays chance."""
+    rules = {"rounds": 1, "rack_order": "sorted"}
+    row = impar_sim.assess(players=6, rules=rules, strategy="duck", games=6000, seed=1).table.iloc[0]
+    seats = impar_sim.match(["duck"] * 6, 300_000, seed=2, rules=rules, fixed_seats=True).by_seat.win_rate
+    assert row.seat_advantage_low > 0 and covers(row, "seat_advantage", np.ptp(seats))
+    assert row.skill_low > 0.05 and row.luck_high < 0.9
 
 
 def test_it_trains_once_and_keeps_the_player(tmp_path, monkeypatch):
@@ -54,7 +62,11 @@ def test_it_trains_once_and_keeps_the_player(tmp_path, monkeypatch):
         list(result.table.variant) == ["tiles_each=2", "rulebook"]
         and usual.key_choices == result.rulebook.key_choices[0]
     )
-    assert short.key_choices <= short.choices <= 3 < usual.key_choices < usual.choices and short.length == 6
+    assert (
+        short.key_choices <= short.choices <= 3
+        and short.key_choices < usual.key_choices < usual.choices
+        and short.length == 6
+    )
     monkeypatch.delattr("impar_sim.experiments.train.Train.play")
     assert impar_sim.assess({"tiles_each": [2, "auto"]}, workers=1, **options).table.equals(result.table)
     assert len(

@@ -193,6 +193,8 @@ def test_a_whole_game_in_a_browser(serve, open_page, tmp_path, width, locale, or
     page.click("#open-new")
     page.select_option("[name=rack_order]", order)
     page.fill("#seed", "3")
+    page.click("#setup summary")
+    page.select_option("[name=rounds]", "2")
     assert_readable(page)
     page.click("#deal")
     page.wait_for_selector("#new", state="hidden")

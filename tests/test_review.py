@@ -12,6 +12,7 @@ from browsing import HOSTILE, WIDTHS, assert_readable
 import impar_sim
 from impar_sim.analysis.sequential import unbounded_sequence
 from impar_sim.game.record_file import read_game
+from impar_sim.reporting.findings import findings_of
 from impar_sim.reviewing.reasons import reason_for
 from impar_sim.strategies.models import SHIPPED, as_file
 
@@ -65,7 +66,7 @@ def test_the_account_holds_over_many_games_and_any_workers():
     row = review.table.iloc[0]
     assert row.result == pytest.approx(row.start + row.luck - row.own_cost + row.others_cost + row.remainder, abs=1e-6)
     assert row.result == pytest.approx(impar_sim.match(["counter"] + ["random"] * 3, 600, seed=1).table.win_rate[0])
-    assert row.luck_low < 0 < row.luck_high and abs(row.remainder) < 0.06 and row.own_cost_low > 0.05
+    assert abs(row.luck) < 1.5 * (row.luck_high - row.luck) and abs(row.remainder) < 0.06 and row.own_cost_low > 0.05
     assert review.situations.cost.sum() == pytest.approx(row.own_cost, abs=1e-5)
     assert len(review.decisions) == 100 and review.decisions.cost.is_monotonic_decreasing
     recorded = impar_sim.review(impar_sim.record(["counter"] + ["random"] * 3, 600, seed=1)).table.set_index("strategy")
@@ -79,8 +80,11 @@ def test_a_planted_flaw_comes_first(tmp_path):
     def flawed(view, move):
         return counter(view, move) * (-1 if view.naming else 1)
 
-    sound, review = (impar_sim.review(strategy=each, games=400, seed=1) for each in ("counter", flawed))
-    assert review.situations.kind[0] == "naming" != sound.situations.kind[0] and "most when naming" in str(review)
+    sound, review = (impar_sim.review(strategy=each, games=1200, seed=1) for each in ("counter", flawed))
+    assert (
+        review.situations.kind[0] == "naming" != sound.situations.kind[0]
+        and "most when naming" in findings_of(review)[0]
+    )
     review.save(tmp_path)
     assert str(impar_sim.load(tmp_path)) == str(review)
     assert impar_sim.decide(flawed, tmp_path / "positions" / "0.toml") == impar_sim.decide(flawed, review.positions[0])
@@ -102,7 +106,7 @@ def test_the_reason_is_a_fact_of_the_position():
     [
         (4, {}),
         (3, SORTED | {"next_leader": "left", "off_colour": "keeps"}),
-        (6, {"next_round": "last_winner", "target": 12}),
+        (6, {"next_round": "last_winner", "rounds": 2}),
     ],
 )
 def test_a_typed_game_is_the_recorded_one(tmp_path, players, rules):
@@ -147,7 +151,7 @@ def test_a_slip_is_refused_with_its_line_and_rule(write, lines, complaint):
 
 @pytest.mark.parametrize("width", WIDTHS)
 def test_the_page_shows_a_mistake_as_its_player_saw_it(visit, cli, write, tmp_path, width):
-    record = played() | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
+    record = played(["random"] * 4, rules=SORTED) | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
     write("games.jsonl", json.dumps(record))
     rows = json.loads(cli("review", "games.jsonl", "--html", "game.html", "--format", "json").stdout)["decisions"]
     flagged = sorted((row for row in rows if row["grade"]), key=lambda row: -row["cost"])

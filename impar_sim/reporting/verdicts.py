@@ -4,6 +4,7 @@ A verdict's claim is the start of its sentence, the title of its chart, and part
 a winner only where the intervals bear it out, and leaves the numbers to the evidence.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -256,18 +257,30 @@ def reviewed(row: Any) -> str:
     return f"{row.strategy} (seat {row.seat})" if "seat" in row else row.strategy
 
 
+def _by_kind(situations: pd.DataFrame) -> pd.DataFrame:
+    """Early and late together."""
+    totals = {
+        kind: functools.reduce(lambda total, cost: difference_of(total, cost.scaled(-1)), estimates(rows, "cost"))
+        for kind, rows in situations.groupby("kind")
+    }
+    return pd.DataFrame([{"kind": kind, **total.columns("cost")} for kind, total in totals.items()])
+
+
 def _review(result: kinds.ReviewResult) -> Verdicts:
     if result.chances is None:
         first = result.situations.iloc[0]
         own = result.situations[result.situations.strategy == first.strategy]
         total = estimate_in(result.table[result.table.strategy == first.strategy].iloc[0], "own_cost").scaled(100)
-        name, cost = named(first.strategy, result.cheaters), amount(estimate_in(first, "cost").scaled(100))
-        evidence = f"{cost} wins in 100 games go in {first.situation} in the round, of {amount(total)} in all"
+        name, cost = (
+            named(first.strategy, result.cheaters),
+            amount(estimate_in(first, "cost").scaled(100), " wins in 100 games"),
+        )
+        evidence = f"{first.situation} in the round, costs {cost}, of {amount(total)} in all"
         if first.cost == 0:
             return {
                 "situations": Verdict("No move gave anything up", "each was the evaluator's own choice, or as good")
             }
-        if clear_best(own.drop_duplicates("kind"), "cost") is None:
+        if getattr(clear_best(_by_kind(own), "cost"), "kind", None) != first.kind:
             return {"situations": Verdict(f"No one kind of decision clearly costs {name} most", evidence)}
         doing = "playing off colour" if first.kind == "off colour" else first.kind
         return {"situations": Verdict(f"{name} gives up most when {doing}", evidence, first.kind)}
@@ -278,7 +291,7 @@ def _review(result: kinds.ReviewResult) -> Verdicts:
         row = best_row(flagged, "cost")
         claim = f"The costliest move was by {reviewed(row)} in round {row['round'] + 1}, dispute {row.dispute + 1}"
         verdict = Verdict(
-            claim, f"to {row.move}, and not {row.best}, gave up {100 * row.cost:.0f} wins in 100. {row.why[:-1]}"
+            claim, f"it gave up {100 * row.cost:.0f} wins in 100 ({row.move}; better: {row.best}). {row.why[:-1]}"
         )
     return {"chances": verdict}
 

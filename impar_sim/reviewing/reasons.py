@@ -107,6 +107,8 @@ class _Speaker:
             return f"{self.taking('takes', bad)}; {self.taking('takes too', good)}"
         if good.value > bad.value + 0.5:
             return self.say("sheds", good.name, self.worth(good), bad.name, self.worth(bad))
+        if good.chance > bad.chance + 0.2:  # a cheap dispute now, in place of a dear one later
+            return f"{self.taking('takes', good)}; {self.taking('takes too', bad)}"
         if not view.naming and view.held(better.colour) == 1 < view.held(worse.colour):
             return self.say("last", good.name)
         if view.naming or (view.turn < view.players - 1 and good.next_values != bad.next_values):

@@ -61,6 +61,7 @@ class Host:
         path = Path(folder).expanduser() if folder else platformdirs.user_data_path("impar-sim") / "games"
         check_writable(path)
         self._folder, self._lock, self._failure = Folder(path.absolute()), threading.RLock(), ("", "")
+        self._file_lock = filelock.FileLock(self._folder.path / ".lock")
         with self._locked():
             fresh = self._new(given * (others // len(given)), rules, seed)
             old = next(self._folder.sittings(), None)
@@ -76,7 +77,7 @@ class Host:
         """Against other requests, and other servers on this folder where the file system has locks."""
         with self._lock, contextlib.ExitStack() as stack:
             with contextlib.suppress(NotImplementedError, OSError):
-                stack.enter_context(filelock.FileLock(self._folder.path / ".lock"))
+                stack.enter_context(self._file_lock)
             yield
 
     def _new(self, bots: Any, rules: RulesLike, seed: Count | None) -> Sitting:

@@ -1,5 +1,6 @@
 """The charts of a review and of an assessment."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -53,10 +54,13 @@ def chances(result: ReviewResult, ax: Axes) -> float:
     return label_ends(ax, [*ends, level_line(ax, 1 / len(names), "fair share")]) + 0.9
 
 
-def measures(result: AssessResult, ax: Axes, names: tuple[str, ...] = tuple(MEASURES)) -> float:
-    """A group of bars for each measure, on a scale of its own from 0. The dashed line is the rulebook's game."""
-    variants = result.table[result.table.variant != "rulebook"]
-    rows = pd.concat([result.rulebook, variants[:MOST_VARIANTS]])
+def measures(result: AssessResult, ax: Axes) -> float:
+    return bars_by_measure(ax, pd.concat([result.rulebook, result.table[result.table.variant != "rulebook"]]), MEASURES)
+
+
+def bars_by_measure(ax: Axes, table: pd.DataFrame, names: Iterable[str]) -> float:
+    """A group of bars for each measure, on a scale of its own from 0. The first row is the rulebook's game."""
+    rows = table[: 1 + MOST_VARIANTS]
     labels, top, ticks = shortened(rows.variant, 48), 0.0, {}
     for name in (name for name in names if rows[name].notna().all()):
         scale, unit = unit_of(name)
@@ -74,7 +78,7 @@ def measures(result: AssessResult, ax: Axes, names: tuple[str, ...] = tuple(MEAS
     ax.set_yticks(list(ticks), list(ticks.values()), fontsize=9)
     for label in ax.get_yticklabels():
         label.set_fontweight("bold" if label.get_text() in [each.name for each in MEASURES.values()] else "normal")
-    more = f" (the first {MOST_VARIANTS} variants)" * (len(variants) > MOST_VARIANTS)
+    more = f" (the first {MOST_VARIANTS} variants)" * (len(table) > len(rows))
     dress(ax, f"bars start at 0; lines are 95% intervals{more}")
     ax.set(xlim=(0, 1.25), ylim=(top + 0.05, 0), xticks=[])
     ax.tick_params(length=0)

@@ -32,8 +32,11 @@ async function openNew() {
   byId("more-rules").replaceChildren(...more);
   byId("refusal").textContent = byId("seed").value = "";
   const send = async (path, body) => {
-    if (busy) return;
-    byId("refusal").textContent = await act(path, body) ?? "";
+    if (byId("deal").disabled) return;
+    byId("deal").disabled = true;
+    while (busy) await new Promise((resolve) => setTimeout(resolve, 20));
+    byId("refusal").textContent = await act(path, body) || "";
+    byId("deal").disabled = false;
     if (!byId("refusal").textContent) byId("new").close();
   };
   byId("setup").onsubmit = (event) => {

@@ -29,7 +29,7 @@ async function act(path, body) {
   try {
     next = await ask(path, body && { ...body, turn: state.turn }).catch((error) => {
       if (!error.status || path === "state") throw error;
-      if (error.status !== 409) refusal = error.message;
+      if (error.status !== 409 || document.querySelector("dialog[open]")) refusal = error.message;
       return ask("state");
     });
     offline = false;
@@ -38,7 +38,7 @@ async function act(path, body) {
   }
   busy = false;
   receive(next, refusal);
-  return refusal;
+  return refusal || offline;
 }
 
 function receive(next, refusal) {
