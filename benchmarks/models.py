@@ -1,4 +1,4 @@
-"""The rows of speed.py for batched strategies, decision data, environments and reviews."""
+"""The rows of speed.py for batched strategies, decision data, environments, reviews and the playing table."""
 
 import contextlib
 import sys
@@ -81,3 +81,28 @@ def reviews() -> Rows:
     yield "reviewing a strategy in 10,000 games : 4 `master` playing them", process(*words, 10_000), masters, "s"
     yield "reviewing every seat of 10,000 records : the same", process(*CLI, "review", file), masters, "s"
     yield "peak memory, reviewing 10,000 games : 1,000", peak_memory(*words, 10_000), peak_memory(*words, 1000), "MiB"
+
+
+def table() -> Rows:
+    """The slowest of a game's requests, without the network."""
+    from impar_sim.web.host import Host
+
+    def slowest(hint: bool) -> float:
+        host, times = Host(folder=SCRATCH / "games", seed=1, rules={"rack_order": "sorted"}), []
+        while (state := host.state("en"))["compiling"]:
+            time.sleep(0.1)
+        while not state["over"]:
+            if hint and len(state["moves"]) > 1:
+                times.append(timed(lambda: host.hint("en")))
+            move = dict(zip(("colour", "position"), (state["moves"] or [()])[0], strict=False), turn=state["turn"])
+            began, by_bot = time.perf_counter(), not state["moves"]
+            state = host.act(host.bot_moves if by_bot else host.move, move, "en")
+            times += [time.perf_counter() - began] * (by_bot and not hint)
+        return 1000 * max(times)
+
+    yield (
+        "`play`: the slowest move of a `master` : the slowest hint",
+        lambda: slowest(False),
+        lambda: slowest(True),
+        "ms",
+    )

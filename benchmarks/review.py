@@ -3,16 +3,21 @@
 python benchmarks/review.py errors     # the evaluator's costs against long roll-outs; about five minutes
 python benchmarks/review.py accounts   # the size of the remainder
 python benchmarks/review.py luck       # what --adjust-luck saves, and what it costs
+    python benchmarks/review.py coverage   # of its intervals, also with a model whose weights are shuffled
 """
 
 import itertools
 import sys
 
 import numpy as np
+import pandas as pd
 
 import impar_sim
 from impar_sim.analysis.intervals import wilson
+from impar_sim.engine.setups import Setup
+from impar_sim.evaluation import network
 from impar_sim.reporting.phrases import percent
+from impar_sim.strategies.models import SHIPPED, Model
 
 SEED, ORDERS, MIXED = 424_242, ("shuffled", "sorted"), ["counter", "simple", "expert", "tips"]
 BANDS, EACH, SAMPLES = (0.001, 0.01, 0.02, 0.04, 0.08, 1), 24, 1280
@@ -60,10 +65,11 @@ def luck() -> None:
     print("| One of | Among three | Racks | Variance of its win rate | Of its score | Time | Pays |")
     print("|---|---|---|--:|--:|--:|---|")
     for one, field, order, games in (
-        ("counter", "expert", "shuffled", 20_000),
-        ("counter", "expert", "sorted", 20_000),
-        ("master", "master:think=1", "shuffled", 2000),
-        ("search", "expert", "shuffled", 1200),
+        ("counter", "expert", "shuffled", 12_000),
+        ("counter", "expert", "sorted", 12_000),
+        ("master", "expert", "shuffled", 8000),
+        ("master:think=2", "expert", "shuffled", 4000),
+        ("search", "expert", "shuffled", 800),
     ):
         options = {"seed": SEED, "rules": {"rack_order": order}, "progress": False}
         plain, adjusted = (impar_sim.match([one] + [field] * 3, games, adjust_luck=x, **options) for x in (False, True))
@@ -76,5 +82,22 @@ def luck() -> None:
         print(f"| `{one}` | `{field}` | {order} | {wins:.2f} | {score:.2f} | {time:.1f} | {pays} |", flush=True)
 
 
+def coverage() -> None:
+    lineup, options, seeds = ["simple", "longest", "random", "random"], {"rules": {"rounds": 1}, "progress": False}, 600
+    truth, setup = impar_sim.match(lineup, 20_000_000, seed=0, **options).table.iloc[0], Setup(4, impar_sim.Rules())
+    weights = SHIPPED.weights_for(setup).copy()
+    np.random.default_rng(SEED).shuffle(weights[network.FIRST :])
+    print("| Model | Win rate covered | Mean score covered |\n|---|--:|--:|")
+    for name, model in {"shipped": None, "its weights shuffled": Model([weights], [setup], "poor")}.items():
+        rows = pd.concat(
+            impar_sim.match(lineup, 160, seed=seed, adjust_luck=True, model=model, **options).table[:1]
+            for seed in range(1, seeds + 1)
+        )
+        covered = [
+            ((rows[f"{x}_low"] < truth[x]) & (truth[x] < rows[f"{x}_high"])).mean() for x in ("win_rate", "mean_score")
+        ]
+        print(f"| {name} | {' | '.join(percent(wilson(each, seeds)) for each in covered)} |", flush=True)
+
+
 if __name__ == "__main__":
-    {"errors": errors, "accounts": accounts, "luck": luck}[sys.argv[1]]()
+    {"errors": errors, "accounts": accounts, "luck": luck, "coverage": coverage}[sys.argv[1]]()

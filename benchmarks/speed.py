@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [PART ...] [--turns 5]
 
-The parts are baseline, thinking, variants, stepping, plugin, strategies, searching, models, reviews, workers, scale,
-neighbours, start, cluster and release. All run by default.
+The parts are baseline, thinking, variants, stepping, plugin, strategies, searching, models, reviews, table, workers,
+scale, neighbours, start, cluster and release. All run by default.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from against_release import release
 from measuring import COMMAND, HERE, PLAYS, SCRATCH, Measure, Rows, c_program, in_c, ours, peak_memory, process, timed
-from models import models, reviews
+from models import models, reviews, table
 
 import impar_sim
 
@@ -227,7 +227,7 @@ def shown(value: float) -> str:
 
 
 def main() -> None:
-    of_play = (baseline, thinking, variants, stepping, plugin, strategies, searching, models, reviews)
+    of_play = (baseline, thinking, variants, stepping, plugin, strategies, searching, models, reviews, table)
     parts = {part.__name__: part for part in (*of_play, workers, scale, neighbours, start, cluster, release)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")

@@ -24,9 +24,9 @@ class Evidence:
         if self.results.failures:
             raise FalseClaim(f"these experiments have no result: {', '.join(self.results.failures)}")
 
-    def rate(self, experiment: str, order: str) -> Estimate:
+    def rate(self, experiment: str, order: str, players: int = 4) -> Estimate:
         table = self.results[experiment].table
-        return estimate_in(table[table.rack_order == order].iloc[0])
+        return estimate_in(table[(table.rack_order == order) & (table.fair_share == 1 / players)].iloc[0])
 
     def gain(self, better: str, worse: str, order: str) -> Estimate:
         return difference_of(self.rate(better, order), self.rate(worse, order))
@@ -58,6 +58,11 @@ class Evidence:
 
     def uneven(self, players: int, order: str, experiment: str = "seats") -> bool:
         return any(sign_of(rate, 1 / players, players) for rate in self.seats(players, order, experiment))
+
+    def best_place(self, players: int, order: str, experiment: str = "seats") -> int:
+        """Counted from 1."""
+        seats = self.seats(players, order, experiment)
+        return 1 + seats.index(max(seats))
 
     def variants(self, *experiments: str) -> pd.DataFrame:
         """The rulebook's game first. Every assessment has the same one, as they share a seed."""

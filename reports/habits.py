@@ -29,7 +29,7 @@ def advice_in(view, made: int):
 
 
 def habits_under(order: str) -> dict:
-    """For each habit, how often master keeps to it and how often chance would. The game is the unit of the intervals."""
+    """For each habit, how often master keeps to it and how often chance would. Intervals are over games."""
     by_habit = {}
     for record in impar_sim.record(["master"] * 4, GAMES, seed=SEED, rules={"rack_order": order}, fixed_seats=True):
         game, rows = checked(record), {}

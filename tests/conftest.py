@@ -5,6 +5,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # the tests themselves use every core
+
 import pytest
 from hypothesis import HealthCheck, settings
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
+import threading
 import types
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -40,9 +41,12 @@ class Batch:
 
 
 def answering(function: Callable[[Batch], Any]) -> Answer:
+    turn = threading.RLock()  # few models may be called from two threads at once
+
     def answer(observations: np.ndarray, legal: np.ndarray, bits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         random = (bits.view(np.uint64) >> np.uint64(11)) / 2**53
-        prices = _as_prices(function(Batch(observations, legal.copy(), random)), legal.shape)
+        with turn:
+            prices = _as_prices(function(Batch(observations, legal.copy(), random)), legal.shape)
         offered, rows = np.where(legal, prices, np.inf), np.arange(len(legal))
         actions = offered.argmin(axis=1)  # a NaN counts as the least
         cheapest = offered[rows, actions]

@@ -10,12 +10,10 @@ from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RulesLike, as_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError
-from impar_sim.experiments.cast import Cast
+from impar_sim.experiments.cast import Cast, ModelFile
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, switch, whole_number
 from impar_sim.results.kinds import Result
-from impar_sim.reviewing.judge import Judge, ModelLike
-from impar_sim.reviewing.luck import LuckRemover
-from impar_sim.running.batch import Batch, entries_of
+from impar_sim.running.batch import Batch, Examiner, entries_of
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
 
@@ -81,11 +79,14 @@ class Experiment(Generic[R]):
     def fingerprints(self) -> dict[str, str]:
         return {label: player.fingerprint for label, player in self.cast.players.items()} | self.other_code
 
-    def luck_remover(self, adjust_luck: bool, model: ModelLike, setup: Setup) -> LuckRemover | None:
+    def luck_remover(self, adjust_luck: bool, model: ModelFile, setup: Setup) -> Examiner | None:
         if not switch("adjust_luck", adjust_luck):
             if model is not None:
                 raise InputError("model is for adjust_luck, so give that too; a master's own is master:model=FILE.npz")
             return None
+        from impar_sim.reviewing.judge import Judge  # it loads the models, which a plain match can do without
+        from impar_sim.reviewing.luck import LuckRemover
+
         judge = Judge(model)
         judge.weights_for(setup)
         self._remover = {"adjust_luck": True} | ({} if model is None else {"model": str(judge.model)})

@@ -1,6 +1,7 @@
 """The strategies of one experiment, from the ways in which they are given."""
 
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import Any
 
 from impar_sim.authoring import registry
@@ -13,6 +14,7 @@ from impar_sim.inputs import Count
 
 StrategyLike = Strategy | str
 Field = StrategyLike | Sequence[StrategyLike]
+ModelFile = str | PathLike[str] | None
 
 
 def read_list(what: str, items: Any) -> list[Any]:

@@ -11,10 +11,9 @@ from impar_sim.analysis.sequential import confidence_sequence, unbounded_sequenc
 from impar_sim.analysis.tables import paired_rows
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
-from impar_sim.experiments.cast import Field, StrategyLike
+from impar_sim.experiments.cast import Field, ModelFile, StrategyLike
 from impar_sim.inputs import Count, real_number
 from impar_sim.results.kinds import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
-from impar_sim.reviewing.judge import ModelLike
 from impar_sim.running.batch import Tally
 from impar_sim.running.runner import Runner
 
@@ -64,7 +63,7 @@ class Compare(Experiment[CompareResult]):
         margin: float = 0.002,
         games: Count = 10_000_000,
         adjust_luck: bool = False,
-        model: ModelLike = None,
+        model: ModelFile = None,
         **shared: Unpack[Shared],
     ) -> None:
         super().__init__(**shared)

@@ -12,10 +12,9 @@ from impar_sim.analysis.intervals import LEVEL
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
-from impar_sim.experiments.cast import StrategyLike
+from impar_sim.experiments.cast import ModelFile, StrategyLike
 from impar_sim.inputs import MAX_GAMES, Count, real_number, switch
 from impar_sim.results.kinds import MatchResult
-from impar_sim.reviewing.judge import ModelLike
 from impar_sim.running.batch import Batch, Tally, entries_of
 from impar_sim.running.runner import Runner
 
@@ -51,7 +50,7 @@ class Match(Experiment[MatchResult]):
         statistics: bool = False,
         per_game: bool = False,
         adjust_luck: bool = False,
-        model: ModelLike = None,
+        model: ModelFile = None,
         **shared: Unpack[Shared],
     ) -> None:
         super().__init__(**shared)

@@ -114,17 +114,18 @@ def _review(result: ReviewResult) -> list[tuple[str, str, pd.DataFrame | None]]:
     ]
 
 
-def _assess(result: AssessResult) -> list[tuple[str, str, pd.DataFrame | None]]:
-    rows = pd.concat([result.rulebook, result.table[result.table.variant != "rulebook"]], ignore_index=True)
+def _measures(rows: pd.DataFrame) -> list[tuple[str, str, pd.DataFrame | None]]:
     groups = {"Fairness and skill": slice(3), "Decisions": slice(3, 5), "Drama and length": slice(5, None)}
-    return [
-        (
-            "measures" * (not part.start),
-            caption,
-            rows[["variant", *(name + end for name in list(MEASURES)[part] for end in ("", "_low", "_high"))]],
-        )
+    columns = {
+        caption: ["variant", *(name + end for name in list(MEASURES)[part] for end in ("", "_low", "_high"))]
         for caption, part in groups.items()
-    ]
+    }
+    return [("" if number else "measures", each, rows[columns[each]]) for number, each in enumerate(groups)]
+
+
+def measures_sheets(rows: pd.DataFrame) -> list[Sheet]:
+    """Of rows from any assessments."""
+    return [sheet_of(caption, table) for _, caption, table in _measures(rows)]
 
 
 def _invasion(result: TournamentResult) -> tuple[str, pd.DataFrame]:
@@ -154,7 +155,7 @@ def _tables(result: Result) -> list[tuple[str, str, pd.DataFrame | None]]:
         case ReviewResult():
             return _review(result)
         case AssessResult():
-            return _assess(result)
+            return _measures(pd.concat([result.rulebook, result.table[result.table.variant != "rulebook"]]))
         case MatchResult():
             statistics = None if result.statistics is None else result.statistics.replace({"statistic": _STATISTICS})
             return [

@@ -18,7 +18,7 @@ from impar_sim.engine.rules import RULE_NAMES, VARIANTS, RulesLike, as_rules, ch
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.engine.streams import below, draw
 from impar_sim.engine.tiles import Move
-from impar_sim.errors import InputError, brief
+from impar_sim.errors import InputError, brief, notice
 from impar_sim.experiments.cast import StrategyLike
 from impar_sim.experiments.review import review
 from impar_sim.files import check_writable
@@ -156,6 +156,10 @@ class Host:
             about |= {"bots": sitting.bots, "rules": sitting.rules, "seat": sitting.seat, "practice": sitting.practice}
             if not self._bots.referee_ready(sitting.setup):
                 return about | {"compiling": True}
+            if not sitting.follows_the_rules():
+                notice(f"the moves kept for game {sitting.number} break the rules, so a new game begins")
+                self._folder.use(self._new([self._bots.master] * 3, None, None))
+                return self.state(language)
             return about | _table_of(sitting) | self._asides(sitting, language)
 
     def _asides(self, sitting: Sitting, language: str) -> Message:

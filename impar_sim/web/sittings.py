@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from impar_sim.engine.rules import as_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
-from impar_sim.errors import notice
+from impar_sim.errors import InputError, notice
 from impar_sim.files import check_format, write_atomically
 from impar_sim.game.game import Game
 from impar_sim.version import PLAIN_FORMAT
@@ -48,6 +48,12 @@ class Sitting(BaseModel):
     def games(self) -> list[Game]:
         """At the start, and after each move."""
         return _games(self.setup, self.seed, self.moves)
+
+    def follows_the_rules(self) -> bool:
+        try:
+            return bool(self.games)
+        except InputError:
+            return False
 
     def changed(self, **changes: Any) -> Sitting:
         return self.model_copy(update=changes | {"revision": self.revision + 1})
