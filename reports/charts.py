@@ -51,15 +51,14 @@ def seats(evidence: Evidence, ax) -> float:
     for players, colour in zip(range(3, 7), PALETTE, strict=False):
         edges = [rate.less(1 / players) for rate in evidence.seats(players, "shuffled")]
         band(ax, [seat + 0.06 * (players - 4.5) for seat in range(1, players + 1)], edges, colour)
-        ax.annotate(
-            f"of {players}", (players, edges[-1].value), (8, -3), textcoords="offset points", color=colour, fontsize=9
-        )
+        ax.lines[-1].set_label(f"{players} players")
+    ax.legend(frameon=False, fontsize=9, loc="upper right", handlelength=1, borderaxespad=0)
     dress(
         ax,
         "place at the table (1 leads first); shuffled racks; bars: 95% intervals",
         "wins in 100 beyond the fair share",
     )
-    ax.set(xticks=range(1, 7), xlim=(0.7, 7))
+    ax.set(xticks=range(1, 7), xlim=(0.7, 6.6))
     as_percent(ax.yaxis, "")
     return label_ends(ax, ends) + 1.0
 
@@ -81,4 +80,6 @@ def readings(evidence: Evidence, ax) -> float:
 
 
 def variants(evidence: Evidence, ax) -> float:
-    return bars_by_measure(ax, evidence.variants(*VARIANTS).replace({"variant": PLAIN}), ("skill", "comebacks", "ties"))
+    return bars_by_measure(
+        ax, evidence.variants(*VARIANTS).replace({"variant": PLAIN}), ("skill", "comebacks", "tied_games")
+    )

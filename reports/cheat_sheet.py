@@ -56,6 +56,10 @@ RULES = {
             "Se você não abre e não há um 1 na mesa, fique nas peças seguras, se tiver. É segura a peça menor que a "
             "maior da mesa, ou se alguém depois de você tem essa cor e nada menor nela.",
         ),
+        "go_short": (
+            "When you lead, keep to the colour that you hold least of.",
+            "Ao abrir, fique na cor de que tem menos.",
+        ),
         "shed_high": (
             "Play the highest tile that this allows. Of equals, take the one with most tiles under it in its colour.",
             "Jogue a maior peça que isso permitir. Entre iguais, a que tiver mais peças abaixo dela na sua cor.",

@@ -21,7 +21,7 @@ from markdown_it import MarkdownIt
 from impar_sim.files import write_together
 from impar_sim.reporting.drawing import entitle, picture_of
 from impar_sim.reporting.pages import render
-from impar_sim.reporting.phrases import amount, sign_of
+from impar_sim.reporting.phrases import sign_of
 from impar_sim.reporting.report import READING
 
 HERE = Path(__file__).parent
@@ -44,7 +44,6 @@ def prose_of(evidence: Evidence) -> str:
         orders=ORDERS,
         rules=cheat_sheet.RULES,
         n=lambda estimate: f"{100 * estimate.value:z.0f}",
-        full=lambda estimate: amount(estimate.scaled(100)),
     )
     text = re.sub(r"\n{3,}", "\n\n", text)
     words = len(re.sub(r"(?m)^\|.*|\]\(.*?\)", "", text).split())

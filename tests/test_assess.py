@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import impar_sim
+from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.reporting.glossary import MEASURES
 
 
@@ -22,8 +23,8 @@ def test_two_disputes_for_a_point_each():
         impar_sim.match(["random"] * 2, 4000, seed=1, rules=rules, fixed_seats=True, per_game=True),
     )
     assert row.lead_changes == 0 and row.length == row.length_low == row.length_high == 2
-    assert row.ties == pytest.approx((games.per_game.score == 1).mean()) and row.comebacks == pytest.approx(
-        row.ties / 2
+    assert row.tied_games == pytest.approx((games.per_game.score == 1).mean()) and row.comebacks == pytest.approx(
+        row.tied_games / 2
     )
     assert row.seat_advantage == pytest.approx(np.ptp(games.by_seat.win_rate))
     assert covers(row, "skill", 0) and covers(row, "luck", 1) and 0 < row.choices < 1 and np.isnan(row.key_choices)
@@ -39,7 +40,9 @@ def test_the_story_of_a_game_is_that_of_its_record():
                 sole.append(totals.index(min(totals)))
             if number == len(disputes) // 2:
                 counts["comebacks"] += np.mean([totals[seat] > min(totals) for seat in record["winners"]])
-        counts.update(lead_changes=max(len(sole) - 1, 0), length=len(disputes), ties=totals.count(min(totals)) > 1)
+        counts.update(
+            lead_changes=max(len(sole) - 1, 0), length=len(disputes), tied_games=totals.count(min(totals)) > 1
+        )
     row = impar_sim.assess(players=3, rules=rules, strategy="simple", games=200, seed=1).table.iloc[0]
     assert {name: row[name] * 200 for name in counts} == pytest.approx(dict(counts), abs=1e-3)
 
@@ -88,3 +91,8 @@ def test_it_is_a_job_and_a_command_and_saves(cli, write, tmp_path):
         each.meaning.replace("'", "&#39;") in (tmp_path / "run" / "index.html").read_text("utf-8")
         for each in MEASURES.values()
     )
+
+
+def test_no_measure_takes_the_column_of_a_rule():
+    table = impar_sim.assess({"ties": ["first"]}, strategy="random", games=9, seed=1).table
+    assert table.ties[0] == "first" and not MEASURES.keys() & {*RULE_NAMES, "players", "games"}

@@ -1,6 +1,8 @@
 """Matches: fairness, reproducibility and their tables."""
 
+import gc
 import tracemalloc
+import weakref
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import naive
@@ -10,6 +12,8 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, match
+from impar_sim.experiments.match import Match
+from impar_sim.running.chunks import set_table
 
 LINEUP = ["longest", "random", "random", "random"]
 
@@ -214,3 +218,15 @@ def test_copies_of_one_strategy_win_exactly_their_share():
 def test_every_public_name_exists():
     assert all(hasattr(impar_sim, name) for name in impar_sim.__all__)
     assert set(impar_sim._HOME) | {"__version__"} == set(impar_sim.__all__)
+
+
+def test_a_table_is_freed_without_waiting_for_the_collector():
+    batch = Match(LINEUP, 4, seed=1).batch()
+    table = set_table(batch, batch.entries)
+    gc.disable()
+    try:
+        assert len(table.games(range(1))) == 4
+        table, alive = None, weakref.ref(table)
+        assert alive() is None
+    finally:
+        gc.enable()

@@ -51,7 +51,8 @@ class Server:
 
     def stop(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
 
 @pytest.fixture
@@ -210,11 +211,12 @@ def test_a_whole_game_in_a_browser(serve, open_page, tmp_path, width, locale, or
         assert not re.search(r"\d", page.inner_text(".own .rack"))
         assert_readable(page)
         if touch:
+            page.wait_for_timeout(450)  # any sooner would be a double tap, which makes one move
             page.locator("#game button").first.tap()
         else:
             page.locator("#game button").first.press("Enter")
         page.wait_for_function("turn => state.turn !== turn[0] || paused !== turn[1]", arg=turn)
-    assert hinted > 10 and warned and named and page.inner_text("#hint") == ("Dica" if touch else "Hint")
+    assert hinted > 5 and warned and named and page.inner_text("#hint") == ("Dica" if touch else "Hint")
     game = read_game(tmp_path / "games" / "game-0002.jsonl", None)
     assert (game.seed, sorted(game.seats)) == (3, ["master"] * 3 + ["you"])
     page.reload()

@@ -102,6 +102,7 @@ def by_the_page(view, noted):
             lambda move: (
                 ducking and value(move) >= max(table) and all(min(each) < value(move) for each in theirs(move))
             ),
+            lambda move: view.leading and view.held(move.colour),
             lambda move: (-value(move), -move.position),
         ]
     else:

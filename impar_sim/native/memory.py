@@ -157,11 +157,12 @@ class Callback:
             try:
                 return function(first, second, third)
             except BaseException as error:
-                vars(self._errors).setdefault("first", error)
+                vars(Callback._errors).setdefault("first", error)
                 return failure
 
         self._entry = Entry(guarded)
-        self.address = ctypes.cast(self._entry, ctypes.c_void_p).value or 0
+        # ctypes.cast would make a cycle, which keeps all that the function holds until the next collection.
+        self.address = ctypes.c_void_p.from_address(ctypes.addressof(self._entry)).value or 0
 
     @classmethod
     def caught(cls) -> BaseException | None:

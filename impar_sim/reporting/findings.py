@@ -58,7 +58,7 @@ def findings_of(result: Result) -> list[str]:
 def terms_of(result: Result) -> list[str]:
     """What its own columns mean."""
     if isinstance(result, AssessResult):
-        return [f"{each.name.capitalize()} is {each.meaning}." for each in MEASURES.values()]
+        return [f"{each.name.capitalize()}: {each.meaning}." for each in MEASURES.values()]
     account = (
         "Each term is a chance of winning, from what that player knew: result = start + luck - own cost + others' "
         "cost + remainder. Luck is the deals and the tiles that turned up, and the remainder is the evaluator "

@@ -56,7 +56,7 @@ MEASURES = {
         "more comebacks",
         "fewer comebacks",
     ),
-    "ties": Measure(
+    "tied_games": Measure(
         "ties", "how often the lowest total is shared, so that the last round must decide", "more ties", "fewer ties"
     ),
     "length": Measure("length", "how many disputes a game has", "a longer game", "a shorter game"),

@@ -21,7 +21,7 @@ from impar_sim.results.kinds import (
     TuneResult,
 )
 
-_RATES = ("win_rate", "share", "probability", "win_chance", "luck", "comebacks", "ties")
+_RATES = ("win_rate", "share", "probability", "win_chance", "luck", "comebacks", "tied_games")
 _CHANCES = ("cost", "result", "start", "own_cost", "others_cost", "remainder")
 _DIFFERENCES = ("difference", "gain", "gap", "seat_advantage", "skill")
 _STATISTICS = {

@@ -93,7 +93,7 @@ def character_row(setup: Setup, among_equals: Tally, against_random: Tally, wins
         "key_choices": mean_in(account, _KEY_CHOICES, 0, most / setup.players) if judged else Estimate(*[math.nan] * 3),
         "lead_changes": mean_in(account, _LEAD_CHANGES, 0, disputes),
         "comebacks": wilson(mean_in(account, _COMEBACK, 0, 1).value, among_equals.deals),
-        "ties": wilson(mean_in(account, _TIE, 0, 1).value, among_equals.deals),
+        "tied_games": wilson(mean_in(account, _TIE, 0, 1).value, among_equals.deals),
         "length": mean_in(account, _LENGTH, 0 if setup.rules.target else disputes, disputes),
     }
     columns = itertools.chain.from_iterable(each.columns(name).items() for name, each in measures.items())

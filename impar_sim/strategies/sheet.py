@@ -35,8 +35,8 @@ def sheet(
 
     `remember` notes the 8s, 9s and 10s that it could not see at the deal, and on a sorted rack the 7s, until it plays
     them; off, it takes any that are out of sight now to be its own. `stay_under` ducks unless a 1 is on the table.
-    `shed_high` gets rid of the highest tile, and on a shuffled rack `go_short` then prefers the shortest colour.
-    `name_trap` and `name_low` name a colour as simple does.
+    `shed_high` gets rid of the highest tile. `go_short` prefers the shortest colour: on a shuffled rack after that,
+    and on a sorted one before it, but only to lead. `name_trap` and `name_low` name a colour as simple does.
     """
     # Each rule's prices are so far apart that the later rules only break its ties.
     price = view.random()
@@ -48,6 +48,6 @@ def sheet(
     if not view.sorted_racks:
         risk = min(1.0, len(noted.above(view.highest - 1)) / held)
         return price + 1e7 * risk * ducking - 100 * noted.highest * shed_high + held * go_short
-    value = sorted_value(view, move, noted)
+    value, short = sorted_value(view, move, noted), held if go_short and view.leading else 0
     risky = value >= view.highest and not somebody_must_go_over(view, move.colour, value)
-    return price + 1e7 * risky * ducking - (100 * value + move.position) * shed_high
+    return price + 1e7 * risky * ducking + 1e4 * short - (100 * value + move.position) * shed_high

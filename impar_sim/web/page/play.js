@@ -22,12 +22,14 @@ async function ask(path, body) {
 
 // Only one request is out at a time, and each names its turn, so a double click or a stale tab makes one move.
 async function act(path, body) {
+  const turn = state?.turn;
+  while (body && busy === "state") await new Promise((resolve) => setTimeout(resolve, 10));  // a mere look loses no click
   if (busy) return null;
-  busy = true;
+  busy = path;
   clearTimeout(timer);
   let refusal = null, next = state;
   try {
-    next = await ask(path, body && { ...body, turn: state.turn }).catch((error) => {
+    next = await ask(path, body && { ...body, turn }).catch((error) => {
       if (!error.status || path === "state") throw error;
       if (error.status !== 409 || document.querySelector("dialog[open]")) refusal = error.message;
       return ask("state");
