@@ -14,7 +14,6 @@ from starlette.routing import Route
 from impar_sim.errors import InputError, RunError
 from impar_sim.reporting.pages import render
 from impar_sim.web.host import Host, Stale
-from impar_sim.web.serving import LOOPBACK
 
 MOST_BYTES = 4096
 _HEADERS = {
@@ -47,8 +46,8 @@ async def _body_of(request: Request) -> dict[str, Any]:
         raise _Refused(400, "send one JSON object") from None
 
 
-def app_for(host: Host, port: int) -> Starlette:
-    own = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
+def app_for(host: Host, loopback: str, port: int) -> Starlette:
+    own = {f"{name}:{port}".removesuffix(":80") for name in (loopback, "localhost")}
 
     def guarded(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def respond(request: Request) -> Response:
@@ -56,7 +55,7 @@ def app_for(host: Host, port: int) -> Starlette:
             try:
                 address = headers.get("host", "")
                 if address not in own or headers.get("origin", f"http://{address}") != f"http://{address}":
-                    raise _Refused(403, f"this table answers only its own page, at http://{LOOPBACK}:{port}/")
+                    raise _Refused(403, f"this table answers only its own page, at http://{loopback}:{port}/")
                 answer = await run_in_threadpool(handler, request, await _body_of(request), language)
             except (_Refused, Stale, InputError, RunError, OSError) as error:
                 status = 409 if isinstance(error, Stale) else 400 if isinstance(error, InputError) else 500

@@ -65,7 +65,7 @@ def serve(
         from impar_sim.web.app import app_for
         from impar_sim.web.host import Host
 
-        app = app_for(Host(bots, **options), number)
+        app = app_for(Host(bots, **options), LOOPBACK, number)
         if browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
