@@ -186,14 +186,16 @@ def open_page(browser):
 
 
 @pytest.mark.parametrize(
-    ("width", "locale", "order"), [(1280, "en-GB", "shuffled"), (360, "pt-BR", "sorted")], ids=["keyboard", "touch"]
+    ("width", "locale", "order", "seed"),
+    [(1280, "en-GB", "shuffled", 4), (360, "pt-BR", "sorted", 7)],
+    ids=["keyboard", "touch"],
 )
-def test_a_whole_game_in_a_browser(serve, open_page, tmp_path, width, locale, order):
+def test_a_whole_game_in_a_browser(serve, open_page, tmp_path, width, locale, order, seed):
     server, touch = serve(), width < 500
     page = open_page(server, width, locale=locale, has_touch=touch)
     page.click("#open-new")
     page.select_option("[name=rack_order]", order)
-    page.fill("#seed", "3")
+    page.fill("#seed", str(seed))  # in this game the person both names a colour and is warned
     page.click("#setup summary")
     page.select_option("[name=rounds]", "2")
     assert_readable(page)
@@ -218,7 +220,7 @@ def test_a_whole_game_in_a_browser(serve, open_page, tmp_path, width, locale, or
         page.wait_for_function("turn => state.turn !== turn[0] || paused !== turn[1]", arg=turn)
     assert hinted > 5 and warned and named and page.inner_text("#hint") == ("Dica" if touch else "Hint")
     game = read_game(tmp_path / "games" / "game-0002.jsonl", None)
-    assert (game.seed, sorted(game.seats)) == (3, ["master"] * 3 + ["you"])
+    assert (game.seed, sorted(game.seats)) == (seed, ["master"] * 3 + ["you"])
     page.reload()
     page.click("#open-summary")
     assert page.wait_for_selector("#record circle") and str(game.totals[game.seats.index("you")]) in page.inner_text(
