@@ -56,7 +56,7 @@ def _play(
             notice(f"wrote {page}")
     finally:  # neither a full disk nor a closed pipe may cost the result
         show(result, form)
-    notice(f"{result.games:,} games in {result.seconds:.1f} s")
+    notice(f"{result.games:,} game{'s' * (result.games > 1)} in {result.seconds:.1f} s")
 
 
 def _experiment(declared: Callable[..., None]) -> Callable[..., None]:

@@ -311,7 +311,7 @@ def _assess(result: kinds.AssessResult) -> Verdicts:
     if not changes:
         return {"measures": Verdict("No variant clearly differs from the rulebook's game", "every gap may be chance")}
     told = [
-        f"{variant} gives "
+        f"{variant if len(changes) > 1 else 'it'} gives "
         + listed(MEASURES[name].more if gaps[name].value > 0 else MEASURES[name].less for name in gaps)
         for variant, gaps in list(changes.items())[:12]
     ]
