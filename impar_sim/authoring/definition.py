@@ -75,6 +75,11 @@ class Strategy(Parameterised):
         state = vars(self._but()) | {"_brought": self._policies()}
         return state | {"_function": _BuiltIn(self._function)} if self._builtin else state
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._builtin:  # it may have gained parameters since it was pickled
+            self._parameters = _built_in(self._function.__module__, self._function.__name__)._parameters
+
     @property
     def _kind(self) -> str:
         return "batched" if self._batched else "heuristic" if self._prices else "strategy"
@@ -119,8 +124,12 @@ class _BuiltIn:
         return _built_in_function, self._place
 
 
+def _built_in(module: str, name: str) -> Strategy:
+    return getattr(importlib.import_module(module), name)
+
+
 def _built_in_function(module: str, name: str) -> Function:
-    return getattr(importlib.import_module(module), name)._function
+    return _built_in(module, name)._function
 
 
 def resolve(written: object) -> Strategy:
