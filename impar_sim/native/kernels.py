@@ -17,6 +17,7 @@ class Kernel:
         """`what` names it while it compiles. `identity` covers any code in it that is not this package's.
 
         Unless `by_numba`, it is compiled as a strategy is. That is several times quicker for code that reads a view.
+        It is then run again from its start if its first arena fills, so it must allocate before it adds to any output.
         """
         self._function, self._what, self._by_numba = function, what, by_numba
         self._key = f"{function.__module__}.{function.__qualname__} {identity}"

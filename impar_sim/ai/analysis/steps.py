@@ -93,12 +93,14 @@ def _list_step(context: Context, equals: Context, ahead: Lookahead, move: Move, 
 def _list_steps(table: Block, request: Request) -> None:
     """Each round is gone through once for each seat, which fills in the steps that are its own."""
     view, steps, index = View(table, 0), request.steps, 0
+    context, equals = context_for(view, request.weights, False), context_for(view, request.weights, True)
     for round_ in range(request.rounds):
         deal = index
         steps[deal, KIND], steps[deal, ROUND], steps[deal, MOVER] = DEAL, round_, NONE
         replay.deal_as_it_was(table, 0, round_)
         for seat in range(view.players):
-            context, equals = context_for(view, request.weights, False), context_for(view, request.weights, True)
+            forget_deal(context)
+            forget_deal(equals)
             ahead, index = replay.opening(table, 0, round_, seat, False), deal + 1
             for made in replay.moves_of(table, 0, round_):
                 move = Move(made.colour, made.position)
@@ -111,6 +113,7 @@ def _list_steps(table: Block, request: Request) -> None:
 def _mean_over_deals(context: Context, table: Block, round_: int, seat: int, knows_own_set: bool, key: int) -> Values:
     """Afterwards the table and the context are ready for the round as it was dealt."""
     never_inline()
+    forget_deal(context)
     mean = no_values()
     for sample in range(DEALS_SAMPLED):
         replay.deal_otherwise(table, 0, draw(key, sample))
@@ -135,9 +138,9 @@ def _follow_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.nd
 
 @inlined
 def _follow_seat(table: Block, request: Request) -> None:
-    lines, index = request.out, 0
+    lines, index, context = request.out, 0, context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        context, key = context_for(View(table, 0), request.weights, True), replay.deal_as_it_was(table, 0, round_)
+        key = replay.deal_as_it_was(table, 0, round_)
         expected = element(_mean_over_deals(context, table, round_, request.seat, False, key), 0)
         ahead = replay.opening(table, 0, round_, request.seat, False)
         lines[index, CHANCE] = chance = element(values_of(context, ahead), 0)
@@ -151,9 +154,8 @@ def _follow_seat(table: Block, request: Request) -> None:
 @inlined
 def _sum_luck(table: Block, request: Request) -> None:
     """As seen by a seat 0 that knows which tiles it holds, so that every tile turns up by its true chance."""
-    luck = no_values()
+    luck, context = no_values(), context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        context = context_for(View(table, 0), request.weights, True)
         expected = _mean_over_deals(context, table, round_, 0, True, replay.spare_key(table, 0, round_))
         ahead = replay.opening(table, 0, round_, 0, True)
         luck = luck + (values_of(context, ahead) - expected)

@@ -8,10 +8,11 @@ import numpy as np
 from impar_sim.ai.distil import source
 from impar_sim.ai.distil.clauses import Preference, Scope
 from impar_sim.ai.distil.features import MEASURES
-from impar_sim.ai.evaluator import context_for, utility, values_after
+from impar_sim.ai.evaluator import context_for, forget_deal, utility, values_after
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.information import watching
+from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import MAX_TILES
 from impar_sim.game.referee import states_of
 from impar_sim.native.bits import lowest_bit, without_lowest
@@ -56,10 +57,12 @@ def _kernel() -> Kernel:
     def note_choices(table: Block, address: int, _: int) -> int:
         request, lanes = _request_at(address), watching.choices_of_first_entry(table)
         scopes, measures = request.scopes, request.measures
+        context = context_for(View(table, 0), request.weights, False)
         while lanes:
             lane, lanes = lowest_bit(lanes), without_lowest(lanes)
             view, row = watching.honest_view(table, lane), int(request.written[0])
-            labels, context, ahead = request.labels[row], context_for(view, request.weights, False), view.lookahead
+            labels, ahead = request.labels[row], view.lookahead
+            forget_deal(context)
             labels[GAME], labels[CLOCK] = watching.game_number(table, lane), watching.clock_of(view)
             labels[MOVES], labels[TILES_LEFT] = len(view.moves), view.tiles_left
             for at in range(len(scopes)):
