@@ -79,23 +79,32 @@ class Runner:
         twin.bar = Bar(0, False)
         return twin
 
+    @property
+    def remote_workers(self) -> int:
+        return self._workers if self._executor else 0
+
+    def result_of(self, task: Callable[[Any], T], stop: Any) -> T:
+        """Of a task that takes the flag to stop, from the executor if there is one."""
+        if not self._executor:
+            return task(stop)
+        future = self._submit(self._executor, Task(task, None))
+        while wait([future], timeout=0.25).not_done:
+            if stop[0]:
+                future.cancel()
+                raise CancelledError
+            self._watch.look()
+        return self._outcome_of(future)
+
     def in_order(self, tasks: Iterable[Callable[[Any], T]], interpreted: bool = False) -> Generator[T, None, None]:
-        """The results of tasks that take the flag to stop, from the executor if there is one."""
+        """The same for many."""
         executor = self._executor
-
-        def run(task: Callable[[Any], T]) -> T:
-            if not executor:
-                return task(threads.stop)
-            future = executor.submit(Task(task, None))
-            while wait([future], timeout=0.25).not_done:
-                self._watch.look()
-            return future.result()
-
         if not interpreted or executor:
             self.bar.start()
         with Threads(self._workers, inline=interpreted and not executor) as threads:
             ahead = 1 if interpreted and not executor else CHUNKS_PER_WORKER * self._workers + 1
-            yield from threads.in_order((functools.partial(run, task) for task in tasks), ahead)
+            yield from threads.in_order(
+                (functools.partial(self.result_of, task, threads.stop) for task in tasks), ahead
+            )
 
     def play(self, matchups: Sequence[Matchup]) -> list[Tally]:
         works = [
@@ -132,7 +141,7 @@ class Runner:
                 waiting = sum(len(work.early) for work in {id(work): work for work, _ in flying.values()}.values())
                 while len(flying) < room and waiting < 8 * room and (chunk := next(chunks, None)):
                     work, start, end = chunk
-                    flying[self._submit(executor, work.matchup, start, end, stop)] = work, start
+                    flying[self._submit(executor, Task(play_chunk, work.matchup, start, end, stop))] = work, start
                 if not flying:
                     return
                 done = wait(flying, timeout=0.25, return_when=FIRST_COMPLETED).done
@@ -144,21 +153,24 @@ class Runner:
             for future in flying:
                 future.cancel()
 
-    def _submit(self, executor: Executor, *chunk: Any) -> Future[tuple[Tally, float]]:
+    def _submit(self, executor: Executor, task: Task) -> Future[Any]:
         try:
-            return executor.submit(Task(play_chunk, *chunk))
+            return executor.submit(task)
         except Exception:
             self._watch.blame_scheduler()
             raise
 
-    def _collect(self, work: _Work, start: int, future: Future[tuple[Tally, float]]) -> None:
+    def _outcome_of(self, future: Future[T]) -> T:
         try:
-            tally, seconds = future.result()
+            return future.result()
         except (InputError, RunError):
             raise
         except (Exception, CancelledError) as error:
             self._watch.blame_scheduler()
             raise RunError(f"{'a worker' if self._executor else 'playing'} failed: {_told(error)}") from error
+
+    def _collect(self, work: _Work, start: int, future: Future[tuple[Tally, float]]) -> None:
+        tally, seconds = self._outcome_of(future)
         work.add(start, tally, self.checkpoint)
         self.bar.advance(tally.deals * work.matchup.games_per_deal)
         for key in self._pace_keys(work.matchup):
