@@ -35,7 +35,7 @@ wheel: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py $(PARTS)
 
-# About half an hour on two cores. It goes on if it is stopped.
+# Over an hour on two slow cores. It goes on if it is stopped.
 models: .venv/has-package
 	$(BIN)/python tools/train_models.py build/models
 

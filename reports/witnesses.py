@@ -7,7 +7,7 @@ from impar_sim.ai.analysis.reasons import expected_forecast
 from impar_sim.ai.evaluator import greedy_move
 from impar_sim.ai.models import SHIPPED
 from impar_sim.ai.players import context_with
-from impar_sim.ai.search import utilities_of
+from impar_sim.ai.search.glance import utilities_of
 from impar_sim.engine.information.lookahead import Lookahead, own_tiles
 from impar_sim.engine.information.sets import in_colour
 
@@ -69,6 +69,6 @@ def guessing(view, memory=True, model=SHIPPED):
                 rack, pool = rack | in_colour(1 << value, colour), pool.below(value) | pool.above(value)
         own = own_tiles(rack, rack, in_colour(0, 0))
         utilities += utilities_of(
-            context, Lookahead(ahead._perspective, own, ahead._dispute, ahead._gone, ahead._points, ahead._left)
+            context, Lookahead(ahead._perspective, own, ahead._dispute, ahead._gone, ahead._board, ahead._left)
         )
     return view.moves[utilities.argmax()]

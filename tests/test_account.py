@@ -49,7 +49,7 @@ def account_of(record):
 
     terms = {"dealt": chance(known), "tiles": 0.0, "own_cost": 0.0, "others_cost": 0.0, "remainder": 0.0}
     for number, (move, value) in enumerate(moves_in(record)):
-        best = impar_sim.decide("master", impar_sim.Game.from_record(record, number)).move
+        best = impar_sim.decide("master:temperature=0", impar_sim.Game.from_record(record, number)).move
         made, at_best, later = expected(move), expected(best), known.after(move, value)
         if known.mover == 0:
             terms["own_cost"] += max(0.0, at_best - made)

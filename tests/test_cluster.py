@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 
+import numpy as np
 import pytest
 from conftest import ROOT
 from distributed import Client, LocalCluster
@@ -112,6 +113,14 @@ def test_neighbours_variants_and_other_versions_on_a_cluster(cluster, write, mon
     monkeypatch.setattr(remote, "versions", lambda: "impar-sim 9")
     with pytest.raises(impar_sim.RunError, match="the client has impar-sim 9; install the same"):
         impar_sim.match(["random"] * 3, executor=client, **options)
+
+
+@pytest.mark.slow
+def test_self_play_on_a_cluster_gives_the_same_model(cluster, cli, tmp_path):
+    words = ["train", "--players", 3, "--rule", "rounds=1", "--games", 300, "--seed", 1]
+    cli(*words, "--out", "here.npz")
+    cli(*words, "--out", "there.npz", "--scheduler", cluster[0].scheduler.address)
+    assert np.array_equal(*(np.load(tmp_path / name)["weights"] for name in ("here.npz", "there.npz")))
 
 
 def test_lost_workers_and_a_lost_scheduler_are_named(cluster, caplog, monkeypatch):

@@ -63,7 +63,7 @@ def before():
     ("file", "changed"),
     [
         ("ai/evaluator.py", EVERY_RESULT | MASTER | {"compiled code"}),
-        ("ai/nets/v1/features.py", EVERY_RESULT | MASTER | {"compiled code"}),
+        ("ai/nets/v2/features.py", EVERY_RESULT | MASTER | {"compiled code"}),
         ("ai/trained/4-shuffled.npz", EVERY_RESULT | MASTER | {"starting weights"}),
         ("ai/train/examples.py", EVERY_RESULT | {"compiled code"}),
         ("engine/information/forecast.py", EVERY_RESULT | MASTER | {"counter", "compiled code"}),

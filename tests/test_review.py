@@ -52,12 +52,15 @@ def test_a_game_has_a_row_for_each_real_choice_and_its_position(rules):
         opinions = advice.set_index("move").opinion
         assert row.cost == pytest.approx(opinions[row.best] - opinions[row.move], abs=1e-6)
         best = advice.set_index("move").loc[row.best]
-        assert impar_sim.decide("master", review.positions[row.Index]).move == (best.colour, best.position)
+        assert impar_sim.decide("master:temperature=0", review.positions[row.Index]).move == (
+            best.colour,
+            best.position,
+        )
 
 
 @pytest.mark.parametrize("think", [0, 1])
 def test_its_own_advice_is_never_faulted(think):
-    review = impar_sim.review(played([f"master:think={think}"] * 3), think=think)
+    review = impar_sim.review(played([f"master:think={think},temperature=0"] * 3), think=think)
     assert len(review.decisions) > 20 and (review.decisions.cost == 0).all() and (review.table.others_cost == 0).all()
 
 

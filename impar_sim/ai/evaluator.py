@@ -19,6 +19,7 @@ read_values, values_filled = vectors(np.float32, OUTPUTS)
 # In the utility, a spread's worth of points counts as this much chance, so that a game which is all but decided is
 # still played well. It was set by hand.
 POINTS_WEIGHT = 0.05
+ONE_POINT_EACH = (np.arange(OUTPUTS) >= POINTS).astype(np.float32)
 
 
 @inlined
@@ -91,13 +92,20 @@ def put_chances(context: Context, ahead: Lookahead, chances: np.ndarray) -> None
 
 
 @inlined
-def utility(context: Context, ahead: Lookahead, values: Values) -> float:
-    """What the player to move maximises: their chance of winning, and a little for scoring less than the others."""
+def points_lead(context: Context, ahead: Lookahead, values: Values) -> float:
+    """How many spreads less than the table's mean the player to move scores. It is 0 if a house rule says who wins."""
     place, players, everyone = place_of(context.game, ahead, ahead.mover), context.game.players, 0.0
     for other in range(players):
         everyone += element(values, POINTS + other)
     lead = (everyone / players - element(values, POINTS + place)) / np.float64(context.weights[SPREAD])
-    return element(values, place) + POINTS_WEIGHT * lead
+    return 0.0 if context.game.house_winners else lead
+
+
+@inlined
+def utility(context: Context, ahead: Lookahead, values: Values) -> float:
+    """What the player to move maximises: their chance of winning, and a little for scoring less than the others."""
+    chance = element(values, place_of(context.game, ahead, ahead.mover))
+    return chance + POINTS_WEIGHT * points_lead(context, ahead, values)
 
 
 @compiled

@@ -8,7 +8,7 @@ import numpy as np
 
 from impar_sim.ai import nets
 from impar_sim.ai.dispatch import network_of
-from impar_sim.ai.network import HEADER, MEAN, NETWORK, SPREAD, Network
+from impar_sim.ai.network import HEADER, MEAN, NETWORK, SPREAD, TEMPERATURE, Network
 from impar_sim.authoring.arrays import read_arrays
 from impar_sim.engine.rules import stored_options, stored_rules
 from impar_sim.engine.setups import Setup, read_players
@@ -21,16 +21,15 @@ MAX_BYTES = 64 << 20
 _RELEASE_2 = {"architecture": "v1", "features": 1}  # its files name no network
 
 
-def _header(network: Network, setup: Setup) -> np.ndarray:
+def _sizes_of(setup: Setup) -> tuple[int, bool]:
+    return setup.players, setup.rules.rack_order == "sorted"
+
+
+def for_game(network: Network, weights: np.ndarray, setup: Setup, scale: tuple[float, float]) -> np.ndarray:
+    """The same weights under a header for this game, with no calibration. `scale` is a round's spread and mean."""
     header = np.zeros(HEADER, np.float32)
-    header[: MEAN + 1] = setup.players, setup.rules.rack_order == "sorted", setup.round_spread, setup.round_mean
-    header[NETWORK] = nets.number_of(network)
-    return header
-
-
-def for_game(network: Network, weights: np.ndarray, setup: Setup) -> np.ndarray:
-    """The same weights under a header for this game, with no calibration."""
-    return np.concatenate([_header(network, setup), weights[HEADER:]], dtype=np.float32)
+    header[: MEAN + 1], header[NETWORK] = (*_sizes_of(setup), *scale), nets.number_of(network)
+    return np.concatenate([header, weights[HEADER:]], dtype=np.float32)
 
 
 def as_stored(weights: np.ndarray) -> np.ndarray:
@@ -76,4 +75,5 @@ def read_model(path: str | PathLike[str]) -> tuple[np.ndarray, Setup]:
 def _fits(weights: np.ndarray, network: Network, setup: Setup) -> bool:
     if weights.shape != (network.sizes.weights,) or weights.dtype.kind != "f" or not np.abs(weights).max() < 1e4:
         return False
-    return np.array_equal(weights[:SPREAD], _header(network, setup)[:SPREAD]) and min(weights[SPREAD : MEAN + 1]) > 0
+    is_positive = min(weights[SPREAD : MEAN + 1]) > 0 and weights[TEMPERATURE] >= 0
+    return np.array_equal(weights[:SPREAD], _sizes_of(setup)) and is_positive

@@ -8,7 +8,7 @@ import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
@@ -21,10 +21,11 @@ from impar_sim.native.requests import Floats, Shorts, Words
 from impar_sim.own_code import digest_of_files
 
 # Weights are one row of float32. It starts with a header that gradients never change: the game's size and rack order,
-# and the spread and mean of a player's points in a round. From CALIBRATION on, the header is the network's own. Its
-# last number is the network's place in the registry, which is set as a file is read and is not stored.
+# and the spread and mean of a player's points in a round. From CALIBRATION on, the header is the network's own, but
+# for its last two numbers: master's default temperature, and the network's place in the registry, which is set as a
+# file is read and is not stored.
 PLAYERS, SORTED, SPREAD, MEAN, CALIBRATION = range(5)
-NETWORK, HEADER = 15, 16
+TEMPERATURE, NETWORK, HEADER = 14, 15, 16
 
 # A network gives OUTPUTS numbers, and its targets have the same layout. By place they are the chance of winning, and
 # from POINTS on the points still to come in this round, in units of SPREAD.
@@ -58,9 +59,15 @@ class Sizes(NamedTuple):
     dense: int = 0
 
 
+def _not_trained(*_: object) -> NoReturn:
+    raise RuntimeError("this network is no longer trained")
+
+
 @dataclass(frozen=True)
 class Network:
     """`evaluate`, `encode` and `add_gradient` must be `compiled`. Like all such code, they also run as plain Python.
+
+    One that is no longer trained keeps only `evaluate`, for its users' models.
 
     Args:
         architecture: its name in model files.
@@ -80,9 +87,9 @@ class Network:
     package: str
     sizes: Sizes
     evaluate: Callable[[Context, Lookahead], None]
-    encode: Callable[[Context, Lookahead, Features], None]
-    add_gradient: Callable[[np.ndarray, Features, np.ndarray, np.ndarray, np.ndarray], None]
-    initial_weights: Callable[[np.random.Generator], np.ndarray]
+    encode: Callable[[Context, Lookahead, Features], None] = _not_trained
+    add_gradient: Callable[[np.ndarray, Features, np.ndarray, np.ndarray, np.ndarray], None] = _not_trained
+    initial_weights: Callable[[np.random.Generator], np.ndarray] = _not_trained
     calibrate: Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], None] | None = None
 
     @functools.cached_property

@@ -4,25 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.ai.evaluator import context_for, greedy_move
+from impar_sim.ai.evaluator import context_for
 from impar_sim.ai.models import SHIPPED
 from impar_sim.ai.network import PLAYERS, SORTED, Context
-from impar_sim.ai.search import (
-    POSITIONS_PER_THINK,
-    best_candidate,
-    candidates_among,
-    search_move,
-    search_values,
-    utilities_of,
-)
+from impar_sim.ai.search.choice import WORK_A_THINK, searched_chances, searched_utilities
+from impar_sim.ai.search.glance import best_few, pick, utilities_of
 from impar_sim.authoring.definition import strategy
 from impar_sim.engine.information.deciding import leave_price
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
-from impar_sim.native.vectors import element
 
-# For each candidate move, and their weight against the evaluator's utility. Both were set by hand.
+# For each candidate move, and their weight against the evaluator's utility. These were set by hand.
 ROLL_OUTS, ROLL_OUT_WEIGHT = 8, 0.6
+MOST_CANDIDATES, CANDIDATE_MARGIN = 3, 0.04
 
 
 def context_with(view: View, model: np.ndarray) -> Context:
@@ -36,27 +30,26 @@ def context_with(view: View, model: np.ndarray) -> Context:
 @strategy
 def move_analyser(view: View, think: int = 1, model: Any = SHIPPED) -> Move:
     """master, when it also leaves each move's chance of the game as that move's price, for a review."""
-    context, work = context_with(view, model), think * POSITIONS_PER_THINK
-    equals = context_for(view, context.weights, True)
-    for index, move in enumerate(view.moves):
-        leave_price(view, index, element(search_values(equals, view.lookahead, move, work), 0))
-    return search_move(context, view.lookahead, work)
+    context, work = context_with(view, model), think * WORK_A_THINK
+    for index, chance in enumerate(searched_chances(context_for(view, context.weights, True), view.lookahead, work)):
+        leave_price(view, index, chance)
+    return view.moves[int(searched_utilities(context, view.lookahead, work).argmax())]
 
 
 @strategy
-def actor(view: View, epsilon: float = 0.0, model: Any = SHIPPED) -> Move:
+def actor(view: View, epsilon: float = 0.0, temperature: float = 0.0, model: Any = SHIPPED) -> Move:
     """master in self-play. It is epsilon-greedy: that share of its moves are made at random, to explore."""
     if view.random() < epsilon:
         return view.moves[view.random_below(len(view.moves))]
-    return greedy_move(context_with(view, model), view.lookahead)[0]
+    return view.moves[pick(utilities_of(context_with(view, model), view.lookahead), temperature, view.random())]
 
 
 @strategy
 def rollout_best_response(view: View, me: Any = actor, field: Any = actor, model: Any = SHIPPED) -> Move:
     """master, when it knows its opponents' strategy. It rolls its best few moves out against that."""
     utilities = utilities_of(context_with(view, model), view.lookahead)
-    candidates, chances = candidates_among(utilities), np.zeros(len(utilities))
-    if len(candidates) > 1:
-        for index in candidates:
-            chances[index] = view.roll_out(view.moves[index], me, field, ROLL_OUTS).win_chance
-    return view.moves[best_candidate(candidates, utilities, chances, ROLL_OUT_WEIGHT)]
+    candidates, means = best_few(utilities, MOST_CANDIDATES, CANDIDATE_MARGIN), np.full(len(utilities), -np.inf)
+    for index in candidates:
+        chance = view.roll_out(view.moves[index], me, field, ROLL_OUTS).win_chance if len(candidates) > 1 else 0.0
+        means[index] = ROLL_OUT_WEIGHT * chance + (1 - ROLL_OUT_WEIGHT) * utilities[index]
+    return view.moves[int(means.argmax())]

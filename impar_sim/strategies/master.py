@@ -3,20 +3,23 @@
 from typing import Any
 
 from impar_sim import Move, View, strategy
-from impar_sim.ai.evaluator import greedy_move
 from impar_sim.ai.models import SHIPPED
+from impar_sim.ai.network import TEMPERATURE
 from impar_sim.ai.players import context_with
-from impar_sim.ai.search import POSITIONS_PER_THINK, search_move
+from impar_sim.ai.search.choice import WORK_A_THINK, searched_utilities
+from impar_sim.ai.search.glance import pick, utilities_of
 
 
-@strategy(bounds={"think": (0, 1e6)})
-def master(view: View, think: int = 0, model: Any = SHIPPED) -> Move:
+@strategy(bounds={"think": (0, 1e6), "temperature": (-1, 100)})
+def master(view: View, think: int = 0, model: Any = SHIPPED, temperature: float = -1.0) -> Move:
     """Plays for the best chance of winning the game, by a value of positions that it has learned.
 
-    With `think=0` it looks one play ahead. Above that it searches about 100 positions for each unit, and works out
-    the end of a round in full when that fits. `model` is a file from `impar-sim train`; the default suits the
-    rulebook's game.
+    With `think=0` it looks one play ahead. Above that it spends about 100 positions for each unit on playing moves
+    out, and works out the rest of the round in full when that fits. `model` is a file from `impar-sim train`; the
+    default suits the rulebook's game. `temperature` makes it choose among nearly equal moves at random: 0 always takes
+    the best, and a negative one means the model's own.
     """
-    if think:
-        return search_move(context_with(view, model), view.lookahead, think * POSITIONS_PER_THINK)
-    return greedy_move(context_with(view, model), view.lookahead)[0]
+    context, ahead = context_with(view, model), view.lookahead
+    utilities = searched_utilities(context, ahead, think * WORK_A_THINK) if think else utilities_of(context, ahead)
+    heat = float(context.weights[TEMPERATURE]) if temperature < 0 else temperature
+    return view.moves[pick(utilities, heat, view.random() if heat else 0.0)]

@@ -70,7 +70,7 @@ Columns = Annotated[
     Option(metavar="players|plays", help="Whether a typed game has a column for each player, or is in order of play."),
 ]
 Subject = Annotated[str, Argument(metavar="STRATEGY", help="name, or name:param=value,param=value")]
-Effort = Annotated[str | None, number("Of training. Default: about three minutes' worth on two cores.")]
+Effort = Annotated[str | None, number("Of training. Default: two to five minutes' worth on two cores.")]
 Interpreted = Annotated[
     bool, Option("--interpreted", help="Run your strategies as plain Python: slow, but print and breakpoint() work.")
 ]

@@ -7,6 +7,7 @@ from impar_sim.ai.network import Network
 # Add a new network at the end: `train` makes the last. None may be removed or moved, since users' models need them.
 REGISTERED = [
     "impar_sim.ai.nets.v1",
+    "impar_sim.ai.nets.v2",
 ]
 
 

@@ -3,25 +3,24 @@
 import numpy as np
 
 from impar_sim.ai.dispatch import network_of
-from impar_sim.ai.model_file import for_game
 from impar_sim.ai.train.examples import some_of
 from impar_sim.ai.train.pipeline import Pipeline
 from impar_sim.ai.train.self_play import BATCHES_AN_ITERATION, games_in_a_batch, games_of_equals
 from impar_sim.engine.setups import Setup
-from impar_sim.running.threads import Threads
+from impar_sim.running.runner import Runner
 
 STREAM = 2
 THINNING = 11  # one position in so many is kept, since neighbours say much the same
 
 
-def calibrated(weights: np.ndarray, setup: Setup, seed: int, games: int, workers: int) -> np.ndarray:
+def calibrated(weights: np.ndarray, setup: Setup, seed: int, games: int, runner: Runner) -> np.ndarray:
+    """Of weights that have no calibration yet."""
     network = network_of(weights)
     if network.calibrate is None:
         return weights
-    weights, size = for_game(network, weights, setup), games_in_a_batch(setup, games // setup.players)
+    weights, size = weights.copy(), games_in_a_batch(setup, games // setup.players)
     deals, kept = [range(start, start + size) for start in range(0, max(games, 1), size)], []
-    with Threads(workers) as threads:
-        pipeline = Pipeline(network, threads)
+    with Pipeline(network, runner) as pipeline:
         for first in range(0, len(deals), BATCHES_AN_ITERATION):
             some = deals[first : first + BATCHES_AN_ITERATION]
             played = pipeline.play([games_of_equals(weights, setup, seed, each, STREAM) for each in some])

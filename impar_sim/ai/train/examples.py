@@ -24,7 +24,6 @@ from impar_sim.native.memory import Block
 from impar_sim.native.requests import FloatRows, Floats, ShortRows, Shorts, Words, reader
 from impar_sim.native.vectors import write
 
-LAMBDA = 0.65
 GREEDY, EXPLORING, NEW_DEAL = range(3)  # what may follow a position. Another player's move counts as greedy.
 
 
@@ -42,8 +41,9 @@ class Examples(NamedTuple):
 class Request(NamedTuple):
     weights: Floats
     among_equals: bool
+    decay: float  # the λ of the returns
     examples: Examples
-    written: Words  # one number: how many examples the kernel has written
+    written: Words  # two numbers: how many examples the kernel has written, and from how many games
 
 
 _request_at = reader(Request)
@@ -95,7 +95,7 @@ def _step(context: Context, ahead: Lookahead, made: MadeMove, examples: Examples
 
 
 @inlined
-def _work_back(examples: Examples, first: int, last: int) -> None:
+def _work_back(examples: Examples, first: int, last: int, decay: float) -> None:
     """From the end of a game, add to each target the later temporal-difference errors.
 
     The luck of a deal cannot be taken out, so a return ends with its round. The position between two rounds takes its
@@ -112,19 +112,20 @@ def _work_back(examples: Examples, first: int, last: int) -> None:
                 targets[index, place] = examples.values[index, place]
             error = no_values()
         else:
-            target = read_values(targets, here) + error * (LAMBDA if sequel == GREEDY else 0.0)
+            target = read_values(targets, here) + error * (decay if sequel == GREEDY else 0.0)
             write(targets, here, target)
             error = target - read_values(examples.values, here)
 
 
-@kernel("training")
+@kernel("training", by_numba=False)
 def note_examples(table: Block, address: int, offset: int) -> int:
     """A game hook. The learner is the first entry, which has one seat."""
     request, view = _request_at(address), View(table, 0)
+    context = evaluator.context_for(view, request.weights, request.among_equals)
     for lane in range(games_in(table)):
         first, index = request.written[0], request.written[0] - 1
         for round_ in range(rounds_played(table, lane)):
-            context = evaluator.context_for(view, request.weights, request.among_equals)
+            evaluator.forget_deal(context)
             replay.deal_as_it_was(table, lane, round_)
             ahead = replay.opening(table, lane, round_, replay.seat_of_first_entry(table, lane), False)
             index += 1
@@ -132,6 +133,7 @@ def note_examples(table: Block, address: int, offset: int) -> int:
             for made in replay.moves_of(table, lane, round_):
                 ahead = _step(context, ahead, made, request.examples, index)
                 index += 1
-        _work_back(request.examples, first, index)
+        _work_back(request.examples, first, index, request.decay)
         request.written[0] = index  # the end of the game is known exactly, and is no example
+        request.written[1] += 1
     return 0

@@ -18,6 +18,7 @@ from impar_sim.ai.model_file import for_game
 from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.optimiser import OptimiserState, first_state
 from impar_sim.ai.train.pipeline import Iteration, Pipeline
+from impar_sim.ai.train.scale import scale_of
 from impar_sim.ai.train.self_play import BATCHES_AN_ITERATION, games_in_a_batch, plays_in_a_game
 from impar_sim.authoring.arrays import read_arrays
 from impar_sim.authoring.packages import digest_of
@@ -28,12 +29,12 @@ from impar_sim.errors import InputError, notice
 from impar_sim.native.cache import machine
 from impar_sim.own_code import deciding_code
 from impar_sim.running.identity import OWN_CODE, STRATEGIES_CODE, why_not_the_same
-from impar_sim.running.progress import Bar
-from impar_sim.running.threads import Threads, result_of
+from impar_sim.running.runner import Runner
+from impar_sim.running.threads import result_of
 from impar_sim.version import VERSION
 
 RATE, RATE_FROM_A_MODEL = 2e-3, 1e-3  # at its highest; it falls evenly to nothing
-USUAL_PLAYS, SLOW = 30_000_000, 100
+USUAL_PLAYS, SLOW = 15_000_000, 100
 WARM_UP = 3  # iterations over which the rate rises
 CURVE_POINTS = 10  # points of the learning curve, before the last
 SECONDS_BETWEEN_SAVES = 5.0
@@ -46,9 +47,11 @@ def is_slow(player: Player) -> bool:
 
 def usual_games(setup: Setup, field: Sequence[Player], start: np.ndarray | None) -> int:
     """The default effort: about the same time under any rules, but less from a model or against a slow field."""
-    # A play costs more where there are more tiles that one's own may be.
+    # A play costs more under a house rule, and where there are more tiles that one's own may be.
     cost = plays_in_a_game(setup) * (0.9 + 0.05 * (setup.bag_size - setup.players * setup.tiles_each))
-    plays = USUAL_PLAYS / (1 if start is None else 2) / (SLOW if any(map(is_slow, field)) else 1)
+    plays = (
+        USUAL_PLAYS / (1 if start is None and not setup.house_rules else 2) / (SLOW if any(map(is_slow, field)) else 1)
+    )
     return int(float(f"{plays / cost:.2g}"))
 
 
@@ -72,7 +75,7 @@ class TrainingFile(NamedTuple):
 
 
 class Training:
-    """One seed gives one model on a machine, whatever the workers and the interruptions."""
+    """One seed gives one model on a machine, whatever the workers, the cluster and the interruptions."""
 
     def __init__(
         self, sampler: OpponentSampler, games: int, start: np.ndarray | None, checkpoint: TrainingFile | None
@@ -81,7 +84,7 @@ class Training:
         self._rate = RATE if start is None else RATE_FROM_A_MODEL
         self._network = nets.newest() if start is None else network_of(start)
         start = self._network.initial_weights(np.random.default_rng(sampler.seed)) if start is None else start
-        self._start = for_game(self._network, start, sampler.setup)
+        self._start = for_game(self._network, start, sampler.setup, scale_of(sampler.setup))
         self._batch_games = games_in_a_batch(sampler.setup, games // (BATCHES_AN_ITERATION * CURVE_POINTS))
         self._iterations = math.ceil(games / (BATCHES_AN_ITERATION * self._batch_games))
         self._identity = {
@@ -96,13 +99,12 @@ class Training:
             "processor or libraries": machine(),
         }
 
-    def run(self, workers: int, bar: Bar, measure: Callable[[np.ndarray, int], Rows]) -> tuple[np.ndarray, Rows]:
+    def run(self, runner: Runner, measure: Callable[[np.ndarray, int], Rows]) -> tuple[np.ndarray, Rows]:
         """The weights, and the learning curve. `measure(weights, games)` gives its rows after so many games."""
-        state, saved_at = self._recall(), time.monotonic()
+        state, saved_at, bar = self._recall(), time.monotonic(), runner.bar
         bar.advance(self._games_by(state.iterations))
         measured = {0, *(1 + math.ceil(self._iterations * point / CURVE_POINTS) for point in range(1, CURVE_POINTS))}
-        with Threads(workers) as threads:
-            pipeline = Pipeline(self._network, threads)
+        with Pipeline(self._network, runner) as pipeline:
 
             def play(iteration: int, weights: np.ndarray, earlier: np.ndarray) -> Iteration | None:
                 sizes = self._sizes(iteration) if iteration >= 0 else []
@@ -130,8 +132,7 @@ class Training:
         return min(self._games, max(iterations, 0) * BATCHES_AN_ITERATION * self._batch_games)
 
     def _rate_in(self, iteration: int) -> float:
-        """To nine places, with which a seed gives the model that it gave in release 2."""
-        return round(self._rate * min(1, (iteration + 1) / WARM_UP) * max(0.01, 1 - iteration / self._iterations), 9)
+        return self._rate * min(1, (iteration + 1) / WARM_UP) * max(0.01, 1 - iteration / self._iterations)
 
     def _sizes(self, iteration: int) -> list[int]:
         games = self._games_by(iteration + 1) - self._games_by(iteration)

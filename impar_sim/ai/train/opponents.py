@@ -15,19 +15,21 @@ from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.running.matchups import Matchup, one_against
 
-EPSILON = {"shuffled": 0.05, "sorted": 0.08}
+EPSILON = 0.05  # the share of the learner's moves that are made at random
+# In self-play nobody is quite predictable, so that the learner does not come to rely on one line of play.
+TEMPERATURES = {"shuffled": 0.001, "sorted": 0.005}
 # Each field's share of the batches. EQUALS is the learner's own copies when the network is told so, and ITSELF when it
 # is not. A MIXED table draws each seat from the rest.
 EQUALS, ITSELF, EARLIER, MIXED = "equals", "itself", "earlier", "mixed"
 FIELDS = {
-    EQUALS: 0.15,
-    ITSELF: 0.15,
+    EQUALS: 0.25,
+    ITSELF: 0.37,
     EARLIER: 0.05,
-    MIXED: 0.05,
-    "random": 0.15,
+    MIXED: 0.06,
+    "random": 0.08,
     "counter": 0.1,
-    "expert": 0.32,
-    "tips": 0.03,
+    "expert": 0.07,
+    "tips": 0.02,
 }
 OTHER_READINGS = 0.12  # the share of the batches, for a model that is to serve every reading of the rulebook
 _READINGS = {"off_colour": "keeps", "next_leader": "left", "next_round": "last_winner", "ten_names_colour": False}
@@ -47,8 +49,10 @@ class OpponentSampler:
     ) -> list[SelfPlayBatch]:
         """One for each of `sizes`, a number of games. What is drawn depends on the seed and the iteration alone."""
         generator, players = np.random.default_rng([self.seed, iteration]), self.setup.players
-        learner = player_with(weights, self.setup, EPSILON[self.setup.rules.rack_order])
-        roster = {ITSELF: player_with(weights, self.setup), EARLIER: player_with(earlier, self.setup), **self.built_in}
+        temperature = TEMPERATURES[self.setup.rules.rack_order]
+        learner = player_with(weights, self.setup, temperature, EPSILON)
+        roster = {ITSELF: player_with(weights, self.setup, temperature), EARLIER: player_with(earlier, self.setup)}
+        roster |= self.built_in
         # Systematic sampling, so that each iteration has nearly the stated shares.
         points = generator.permutation((np.arange(len(sizes)) + generator.random()) / len(sizes))
         kinds = np.array(list(FIELDS))[np.searchsorted(np.cumsum(list(FIELDS.values()))[:-1], points)]

@@ -1,6 +1,7 @@
 """Fitting any network to examples, by AdamW (Loshchilov and Hutter, 2019) on mini-batches.
 
-It is compiled here because the features are sparse: docs/learning.md has the comparison with a library.
+It is compiled here because the features are sparse, which made PyTorch several times slower. For the same reason it is
+lazy: a block of weights that a mini-batch did not use is left as it is.
 """
 
 import functools
@@ -18,9 +19,12 @@ from impar_sim.native.jit import compiled, inlined, whole
 from impar_sim.native.kernels import Kernel
 from impar_sim.native.memory import prefetch
 from impar_sim.native.requests import Floats, Packed, Words, reader
+from impar_sim.native.vectors import positive_bits, vectors
 
 MINI_BATCH = 192
 DECAY = 0.005
+BLOCK = 64
+_read_block, _ = vectors(np.float32, BLOCK)
 
 
 class OptimiserState(NamedTuple):
@@ -69,7 +73,7 @@ def fitting_kernel(network: Network) -> Kernel:
             _put_target(examples, index, state.weights[SPREAD], target)
             add_gradient(state.weights, features_at(examples, index), target, scratch, gradients)
             if step % MINI_BATCH == MINI_BATCH - 1 or step == last:
-                _descend(state.weights[HEADER:], state.means[HEADER:], state.squares[HEADER:], gradients[HEADER:], rate)
+                _descend(state, gradients, rate)
         return 0
 
     return Kernel(fit, "the optimiser", network.identity)
@@ -100,7 +104,21 @@ def _prefetch_example(examples: Examples, index: int) -> None:
 
 
 @compiled
-def _descend(weights: np.ndarray, means: np.ndarray, squares: np.ndarray, gradients: np.ndarray, rate: float) -> None:
+def _descend(state: OptimiserState, gradients: np.ndarray, rate: float) -> None:
+    for start in range(HEADER, len(gradients), BLOCK):
+        stop = start + BLOCK
+        if stop > len(gradients) or positive_bits(_read_block(gradients, start) * _read_block(gradients, start)):
+            _step(
+                state.weights[start:stop],
+                state.means[start:stop],
+                state.squares[start:stop],
+                gradients[start:stop],
+                rate,
+            )
+
+
+@inlined
+def _step(weights: np.ndarray, means: np.ndarray, squares: np.ndarray, gradients: np.ndarray, rate: float) -> None:
     single = np.float32
     for index in range(len(weights)):
         # The tiny addition keeps the means of unused weights from decaying into subnormal numbers, which are slow.

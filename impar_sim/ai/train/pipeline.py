@@ -1,8 +1,9 @@
 """The self-play pipeline: one iteration's games are played while the last one's examples are fitted."""
 
+import functools
 from collections.abc import Sequence
 from concurrent.futures import Future
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from impar_sim.ai.network import Network
 from impar_sim.ai.train import examples
 from impar_sim.ai.train.examples import Examples, some_of
 from impar_sim.ai.train.optimiser import OptimiserState, fitted, fitting_kernel
-from impar_sim.ai.train.self_play import SelfPlayBatch, play_batch, prepare_batch
+from impar_sim.ai.train.self_play import BATCHES_AN_ITERATION, SelfPlayBatch, examples_of, play_batch, prepare_batch
+from impar_sim.running.runner import Runner
 from impar_sim.running.threads import Threads, result_of
 
 REPEATS = 5  # of each example between rounds: they are few, and every earlier round's targets rest on them
@@ -30,27 +32,43 @@ class Iteration(NamedTuple):
 
 
 class Pipeline:
-    """It has two rooms for examples, which take turns to be filled and fitted."""
+    """A context manager. It has two rooms for examples, which take turns to be filled and fitted.
 
-    def __init__(self, network: Network, threads: Threads) -> None:
-        self._network, self._threads = network, threads
+    If the runner has an executor, the games are played there. The fitting is always done here.
+    """
+
+    def __init__(self, network: Network, runner: Runner) -> None:
+        self._network, self._runner = network, runner
+        self._threads = Threads(1 + BATCHES_AN_ITERATION if runner.remote_workers else runner.threads)
         self._rooms = [examples.room_for(0, network.sizes)] * 2
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._threads.__exit__(*error)
 
     def play(self, batches: Sequence[SelfPlayBatch]) -> Iteration:
         for batch in batches:  # on this thread, where an error in compiling is heard at once
             prepare_batch(batch)
-        matchups = [batch.matchup for batch in batches]
-        needs = [(each.stop - each.start) * examples.most_examples(each.setup) for each in matchups]
-        *starts, size = np.cumsum([0, *needs])
+        *starts, size = np.cumsum([0, *(batch.most_examples for batch in batches)])
         room = self._rooms.pop(0)
         if len(room.sequels) < size:
             room = examples.room_for(size, self._network.sizes)
         self._rooms.append(room)
         counts = [
-            self._threads.executor.submit(play_batch, batch, some_of(room, slice(start, None)), self._threads.stop)
+            self._threads.executor.submit(self._fill, batch, some_of(room, slice(start, start + batch.most_examples)))
             for batch, start in zip(batches, starts, strict=True)
         ]
         return Iteration(room, starts, counts)
+
+    def _fill(self, batch: SelfPlayBatch, room: Examples) -> int:
+        if not self._runner.remote_workers:
+            return play_batch(batch, room, self._threads.stop)
+        found = self._runner.result_of(functools.partial(examples_of, batch), self._threads.stop)
+        for rows, sent in zip(room, found, strict=True):
+            rows[: len(sent)] = sent
+        return len(found.sequels)
 
     def fit(
         self, state: OptimiserState, played: Iteration, generator: np.random.Generator, rate: float

@@ -4,17 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from impar_sim.ai.dispatch import network_of
 from impar_sim.ai.models import Model
 from impar_sim.ai.players import actor
-from impar_sim.ai.train.examples import Examples, Request, note_examples
+from impar_sim.ai.train.examples import Examples, Request, most_examples, note_examples, room_for, some_of
 from impar_sim.authoring.player import Player
 from impar_sim.engine.driver.table import flags_of
 from impar_sim.engine.setups import Setup
+from impar_sim.errors import RunError
 from impar_sim.native.requests import Packed
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.matchups import Matchup
 
 BATCHES_AN_ITERATION, PLAYS_A_BATCH = 16, 4600
+LAMBDA = 0.75
 
 
 class SelfPlayBatch(NamedTuple):
@@ -23,6 +26,10 @@ class SelfPlayBatch(NamedTuple):
     matchup: Matchup
     weights: np.ndarray
     among_equals: bool
+
+    @property
+    def most_examples(self) -> int:
+        return (self.matchup.stop - self.matchup.start) * most_examples(self.matchup.setup)
 
 
 def plays_in_a_game(setup: Setup) -> float:
@@ -35,8 +42,8 @@ def games_in_a_batch(setup: Setup, most: int) -> int:
     return max(1, min(most, round(PLAYS_A_BATCH / plays_in_a_game(setup))))
 
 
-def player_with(weights: np.ndarray, setup: Setup, epsilon: float = 0.0) -> Player:
-    return Player(actor.with_params(model=Model([weights], [setup]), epsilon=epsilon))
+def player_with(weights: np.ndarray, setup: Setup, temperature: float = 0.0, epsilon: float = 0.0) -> Player:
+    return Player(actor.with_params(model=Model([weights], [setup]), temperature=temperature, epsilon=epsilon))
 
 
 def games_of_equals(weights: np.ndarray, setup: Setup, seed: int, deals: range, stream: int = 0) -> SelfPlayBatch:
@@ -56,9 +63,18 @@ def prepare_batch(batch: SelfPlayBatch) -> None:
 
 def play_batch(batch: SelfPlayBatch, room: Examples, stop: np.ndarray | None = None) -> int:
     """Play its games, fill the room with their examples, and return how many there are."""
-    matchup, count = batch.matchup, np.zeros(1, np.int64)
-    request = Packed(Request(batch.weights, batch.among_equals, room, count))
+    matchup, count = batch.matchup, np.zeros(2, np.int64)
+    request = Packed(Request(batch.weights, batch.among_equals, LAMBDA, room, count))
     with blaming(matchup, matchup.entries):
         table = set_table(matchup, matchup.entries, stop)
         table.play(range(matchup.start, matchup.stop, matchup.stop), [(note_examples, request.address)])
+    if count[1] != matchup.stop - matchup.start:
+        raise RunError("the evaluator could not follow a game of self-play; please report it")
     return int(count[0])
+
+
+def examples_of(batch: SelfPlayBatch, stop: np.ndarray | None = None) -> Examples:
+    """The same on a worker, which has no room of ours to fill."""
+    prepare_batch(batch)
+    room = room_for(batch.most_examples, network_of(batch.weights).sizes)
+    return some_of(room, slice(play_batch(batch, room, stop)))

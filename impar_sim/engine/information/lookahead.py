@@ -271,11 +271,17 @@ class Lookahead(Value):
 @compiled
 def _after(ahead: Lookahead, move: Move, value: int) -> Lookahead:
     never_inline()
+    if not ahead._left or move not in ahead.moves or not (ahead.naming or ahead.odds(move)[value] > 0):
+        raise ValueError("after takes one of the moves, and a value that its odds allow")
+    return stepped(ahead, move, value)
+
+
+@inlined
+def stepped(ahead: Lookahead, move: Move, value: int) -> Lookahead:
+    """`after`, for a move and a value that are known to be possible."""
     stop = word(ahead._table, at.STOP)
     if stop and atomic_word(stop):  # a search may be very long
         raise RuntimeError("the run was stopped")
-    if not ahead._left or move not in ahead.moves or not (ahead.naming or ahead.odds(move)[value] > 0):
-        raise ValueError("after takes one of the moves, and a value that its odds allow")
     table, now, own, gone = ahead._table, ahead._dispute, ahead._own, ahead._gone
     if ahead.naming:
         now = dispute_with(now.leader, now.turn + 1, 0, move.colour, now.contest, now.run)

@@ -23,10 +23,14 @@ def train(
     workers: flag.Workers = None,
     plugin: flag.Plugin = None,
     form: flag.Format = Form.TABLE,
+    scheduler: flag.Scheduler = None,
     force: Annotated[bool, Option("--force", help="Replace the file, or the checkpoint of another training.")] = False,
 ) -> None:
     """Learn a model for master under any rules. If it is stopped, the same command goes on."""
+    from impar_sim.running.clusters import connect
+
     own = strategies_from(given(field=field), plugin) | given(players=players, games=games, seed=seed, workers=workers)
-    result = impar_sim.train(**own, out=out, force=force, rules=rules_from(rule), progress=True)
+    with connect(scheduler) as client:
+        result = impar_sim.train(**own, out=out, force=force, rules=rules_from(rule), executor=client, progress=True)
     show(result, form)
     notice(f"{result.games:,} games in {result.seconds:.1f} s")

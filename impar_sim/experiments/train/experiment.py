@@ -11,17 +11,19 @@ import pandas as pd
 
 from impar_sim.ai.model_file import as_file, as_stored
 from impar_sim.ai.models import SHIPPED, Model
+from impar_sim.ai.network import TEMPERATURE
 from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, seed_in, usual_games
-from impar_sim.ai.train.opponents import OpponentSampler
+from impar_sim.ai.train.opponents import TEMPERATURES, OpponentSampler
 from impar_sim.ai.train.self_play import player_with
 from impar_sim.analysis.tables import Row, entry_row
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.player import Player
 from impar_sim.claims import claim_file
+from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup, read_players
-from impar_sim.errors import InputError, notice
+from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment, R, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.roster import Field
 from impar_sim.experiments.train.result import TrainResult
@@ -43,14 +45,11 @@ class Learning(Experiment[R]):
     setup: Setup
     every_reading = False  # whether some games are under the rulebook's other readings
 
-    def set_course(self, field: list[Player] | None, games: Count | None) -> None:
-        """Against a field it starts from a shipped model, if one suits."""
-        if self.setup.house_rules:
-            notice(
-                "this network sees neither which colour is which nor the disputes that each seat has taken, so it may "
-                "learn a house rule only in part; set it beside counter before you rely on it"
-            )
-        self.field, self.start = field, SHIPPED.weights_for(self.setup) if field else None
+    def set_course(self, field: list[Player] | None, games: Count | None, from_nothing: bool = False) -> None:
+        """Against a field, or under house rules, it starts from the shipped model of the game without them, if any."""
+        usual = {option: getattr(Rules(), option) for option in self.setup.house_rules}
+        start = SHIPPED.weights_for(Setup(self.setup.players, overridden(self.setup.rules, usual)))
+        self.field, self.start = field, start if (field or usual) and not from_nothing else None
         if self.start is not None:
             self.other_code["the starting weights"] = digest_of(self.start.tobytes())[:16]
         self.fields = [field] if field else self._yardsticks()
@@ -79,7 +78,7 @@ class Learning(Experiment[R]):
 
         sampler = OpponentSampler(self.setup, self.field, self.seed, self.every_reading)
         training, began = Training(sampler, self.train_games, self.start, checkpoint), time.perf_counter()
-        weights, curve = training.run(runner.threads, runner.bar, curve_point)
+        weights, curve = training.run(runner, curve_point)
         weights = as_stored(weights)  # what is measured is what a file keeps
         runner.seconds += time.perf_counter() - began
         return weights, curve + curve_point(weights, self.train_games)
@@ -94,16 +93,16 @@ class Learning(Experiment[R]):
 
 
 class Train(Learning[TrainResult]):
-    """Learn a model with which `master` plays these rules, from nothing but the rules.
+    """Learn a model with which `master` plays these rules, house rules included, by playing them.
 
     Args:
         players: the table size; 4, or as a list for `field` implies.
         out: the .npz file to write. Until it is whole, a checkpoint beside it lets the same call go on.
-        games: the effort. The default takes about three minutes on two cores.
+        games: the effort. The default takes two to five minutes on two cores.
         field: learn to beat this strategy, or this list of them, instead of itself and the built-ins.
         force: replace `out` if it exists, and a checkpoint of another training.
 
-    Training uses this machine's threads, and only the measuring uses an `executor`.
+    With an `executor` the games are played there, and the model is the same.
     """
 
     kind = "train"
@@ -143,9 +142,10 @@ class Train(Learning[TrainResult]):
             check_replaceable(self.out, self.force)  # another run may have ended since the first check
             progress = TrainingFile(self.checkpoint, self.force, functools.partial(write_atomically, self.checkpoint))
             weights, curve = self.learn(runner, progress)
-            weights = calibrated(weights, self.setup, self.seed, self.train_games // CALIBRATION_SHARE, runner.threads)
+            weights = calibrated(weights, self.setup, self.seed, self.train_games // CALIBRATION_SHARE, runner)
+            weights[TEMPERATURE] = TEMPERATURES[self.setup.rules.rack_order]
             weights = as_stored(weights)
-            table = self.measure(runner, player_with(weights, self.setup), self.test_deals)
+            table = self.measure(runner, player_with(weights, self.setup, float(weights[TEMPERATURE])), self.test_deals)
             # Written last, so that a run which is stopped at any earlier moment goes on from its checkpoint.
             check_replaceable(self.out, self.force)
             write_atomically(self.out, as_file(weights, self.setup))

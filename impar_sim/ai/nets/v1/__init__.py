@@ -1,27 +1,17 @@
 """The first network: a value network after TD-Gammon (Tesauro, 1995), with one layer that all colours share.
 
 That layer is sparse, and its sums are cached by colour, much as in NNUE (Nasu, 2018). It treats colours as
-interchangeable, and sees neither the dispute's tiles nor how many disputes each seat has taken.
+interchangeable, and sees neither the dispute's tiles nor how many disputes each seat has taken. It is kept for the
+models that users have, and is no longer trained.
 """
 
-from impar_sim.ai.nets.v1 import backward, calibration, features, forward
+from impar_sim.ai.nets.v1 import forward
 from impar_sim.ai.network import Network, Sizes
 
 NETWORK = Network(
     architecture="v1",
     features=1,
     package=__name__,
-    sizes=Sizes(
-        weights=forward.WEIGHTS,
-        floats=forward.FLOATS,
-        shorts=forward.SHORTS,
-        keys=forward.CACHE_SLOTS,
-        sparse=features.SPARSE,
-        dense=features.DENSE,
-    ),
+    sizes=Sizes(weights=forward.WEIGHTS, floats=forward.FLOATS, shorts=forward.SHORTS, keys=forward.CACHE_SLOTS),
     evaluate=forward.evaluate,
-    encode=forward.encode,
-    add_gradient=backward.add_gradient,
-    initial_weights=backward.initial_weights,
-    calibrate=calibration.calibrate,
 )

@@ -8,12 +8,13 @@ import math
 
 import numpy as np
 
+from impar_sim.ai.chances import play_left
 from impar_sim.ai.network import place_of, seat_of
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.information.view import View
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator.rulebook import round_the_table
-from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, MAX_VALUE, NONE
+from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE, NONE
 from impar_sim.native.jit import compiled, inlined, never_inline
 
 _VALUES, _COUNTS, _FEW, _STAKES, _THREATS, _SHARES = MAX_VALUE + 1, 8, 4, 32, 10, 12
@@ -53,10 +54,6 @@ KEEPS_COLOUR, LEFT_LEADS, NEVER_NAMES, AMONG_EQUALS = (_rows() for _ in range(4)
 # play that is left, and is 0 unless the opponents are equals.
 BEHIND, LAST_ROUND, UNIT, NEARNESS, EQUALS_TO_COME, ONE, DENSE = 0, 6, 7, 8, 14, 15, 16
 FAR_BEHIND = 12.0
-
-# A training example keeps a list for each colour, and then the dispute's. The spare end of that holds three numbers.
-DISPUTE_LIST, SPARSE = MAX_COLOURS * LIST, (MAX_COLOURS + 1) * LIST
-COLOUR_COUNT, CURRENT_COLOUR, LED_COLOUR = range(SPARSE - 3, SPARSE)
 
 
 @inlined
@@ -158,13 +155,10 @@ def put_standings(
     view: View, ahead: Lookahead, among_equals: bool, spread: float, mean: float, dense: np.ndarray
 ) -> None:
     """`spread` and `mean` are those of a player's points in a round, roughly."""
-    least, most, rest = 1 << 30, 0, ahead.disputes_left / view.tiles_each
+    least, most = 1 << 30, 0
     for seat in range(view.players):
         least, most = min(least, ahead.score(seat)), max(most, ahead.score(seat))
-    to_come = float(view.rounds - 1 - ahead.round)
-    if view.target:
-        to_come = min(to_come, max(0.0, (view.target - most) / mean - rest + (0.5 if most < view.target else 0.0)))
-    unit = 1 / math.sqrt(to_come + rest + 0.02)
+    to_come, unit = play_left(view, ahead, most, mean)
     for place in range(view.players):
         score = ahead.score(seat_of(view, ahead, place))
         dense[BEHIND + place] = min((score - least) / spread * unit / FAR_BEHIND, 1.0)

@@ -6,13 +6,13 @@ says. That needs few games to learn, and an output for each seat corrects it.
 """
 
 import itertools
-from typing import Any
 
 import numpy as np
 
+from impar_sim.ai.chances import softmax, stretch_and_shift
 from impar_sim.ai.nets.v1 import features
 from impar_sim.ai.nets.v1.features import DENSE, LIST
-from impar_sim.ai.network import CALIBRATION, HEADER, MEAN, OUTPUTS, PLAYERS, POINTS, SPREAD, Context, Features
+from impar_sim.ai.network import CALIBRATION, HEADER, MEAN, OUTPUTS, PLAYERS, POINTS, SPREAD, Context
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.tiles import MAX_COLOURS
@@ -114,35 +114,16 @@ def finish(weights: np.ndarray, units: np.ndarray) -> None:
 
 
 @inlined
-def calibration_term(terms: np.ndarray, last_round: Any, unit: Any) -> Any:
-    """One of calibration.py's two corrections, from its three coefficients and two of the dense features."""
-    return np.float64(terms[0]) + last_round * (np.float64(terms[1]) + np.float64(terms[2]) / (16 * unit * unit))
-
-
-@inlined
 def _put_chances(weights: np.ndarray, units: np.ndarray) -> None:
     players, stretch, shift = int(weights[PLAYERS]), 1.0, 0.0
     if units[STANDINGS + features.EQUALS_TO_COME] > 0:
-        last_round, unit = (
-            np.float64(units[STANDINGS + features.LAST_ROUND]),
-            np.float64(units[STANDINGS + features.UNIT]),
-        )
-        stretch += calibration_term(weights[CALIBRATION:], last_round, unit)
-        shift += calibration_term(weights[CALIBRATION + 3 :], last_round, unit)
-    sharpness, best, total = USUAL_SHARPNESS + np.float64(units[RAW + SHARPNESS]), -np.inf, 0.0
+        last_round, unit = units[STANDINGS + features.LAST_ROUND], units[STANDINGS + features.UNIT]
+        stretch, shift = stretch_and_shift(weights[CALIBRATION:], np.float64(last_round), np.float64(unit))
+    sharpness = USUAL_SHARPNESS + np.float64(units[RAW + SHARPNESS])
     for place in range(players):
         logit = CORRECTION * np.float64(units[RAW + place]) - sharpness * deficit(units, place)
         units[place] = stretch * logit - shift * (place == 0)
-        best = max(best, np.float64(units[place]))
-    for place in range(players):
-        # (1 + x/256)**256 stands in for exp(x), whose last digit differs between platforms.
-        weight = 1 + max(np.float64(units[place]) - best, -40.0) / 256
-        for _ in range(8):
-            weight *= weight
-        units[place] = weight
-        total += weight
-    for place in range(players):
-        units[place] = np.float64(units[place]) / total
+    softmax(units, players)
 
 
 @inlined
@@ -170,17 +151,3 @@ def evaluate(context: Context, ahead: Lookahead) -> None:
         sums = read_first(units, UNITS + _cache_slot(context, ahead, colour) * FIRST_WIDTH)
         add_colour(weights, units, colour, sums + dispute, current, led)
     finish(weights, units)
-
-
-@compiled
-def encode(context: Context, ahead: Lookahead, found: Features) -> None:
-    never_inline()
-    view, lists = context.game, found.sparse
-    for part in range(view.colours + 1):
-        source = _cache_slot(context, ahead, part) * LIST if part < view.colours else _DISPUTE_LIST
-        place = part * LIST if part < view.colours else features.DISPUTE_LIST
-        for offset in range(LIST):
-            lists[place + offset] = context.shorts[source + offset]
-    lists[features.CURRENT_COLOUR], lists[features.LED_COLOUR] = features.current_and_led(view, ahead)
-    lists[features.COLOUR_COUNT] = view.colours
-    write(found.dense, 0, read_outputs(context.floats, STANDINGS))
