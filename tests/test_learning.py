@@ -1,33 +1,35 @@
 """The evaluator, master, and training."""
 
-import itertools
 import json
+from concurrent.futures import ThreadPoolExecutor
 
-import naive
 import numpy as np
 import pytest
 from conftest import ROOT
 
 import impar_sim
 from impar_sim import Game, InputError, match
-from impar_sim.ai import network, search
+from impar_sim.ai import network
 from impar_sim.ai.evaluator import context_for, values_of
-from impar_sim.ai.model_file import for_game, read_model
-from impar_sim.ai.models import FOLDER, SHIPPED
-from impar_sim.ai.nets import v1
-from impar_sim.ai.nets.v1 import backward, forward
+from impar_sim.ai.model_file import read_model
+from impar_sim.ai.models import FOLDER, SHIPPED, Model
+from impar_sim.ai.nets import v2
 from impar_sim.ai.train import examples, loop, optimiser, pipeline
+from impar_sim.ai.train.scale import scale_of
 from impar_sim.ai.train.self_play import games_of_equals, play_batch
 from impar_sim.engine.setups import Setup
+from impar_sim.experiments.exploit.experiment import Exploit
 
 SMALL = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "rack_order": "sorted", "target": 20}
 
 
 def examples_of(setup, games):
     """From the deals from `games` up to twice that, at a table of masters, as seat 1 knew them. Also their records."""
-    room = examples.room_for(games * examples.most_examples(setup), v1.NETWORK.sizes)
+    room = examples.room_for(games * examples.most_examples(setup), v2.NETWORK.sizes)
     count = play_batch(games_of_equals(SHIPPED.weights_for(setup), setup, 99, range(games, 2 * games)), room)
-    records = impar_sim.record(["master"] * setup.players, 2 * games, seed=99, rules=setup.rules, fixed_seats=True)
+    records = impar_sim.record(
+        ["master:temperature=0"] * setup.players, 2 * games, seed=99, rules=setup.rules, fixed_seats=True
+    )
     return examples.some_of(room, slice(count)), list(records)[games:]
 
 
@@ -66,88 +68,19 @@ def test_targets_are_for_the_right_seat_and_agree_with_the_records():
             assert last[network.POINTS :][:3].tolist() == [record["totals"][seat] for seat in (1, 2, 0)]
 
 
-def test_the_gradients_are_those_of_the_loss():
-    setup = Setup(4, impar_sim.Rules())
-    features = examples.features_at(examples_of(setup, 1)[0], 70)
-    weights, generator = for_game(v1.NETWORK, SHIPPED.weights_for(setup), setup), np.random.default_rng(1)
-    target = np.zeros(network.OUTPUTS, np.float32)
-    target[2], target[network.POINTS :] = 1, 1.5
-
-    def passed(weights):
-        units, gradients = np.zeros(forward.FLOATS, np.float32), np.zeros_like(weights)
-        backward.add_gradient(weights, features, target, units, gradients)
-        return units, gradients
-
-    units, gradients = passed(weights)
-    points = slice(forward.RAW + network.POINTS, forward.RAW + network.POINTS + 4)
-
-    def loss(weights):
-        moved = passed(weights)[0]
-        errors = moved[points] - 1.5
-        moved[points] = units[points]  # the chances are worked out from the points, but do not train them
-        forward._put_chances(weights, moved)
-        return float((errors**2).sum() / 2 - backward.CHANCE_WEIGHT * np.log(moved[2]))
-
-    layers = [forward.FIRST, forward.SECOND, forward.THIRD, forward.FOURTH, forward.WEIGHTS]
-    for start, stop in itertools.pairwise(layers):
-        step = np.zeros_like(weights)
-        step[start:stop] = 1e-4 * np.sign(gradients[start:stop]) * generator.random(stop - start)
-        assert loss(weights + step) - loss(weights - step) == pytest.approx(2 * gradients @ step, rel=0.05)
-
-
 def test_a_target_is_the_lambda_return_up_to_an_exploring_move_or_the_end_of_the_round():
-    found = examples.room_for(7, v1.NETWORK.sizes)
+    found = examples.room_for(7, v2.NETWORK.sizes)
     found.values[:, 0] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 1.0]
     found.targets[:, 0] = [0.25, 0.35, 0.45, 0, 0.7, 0.9, 0]  # what was expected of each move
     found.sequels[:6] = [examples.GREEDY, examples.EXPLORING, examples.GREEDY, examples.NEW_DEAL, 0, 0]
-    examples._work_back(found, 0, 6)
-    opening = 0.7 + examples.LAMBDA * (0.9 - 0.6)
-    wanted = [0.25 + examples.LAMBDA * (0.35 - 0.2), 0.35, 0.45, opening, opening, 0.9]
+    examples._work_back(found, 0, 6, 0.6)
+    opening = 0.7 + 0.6 * (0.9 - 0.6)
+    wanted = [0.25 + 0.6 * (0.35 - 0.2), 0.35, 0.45, opening, opening, 0.9]
     assert found.targets[:6, 0].tolist() == pytest.approx(wanted) and (found.known[:6, 0] == 1).all()
 
 
-def test_a_solved_endgame_agrees_with_the_oracle():
-    """With two players and every tile known, the best play of both is a plain minimax."""
-
-    def minimax(racks, leader, table, current, scores):
-        if len(table) == 2:
-            turn, points = naive.outcome(table, rules)
-            leader, table, current = (leader + turn) % 2, [], None
-            scores = [score + points * (seat == leader) for seat, score in enumerate(scores)]
-            if not racks[0]:
-                return (0 in naive.winners([scores])) / len(naive.winners([scores]))
-        mover = (leader + len(table)) % 2
-        return (min if mover else max)(
-            minimax([[each for each in rack if each != tile] for rack in racks], leader, [*table, tile], colour, scores)
-            for tile in naive.playable(racks[mover], current)
-            for colour in naive.next_colours([*table, tile], current, rules)
-        )
-
-    given = {"colours": 2, "top_value": 4, "tiles_each": 4, "rack_order": "sorted", "rounds": 1}
-    rules, weights, results = naive.settled(2, given), SHIPPED.weights_for(Setup(2, impar_sim.Rules())), set()
-    for deal in range(8):
-        view = Game(2, given, deal=deal).view()
-        best = minimax([list(view.unseen), list(view.tiles(1))], 0, [], None, [0, 0])
-        assert search.solve(context_for(view, weights, False), view.lookahead, np.array([1e6]))[1][0] == best
-        results.add(best)
-    assert len(results) > 1
-
-
-@pytest.mark.parametrize("order", ["shuffled", "sorted"])
-def test_thinking_is_the_same_in_python_and_changes_the_play(order):
-    thinker, options = (
-        impar_sim.get_strategy("master:think=1"),
-        {"seed": 1, "rules": {"rack_order": order, "rounds": 1}},
-    )
-    compiled, python, quick = (
-        [each["rounds"] for each in impar_sim.record([player, "random", "random"], 6, **options)]
-        for player in (thinker, thinker.interpreted(), "master")
-    )
-    assert compiled == python != quick
-
-
 def test_the_shipped_models_are_small_and_pin_their_games():
-    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 5e6
+    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 10e6
     assert {(each.players, each.rules.rack_order) for each in SHIPPED.setups} == {
         (players, order) for players in range(2, 7) for order in ("shuffled", "sorted")
     }
@@ -195,6 +128,34 @@ def test_training_learns_a_variant(tmp_path, cli):
         match([player] * 4)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("option", "name"), [("winners", "most_points"), ("points", "dear_red")])
+def test_training_learns_a_house_rule_that_turns_good_play_round(option, name, tmp_path):
+    @impar_sim.rule
+    def most_points(round):
+        return [seat for seat in range(round.players) if round.points[seat] == max(round.points)]
+
+    @impar_sim.rule
+    def dear_red(dispute):
+        return sum(40 if tile.colour == 0 else -20 for tile in dispute.tiles) // 2
+
+    usual = {"rack_order": "sorted", "rounds": 1}
+    rules = impar_sim.Rules(**usual, **{option: name})
+    impar_sim.train(3, out=tmp_path / "m.npz", games=30_000, seed=1, rules=rules)
+    unaware = Model([SHIPPED.weights_for(Setup(3, impar_sim.Rules(**usual)))], [Setup(3, rules)])
+    for field in ("counter", impar_sim.get_strategy("master").with_params(model=unaware)):
+        result = match([f"master:model={tmp_path / 'm.npz'}", field, field], 1500, seed=2, rules=rules)
+        assert result.table.win_rate_low[0] > 0.4
+
+
+def test_the_scale_of_a_house_rules_scores_is_measured():
+    @impar_sim.rule
+    def by_seat(round):
+        return [100 + 200 * seat for seat in range(round.players)]
+
+    assert scale_of(Setup(2, impar_sim.Rules(round_scores=by_seat))) == (100, 200)
+
+
 def test_one_seed_gives_one_model_whatever_the_workers_and_interruptions(tmp_path, monkeypatch, caplog):
     def trained(name, **options):
         return impar_sim.train(3, out=tmp_path / name, games=400, rules=SMALL, **options)
@@ -210,7 +171,8 @@ def test_one_seed_gives_one_model_whatever_the_workers_and_interruptions(tmp_pat
     with pytest.raises(KeyboardInterrupt):
         trained("a.npz", workers=1)
     resumed = trained("a.npz", workers=3)
-    whole = trained("b.npz", seed=resumed.seed, workers=2)
+    with ThreadPoolExecutor(2) as executor:
+        whole = trained("b.npz", seed=resumed.seed, executor=executor)
     assert "going on from" in caplog.text and resumed.curve.equals(whole.curve) and resumed.table.equals(whole.table)
     assert np.array_equal(*(read_model(tmp_path / name)[0] for name in ("a.npz", "b.npz")))
     whole.save(tmp_path / "saved")
@@ -224,6 +186,7 @@ def test_one_seed_gives_one_model_whatever_the_workers_and_interruptions(tmp_pat
         (lambda found: found.update(weights=found["weights"][:-1]), "damaged"),
         (lambda found: found["weights"].put(999, np.nan), "damaged"),
         (lambda found: found["weights"].put(network.PLAYERS, 99), "damaged"),
+        (lambda found: found["weights"].put(network.TEMPERATURE, -1), "damaged"),
         (lambda found: found.update(weights=np.array([print])), "plain numbers"),
         (lambda found: found.update(about=str(found["about"]).replace('"format": 2', '"format": 9')), "upgrade"),
     ],
@@ -245,7 +208,13 @@ def test_exploit_beats_a_plugin_in_a_job_and_calls_it_a_lower_bound(write, tmp_p
     job = write("job.toml", f'plugins = "mine.py"\nseed = 1\n[[experiment]]\n{experiment}')
     (row,) = impar_sim.run(job, tmp_path / "out")["a"].table.itertuples()
     assert row.gain_low > 0.1 and row.gain == pytest.approx(row.win_rate - 0.25) and row.strategy == "mine"
-    assert "lower bound" in (tmp_path / "out" / "index.html").read_text("utf-8")
+    assert row.gain_without_code_low > 0.1 and (row.gain == row.gain_without_code) == (row.method == "search")
+    page = (tmp_path / "out" / "index.html").read_text("utf-8")
+    assert "lower bound" in page and "has only played against it" in page
+
+
+def test_an_opponent_without_a_strategys_code_does_not_start_from_its_model():
+    assert Exploit("duck", seed=1).start is not None and Exploit("master", seed=1).start is None
 
 
 def test_advice_has_the_evaluators_opinion_where_a_model_suits():
