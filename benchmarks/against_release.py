@@ -13,7 +13,7 @@ from measuring import HERE, SCRATCH, Measure, Rows, timed
 
 RELEASE = "4a4d6c8"
 SMALL = "match longest random random random --games 1000 --seed 1"
-GAMES = {"random": 300_000, "counter": 10_000, "expert": 3200, "master": 320, "master:think=2": 24}
+GAMES = {"random": 300_000, "counter": 10_000, "expert": 3200}
 PLAYER = """
 import json, sys, impar_sim
 for line in sys.stdin:

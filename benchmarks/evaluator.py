@@ -1,8 +1,8 @@
-"""How well the evaluator is calibrated, and master against expert at each table, as in docs/learning.md.
+"""How well the evaluator is calibrated, as in docs/learning.md.
 
     python benchmarks/evaluator.py
 
-The seed is not one that any model was trained on. It takes about two minutes on two cores.
+The seed is not one that any model was trained on.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from impar_sim.ai.train import examples
 from impar_sim.ai.train.self_play import games_of_equals, play_batch
 from impar_sim.analysis.intervals import Estimate, normal_quantile
 from impar_sim.engine.setups import Setup
-from impar_sim.reporting.phrases import estimate_in, percent
+from impar_sim.reporting.phrases import percent
 
 SEED, GAMES, ORDERS = 424_242, 3000, ("shuffled", "sorted")
 LEVELS, NEAR = (0.1, 0.3, 0.5, 0.7, 0.9), 0.03
@@ -25,8 +25,8 @@ def said_and_won(setup: Setup) -> list[tuple[np.ndarray, np.ndarray]]:
     weights, seats = SHIPPED.weights_for(setup), range(setup.players)
     room = examples.room_for(GAMES * examples.most_examples(setup), network_of(weights).sizes)
     play_batch(games_of_equals(weights, setup, SEED, range(GAMES)), room)
-    found, start = [], 0
-    for record in impar_sim.record(["master" for _ in seats], GAMES, seed=SEED, rules=setup.rules, fixed_seats=True):
+    found, start, lineup = [], 0, ["master:temperature=0" for _ in seats]
+    for record in impar_sim.record(lineup, GAMES, seed=SEED, rules=setup.rules, fixed_seats=True):
         plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]
         stop = start + len(plays) + sum("names" in play for play in plays) + len(record["rounds"]) - 1
         won = np.isin(seats, record["winners"]) / len(record["winners"])
@@ -49,14 +49,6 @@ def main() -> None:
     for order in ORDERS:
         games = said_and_won(Setup(4, impar_sim.Rules(rack_order=order)))
         print(f"| Won, {order} | {' | '.join(share_won(games, level) for level in LEVELS)} |", flush=True)
-    print("\n| Players | Fair share | Racks | One `master` among `expert`s | One `expert` among `master`s |")
-    print("|--:|--:|---|--:|--:|")
-    for players in range(3, 7):
-        for order in ORDERS:
-            lineups = [[one] + [others] * (players - 1) for one, others in (("master", "expert"), ("expert", "master"))]
-            results = [impar_sim.match(each, 24_000, seed=SEED, rules={"rack_order": order}) for each in lineups]
-            cells = " | ".join(percent(estimate_in(result.table.iloc[0])) for result in results)
-            print(f"| {players} | {1 / players:.1%} | {order} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":
