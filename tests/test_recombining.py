@@ -242,7 +242,7 @@ def test_one_that_keeps_to_its_round_is_allowed(write, test, is_alike):
 
 def test_what_else_is_refused():
     for ask, reason in (
-        (lambda **x: impar_sim.compare("duck", "master", **x), "master reads lookahead.share, which"),
+        (lambda **x: impar_sim.compare("duck", "master", **x), "master reads lookahead.score, which"),
         (lambda **x: impar_sim.tournament(["duck", "search"], **x), "search reads .* play more games"),
         (lambda **x: impar_sim.match(LINEUP, rules={"target": 30}, **x), "target=30"),
         (lambda **x: impar_sim.sweep("duck", {"next_round": "left,last_winner"}, **x), "next_round=last_winner"),
