@@ -1,4 +1,4 @@
-"""master's relatives: the strategies that training, review and `exploit` use. They are not among the built-ins."""
+"""master's relatives: the strategies that training and `exploit` use. They are not among the built-ins."""
 
 from typing import Any
 
@@ -7,10 +7,8 @@ import numpy as np
 from impar_sim.ai.evaluator import context_for
 from impar_sim.ai.models import SHIPPED
 from impar_sim.ai.network import PLAYERS, SORTED, Context
-from impar_sim.ai.search.choice import WORK_A_THINK, searched_chances, searched_utilities
 from impar_sim.ai.search.glance import best_few, pick, utilities_of
 from impar_sim.authoring.definition import strategy
-from impar_sim.engine.information.deciding import leave_price
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
 
@@ -25,15 +23,6 @@ def context_with(view: View, model: np.ndarray) -> Context:
         if model[row, PLAYERS] == view.players and model[row, SORTED] == view.sorted_racks:
             return context_for(view, model[row], False)
     raise ValueError("this model was trained for another game")
-
-
-@strategy
-def move_analyser(view: View, think: int = 1, model: Any = SHIPPED) -> Move:
-    """master, when it also leaves each move's chance of the game as that move's price, for a review."""
-    context, work = context_with(view, model), think * WORK_A_THINK
-    for index, chance in enumerate(searched_chances(context_for(view, context.weights, True), view.lookahead, work)):
-        leave_price(view, index, chance)
-    return view.moves[int(searched_utilities(context, view.lookahead, work).argmax())]
 
 
 @strategy

@@ -14,28 +14,20 @@ WORK_A_THINK = 100.0
 # The solver takes everyone to play perfectly, so it finds many moves equal. The evaluator's glance then decides, which
 # allows for slips. It counts as this much work.
 WORK_OF_A_GLANCE = 20.0
+GLANCE_SHARE = 0.3  # beside roll-outs. The evaluator learned among all kinds of player, and the roll-outs assume one.
 
 
 def searched_utilities(context: Context, ahead: Lookahead, work: float) -> np.ndarray:
     """By move, to choose by."""
+    glance = utilities_of(context, ahead)
     if may_fit(ahead, work):
-        solver, glance = Solver(context, work), utilities_of(context, ahead)
+        solver = Solver(context, work)
         solved = _solved_utilities(solver, ahead, glance)
         if not solver.gave_up:
             return glance + solved * (work / WORK_OF_A_GLANCE)
     tree = Tree(context, ahead, work)
-    return np.array([utility(context, ahead, tree.values_after(move)) for move in ahead.moves])
-
-
-def searched_chances(context: Context, ahead: Lookahead, work: float) -> list[float]:
-    """By move, the chance of winning afterwards."""
-    if may_fit(ahead, work):
-        solver = Solver(context, work)
-        chances = [element(solver.values_after(ahead, move), 0) for move in ahead.moves]
-        if not solver.gave_up:
-            return chances
-    tree = Tree(context, ahead, work)
-    return [element(tree.values_after(move), 0) for move in ahead.moves]
+    rolled_out = np.array([utility(context, ahead, tree.values_after(move)) for move in ahead.moves])
+    return GLANCE_SHARE * glance + (1 - GLANCE_SHARE) * rolled_out
 
 
 def _solved_utilities(solver: Solver, ahead: Lookahead, glance: np.ndarray) -> np.ndarray:

@@ -17,8 +17,9 @@ from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE, Move
 from impar_sim.native.vectors import write
 
 MOST_NODES = 1 << 19  # about 100 MB
-# These were set by hand. The others choose at this temperature, and the searcher at a third of it.
-TEMPERATURE = 0.01
+# These were set by hand. The others choose at a higher temperature: a search that expects them to play well does
+# worse than none against those who do not. The searcher explores at its own, and is valued at a third of that.
+OWN_TEMPERATURE, OTHERS_TEMPERATURE = 0.01, 0.025
 LEAST_SHARE = 0.005  # of the roll-outs, against the best move's: a move that is misjudged is found out in the end
 GLANCE_VISITS = 0.3  # in a node's values, the evaluator's own count as so many roll-outs
 HASTY_VISITS = 20.0  # until a node has had so many, an opponent there goes more by a glance than by what they found
@@ -104,9 +105,9 @@ class Tree:
         haste, by_move[:] = 0.0 if is_own else HASTY_VISITS / (HASTY_VISITS + self._visits[node]), 0
         for child in range(self._first[node], self._stop[node]):
             by_move[self._move[child]] += (1 - haste) * self._utility[child] + haste * self._at_a_glance[child]
-        best = max(by_move[move] for move in moves)
+        best, temperature = max(by_move[move] for move in moves), OWN_TEMPERATURE if is_own else OTHERS_TEMPERATURE
         for move in moves:
-            by_move[move] = portable_exp(float(by_move[move] - best) * (1 / TEMPERATURE))
+            by_move[move] = portable_exp(float(by_move[move] - best) * (1 / temperature))
 
     def _back_up(self, node: int, ahead: Lookahead) -> None:
         """At the root the roll-outs are spread wider, since every move there must be valued well."""
