@@ -1,53 +1,115 @@
-"""The figures of docs/review.md.
+"""The figures of docs/review.md. `perfect.py --review` has those against perfect play.
 
-python benchmarks/review.py errors     # the evaluator's costs against long roll-outs; about five minutes
+python benchmarks/review.py verdicts   # against independent roll-outs, ten times as long; about five minutes
+python benchmarks/review.py errors     # of the evaluator, which verdicts.py takes its intervals from
 python benchmarks/review.py accounts   # the size of the remainder
 python benchmarks/review.py luck       # what --adjust-luck saves, and what it costs
-    python benchmarks/review.py coverage   # of its intervals, also with a model whose weights are shuffled
+python benchmarks/review.py coverage   # of its intervals, also with a model whose weights are shuffled
 """
 
+import functools
 import itertools
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 
 import impar_sim
+from impar_sim.ai.analysis.choices import Due, dues_in, reviewed_in, steps_of
+from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge
+from impar_sim.ai.analysis.trials import Trial
+from impar_sim.ai.analysis.verdicts import RolledOut
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import HEADER
 from impar_sim.analysis.intervals import wilson
 from impar_sim.engine.setups import Setup
+from impar_sim.game.record_checks import checked
 from impar_sim.reporting.phrases import percent
+from impar_sim.running.picks import Subject
 
 SEED, ORDERS, MIXED = 424_242, ("shuffled", "sorted"), ["counter", "simple", "expert", "tips"]
-BANDS, EACH, SAMPLES = (0.001, 0.01, 0.02, 0.04, 0.08, 1), 24, 1280
+JUDGE, LEAST_LONGER = Judge(samples=USUAL_SAMPLES), 1280
+
+
+def choices_of(players: int, order: str, games: int) -> list[Due]:
+    lineup, found = (MIXED * 2)[:players], []
+    for record in impar_sim.record(lineup, games, seed=SEED, rules={"rack_order": order}, fixed_seats=True):
+        game = checked(record)
+        JUDGE.prepare(game.setup)
+        subject = Subject(game.game, game.end, len(game.rounds), dict(enumerate(game.seats)))
+        steps = steps_of(JUDGE, subject)
+        found += dues_in(subject, steps, reviewed_in(subject, steps))
+    return found
+
+
+def longer_gap(due: Due, best: int, samples: int) -> float:
+    """Between the best move and the one made, by roll-outs that the judge has not seen."""
+    trial = Trial(due.state, JUDGE.weights_for(due.state.setup), SEED, None)
+    for move in (best, due.made):
+        trial.roll_out(move, samples)
+    return float(np.subtract(*RolledOut([trial.rows[best], trial.rows[due.made]], 1).chances))
+
+
+def share(flags: pd.Series) -> str:
+    return f"{percent(wilson(flags.mean(), len(flags)))} of {len(flags)}"
+
+
+def rows_by(function, items: list) -> pd.DataFrame:
+    with ThreadPoolExecutor(2) as threads:
+        return pd.DataFrame([row for row in threads.map(function, items) if row])
+
+
+def checked_verdict(due: Due) -> dict | None:
+    """Every flagged move is checked, and a fifth of the others that were not the best."""
+    verdict = JUDGE.verdict(due.state, due.made)
+    flagged, sampled = bool(verdict.grade(due.made)), due.choice.step % 5 == 0
+    if due.made == verdict.best or not (flagged or (sampled and verdict.method == "roll-outs")):
+        return None
+    gap = longer_gap(due, verdict.best, max(LEAST_LONGER, 10 * len(verdict.rows[due.made])))
+    cost = verdict.cost(due.made)
+    found = {"flagged": flagged, "sampled": sampled, "method": verdict.method, "worse": gap > 0}
+    return found | {"covered": cost.low <= max(gap, 0) <= cost.high}
+
+
+def verdicts() -> None:
+    print(
+        "| Racks | Flagged moves found worse | Of those worked out in full | Intervals that cover | Of flagged moves |"
+    )
+    print("|---|--:|--:|--:|--:|")
+    for order, games in zip(ORDERS, (30, 16), strict=True):
+        rows = rows_by(checked_verdict, choices_of(4, order, games))
+        flagged, rolled = rows[rows.flagged], rows[rows.method == "roll-outs"]
+        cells = flagged.worse, flagged.worse[flagged.method == "exact"]
+        cells += rolled.covered[rolled.sampled], rolled.covered[rolled.flagged]
+        print(f"| {order} | {' | '.join(map(share, cells))} |", flush=True)
+
+
+def evaluators_error(judge: Judge, due: Due) -> dict:
+    glance, verdict = judge.glance(due.state), judge.verdict(due.state)
+    if verdict.method == "exact":
+        gap = verdict.chances[glance.best] - verdict.chances[due.made]
+    else:
+        gap = longer_gap(due, glance.best, 768)
+    middle, cost = (due.choice.chance + due.choice.best_chance) / 2, due.choice.cost
+    error, covered = abs(gap - cost), due.choice.cost_low <= max(gap, 0) + 1e-6 <= due.choice.cost_high + 1e-6
+    scaled = error / np.sqrt(middle * (1 - middle) + 1e-12)
+    return {"last": due.choice.round == 2, "cost": cost, "error": error, "scaled": scaled, "covered": covered}
 
 
 def errors() -> None:
-    """Both moves are played out to the end of the game by masters, over the same redrawn tiles."""
-    print("| Racks | Cost | Mean cost | By roll-outs | Typical error | Confirmed worse |\n|---|---|--:|--:|--:|--:|")
+    """For moves that the evaluator finds worse than its best: against the solver, or else long roll-outs."""
+    print(
+        "| Racks | Round | Typical error | 95% of the scaled errors are under | Intervals that cover |\n|---|---|--:|--:|--:|"
+    )
+    solver = Judge(think=50)
     for order in ORDERS:
-        records = impar_sim.record(MIXED, 24, seed=SEED, rules={"rack_order": order}, fixed_seats=True)
-        reviews = list(map(impar_sim.review, records))
-        choices = [(row, each.positions[index]) for each in reviews for index, row in each.decisions.iterrows()]
-        np.random.default_rng(SEED).shuffle(choices)
-        for low, high in itertools.pairwise(BANDS):
-            some = [each for each in choices if low <= each[0].cost < high][:EACH]
-            said, found, noise = np.array([(row.cost, *rolled_out(row, position)) for row, position in some]).T
-            error = np.sqrt(max(0, np.mean((found - said) ** 2) - np.mean(noise**2)))
-            half = 1.96 * found.std(ddof=1) / np.sqrt(len(found))
-            print(
-                f"| {order} | {100 * low:g} to {100 * high:g} | {100 * said.mean():.1f} | {100 * found.mean():.1f} "
-                f"± {100 * half:.1f} | {100 * error:.1f} | {percent(wilson(np.mean(found > 0), len(found)))} |",
-                flush=True,
-            )
-
-
-def rolled_out(row, position) -> tuple[float, float]:
-    """The cost of the move made, and a standard error that errs high: both gaps are to the roll-outs' own best."""
-    table = impar_sim.advise(position, "master", me="master", samples=SAMPLES, seed=SEED).table.set_index("move")
-    pair = table.loc[[row.best, row.move]]
-    return pair.gap.iloc[0] - pair.gap.iloc[1], (pair.gap_high - pair.gap_low).max() / 3.92
+        each_size = ([due for due in choices_of(players, order, 40) if due.choice.cost > 0] for players in (3, 4, 5, 6))
+        some = list(itertools.chain.from_iterable(each[:: len(each) // 150] for each in each_size))
+        for last, rows in rows_by(functools.partial(evaluators_error, solver), some).groupby("last"):
+            typical = 100 * np.sqrt((rows.error**2).mean())
+            cells = f"{typical:.1f} | {rows.scaled.quantile(0.95):.2f} | {share(rows.covered)}"
+            print(f"| {order} | {'last' if last else 'earlier'} | {cells} |", flush=True)
 
 
 def accounts() -> None:
@@ -55,8 +117,8 @@ def accounts() -> None:
     for order in ORDERS:
         for lineup in (["master"] * 4, MIXED, ["expert", "random", "random", "random"]):
             records = list(impar_sim.record(lineup, 1200, seed=SEED, rules={"rack_order": order}, fixed_seats=True))
-            table = impar_sim.review([each | {"seats": ["all"] * 4} for each in records]).table.iloc[0]
-            size = np.mean([impar_sim.review(each).table.remainder.abs().mean() for each in records[:30]])
+            table = impar_sim.review([each | {"seats": ["all"] * 4} for each in records], samples=0).table.iloc[0]
+            size = np.mean([impar_sim.review(each, samples=0).table.remainder.abs().mean() for each in records[:30]])
             interval = f"{table.remainder:.3f} ({table.remainder_low:.3f} to {table.remainder_high:.3f})"
             print(f"| {order} | {', '.join(dict.fromkeys(lineup))} | {interval} | {size:.2f} |", flush=True)
 
@@ -100,4 +162,4 @@ def coverage() -> None:
 
 
 if __name__ == "__main__":
-    {"errors": errors, "accounts": accounts, "luck": luck, "coverage": coverage}[sys.argv[1]]()
+    {"verdicts": verdicts, "errors": errors, "accounts": accounts, "luck": luck, "coverage": coverage}[sys.argv[1]]()

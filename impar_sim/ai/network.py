@@ -26,6 +26,7 @@ from impar_sim.own_code import digest_of_files
 # file is read and is not stored.
 PLAYERS, SORTED, SPREAD, MEAN, CALIBRATION = range(5)
 TEMPERATURE, NETWORK, HEADER = 14, 15, 16
+TEMPERATURES = {"shuffled": 0.001, "sorted": 0.005}  # of a new model, and of the players in the judge's roll-outs
 
 # A network gives OUTPUTS numbers, and its targets have the same layout. By place they are the chance of winning, and
 # from POINTS on the points still to come in this round, in units of SPREAD.

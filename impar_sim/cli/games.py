@@ -61,13 +61,21 @@ def advise(
     field: Annotated[
         list[str] | None,
         Option(
-            metavar="STRATEGY", help="How the opponents play; or repeat it for each, from your left. Default: expert."
+            metavar="STRATEGY",
+            help="Play the moves out against this, in place of the judge; or repeat it for each, from your left.",
         ),
     ] = None,
-    me: Annotated[str | None, Option(metavar="STRATEGY", help="How you play afterwards. Default: expert.")] = None,
+    me: Annotated[
+        str | None, Option(metavar="STRATEGY", help="How you play afterwards, against a field. Default: expert.")
+    ] = None,
     samples: Annotated[
         str | None,
-        Option("--samples", "--games", metavar="N", help="Games for each move. Default: about a second's worth."),
+        Option(
+            "--samples",
+            "--games",
+            metavar="N",
+            help="The most roll-outs of a move. Default: 512, or a second's worth against a field.",
+        ),
     ] = None,
     seed: flag.Seed = None,
     workers: flag.Workers = None,

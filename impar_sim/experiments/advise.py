@@ -6,11 +6,14 @@ from os import PathLike
 import numpy as np
 import pandas as pd
 
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import move_in_words
+from impar_sim.ai.analysis.judge import MOST_SAMPLES, USUAL_SAMPLES, Judge
+from impar_sim.ai.analysis.reasons import move_in_words, reason_for
+from impar_sim.ai.analysis.verdicts import Verdict
+from impar_sim.ai.network import POINTS
 from impar_sim.analysis.intervals import Estimate, difference_interval, mean_interval, rate_interval
 from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import by_hand
+from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES, Table, Tried, new_stop_flag
 from impar_sim.engine.information.view import View
 from impar_sim.engine.rules import WIN
@@ -20,16 +23,20 @@ from impar_sim.errors import notice
 from impar_sim.experiments.decide import PositionLike, able, blaming, state_of
 from impar_sim.experiments.roster import Field, Roster, StrategyLike
 from impar_sim.inputs import Count, read_seed, whole_number
+from impar_sim.reporting.phrases import counted
 from impar_sim.results.answers import Advice
+from impar_sim.running.executors import count_workers
 from impar_sim.running.threads import run_all
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
 MAX_SAMPLES = 10**7
 _STAND_IN = "expert was fitted to the rulebook's game, so counter plays in its place."
+_NO_MODEL = "No model suits these rules, so the judge cannot advise; give --model with one from `impar-sim train`."
+_INFERS_NOTHING = "Nothing is inferred from the opponents' earlier choices."
 
 
 class _Default(str):
-    """Unlike the same name given on purpose, it may give way to counter."""
+    """Unlike the same name given on purpose, it gives way to the judge, or to counter."""
 
 
 _EXPERT = _Default("builtin.expert")
@@ -45,30 +52,90 @@ def advise(
     workers: int | None = None,
     model: str | PathLike[str] | None = None,
 ) -> Advice:
-    """Rank the legal moves by playing each out to the end of the game, over the same redrawn hidden tiles.
+    """Rank the legal moves by the judge that `review` uses, or by playing each out against a field that you name.
 
     Args:
         position: a Game, a Position, a mapping of its keys, or the path of a position file.
         field: how the opponents are taken to play: one strategy, or one for each, from your left.
-        me: how you are taken to play afterwards.
-        samples: games for each move. By default, as many as take about a second.
-        seed: fixes the samples. Without one, one is drawn and reported.
-        workers: threads to use; every core by default. It changes no result.
-        model: a file from `train`, for the evaluator's `opinion` of each move. By default a shipped one, if any suits.
+        me: how you are taken to play afterwards. If only one of these two is named, the other is `expert`.
+        samples: the most roll-outs of a move: 512 for the judge, and about a second's worth against a field.
+        seed: fixes the samples. The judge's is 0 by default; against a field, one is drawn and reported.
+        workers: threads to use against a field; every core by default. It changes no result.
+        model: a file from `train`, which the judge needs under a variant.
 
-    Under a variant that `expert` cannot play, `field` and `me` default to `counter`. The intervals cover sampling
-    error only.
+    With no model for the rules, `expert` plays the moves out, or `counter` where it cannot. The intervals cover
+    sampling error only.
     """
-    state, roster = state_of(position), Roster()
-    setup, view = state.setup, state.view()
-    opinions = _opinions(view, setup, model)
+    state, is_named = state_of(position), field is not _EXPERT or me is not _EXPERT
+    count = None if samples is None else whole_number("samples", samples, int(is_named), MAX_SAMPLES)
+    count_workers(workers, None)
+    if is_named:
+        judge = Judge(model, min(count or USUAL_SAMPLES, USUAL_SAMPLES))
+    else:
+        judge = Judge(model, USUAL_SAMPLES if count is None else min(count, MOST_SAMPLES), seed=read_seed(seed or 0))
+    verdict = _verdict_on(state, judge) if model is not None or judge.suits(state.setup) else None
+    if verdict and not is_named:
+        advice = _by_judge(state, verdict, judge.seed)
+    else:
+        advice = _against_field(state, field, me, count or None, seed, workers)
+        advice.note += "" if is_named else f" {_NO_MODEL}"
+    if verdict:
+        moves = map(Move, advice.table.colour, advice.table.position)
+        advice.table["opinion"] = [verdict.chances[list(state.view().moves).index(move)] for move in moves]
+    advice.note += _forgotten(state)
+    return advice
+
+
+def _verdict_on(state: State, judge: Judge) -> Verdict:
+    judge.prepare(state.setup)
+    stop = new_stop_flag()
+    return run_all([lambda: judge.verdict(state, stop=stop)], stop, inline=False)[0]
+
+
+def _forgotten(state: State) -> str:
+    view, setup = state.view(), state.setup
+    count = len(view.unseen) - view.tiles_left - (setup.bag_size - setup.players * setup.tiles_each)
+    return f" It was not told of {counted(count, 'played tile')}, so yours may be any of those too." if count else ""
+
+
+def _points_range(view: View, setup: Setup) -> tuple[int, int]:
+    """The least and the most that the mover can score in the rest of the round."""
+    most = min(setup.most_in_a_round, setup.most_in_a_dispute * (view.tiles_left + view.naming))
+    most = 2 * setup.most_in_a_round if "round_scores" in setup.house_rules else most
+    return -most if setup.has_house_scores else 0, most
+
+
+def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
+    view, rows = state.view(), []
+    for index in verdict.order:
+        points = Estimate(np.nan, np.nan, np.nan)
+        if verdict.rows:
+            scored = np.rint(verdict.rows[index][:, POINTS]).astype(int) - view.round_score(view.seat, view.round)
+            points = mean_interval(*_sums(scored), len(scored), *_points_range(view, state.setup))
+        gap = Estimate(0.0, 0.0, 0.0) if index == verdict.best else verdict.cost(index).scaled(-1).less(-0.0)
+        rows.append(
+            {"move": move_in_words(view, view.moves[index]), **view.moves[index]._asdict()}
+            | points.columns("points")
+            | verdict.chance(index).columns("win_chance")
+            | gap.columns("gap")
+            | {"method": verdict.method, "worse": verdict.is_worse(index)}
+        )
+    samples, why = max(map(len, verdict.rows), default=0), reason_for(view, verdict, None) if len(rows) > 1 else ""
+    return Advice(pd.DataFrame(rows), ["master"] * (view.players - 1), "master", samples, seed, _INFERS_NOTHING, why)
+
+
+def _against_field(
+    state: State, field: Field, me: StrategyLike, samples: int | None, seed: Count | None, workers: int | None
+) -> Advice:
+    """Each move is played to the end of the game, over the same redrawn hidden tiles."""
+    setup, view, roster = state.setup, state.view(), Roster()
     stands_in = (me is _EXPERT or field is _EXPERT) and not roster.add(_EXPERT).suits(setup)
     if stands_in:
         notice(_STAND_IN)
         me, field = "builtin.counter" if me is _EXPERT else me, "builtin.counter" if field is _EXPERT else field
     around = [able(player, setup) for player in (roster.add(me), *roster.field(field, setup.players))]
     moves, depth = list(view.moves), 1 + max(player.depth for player in around)
-    count = _usual_samples(view, setup, around) if samples is None else whole_number("samples", samples, 1, MAX_SAMPLES)
+    count = samples or _usual_samples(view, setup, around)
     number, stop = read_seed(seed), new_stop_flag()
     state = by_hand.with_stream(state, number)
     policies = [around[seat - view.seat].policy(setup) for seat in range(setup.players)]
@@ -82,29 +149,18 @@ def advise(
     outcomes = run_all(tasks, stop, any(player.interpreted for player in around), workers)
 
     order = sorted(range(len(moves)), key=lambda index: (-outcomes[index][1].sum(), outcomes[index][0].sum()))
-    most, rows = min(setup.most_in_a_round, setup.most_in_a_dispute * (view.tiles_left + view.naming)), []
-    most = 2 * setup.most_in_a_round if "round_scores" in setup.house_rules else most
-    least = -most if setup.has_house_scores else 0
+    rows = []
     for index in order:
         (points, shares), move = outcomes[index], moves[index]
         gaps = np.bincount(shares - outcomes[order[0]][1] + WIN, minlength=2 * WIN + 1).tolist()
         rows.append(
             {"move": move_in_words(view, move), **move._asdict()}
-            | mean_interval(*_sums(points), count, least, most).columns("points")
+            | mean_interval(*_sums(points), count, *_points_range(view, setup)).columns("points")
             | rate_interval(*_sums(shares), count, WIN).columns("win_chance")
             | (Estimate(0.0, 0.0, 0.0) if index == order[0] else difference_interval(gaps)).columns("gap")
-            | ({"opinion": opinions[move]} if opinions else {})
         )
     note = (f"{_STAND_IN} " if stands_in else "") + Advice.note
     return Advice(pd.DataFrame(rows), [player.label for player in around[1:]], around[0].label, count, number, note)
-
-
-def _opinions(view: View, setup: Setup, file: str | PathLike[str] | None) -> dict[Move, float]:
-    """Each move's chance of the game at a table of masters, if a model suits."""
-    judge = Judge(file)
-    if file is None and not judge.suits(setup):
-        return {}
-    return dict(zip(view.moves, judge.interpreted_chances(view, setup).tolist(), strict=True))
 
 
 def _usual_samples(view: View, setup: Setup, players: list[Player]) -> int:

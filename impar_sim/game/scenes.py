@@ -79,11 +79,17 @@ def closing_scene(before: State, after: State, viewer: int | None = None) -> Sce
     return scene | dispute_of(dispute) | ending
 
 
-def scenes_of(states: list[State]) -> list[Scene]:
-    """One for each step of a game: each deal, play and naming."""
-    scenes = [scene_of(states[0])]
+def scenes_of(states: list[State], with_leads: bool = False) -> list[Scene]:
+    """One for each `step` of a game: each deal, play and naming.
+
+    `with_leads`, a finished dispute is followed by the empty table that the next leader faced, under the same step.
+    """
+    scenes = [scene_of(states[0]) | {"step": 0}]
     for before, after in itertools.pairwise(states):
-        scenes.append(closing_scene(before, after) or scene_of(after))
+        step = scenes[-1]["step"] + 1
+        scenes.append((closing_scene(before, after) or scene_of(after)) | {"step": step})
         if after is not states[-1] and after.rounds > before.rounds:
-            scenes.append(scene_of(after))
+            scenes.append(scene_of(after) | {"step": step + 1})
+        elif after is not states[-1] and with_leads and scenes[-1]["closed"]:
+            scenes.append(scene_of(after) | {"step": step})
     return scenes

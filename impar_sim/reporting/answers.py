@@ -32,7 +32,13 @@ _MOVES: Columns = {
     "win_chance": RATE,
     "gap": DIFFERENCE,
     "clearly_worse": YES_NO,
-    "opinion": RATE,
+}
+_METHODS = {
+    "exact": "The rest of the round was worked out in full, with each player making their own best move and knowing "
+    "what you know. The points are from games in which all go on as master.",
+    "roll-outs": "From up to {games} for each move (seed {seed}), to the end of the round, in which all go on as "
+    "master. The intervals allow for picking the best of several.",
+    "evaluator": "This is the evaluator's glance alone, if all go on as master. The intervals are its measured error.",
 }
 
 
@@ -70,7 +76,15 @@ def check_in_words(check: Check) -> list[str | Sheet]:
 
 def advice_in_words(advice: Advice) -> list[str | Sheet]:
     table = advice.table
-    worse = [sign_of(gap, among=len(table) - 1) < 0 for gap in estimates(table[1:], "gap")]
+    if "method" in table:
+        worse = table.worse[1:].tolist()
+        assumed = _METHODS[table.method[0]].format(games=counted(advice.samples, "game"), seed=advice.seed)
+    else:
+        worse = [sign_of(gap, among=len(table) - 1) < 0 for gap in estimates(table[1:], "gap")]
+        assumed = (
+            f"From {counted(advice.samples, 'game')} for each move (seed {advice.seed}), in which the opponents play "
+            f"as {company(advice.field, ())} and you go on as {advice.me}."
+        )
     close = [move for move, clear in zip(table.move[1:], worse, strict=True) if not clear]
     if len(table) == 1:
         verdict = f"Your only move: {table.move[0]}."
@@ -78,9 +92,4 @@ def advice_in_words(advice: Advice) -> list[str | Sheet]:
         verdict = f"Best: {table.move[0]}." + (f" It is not shown to be better than: {listed(close)}." if close else "")
         table = table.assign(clearly_worse=[None, *worse])
     caption = "Moves, best first (points: yours in the rest of this round; gap: win chance less the best move's)"
-    assumed = (
-        f"From {counted(advice.samples, 'game')} for each move (seed {advice.seed}), in which the opponents play as "
-        f"{company(advice.field, ())} and you go on as {advice.me}. {advice.note}"
-    )
-    assumed += " The opinion is the evaluator's, of your chance if all go on as master." if "opinion" in table else ""
-    return [verdict, sheet_of(Captioned(caption, table, _MOVES)), assumed]
+    return [f"{verdict} {advice.why}".strip(), sheet_of(Captioned(caption, table, _MOVES)), f"{assumed} {advice.note}"]

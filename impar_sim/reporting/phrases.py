@@ -22,7 +22,7 @@ def estimates(table: pd.DataFrame, name: str = "win_rate") -> list[Estimate]:
 
 def decimals_for(width: float) -> int:
     """Enough to tell an interval's ends apart, and no more."""
-    return 1 if not width > 0 else min(4, max(1, math.ceil(-math.log10(width / 5))))
+    return 1 if not width > 1e-5 else min(4, max(1, math.ceil(-math.log10(width / 5))))
 
 
 def percent(rate: Estimate) -> str:

@@ -87,6 +87,6 @@ def as_page(game: RecordedGame, seat: int | None, language: str = "en") -> str:
     return render("replay.html", title=title, game=story_of(game) | {"viewer": seat}, language=language)
 
 
-def story_of(game: RecordedGame) -> dict[str, Any]:
+def story_of(game: RecordedGame, with_leads: bool = False) -> dict[str, Any]:
     """What a page needs to step through a game."""
-    return {"names": _names_in(game), "scenes": scenes_of(list(states_of(game.end)))}
+    return {"names": _names_in(game), "scenes": scenes_of(list(states_of(game.end)), with_leads)}

@@ -22,7 +22,10 @@ class Decision:
 
 @dataclass(repr=False, eq=False)
 class Advice(Presentable):
-    """`table` ranks the legal moves, best first. `samples` is for each move, and `field` runs from your left."""
+    """`table` ranks the legal moves, best first. `samples` is the most for a move, and `field` runs from your left.
+
+    The judge's advice also has `why`, and the columns `method` and `worse`.
+    """
 
     table: pd.DataFrame
     field: list[str]
@@ -30,6 +33,7 @@ class Advice(Presentable):
     samples: int
     seed: int
     note: str = "The intervals cover sampling error only, not the chance that your opponents play differently."
+    why: str = ""
 
     @property
     def move(self) -> Move:
@@ -38,7 +42,7 @@ class Advice(Presentable):
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `--format json` prints it."""
-        return {"format": PLAIN_FORMAT, **vars(self), "table": self.table.to_dict("records")}
+        return {"format": PLAIN_FORMAT, **vars(self), "table": rows_of(self.table)}
 
 
 @dataclass(repr=False, eq=False)

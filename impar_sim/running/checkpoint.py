@@ -94,7 +94,8 @@ def _tally_from(stored: dict[str, Any]) -> Tally:
     names = {key: name for name, key in _STORED_AS.items()}
     fields = {names.get(key, key): value for key, value in stored.items() if key != "picks"}
     fields["seats"] = [zlib.decompress(base64.b64decode(each)) for each in fields.get("seats", ())]
-    return Tally(**fields, picks=list(map(pick_from, stored.get("picks", ()))))
+    # Release 2's picks have no group. Its reviews are never gone on from, since their key covers the judge's code.
+    return Tally(**fields, picks=[pick_from(each) for each in stored.get("picks", ()) if "group" in each])
 
 
 def _digest(matchups: object) -> str:

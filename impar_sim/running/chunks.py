@@ -13,6 +13,7 @@ from impar_sim.authoring.player import Player
 from impar_sim.authoring.rule import rulers_of, rules_of
 from impar_sim.engine.driver.history import History, by_game
 from impar_sim.engine.driver.state import State
+from impar_sim.engine.driver.substituting import Substitution, substitute
 from impar_sim.engine.driver.table import LANES, Failure, Table, flags_of, prepare_kernels
 from impar_sim.engine.external import scheduler
 from impar_sim.engine.external.slots import ScheduledTable
@@ -41,6 +42,9 @@ def prepare(matchup: Matchup, *hooks: Kernel) -> None:
     kernels += [collect_statistics] if "statistics" in matchup.collect else []
     kernels += [recombine] if matchup.recombine else []
     kernels += [History.kernel] if matchup.rival or matchup.reader or "seats" in matchup.collect else []
+    if matchup.substitute:
+        kernels.append(substitute)
+        matchup.substitute.player.policy(matchup.setup)
     for each in (matchup, matchup.of_rival) if matchup.rival else (matchup,):
         for player in each.entries:
             player.policy(each.setup)
@@ -130,6 +134,10 @@ def play_chunk(matchup: Matchup, start: int, stop: int, stop_flag: np.ndarray | 
             hooks.append((recombine, request.address))
         with blaming(own, own.entries):
             table = set_table(own, own.entries, stop_flag)
+            if own.substitute:
+                situations = sum(1 << each for each in own.substitute.situations)
+                substitution = Packed(Substitution(own.substitute.player.policy(own.setup), situations))
+                table.set_decision_hook(substitute, substitution.address)
             sums = table.play(_stepped(matchup, deals), hooks, games if matchup.examiner else None)
         for number, state in sorted(games.items()):
             played[number // matchup.rotations - start].append(FinishedGame(number, state, own is not matchup))

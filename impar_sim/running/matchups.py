@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations, zip_longest
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.rules import Rules, fingerprints_in
 from impar_sim.engine.setups import Setup
 from impar_sim.own_code import deciding_code
-from impar_sim.running.picks import MOST_PICKS, Pick
+from impar_sim.running.picks import Pick, spread
 
 _DEALS_FOR_EACH_ORDER = 8  # in a block, on average: more would cut the variance by only a tenth
 
@@ -35,7 +35,7 @@ class Examiner(Protocol):
     def prepare(self, setup: Setup) -> None: ...
 
     def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
-        """For each deal its games, then any rival's. It gives `moments` and `picks`."""
+        """For each deal its games, then any rival's. It gives `moments`, `picks` and `rows`."""
 
 
 class Reader(Protocol):
@@ -49,6 +49,13 @@ class Reader(Protocol):
 
     def check(self, so_far: Tally) -> None:
         """Refuse to go on, if the tally has grown too large."""
+
+
+class Substitute(NamedTuple):
+    """A player who makes the first entry's decisions in some situations, which are indexes into SITUATIONS."""
+
+    player: Player
+    situations: tuple[int, ...]
 
 
 class FinishedGame(NamedTuple):
@@ -80,6 +87,7 @@ class Matchup:
     examiner: Examiner | None = None
     reader: Reader | None = None
     recombine: bool = False
+    substitute: Substitute | None = None  # not in a rival's games
 
     @functools.cached_property
     def setup(self) -> Setup:
@@ -89,7 +97,8 @@ class Matchup:
     def of_rival(self) -> Matchup:
         """The rival's own games."""
         assert self.rival is not None
-        return replace(self, entries=(self.rival, *self.entries[1:]), rules=self.rival_rules or self.rules)
+        entries = (self.rival, *self.entries[1:])
+        return replace(self, entries=entries, rules=self.rival_rules or self.rules, substitute=None)
 
     @property
     def rotations(self) -> int:
@@ -140,7 +149,8 @@ class Matchup:
         rules = [(each, fingerprints_in(each)) for each in (self.rules, self.rival_rules) if each]
         identity = deciding_code(), who, rules, self.seed, self.stream, self.start, sorted(self.collect)
         asked = self.recombine, [each.key for each in (self.examiner, self.reader) if each]
-        return hashlib.sha256(repr((identity, asked)).encode()).hexdigest()[:24]
+        substitute = self.substitute and (self.substitute.player.fingerprint, self.substitute.situations)
+        return hashlib.sha256(repr((identity, asked, substitute)).encode()).hexdigest()[:24]
 
 
 def entries_of(lineup: Sequence[Player]) -> tuple[tuple[Player, ...], tuple[int, ...]]:
@@ -163,7 +173,8 @@ class Tally:
     engine/simulator/tallying.py reads `sums`, and game_hooks.py beside it `statistics`.
     With a rival, `rival_sums` is its `sums`, and `differences` counts the deals by the first entry's shares less the
     rival's, from the lowest.
-    An examiner adds `moments`, which analysis/moments.py reads, and `picks`, of which the least few are kept.
+    An examiner adds `moments`, which analysis/moments.py reads, `picks`, of which a few are kept, and
+    `rows`, of which all are.
     `ranges` has the lowest and the highest that a reader has seen of each measure.
     Recombining adds `blocks`, which blocks.py lays out.
     """
@@ -177,6 +188,7 @@ class Tally:
     seats: list[bytes] = field(default_factory=list)
     moments: dict[str, list[int]] = field(default_factory=dict)
     picks: list[Pick] = field(default_factory=list)
+    rows: list[Sequence[Any]] = field(default_factory=list)
     ranges: dict[str, list[float]] = field(default_factory=dict)
 
     def __add__(self, later: Tally) -> Tally:
@@ -187,11 +199,17 @@ class Tally:
         moments = self.moments | {
             name: _added(self.moments.get(name, []), sums) for name, sums in later.moments.items()
         }
-        picks = sorted(self.picks + later.picks)[:MOST_PICKS]
         both = {name: [*self.ranges.get(name, ()), *ends] for name, ends in later.ranges.items()}
         ranges = self.ranges | {name: [min(ends), max(ends)] for name, ends in both.items()}
-        seats = self.seats + later.seats
-        return Tally(self.deals + later.deals, **added, seats=seats, moments=moments, picks=picks, ranges=ranges)
+        return Tally(
+            self.deals + later.deals,
+            **added,
+            seats=self.seats + later.seats,
+            moments=moments,
+            picks=spread(self.picks + later.picks),
+            rows=self.rows + later.rows,
+            ranges=ranges,
+        )
 
 
 def _added(one: list[int], other: list[int]) -> list[int]:

@@ -1,11 +1,9 @@
 """The choices that an examiner picks out of the games it looks at, and their form in a checkpoint."""
 
 import base64
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.rules import stored_options, stored_rules
@@ -23,17 +21,27 @@ class Subject(NamedTuple):
     seats: Mapping[int, str]
     unjudged: Sequence[int] = ()  # the steps that rest on a naming which nobody wrote down
     file: str = ""  # where it came from, if games from several files could share its number
+    deal: int = 0
 
 
-@dataclass(order=True)
-class Pick:
-    """A real choice. They sort from the costliest."""
+class Pick(NamedTuple):
+    """A real choice."""
 
     negated_cost: float
+    deal: int
     game: int
-    index: int  # of its step
-    step: np.ndarray = field(compare=False)
-    subject: Subject = field(compare=False)
+    step: int
+    group: int
+    subject: Subject
+
+
+def spread(picks: Iterable[Pick]) -> list[Pick]:
+    """The costliest of each group, then the second of each, and so on. Spreading parts first changes nothing."""
+    ranked, counts = [], Counter[int]()
+    for pick in sorted(picks, key=lambda pick: (pick.negated_cost, pick.deal, pick.game, pick.step)):
+        ranked.append((counts[pick.group], pick))
+        counts[pick.group] += 1
+    return [pick for _, pick in sorted(ranked, key=lambda each: each[0])[:MOST_PICKS]]
 
 
 def stored_pick(pick: Pick) -> dict[str, Any]:
@@ -43,7 +51,7 @@ def stored_pick(pick: Pick) -> dict[str, Any]:
         "state": [state.setup.players, stored_options(state.setup.rules), *memory],
         "seats": list(pick.subject.seats.items()),
     }
-    return vars(pick) | {"step": pick.step.tolist(), "subject": subject}
+    return pick._asdict() | {"subject": subject}
 
 
 def pick_from(stored: dict[str, Any]) -> Pick:
@@ -51,4 +59,4 @@ def pick_from(stored: dict[str, Any]) -> Pick:
     players, rules, *memory = subject["state"]
     state = State(Setup(players, stored_rules(rules)), *map(base64.b64decode, memory))
     subject = Subject(**subject | {"state": state, "seats": dict(subject["seats"])})
-    return Pick(stored["negated_cost"], stored["game"], stored["index"], np.array(stored["step"], np.float32), subject)
+    return Pick(**stored)._replace(subject=subject)

@@ -4,8 +4,10 @@ import contextlib
 import io
 import sys
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class Bar:
@@ -27,13 +29,13 @@ class Bar:
                 progress.TextColumn("{task.description}", markup=False),
                 progress.BarColumn(),
                 progress.TaskProgressColumn(),
-                progress.TextColumn("{task.completed:,.0f} games"),
+                progress.TextColumn("{task.completed:,.0f} {task.fields[unit]}"),
                 progress.TimeRemainingColumn(elapsed_when_finished=True),
                 console=console,
                 redirect_stdout=False,
                 refresh_per_second=4,
             )
-            self._task = self._progress.add_task("playing", total=games)
+            self._task = self._progress.add_task("playing", total=games, unit="games", visible=games > 0)
 
     def start(self) -> None:
         if self._cell:
@@ -44,7 +46,23 @@ class Bar:
     def advance(self, games: int) -> None:
         self.played += games
         if self._progress:
-            self._progress.update(self._task, completed=self.played, total=max(self._games, self.played))
+            total = max(self._games, self.played)
+            self._progress.update(self._task, completed=self.played, total=total, visible=total > 0)
+        self._refresh()
+
+    def counting(self, items: Iterable[T], name: str, total: int, unit: str) -> Iterator[T]:
+        """A second bar, for as long as these last."""
+        if not self._progress:
+            yield from items
+            return
+        task = self._progress.add_task(name, total=total, unit=unit)
+        for item in items:
+            self._progress.advance(task)
+            self._refresh()
+            yield item
+        self._progress.remove_task(task)
+
+    def _refresh(self) -> None:
         if self._cell and self._cell.due:
             self._cell.show(self._progress)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
-from impar_sim.ai.analysis.judge import Judge, ModelLike
+from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge, ModelLike
 from impar_sim.authoring import registry
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.player import Player
@@ -34,7 +34,7 @@ class Bots:
         chosen = list(map(resolve, given))
         for cheater in (each for each in chosen if each._cheats):
             raise InputError(f"{cheater} sees its own tiles, so it cannot sit at this table; use search")
-        self.given, self._judges = list(map(str, chosen)), [Judge(model), Judge()]
+        self.given, self._judges = list(map(str, chosen)), [Judge(each, USUAL_SAMPLES) for each in (model, None)]
         levels = [resolve(f"builtin.{name}") for name in LEVELS]
         self.levels, self._strategies = list(map(str, levels)), {str(each): each for each in [*chosen, *levels]}
         for name in registry.names():

@@ -1,16 +1,15 @@
 """What the tutor says. All of it comes from what the person knows."""
 
+import functools
 from typing import Any
 
-from impar_sim.ai.analysis.judge import Judge, grade_of
-from impar_sim.ai.analysis.reasons import move_in_words
-from impar_sim.ai.analysis.tables import ranked_moves
+from impar_sim.ai.analysis.choices import ranked_moves
+from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.analysis.reasons import move_in_words, reason_for
+from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
-
-_EQUAL = 0.0005  # a cost that rounds to 0.0 wins in 100
-_ALL_EQUAL = {"en": "These are all as good.", "pt": "Estas são todas igualmente boas."}
 
 
 def odds_in(view: View) -> list[dict[str, Any]]:
@@ -26,20 +25,29 @@ def odds_in(view: View) -> list[dict[str, Any]]:
     ]
 
 
+@functools.lru_cache(8)
+def verdict_on(judge: Judge, state: State, move: Move | None = None) -> Verdict:
+    """It is remembered, since the page is told of a warning until the person's next choice."""
+    return judge.verdict(state, None if move is None else list(state.view().moves).index(move))
+
+
 def hint_for(judge: Judge, state: State, language: str) -> dict[str, Any]:
-    """`marked` are the best move and its equals, and `why` sets the best beside the next of the others."""
-    view, ranking = state.view(), judge.ranking(state)
-    marked = [view.moves[index] for index in ranking.order if ranking.costs[index] < _EQUAL]
-    others = [view.moves[index] for index in ranking.order[len(marked) :]]
-    why = ranking.reason(view, others[0], language) if others else _ALL_EQUAL[language]
-    return {"moves": ranked_moves(view, ranking, language), "marked": marked, "why": why}
+    """`marked` is the best move, and `why` sets it beside the best of those that are shown to be worse."""
+    view, verdict = state.view(), verdict_on(judge, state)
+    marked, why = [view.moves[verdict.best]], reason_for(view, verdict, None, language)
+    return {"moves": ranked_moves(view, verdict, language), "marked": marked, "why": why}
 
 
 def warning_for(judge: Judge, state: State, move: Move, language: str) -> dict[str, Any] | None:
-    """If the move was a mistake."""
-    view, ranking = state.view(), judge.ranking(state)
-    cost, best = float(ranking.costs[list(view.moves).index(move)]), view.moves[ranking.best]
-    if not (grade := grade_of(cost, state.setup)):
+    """If the move is shown to be a mistake. The review of the game will say the same."""
+    view, verdict = state.view(), verdict_on(judge, state, move)
+    made = list(view.moves).index(move)
+    if not (grade := verdict.grade(made)):
         return None
-    words = {"move": move_in_words(view, move, language), "best": move_in_words(view, best, language)}
-    return words | {"cost": cost, "grade": grade, "why": ranking.reason(view, move, language)}
+    words = {
+        "move": move_in_words(view, move, language),
+        "best": move_in_words(view, view.moves[verdict.best], language),
+    }
+    return (
+        words | verdict.cost(made).columns("cost") | {"grade": grade, "why": reason_for(view, verdict, made, language)}
+    )

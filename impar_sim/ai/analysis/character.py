@@ -9,7 +9,7 @@ import numpy as np
 
 from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.analysis.luck import outcome_of
-from impar_sim.ai.analysis.steps import CHANCES, FORCED, KIND
+from impar_sim.ai.analysis.steps import CHANCES, CHOICE, KIND
 from impar_sim.analysis.intervals import LEVEL, Estimate, wilson
 from impar_sim.analysis.moments import mean_in, moments_of
 from impar_sim.analysis.tables import Row
@@ -56,8 +56,8 @@ class Character:
     def _row(self, state: State) -> list[float]:
         key, wins, players = 0, outcome_of(state)[:, 0], state.setup.players
         if self.judge:
-            steps = self.judge.steps(state, state.rounds, ())
-            chances = steps[steps[:, KIND] < FORCED, CHANCES:]
+            steps = self.judge.steps(state, state.rounds)
+            chances = steps[steps[:, KIND] == CHOICE, CHANCES:]
             key = (np.nanmax(chances, axis=1) - np.nanmin(chances, axis=1) >= MATTERS).sum()
             wins = wins - self.judge.true_luck(state)[:, 0]
         return [state.real_choices / players, key / players, *_story(state), *wins]

@@ -1,82 +1,56 @@
-"""The evaluator's judgement of a decision or a game, as Python asks for it."""
+"""The one judge of moves, for `review`, `advise`, the tutor and its drills, and the evaluator's view of a game."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Collection
 from os import PathLike
-from typing import NamedTuple
 
 import numpy as np
 
 from impar_sim.ai.analysis import steps as layout
-from impar_sim.ai.analysis.reasons import reason_for_best
-from impar_sim.ai.analysis.steps import BEST, CHANCES, DEAL, FORCED, KIND, MADE, MOVER
-from impar_sim.ai.evaluator import context_for, put_chances
+from impar_sim.ai.analysis.effort import rolled_out
+from impar_sim.ai.analysis.steps import CHANCES, KIND
+from impar_sim.ai.analysis.trials import Trial, search
+from impar_sim.ai.analysis.verdicts import Glanced, Solved, Verdict
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import OUTPUTS, POINTS
-from impar_sim.ai.players import move_analyser
+from impar_sim.ai.search.choice import WORK_A_THINK
 from impar_sim.authoring.packages import digest_of
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import by_hand, stepping
 from impar_sim.engine.driver.state import State
-from impar_sim.engine.driver.table import Table, flags_of
-from impar_sim.engine.information.view import View
+from impar_sim.engine.driver.table import flags_of
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.tiles import Move
-from impar_sim.errors import RunError
 from impar_sim.inputs import Count, whole_number
 from impar_sim.native.requests import Packed
 
 ModelLike = str | PathLike[str] | Model | None
-# The least cost of each grade. docs/review.md measures the evaluator's error, which the first is set to clear.
-GRADES = {"shuffled": (0.04, 0.08, 0.16), "sorted": (0.08, 0.16, 0.32)}
-GRADE_NAMES = ("", "inaccuracy", "mistake", "blunder")
+USUAL_SAMPLES, MOST_SAMPLES = 512, 20_000
+# The solver's work for each sample. With two players it finds the truth. With more, it is only one guess at how they go
+# on, and a long line of perfect play is a poor one.
+_WORK_FOR_TWO, _WORK_FOR_MORE = 600.0, 10.0
+_SAMPLES_FOR_FACTS = 128  # of each move that was worked out in full, to find a reason in
 _UNUSED = np.zeros((0, 0), np.float32)
 
 
-def grade_of(cost: float, setup: Setup) -> str:
-    return GRADE_NAMES[sum(cost >= least for least in GRADES[setup.rules.rack_order])]
-
-
-class Ranking(NamedTuple):
-    """Of one decision. `best` is an index into its moves, and `chances` has the chance of the game after each."""
-
-    best: int
-    chances: np.ndarray
-
-    @property
-    def costs(self) -> np.ndarray:
-        """A move can have a higher chance than the best, since master also counts points. Such a move costs 0."""
-        return np.maximum(self.chances[self.best] - self.chances, 0)
-
-    @property
-    def order(self) -> list[int]:
-        """The indexes of the moves, the best first and then by cost."""
-        costs = self.costs
-        return sorted(range(len(costs)), key=lambda index: (index != self.best, costs[index]))
-
-    def reason(self, view: View, made: Move | None, language: str = "en") -> str:
-        return reason_for_best(view, [view.moves[index] for index in self.order], made, language)
-
-
-def costs_of(steps: np.ndarray) -> np.ndarray:
-    """What the move that was made gave up, at each step."""
-    best, made = (steps[np.arange(len(steps)), CHANCES + steps[:, each].astype(int)] for each in (BEST, MADE))
-    return np.fmax(best.astype(float) - made, 0)
-
-
 class Judge:
-    """A model, and how far to look with it. steps.py lays out the steps and lines that it gives."""
+    """A model, and how hard to look with it.
 
-    def __init__(self, model: ModelLike = None, think: Count = 0) -> None:
+    `samples` is the most roll-outs for a move, and at 0 the evaluator judges alone. `think` gives the solver at least
+    as much work as it gives master's. steps.py lays out the steps and lines.
+    """
+
+    def __init__(self, model: ModelLike = None, samples: Count = 0, think: Count = 0, seed: int = 0) -> None:
         self.model = SHIPPED if model is None else SHIPPED.replaced_by(model)
-        self.think = whole_number("think", think, 0, 10**6)
-        self.key = digest_of((self.model.digest, self.think))[:16]
+        self.samples = whole_number("samples", samples, 0, MOST_SAMPLES)
+        self.think, self.seed = whole_number("think", think, 0, 10**6), seed
+        self.key = digest_of((self.model.digest, self.samples, self.think, seed))[:16]
         self._weights: dict[Setup, np.ndarray] = {}
 
-    def __reduce__(self) -> tuple[type, tuple[Model, int]]:
-        return Judge, (self.model, self.think)
+    def __reduce__(self) -> tuple[type, tuple[Model, int, int, int]]:
+        return Judge, (self.model, self.samples, self.think, self.seed)
+
+    @property
+    def searches(self) -> bool:
+        return bool(self.samples or self.think)
 
     def suits(self, setup: Setup) -> bool:
         return self.model.weights_for(setup) is not None
@@ -87,10 +61,6 @@ class Judge:
             self._weights[setup] = np.asarray(self.model.weights_for(setup))
         return self._weights[setup]
 
-    @functools.cached_property
-    def _analyser(self) -> Player:
-        return Player(move_analyser.with_params(model=self.model, think=self.think))
-
     def prepare(self, setup: Setup) -> None:
         """Refuse a game that the model does not suit, and compile or load what is needed."""
         self.weights_for(setup)
@@ -98,65 +68,55 @@ class Judge:
         self.model.prepare(flags)
         for each in (layout.answer, stepping.step):
             each.address(flags)
-        if self.think:
-            self._analyser.policy(setup)
+        if self.searches:
+            search.address(flags)
 
-    def _ask(
-        self,
-        state: State,
-        question: int,
-        steps: np.ndarray = _UNUSED,
-        out: np.ndarray = _UNUSED,
-        rounds: int = 0,
-        seat: int = 0,
-    ) -> None:
-        request = Packed(layout.Request(self.weights_for(state.setup), steps, out, rounds, seat))
-        table = by_hand.table_with(state)
-        self.model.prepare(table.flags)
-        if not table.run(layout.answer, request.address, question):
-            raise RunError("the evaluator could not follow this game; please report it")
+    def verdict(self, state: State, made: int | None = None, stop: np.ndarray | None = None) -> Verdict:
+        """From what the player to move knows. Given the index of a move, the effort goes to judging that one."""
+        glance = self.glance(state)
+        if not self.searches:
+            return glance
+        trial = Trial(state, self.weights_for(state.setup), self.seed, stop)
+        work = self.samples * (_WORK_FOR_TWO if state.setup.players == 2 else _WORK_FOR_MORE)
+        if (chances := trial.solved(max(work, self.think * WORK_A_THINK))) is not None:
+            for move in range(len(chances)):
+                trial.roll_out(move, _SAMPLES_FOR_FACTS)
+            return Solved(chances, glance, trial.rows)
+        return rolled_out(trial, self.samples, made) if self.samples else glance
 
-    def ranking(self, state: State, stop: np.ndarray | None = None) -> Ranking:
-        """From what the player to move knows."""
-        moves = list(state.view().moves)
-        if self.think:
-            table = Table(state.setup, stop=stop)
-            table.load(state)
-            best, chances = table.decide(self._analyser.policy(state.setup))
-            return Ranking(moves.index(best), np.array(chances, np.float32))
-        steps = np.zeros((1, layout.STEP), np.float32)
+    def glance(self, state: State) -> Glanced:
+        steps, view = np.zeros((1, layout.STEP), np.float32), state.view()
         self._ask(state, layout.RANK, steps=steps)
-        return Ranking(int(steps[0, BEST]), steps[0, CHANCES:][: len(moves)])
+        return glance_at(steps[0, CHANCES:][: len(view.moves)].tolist(), view.round, state.setup)
 
-    def interpreted_chances(self, view: View, setup: Setup) -> np.ndarray:
-        """A ranking's chances, in plain Python. For one decision, that is quicker than compiling."""
-        chances = np.zeros(len(view.moves))
-        put_chances(context_for(view, self.weights_for(setup), among_equals=True), view.lookahead, chances)
-        return chances
-
-    def steps(self, state: State, rounds: int, seats: Collection[int], stop: np.ndarray | None = None) -> np.ndarray:
-        """Of a game's first rounds. A move that was not on offer has NaN. Only `seats`' choices get more thought."""
+    def steps(self, state: State, rounds: int) -> np.ndarray:
+        """Of a game's first rounds, by the evaluator. A move that was not on offer has NaN."""
         steps = np.zeros((state.setup.most_moves + rounds, layout.STEP), np.float32)
         steps[:, KIND] = steps[:, CHANCES:] = np.nan
         self._ask(state, layout.LIST_STEPS, steps=steps, rounds=rounds)
-        steps = steps[~np.isnan(steps[:, KIND])]
-        if self.think:
-            from impar_sim.game.referee import states_of
+        return steps[~np.isnan(steps[:, KIND])]
 
-            for index, before in zip(np.flatnonzero(steps[:, KIND] != DEAL), states_of(state), strict=False):
-                if steps[index, KIND] != FORCED and steps[index, MOVER] in seats:
-                    steps[index, BEST], chances = self.ranking(before, stop)
-                    steps[index, CHANCES:][: len(chances)] = chances
-        return steps
-
-    def lines(self, state: State, steps: np.ndarray, seat: int) -> np.ndarray:
-        """A seat's line for each step, from what it knew."""
-        lines = np.zeros((len(steps), layout.LINE), np.float32)
-        self._ask(state, layout.FOLLOW_SEAT, steps=steps, out=lines, rounds=int(steps[-1, layout.ROUND]) + 1, seat=seat)
-        return lines.astype(float)
+    def lines(self, state: State, steps: np.ndarray) -> np.ndarray:
+        """[step, line, seat], as a spectator sees them."""
+        lines = np.zeros((len(steps), layout.LINES * OUTPUTS), np.float32)
+        self._ask(state, layout.FOLLOW, steps=steps, out=lines, rounds=int(steps[-1, layout.ROUND]) + 1)
+        return lines.reshape(len(steps), layout.LINES, OUTPUTS)[:, :, : state.setup.players].astype(float)
 
     def true_luck(self, state: State) -> np.ndarray:
         """[seat, 2]: the luck in its share of the win and in its points. Its expectation is 0 for any model."""
         luck = np.zeros((1, OUTPUTS), np.float32)
         self._ask(state, layout.SUM_LUCK, out=luck, rounds=state.rounds)
         return luck.reshape(2, POINTS).T[: state.setup.players].astype(float)
+
+    def _ask(
+        self, state: State, question: int, steps: np.ndarray = _UNUSED, out: np.ndarray = _UNUSED, rounds: int = 0
+    ) -> None:
+        request = Packed(layout.Request(self.weights_for(state.setup), steps, out, rounds))
+        table = by_hand.table_with(state)
+        self.model.prepare(table.flags)
+        table.require(layout.answer, request.address, question)
+
+
+def glance_at(chances: list[float], round_: int, setup: Setup) -> Glanced:
+    """With a target, any round may be the last."""
+    return Glanced(chances, setup.rules.rack_order, round_ == setup.rules.rounds - 1 or bool(setup.rules.target))

@@ -1,17 +1,20 @@
-"""Moves in words, and one line of facts on why one is better than another. Each is in English and in Portuguese.
+"""Moves in words, and one sentence on why one is better than another. Each is in English and in Portuguese."""
 
-The facts come from the view, and not from the evaluator. A chance of taking the dispute is exact if the later players
-choose at random.
-"""
-
-from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
+from impar_sim.ai.analysis.facts import (
+    LEAST_POINTS,
+    Fact,
+    HurtsRival,
+    SavesLater,
+    SavesNow,
+    forecast_fact,
+    rolled_out_fact,
+)
+from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move, colour_name
-from impar_sim.native.jit import compiled
 
 LANGUAGES = ("en", "pt")
 _PHRASES = {
@@ -23,125 +26,141 @@ _PHRASES = {
     "takes": ("{0} takes this dispute {1}, for {2}", "{0} leva esta disputa {1}, por {2}"),
     "takes too": ("{0} does {1}, for {2}", "{0} leva {1}, por {2}"),
     "never": ("{0} never does", "{0} nunca leva"),
+    "gains": ("{0} scores {2} less than {1} in this dispute", "{0} marca {2} a menos que {1} nesta disputa"),
     "always": ("every time", "sempre"),
     "nearly always": ("nearly every time", "quase sempre"),
     "seldom": ("hardly ever", "quase nunca"),
     "time": ("1 time in {1}", "1 vez em {1}"),
     "times": ("{0} times in {1}", "{0} vezes em {1}"),
-    "point": ("1 point", "1 ponto"),
+    "point": ("{0} point", "{0} ponto"),
     "points": ("{0} points", "{0} pontos"),
-    "sheds": (
-        "{0} gets rid of a tile worth {1}; {2} of one worth {3}",
-        "{0} descarta uma peça que vale {1}; {2}, uma de {3}",
+    "trades": (
+        "{0} costs {2} more than {1} now, but saves about {3} later",
+        "{0} custa {2} a mais que {1} agora, mas poupa cerca de {3} depois",
     ),
-    "spends": ("{0} is worth {1}; {2} is worth {3}", "{0} vale {1}; {2} vale {3}"),
-    "about": ("about {0}", "cerca de {0}"),
-    "last": (
-        "{0} is the last of its colour, which frees you from following it",
-        "{0} é a última da cor, e livra você de segui-la",
+    "saves": (
+        "compared with {1}, {0} saves about {3} later in the round",
+        "em comparação com {1}, {0} poupa cerca de {3} no resto da rodada",
     ),
-    "after": (
-        "after {0} the next player {1}; after {2}, {3}",
-        "depois de {0}, o próximo jogador {1}; depois de {2}, {3}",
+    "would hold": (", because you would still hold the {0} {1}", ", porque você ainda teria o {1} {0}"),
+    "might hold": (", because you might still hold the {0} {1}", ", porque você ainda poderia ter o {1} {0}"),
+    "mostly": (", mostly on your {0} tiles", ", sobretudo quando você joga {0}"),
+    "hurts": (
+        "compared with {1}, {0} gives about {3} more to {2}, your main rival here",
+        "em comparação com {1}, {0} dá cerca de {3} a mais para {2}, seu maior rival aqui",
     ),
-    "must": ("must play {0}", "tem de jogar {0}"),
-    "free": ("may play any tile", "joga qualquer peça"),
-    "or": (" or ", " ou "),
+    "opponent": ("the other player", "o outro jogador"),
+    "left": ("the player on your left", "quem está à sua esquerda"),
+    "right": ("the player on your right", "quem está à sua direita"),
+    "across": ("the player opposite you", "quem está à sua frente"),
+    "places": ("the player {0} places to your left", "quem está {0} lugares à sua esquerda"),
+    "no fact": (
+        "{0} wins more often than {1}, but no simple fact explains it",
+        "{0} vence mais vezes que {1}, mas nenhum fato simples explica por quê",
+    ),
+    "equal": ("{0} and {1} are equally good", "tanto faz {0} ou {1}"),
+    "close": ("{0} and {1} are too close to tell apart", "não dá para dizer se {0} é melhor que {1}"),
+    "all equal": ("no move is shown to be better than another", "nenhuma jogada se mostrou melhor que as outras"),
 }
-CLEARLY = 0.05  # more points in the dispute
 
 
-@compiled
-def expected_forecast(view: View, move: Move) -> Forecast:
-    """The mean of `view.forecast` over the tiles that a move may turn up."""
-    if view.naming:
-        return view.forecast_naming(move.colour)
-    odds, chance, points = view.odds(move), 0.0, 0.0
-    for tile in odds.tiles:
-        ending = view.forecast(tile)
-        chance, points = chance + odds[tile.value] * ending.chance, points + odds[tile.value] * ending.points
-    return Forecast(chance, points)
+def _say(language: str, key: str, *parts: object) -> str:
+    return _PHRASES[key][LANGUAGES.index(language)].format(*parts)
 
 
-class _Facts(NamedTuple):
-    name: str
-    chance: float  # of taking the dispute
-    points: float  # expected from it
-    value: float  # of the tile, on average
-    certain: bool
-    next_values: list[int]  # that the next player could follow with
+def _tile_in_words(move: Move, among: int, form: str, language: str) -> str:
+    colour = colour_name(move.colour, language == "pt")
+    return colour if among == 1 else _say(language, form, colour, move.position + 1, among)
 
 
-class _Speaker:
-    def __init__(self, view: View, language: str) -> None:
-        self.view, self._language = view, LANGUAGES.index(language)
+def _among(view: View, move: Move) -> int:
+    return view.held(move.colour) if view.sorted_racks and not view.naming else 1
 
-    def say(self, key: str, *parts: object) -> str:
-        return _PHRASES[key][self._language].format(*parts)
 
-    def tile(self, move: Move, form: str) -> str:
-        view = self.view
-        colour = colour_name(move.colour, bool(self._language))
-        alone = view.naming or not view.sorted_racks or view.held(move.colour) == 1
-        return colour if alone else self.say(form, colour, move.position + 1, view.held(move.colour))
-
-    def number(self, value: float) -> str:
-        return f"{round(value, 1):g}".replace(".", ".,"[self._language])
-
-    def facts(self, move: Move) -> _Facts:
-        view, name = self.view, self.tile(move, "short nth")
-        later = view.tiles(view.seat_after(1)).of(view.colour_after(move))
-        values = [tile.value for tile in later]
-        if view.naming:
-            return _Facts(self.say("naming", name), *expected_forecast(view, move), 0.0, True, values)
-        odds = view.odds(move)
-        return _Facts(name, *expected_forecast(view, move), odds.mean, len(odds.tiles) == 1, values)
-
-    def taking(self, key: str, facts: _Facts) -> str:
-        if facts.chance == 0:
-            return self.say("never", facts.name)
-        times, among = Fraction(facts.chance).limit_denominator(10).as_integer_ratio()
-        extremes = {0: "seldom", among: "always" if facts.chance > 1 - 1e-9 else "nearly always"}
-        often = self.say(extremes.get(times, "time" if times == 1 else "times"), times, among)
-        points = self.number(facts.points / facts.chance)
-        return self.say(key, facts.name, often, self.say("point" if points == "1" else "points", points))
-
-    def worth(self, facts: _Facts) -> str:
-        return self.number(facts.value) if facts.certain else self.say("about", self.number(facts.value))
-
-    def next_options(self, facts: _Facts) -> str:
-        if not facts.next_values:
-            return self.say("free")
-        *others, last = map(str, facts.next_values)
-        return self.say("must", ", ".join(others) + self.say("or") * bool(others) + last)
-
-    def reason(self, better: Move, worse: Move) -> str:
-        view, good, bad = self.view, self.facts(better), self.facts(worse)
-        if bad.points > good.points + CLEARLY:
-            return f"{self.taking('takes', bad)}; {self.taking('takes too', good)}"
-        if good.value > bad.value + 0.5:
-            return self.say("sheds", good.name, self.worth(good), bad.name, self.worth(bad))
-        if good.chance > bad.chance + 0.2:  # a cheap dispute now, in place of a dear one later
-            return f"{self.taking('takes', good)}; {self.taking('takes too', bad)}"
-        if not view.naming and view.held(better.colour) == 1 < view.held(worse.colour):
-            return self.say("last", good.name)
-        if view.naming or (view.turn < view.players - 1 and good.next_values != bad.next_values):
-            return self.say("after", good.name, self.next_options(good), bad.name, self.next_options(bad))
-        return self.say("spends", good.name, self.worth(good), bad.name, self.worth(bad))
+def words_for(move: Move, among: int, naming: bool, language: str = "en") -> str:
+    """`among` is how many tiles of its colour the mover could choose from."""
+    return _say(language, "name" if naming else "play", _tile_in_words(move, among, "nth", language))
 
 
 def move_in_words(view: View, move: Move, language: str = "en") -> str:
-    speaker = _Speaker(view, language)
-    return speaker.say("name" if view.naming else "play", speaker.tile(move, "nth"))
+    return words_for(move, _among(view, move), view.naming, language)
 
 
-def reason_for(view: View, better: Move, worse: Move, language: str = "en") -> str:
-    """The first of a few kinds of fact that tells the two moves apart."""
-    sentence = _Speaker(view, language).reason(better, worse)
+class _Speaker:
+    """Of a better move and a worse one."""
+
+    def __init__(self, view: View, better: Move, worse: Move, language: str) -> None:
+        self._view, self._language = view, language
+        self._better, self._worse = self._name(better), self._name(worse)
+
+    def _say(self, key: str, *parts: object) -> str:
+        return _say(self._language, key, *parts)
+
+    def of_both(self, key: str, *parts: object) -> str:
+        return self._say(key, self._better, self._worse, *parts)
+
+    def _name(self, move: Move) -> str:
+        name = _tile_in_words(move, _among(self._view, move), "short nth", self._language)
+        return self._say("naming", name) if self._view.naming else name
+
+    def _points(self, points: float) -> str:
+        number = f"{round(points, 1):g}"
+        if self._language == "pt":
+            return self._say("point" if abs(float(number)) < 2 else "points", number.replace(".", ","))
+        return self._say("point" if number == "1" else "points", number)
+
+    def of_fact(self, fact: Fact | None) -> str:
+        match fact:
+            case SavesNow(better, worse) if worse.chance > 0 and better.points >= 0:
+                return f"{self._taking('takes', self._worse, worse)}; {self._taking('takes too', self._better, better)}"
+            case SavesNow(better, worse):  # under a house rule, a dispute may take points off
+                return self.of_both("gains", self._points(worse.points - better.points))
+            case SavesLater(costs, saves):
+                key = "trades" if costs >= LEAST_POINTS else "saves"
+                return self.of_both(key, self._points(costs), self._points(saves)) + self._because(fact)
+            case HurtsRival(places, points):
+                return self.of_both("hurts", self._rival(places), self._points(points))
+        return self.of_both("no fact")
+
+    def _taking(self, key: str, name: str, forecast: Forecast) -> str:
+        if forecast.chance == 0:
+            return self._say("never", name)
+        times, among = Fraction(forecast.chance).limit_denominator(10).as_integer_ratio()
+        extremes = {0: "seldom", among: "always" if forecast.chance > 1 - 1e-9 else "nearly always"}
+        often = self._say(extremes.get(times, "time" if times == 1 else "times"), times, among)
+        return self._say(key, name, often, self._points(forecast.points / forecast.chance))
+
+    def _because(self, fact: SavesLater) -> str:
+        in_portuguese = self._language == "pt"
+        if fact.tile:
+            key = "would hold" if self._view.lookahead.chance_held(fact.tile) == 1 else "might hold"
+            return self._say(key, colour_name(fact.tile.colour, in_portuguese), fact.tile.value)
+        return "" if fact.colour is None else self._say("mostly", colour_name(fact.colour, in_portuguese))
+
+    def _rival(self, places: int) -> str:
+        players = self._view.players
+        if players == 2:
+            return self._say("opponent")
+        return self._say({players / 2: "across", 1: "left", players - 1: "right"}.get(places, "places"), places)
+
+
+def fact_for(view: View, verdict: Verdict, worse: int) -> Fact | None:
+    """Why the best move beats another."""
+    better = view.moves[verdict.best]
+    if verdict.rows:
+        return rolled_out_fact(view, better, verdict.rows[verdict.best], verdict.rows[worse])
+    return forecast_fact(view, better, view.moves[worse])
+
+
+def reason_for(view: View, verdict: Verdict, made: int | None, language: str = "en") -> str:
+    """It sets the best move beside the one that was made, or else beside the best that is shown to be worse."""
+    other = next(filter(verdict.is_worse, verdict.order), None) if made in (None, verdict.best) else made
+    if other is None:
+        sentence = _say(language, "all equal")
+    else:
+        speaker = _Speaker(view, view.moves[verdict.best], view.moves[other], language)
+        if verdict.is_worse(other):
+            sentence = speaker.of_fact(fact_for(view, verdict, other))
+        else:
+            sentence = speaker.of_both("close" if verdict.margin(verdict.best, other) else "equal")
     return f"{sentence[0].upper()}{sentence[1:]}."
-
-
-def reason_for_best(view: View, ranked: Sequence[Move], made: Move | None, language: str = "en") -> str:
-    """Why the first of the ranked moves beats the one that was made, or else the second."""
-    best, second, *_ = ranked
-    return reason_for(view, best, second if made is None or made == best else made, language)

@@ -1,27 +1,19 @@
-"""The kernel that judges moves and whole games, in lane 0 of a table. docs/review.md explains the terms.
+"""The kernel that goes through a whole game with the evaluator, in lane 0 of a table. docs/review.md has the terms.
 
-A game is a list of *steps*: its deals, plays and namings.
+A game is a list of *steps*: its deals, plays and namings. A *spectator* sees every rack, but not its order.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from impar_sim.ai.evaluator import (
-    Values,
-    context_for,
-    forget_deal,
-    greedy_move,
-    no_values,
-    put_chances,
-    values_after,
-    values_of,
-)
-from impar_sim.ai.network import Context
+from impar_sim.ai.evaluator import Values, context_for, forget_deal, no_values, put_chances, values_after, values_of
+from impar_sim.ai.network import OUTPUTS, Context
 from impar_sim.engine.information import replay
 from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.information.replay import MadeMove
+from impar_sim.engine.information.situations import situation_of
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import MAX_TILES, NONE, Move
 from impar_sim.native.jit import compiled, inlined, never_inline
@@ -29,122 +21,120 @@ from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block
 from impar_sim.native.requests import FloatRows, Floats, reader
 from impar_sim.native.splitmix import draw
-from impar_sim.native.vectors import element, write
+from impar_sim.native.vectors import write
 
-# What the kernel can be asked: to rank the moves now; to list a game's steps, with the moves of each choice ranked;
-# to follow one seat's chance along those steps; or to sum every seat's luck by the true chances.
-RANK, LIST_STEPS, FOLLOW_SEAT, SUM_LUCK = range(4)
+# What the kernel can be asked: each move's chance now; a game's steps, with the chances of each choice's moves; every
+# seat's chance along those steps; or the sum of every seat's luck.
+RANK, LIST_STEPS, FOLLOW, SUM_LUCK = range(4)
 # The columns of a step. MADE and BEST are indexes into the moves, and CHANCES has one for each, as its mover saw them.
-KIND, ROUND, DISPUTE, MOVER, MADE, BEST, CHANCES = range(7)
+# Those two moves are also spelt out, each as its colour, its position and how many of the colour were held.
+KIND, SITUATION, ROUND, DISPUTE, TURN, MOVER, VALUE, MADE, BEST, MADE_MOVE = range(10)
+BEST_MOVE, CHANCES = MADE_MOVE + 3, MADE_MOVE + 6
 STEP = CHANCES + MAX_TILES
-LEADING, OFF_COLOUR, FOLLOWING, NAMING, FORCED, DEAL = range(6)  # its kinds
-# A seat's line for a step: its chance afterwards, its luck, and what it gained because the best move was not made.
-CHANCE, LUCK, GAIN, LINE = range(4)
+CHOICE, FORCED, DEAL = range(3)  # its kinds
+# A step's lines, each by seat: the chance afterwards, the luck, and what was gained because the best move was not made.
+CHANCE, LUCK, GAIN, LINES = range(4)
 DEALS_SAMPLED = 32
 
 
 class Request(NamedTuple):
     weights: Floats
-    steps: FloatRows  # which RANK and LIST_STEPS write, and FOLLOW_SEAT reads
-    out: FloatRows  # the lines of FOLLOW_SEAT, or one row of values for SUM_LUCK
+    steps: FloatRows  # which RANK and LIST_STEPS write, and FOLLOW reads
+    out: FloatRows  # the lines of FOLLOW, or one row of values for SUM_LUCK
     rounds: int
-    seat: int
 
 
 _request_at = reader(Request)
 
 
-@inlined
-def _index_of(ahead: Lookahead, move: Move) -> int:
-    for index, each in enumerate(ahead.moves):
-        if each == move:
-            return index
-    return NONE
-
-
 @compiled
-def _rank(context: Context, equals: Context, ahead: Lookahead, step: np.ndarray) -> None:
-    """The best move is the one that master makes. The chances are those at a table of masters."""
+def _rank(context: Context, ahead: Lookahead, step: np.ndarray) -> int:
+    """Returns the first of the best."""
     never_inline()
-    step[BEST] = _index_of(ahead, greedy_move(context, ahead)[0])
-    put_chances(equals, ahead, step[CHANCES:])
+    put_chances(context, ahead, step[CHANCES:])
+    return int(step[CHANCES : CHANCES + len(ahead.moves)].argmax())
 
 
 @inlined
-def _kind_of(ahead: Lookahead) -> int:
-    if len(ahead.moves) == 1:
-        return FORCED
-    if ahead.naming:
-        return NAMING
-    if ahead.turn == 0:
-        return LEADING
-    return FOLLOWING if ahead.held(ahead.mover, ahead.current_colour) else OFF_COLOUR
+def _spell(ahead: Lookahead, move: Move, step: np.ndarray, start: int) -> None:
+    step[start], step[start + 1], step[start + 2] = move.colour, move.position, ahead.held(ahead.mover, move.colour)
 
 
 @inlined
-def _list_step(context: Context, equals: Context, ahead: Lookahead, move: Move, step: np.ndarray) -> None:
-    step[KIND], step[ROUND], step[MOVER] = _kind_of(ahead), ahead.round, ahead.mover
-    step[DISPUTE], step[MADE] = context.game.tiles_each - ahead.disputes_left, _index_of(ahead, move)
-    if step[KIND] != FORCED:
-        _rank(context, equals, ahead, step)
+def _list_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.ndarray) -> None:
+    moves, move, tiles_each = ahead.moves, Move(made.colour, made.position), context.game.tiles_each
+    step[KIND], step[SITUATION] = CHOICE if len(moves) > 1 else FORCED, situation_of(ahead, tiles_each)
+    step[ROUND], step[DISPUTE], step[TURN] = ahead.round, tiles_each - ahead.disputes_left, ahead.turn
+    best = _rank(context, ahead, step) if len(moves) > 1 else 0
+    step[MOVER], step[VALUE], step[BEST] = ahead.mover, made.value, best
+    for index, each in enumerate(moves):
+        if each == move:
+            step[MADE] = index
+    _spell(ahead, move, step, MADE_MOVE)
+    _spell(ahead, moves[best], step, BEST_MOVE)
 
 
 @inlined
 def _list_steps(table: Block, request: Request) -> None:
     """Each round is gone through once for each seat, which fills in the steps that are its own."""
     view, steps, index = View(table, 0), request.steps, 0
-    context, equals = context_for(view, request.weights, False), context_for(view, request.weights, True)
+    context = context_for(view, request.weights, True)
     for round_ in range(request.rounds):
         deal = index
         steps[deal, KIND], steps[deal, ROUND], steps[deal, MOVER] = DEAL, round_, NONE
         replay.deal_as_it_was(table, 0, round_)
         for seat in range(view.players):
             forget_deal(context)
-            forget_deal(equals)
             ahead, index = replay.opening(table, 0, round_, seat, False), deal + 1
             for made in replay.moves_of(table, 0, round_):
-                move = Move(made.colour, made.position)
                 if ahead.mover == seat:
-                    _list_step(context, equals, ahead, move, steps[index])
-                ahead, index = ahead.after(move, made.value), index + 1
+                    _list_step(context, ahead, made, steps[index])
+                ahead, index = ahead.after(Move(made.colour, made.position), made.value), index + 1
+
+
+@inlined
+def _spectator(table: Block, round_: int) -> Lookahead:
+    """The evaluator takes one to be a seat 0 that knows which tiles it holds, so every tile has its true odds."""
+    return replay.opening(table, 0, round_, 0, True)
 
 
 @compiled
-def _mean_over_deals(context: Context, table: Block, round_: int, seat: int, knows_own_set: bool, key: int) -> Values:
+def _mean_over_deals(context: Context, table: Block, round_: int, key: int) -> Values:
     """Afterwards the table and the context are ready for the round as it was dealt."""
     never_inline()
     forget_deal(context)
     mean = no_values()
     for sample in range(DEALS_SAMPLED):
         replay.deal_otherwise(table, 0, draw(key, sample))
-        mean = mean + values_of(context, replay.opening(table, 0, round_, seat, knows_own_set)) * (1 / DEALS_SAMPLED)
+        mean = mean + values_of(context, _spectator(table, round_)) * (1 / DEALS_SAMPLED)
         forget_deal(context)
     replay.deal_as_it_was(table, 0, round_)
     return mean
 
 
 @inlined
-def _follow_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.ndarray, line: np.ndarray) -> Lookahead:
+def _follow_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.ndarray, lines: np.ndarray) -> Lookahead:
     move = Move(made.colour, made.position)
     later = ahead.after(move, made.value)
-    expected = line[CHANCE] = element(values_of(context, later), 0)
+    expected = chances = values_of(context, later)
     if not ahead.naming and len(ahead.odds(move).tiles) > 1:
-        expected = element(values_after(context, ahead, move), 0)
-    line[LUCK] = line[CHANCE] - expected
+        expected = values_after(context, ahead, move)
+    write(lines, CHANCE * OUTPUTS, chances)
+    write(lines, LUCK * OUTPUTS, chances - expected)
     if step[BEST] != step[MADE]:
-        line[GAIN] = expected - element(values_after(context, ahead, ahead.moves[int(step[BEST])]), 0)
+        write(lines, GAIN * OUTPUTS, expected - values_after(context, ahead, ahead.moves[int(step[BEST])]))
     return later
 
 
 @inlined
-def _follow_seat(table: Block, request: Request) -> None:
+def _follow(table: Block, request: Request) -> None:
     lines, index, context = request.out, 0, context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        key = replay.deal_as_it_was(table, 0, round_)
-        expected = element(_mean_over_deals(context, table, round_, request.seat, False, key), 0)
-        ahead = replay.opening(table, 0, round_, request.seat, False)
-        lines[index, CHANCE] = chance = element(values_of(context, ahead), 0)
-        lines[index, LUCK] = chance - expected
+        expected = _mean_over_deals(context, table, round_, replay.deal_as_it_was(table, 0, round_))
+        ahead = _spectator(table, round_)
+        chances = values_of(context, ahead)
+        write(lines[index], CHANCE * OUTPUTS, chances)
+        write(lines[index], LUCK * OUTPUTS, chances - expected)
         index += 1
         for made in replay.moves_of(table, 0, round_):
             ahead = _follow_step(context, ahead, made, request.steps[index], lines[index])
@@ -153,11 +143,11 @@ def _follow_seat(table: Block, request: Request) -> None:
 
 @inlined
 def _sum_luck(table: Block, request: Request) -> None:
-    """As seen by a seat 0 that knows which tiles it holds, so that every tile turns up by its true chance."""
+    """It values only the steps that have luck in them, and samples deals from a stream that the game did not use."""
     luck, context = no_values(), context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        expected = _mean_over_deals(context, table, round_, 0, True, replay.spare_key(table, 0, round_))
-        ahead = replay.opening(table, 0, round_, 0, True)
+        expected = _mean_over_deals(context, table, round_, replay.spare_key(table, 0, round_))
+        ahead = _spectator(table, round_)
         luck = luck + (values_of(context, ahead) - expected)
         for made in replay.moves_of(table, 0, round_):
             move = Move(made.colour, made.position)
@@ -176,12 +166,12 @@ def answer(table: Block, address: int, question: int) -> int:
     """Answer one of the questions above."""
     request = _request_at(address)
     if question == RANK:
-        view, weights = open_decision(table, 0), request.weights
-        _rank(context_for(view, weights, False), context_for(view, weights, True), view.lookahead, request.steps[0])
+        view = open_decision(table, 0)
+        _rank(context_for(view, request.weights, True), view.lookahead, request.steps[0])
     elif question == LIST_STEPS:
         _list_steps(table, request)
-    elif question == FOLLOW_SEAT:
-        _follow_seat(table, request)
+    elif question == FOLLOW:
+        _follow(table, request)
     else:
         _sum_luck(table, request)
     return 0

@@ -1,101 +1,50 @@
 """The tables of a review."""
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from impar_sim.ai.analysis.judge import Judge, Ranking, grade_of
-from impar_sim.ai.analysis.reasons import move_in_words
-from impar_sim.ai.analysis.reviewer import (
-    COSTS,
-    COUNTS,
-    SITUATIONS,
-    TERMS,
-    judged_steps,
-    measures_of,
-    picks_of,
-    situation_of,
-)
-from impar_sim.ai.analysis.steps import BEST, CHANCE, CHANCES, DISPUTE, MADE, MOVER, ROUND
+from impar_sim.ai.analysis.choices import Choice, Judged
+from impar_sim.ai.analysis.reviewer import COSTS, COUNTS, TERMS, measures_of
+from impar_sim.ai.analysis.steps import CHANCE, DISPUTE, ROUND
 from impar_sim.analysis.moments import mean_in
 from impar_sim.analysis.tables import Row
-from impar_sim.engine.driver.state import State
-from impar_sim.engine.information.view import View
-from impar_sim.game.position import keys_of
-from impar_sim.game.referee import states_of
+from impar_sim.engine.information.situations import SITUATIONS
 from impar_sim.running.matchups import Tally
-from impar_sim.running.picks import Pick, Subject
+from impar_sim.running.picks import Subject
 
-_DECISIONS = [
-    "game",
-    "round",
-    "dispute",
-    "seat",
-    "strategy",
-    "situation",
-    "move",
-    "best",
-    "cost",
-    "grade",
-    "why",
-    "step",
-]
-_MOVES = ["decision", "move", "colour", "position", "cost"]
+_MOVES = ["decision", "move", "colour", "position"]
+_MOVES += [f"{name}{end}" for name in ("chance", "cost") for end in ("", "_low", "_high")] + ["worse"]
 _RANGES = {"result": (0, 1), "start": (0, 1), "own_cost": (0, 3)}  # of a mean; any other may be negative
 
 
-def ranked_moves(view: View, ranking: Ranking, language: str = "en") -> list[Row]:
-    """The best first."""
-    moves, costs = list(view.moves), ranking.costs.tolist()
-    return [
-        {"move": move_in_words(view, moves[index], language), **moves[index]._asdict(), "cost": costs[index]}
-        for index in ranking.order
-    ]
+def decisions_of(choices: Sequence[Sequence[Any]]) -> pd.DataFrame:
+    return pd.DataFrame(list(choices), columns=list(Choice._fields))
 
 
-def _choices(picks: Sequence[Pick]) -> dict[str, Any]:
-    """`decisions`, `moves` and `positions`."""
-    rows: list[Row] = []
-    moves, positions, walked, states = [], [], None, list[State]()
-    for pick in picks:
-        subject, step, setup = pick.subject, pick.step, pick.subject.state.setup
-        round_, seat, made, best = (int(step[each]) for each in (ROUND, MOVER, MADE, BEST))
-        moves_before = pick.index - round_ - 1  # a deal is a step, but no move
-        if subject is not walked or moves_before >= len(states):
-            last = max(each.index for each in picks if each.subject is subject)
-            walked, states = subject, list(itertools.islice(states_of(subject.state), last))
-        view = states[moves_before].view()
-        ranking = Ranking(best, step[CHANCES:][: len(view.moves)])
-        ranked, why = ranked_moves(view, ranking), ranking.reason(view, view.moves[made])
-        moves += [{"decision": len(rows)} | each for each in ranked]
-        positions.append(keys_of(view, setup.rules))
-        rows.append(
-            {"game": pick.game, "round": round_, "dispute": int(step[DISPUTE]), "seat": seat}
-            | {"strategy": subject.seats[seat], "situation": ", ".join(SITUATIONS[situation_of(step, setup)])}
-            | {"move": move_in_words(view, view.moves[made]), "best": ranked[0]["move"], "cost": abs(pick.negated_cost)}
-            | {"grade": grade_of(-pick.negated_cost, setup), "why": why}
-            | {"step": pick.index}
-        )
-    decisions = pd.DataFrame(rows, columns=_DECISIONS)
-    if any(pick.subject.file for pick in picks):
-        decisions.insert(0, "file", [pick.subject.file for pick in picks])
+def tables_of_choices(found: Sequence[Judged]) -> dict[str, Any]:
+    moves = [{"decision": number} | move for number, each in enumerate(found) for move in each.moves]
     return {
-        "decisions": decisions,
+        "decisions": decisions_of([each.choice for each in found]),
         "moves": pd.DataFrame(moves, columns=_MOVES),
-        "positions": positions,
+        "positions": [each.position for each in found],
     }
 
 
-def _situations(rows: list[Row]) -> pd.DataFrame:
+def costliest_first(situations: pd.DataFrame) -> pd.DataFrame:
     """Without those that never arose, unless none did."""
-    table = pd.DataFrame(rows).sort_values("cost", ascending=False, kind="stable")
+    table = situations.sort_values("cost", ascending=False, kind="stable")
     return (table[table.choices > 0] if table.choices.any() else table).reset_index(drop=True)
 
 
-def tables_of_many(tally: Tally) -> dict[str, Any]:
+def _about(name: str, situation: int) -> Row:
+    kind, stage = SITUATIONS[situation]
+    return {"strategy": name, "situation": f"{kind}, {stage}", "kind": kind, "stage": stage}
+
+
+def sums_of_many(tally: Tally) -> dict[str, Any]:
     """Every term is a mean for each seat of each game."""
     table = [
         {"strategy": name, "games": moments[1]}
@@ -107,39 +56,33 @@ def tables_of_many(tally: Tally) -> dict[str, Any]:
         for name, moments in tally.moments.items()
     ]
     situations = [
-        {"strategy": name, "situation": f"{kind}, {stage}", "kind": kind, "stage": stage}
+        _about(name, index)
         | mean_in(moments, COSTS + index, 0, 1).columns("cost")
         | mean_in(moments, COUNTS + index, 0, 450).columns("choices")
         for name, moments in tally.moments.items()
-        for index, (kind, stage) in enumerate(SITUATIONS)
+        for index in range(len(SITUATIONS))
     ]
-    return {"table": pd.DataFrame(table), "situations": _situations(situations)} | _choices(tally.picks)
+    return {"table": pd.DataFrame(table), "situations": costliest_first(pd.DataFrame(situations))}
 
 
-def tables_of_one(judge: Judge, subject: Subject, stop: np.ndarray | None = None) -> dict[str, Any]:
-    """One game is no sample, so nothing has an interval."""
-    steps, seats = judged_steps(judge, subject, stop), range(subject.state.setup.players)
-    lines = [judge.lines(subject.state, steps, seat) for seat in seats]
-    measures: Mapping[int, Any] = {seat: measures_of(subject, steps, lines[seat], seat) for seat in subject.seats}
-    table = [
-        {"seat": seat, "strategy": name} | dict(zip(TERMS, measures[seat].tolist(), strict=False))
-        for seat, name in subject.seats.items()
-    ]
-    situations = [
-        {"seat": seat, "strategy": name, "situation": f"{kind}, {stage}", "kind": kind, "stage": stage}
-        | {"cost": float(measures[seat][COSTS + index]), "choices": int(measures[seat][COUNTS + index])}
-        for seat, name in subject.seats.items()
-        for index, (kind, stage) in enumerate(SITUATIONS)
-    ]
+def sums_of_one(subject: Subject, steps: np.ndarray, lines: np.ndarray) -> dict[str, Any]:
+    """One game is no sample, so these have no intervals."""
+    table, situations = [], []
+    for seat, name in subject.seats.items():
+        measures = measures_of(subject, steps, lines, seat).tolist()
+        table.append({"seat": seat, "strategy": name} | dict(zip(TERMS, measures, strict=False)))
+        situations += [
+            {"seat": seat, **_about(name, index), "cost": measures[COSTS + index], "choices": int(count)}
+            for index, count in enumerate(measures[COUNTS:])
+        ]
     moments = {
-        "step": np.arange(len(steps)),
+        "step": range(len(steps)),
         "round": steps[:, ROUND].astype(int),
         "dispute": steps[:, DISPUTE].astype(int),
     }
-    chances = pd.concat([pd.DataFrame(moments | {"seat": seat, "chance": lines[seat][:, CHANCE]}) for seat in seats])
-    tables = {
+    chances = [pd.DataFrame({**moments, "seat": seat, "chance": line}) for seat, line in enumerate(lines[:, CHANCE].T)]
+    return {
         "table": pd.DataFrame(table),
-        "situations": _situations(situations),
-        "chances": chances.reset_index(drop=True),
+        "situations": costliest_first(pd.DataFrame(situations)),
+        "chances": pd.concat(chances, ignore_index=True),
     }
-    return tables | _choices(picks_of(subject, steps))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from impar_sim.ai.network import TEMPERATURES
 from impar_sim.ai.train.self_play import SelfPlayBatch, player_with
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.player import Player
@@ -16,8 +17,6 @@ from impar_sim.engine.setups import Setup
 from impar_sim.running.matchups import Matchup, one_against
 
 EPSILON = 0.05  # the share of the learner's moves that are made at random
-# In self-play nobody is quite predictable, so that the learner does not come to rely on one line of play.
-TEMPERATURES = {"shuffled": 0.001, "sorted": 0.005}
 # Each field's share of the batches. EQUALS is the learner's own copies when the network is told so, and ITSELF when it
 # is not. A MIXED table draws each seat from the rest.
 EQUALS, ITSELF, EARLIER, MIXED = "equals", "itself", "earlier", "mixed"
@@ -49,6 +48,7 @@ class OpponentSampler:
     ) -> list[SelfPlayBatch]:
         """One for each of `sizes`, a number of games. What is drawn depends on the seed and the iteration alone."""
         generator, players = np.random.default_rng([self.seed, iteration]), self.setup.players
+        # Nobody is quite predictable, so that the learner does not come to rely on one line of play.
         temperature = TEMPERATURES[self.setup.rules.rack_order]
         learner = player_with(weights, self.setup, temperature, EPSILON)
         roster = {ITSELF: player_with(weights, self.setup, temperature), EARLIER: player_with(earlier, self.setup)}

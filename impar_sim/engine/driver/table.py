@@ -109,6 +109,12 @@ class Table:
         """Call a kernel. False if it failed."""
         return function.run(self.flags, self.memory, first, second) == at.DONE
 
+    def require(self, function: Kernel, first: int = 0, second: int = 0) -> None:
+        """The same for one that asks no strategy, and so fails only if it is stopped or a house rule does."""
+        if not self.run(function, first, second):
+            reason = "the run was stopped" if self.stop[0] else "this game could not be followed; please report it"
+            raise Callback.caught() or RunError(reason)
+
     def step(self, action: int, argument: int = 0) -> bool:
         """Take one step in lane 0. False if a move was illegal."""
         done = self.run(stepping.step, action, argument)

@@ -16,7 +16,8 @@ from impar_sim.reporting.style import DASHES, colours_for, next_colour
 def situations(result: ReviewResult, ax: Axes) -> float:
     rows, several = costs_by_kind(result)[:MOST_ROWS], len(result.table) > 1
     solid = list(rows.may_cost_most)
-    dress(ax, "wins in 100 given up, with 95% interval" + hollow_means("clearly not its costliest", solid))
+    measure = "given up" if result.kinds is None else "gained by mending it"
+    dress(ax, f"wins in 100 {measure}, with 95% interval" + hollow_means("clearly not its costliest", solid))
     labels = [f"{row.strategy}: {row.kind}" if several else row.kind for row in rows.itertuples()]
     return dots(ax, labels, estimates(rows, "cost"), colours_for(ax, rows.strategy), None, solid=solid, unit=WINS)
 
@@ -36,7 +37,7 @@ def chances(result: ReviewResult, ax: Axes) -> float:
     starts = starts[:: len(starts) // 8 + 1]
     ax.set_xticks(starts, starts.index + 1)
     ax.set_ylim(-0.02, 1.02)
-    dress(ax, "round (dots: mistakes)", "chance of winning")
+    dress(ax, "round (dots: mistakes)", "chance of winning, as a spectator sees it")
     as_percent(ax.yaxis)
     return label_ends(ax, [*ends, level_line(ax, 1 / len(names), "fair share")]) + 0.9
 

@@ -26,7 +26,11 @@ def review(
     field: flag.Field = None,
     players: flag.Players = None,
     games: Annotated[str | None, number("To play with --strategy. Default: 2000.")] = None,
-    think: Annotated[str | None, number("Look further at each move, as master:think=N does.")] = None,
+    keep: Annotated[
+        str | None, Option(metavar="examples|all", help="Which decisions of several games. Default: 100 examples.")
+    ] = None,
+    samples: Annotated[str | None, number("The most roll-outs of one move, or 0 for none. Default: 512.")] = None,
+    think: Annotated[str | None, number("Work a round out in full wherever master:think=N would.")] = None,
     model: flag.Model = None,
 ) -> None:
     """Say where games were lost, and how much of it was luck."""

@@ -5,17 +5,20 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from typing import Any, Self, Unpack
 
 import numpy as np
 
-from impar_sim.ai.analysis.judge import Judge, ModelLike
+from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge, ModelLike
 from impar_sim.ai.analysis.reviewer import Reviewer
-from impar_sim.ai.analysis.tables import tables_of_many, tables_of_one
+from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
-from impar_sim.errors import InputError, notice
+from impar_sim.errors import InputError, notice, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
+from impar_sim.experiments.review import mending
+from impar_sim.experiments.review.judging import tables_of_many, tables_of_one
 from impar_sim.experiments.review.progress import Progress
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.settings import Setting, fields_of
@@ -25,11 +28,13 @@ from impar_sim.experiments.roster import Field, StrategyLike
 from impar_sim.game.names import read_seat
 from impar_sim.game.record_checks import RecordedGame
 from impar_sim.inputs import Count, read_seed, whole_number
-from impar_sim.running.matchups import Tally
+from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.picks import Subject
 from impar_sim.running.runner import Runner
+from impar_sim.strategies.master import master
 
 USUAL_GAMES, DEALS_AT_ONCE = 2000, 16
+KEEP, MOST_KEPT = ("examples", "all"), 50_000  # games: about a million decisions, or a gigabyte
 _GAMES = "the games"  # among the input files
 
 
@@ -43,10 +48,12 @@ class Review(Experiment[ReviewResult]):
         seat: only the moves of this seat, given by its number or its player's name.
         columns: whether a typed game has a column for each of its "players", or its "plays" in order.
         strategy: instead of `file`, play games and review this strategy.
-        field: its opponents; `random` by default.
+        field: its opponents; `random` by default. If it is given, what a kind of decision costs is measured against it.
         players: the table size; 4, or as a list for `field` implies.
         games: how many to play; 2,000 by default.
-        think: look further at each move, as `master:think=N` does.
+        keep: of several games' decisions, 100 "examples" or "all".
+        samples: the most roll-outs of one move; 512 by default. With 0, the evaluator judges alone.
+        think: work the rest of a round out in full wherever `master:think=N` would.
         model: a file from `train`, which a variant needs.
     """
 
@@ -63,6 +70,8 @@ class Review(Experiment[ReviewResult]):
         field: Field | None = None,
         players: Count | None = None,
         games: Count | None = None,
+        keep: str = "examples",
+        samples: Count | None = None,
         think: Count = 0,
         model: ModelLike = None,
         **shared: Unpack[Shared],
@@ -74,9 +83,14 @@ class Review(Experiment[ReviewResult]):
         strays = for_files if file is None else {"field": field, "players": players, "games": games}
         for name in (name for name, value in strays.items() if value is not None):
             raise InputError(f"{name} is for reviewing {'a file' if file is None else 'a strategy'}; leave it out")
-        self.file, self.judge = file, Judge(model, think)
+        if keep not in KEEP:
+            raise unknown("keep", keep, KEEP)
+        self.file, self.judge = file, Judge(model, USUAL_SAMPLES if samples is None else samples, think)
+        judges_all = keep == "all" and samples is not None
+        self._reviewer = Reviewer(self.judge if judges_all else Judge(self.judge.model), keeps_all=keep == "all")
         self.other_code["the model"] = self.judge.key
-        about = {"think": self.judge.think, "model": None if model is None else str(self.judge.model)}
+        about: dict[str, Any] = {"think": self.judge.think, "model": None if model is None else str(self.judge.model)}
+        about |= {"keep": keep, "samples": None if samples is None else self.judge.samples}
         if file is not None:
             self.game = None if game is None else whole_number("game", game, 0, 2**63)
             self.seat = None if seat is None else read_seat(seat)
@@ -93,8 +107,27 @@ class Review(Experiment[ReviewResult]):
         self.field = self.roster.field("builtin.random" if field is None else field, players)
         setup, games = Setup(1 + len(self.field), self.rules), read_games(USUAL_GAMES if games is None else games)
         self.judge.weights_for(setup)
-        self.deals, labels = deals_for(games, setup.players), [each.label for each in self.field]
-        self.plan(self.deals * setup.players, [setup], strategy=self.player.label, field=labels, games=games, **about)
+        self._check_room(games)
+        self.deals, self._mends = deals_for(games, setup.players), field is not None and self.judge.samples > 0
+        if self._mends and self.player.cheats:
+            notice(f"master cannot stand in for {self.player.label}, which cheats, so the costs are the evaluator's")
+            self._mends = False
+        about |= {"players": setup.players, "field": None if field is None else [each.label for each in self.field]}
+        self.plan(self.deals * setup.players, [setup], strategy=self.player.label, games=games, **about)
+        if self._mends:
+            self.games += mending.MOST_TRIALS * 2 * mending.trial_for(self._matchup).stop * setup.players
+
+    def _check_room(self, games: int) -> None:
+        if self._reviewer.keeps_all and games > MOST_KEPT:
+            raise InputError(
+                f"every decision can be kept of at most {MOST_KEPT:,} games; review fewer, or leave keep out"
+            )
+
+    @property
+    def _matchup(self) -> Matchup:
+        return self.against(
+            self.player, self.field, self.deals, examiner=replace(self._reviewer, name=self.player.label)
+        )
 
     @classmethod
     def identified(cls, **arguments: Any) -> Self:
@@ -104,28 +137,41 @@ class Review(Experiment[ReviewResult]):
         return review
 
     def play(self, runner: Runner) -> ReviewResult:
-        if self.file is None:
-            reviewer = Reviewer(self.judge, self.player.label)
-            (tally,) = runner.play([self.against(self.player, self.field, self.deals, examiner=reviewer)])
-            return ReviewResult(**self.common_fields(runner, self.games, self.deals), **tables_of_many(tally))
+        fields = self._of_strategy(runner) if self.file is None else self._of_given(runner)
+        if not any(fields["decisions"].file):
+            del fields["decisions"]["file"]
+        return ReviewResult(**self.common_fields(runner, 0, 0) | fields)
+
+    def _of_strategy(self, runner: Runner) -> dict[str, Any]:
+        (tally,) = runner.play([self._matchup])
+        self.judge.prepare(self._matchup.setup)
+        began = time.perf_counter()
+        fields = tables_of_many(self.judge, tally, runner)
+        runner.seconds += time.perf_counter() - began
+        if self._mends:
+            mender = Player(master.with_params(model=self.judge.model))
+            fields |= mending.mended(fields["situations"], mending.trial_for(self._matchup), mender, runner)
+        return fields | {"games": self.deals * self._matchup.rotations, "deals": self.deals}
+
+    def _of_given(self, runner: Runner) -> dict[str, Any]:
         self._cheaters = set[str]()
         found = subjects_of(self._noted(self._sources), self.judge, self.seat)
         few = list(itertools.islice(found, 2))
         (first, subject), began = few[0], time.perf_counter()
         if len(few) == 1:
-            (fields,) = runner.in_order([functools.partial(_review_one, self.judge, subject)])
-            fields |= {"record": first.record(), "games": 1, "deals": 1}
+            fields = tables_of_one(self.judge, subject, runner) | {"record": first.record(), "games": 1, "deals": 1}
         else:
-            fields = fields_of(self._review_all(itertools.chain(few, found), runner))
+            settings = self._review_all(itertools.chain(few, found), runner)
+            fields = fields_of(settings, lambda tally: tables_of_many(self.judge, tally, runner))
         runner.seconds = time.perf_counter() - began
-        fields = {"rules": first.setup.rules, "seed": first.seed or 0, **fields, "cheaters": sorted(self._cheaters)}
-        return ReviewResult(**self.common_fields(runner, 0, 0) | fields)
+        return {"rules": first.setup.rules, "seed": first.seed or 0, **fields, "cheaters": sorted(self._cheaters)}
 
     def _noted(self, games: Iterable[Given]) -> Iterator[Given]:
         """Note who cheats, and hold a seed against the games' own: a report gives the first game's, to repeat it."""
         seed = None if self._shared.get("seed") is None else read_seed(self._shared["seed"])
         for count, given in enumerate(games):
             game = given.game
+            self._check_room(count + 1)
             if seed not in (None, game.seed):
                 if count == 0 and game.seed is not None:
                     raise InputError(f"{given} was dealt from seed {game.seed}, not {seed}; leave the seed out")
@@ -137,7 +183,7 @@ class Review(Experiment[ReviewResult]):
     def _review_all(self, found: Iterator[tuple[RecordedGame, Subject]], runner: Runner) -> list[Setting]:
         """This thread reads and checks, while others judge. Neighbours with the same first racks are one deal."""
         alike = itertools.groupby(found, lambda each: (each[0].setup, list(map(set, each[0].rounds[0].racks))))
-        deals = ([subject for _, subject in games] for _, games in alike)
+        deals = ([subject._replace(deal=deal) for _, subject in games] for deal, (_, games) in enumerate(alike))
         progress = Progress(runner.checkpoint if self._input_files.get(_GAMES) else None)
 
         def still_to_judge() -> Iterator[list[Subject]]:
@@ -149,8 +195,11 @@ class Review(Experiment[ReviewResult]):
                     yield deal
 
         waiting = still_to_judge()
-        groups = iter(lambda: list(itertools.islice(waiting, DEALS_AT_ONCE)), [])
-        for tallies, games in runner.in_order(functools.partial(_review_deals, self.judge, some) for some in groups):
+        size = 1 if self._reviewer.judge.searches else DEALS_AT_ONCE
+        groups = iter(lambda: list(itertools.islice(waiting, size)), [])
+        for tallies, games in runner.in_order(
+            functools.partial(_review_deals, self._reviewer, some) for some in groups
+        ):
             progress.add(tallies)
             runner.bar.advance(games)
         return progress.settings
@@ -164,20 +213,17 @@ def _paths_in(source: Source) -> str | list[str] | None:
     return None
 
 
-def _review_one(judge: Judge, subject: Subject, stop: np.ndarray | None) -> dict[str, Any]:
-    judge.prepare(subject.state.setup)
-    return tables_of_one(judge, subject, stop)
-
-
-def _review_deals(judge: Judge, deals: list[list[Subject]], stop: np.ndarray | None) -> tuple[dict[Setup, Tally], int]:
+def _review_deals(
+    reviewer: Reviewer, deals: list[list[Subject]], stop: np.ndarray | None
+) -> tuple[dict[Setup, Tally], int]:
     """Also gives the number of games."""
     by_setup = defaultdict(list)
     for deal in deals:
         by_setup[deal[0].state.setup].append(deal)
     tallies = {}
     for setup, own in by_setup.items():
-        judge.prepare(setup)
-        tallies[setup] = Tally(len(own)) + Reviewer(judge).review(own, stop)
+        reviewer.prepare(setup)
+        tallies[setup] = Tally(len(own)) + reviewer.review(own, stop)
     return tallies, sum(map(len, deals))
 
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from impar_sim.ai.analysis.reasons import LANGUAGES, move_in_words, reason_for_best
+from impar_sim.ai.analysis.reasons import LANGUAGES, move_in_words
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import unknown
 from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.experiments.review.wording import heading_of
+from impar_sim.experiments.review.wording import graded, heading_of, players_of
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import scene_of
@@ -16,6 +16,21 @@ from impar_sim.reporting.phrases import named
 from impar_sim.reporting.replay import story_of
 from impar_sim.reporting.wording import findings_of, setting_of
 from impar_sim.results.encoding import rows_of
+
+_SHOWN = (
+    "file",
+    "game",
+    "round",
+    "dispute",
+    "seat",
+    "step",
+    "move",
+    "cost",
+    "cost_low",
+    "cost_high",
+    "method",
+    "grade",
+)
 
 
 def review_page(result: ReviewResult, language: str) -> str:
@@ -29,18 +44,20 @@ def review_page(result: ReviewResult, language: str) -> str:
         "viewer": None,
     }
     if result.record and result.chances is not None:
-        data |= story_of(checked(result.record, unfinished=True))
+        data |= story_of(checked(result.record, unfinished=True), with_leads=True)
         data["chances"] = [rows.chance.round(3).tolist() for _, rows in result.chances.groupby("seat")]
-    english = language == "en"
-    title = setting_of(result) if english else "Revisão do jogo" if result.record else "Revisão dos jogos"
-    return render("review.html", title=title, findings=findings_of(result) * english, review=data, language=language)
+    if language == "en":
+        return render("review.html", title=setting_of(result), findings=findings_of(result), review=data, language="en")
+    title = "Revisão do jogo" if result.record else "Revisão dos jogos"
+    return render("review.html", title=title, findings=[], review=data, language=language)
 
 
 def _part(part: ReviewResult, headed: bool, language: str) -> dict[str, Any]:
-    rows = zip(part.decisions.index, rows_of(part.decisions), strict=True)
+    account, choices = (players_of(part), part.explained) if part.record else (part.table, graded(part))
+    rows = zip(choices.index, rows_of(choices), strict=True)
     return {
         "heading": _heading(part, language) if headed else None,
-        "account": [row | {"strategy": named(row["strategy"], part.cheaters)} for row in rows_of(part.table)],
+        "account": [row | {"strategy": named(row["strategy"], part.cheaters)} for row in rows_of(account)],
         "choices": [_choice(part, number, row, language) for number, row in rows],
     }
 
@@ -53,16 +70,17 @@ def _heading(part: ReviewResult, language: str) -> str:
 
 
 def _choice(result: ReviewResult, number: int, row: dict[str, Any], language: str) -> dict[str, Any]:
+    """A review that release 2 saved has no intervals, and its reasons only in English."""
     ranked = rows_of(result.moves[result.moves.decision == number])
-    choice = row | {"name": row["strategy"], "moves": ranked}
+    choice = {name: row.get(name) for name in _SHOWN} | {"name": row["strategy"], "moves": ranked}
+    choice["why"] = row["why"] if language == "en" else row.get("why_pt", "")
     if result.record and language == "en":
         return choice
     state = Position(**result.positions[number])._state
-    view, moves = state.view(), {each["move"]: Move(each["colour"], each["position"]) for each in ranked}
-    made = moves[row["move"]]
+    view = state.view()
+    words = {each["move"]: move_in_words(view, Move(each["colour"], each["position"]), language) for each in ranked}
     return choice | {
         "scene": None if result.record else scene_of(state, view.seat),
-        "move": move_in_words(view, made, language),
-        "moves": [each | {"move": move_in_words(view, moves[each["move"]], language)} for each in ranked],
-        "why": reason_for_best(view, list(moves.values()), made, language),
+        "move": words[row["move"]],
+        "moves": [each | {"move": words[each["move"]]} for each in ranked],
     }

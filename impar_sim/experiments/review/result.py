@@ -17,9 +17,11 @@ from impar_sim.results.base import Result
 class ReviewResult(Result):
     """`table` is the account of each strategy, or of each seat of a single game. Costs are chances of winning.
 
-    `decisions` has each real choice, or over many games the costliest 100. `positions` has the position of each, as
-    `decide` and `advise` take it, and `moves` all its moves. `situations` has the cost by kind of decision.
-    A single game also has its `record`, and each seat's `chances` along the way.
+    `decisions` has each real choice. Of several games it has up to 100 examples, followed by the rest if all were kept.
+    `positions` has the position of each choice or example, as `decide` and `advise` take it, and `moves` all its moves.
+    `situations` has the cost by kind of decision, early and late in the round. Against a named field that is what
+    mending it was measured to gain, and `kinds` has the same for early and late together.
+    A single game also has its `record`, and each seat's `chances` along the way, as a spectator would put them.
 
     `settings` has the `players`, `rules`, `games` and `deals` of each table size and set of rules among several given
     games. If there is more than one, the tables begin with the columns `players` and `rules`: see `apart`.
@@ -30,9 +32,15 @@ class ReviewResult(Result):
     situations: pd.DataFrame
     moves: pd.DataFrame
     positions: list[dict[str, Any]]
+    kinds: pd.DataFrame | None = None
     chances: pd.DataFrame | None = None
     record: dict[str, Any] | None = None
     settings: list[dict[str, Any]] | None = None
+
+    @property
+    def explained(self) -> pd.DataFrame:
+        """The rows of `decisions` that have a position and a reason."""
+        return self.decisions[self.decisions.index < len(self.positions)]
 
     def apart(self) -> list["ReviewResult"]:
         """A review for each of `settings`. Rows of `decisions` keep their numbers, which index `positions`."""

@@ -1,10 +1,10 @@
 """A setting is a table size with its rules. Each has its own rows in a review, and none is pooled with another."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from impar_sim.ai.analysis.tables import tables_of_many
 from impar_sim.engine.rules import changed_options, described_house_rules, stored_options, stored_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.reporting.phrases import rules_in_words
@@ -17,7 +17,7 @@ class Setting(NamedTuple):
     games: int
 
 
-def fields_of(settings: list[Setting]) -> dict[str, Any]:
+def fields_of(settings: list[Setting], tables_of: Callable[[Tally], dict[str, Any]]) -> dict[str, Any]:
     """Those of a ReviewResult. Its `rules` are the options that all the games share."""
     described = [
         {"players": setup.players, "rules": stored_options(setup.rules), "games": games, "deals": tally.deals}
@@ -31,19 +31,23 @@ def fields_of(settings: list[Setting]) -> dict[str, Any]:
         "games": sum(each.games for each in settings),
         "deals": sum(each.tally.deals for each in settings),
     }
-    return fields | (_stacked(settings) if others else tables_of_many(settings[0].tally))
+    return fields | (_stacked(settings, tables_of) if others else tables_of(settings[0].tally))
 
 
-def _stacked(settings: list[Setting]) -> dict[str, Any]:
+def _stacked(settings: list[Setting], tables_of: Callable[[Tally], dict[str, Any]]) -> dict[str, Any]:
+    """The decisions that have positions come first, so that a row's number is its position's."""
     tables: dict[str, list[pd.DataFrame]] = {"table": [], "situations": [], "decisions": [], "moves": []}
-    positions: list[dict[str, Any]] = []
+    positions, others = list[dict[str, Any]](), []
     for setup, tally, _ in settings:
-        own = tables_of_many(tally)
+        own = tables_of(tally)
         own["moves"]["decision"] += len(positions)
         positions += own["positions"]
+        for name in ("table", "situations", "decisions"):
+            own[name].insert(0, "rules", rules_in_words(setup.rules))
+            own[name].insert(0, "players", setup.players)
+        others.append(own["decisions"][len(own["positions"]) :])
+        own["decisions"] = own["decisions"][: len(own["positions"])]
         for name, parts in tables.items():
-            if name != "moves":
-                own[name].insert(0, "rules", rules_in_words(setup.rules))
-                own[name].insert(0, "players", setup.players)
             parts.append(own[name])
+    tables["decisions"] += [each for each in others if len(each)]
     return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()} | {"positions": positions}

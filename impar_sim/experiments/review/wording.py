@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from impar_sim.ai.analysis.verdicts import GRADES
 from impar_sim.analysis.intervals import Estimate, difference_of
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.reporting.phrases import (
@@ -14,24 +15,28 @@ from impar_sim.reporting.phrases import (
     estimate_in,
     estimates,
     named,
+    points,
     rules_in_words,
+    sign_of,
 )
 from impar_sim.reporting.sheets import AMOUNT, COUNT, DIFFERENCE, RATE, STRATEGY, TEXT, WINS, YES_NO, Captioned, Columns
-from impar_sim.reporting.verdicts import Verdict, Verdicts, best_row, clear_best, may_be_best
+from impar_sim.reporting.verdicts import Verdict, Verdicts, clear_best, may_be_best
 from impar_sim.reporting.wording import Wording, setting_with
 
 MOST_ROWS = 16
+_PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 _FEW_GAMES = 3  # with fewer, an interval spans all that is possible
+CLEAR_LUCK = 0.15  # in one game, less than this is within the evaluator's error
 _TERMS = (
-    "Each term is a chance of winning, from what that player knew: result = start + luck - own cost + others' "
-    "cost + remainder. Luck is the deals and the tiles that turned up, and the remainder is the evaluator "
-    "changing its mind."
+    "A cost is the chance of winning that a move gave up, from what its player knew, if all go on as master. Luck is "
+    "the deals and the tiles that turned up."
 )
+_SUM = "result = start + luck - own cost + others' cost + remainder, which is the evaluator changing its mind"
+_PLAYERS: Columns = {"seat": COUNT, "strategy": STRATEGY, "points": COUNT, "choices": COUNT}
+_PLAYERS = {**_PLAYERS, **dict.fromkeys(GRADES, COUNT), "luck": TEXT}
 _ACCOUNT: Columns = {
-    "seat": COUNT,
     "strategy": STRATEGY,
     "games": COUNT,
-    "points": COUNT,
     "result": RATE,
     "start": RATE,
     "luck": DIFFERENCE,
@@ -62,7 +67,7 @@ def reviewed(row: Any) -> str:
 def costs_by_kind(result: ReviewResult) -> pd.DataFrame:
     """Early and late together. Each strategy's costliest kind comes first, and the costliest of all leads."""
     rows = []
-    for strategy, own in result.situations.groupby("strategy", sort=False):
+    for strategy, own in (result.situations if result.kinds is None else result.kinds).groupby("strategy", sort=False):
         totals = {kind: functools.reduce(_sum_of, estimates(parts, "cost")) for kind, parts in own.groupby("kind")}
         kinds = sorted(totals, key=totals.__getitem__, reverse=True)
         for kind, close in zip(kinds, may_be_best([totals[kind] for kind in kinds]), strict=True):
@@ -101,12 +106,11 @@ def _verdicts_of_part(result: ReviewResult) -> Verdicts:
 def _costliest_kind(result: ReviewResult) -> Verdict:
     kinds = costs_by_kind(result)
     first = kinds.iloc[0]
+    if result.kinds is not None:
+        return _greatest_gain(result, kinds)
     if first.cost == 0:
         return Verdict("No move gave anything up", "each was the evaluator's own choice, or as good")
-    name, doing = (
-        named(first.strategy, result.cheaters),
-        "playing off colour" if first.kind == "off colour" else first.kind,
-    )
+    name, doing = named(first.strategy, result.cheaters), _doing(first.kind)
     account = result.table[result.table.strategy == first.strategy].iloc[0]
     total = estimate_in(account, "own_cost").scaled(100)
     cost = f"{amount(estimate_in(first, 'cost').scaled(100), ' wins in 100 games')}, of {amount(total)} in all"
@@ -118,19 +122,53 @@ def _costliest_kind(result: ReviewResult) -> Verdict:
     return Verdict(f"{name} gives up most when {doing}", cost, first.kind)
 
 
+def _doing(kind: str) -> str:
+    return "playing off colour" if kind == "off colour" else kind
+
+
+def _greatest_gain(result: ReviewResult, kinds: pd.DataFrame) -> Verdict:
+    first = kinds.iloc[0]
+    name, gain = named(first.strategy, result.cheaters), estimate_in(first, "cost")
+    evidence = f"against this field, letting master choose when {_doing(first.kind)} gives {points(gain)}"
+    if sign_of(gain, among=len(kinds)) <= 0:
+        return Verdict(f"No kind of decision is shown to cost {name} anything", evidence)
+    if clear_best(kinds, "cost") is None:
+        return Verdict(f"No one kind of decision clearly costs {name} most", evidence)
+    return Verdict(f"{name} gives up most when {_doing(first.kind)}", evidence, first.kind)
+
+
+def graded(result: ReviewResult) -> pd.DataFrame:
+    """The mistakes that can be shown, costliest first."""
+    rows = result.explained
+    return rows[rows.grade != ""].sort_values("cost", ascending=False, kind="stable") if len(rows) else rows
+
+
 def _costliest_move(result: ReviewResult) -> Verdict:
-    flagged = result.decisions[result.decisions.grade != ""] if len(result.decisions) else result.decisions
-    if not len(flagged):
-        return Verdict("No move was a mistake", "none gave up more than the evaluator's own error")
-    row = best_row(flagged, "cost")
+    if not len(flagged := graded(result)):
+        return Verdict("No move is shown to be a mistake", "none clearly gave up 4 wins in 100 or more")
+    row = flagged.iloc[0]
     claim = f"The costliest move was by {reviewed(row)} in round {row['round'] + 1}, dispute {row.dispute + 1}"
-    evidence = f"it gave up {100 * row.cost:.1f} wins in 100 ({row.move}; better: {row.best}). {row.why[:-1]}"
-    return Verdict(claim, evidence)
+    cost = f"{100 * row.cost:.1f} wins in 100"
+    if "cost_low" in row and row.cost_low < row.cost_high:  # release 2 stored no intervals
+        cost = amount(estimate_in(row, "cost").scaled(100), " wins in 100")
+    return Verdict(claim, f"it gave up {cost}, by choosing to {row.move} and not to {row.best}. {row.why[:-1]}")
+
+
+def _remarks(result: ReviewResult) -> list[str]:
+    if result.kinds is not None:
+        games = counted(result.kinds.games[0], "game")
+        return [
+            f"Each kind of decision was measured in {games}. The account and the mistakes take all to go on as master."
+        ]
+    if "strategy" in result.arguments:
+        return ["These costs take all to go on as master. Name a --field to measure what mending each kind would gain."]
+    return []
 
 
 def _setting(result: ReviewResult) -> str:
     if "strategy" in result.arguments:
-        return setting_with(result, f"against {company(result.arguments['field'], result.cheaters)}")
+        field = company(result.arguments["field"] or ["random"] * (result.arguments["players"] - 1), result.cheaters)
+        return setting_with(result, f"against {field}")
     if result.record:
         unfinished = "" if result.record["winners"] else ", which is unfinished"
         return f"Review of game {result.record['game']}{unfinished}, {rules_in_words(result.rules)}"
@@ -150,12 +188,16 @@ def _tables(result: ReviewResult) -> list[Captioned]:
 
 def _tables_of_part(result: ReviewResult) -> list[Captioned]:
     if result.chances is not None:
-        return [_account_of_one(result), _mistakes(result, ["file", "game"])]
+        return [
+            Captioned("The players", players_of(result), _PLAYERS, _headings(result) | _PLURALS),
+            _mistakes(result, ["file", "game"]),
+        ]
     who: Columns = {"strategy": STRATEGY} if len(result.table) > 1 else {}
-    kinds: Columns = {**who, "kind": TEXT, "cost": WINS, "may_cost_most": YES_NO}
-    situations: Columns = {**who, "situation": TEXT, "cost": WINS, "choices": AMOUNT}
+    unit = WINS if result.kinds is None else DIFFERENCE
+    kinds: Columns = {**who, "kind": TEXT, "cost": unit, "may_cost_most": YES_NO}
+    situations: Columns = {**who, "situation": TEXT, "cost": unit, "choices": AMOUNT}
     return [
-        Captioned("The account of an average game", result.table, _ACCOUNT, _headings(result)),
+        Captioned(f"The account of an average game ({_SUM})", result.table, _ACCOUNT, _headings(result)),
         Captioned("Cost by kind of decision", costs_by_kind(result)[:MOST_ROWS], kinds, _headings(result)),
         Captioned(
             "Cost and choices in a game, early and late in the round",
@@ -172,21 +214,31 @@ def _headings(result: ReviewResult) -> dict[str, str]:
     return {} if "strategy" in result.arguments else {"strategy": "player"}
 
 
-def _account_of_one(result: ReviewResult) -> Captioned:
-    table = result.table
-    if result.record:
-        table = table.assign(points=[result.record["totals"][seat] for seat in table.seat])
-    return Captioned("The account", table, _ACCOUNT, _headings(result))
+def players_of(result: ReviewResult) -> pd.DataFrame:
+    """What can be trusted of a single game."""
+    record: Any = result.record
+    rows, choices = [], result.decisions.to_dict("records")
+    for player in result.table.to_dict("records"):
+        grades = [choice["grade"] for choice in choices if choice["seat"] == player["seat"]]
+        luck = "ordinary" if abs(player["luck"]) < CLEAR_LUCK else "good" if player["luck"] > 0 else "bad"
+        rows.append(
+            {"seat": player["seat"], "strategy": player["strategy"], "points": record["totals"][player["seat"]]}
+            | {"choices": len(grades), **{grade: grades.count(grade) for grade in GRADES}, "luck": luck}
+        )
+    return pd.DataFrame(rows)
 
 
 def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
-    rows = result.decisions
+    rows = graded(result)
     if len(rows):
-        rows = rows[rows.grade != ""].nlargest(10, "cost").drop(columns=without, errors="ignore")
+        if result.chances is None:  # the first of each kind in each round, then the second
+            rank = rows.groupby(["round", rows.situation.str.partition(",")[0]]).cumcount()
+            rows = rows.loc[rank.sort_values(kind="stable").index]
+        rows = rows[:10].sort_values("cost", ascending=False, kind="stable").drop(columns=without, errors="ignore")
         rows = rows.assign(round=rows["round"] + 1, dispute=rows.dispute + 1).rename_axis("row").reset_index()
         if len(result.table) == 1:
             rows = rows.drop(columns="strategy")
     return Captioned("The costliest mistakes (row: of decisions and positions)", rows, _MISTAKES, _headings(result))
 
 
-WORDING = Wording(_setting, _verdicts, _tables, terms=[_TERMS])
+WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=[_TERMS])

@@ -11,10 +11,10 @@ import pandas as pd
 
 from impar_sim.ai.model_file import as_file, as_stored
 from impar_sim.ai.models import SHIPPED, Model
-from impar_sim.ai.network import TEMPERATURE
+from impar_sim.ai.network import TEMPERATURE, TEMPERATURES
 from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, seed_in, usual_games
-from impar_sim.ai.train.opponents import TEMPERATURES, OpponentSampler
+from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.self_play import player_with
 from impar_sim.analysis.tables import Row, entry_row
 from impar_sim.authoring.definition import resolve

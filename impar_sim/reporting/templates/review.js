@@ -1,18 +1,34 @@
 Object.assign(WORDS, {
-  chances: ["Each player's chance of winning, as they could know it", "A chance de vitória de cada um, pelo que sabia"],
-  account: ["Where the result came from, in wins for each 100 games", "De onde veio o resultado, em vitórias a cada 100 jogos"],
+  chances: ["Each player's chance of winning", "A chance de vitória de cada um"],
+  spectator: ["As a spectator who sees every rack would put it at a glance. Moves are judged apart, from what their player knew.",
+    "Como estimaria, de relance, quem assiste e vê todas as peças. As jogadas são julgadas à parte, pelo que cada um sabia."],
+  players: ["The players", "Os jogadores"],
+  playerColumns: ["|Points|Choices|Inaccuracies|Mistakes|Blunders|Luck", "|Pontos|Escolhas|Imprecisões|Erros|Erros graves|Sorte"],
+  "luck good": ["good", "boa"], "luck bad": ["bad", "ruim"], "luck ordinary": ["ordinary", "normal"],
+  luck: ["Luck is the deals and the tiles that turned up.", "Sorte são as peças que cada um recebeu e as que viraram."],
+  account: ["Where the results came from, in wins for each 100 games", "De onde vieram os resultados, em vitórias a cada 100 jogos"],
   columns: ["|Start|Luck|Own moves|Others'|Rest|Result", "|Início|Sorte|Suas jogadas|Dos outros|Resto|Final"],
-  terms: ["Luck is the deals and the tiles that turned up. The rest is the evaluator changing its mind.",
-    "Sorte são as distribuições e as peças viradas. O resto é o avaliador mudando de ideia."],
+  terms: ["Luck is the deals and the tiles that turned up. The rest is the evaluator changing its mind. Under each figure is its 95% interval.",
+    "Sorte são as distribuições e as peças viradas. O resto é o avaliador mudando de ideia. Sob cada número está seu intervalo de 95%."],
   mistakes: ["Mistakes, costliest first", "Erros, do mais caro ao mais barato"],
-  none: ["No move cost enough to be called a mistake.", "Nenhuma jogada custou o bastante para ser um erro."],
-  method: ["A move is judged only on what its player knew. A chance of taking a dispute assumes that later players choose at random.",
-    "Cada jogada é julgada só pelo que o jogador sabia. A chance de levar uma disputa supõe que os seguintes escolhem ao acaso."],
+  none: ["No move is shown to be a mistake.", "Nenhuma jogada se mostrou um erro."],
+  method: ["A move is judged only on what its player knew, and everyone is taken to play well afterwards. It is listed only if it is shown to be worse.",
+    "Cada jogada é julgada só pelo que o jogador sabia, supondo que depois todos jogam bem. Ela só entra na lista se for comprovadamente pior."],
   position: ["The table", "A mesa"],
   moment: ["round {0}, dispute {1}", "rodada {0}, disputa {1}"],
   game: ["game {0}, ", "jogo {0}, "],
+  costs: ["gives up {0} in 100", "perde {0} em 100"],
+  range: ["{0} to {1}", "{0} a {1}"],
   instead: ["{0}; better: {1}.", "{0}; melhor: {1}."],
-  choice: ["{0} is to choose. The moves:", "{0} vai escolher. As jogadas:"],
+  choice: ["{0} is to choose", "{0} vai escolher"],
+  "by exact": [", worked out in full", ", calculado até o fim"],
+  "by roll-outs": [", by playing the moves out", ", simulando as jogadas"],
+  "by evaluator": [", at a glance", ", de relance"],
+  moveColumns: ["Wins|Gives up, in 100", "Vence|Perde, em 100"],
+  best: ["best", "melhor"],
+  asGood: ["as good", "empata"],
+  made: ["played", "jogada"],
+  otherMoves: ["The other moves", "As outras jogadas"],
   opponent: ["opponent", "adversário"],
 });
 const review = JSON.parse(byId("review").textContent);
@@ -22,25 +38,53 @@ const MARKS = { inaccuracy: 3.5, mistake: 5.5, blunder: 8 };
 // Games that differ in rules or table size are in separate parts, each under its own heading.
 const mistakesIn = (part) => part.choices.filter((choice) => choice.grade).sort((a, b) => b.cost - a.cost);
 const choices = review.parts.flatMap((part) => part.choices), mistakes = review.parts.flatMap(mistakesIn);
-let showStep = null, shownStep = 0;
+const MOVES_IN_VIEW = 3;  // besides the one that was made
+let showScene = null, shownScene = 0;
 
 const gameOf = (choice) => `${choice.file ? `${choice.file}, ` : ""}${say("game", choice.game)}`;
 const described = (choice) => `${review.scenes ? "" : gameOf(choice)}${say("moment", choice.round + 1, choice.dispute + 1)}`;
 
+const whole = (chance) => Math.round(100 * chance) + 0;
+const rangeOf = (row, name) => row[`${name}_low`] < row[`${name}_high`] ? say("range", whole(row[`${name}_low`]), whole(row[`${name}_high`])) : "";
+const costOf = (row) => [inHundred(row.cost), rangeOf(row, "cost") && `(${rangeOf(row, "cost")})`].join(" ").trim();
+// The scene in which a choice was due.
+const sceneOf = (choice) => review.scenes.findLastIndex((scene) => scene.step === choice.step - 1);
+
+function drawnMoves(choice, moves, heading) {
+  const rows = moves.map((row) => element("tr", "",
+    element("th", "", `${row.move} `, row.move === choice.move && element("span", "badge strong", say("made"))),
+    element("td", "", row.chance === undefined ? "" : `${inHundred(row.chance)}%`),
+    element("td", "", row === choice.moves[0] ? say("best") : row.worse ?? row.cost > 0 ? costOf(row) : say("asGood"))));
+  return element("table", "moves", heading && element("tr", "", ...[heading, ...say("moveColumns").split("|")].map((text) => element("th", "", text))), ...rows);
+}
+
+function drawnChoice(choice) {
+  const first = choice.moves.filter((row, at) => at < MOVES_IN_VIEW || row.move === choice.move);
+  const others = choice.moves.filter((row) => !first.includes(row));
+  const heading = say("choice", choice.name) + (choice.method ? say(`by ${choice.method}`) : "");
+  return [drawnMoves(choice, first, heading), element("div", "", choice.why),
+    others.length ? element("details", "", element("summary", "", say("otherMoves")), drawnMoves(choice, others)) : ""];
+}
+
 function showChoice(choice) {
-  byId("choice").replaceChildren(...choice ? [say("choice", choice.name), drawnRanking(choice.moves, choice.move), choice.why] : []);
+  byId("choice").replaceChildren(...choice ? drawnChoice(choice) : []);
   mistakes.forEach((each) => each.button.toggleAttribute("aria-current", each === choice));
 }
 
 function visit(choice, scroll = true) {
-  if (showStep) showStep(choice.step - 1, choice.seat);
+  if (showScene) showScene(sceneOf(choice), choice.seat);
   else {
-    const names = choice.scene.racks.map((_, seat) => say("seat", seat, seat === choice.seat ? choice.name : say("opponent")));
-    byId("table").replaceChildren(drawnTable(choice.scene, names, choice.seat), drawnScores(choice.scene, names));
+    const names = choice.scene.racks.map((_, seat) => seat === choice.seat ? choice.name : say("opponent"));
+    byId("table").replaceChildren(drawnTable(choice.scene, names, choice.seat), drawnScores(choice.scene, seatLabels(names)));
     byId("status").textContent = described(choice);
     showChoice(choice);
   }
-  if (scroll) byId("position").focus();
+  if (!scroll) return;
+  byId("position").focus({ preventScroll: true });
+  if (getComputedStyle(byId("position")).position === "sticky") {
+    byId("position").scrollIntoView({ block: "nearest" });
+    byId("position").scrollTop += byId("choice").getBoundingClientRect().top - byId("position").getBoundingClientRect().top;
+  } else byId("choice").scrollIntoView();
 }
 
 // It is drawn at the size shown, so its text never shrinks.
@@ -58,11 +102,11 @@ function drawChart() {
     chart.append(rule(x(step), y(0), x(step), y(1), "#bbb"), shape("text", { x: x(step) + 2, y: height - 6 }, rounds > 4 ? scene.round + 1 : say("round", scene.round + 1)));
   });
   const ink = (seat) => ({ fill: "none", stroke: INKS[seat], "stroke-width": 2, "stroke-dasharray": DASHES[seat] });
-  review.chances.forEach((line, seat) => chart.append(shape("polyline", { points: line.map((chance, step) => `${x(step)},${y(chance)}`).join(" "), ...ink(seat) })));
-  chart.append(rule(x(shownStep), y(0), x(shownStep), y(1), "#111"));
-  chart.onclick = (event) => showStep(Math.round((event.clientX - chart.getBoundingClientRect().left - x(0)) / (x(1) - x(0))));
+  review.chances.forEach((line, seat) => chart.append(shape("polyline", { points: review.scenes.map((scene, at) => `${x(at)},${y(line[scene.step])}`).join(" "), ...ink(seat) })));
+  chart.append(rule(x(shownScene), y(0), x(shownScene), y(1), "#111"));
+  chart.onclick = (event) => showScene(Math.round((event.clientX - chart.getBoundingClientRect().left - x(0)) / (x(1) - x(0))));
   for (const choice of mistakes) {
-    const mark = shape("circle", { class: "mark", cx: x(choice.step - 1), cy: y(review.chances[choice.seat][choice.step - 1]), r: MARKS[choice.grade], fill: INKS[choice.seat], stroke: "#fff" },
+    const mark = shape("circle", { class: "mark", cx: x(sceneOf(choice)), cy: y(review.chances[choice.seat][choice.step - 1]), r: MARKS[choice.grade], fill: INKS[choice.seat], stroke: "#fff" },
       shape("title", {}, `${choice.name}: ${say(choice.grade)}, ${described(choice)}`));
     mark.onclick = (event) => { event.stopPropagation(); visit(choice); };
     chart.append(mark);
@@ -73,16 +117,27 @@ function drawChart() {
   element("span", "", `● ${say("mistake")}`));
 }
 
+const drawnPlayers = (rows) => drawnGrid(say("playerColumns").split("|"), rows.map((row) => [
+  say("seat", row.seat, row.strategy), row.points, row.choices, row.inaccuracy, row.mistake, row.blunder, say(`luck ${row.luck}`)]));
+
+function drawnAccount(rows) {
+  const cells = (row) => {
+    const turned = { ...row, own_cost: -row.own_cost, own_cost_low: -row.own_cost_high, own_cost_high: -row.own_cost_low };
+    return ["start", "luck", "own_cost", "others_cost", "remainder", "result"].map((term) => (
+      `${inHundred(turned[term], ["start", "result"].includes(term) ? "auto" : "exceptZero")}\n${rangeOf(turned, term)}`));
+  };
+  return drawnGrid(say("columns").split("|"), rows.map((row) => [row.strategy, ...cells(row)]));
+}
+
 function drawPart(part) {
   if (part.heading) {
     byId("account").append(element("h3", "", part.heading));
     byId("mistakes").append(element("li", "", element("h3", "", part.heading)));
   }
-  byId("account").append(drawnGrid(say("columns").split("|"), part.account.map((row) => [
-    row.seat === undefined ? row.strategy : say("seat", row.seat, row.strategy), inHundred(row.start),
-    ...[row.luck, -row.own_cost, row.others_cost, row.remainder].map((term) => inHundred(term, "exceptZero")), inHundred(row.result)])));
+  byId("account").append(review.scenes ? drawnPlayers(part.account) : drawnAccount(part.account));
   for (const choice of mistakesIn(part)) {
     choice.button = element("button", "", element("strong", "", `${choice.name} ${say("costs", inHundred(choice.cost))} `),
+      rangeOf(choice, "cost") && `(${rangeOf(choice, "cost")}) `,
       element("span", "badge", say(choice.grade)), element("div", "", `${described(choice)}: ${say("instead", choice.move, choice.moves[0].move)}`),
       element("div", "note", choice.why));
     choice.button.onclick = () => visit(choice);
@@ -94,9 +149,9 @@ function drawPart(part) {
 translate();
 review.parts.forEach(drawPart);
 if (review.scenes) {
-  showStep = stepper(review, (step) => {
-    shownStep = step;
-    showChoice(choices.find((choice) => choice.step === step + 1));
+  showScene = stepper(review, (at) => {
+    shownScene = at;
+    showChoice(choices.find((choice) => sceneOf(choice) === at));
     drawChart();
   });
   window.onresize = drawChart;

@@ -1,6 +1,6 @@
 // Steps through a game's scenes with the controls of stepper.html. `shown(step)` is called after each drawing.
 function stepper({ names, scenes, viewer }, shown = () => {}) {
-  const labels = names.map((name, seat) => say("seat", seat, name)), now = () => Number(byId("step").value);
+  const labels = seatLabels(names), now = () => Number(byId("step").value);
 
   function show(step, seat) {
     const at = Math.max(0, Math.min(scenes.length - 1, step));
@@ -10,7 +10,7 @@ function stepper({ names, scenes, viewer }, shown = () => {}) {
     byId("back").disabled = at === 0;
     byId("next").disabled = byId("skip").disabled = at === scenes.length - 1;
     const viewpoint = byId("viewer").value === "" ? null : Number(byId("viewer").value);
-    byId("table").replaceChildren(drawnTable(scenes[at], labels, viewpoint), drawnScores(scenes[at], labels));
+    byId("table").replaceChildren(drawnTable(scenes[at], names, viewpoint), drawnScores(scenes[at], labels));
     shown(at);
   }
 

@@ -38,10 +38,6 @@ const WORDS = {  // each is [English, Portuguese]
   stepping: ["Each tile shows its colour's letter and shape. The left and right arrow keys step through the game.",
     "Cada peça mostra a forma da sua cor. As setas para a esquerda e para a direita percorrem o jogo."],
   skip: ["Next dispute", "Próxima disputa"],
-  best: ["best", "melhor"],
-  asGood: ["as good", "tão boa quanto"],
-  costs: ["gives up {0} in 100", "perde {0} em 100"],
-  made: ["played", "jogada"],
   inaccuracy: ["inaccuracy", "imprecisão"],
   mistake: ["mistake", "erro"],
   blunder: ["blunder", "erro grave"],
@@ -133,13 +129,16 @@ const drawnScores = (scene, names) => drawnGrid(
   [say("player"), ...scene.scores.map((_, round) => round + 1), say("total")],
   names.map((name, seat) => [name, ...scene.scores.map((round) => round[seat]), totalOf(scene, seat)]));
 
+const seatLabels = (names) => names.map((name, seat) => say("seat", seat, name));
+
 // With a `viewer`, that seat is at the bottom and sees only its colours. Otherwise all is seen from above.
+// A place in the dispute is narrow, so its label starts with what tells the seats apart.
 function drawnTable(scene, names, viewer) {
-  const seats = names.map((_, place) => ((viewer ?? 0) + place) % names.length);
-  const [own, ...others] = seats.map((seat) => drawnSeat(scene, seat, names[seat], seat === viewer));
+  const seats = names.map((_, place) => ((viewer ?? 0) + place) % names.length), labels = seatLabels(names);
+  const [own, ...others] = seats.map((seat) => drawnSeat(scene, seat, labels[seat], seat === viewer));
   own.classList.add("own");
   const undealt = viewer === null && scene.undealt.length > 0 && element("div", "note", say("undealt"), drawnRack(scene.undealt));
-  return element("div", "board", element("div", "others", ...others), drawnDispute(scene, names), own, undealt);
+  return element("div", "board", element("div", "others", ...others), drawnDispute(scene, names.map((name, seat) => `${seat}: ${name}`)), own, undealt);
 }
 
 // What has just happened, in words. The seat `you` is spoken to.
@@ -154,6 +153,3 @@ function narrated(scene, names, you) {
     winners.length > 1 && say("share", winners.map((seat) => names[seat]).join(", "))].filter(Boolean).join(" ");
 }
 
-const drawnRanking = (moves, made) => element("ol", "ranking", ...moves.map(({ move, cost }, at) => element(
-  "li", "", element(at ? "span" : "strong", "", move), `: ${at === 0 ? say("best") : cost < 0.0005 ? say("asGood") : say("costs", inHundred(cost))} `,
-  move === made && element("span", "badge strong", say("made")))));

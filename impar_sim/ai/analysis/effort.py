@@ -1,0 +1,42 @@
+"""Spending roll-outs where a verdict is in doubt, by successive elimination (Even-Dar, Mannor and Mansour, 2006)."""
+
+from impar_sim.ai.analysis.trials import Trial
+from impar_sim.ai.analysis.verdicts import LEAST_GRADED, RolledOut
+
+# Of every move, when one is being judged and when all are. Those still in doubt then get twice as many, and so on.
+FIRST_FOR_ONE, FIRST_FOR_ALL = 32, 64
+NEGLIGIBLE = 0.005  # a gap that is surely under this is not worth settling
+ROUGHEST = 0.6  # a mistake is played out until its margin is at most this share of its cost
+
+
+def rolled_out(trial: Trial, most: int, made: int | None) -> RolledOut:
+    """No move gets more than `most`. With a move that was `made`, the only question is whether that was a mistake."""
+    stages = [min(FIRST_FOR_ALL if made is None else FIRST_FOR_ONE, most)]
+    while stages[-1] < most:
+        stages.append(min(2 * stages[-1], most))
+    doubtful = list(range(len(trial.rows)))
+    for samples in stages:
+        for move in doubtful:
+            trial.roll_out(move, samples)
+        verdict = RolledOut(trial.rows, len(stages))
+        rivals = _rivals_of_best(verdict) if made is None else _rivals_of(made, verdict)
+        if not rivals:
+            break
+        doubtful = [verdict.best if made is None else made, *rivals[: max(2, most // samples)]]
+    return verdict
+
+
+def _rivals_of_best(verdict: RolledOut) -> list[int]:
+    def may_matter(move: int) -> bool:
+        return verdict.chances[verdict.best] - verdict.chances[move] + verdict.margin(verdict.best, move) > NEGLIGIBLE
+
+    return [move for move in verdict.order[1:] if may_matter(move) and not verdict.is_worse(move)]
+
+
+def _rivals_of(made: int, verdict: RolledOut) -> list[int]:
+    """Those that could well be better by enough for a grade, best first."""
+    gaps = [chance - verdict.chances[made] for chance in verdict.chances]
+    if verdict.margin(verdict.best, made) <= ROUGHEST * gaps[verdict.best]:
+        return []
+    others = (move for move in verdict.order if move != made)
+    return [move for move in others if gaps[move] + verdict.standard_error(move, made) >= LEAST_GRADED]

@@ -1,0 +1,23 @@
+"""The kinds of decision, early or late in the round, that a review adds its costs up by."""
+
+from impar_sim.engine.information.lookahead import Lookahead
+from impar_sim.native.jit import inlined
+
+LEADING, OFF_COLOUR, FOLLOWING, NAMING = range(4)
+KINDS, STAGES = ("leading", "off colour", "following", "naming"), ("early", "late")
+SITUATIONS = [(kind, stage) for kind in KINDS for stage in STAGES]
+
+
+@inlined
+def kind_of(ahead: Lookahead) -> int:
+    if ahead.naming:
+        return NAMING
+    if ahead.turn == 0:
+        return LEADING
+    return FOLLOWING if ahead.held(ahead.mover, ahead.current_colour) else OFF_COLOUR
+
+
+@inlined
+def situation_of(ahead: Lookahead, tiles_each: int) -> int:
+    """An index into SITUATIONS. Late is the second half of a round."""
+    return 2 * kind_of(ahead) + (2 * ahead.disputes_left <= tiles_each)

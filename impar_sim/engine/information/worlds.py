@@ -1,0 +1,69 @@
+"""Determinisation: a *world* is a rack that a lookahead's owner might hold, and an order for every shuffled rack.
+
+It is drawn from a key and from what the owner knows, never from the tiles that they really hold. Drawing one overwrites
+the lane's sets, so use a table that is loaded for the purpose.
+"""
+
+from impar_sim.engine.information import knowledge
+from impar_sim.engine.information.lookahead import Lookahead, Perspective, own_tiles
+from impar_sim.engine.information.odds import nth_value
+from impar_sim.engine.information.sets import nth_member, values_of
+from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator.layout import LANE_BLOCK, SET
+from impar_sim.engine.tiles import STRIDE, Move
+from impar_sim.native.bits import lowest_bit, without_lowest
+from impar_sim.native.bitsets import Bits, any_in, placed, set_bits, size
+from impar_sim.native.jit import compiled, inlined
+from impar_sim.native.memory import word
+from impar_sim.native.splitmix import below, draw
+
+
+@inlined
+def _owned(ahead: Lookahead, seat: int) -> Bits:
+    return knowledge.owned_by(ahead._table, ahead._perspective.lane, seat)
+
+
+@compiled
+def draw_world(ahead: Lookahead, key: int) -> None:
+    """Each rack that fits what the owner knows is equally likely."""
+    table, block, own = ahead._table, ahead._perspective.lane * LANE_BLOCK, ahead._own
+    rest, rack = own.unseen, placed(0, 0)
+    while any_in(rest):
+        group = knowledge.first_group(own.marks, rest)
+        rest &= ~group
+        for _ in range(size(own.guess & group)):
+            tile = placed(1, nth_member(group, below(draw(key, -1 - size(rack)), size(group))))
+            rack, group = rack | tile, group & ~tile
+    set_bits(table, at.OWNED_SETS + ahead.seat * SET + block, rack | _owned(ahead, ahead.seat) & ahead._gone)
+    set_bits(table, at.UNDEALT_SET + block, own.unseen & ~rack)
+
+
+@compiled
+def seen_by(ahead: Lookahead, seat: int) -> Lookahead:
+    """The same position of the world, as another seat knows it."""
+    table, lane, owned = ahead._table, ahead._perspective.lane, _owned(ahead, seat)
+    rack, marks = owned & ~ahead._gone, owned & ahead._gone if word(table, at.SORTED) else placed(0, 0)
+    own = own_tiles(rack, rack | knowledge.undealt(table, lane), marks)
+    perspective = Perspective(table, lane, seat, ahead.round)
+    return Lookahead(perspective, own, ahead._dispute, ahead._gone, ahead._board, ahead._left)
+
+
+@inlined
+def true_values(ahead: Lookahead, move: Move) -> int:
+    """As bits, the values that a move may turn up from the world's rack. They are equally likely. A naming's is 0."""
+    if ahead.naming:
+        return 1
+    values = values_of(_owned(ahead, ahead.mover) & ~ahead._gone, move.colour)
+    return 1 << nth_value(values, move.position) if word(ahead._table, at.SORTED) else values
+
+
+@inlined
+def value_turned_up(ahead: Lookahead, move: Move, key: int) -> int:
+    """The key gives each tile its place in its rack, so the order is the same whatever was played before."""
+    values, found, earliest = true_values(ahead, move), 0, 1 << 40
+    while values:
+        value, values = lowest_bit(values), without_lowest(values)
+        place = below(draw(key, move.colour * STRIDE + value), 1 << 40)
+        if place < earliest:
+            found, earliest = value, place
+    return found

@@ -1,0 +1,37 @@
+"""Sharing the judge's work out: every choice of one game, or the examples from many."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from impar_sim.ai.analysis.choices import Due, Judged, dues_in, judged, put_verdicts, reviewed_in, steps_of
+from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.analysis.tables import decisions_of, sums_of_many, sums_of_one, tables_of_choices
+from impar_sim.running.matchups import Tally
+from impar_sim.running.picks import Subject
+from impar_sim.running.runner import Runner
+
+
+def _all_judged(judge: Judge, dues: Sequence[Due], runner: Runner) -> list[Judged]:
+    for setup in {due.state.setup for due in dues}:
+        judge.prepare(setup)
+    found = runner.in_order(functools.partial(judged, judge, due) for due in dues)
+    return list(runner.bar.counting(found, "judging", len(dues), "choices"))
+
+
+def tables_of_one(judge: Judge, subject: Subject, runner: Runner) -> dict[str, Any]:
+    steps = steps_of(judge, subject)
+    found = _all_judged(judge, dues_in(subject, steps, reviewed_in(subject, steps)), runner)
+    put_verdicts(steps, found)
+    return sums_of_one(subject, steps, judge.lines(subject.state, steps)) | tables_of_choices(found)
+
+
+def tables_of_many(judge: Judge, tally: Tally, runner: Runner) -> dict[str, Any]:
+    """`decisions` has the examples, costliest first, and then any other rows that were kept, in order of play."""
+    dues = [due for pick in tally.picks for due in dues_in(pick.subject, steps_of(judge, pick.subject), [pick.step])]
+    examples = sorted(_all_judged(judge, dues, runner), key=lambda each: -each.choice.cost)
+    tables = sums_of_many(tally) | tables_of_choices(examples)
+    if tally.rows:
+        rows = decisions_of([*(each.choice for each in examples), *tally.rows])
+        tables["decisions"] = rows.drop_duplicates(["deal", "game", "step"], ignore_index=True)
+    return tables

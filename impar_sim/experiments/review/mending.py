@@ -1,0 +1,44 @@
+"""What a strategy would gain against its field if master made one kind of its decisions, found by playing just that."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from impar_sim.ai.analysis.tables import costliest_first
+from impar_sim.ai.train.loop import is_slow
+from impar_sim.analysis.intervals import difference_interval
+from impar_sim.authoring.player import Player
+from impar_sim.engine.information.situations import KINDS, SITUATIONS
+from impar_sim.running.matchups import Matchup, Substitute
+from impar_sim.running.runner import Runner
+
+MOST_TRIALS = len(SITUATIONS) + len(KINDS)
+# A gain is far noisier than the evaluator's costs, so quick strategies play more games for it, up to a point.
+_TIMES, _PLENTY = 10, 10_000
+
+
+def trial_for(reviewed: Matchup) -> Matchup:
+    """Each deal is played twice: with the substitute that is yet to be named, and by the strategy alone."""
+    is_quick = not any(is_slow(each) or "model" in each.strategy.params for each in reviewed.entries)
+    more = min(_TIMES * reviewed.stop, _PLENTY // reviewed.rotations) if is_quick else 0
+    return replace(reviewed, stop=max(reviewed.stop, more), rival=reviewed.entries[0], examiner=None)
+
+
+def mended(situations: pd.DataFrame, trial: Matchup, master: Player, runner: Runner) -> dict[str, Any]:
+    """`situations` and `kinds`, whose `cost` is the gain. The evaluator's becomes `own_cost`."""
+    arose = [SITUATIONS.index(each) for each in zip(situations.kind, situations.stage, strict=True)]
+    by_kind = {kind: tuple(each for each in sorted(arose) if SITUATIONS[each][0] == kind) for kind in situations.kind}
+    wanted = list(dict.fromkeys([*((each,) for each in arose), *by_kind.values()]))
+    tallies = runner.play([replace(trial, substitute=Substitute(master, each)) for each in wanted])
+    gains = {
+        each: difference_interval(tally.differences).columns("cost")
+        for each, tally in zip(wanted, tallies, strict=True)
+    }
+    table = situations.rename(columns=lambda name: name.replace("cost", "own_cost"))
+    about = {"strategy": trial.entries[0].label, "games": trial.stop * trial.rotations}
+    kinds = pd.DataFrame([about | {"kind": kind} | gains[each] for kind, each in by_kind.items()])
+    return {
+        "situations": costliest_first(table.join(pd.DataFrame([gains[(each,)] for each in arose]))),
+        "kinds": kinds.sort_values("cost", ascending=False, kind="stable", ignore_index=True),
+    }
