@@ -18,7 +18,7 @@ from impar_sim.reporting.phrases import estimate_in, percent
 
 SEED, ORDERS, TURNS = 424_242, ("shuffled", "sorted"), 3
 SETTINGS = {"temperature=0.02": 8000, "temperature=0": 16_000, "think=2,temperature=0": 4000}
-SETTINGS |= {"think=10,temperature=0": 2400}
+SETTINGS |= {"think=20,temperature=0": 2000}
 
 
 def old_master(players: int, order: str) -> str:

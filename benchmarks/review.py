@@ -91,24 +91,20 @@ def evaluators_error(judge: Judge, due: Due) -> dict:
         gap = verdict.chances[glance.best] - verdict.chances[due.made]
     else:
         gap = longer_gap(due, glance.best, 768)
-    middle, cost = (due.choice.chance + due.choice.best_chance) / 2, due.choice.cost
-    error, covered = abs(gap - cost), due.choice.cost_low <= max(gap, 0) + 1e-6 <= due.choice.cost_high + 1e-6
-    scaled = error / np.sqrt(middle * (1 - middle) + 1e-12)
-    return {"last": due.choice.round == 2, "cost": cost, "error": error, "scaled": scaled, "covered": covered}
+    middle, error = (due.choice.chance + due.choice.best_chance) / 2, abs(gap - due.choice.cost)
+    return {"last": due.choice.round == 2, "error": error, "scaled": error / np.sqrt(middle * (1 - middle) + 1e-12)}
 
 
 def errors() -> None:
     """For moves that the evaluator finds worse than its best: against the solver, or else long roll-outs."""
-    print(
-        "| Racks | Round | Typical error | 95% of the scaled errors are under | Intervals that cover |\n|---|---|--:|--:|--:|"
-    )
+    print("| Racks | Round | Moves | Typical error | 95% of the scaled errors are under |\n|---|---|--:|--:|--:|")
     solver = Judge(think=50)
     for order in ORDERS:
         each_size = ([due for due in choices_of(players, order, 40) if due.choice.cost > 0] for players in (3, 4, 5, 6))
         some = list(itertools.chain.from_iterable(each[:: len(each) // 150] for each in each_size))
         for last, rows in rows_by(functools.partial(evaluators_error, solver), some).groupby("last"):
             typical = 100 * np.sqrt((rows.error**2).mean())
-            cells = f"{typical:.1f} | {rows.scaled.quantile(0.95):.2f} | {share(rows.covered)}"
+            cells = f"{len(rows)} | {typical:.1f} | {rows.scaled.quantile(0.95):.2f}"
             print(f"| {order} | {'last' if last else 'earlier'} | {cells} |", flush=True)
 
 
