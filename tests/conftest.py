@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 import shutil
 import subprocess
@@ -100,4 +101,28 @@ def visit(browser):
         return page
 
     yield visit
+    assert problems == []
+
+
+@pytest.fixture
+def open_page(browser):
+    problems, contexts = [], []
+
+    def open_page(server, size=None, settings=None, **options):
+        """With `settings`, it is not a first visit."""
+        contexts.append(browser.new_context(viewport=size or {"width": 1280, "height": 720}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.startswith(server.url) or problems.append(request.url))
+        if settings is not None:
+            stored = json.dumps({"language": "en", "pace": "0"} | settings)
+            page.add_init_script(f"localStorage.length || Object.assign(localStorage, {stored})")
+        server.state()
+        page.goto(server.url)
+        page.wait_for_function("() => isPlaying()")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
     assert problems == []

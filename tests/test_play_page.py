@@ -24,30 +24,6 @@ _YOURS = "() => !acting && isPlaying() && (state.over || pause || state.moves.le
 ENGLISH = re.compile(r"\b(the|you|your|and|of|is|game|round|tiles?|wins?|points?)\b", re.IGNORECASE)
 
 
-@pytest.fixture
-def open_page(browser):
-    problems, contexts = [], []
-
-    def open_page(server, size=DESK, settings=None, **options):
-        """With `settings`, it is not a first visit."""
-        contexts.append(browser.new_context(viewport=size, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url.startswith(server.url) or problems.append(request.url))
-        if settings is not None:
-            stored = json.dumps({"language": "en", "pace": "0"} | settings)
-            page.add_init_script(f"localStorage.length || Object.assign(localStorage, {stored})")
-        server.state()
-        page.goto(server.url)
-        page.wait_for_function("() => isPlaying()")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert problems == []
-
-
 def open_menu(page):
     if page.locator("#side").is_hidden():
         page.click("#open-side")
@@ -121,6 +97,11 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     )
     check_page()
     page.click("#summary .close")
+    page.locator("#prompt button").first.press("Enter")  # the mistakes that it warned of come again
+    page.wait_for_function("() => state.drill?.game === 2")
+    assert page.evaluate(_OUT_OF_REACH, touch) == []
+    check_page()
+    page.locator("#prompt nav button").last.press("Enter")
     page.click("#game a")
     page.wait_for_selector("#chart svg")
     assert page.locator("#mistakes button").count() >= met.count("warning")

@@ -79,6 +79,9 @@ def app_for(host: Host, loopback: str, port: int) -> Starlette:
     def acting(action: Callable[[dict[str, Any]], None]) -> Handler:
         return lambda _, body, language: host.act(action, body, language)
 
+    def asking(question: Callable[[dict[str, Any]], dict[str, Any]]) -> Handler:
+        return lambda _, body, __: question(body)
+
     page = render(Path(__file__).with_name("page") / "play.html", title="Ímpar")
     readers: dict[str, Handler] = {
         "/": lambda *_: page,
@@ -91,7 +94,8 @@ def app_for(host: Host, loopback: str, port: int) -> Starlette:
     }
     actions: dict[str, Callable[[dict[str, Any]], None]] = {"new": host.start, "offer": host.answer_offer}
     actions |= {"resume": host.resume, "move": host.move, "bot": host.bot_moves, "undo": host.undo}
-    posts = {name: acting(each) for name, each in actions.items()} | {"preview": lambda _, body, __: host.preview(body)}
+    posts = {name: acting(each) for name, each in actions.items()}
+    posts |= {"preview": asking(host.preview), "drill": asking(host.drill), "attempt": asking(host.attempt)}
     routes = [Route(path, guarded(handler)) for path, handler in readers.items()]
     routes += [Route(f"/api/{name}", guarded(handler), methods=["POST"]) for name, handler in posts.items()]
     return Starlette(routes=[*routes, Route("/{rest:path}", guarded(missing), methods=["GET", "POST"])])

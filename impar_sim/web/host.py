@@ -41,6 +41,7 @@ from impar_sim.reporting.glossary import house_rules_in_words
 from impar_sim.version import HOUSE_FORMAT, PLAIN_FORMAT
 from impar_sim.web import tutor
 from impar_sim.web.bots import Bots, Failed
+from impar_sim.web.drills import Drills
 from impar_sim.web.lessons import lessons_for
 from impar_sim.web.messages import Message, table_of
 from impar_sim.web.refusals import Refusal, refusing
@@ -79,6 +80,7 @@ class Host:
         self._file_lock = filelock.FileLock(self._folder.path / ".lock")
         self._house_rules = house_rules_in(as_rules(rules))
         self._offer: _Wish | None = None
+        self._drills = Drills(self._folder, self._bots)
         with self._locked():
             fresh, old = self._new(wish := _Wish(opponents, rules, seed)), next(self._folder.saved_games(), None)
             if not old or old.number in self._folder.finished():
@@ -278,6 +280,14 @@ class Host:
                 raise Refusal("no hint")
             self._folder.keep(saved.having_seen("hint"))
             return tutor.hint_for(judge, game._state, language) | {"turn": turn_of(saved)}
+
+    def drill(self, request: Message) -> Message:
+        with self._locked():
+            return self._drills.next(self._current.setup, request.get("game"))
+
+    def attempt(self, request: Message) -> Message:
+        with self._locked():
+            return self._drills.attempt(request)
 
     def summary(self) -> Message:
         return summary_of(self._folder, self._bots)

@@ -134,8 +134,7 @@ class Folder:
                 if 0 <= saved.seat < saved.setup.players and saved.number == number:
                     yield saved
             except ValueError as error:
-                cause = f": {error}" if isinstance(error, InputError) else ""
-                _notice_once(f"{file} cannot be read, and was passed over{cause}")
+                pass_over(file, error)
 
     def keep(self, saved: SavedGame, over: bool = False) -> None:
         if over:
@@ -151,6 +150,11 @@ class Folder:
 
 
 _notice_once = functools.cache(notice)
+
+
+def pass_over(file: Path, error: Exception) -> None:
+    cause = f": {error}" if isinstance(error, InputError) else ""
+    _notice_once(f"{file} cannot be read, and was passed over{cause}")
 
 
 def _numbered(folder: Path, pattern: str) -> list[tuple[int, Path]]:

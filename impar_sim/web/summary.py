@@ -88,5 +88,5 @@ def _row(file: Path, written_at: int, bots: Bots) -> Row | None:
     if judge is None:
         return row
     subject, steps = Subject(0, game.end, len(game.rounds), {}), judge.steps(game.end, len(game.rounds))
-    terms = dict(zip(TERMS, measures_of(subject, steps, judge.lines(game.end, steps), seat), strict=False))
+    terms = dict(zip(TERMS, measures_of(subject, steps, judge.lines(game.end, steps, seat), seat), strict=False))
     return row | {"without_luck": win - terms["luck"], "cost": terms["own_cost"]}

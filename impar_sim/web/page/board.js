@@ -28,13 +28,14 @@ function drawnOwnTile(tile, at, choosing) {
   const colour = tile[0], position = state.sorted ? at : 0;
   const playable = choosing && isAmong(state.moves, colour, position);
   const drawn = drawnTile(tile, playable && (() => makeMove(colour, position)));
-  const odds = byId("show-odds").checked && state.rack.find((each) => each.colour === colour && each.position === position);
+  const odds = (byId("show-odds").checked || state.drill) && state.rack.find((each) => each.colour === colour && each.position === position);
   if (odds) {
     drawn.firstChild.replaceWith(drawnValues(odds.values));
     const values = odds.values.map(([value, chance]) => `${value} (${Math.round(100 * chance)}%)`).join(", ");
     drawn.title = drawn.ariaLabel = say("mightBe", colourName(colour), values);
   }
-  if (playable && hint && isAmong(hint.marked, colour, position)) drawn.classList.add("marked");
+  const marked = playable ? hint?.marked : !state.scene.naming && state.drill?.answer?.marked;
+  if (marked && isAmong(marked, colour, position)) drawn.classList.add("marked");
   return drawn;
 }
 

@@ -15,6 +15,7 @@ function pausesAfter(next, moved) {
 }
 
 function receive(next) {
+  if (drilling) return;
   const before = state, same = JSON.stringify(next) === JSON.stringify(before);
   if (offline) byId("notice").textContent = "";
   [state, offline] = [next, false];
@@ -48,6 +49,7 @@ function refused(message) {
 
 // What to do next by itself, and after how long.
 function nextStep() {
+  if (drilling) return null;
   if (offline || !isPlaying()) return [look, RETRY];
   if (isCovered() || state.over || state.failure) return null;
   if (pause) return pause === "dispute" ? [goOn, 1.5 * pace() + 500] : null;
@@ -79,6 +81,7 @@ function draw() {
   byId("waiting").hidden = playing;
   byId("hint").disabled = !(choosing && state.can_hint && state.moves.length > 1);
   byId("undo").disabled = !(playing && state.can_undo);
+  byId("open-drills").disabled = !playing;
   byId("hint").title = byId("undo").title = state.practice ? "" : say("makesPractice");
   drawSide(scene);
   if (!playing) {
@@ -86,13 +89,14 @@ function draw() {
     return drawWaiting();
   }
   drawBoard(scene, choosing && !scene.naming);
+  byId("board").classList.toggle("empty", Boolean(state.drill) && !state.drill.turn);
   byId("prompt").replaceChildren(...promptFor(scene, choosing).filter(Boolean));
   // The focus never lands on a move by itself, so that a stray key makes none.
   if (focused) (byId("prompt").querySelector("button.main") ?? byId("game")).focus({ preventScroll: true });
   if (byId("show-hints").checked && !byId("hint").disabled && !hint) giveHint();
 }
 
-const makeMove = (colour, position) => act("move", { colour, position });
+const makeMove = (colour, position) => state.drill ? attempt(colour, position) : act("move", { colour, position });
 const takeBack = () => act("undo");
 
 const giveHint = () => inTurn(async () => {

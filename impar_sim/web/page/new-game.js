@@ -63,7 +63,7 @@ function drawForm(choices) {
 async function openNew() {
   try {
     const choices = await ask("choices");
-    await look();
+    await leaveDrills();
     drawForm(choices);
     await drawPreview();
     show("new");

@@ -6,6 +6,7 @@ const line = (...children) => element("div", "", ...children);
 const strongly = (text, kind = "") => line(element("strong", kind, text));
 
 function promptFor(scene, choosing) {
+  if (state.drill) return drillPrompt(scene, choosing);
   if (pause === "warning") return warningPrompt();
   if (state.over) return endPrompt(scene);
   if (pause === "round") return roundPrompt(scene);
@@ -13,8 +14,12 @@ function promptFor(scene, choosing) {
   const news = line(narrated(scene, seatNames(), state.seat));
   if (!choosing) return [news];
   const aside = hint ? hintCard() : !scene.naming && news;
-  if (scene.naming) return [strongly(say("name", scene.plays.at(-1).tile[1])), aside, element("nav", "", ...state.moves.map(namingButton))];
-  return [strongly(scene.current === null ? say("lead") : say(state.following ? "follow" : "free", colourName(scene.current))), aside];
+  return [strongly(dueInWords(scene)), aside, scene.naming && element("nav", "", ...state.moves.map(namingButton))];
+}
+
+function dueInWords(scene) {
+  if (scene.naming) return say("name", scene.plays.at(-1).tile[1]);
+  return scene.current === null ? say("lead") : say(state.following ? "follow" : "free", colourName(scene.current));
 }
 
 function namingButton([colour]) {
@@ -26,7 +31,7 @@ const hintCard = () => element("div", "card", `✓ ${hint.why}`);
 
 function warningPrompt() {
   const { grade, move, cost, best, why } = state.warning;
-  return [element("div", "card", element("strong", "", say("warning", capital(say(grade)), move, inHundred(cost), best)), ` ${why}`),
+  return [element("div", "card", element("strong", "", say("warning", capital(say(grade)), move, inWhole(cost), best)), ` ${why}`),
     element("nav", "", button(say("goOn"), goOn, "main"), state.can_undo && button(say(state.practice ? "undo" : "undoAsPractice"), takeBack))];
 }
 
@@ -54,5 +59,6 @@ function endPrompt(scene) {
   const seats = names.map((_, seat) => seat).sort((one, other) => places[one] - places[other]);
   const inOrder = { scores: scene.scores.map((round) => seats.map((seat) => round[seat])) };
   return [strongly(verdict, "verdict"), line(whyWon(scene)), drawnScores(inOrder, seats.map((seat) => `${ordinal(places[seat])} ${names[seat]}`)),
-    element("nav", "", reviewLink(state.number, "main", say(state.has_model ? "review" : "replay")), button(say("newGame"), openNew))];
+    element("nav", "", reviewLink(state.number, "main", say(state.has_model ? "review" : "replay")),
+      state.has_model && button(say("tryMistakes"), () => openDrills(state.number)), button(say("newGame"), openNew))];
 }

@@ -4,6 +4,7 @@ byId("undo").onclick = takeBack;
 byId("open-side").onclick = () => showSide(!sideCovers());
 byId("open-help").onclick = openHelp;
 byId("open-new").onclick = openNew;
+byId("open-drills").onclick = () => openDrills();
 byId("open-summary").onclick = openSummary;
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());

@@ -1,0 +1,75 @@
+"""The drills of a person's folder, and when each is due again. docs/formats.md has the layout."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from impar_sim.files import check_format, write_atomically
+from impar_sim.version import PLAIN_FORMAT
+from impar_sim.web.saved_games import pass_over
+
+# A missed drill comes back after the first of these, and after the next each time that it is got right (Leitner, 1972).
+DAYS_AWAY = (1, 3, 7)
+
+
+class Attempt(BaseModel):
+    day: datetime.date
+    right: bool
+
+
+class Drill(BaseModel):
+    """`position` has a position file's keys, and so nothing that its player did not know."""
+
+    model_config = ConfigDict(frozen=True)
+    position: dict[str, Any]
+    names: list[str]  # by seat
+    tempting: tuple[int, int]  # the mistake that was made, or in a puzzle the obvious move
+    attempts: tuple[Attempt, ...] = ()
+
+    @property
+    def comes_back(self) -> datetime.date | None:
+        """None if it was never missed, or has been learned."""
+        since_missed = next((count for count, each in enumerate(reversed(self.attempts)) if not each.right), None)
+        if since_missed is None or since_missed >= len(DAYS_AWAY):
+            return None
+        return self.attempts[-1].day + datetime.timedelta(DAYS_AWAY[since_missed])
+
+
+class Deck(BaseModel):
+    """The mistakes of one game, of which there may be none, or one puzzle."""
+
+    format: int = PLAIN_FORMAT
+    game: int | None = None
+    drills: list[Drill]
+
+
+class Decks:
+    """A file for each, so that a damaged one costs no other, and is never written over."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "drills"
+
+    def has(self, name: str) -> bool:
+        return (self._folder / f"{name}.json").exists()
+
+    def __iter__(self) -> Iterator[tuple[str, Deck]]:
+        for file in sorted(self._folder.glob("*.json")):
+            try:
+                deck = Deck.model_validate_json(file.read_bytes())
+                check_format(deck.format, file)
+            except (OSError, ValueError) as error:
+                pass_over(file, error)
+            else:
+                yield file.stem, deck
+
+    def keep(self, name: str, deck: Deck) -> None:
+        self._folder.mkdir(exist_ok=True)
+        write_atomically(self._folder / f"{name}.json", deck.model_dump_json())
+
+    def pass_over(self, name: str, error: Exception) -> None:
+        pass_over(self._folder / f"{name}.json", error)
