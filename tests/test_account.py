@@ -4,11 +4,14 @@ The review takes the remainder to be whatever the other terms leave over, so tha
 """
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import impar_sim
 from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.evaluator import context_for, values_of
+from impar_sim.engine.information import knowledge
+from impar_sim.engine.information.lookahead import Lookahead, Perspective, own_tiles
 from impar_sim.engine.rules import Rules
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import LETTERS, Move
@@ -30,16 +33,20 @@ def moves_in(record):
                 yield Move(LETTERS.index(play["names"]), 0), 0
 
 
-def first_seat(record):
-    """What seat 0 knows as it leads, and the function that gives its chance from what it knows."""
+def spectator(record):
+    """What one knows of the deal from each seat, and the function that gives seat 0's chance from one of those."""
     view = impar_sim.Game.from_record(record, 0).view()
-    context = context_for(view, Judge().weights_for(SETUP), True)
-    return view.lookahead, lambda known: float(element(values_of(context, known), 0))
+    first, weights, found = view.lookahead, Judge().weights_for(SETUP), []
+    for seat in range(3):
+        rack, perspective = knowledge.owned_by(view._table, 0, seat), Perspective(view._table, 0, seat, 0)
+        found.append(Lookahead(perspective, own_tiles(rack, rack, 0), first._dispute, 0, first._board, first._left))
+    return found, lambda known: float(element(values_of(context_for(view, weights, True), known), -known.seat % 3))
 
 
-def account_of(record):
+def account_of(record, viewer):
     """Step by step, in plain Python. `dealt` is the chance once the tiles are dealt."""
-    known, chance = first_seat(record)
+    seen, chance = spectator(record)
+    known = seen[viewer]
 
     def expected(move):
         if known.naming:
@@ -49,11 +56,12 @@ def account_of(record):
 
     terms = {"dealt": chance(known), "tiles": 0.0, "own_cost": 0.0, "others_cost": 0.0, "remainder": 0.0}
     for number, (move, value) in enumerate(moves_in(record)):
-        best = impar_sim.decide("master:temperature=0", impar_sim.Game.from_record(record, number)).move
-        made, at_best, later = expected(move), expected(best), known.after(move, value)
+        advice = impar_sim.advise(impar_sim.Game.from_record(record, number), samples=0)
+        made, at_best, later = expected(move), expected(advice.move), known.after(move, value)
         if known.mover == 0:
-            terms["own_cost"] += max(0.0, at_best - made)
-            at_best = max(at_best, made)  # master also minds its points, so its move need not have the most chance
+            cost = -advice.table.set_index("colour").gap[move.colour]  # by what the mover knew
+            terms["own_cost"] += cost
+            at_best = made + cost
         else:
             terms["others_cost"] += made - at_best
         terms["remainder"] += at_best - chance(known)
@@ -66,7 +74,10 @@ def account_of(record):
 @pytest.mark.slow
 def test_every_term_is_what_its_definition_says(seed):
     record = game_of(seed)
-    row, terms = impar_sim.review(record).table.iloc[0], account_of(record)
+    row, terms = (
+        impar_sim.review(record, samples=0).table.iloc[0],
+        pd.DataFrame([account_of(record, seat) for seat in range(3)]).mean(),
+    )
     for name in ("result", "own_cost", "others_cost", "remainder"):
         assert row[name] == pytest.approx(terms[name], abs=1e-4), name
     assert row.start + row.luck == pytest.approx(terms["dealt"] + terms["tiles"], abs=1e-4)
@@ -76,7 +87,13 @@ def test_every_term_is_what_its_definition_says(seed):
 def test_the_start_is_the_mean_chance_over_deals_whatever_was_dealt():
     """It is a mean over a sample of other deals, so it keeps a little of their spread."""
     records = [game_of(seed) for seed in range(300)]
-    dealt = np.array([chance(known) for known, chance in map(first_seat, records)])
-    starts = np.array([impar_sim.review(record).table.start[0] for record in records[:20]])
+    dealt = np.array([chance(seen[number % 3]) for number, (seen, chance) in enumerate(map(spectator, records))])
+    starts = np.array([impar_sim.review(record, samples=0).table.start[0] for record in records[:20]])
     error = np.hypot(dealt.std() / np.sqrt(len(dealt)), starts.std() / np.sqrt(len(starts)))
     assert abs(starts.mean() - dealt.mean()) < 3 * error < 0.06 and starts.std() < dealt.std() / 3
+
+
+def test_the_spectator_favours_no_seat():
+    records = impar_sim.record(["counter"] * 6, 120, seed=1, rules={"rounds": 1}, fixed_seats=True)
+    starts = impar_sim.review([each | {"seats": list("abcdef")} for each in records], samples=0).table.start
+    assert abs(starts[0] - 1 / 6) < 0.02 and starts.sum() == pytest.approx(1)

@@ -91,19 +91,19 @@ def test_a_stopped_review_goes_on_with_its_costliest_choices(of_files, tmp_path,
     def games_judged(stop_after=math.inf):
         judged = []
 
-        def counted(judge, subject, stop):
+        def counted(judge, subject):
             if len(judged) >= stop_after:
                 raise RunError("stopped")
             judged.append(subject.number)
-            return judged_steps(judge, subject, stop)
+            return steps_of(judge, subject)
 
-        monkeypatch.setattr(reviewer, "judged_steps", counted)
+        monkeypatch.setattr(reviewer, "steps_of", counted)
         return judged
 
     def reviewed(checkpoint):
-        return Review.identified(**asked, workers=1).run(checkpoint).to_dict() | {"seconds": 0}
+        return Review.identified(**asked, keep="all", samples=0, workers=1).run(checkpoint).to_dict() | {"seconds": 0}
 
-    asked, judged_steps = {"strategy": "random", "games": 160, "seed": 1}, reviewer.judged_steps
+    asked, steps_of = {"strategy": "random", "games": 160, "seed": 1}, reviewer.steps_of
     if of_files:
         records = [each for players in (3, 4) for each in impar_sim.record(["random"] * players, 80, seed=1)]
         asked = {"file": tmp_path / "games.jsonl"}

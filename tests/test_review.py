@@ -1,16 +1,13 @@
 """Reviews, typed games, and results with the luck taken out."""
 
-import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import HOSTILE, WIDTHS, assert_readable
+from conftest import ROOT, slow
 
 import impar_sim
-from impar_sim.ai.analysis.reasons import reason_for
 from impar_sim.ai.model_file import as_file
 from impar_sim.ai.models import SHIPPED
 from impar_sim.analysis.sequential import unbounded_sequence
@@ -36,7 +33,7 @@ def typed(record):
 @pytest.mark.parametrize("rules", [None, SORTED])
 def test_a_game_has_a_row_for_each_real_choice_and_its_position(rules):
     record = played(rules=rules)
-    review, game, choices = impar_sim.review(record), impar_sim.Game.from_record(record, 0), []
+    review, game, choices = impar_sim.review(record, samples=32), impar_sim.Game.from_record(record, 0), []
     for move in range(1, 1000):
         if game.over:
             break
@@ -45,23 +42,31 @@ def test_a_game_has_a_row_for_each_real_choice_and_its_position(rules):
     assert list(review.decisions.seat) == [each.seat for each in choices]
     assert list(review.table.result) == [(seat in record["winners"]) / len(record["winners"]) for seat in range(4)]
     assert list(review.table.own_cost) == pytest.approx(list(review.decisions.groupby("seat").cost.sum()))
-    for row in review.decisions.nlargest(4, "cost").itertuples():
+    assert list(review.chances.groupby("step").chance.sum()) == pytest.approx([1] * len(review.chances[::4]), abs=1e-5)
+    assert (review.table.start.sum(), review.table.luck.sum()) == pytest.approx((1, 0), abs=1e-4)
+    rows = review.decisions
+    assert list(rows.cost) == list(rows.best_chance - rows.chance) and rows.chance.between(0, 1).all()
+    assert rows.cost.between(rows.cost_low, rows.cost_high).all() and set(rows.method) == {"exact", "roll-outs"}
+    assert ((rows.cost_low == rows.cost_high) == (rows.method == "exact"))[rows.cost > 0].all()
+    assert ((rows.grade != "") == ((rows.cost_low > 0) & (rows.cost >= 0.04))).all() and (rows.grade != "").any()
+    for row in rows.nlargest(4, "cost").itertuples():
         assert impar_sim.Position(**review.positions[row.Index])._seen == choices[row.Index].position()._seen
-        # A position holds only what its player knew, so these show that the cost rests on nothing else.
-        advice = impar_sim.advise(review.positions[row.Index], "random", me="random", samples=1, seed=1).table
-        opinions = advice.set_index("move").opinion
-        assert row.cost == pytest.approx(opinions[row.best] - opinions[row.move], abs=1e-6)
-        best = advice.set_index("move").loc[row.best]
-        assert impar_sim.decide("master:temperature=0", review.positions[row.Index]).move == (
-            best.colour,
-            best.position,
-        )
+    glance = impar_sim.review(record, samples=0).decisions
+    assert set(glance.method) == {"evaluator"} and (glance.cost_low < glance.cost_high)[glance.cost > 0].all()
 
 
-@pytest.mark.parametrize("think", [0, 1])
-def test_its_own_advice_is_never_faulted(think):
-    review = impar_sim.review(played([f"master:think={think},temperature=0"] * 3), think=think)
-    assert len(review.decisions) > 20 and (review.decisions.cost == 0).all() and (review.table.others_cost == 0).all()
+@pytest.mark.parametrize(("samples", "rules"), [(0, SORTED), (64, {}), slow(512, SORTED)])
+def test_its_own_advice_is_never_faulted(samples, rules):
+    game = impar_sim.Game(3, rules | {"rounds": 1})
+    while not game.over:
+        game.play(impar_sim.advise(game, samples=samples).move)
+    rows = impar_sim.review(game, samples=samples).decisions
+    assert len(rows) > 10 and (rows.grade == "").all() and (rows.cost[rows.method != "roll-outs"] == 0).all()
+
+
+def test_one_game_has_one_review_whatever_the_workers():
+    one, other = (impar_sim.review(played(rules={"rounds": 1}), samples=64, workers=each) for each in (1, 3))
+    assert one.to_dict() | {"seconds": 0} == other.to_dict() | {"seconds": 0}
 
 
 @pytest.mark.slow
@@ -96,15 +101,56 @@ def test_a_planted_flaw_comes_first(tmp_path):
     assert impar_sim.decide(flawed, tmp_path / "positions" / "0.toml") == impar_sim.decide(flawed, review.positions[0])
 
 
-def test_the_reason_is_a_fact_of_the_position():
-    racks = {0: "R1", 1: "R3"}
-    gone = [f"{colour}{value}" for colour in "BG" for value in range(1, 11)]
-    gone = [tile for tile in gone if tile not in ("B2", "B8", "B9", "G1")]
-    position = {"seat": 2, "held": {"B": 1, "G": 1}, "racks": racks, "dispute": "Y4 Y7", "discards": gone}
-    view = impar_sim.Position(**position, scores=[[10, 10, 10]])._state.view()
-    green, blue = view.moves
-    assert reason_for(view, green, blue) == "Blue takes this dispute 2 times in 3, for 4 points; green never does."
-    assert reason_for(view, green, blue, "pt") == "Azul leva esta disputa 2 vezes em 3, por 4 pontos; verde nunca leva."
+@pytest.mark.parametrize("rules", [{}, SORTED])
+def test_every_decision_can_be_kept_with_the_columns_of_its_play(rules, tmp_path):
+    asked = {"seed": 1, "rules": rules}
+    review = impar_sim.review(strategy="counter", games=40, keep="all", samples=0, **asked)
+    plays, rows = impar_sim.simulate(["counter"] + ["random"] * 3, 40, rows="plays", **asked), review.decisions
+    plays = plays[(plays.strategy == "counter") & (plays.real_choice | plays.named.notna())]
+    own = rows.drop_duplicates(["game", "round", "dispute"]).sort_values(["game", "step"])[list(plays)]
+    pd.testing.assert_frame_equal(own.reset_index(drop=True).astype(plays.dtypes), plays.reset_index(drop=True))
+    assert len(rows) == plays.real_choice.sum() + plays.named.notna().sum()
+    found = impar_sim.breakdown(rows, by="situation", of="cost").table.set_index("situation")
+    sums = review.situations.set_index("situation").cost
+    assert (found.cost * found.rows / 40)[sums.index].tolist() == pytest.approx(sums.tolist(), abs=1e-5)
+    groups = review.explained.groupby(["round", review.explained.situation.str.partition(",")[0]]).size()
+    assert len(review.explained) == len(review.positions) == 100 and len(groups) > 5 and groups.max() < 20
+    review.save(tmp_path)
+    assert str(impar_sim.load(tmp_path)) == str(review)
+
+
+@impar_sim.batched
+def first_legal(batch):
+    return np.zeros(batch.legal.shape)
+
+
+@pytest.mark.parametrize("name", ["duck", slow(first_legal)])
+def test_against_a_field_a_cost_is_what_mending_really_gains(name):
+    own, master = impar_sim.get_strategy("duck"), impar_sim.get_strategy("master")
+
+    @impar_sim.strategy
+    def mended(view):
+        if view.leading and not view.naming:
+            return master(view)
+        return own(view) if name == "duck" else view.moves[0]
+
+    review = impar_sim.review(strategy=name, field="simple", players=3, games=90, seed=1, samples=1)
+    row = review.kinds.set_index("kind").loc["leading"]
+    with_it, without = (
+        impar_sim.match([each, "simple", "simple"], row.games, seed=1).table.win_rate[0] for each in (mended, name)
+    )
+    assert row.cost == pytest.approx(with_it - without) and row.cost_low < row.cost < row.cost_high and row.cost > 0
+    assert review.situations.own_cost.sum() == pytest.approx(review.table.own_cost[0], abs=1e-5)
+    assert "letting master choose" in findings_of(review)[0]
+
+
+@pytest.mark.slow
+def test_it_reviews_under_a_house_rule_given_a_model(tmp_path):
+    impar_sim.load_plugin(ROOT / "examples" / "house.py")
+    rules = {"points": "poison", "round_scores": "moon", "rounds": 1}
+    impar_sim.train(4, out=tmp_path / "model.npz", games=600, seed=1, rules=rules)
+    rows = impar_sim.review(played(rules=rules), model=tmp_path / "model.npz", samples=64).decisions
+    assert set(rows.method) == {"exact", "roll-outs"} and (rows.grade != "").any()
 
 
 @pytest.mark.parametrize(
@@ -122,14 +168,14 @@ def test_a_typed_game_is_the_recorded_one(tmp_path, players, rules):
     (tmp_path / "game.txt").write_bytes(
         "\r\n".join([f"jogadores: {names}", *rule_lines, "# so", *disputes]).encode("cp1252")
     )
-    review, original = impar_sim.review(tmp_path / "game.txt"), impar_sim.review(record)
+    review, original = (impar_sim.review(each, samples=8) for each in (tmp_path / "game.txt", record))
     assert review.record["totals"] == record["totals"] and review.table.strategy[1] == "João Pedro"
     assert review.table.drop(columns="strategy").equals(original.table.drop(columns="strategy"))
 
 
 def test_an_unfinished_game_is_reviewed_to_its_last_whole_round(cli, write):
     record = played()
-    review = impar_sim.review(write("game.txt", "\n".join(typed(record)[:30])))
+    review = impar_sim.review(write("game.txt", "\n".join(typed(record)[:30])), samples=0)
     assert set(review.decisions["round"]) == {0, 1} and review.record["winners"] == []
     assert list(review.table.result) == list(review.chances.groupby("seat").chance.last())
     assert "The game is unfinished" in cli("replay", "game.txt").stdout and "unfinished" in review.to_html()
@@ -152,27 +198,6 @@ def test_an_unfinished_game_is_reviewed_to_its_last_whole_round(cli, write):
 def test_a_slip_is_refused_with_its_line_and_rule(write, lines, complaint):
     with pytest.raises(impar_sim.InputError, match=complaint):
         read_game(write("game.txt", "\n".join(["Ana Bia Caio Duda", *lines])), None)
-
-
-@pytest.mark.parametrize("width", WIDTHS)
-def test_the_page_shows_a_mistake_as_its_player_saw_it(visit, cli, write, tmp_path, width):
-    record = played(["random"] * 4, rules=SORTED) | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
-    write("games.jsonl", json.dumps(record))
-    rows = json.loads(cli("review", "games.jsonl", "--html", "game.html", "--format", "json").stdout)["decisions"]
-    flagged = sorted((row for row in rows if row["grade"]), key=lambda row: -row["cost"])
-    page = visit(tmp_path / "game.html", width)
-    assert page.locator("#mistakes button").count() == page.locator("#chart .mark").count() == len(flagged) > 1
-    assert page.locator("#chart polyline").count() == 4 and page.locator("b").count() == 0
-    page.locator("#mistakes button").nth(1).click()
-    assert page.input_value("#viewer") == str(flagged[1]["seat"]) and flagged[1]["why"] in page.inner_text("#choice")
-    assert page.inner_text("#choice li").startswith(flagged[1]["best"]) and not re.search(
-        r"\d", page.inner_text(".own .rack")
-    )
-    assert_readable(page)
-    write("other.html", "mine")
-    cli("review", "games.jsonl", "--html", "other.html", status=2)
-    (tmp_path / "many.html").write_text(impar_sim.review(strategy="random", games=8, seed=1).to_html("pt"), "utf-8")
-    assert "melhor" in visit(tmp_path / "many.html", width).inner_text("#choice")
 
 
 def poor_model(folder, setup):

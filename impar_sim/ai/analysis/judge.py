@@ -10,7 +10,7 @@ from impar_sim.ai.analysis import steps as layout
 from impar_sim.ai.analysis.effort import rolled_out
 from impar_sim.ai.analysis.steps import CHANCES, KIND
 from impar_sim.ai.analysis.trials import Trial, search
-from impar_sim.ai.analysis.verdicts import Glanced, Solved, Verdict
+from impar_sim.ai.analysis.verdicts import Glanced, RolledOut, Solved, Verdict
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import OUTPUTS, POINTS
 from impar_sim.ai.search.choice import WORK_A_THINK
@@ -81,7 +81,9 @@ class Judge:
         if (chances := trial.solved(max(work, self.think * WORK_A_THINK))) is not None:
             for move in range(len(chances)):
                 trial.roll_out(move, _SAMPLES_FOR_FACTS)
-            return Solved(chances, glance, trial.rows)
+            solved = Solved(chances, glance, trial.rows)
+            if state.setup.players == 2 or not self.samples or _is_borne_out(solved):
+                return solved
         return rolled_out(trial, self.samples, made) if self.samples else glance
 
     def glance(self, state: State) -> Glanced:
@@ -96,11 +98,12 @@ class Judge:
         self._ask(state, layout.LIST_STEPS, steps=steps, rounds=rounds)
         return steps[~np.isnan(steps[:, KIND])]
 
-    def lines(self, state: State, steps: np.ndarray) -> np.ndarray:
-        """[step, line, seat], as a spectator sees them."""
+    def lines(self, state: State, steps: np.ndarray, viewer: int) -> np.ndarray:
+        """[step, line, seat], as a spectator at the viewer's seat sees them. It overrates that seat a little."""
         lines = np.zeros((len(steps), layout.LINES * OUTPUTS), np.float32)
-        self._ask(state, layout.FOLLOW, steps=steps, out=lines, rounds=int(steps[-1, layout.ROUND]) + 1)
-        return lines.reshape(len(steps), layout.LINES, OUTPUTS)[:, :, : state.setup.players].astype(float)
+        self._ask(state, layout.FOLLOW, steps, lines, int(steps[-1, layout.ROUND]) + 1, viewer)
+        places = (np.arange(state.setup.players) - viewer) % state.setup.players
+        return lines.reshape(len(steps), layout.LINES, OUTPUTS)[:, :, places].astype(float)
 
     def true_luck(self, state: State) -> np.ndarray:
         """[seat, 2]: the luck in its share of the win and in its points. Its expectation is 0 for any model."""
@@ -109,12 +112,24 @@ class Judge:
         return luck.reshape(2, POINTS).T[: state.setup.players].astype(float)
 
     def _ask(
-        self, state: State, question: int, steps: np.ndarray = _UNUSED, out: np.ndarray = _UNUSED, rounds: int = 0
+        self,
+        state: State,
+        question: int,
+        steps: np.ndarray = _UNUSED,
+        out: np.ndarray = _UNUSED,
+        rounds: int = 0,
+        viewer: int = 0,
     ) -> None:
-        request = Packed(layout.Request(self.weights_for(state.setup), steps, out, rounds))
+        request = Packed(layout.Request(self.weights_for(state.setup), steps, out, rounds, viewer))
         table = by_hand.table_with(state)
         self.model.prepare(table.flags)
         table.require(layout.answer, request.address, question)
+
+
+def _is_borne_out(solved: Solved) -> bool:
+    """Whether masters also do worse after each move that it grades. A perfect line can hang on how a tie is broken."""
+    played = RolledOut(solved.rows, looks=1).chances
+    return all(played[move] < played[solved.best] for move in solved.order if solved.grade(move))
 
 
 def glance_at(chances: list[float], round_: int, setup: Setup) -> Glanced:

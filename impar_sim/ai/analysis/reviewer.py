@@ -84,7 +84,7 @@ class Reviewer:
                     tally.rows += [each.choice for each in found]
                 elif self.keeps_all:
                     tally.rows += choices_in(subject, steps, indexes)
-                lines = self.judge.lines(subject.state, steps)
+                lines = self.judge.lines(subject.state, steps, viewer=subject.deal % subject.state.setup.players)
                 for seat, name in subject.seats.items():
                     measures[name].append(measures_of(subject, steps, lines, seat))
                 tally.picks += _picks_of(subject, steps, indexes)

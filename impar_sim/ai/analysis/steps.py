@@ -32,7 +32,7 @@ KIND, SITUATION, ROUND, DISPUTE, TURN, MOVER, VALUE, MADE, BEST, MADE_MOVE = ran
 BEST_MOVE, CHANCES = MADE_MOVE + 3, MADE_MOVE + 6
 STEP = CHANCES + MAX_TILES
 CHOICE, FORCED, DEAL = range(3)  # its kinds
-# A step's lines, each by seat: the chance afterwards, the luck, and what was gained because the best move was not made.
+# A step's lines, each by place: the chance afterwards, the luck, and the gain because the best move was not made.
 CHANCE, LUCK, GAIN, LINES = range(4)
 DEALS_SAMPLED = 32
 
@@ -42,6 +42,7 @@ class Request(NamedTuple):
     steps: FloatRows  # which RANK and LIST_STEPS write, and FOLLOW reads
     out: FloatRows  # the lines of FOLLOW, or one row of values for SUM_LUCK
     rounds: int
+    viewer: int
 
 
 _request_at = reader(Request)
@@ -93,20 +94,20 @@ def _list_steps(table: Block, request: Request) -> None:
 
 
 @inlined
-def _spectator(table: Block, round_: int) -> Lookahead:
-    """The evaluator takes one to be a seat 0 that knows which tiles it holds, so every tile has its true odds."""
-    return replay.opening(table, 0, round_, 0, True)
+def _spectator(table: Block, round_: int, viewer: int) -> Lookahead:
+    """The evaluator takes one to be a seat that knows which tiles it holds, so every tile has its true odds."""
+    return replay.opening(table, 0, round_, viewer, True)
 
 
 @compiled
-def _mean_over_deals(context: Context, table: Block, round_: int, key: int) -> Values:
+def _mean_over_deals(context: Context, table: Block, round_: int, viewer: int, key: int) -> Values:
     """Afterwards the table and the context are ready for the round as it was dealt."""
     never_inline()
     forget_deal(context)
     mean = no_values()
     for sample in range(DEALS_SAMPLED):
         replay.deal_otherwise(table, 0, draw(key, sample))
-        mean = mean + values_of(context, _spectator(table, round_)) * (1 / DEALS_SAMPLED)
+        mean = mean + values_of(context, _spectator(table, round_, viewer)) * (1 / DEALS_SAMPLED)
         forget_deal(context)
     replay.deal_as_it_was(table, 0, round_)
     return mean
@@ -130,8 +131,8 @@ def _follow_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.nd
 def _follow(table: Block, request: Request) -> None:
     lines, index, context = request.out, 0, context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        expected = _mean_over_deals(context, table, round_, replay.deal_as_it_was(table, 0, round_))
-        ahead = _spectator(table, round_)
+        expected = _mean_over_deals(context, table, round_, request.viewer, replay.deal_as_it_was(table, 0, round_))
+        ahead = _spectator(table, round_, request.viewer)
         chances = values_of(context, ahead)
         write(lines[index], CHANCE * OUTPUTS, chances)
         write(lines[index], LUCK * OUTPUTS, chances - expected)
@@ -146,8 +147,8 @@ def _sum_luck(table: Block, request: Request) -> None:
     """It values only the steps that have luck in them, and samples deals from a stream that the game did not use."""
     luck, context = no_values(), context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        expected = _mean_over_deals(context, table, round_, replay.spare_key(table, 0, round_))
-        ahead = _spectator(table, round_)
+        expected = _mean_over_deals(context, table, round_, 0, replay.spare_key(table, 0, round_))
+        ahead = _spectator(table, round_, 0)
         luck = luck + (values_of(context, ahead) - expected)
         for made in replay.moves_of(table, 0, round_):
             move = Move(made.colour, made.position)

@@ -70,9 +70,9 @@ class Trial:
 
     def roll_out(self, move: int, samples: int) -> None:
         """Until it has so many."""
-        done = len(self.rows[move])
-        more = self._answer(np.empty((samples - done, ROW), np.float32), move, first=done)
-        self.rows[move] = np.concatenate([self.rows[move], more])
+        if (done := len(self.rows[move])) < samples:
+            more = self._answer(np.empty((samples - done, ROW), np.float32), move, first=done)
+            self.rows[move] = np.concatenate([self.rows[move], more])
 
     def _answer(self, out: np.ndarray, move: int, work: float = 0.0, first: int = 0) -> np.ndarray:
         temperature = TEMPERATURES[self._state.setup.rules.rack_order]

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from impar_sim.ai.analysis.choices import Due, Judged, dues_in, judged, put_verdicts, reviewed_in, steps_of
 from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.analysis.tables import decisions_of, sums_of_many, sums_of_one, tables_of_choices
@@ -23,7 +25,8 @@ def tables_of_one(judge: Judge, subject: Subject, runner: Runner) -> dict[str, A
     steps = steps_of(judge, subject)
     found = _all_judged(judge, dues_in(subject, steps, reviewed_in(subject, steps)), runner)
     put_verdicts(steps, found)
-    return sums_of_one(subject, steps, judge.lines(subject.state, steps)) | tables_of_choices(found)
+    lines = np.mean([judge.lines(subject.state, steps, seat) for seat in range(subject.state.setup.players)], axis=0)
+    return sums_of_one(subject, steps, lines) | tables_of_choices(found)
 
 
 def tables_of_many(judge: Judge, tally: Tally, runner: Runner) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from impar_sim.ai.analysis.reasons import LANGUAGES, move_in_words
+from impar_sim.ai.analysis.verdicts import LEAST_GRADED
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import unknown
@@ -42,6 +43,7 @@ def review_page(result: ReviewResult, language: str) -> str:
         "parts": [_part(part, len(parts) > 1, language) for part in parts],
         "scenes": None,
         "viewer": None,
+        "least_graded": LEAST_GRADED,
     }
     if result.record and result.chances is not None:
         data |= story_of(checked(result.record, unfinished=True), with_leads=True)

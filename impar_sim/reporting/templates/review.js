@@ -20,13 +20,14 @@ Object.assign(WORDS, {
   costs: ["gives up {0} in 100", "perde {0} em 100"],
   range: ["{0} to {1}", "{0} a {1}"],
   instead: ["{0}; better: {1}.", "{0}; melhor: {1}."],
-  choice: ["{0} is to choose", "{0} vai escolher"],
-  "by exact": [", worked out in full", ", calculado até o fim"],
-  "by roll-outs": [", by playing the moves out", ", simulando as jogadas"],
-  "by evaluator": [", at a glance", ", de relance"],
-  moveColumns: ["Wins|Gives up, in 100", "Vence|Perde, em 100"],
+  choice: ["The moves", "As jogadas"],
+  "by exact": [" (worked out in full)", " (calculado até o fim)"],
+  "by roll-outs": [" (played out)", " (simulado)"],
+  "by evaluator": [" (at a glance)", " (de relance)"],
+  moveColumns: ["Wins|Gives up", "Vence|Perde"],
   best: ["best", "melhor"],
-  asGood: ["as good", "empata"],
+  asGood: ["as good", "tão boa"],
+  maybeAsGood: ["may be as good", "talvez tão boa"],
   made: ["played", "jogada"],
   otherMoves: ["The other moves", "As outras jogadas"],
   opponent: ["opponent", "adversário"],
@@ -41,6 +42,7 @@ const choices = review.parts.flatMap((part) => part.choices), mistakes = review.
 const MOVES_IN_VIEW = 3;  // besides the one that was made
 let showScene = null, shownScene = 0;
 
+const whoOf = (choice) => review.names?.filter((name) => name === choice.name).length > 1 ? say("seat", choice.seat, choice.name) : choice.name;
 const gameOf = (choice) => `${choice.file ? `${choice.file}, ` : ""}${say("game", choice.game)}`;
 const described = (choice) => `${review.scenes ? "" : gameOf(choice)}${say("moment", choice.round + 1, choice.dispute + 1)}`;
 
@@ -50,18 +52,24 @@ const costOf = (row) => [inHundred(row.cost), rangeOf(row, "cost") && `(${rangeO
 // The scene in which a choice was due.
 const sceneOf = (choice) => review.scenes.findLastIndex((scene) => scene.step === choice.step - 1);
 
+// A move that is not shown to be worse is called equal, but with few roll-outs that proves little.
+function standingOf(row) {
+  if (row.worse ?? row.cost > 0) return costOf(row);
+  return say(row.cost_high > review.least_graded ? "maybeAsGood" : "asGood");
+}
+
 function drawnMoves(choice, moves, heading) {
   const rows = moves.map((row) => element("tr", "",
     element("th", "", `${row.move} `, row.move === choice.move && element("span", "badge strong", say("made"))),
     element("td", "", row.chance === undefined ? "" : `${inHundred(row.chance)}%`),
-    element("td", "", row === choice.moves[0] ? say("best") : row.worse ?? row.cost > 0 ? costOf(row) : say("asGood"))));
+    element("td", "", row === choice.moves[0] ? say("best") : standingOf(row))));
   return element("table", "moves", heading && element("tr", "", ...[heading, ...say("moveColumns").split("|")].map((text) => element("th", "", text))), ...rows);
 }
 
 function drawnChoice(choice) {
   const first = choice.moves.filter((row, at) => at < MOVES_IN_VIEW || row.move === choice.move);
   const others = choice.moves.filter((row) => !first.includes(row));
-  const heading = say("choice", choice.name) + (choice.method ? say(`by ${choice.method}`) : "");
+  const heading = say("choice") + (choice.method ? say(`by ${choice.method}`) : "");
   return [drawnMoves(choice, first, heading), element("div", "", choice.why),
     others.length ? element("details", "", element("summary", "", say("otherMoves")), drawnMoves(choice, others)) : ""];
 }
@@ -107,7 +115,7 @@ function drawChart() {
   chart.onclick = (event) => showScene(Math.round((event.clientX - chart.getBoundingClientRect().left - x(0)) / (x(1) - x(0))));
   for (const choice of mistakes) {
     const mark = shape("circle", { class: "mark", cx: x(sceneOf(choice)), cy: y(review.chances[choice.seat][choice.step - 1]), r: MARKS[choice.grade], fill: INKS[choice.seat], stroke: "#fff" },
-      shape("title", {}, `${choice.name}: ${say(choice.grade)}, ${described(choice)}`));
+      shape("title", {}, `${whoOf(choice)}: ${say(choice.grade)}, ${described(choice)}`));
     mark.onclick = (event) => { event.stopPropagation(); visit(choice); };
     chart.append(mark);
   }
@@ -136,7 +144,7 @@ function drawPart(part) {
   }
   byId("account").append(review.scenes ? drawnPlayers(part.account) : drawnAccount(part.account));
   for (const choice of mistakesIn(part)) {
-    choice.button = element("button", "", element("strong", "", `${choice.name} ${say("costs", inHundred(choice.cost))} `),
+    choice.button = element("button", "", element("strong", "", `${whoOf(choice)} ${say("costs", inHundred(choice.cost))} `),
       rangeOf(choice, "cost") && `(${rangeOf(choice, "cost")}) `,
       element("span", "badge", say(choice.grade)), element("div", "", `${described(choice)}: ${say("instead", choice.move, choice.moves[0].move)}`),
       element("div", "note", choice.why));

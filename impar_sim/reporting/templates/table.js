@@ -17,7 +17,7 @@ const WORDS = {  // each is [English, Portuguese]
   toPlay: ["▶ to play", "▶ na vez"],
   toName: ["▶ to name a colour", "▶ pede uma cor"],
   winner: ["winner", "venceu"],
-  winning: ["taking it", "levando"],
+  winning: ["taking it", "leva"],
   takes: ["takes {0}", "leva {0}"],
   takenBy: ["Taken by: {0}. Points: {1}", "Levou: {0}. Pontos: {1}"],
   undealt: ["Undealt", "Fora do jogo"],
