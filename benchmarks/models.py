@@ -1,7 +1,9 @@
 """The rows of speed.py for batched strategies, decision data, environments, reviews and the playing table."""
 
 import contextlib
+import functools
 import sys
+import tempfile
 import time
 
 import numpy as np
@@ -87,22 +89,18 @@ def table() -> Rows:
     """The slowest of a game's requests, without the network."""
     from impar_sim.web.host import Host
 
-    def slowest(hint: bool) -> float:
-        host, times = Host(folder=SCRATCH / "games", seed=1, rules={"rack_order": "sorted"}), []
+    def slowest(action: str) -> float:
+        host, times = Host(folder=tempfile.mkdtemp(dir=SCRATCH), seed=1, rules={"rack_order": "sorted"}), []
         while (state := host.state("en"))["compiling"]:
             time.sleep(0.1)
         while not state["over"]:
-            if hint and len(state["moves"]) > 1:
+            if action == "hint" and len(state["moves"]) > 1:
                 times.append(timed(lambda: host.hint("en")))
             move = dict(zip(("colour", "position"), (state["moves"] or [()])[0], strict=False), turn=state["turn"])
-            began, by_bot = time.perf_counter(), not state["moves"]
-            state = host.act(host.bot_moves if by_bot else host.move, move, "en")
-            times += [time.perf_counter() - began] * (by_bot and not hint)
+            began, made = time.perf_counter(), "move" if state["moves"] else "bot"
+            state = host.act(host.move if state["moves"] else host.bot_moves, move, "en")
+            times += [time.perf_counter() - began] * (made == action)
         return 1000 * max(times)
 
-    yield (
-        "`play`: the slowest move of a `master` : the slowest hint",
-        lambda: slowest(False),
-        lambda: slowest(True),
-        "ms",
-    )
+    judging, hinting = (functools.partial(slowest, each) for each in ("move", "hint"))
+    yield "`play`, sorted: the slowest move of yours, with its warning : the slowest hint", judging, hinting, "ms"

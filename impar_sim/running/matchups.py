@@ -87,7 +87,7 @@ class Matchup:
     examiner: Examiner | None = None
     reader: Reader | None = None
     recombine: bool = False
-    substitute: Substitute | None = None  # not in a rival's games
+    substitute: Substitute | None = None
 
     @functools.cached_property
     def setup(self) -> Setup:
@@ -97,8 +97,7 @@ class Matchup:
     def of_rival(self) -> Matchup:
         """The rival's own games."""
         assert self.rival is not None
-        entries = (self.rival, *self.entries[1:])
-        return replace(self, entries=entries, rules=self.rival_rules or self.rules, substitute=None)
+        return replace(self, entries=(self.rival, *self.entries[1:]), rules=self.rival_rules or self.rules)
 
     @property
     def rotations(self) -> int:

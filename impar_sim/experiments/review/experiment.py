@@ -115,7 +115,7 @@ class Review(Experiment[ReviewResult]):
         about |= {"players": setup.players, "field": None if field is None else [each.label for each in self.field]}
         self.plan(self.deals * setup.players, [setup], strategy=self.player.label, games=games, **about)
         if self._mends:
-            self.games += mending.MOST_TRIALS * 2 * mending.trial_for(self._matchup).stop * setup.players
+            self.games += mending.MOST_TRIALS * mending.trial_for(self._matchup).stop * setup.players
 
     def _check_room(self, games: int) -> None:
         if self._reviewer.keeps_all and games > MOST_KEPT:

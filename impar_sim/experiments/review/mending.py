@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from impar_sim.ai.analysis.tables import costliest_first
@@ -10,19 +11,26 @@ from impar_sim.ai.train.loop import is_slow
 from impar_sim.analysis.intervals import difference_interval
 from impar_sim.authoring.player import Player
 from impar_sim.engine.information.situations import KINDS, SITUATIONS
-from impar_sim.running.matchups import Matchup, Substitute
+from impar_sim.engine.rules import WIN
+from impar_sim.running.matchups import Matchup, Substitute, Tally
 from impar_sim.running.runner import Runner
 
-MOST_TRIALS = len(SITUATIONS) + len(KINDS)
+MOST_TRIALS = 1 + len(SITUATIONS) + len(KINDS)
 # A gain is far noisier than the evaluator's costs, so quick strategies play more games for it, up to a point.
-_TIMES, _PLENTY = 10, 10_000
+_TIMES, _PLENTY, _MOST_GAMES = 10, 10_000, 100_000
 
 
 def trial_for(reviewed: Matchup) -> Matchup:
-    """Each deal is played twice: with the substitute that is yet to be named, and by the strategy alone."""
+    """The strategy's games with no substitute. Each substitute plays the same deals."""
     is_quick = not any(is_slow(each) or "model" in each.strategy.params for each in reviewed.entries)
     more = min(_TIMES * reviewed.stop, _PLENTY // reviewed.rotations) if is_quick else 0
-    return replace(reviewed, stop=max(reviewed.stop, more), rival=reviewed.entries[0], examiner=None)
+    deals = min(max(reviewed.stop, more), _MOST_GAMES // reviewed.rotations)
+    return replace(reviewed, stop=deals, examiner=None, collect=frozenset({"seats"}))
+
+
+def _shares_by_deal(tally: Tally, trial: Matchup) -> np.ndarray:
+    rows = np.frombuffer(b"".join(tally.seats), "<i2").reshape(trial.stop, trial.rotations * trial.setup.players, -1)
+    return (rows[..., 1] * (rows[..., 0] == 0)).sum(axis=1)
 
 
 def mended(situations: pd.DataFrame, trial: Matchup, master: Player, runner: Runner) -> dict[str, Any]:
@@ -30,11 +38,11 @@ def mended(situations: pd.DataFrame, trial: Matchup, master: Player, runner: Run
     arose = [SITUATIONS.index(each) for each in zip(situations.kind, situations.stage, strict=True)]
     by_kind = {kind: tuple(each for each in sorted(arose) if SITUATIONS[each][0] == kind) for kind in situations.kind}
     wanted = list(dict.fromkeys([*((each,) for each in arose), *by_kind.values()]))
-    tallies = runner.play([replace(trial, substitute=Substitute(master, each)) for each in wanted])
-    gains = {
-        each: difference_interval(tally.differences).columns("cost")
-        for each, tally in zip(wanted, tallies, strict=True)
-    }
+    tallies = runner.play([trial, *(replace(trial, substitute=Substitute(master, each)) for each in wanted)])
+    (alone, *helped), most, gains = [_shares_by_deal(each, trial) for each in tallies], WIN * trial.rotations, {}
+    for each, shares in zip(wanted, helped, strict=True):
+        counts = np.bincount(shares - alone + most, minlength=2 * most + 1)
+        gains[each] = difference_interval(counts.tolist()).columns("cost")
     table = situations.rename(columns=lambda name: name.replace("cost", "own_cost"))
     about = {"strategy": trial.entries[0].label, "games": trial.stop * trial.rotations}
     kinds = pd.DataFrame([about | {"kind": kind} | gains[each] for kind, each in by_kind.items()])
