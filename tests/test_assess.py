@@ -6,8 +6,13 @@ import numpy as np
 import pytest
 
 import impar_sim
+from impar_sim.ai.analysis.character import ENDGAME_EVERY
+from impar_sim.ai.analysis.endgames import Endgame
+from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
+from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
+from impar_sim.reporting.wording import findings_of, verdicts_of
 
 
 def covers(row, name, value):
@@ -97,3 +102,97 @@ def test_it_is_a_job_and_a_command_and_saves(cli, write, tmp_path):
 def test_no_measure_takes_the_column_of_a_rule():
     table = impar_sim.assess({"ties": ["first"]}, strategy="random", games=9, seed=1).table
     assert table.ties[0] == "first" and not MEASURES.keys() & {*RULE_NAMES, "players", "games"}
+
+
+@pytest.mark.slow
+def test_a_player_who_cannot_catch_up_is_left_behind_and_with_two_players_picks_nobody():
+    @impar_sim.rule
+    def handicap(round):
+        return [points + 90 * (seat == 0 and round.number == 0) for seat, points in enumerate(round.points)]
+
+    asked = {"players": 2, "strategy": "random", "games": 640, "seed": 1}
+    rules = {"round_scores": handicap, "tiles_each": 3}
+    behind, one_round = (impar_sim.assess(rules=rules | {"rounds": each}, **asked).table.iloc[0] for each in (2, 1))
+    assert (behind.left_behind, behind.kingmaking, one_round.left_behind) == (0.5, 0, 0)
+
+
+def test_the_endgame_is_that_of_playing_on_by_hand():
+    """Nothing is hidden and nobody is random, so each move of the last round has one ending."""
+    rules = {"colours": 3, "top_value": 4, "tiles_each": 4, "rounds": 2, "rack_order": "sorted"}
+
+    def winners_after(game, move):
+        (game := game.copy()).play(move)
+        while not game.over:
+            game.play(impar_sim.decide("duck", game).move)
+        return np.isin(range(3), game.winners) / len(game.winners)
+
+    found, duck = [], Player(impar_sim.get_strategy("duck"))
+    for record in impar_sim.record(["duck"] * 3, 40, seed=1, rules=rules, fixed_seats=True):
+        endgame = Endgame(impar_sim.Game.from_record(record)._state, duck, 1, None)
+        gaps = np.array(record["rounds"][0]["scores"]) - min(record["rounds"][0]["scores"])
+        assert all(gaps[seat] > 1 for seat in endgame.left_behind)
+        decides, game = False, impar_sim.Game.from_record(record, 0)
+        while not game.over:
+            if game.view().round == 1 and game.seat in endgame.left_behind:
+                shares = [np.delete(winners_after(game, move), game.seat) for move in game.view().moves]
+                decides |= any(max(a - b) >= 0.5 and min(a - b) <= -0.5 for a in shares for b in shares)
+            game.play(impar_sim.decide("duck", game).move)
+        assert endgame.has_kingmaker() == decides
+        found.append((len(endgame.left_behind) / 3, decides))
+    row = impar_sim.assess(players=3, rules=rules, strategy="duck", games=100 * ENDGAME_EVERY, seed=2).table.iloc[0]
+    assert 0 < sum(each for _, each in found) < 40 and abs(row.left_behind - np.mean(found, axis=0)[0]) < 0.1
+    assert 0 < row.kingmaking < 3 * row.left_behind
+
+
+def test_a_verdict_gives_sizes_beside_the_same_table_size_and_the_chart_says_what_it_leaves_out():
+    result = impar_sim.assess({"players": [3, 4], "rounds": range(1, 11)}, strategy="random", games=48, seed=1)
+    first, *others = findings_of(result)
+    assert first.startswith(
+        "rounds=10 changes the game most: with 3 players, played by random, a game has 120 disputes"
+    )
+    assert "120 disputes, up from 36" in first and "a stronger player may find otherwise" in others[-1]
+    assert list(result.rulebook.players) == [4, 3] and "rulebook, 3 players" in str(result)
+    ax = result.plot()
+    drawn = " ".join(label.get_text().replace("\n", " ") for label in ax.get_yticklabels())
+    left_out = next(each for each in others if "leaves out" in each)
+    for row in result.table[result.table.rounds != 3].itertuples():
+        assert (f"rounds={row.rounds}, {row.players} players" in drawn) != (
+            f"={row.rounds}, {row.players} pl" in left_out
+        )
+    assert "left out" in ax.get_xlabel()
+
+
+@pytest.mark.slow
+def test_a_search_finds_the_variant_that_is_known_to_be_best(cli, tmp_path):
+    """Sorting rewards skill, and each round makes the game longer."""
+    words = ["--over", "rounds=1,2,5", "--over", "rack_order=shuffled,sorted", "--strategy", "duck", "--games", 800]
+    cli("assess", *words, "--want", "Skill=more", "--want", "length=no more", "--seed", 1, "--out", "found")
+    result = impar_sim.load(tmp_path / "found")
+    assert len(result.screened) == 7 and len(result.finalists) == 4 and set(result.table.rack_order) == {"sorted"}
+    assert (
+        set(result.table.rounds) <= {1, 2} and "grant" in findings_of(result)[0] and (result.table.games == 3200).all()
+    )
+    stages = (each.skill[0] for each in (result.screened, result.finalists, result.rulebook))
+    assert len(set(stages)) == 3  # each has its own deals
+    options = {"strategy": "duck", "games": 200, "seed": 1}
+    hopeless = impar_sim.assess({"rounds": [4, 5]}, want={"length": "less"}, **options)
+    assert verdicts_of(hopeless)["measures"][::2] == ("No variant is shown to grant every wish", None)
+    for want, complaint in [({"skil": "more"}, "mean 'skill'"), ({"skill": "lots"}, "no_less"), ("skill", "must give")]:
+        with pytest.raises(impar_sim.InputError, match=complaint):
+            impar_sim.assess({"rounds": [4, 5]}, want=want, **options)
+
+
+def test_no_winner_is_named_among_variants_that_are_all_the_same():
+    generator, wishes, granted, named = np.random.default_rng(1), [Wish("skill", "more")], 0, 0
+
+    def measured(truth):
+        value = generator.normal(truth, 0.01)
+        return {"skill": value, "skill_low": value - 0.0196, "skill_high": value + 0.0196}
+
+    for _ in range(400):
+        rows = [measured(0.3) for _ in range(4)]
+        granted += bool(granting(rows, measured(0.3), wishes))
+        named += winner_among(rows, wishes) is not None
+    assert granted <= 20 and named <= 8
+    rows = [measured(0.3), measured(0.4), measured(0.3)]
+    assert unbeaten(rows, wishes) == [1] and winner_among(rows, wishes) is rows[1]

@@ -36,7 +36,7 @@ print(json.dumps({
     "assess's player": assess.fingerprints,
     "checkpoint": match.matchup().key,
     "jobs": [each.identity for each in (match, assess, exploit)],
-    "kept model": assess._model_file(assess.variants[0]).name,
+    "kept model": assess.models.file_for(assess.variants[0]).name,
 }))
 """
 EVERY_RESULT = {"checkpoint", "jobs", "kept model"}
@@ -102,7 +102,7 @@ def test_a_job_sees_that_the_player_which_assess_kept_was_replaced(write, tmp_pa
     keys = f'kind = "assess"\nplayers = 3\ngames = 6\nmodels = "models"\nrules = {{ {table} }}'
     job = write("job.toml", f"seed = 1\n[[experiment]]\n{keys}")
     assess = Assess(players=3, rules=rules, seed=1, models=tmp_path / "models")
-    kept = assess._model_file(assess.variants[0])
+    kept = assess.models.file_for(assess.variants[0])
     kept.parent.mkdir()
     shutil.copy(ROOT / "tests" / "fixtures" / "model-2.npz", kept)
     first = impar_sim.run(job, tmp_path / "out", report=False)["experiment-1"]

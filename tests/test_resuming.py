@@ -17,7 +17,7 @@ from impar_sim import InputError, RunError
 from impar_sim.ai.analysis import reviewer
 from impar_sim.ai.train import loop, pipeline
 from impar_sim.claims import claim_file, claim_folder
-from impar_sim.experiments.assess import experiment as assess
+from impar_sim.experiments.assess import kept_models as assess
 from impar_sim.experiments.review.experiment import Review
 from impar_sim.experiments.train.experiment import Train
 from impar_sim.native.cache import cache_folder

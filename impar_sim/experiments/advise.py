@@ -151,7 +151,7 @@ def _against_field(
     order = sorted(range(len(moves)), key=lambda index: (-outcomes[index][1].sum(), outcomes[index][0].sum()))
     rows = []
     for index in order:
-        (points, shares), move = outcomes[index], moves[index]
+        (points, shares, _), move = outcomes[index], moves[index]
         gaps = np.bincount(shares - outcomes[order[0]][1] + WIN, minlength=2 * WIN + 1).tolist()
         rows.append(
             {"move": move_in_words(view, move), **move._asdict()}

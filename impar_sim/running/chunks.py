@@ -153,7 +153,8 @@ def play_chunk(matchup: Matchup, start: int, stop: int, stop_flag: np.ndarray | 
     tally.statistics = [] if statistics is None else statistics.tolist()
     tally.seats = [_seat_rows(history).tobytes()] if "seats" in matchup.collect else []
     if matchup.examiner:
-        tally += matchup.examiner.examine(played, stop_flag)
+        with blaming(matchup, matchup.entries):  # an examiner may let them play on
+            tally += matchup.examiner.examine(played, stop_flag)
     return tally, time.perf_counter() - began
 
 

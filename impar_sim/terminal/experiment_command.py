@@ -41,7 +41,7 @@ def _play(
     own = given(**own)
     progress = progress_in(out) if out else progress_in_cache((kind, own, seed, rule, plugin, interpreted, Path.cwd()))
     own |= strategies_from({key: own[key] for key in STRATEGY_KEYS if key in own}, plugin, interpreted)
-    for name in own.keys() & {"over", "baseline"}:
+    for name in own.keys() & {"over", "baseline", "want"}:
         own[name] = assignments(f"--{name}", own[name])
     if seed is None and (out or not force):
         own |= given(seed=earlier_seed(progress))

@@ -7,17 +7,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from impar_sim.ai.analysis.endgames import Endgame
 from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.analysis.luck import outcome_of
 from impar_sim.ai.analysis.steps import CHANCES, CHOICE, KIND
 from impar_sim.analysis.intervals import LEVEL, Estimate, wilson
-from impar_sim.analysis.moments import mean_in, moments_of
+from impar_sim.analysis.moments import mean_in, moments_by_name, moments_of
 from impar_sim.analysis.tables import Row
+from impar_sim.authoring.player import Player
+from impar_sim.engine.driver import stepping
 from impar_sim.engine.driver.state import State
+from impar_sim.engine.driver.table import flags_of, prepare_kernels
 from impar_sim.engine.setups import Setup
+from impar_sim.native.splitmix import draw
 from impar_sim.running.matchups import FinishedGame, Tally
 
 MATTERS = 0.04  # of the chance of winning, between a choice's best move and its worst
+ENDGAME_EVERY = 16  # games: replaying one costs as much as playing about fifty
 _CHOICES, _KEY_CHOICES, _LEAD_CHANGES, _COMEBACK, _TIE, _LENGTH, _SEATS = range(7)
 
 
@@ -36,22 +42,35 @@ def _story(state: State) -> list[float]:
 
 @dataclass(frozen=True)
 class Character:
-    """An examiner of games between equals. A judge counts key choices, and takes the luck out of seats' wins."""
+    """An examiner of games between equals. A judge counts key choices, and takes the luck out of seats' wins.
+
+    With their `player`, it also replays some of the games' last rounds.
+    """
 
     judge: Judge | None
+    player: Player | None
+    seed: int
 
     @property
     def key(self) -> str:
-        return f"character {self.judge and self.judge.key}"
+        return f"character {self.judge and self.judge.key} {bool(self.player)}"
 
     def prepare(self, setup: Setup) -> None:
         if self.judge:
             self.judge.prepare(setup)
+        if self.player:
+            prepare_kernels(flags_of(setup), self.player.depth + 1, [stepping.step])
 
     def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
-        return Tally(
-            moments={"game": moments_of(np.array([self._row(each.state) for each in games]) for games in deals)}
-        )
+        by_deal = []
+        for games in deals:
+            rows = {"game": [np.array(self._row(each.state)) for each in games]}
+            if self.player and games[0].number % ENDGAME_EVERY == 0:
+                endgame = Endgame(games[0].state, self.player, draw(self.seed, games[0].number), stop)
+                left_behind = len(endgame.left_behind) / games[0].state.setup.players
+                rows["endgame"] = [np.array([left_behind, endgame.has_kingmaker()])]
+            by_deal.append(rows)
+        return Tally(moments=moments_by_name(by_deal))
 
     def _row(self, state: State) -> list[float]:
         key, wins, players = 0, outcome_of(state)[:, 0], state.setup.players
@@ -87,15 +106,18 @@ def character_row(setup: Setup, among_equals: Tally, against_random: Tally, wins
     level = 1 - (1 - LEVEL) / setup.players  # so that all the seats' intervals hold at once
     seats = [mean_in(moments, _SEATS + seat, 0, 1, level) for seat in range(setup.players)]
     values, lows, highs = zip(*seats, strict=True)
-    disputes = setup.rules.rounds * setup.tiles_each
+    disputes, endgames = setup.rules.rounds * setup.tiles_each, among_equals.moments.get("endgame")
+    unmeasured = Estimate(math.nan, math.nan, math.nan)
     measures = {
         "seat_advantage": Estimate(max(values) - min(values), max(0.0, max(lows) - min(highs)), max(highs) - min(lows)),
         "skill": Estimate(wins["win_rate"], wins["win_rate_low"], wins["win_rate_high"]).less(1 / setup.players),
         "luck": mean_in(against_random.moments["upsets"], 0, 0, 1).scaled(2),
         "choices": mean_in(moments, _CHOICES, 0, most / setup.players),
-        "key_choices": mean_in(moments, _KEY_CHOICES, 0, most / setup.players) if judged else Estimate(*[math.nan] * 3),
+        "key_choices": mean_in(moments, _KEY_CHOICES, 0, most / setup.players) if judged else unmeasured,
         "lead_changes": mean_in(moments, _LEAD_CHANGES, 0, disputes),
         "comebacks": wilson(mean_in(moments, _COMEBACK, 0, 1).value, among_equals.deals),
+        "left_behind": mean_in(endgames, 0, 0, 1) if endgames else unmeasured,
+        "kingmaking": wilson(mean_in(endgames, 1, 0, 1).value, endgames[0]) if endgames else unmeasured,
         "tied_games": wilson(mean_in(moments, _TIE, 0, 1).value, among_equals.deals),
         "length": mean_in(moments, _LENGTH, 0 if setup.rules.target else disputes, disputes),
     }

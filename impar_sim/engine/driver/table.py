@@ -42,6 +42,7 @@ class Tried(NamedTuple):
 
     points: np.ndarray
     shares: np.ndarray
+    by_seat: np.ndarray  # everyone's shares, as [seat, roll-out]
 
 
 def new_stop_flag() -> np.ndarray:
@@ -186,20 +187,26 @@ class Table:
         prices = self._bytes[at.PRICES :].view(np.float64)[: len(View(self.memory, 0).moves)]
         return Move(colour, position), prices.tolist()
 
-    def try_move(self, move: Move, policies: Sequence[int], samples: int) -> Tried:
-        """Play lane 0's game out after a move, over redrawn hidden tiles. `policies` are by seat."""
+    def try_move(self, move: Move, policies: Sequence[int], samples: int, as_dealt: bool = False) -> Tried:
+        """Play lane 0's game out after a move, over redrawn hidden tiles. `policies` are by seat.
+
+        `as_dealt`, the mover keeps the tiles that they really hold.
+        """
         for seat, policy in enumerate(policies):
             self[at.TRIED_POLICIES + seat * WORD] = policy
         self[at.TRIED_COLOUR], self[at.TRIED_POSITION], self[at.TO_THE_END] = *move, 1
-        view, tried = open_decision(self.memory, 0), Tried(np.zeros(samples, np.int16), np.zeros(samples, np.int8))
+        if as_dealt:
+            self[at.OPEN] = 1
+        view, by_seat = open_decision(self.memory, 0), np.zeros((len(policies), samples), np.int8)
         seat, round_, scratch = view.seat, view.round, self._scratch
+        tried = Tried(np.zeros(samples, np.int16), by_seat[seat], by_seat)
         for start in range(0, samples, LANES):
             self[at.FIRST_SAMPLE], count = start, min(LANES, samples - start)
             if call(self[at.ROLL_OUT], self.memory, 0, count) != at.DONE:
                 raise self._failure(scratch)
             scores = [round_score(scratch.memory, lane, round_, seat) for lane in range(count)]
             tried.points[start : start + count] = np.array(scores) - view.round_score(seat, round_)
-            tried.shares[start : start + count] = scratch.rows(at.SHARES + seat * ROW, 1)[0, :count]
+            by_seat[:, start : start + count] = scratch.rows(at.SHARES, len(policies))[:, :count]
         return tried
 
     def _game_number(self, lane: int) -> int:

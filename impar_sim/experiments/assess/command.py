@@ -15,6 +15,11 @@ def assess(
         list[str] | None,
         Option(metavar="KEY=VALUES", help="A rule or players, as a,b,c or start:stop:step. Repeatable."),
     ] = None,
+    want: Annotated[
+        list[str] | None,
+        Option(metavar="MEASURE=WAY", help="Search for more, less, no_less or no_more of a measure. Repeatable."),
+    ] = None,
+    finalists: Annotated[str | None, number("How many variants of that search to train for. Default: 3.")] = None,
     players: flag.Players = None,
     strategy: Annotated[
         str | None, Option(metavar="NAME", help="Use this player and train none, for a quick look.")

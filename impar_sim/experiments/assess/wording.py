@@ -4,84 +4,154 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim.analysis.intervals import Estimate, difference_of
+from impar_sim.experiments.assess.changes import Compared, comparisons, label_of, rows_to_show, rules_of
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.result import AssessResult
-from impar_sim.reporting.phrases import counted, estimate_in, listed, sign_of
+from impar_sim.experiments.assess.wishes import Wish, granting, read_wishes, winner_among
+from impar_sim.reporting.phrases import counted, listed, some_of
 from impar_sim.reporting.sheets import AMOUNT, DIFFERENCE, RATE, TEXT, WINS, Captioned, Sheet, sheet_of
 from impar_sim.reporting.verdicts import Verdict, Verdicts
 from impar_sim.reporting.wording import Wording, setting_with
 
-UNITS = {
-    "seat_advantage": WINS,
-    "skill": DIFFERENCE,
-    "luck": RATE,
-    "choices": AMOUNT,
-    "key_choices": AMOUNT,
-    "lead_changes": AMOUNT,
-    "comebacks": RATE,
-    "tied_games": RATE,
-    "length": AMOUNT,
-}
+UNITS = {name: RATE if measure.is_rate else AMOUNT for name, measure in MEASURES.items()}
+UNITS |= {"seat_advantage": WINS, "skill": DIFFERENCE}
 _GROUPS = {
     "Fairness and skill": ("seat_advantage", "skill", "luck"),
     "Decisions": ("choices", "key_choices"),
-    "Drama and length": ("lead_changes", "comebacks", "tied_games", "length"),
+    "Drama": ("lead_changes", "comebacks", "left_behind"),
+    "The ending": ("kingmaking", "tied_games", "length"),
 }
-_BY_LOWEST_TOTAL = ("luck", "lead_changes", "comebacks", "tied_games")  # a rule for the winners may make them idle
-_UNAWARE = "unless {} plays to the house rule, as no built-in heuristic does, this tells of the player and not the game"
-MOST_VARIANTS = 8  # that a sentence tells of, and that its chart shows
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
+_OUTCOMES = {1: "yes", 0: "not shown", -1: "no"}
+MOST_VARIANTS = 16  # that have a sentence, and that the chart shows
+MOST_CHANGES = 4  # in a sentence
 
 
-def changes_in(result: AssessResult, row: Any) -> dict[str, Estimate]:
-    """The measures in which a variant clearly differs from the rulebook's game, by how much, the greatest first."""
-    usual, measured = result.rulebook.iloc[0], [name for name in MEASURES if not pd.isna(row[name])]
-    measured = [name for name in measured if "winners=" not in row.variant or name not in _BY_LOWEST_TOTAL]
-    gaps = {name: difference_of(estimate_in(row, name), estimate_in(usual, name)) for name in measured}
-    clear = [name for name in measured if sign_of(gaps[name], among=len(measured) * len(result.table))]
-    clear.sort(key=lambda name: -abs(gaps[name].value) / (abs(row[name]) + abs(usual[name])))
-    return {name: gaps[name] for name in clear}
+def _player(result: AssessResult) -> str:
+    return str(result.arguments["strategy"] or "master")
 
 
-def changes_by_variant(result: AssessResult) -> dict[str, dict[str, Estimate]]:
-    """Those that change most come first."""
-    changes = {row.variant: changes_in(result, row) for _, row in result.table.iterrows()}
-    return dict(sorted(changes.items(), key=lambda each: -len(each[1])))
+def _change(name: str, row: Any, before: Any) -> str:
+    measure = MEASURES[name]
+    now, then = measure.figure(row[name]), measure.figure(before[name])
+    phrase = measure.phrase.format(now)
+    if name == "seat_advantage" and row.seat_advantage_low > 0:
+        phrase = phrase.replace("best seat", f"{_PLACES[int(row.best_seat)]} seat")
+    return (
+        f"{phrase}, as before"
+        if now == then
+        else f"{phrase}, {'up' if row[name] > before[name] else 'down'} from {then}"
+    )
+
+
+def _changes(compared: Compared) -> str:
+    names = list(compared.sizes)
+    told = [_change(name, compared.row, compared.before) for name in names[:MOST_CHANGES]]
+    if rest := [MEASURES[name].name for name in names[MOST_CHANGES:]]:
+        told.append(f"the tables also show a change in {listed(rest)}")
+    return "; ".join(told)
+
+
+def _where(result: AssessResult, row: Any, before: Any) -> str:
+    instead = "" if row.players == before.players else f" in place of {before.players}"
+    return f"with {row.players} players{instead}, played by {_player(result)}"
+
+
+def _verdict_on(result: AssessResult, compared: Compared) -> Verdict:
+    rules = rules_of(compared.row)
+    claim = f"{'The table size' if rules == 'rulebook' else rules} changes the game"
+    evidence = f"{_where(result, compared.row, compared.before)}, {_changes(compared)}"
+    return Verdict(claim, evidence, compared.row.variant)
 
 
 def _verdicts(result: AssessResult) -> Verdicts:
-    changes = {variant: gaps for variant, gaps in changes_by_variant(result).items() if gaps}
-    if not changes:
-        return {"measures": Verdict("No variant clearly differs from the rulebook's game", "every gap may be chance")}
+    if "want" in result.arguments:
+        return {"measures": _verdict_on_wishes(result)}
+    changing = [each for each in comparisons(result) if each.sizes]
+    if not changing:
+        sizes = listed(sorted(set(result.table.players)))
+        evidence = (
+            f"with {sizes} players, played by {_player(result)}, every gap is too small to matter or may be chance"
+        )
+        return {"measures": Verdict("No variant clearly differs from the rulebook's game", evidence)}
+    verdict = _verdict_on(result, changing[0])
+    return {"measures": verdict._replace(claim=f"{verdict.claim} most") if len(changing) > 1 else verdict}
+
+
+def _verdict_on_wishes(result: AssessResult) -> Verdict:
+    wishes, rulebook = read_wishes(result.arguments["want"]), result.rulebook.iloc[0]
+    rows = [row for _, row in result.table.iterrows()]
+    found = granting(rows, rulebook, wishes)
+    best = winner_among(found, wishes)
+    if best is not None:
+        claim = f"{label_of(result, best)} grants every wish{', and best' if len(found) > 1 else ''}"
+    elif found:
+        claim = f"{len(found)} variants grant every wish, and none is shown to be best"
+    else:
+        claim = "No variant is shown to grant every wish"
     told = [
-        f"{variant if len(changes) > 1 else 'it'} gives "
-        + listed(MEASURES[name].more if gaps[name].value > 0 else MEASURES[name].less for name in gaps)
-        for variant, gaps in list(changes.items())[:MOST_VARIANTS]
+        ("" if best is not None else f"under {label_of(result, row)}, ")
+        + f"{_where(result, row, rulebook)}, "
+        + "; ".join(_change(wish.measure, row, rulebook) for wish in wishes)
+        for row in ([best] if best is not None else found or rows)
     ]
-    if len(changes) > MOST_VARIANTS:
-        told.append(f"the tables have the other {len(changes) - MOST_VARIANTS}")
-    if result.arguments["strategy"] and any("winners=" in each or "round_scores=" in each for each in changes):
-        told.append(f"but {_UNAWARE.format(result.arguments['strategy'])}")
-    variant = next(iter(changes))
-    claim = f"{variant} changes the game" if len(changes) == 1 else f"{len(changes)} variants change the game"
-    return {"measures": Verdict(claim, "; ".join(told), variant)}
+    evidence = ". ".join([told[0], *(each[0].upper() + each[1:] for each in told[1:])])
+    return Verdict(claim, evidence, None if best is None else best.variant)
 
 
-def rulebook_first(result: AssessResult) -> pd.DataFrame:
-    return pd.concat([result.rulebook, result.table[result.table.variant != "rulebook"]])
+def _remarks(result: AssessResult) -> list[str]:
+    found = comparisons(result)
+    changing, is_search = [each for each in found if each.sizes], "want" in result.arguments
+    remarks = _of_the_search(result) if is_search else []
+    remarks += [_verdict_on(result, each).sentence for each in changing[0 if is_search else 1 : MOST_VARIANTS]]
+    if changing and (same := [each.label for each in found if not each.sizes]):
+        remarks.append(f"Nothing that matters is shown to change under {some_of(same, 8)}.")
+    if left_out := [each.label for each in found[MOST_VARIANTS:]]:
+        remarks.append(f"The chart leaves out those that change least, which the tables have: {some_of(left_out, 30)}.")
+    if strategy := result.arguments["strategy"]:
+        remarks.append(f"This is a quick look by {strategy}, and a stronger player may find otherwise.")
+        if any("winners=" in each.label or "round_scores=" in each.label for each in changing):
+            unaware = f"unless {strategy} plays to the house rule, as no built-in heuristic does"
+            remarks[-1] += f" And {unaware}, this tells of the player and not the game."
+    return remarks
+
+
+def _of_the_search(result: AssessResult) -> list[str]:
+    screened: Any = result.screened
+    finalists: Any = result.finalists
+    course = (
+        f"{result.arguments['strategy'] or 'counter'} screened {counted(len(screened) - 1, 'variant')}, and "
+        f"{_player(result)} tried {len(finalists) - 1}. The figures are of the {len(result.table)} that no other beat, "
+        "from fresh deals."
+    )
+    if len(screened) > len(finalists) and not result.arguments["strategy"]:
+        course += " One that counter misjudges may have been missed; more finalists would tell."
+    if (_wishes_of(result) == _OUTCOMES[0]).any(axis=None):
+        course += " More games may settle a wish that is not shown."
+    return [f"In this search, {course}"]
+
+
+def _wishes_of(result: AssessResult) -> pd.DataFrame:
+    """Whether each variant grants each."""
+    wishes, rulebook = read_wishes(result.arguments["want"]), result.rulebook.iloc[0]
+    return pd.DataFrame(
+        {"variant": label_of(result, row)}
+        | {_in_words(wish): _OUTCOMES[wish.outcome(row, rulebook, len(result.table))] for wish in wishes}
+        for _, row in result.table.iterrows()
+    )
+
+
+def _in_words(wish: Wish) -> str:
+    return f"{MEASURES[wish.measure].name}: {wish.way.replace('_', ' ')}"
+
+
+def _sheet(caption: str, rows: pd.DataFrame, names: Any) -> Captioned:
+    columns = {name: UNITS[name] for name in names if name in rows and rows[name].notna().any()}
+    return Captioned(caption, rows, {"variant": TEXT, **columns}, {name: MEASURES[name].name for name in columns})
 
 
 def _measures(rows: pd.DataFrame) -> list[Captioned]:
-    headings = {name: each.name for name, each in MEASURES.items()}
-    return [
-        Captioned(
-            caption,
-            rows,
-            {"variant": TEXT, **{name: UNITS[name] for name in names if rows[name].notna().any()}},
-            headings,
-        )
-        for caption, names in _GROUPS.items()
-    ]
+    return [_sheet(caption, rows, names) for caption, names in _GROUPS.items()]
 
 
 def measures_sheets(rows: pd.DataFrame) -> list[Sheet]:
@@ -90,12 +160,19 @@ def measures_sheets(rows: pd.DataFrame) -> list[Sheet]:
 
 
 def _setting(result: AssessResult) -> str:
-    player = result.arguments["strategy"] or "master"
-    return setting_with(result, f"{counted(len(result.table), 'variant')}, played by {player}")
+    count = len(result.table) if result.screened is None else len(result.screened) - 1
+    return setting_with(result, f"{counted(count, 'variant')}, played by {_player(result)}")
 
 
 def _tables(result: AssessResult) -> list[Captioned]:
-    return _measures(rulebook_first(result))
+    if result.finalists is None:
+        return _measures(rows_to_show(result))
+    wishes = _wishes_of(result)
+    return [
+        Captioned("Is each wish granted?", wishes, dict.fromkeys(wishes, TEXT)),
+        *_measures(rows_to_show(result)),
+        _sheet("The finalists, on earlier deals", result.finalists, result.arguments["want"]),
+    ]
 
 
 def _options(result: AssessResult) -> list[tuple[str, Any]]:
@@ -106,6 +183,7 @@ WORDING = Wording(
     _setting,
     _verdicts,
     _tables,
+    _remarks,
     terms=[f"{each.name.capitalize()}: {each.meaning}." for each in MEASURES.values()],
     options=_options,
 )

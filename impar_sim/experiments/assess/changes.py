@@ -1,0 +1,60 @@
+"""What each variant of an assessment changes: only what is clear and large enough to matter, the greatest first."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from impar_sim.analysis.intervals import difference_of
+from impar_sim.experiments.assess.measures import MEASURES
+from impar_sim.experiments.assess.result import AssessResult
+from impar_sim.reporting.phrases import estimate_in, sign_of
+
+_BY_LOWEST_TOTAL = ("luck", "lead_changes", "comebacks", "tied_games")  # a rule for the winners may make them idle
+
+
+class Compared(NamedTuple):
+    """`sizes` has each measure that changed, by how many times what matters."""
+
+    label: str
+    row: Any
+    before: Any
+    sizes: dict[str, float]
+
+
+def rules_of(row: Any) -> str:
+    """What it changes, besides the table size."""
+    return str(row.variant.removeprefix(f"players={row.players}").removeprefix(", ") or "rulebook")
+
+
+def label_of(result: AssessResult, row: Any) -> str:
+    has_sizes = len({*result.table.players, *result.rulebook.players}) > 1
+    return f"{rules_of(row)}, {row.players} players" if has_sizes else rules_of(row)
+
+
+def _before(result: AssessResult, row: Any) -> Any:
+    """The rulebook's game at the same table size. That game itself is set beside the size that was asked for."""
+    same_size = result.rulebook[result.rulebook.players == row.players]
+    return same_size.iloc[0] if len(same_size) and rules_of(row) != "rulebook" else result.rulebook.iloc[0]
+
+
+def _compared(result: AssessResult, row: Any) -> Compared:
+    before, measured = _before(result, row), [name for name in MEASURES if not pd.isna(row.get(name))]
+    measured = [name for name in measured if "winners=" not in row.variant or name not in _BY_LOWEST_TOTAL]
+    gaps = {name: difference_of(estimate_in(row, name), estimate_in(before, name)) for name in measured}
+    clear = [name for name in measured if sign_of(gaps[name], among=len(measured) * len(result.table))]
+    sizes = {name: abs(gaps[name].value) / MEASURES[name].matters for name in clear}
+    kept = sorted((name for name in clear if sizes[name] >= 1), key=lambda name: -sizes[name])
+    return Compared(label_of(result, row), row, before, {name: sizes[name] for name in kept})
+
+
+def comparisons(result: AssessResult) -> list[Compared]:
+    """Those that change most come first."""
+    found = [_compared(result, row) for _, row in result.table.iterrows() if row.variant != "rulebook"]
+    return sorted(found, key=lambda each: -max(each.sizes.values(), default=0))
+
+
+def rows_to_show(result: AssessResult) -> pd.DataFrame:
+    """By table size, each with the rulebook's game first. `variant` is as a reader sees it."""
+    rows = pd.concat([result.rulebook, result.table]).drop_duplicates("variant")
+    rows = rows.sort_values("players", kind="stable", ignore_index=True)
+    return rows.assign(variant=[label_of(result, row) for _, row in rows.iterrows()])

@@ -1,0 +1,87 @@
+"""What a designer wants of a variant, and how the rows of an assessment answer to that."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from impar_sim.analysis.intervals import Estimate, difference_of
+from impar_sim.errors import InputError, brief, unknown
+from impar_sim.experiments.assess.measures import MEASURES
+from impar_sim.inputs import fold
+from impar_sim.reporting.phrases import estimate_in, sign_of
+
+WAYS = ("more", "less", "no_less", "no_more")
+Row = Any  # of an assessment
+
+
+class Wish(NamedTuple):
+    measure: str
+    way: str
+
+    def gain(self, row: Row, other: Row) -> Estimate:
+        """How much better the row is for this wish, in units of what matters."""
+        sign = 1 if self.way in ("more", "no_less") else -1
+        gap = difference_of(estimate_in(row, self.measure), estimate_in(other, self.measure))
+        return gap.scaled(sign / MEASURES[self.measure].matters)
+
+    @property
+    def needed(self) -> float:
+        """The gain to beat. "No less" allows a loss that is too small to matter."""
+        return -1.0 if self.way.startswith("no_") else 0.0
+
+    def outcome(self, row: Row, rulebook: Row, among: int) -> int:
+        """1 if it is shown to be granted, -1 if shown not to be, and otherwise 0."""
+        return sign_of(self.gain(row, rulebook), self.needed, among)
+
+
+def read_wishes(want: object) -> list[Wish]:
+    if not isinstance(want, Mapping) or not want:
+        raise InputError(f"want must give measures and ways, as in skill=no_less; got {brief(want)}")
+    wishes: dict[str, Wish] = {}
+    for given in want.items():
+        measure, way = ("_".join(fold(each).replace("-", " ").split()) for each in given)
+        if measure not in MEASURES:
+            raise unknown("measure", given[0], MEASURES)
+        if way not in WAYS:
+            raise InputError(f"want {measure} to be one of {', '.join(WAYS)}; got {brief(given[1])}")
+        if measure in wishes:
+            raise InputError(f"want names {measure} twice; keep one")
+        wishes[measure] = Wish(measure, way)
+    return list(wishes.values())
+
+
+def most_promising(rows: Sequence[Row], rulebook: Row, wishes: Sequence[Wish], count: int) -> list[int]:
+    """Their indexes. Those that fail the fewest wishes come first, and then those that gain most."""
+
+    def promise(index: int) -> tuple[int, float]:
+        refused = sum(wish.outcome(rows[index], rulebook, 1) < 0 for wish in wishes)
+        gains = [(wish.gain(rows[index], rulebook).value, wish.needed < 0) for wish in wishes]
+        return refused, -sum(min(gain, 0) if is_limit else gain for gain, is_limit in gains)
+
+    return sorted(range(len(rows)), key=promise)[:count]
+
+
+def unbeaten(rows: Sequence[Row], wishes: Sequence[Wish]) -> list[int]:
+    """The Pareto front. To beat a row, another must be clearly better for one wish, and look as good for all."""
+
+    def beats(one: Row, other: Row) -> bool:
+        gains = [wish.gain(one, other) for wish in wishes]
+        among = len(wishes) * (len(rows) - 1)
+        return all(gain.value >= 0 for gain in gains) and any(sign_of(gain, among=among) > 0 for gain in gains)
+
+    return [index for index, row in enumerate(rows) if not any(beats(other, row) for other in rows)]
+
+
+def granting(rows: Sequence[Row], rulebook: Row, wishes: Sequence[Wish]) -> list[Row]:
+    """Those shown to grant every wish. All of a row's tests must pass, so only the rows count as comparisons."""
+    return [row for row in rows if all(wish.outcome(row, rulebook, len(rows)) > 0 for wish in wishes)]
+
+
+def winner_among(rows: Sequence[Row], wishes: Sequence[Wish]) -> Row | None:
+    """Of two or more that grant every wish: one shown to be better than each other for a wish, and worse for none."""
+
+    def is_better(one: Row, other: Row) -> bool:
+        gains, among = [wish.gain(one, other) for wish in wishes], len(wishes) * len(rows) * (len(rows) - 1) // 2
+        is_no_worse = all(sign_of(gain, -1.0, among) > 0 for gain in gains)
+        return is_no_worse and any(sign_of(gain, among=among) > 0 for gain in gains)
+
+    return next((row for row in rows if all(is_better(row, other) for other in rows if other is not row)), None)
