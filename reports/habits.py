@@ -8,7 +8,7 @@ import numpy as np
 from witnesses import EARLY, SAME, risks_of
 
 import impar_sim
-from impar_sim.analysis.moments import account_of, mean_in
+from impar_sim.analysis.moments import mean_in, moments_of
 from impar_sim.game.record_checks import checked
 from impar_sim.game.referee import states_of
 
@@ -46,7 +46,7 @@ def habits_under(order: str) -> dict:
                         rows.setdefault(habit, []).append([favoured[made], favoured.sum() / among.sum()])
         for habit, each in rows.items():
             by_habit.setdefault(habit, []).append(np.array(each, float))
-    accounts = {habit: account_of(games) for habit, games in sorted(by_habit.items())}
+    accounts = {habit: moments_of(games) for habit, games in sorted(by_habit.items())}
     return {
         habit: {"master": mean_in(each, 0, 0, 1), "chance": mean_in(each, 1, 0, 1)} for habit, each in accounts.items()
     }
