@@ -7,13 +7,12 @@ import itertools
 
 import impar_sim
 from impar_sim.reporting.phrases import estimate_in, percent
-from impar_sim.web.bots import LEVELS
+from impar_sim.web.bots import LEVEL_NAMES, LEVELS
 
-NAMES = ("Casual", "Regular", "Expert", "Master", "Champion")  # above Beginner
-SEED, GAMES, SLOW_GAMES = 424_242, 20_000, 6000
+SEED, GAMES, SLOW_GAMES = 424_242, 20_000, 3000
 
 print("| Level | Strategy | Shuffled racks | Sorted racks |\n|---|---|--:|--:|")
-for name, (below, level) in zip(NAMES, itertools.pairwise(LEVELS), strict=True):
+for name, (below, level) in zip(LEVEL_NAMES["en"][1:], itertools.pairwise(LEVELS), strict=True):
     lineup, games = [level, *[below] * 3], SLOW_GAMES if "think" in level else GAMES
     results = (impar_sim.match(lineup, games, seed=SEED, rules={"rack_order": each}) for each in ("shuffled", "sorted"))
     rates = " | ".join(percent(estimate_in(each.table.iloc[0])) for each in results)

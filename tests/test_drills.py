@@ -46,13 +46,14 @@ def played(tmp_path):
 
 def test_a_games_drills_are_its_reviews_mistakes_and_no_answer_comes_early(played):
     host, mistakes = played
-    for row, made, _ in mistakes:
+    for row, made, best in mistakes:
         shown = next_drill(host, game=1)
         assert (shown["scene"]["dispute"], shown["seat"]) == (row.dispute, row.seat)
         assert set(shown["drill"]) == {"turn", "game", "again"} and "tempting" not in json.dumps(shown)
         assert all(value is None for _, value in shown["scene"]["racks"][row.seat]) and not shown["scene"]["undealt"]
         told = answer(host, shown, made)
-        assert (told["right"], told["cost"], told["en"]) == (False, row.cost, {"best": row.best, "why": row.why})
+        assert (told["right"], told["cost"], told["en"]["why"]) == (False, row.cost, row.why)
+        assert [list(each) for each in told["marked"]] == [best]
         with pytest.raises(Refusal, match="moved on"):
             answer(host, shown, made)
     assert len(mistakes) > 1 and next_drill(host, game=1) == {"drill": {"none": "game"}}

@@ -73,7 +73,7 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     page.click("#deal")
     page.wait_for_selector("#new", state="hidden")
     server.state()
-    met, places = [], set()
+    met, places, names = [], set(), page.evaluate("seatNames()")
     while page.wait_for_function(_YOURS) and not page.evaluate("state.over && !pause"):
         if page.evaluate("!pause && state.moves.length > 1"):
             page.wait_for_selector("#game .marked")
@@ -104,7 +104,9 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     page.locator("#prompt nav button").last.press("Enter")
     page.click("#game a")
     page.wait_for_selector("#chart svg")
-    assert page.locator("#mistakes button").count() >= met.count("warning")
+    assert page.locator("#mistakes button").count() == met.count("warning")
+    assert sorted(page.locator("#key span").all_inner_texts()[:-1]) == sorted(names)
+    assert not (touch and ENGLISH.findall(page.inner_text("main")))
 
 
 def test_the_form_starts_the_game_that_it_shows(serve, open_page):

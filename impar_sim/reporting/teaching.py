@@ -21,7 +21,7 @@ _WORDS = {
         "There are {} colours, each with the values 1 to {} once. Everyone gets {} tiles.",
         "São {} cores, cada uma com os valores de 1 a {}, sem repetir. Cada jogador recebe {} peças.",
     ),
-    "undealt": ("Nobody sees what is left over: {} of them.", "Ninguém vê o que sobra: {} delas."),
+    "undealt": ("Nobody sees what is left over: {} of them.", "Ninguém vê as peças que sobram ({})."),
     "hidden": (
         "You see everyone's tiles but your own. Of yours you see only the colour, so their values are among those "
         "that you cannot see.",

@@ -13,6 +13,7 @@ from starlette.routing import Route
 
 from impar_sim.errors import InputError, RunError
 from impar_sim.reporting.pages import render
+from impar_sim.web.bots import LEVEL_NAMES
 from impar_sim.web.host import Host
 from impar_sim.web.refusals import Refusal, as_refusal
 
@@ -82,7 +83,7 @@ def app_for(host: Host, loopback: str, port: int) -> Starlette:
     def asking(question: Callable[[dict[str, Any]], dict[str, Any]]) -> Handler:
         return lambda _, body, __: question(body)
 
-    page = render(Path(__file__).with_name("page") / "play.html", title="Ímpar")
+    page = render(Path(__file__).with_name("page") / "play.html", title="Ímpar", level_names=LEVEL_NAMES)
     readers: dict[str, Handler] = {
         "/": lambda *_: page,
         "/api/state": lambda _, __, language: host.state(language),

@@ -22,6 +22,10 @@ from impar_sim.experiments.roster import StrategyLike
 STAND_IN = "builtin.counter"
 # The opponents that the page names, weakest first. benchmarks/levels.py measures each against the one before.
 LEVELS = ("random", "simple", "counter", "expert", "master", "master:think=10")
+LEVEL_NAMES = {
+    "en": ("Beginner", "Casual", "Regular", "Expert", "Master", "Champion"),
+    "pt": ("Iniciante", "Amador", "Veterano", "Perito", "Mestre", "Campeão"),
+}
 PATIENCE = 0.05  # seconds: loading from the cache is not worth a word
 
 
@@ -47,6 +51,15 @@ class Bots:
         self._masters = [str(each) for each in levels if each.name == "master"]
         self._players: dict[tuple[str, Setup], Player] = {}
         self._compiled: dict[Hashable, Future[Any]] = {}
+
+    def as_at_the_table(self, seats: Sequence[str], you: int, language: str) -> list[str]:
+        """What the page calls each seat. Copies are numbered from your left."""
+        names = []
+        for seat, bot in enumerate(seats):
+            name = dict(zip(self.levels, LEVEL_NAMES[language], strict=True)).get(bot, bot)
+            names.append(f"{name} {(seat - you) % len(seats)}" if seats.count(bot) > 1 else name)
+        names[you] = {"en": "You", "pt": "Você"}[language]
+        return names
 
     def judge_for(self, setup: Setup) -> Judge | None:
         return next((each for each in self._judges if each.suits(setup)), None)

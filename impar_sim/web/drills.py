@@ -19,7 +19,7 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError
 from impar_sim.game.position import Position, keys_of
 from impar_sim.game.record_checks import checked
-from impar_sim.game.scenes import scene_of
+from impar_sim.game.scenes import dispute_of, scene_of
 from impar_sim.running.picks import Subject
 from impar_sim.web import tutor
 from impar_sim.web.bots import Bots
@@ -184,6 +184,7 @@ def _answer(drill: Drill, judge: Judge, state: State, made: int) -> Message:
             verdict, explained = against_it, tempting
     return answer | {
         language: {
+            "move": move_in_words(view, moves[made], language),
             "best": move_in_words(view, moves[best], language),
             "why": reason_for(view, verdict, explained, language),
         }
@@ -211,4 +212,5 @@ def _shown(placed: _Placed, state: State) -> Message:
         "moves": list(view.moves),
         "following": view.following,
         "rack": tutor.odds_in(view),
+        "log": list(map(dispute_of, state.disputes())),
     }

@@ -32,6 +32,7 @@ from impar_sim.engine.setups import Setup, read_players
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, brief, notice
 from impar_sim.experiments.review.experiment import review
+from impar_sim.experiments.review.page import review_page
 from impar_sim.experiments.roster import StrategyLike, opponents_from
 from impar_sim.files import check_writable
 from impar_sim.game.record_file import read_game
@@ -45,7 +46,7 @@ from impar_sim.web.drills import Drills
 from impar_sim.web.lessons import lessons_for
 from impar_sim.web.messages import Message, table_of
 from impar_sim.web.refusals import Refusal, refusing
-from impar_sim.web.saved_games import Folder, SavedGame
+from impar_sim.web.saved_games import YOU, Folder, SavedGame
 from impar_sim.web.summary import summary_of
 
 
@@ -293,7 +294,7 @@ class Host:
         return summary_of(self._folder, self._bots)
 
     def review(self, number: int, language: str) -> str:
-        """A finished game's review, or its replay if no model suits."""
+        """The review of the person's moves in a finished game, or its replay if no model suits."""
         from impar_sim.reporting.replay import as_page
 
         file = self._folder.records().get(number)
@@ -303,7 +304,11 @@ class Host:
         judge = self._bots.judge_for(game.setup)
         if judge is None:
             return as_page(game, None, language)
-        return review(file, model=judge.model, progress=False).to_html(language)
+        if YOU not in game.seats:  # somebody's own record, put into the folder
+            return review(file, model=judge.model, progress=False).to_html(language)
+        you = game.seats.index(YOU)
+        record = game.record() | {"seats": self._bots.as_at_the_table(game.seats, you, language)}
+        return review_page(review(record, seat=you, model=judge.model, progress=False), language, you)
 
 
 def _last_choice(saved: SavedGame) -> int | None:

@@ -14,7 +14,7 @@ const isAmong = (moves, colour, position) => moves.some((move) => move[0] === co
 function drawnPlayer(scene, seat, rack) {
   const who = element("div", "who", element("strong", "", seatNames()[seat]),
     seat === scene.leader && element("span", "badge", say("leads")),
-    element("span", "points", say("pointsShort", totalOf(scene, seat))));
+    element("span", "points", counted("pointsShort", totalOf(scene, seat))));
   return element("div", `seat ${sideOf(seat)}${seat === scene.mover ? " active" : ""}`, who, rack);
 }
 

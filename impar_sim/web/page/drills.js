@@ -1,5 +1,6 @@
 // Drills. While one is on show, `state` is the drill's, and the game on the table waits.
 let drilling = false, drillGame = null;  // with a game, only its mistakes
+let pausesLeft = [];  // the game's, to go back to
 const NO_GAME = { over: false, last: null, just_closed: false, failure: null, can_hint: false, can_undo: false, practice: false, seed: null, has_model: true };
 
 function showDrill(message) {
@@ -22,6 +23,7 @@ const fetchDrill = () => inTurn(async () => {
 });
 
 function openDrills(game = null) {
+  if (!drilling) pausesLeft = [pause, ...pauses];
   [drilling, drillGame] = [true, game];
   showSide(false);
   showDrill({ drill: { waiting: true } });
@@ -29,6 +31,7 @@ function openDrills(game = null) {
 }
 
 function leaveDrills() {
+  if (drilling) [pause, ...pauses] = pausesLeft;
   [drilling, hint] = [false, null];
   return look();
 }
@@ -40,17 +43,18 @@ function attempt(colour, position) {
     try {
       showDrill(await ask("attempt", { drill, colour, position }));
     } catch (error) {
-      if (error.status === 409) fetchDrill();
-      else showDrill({ drill: { error: error.message } });
+      if (error.status !== 409) return showDrill({ drill: { error: error.message } });
+      refused(say("answeredElsewhere"));
+      fetchDrill();
     }
   });
 }
 
 function answerCard({ right, found_best: foundBest, cost, days, ...words }) {
-  const { best, why } = words[byId("language").value];
-  const later = days ? ` ${counted("comesBack", days)}` : "";
-  const verdict = right ? say(foundBest ? "right" : "nearly", best) : say("wrong", inWhole(cost), best);
-  return element("div", "card", element("strong", "", verdict), ` ${why}${later}`);
+  const { move, best, why } = words[byId("language").value];
+  const verdict = right ? say(foundBest ? "right" : "nearly", move, best) : say("wrong", move, inWhole(cost), best);
+  return element("div", `card ${right ? "right" : "wrong"}`, element("strong", "", verdict), ` ${why}`,
+    days && element("div", "note", counted("comesBack", days)));
 }
 
 function drillPrompt(scene, choosing) {

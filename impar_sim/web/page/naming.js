@@ -10,7 +10,7 @@ const valueName = (value) => WORDS[`=${value}`]?.[portuguese()] ?? String(value)
 const rulesInWords = (rules) => Object.entries(rules).map(([name, value]) => `${optionName(name)}: ${valueName(value)}`).join("; ");
 
 // A strategy that is not one of the levels keeps its own name.
-const botName = (bot) => say("levels").split("|")[state?.levels.indexOf(bot)] ?? bot;
+const botName = (bot) => LEVEL_NAMES[byId("language").value][state?.levels.indexOf(bot)] ?? bot;
 
 function company(bots) {
   const copies = (bot) => bots.filter((each) => each === bot).length;

@@ -45,7 +45,7 @@ const drawnRun = ({ plays, winning }) => element("span", "group", ...plays.map((
 }));
 
 function drawnLog(scene) {
-  const log = state.last?.round === scene.round ? state.log : [];
+  const log = state.drill?.turn || state.last?.round === scene.round ? state.log : [];
   const lines = log.map((dispute) => element("li", "", line(drawnRun(dispute), `${seatNames()[dispute.winning]}: ${signed(dispute.stake)}`)));
   return log.length ? [element("h3", "", say("log")), Object.assign(element("ol", "", ...lines.reverse()), { reversed: true })] : [];
 }

@@ -21,6 +21,7 @@ document.addEventListener("click", (event) => {
 
 document.onkeydown = (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.key === "Escape" && sideCovers()) showSide(false);
   if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey || isCovered()) return;
   const buttons = [...byId("game").querySelectorAll("button")], at = buttons.indexOf(document.activeElement);
   if (event.key === "ArrowRight") buttons[(at + 1) % buttons.length]?.focus();
