@@ -94,6 +94,17 @@ def test_a_real_mistake_is_found_with_an_interval_and_the_effort_goes_where_the_
     assert hopeless < 40 < 300 < best
 
 
+def test_more_effort_does_not_trade_the_advice_for_a_line_that_masters_refute():
+    state = impar_sim.Position.load(ROOT / "tests" / "fixtures" / "brittle_line.toml")._state
+    JUDGE.prepare(state.setup)
+    alone, *others = (
+        Judge(samples=samples, think=think).verdict(state) for samples, think in [(0, 999), (512, 999), (4000, 0)]
+    )
+    assert (
+        alone.method == "exact" and {(each.method, each.best) for each in others} == {("roll-outs", 0)} and alone.best
+    )
+
+
 def test_a_naming_that_changes_nothing_costs_nothing():
     racks = {1: "R3", 2: "B9", 3: "Y4"}
     position = {"seat": 0, "held": {}, "racks": racks, "dispute": "G10", "naming": True, "scores": [[4, 6, 6, 6]]}
@@ -139,10 +150,10 @@ def test_a_reason_speaks_of_this_dispute_or_of_the_rest_of_the_round():
         "Azul leva esta disputa sempre, por 4 pontos; verde nunca leva.",
     ]
     assert reasons({0: "R5", 1: "R6"}, "Y1 Y4", "B9 G2") == [
-        "Blue costs 1 point more than green now, but saves about 5 points later, because you would still hold the "
-        "blue 9.",
-        "Azul custa 1 ponto a mais que verde agora, mas poupa cerca de 5 pontos depois, porque você ainda teria o "
-        "9 azul.",
+        "Blue costs 1 point more than green now, but saves about 5 points later, because otherwise you would still "
+        "hold the blue 9.",
+        "Azul custa 1 ponto a mais que verde agora, mas economiza cerca de 5 pontos depois, porque senão você ainda "
+        "teria o 9 azul.",
     ]
 
 

@@ -50,7 +50,7 @@ def test_every_reviewed_move_is_drawn_as_it_was_when_it_was_due(visit, tmp_path,
             "moment": f"Round {row['round'] + 1} of 3, dispute {row.dispute + 1} of 12",
             "made": row.move,
         }
-    assert len(drawn) == (len(rows) if games == 1 else (rows.grade != "").sum())
+    assert len(drawn) == (len(rows) if games == 1 else min(24, (rows.grade != "").sum()))
     assert sum(not shown["tiles"] for *_, shown in drawn) > 0
 
 

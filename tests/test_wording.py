@@ -132,7 +132,9 @@ def test_a_learning_curve_shows_the_test_that_its_title_rests_on(kind):
 
 def test_assess_fills_the_bars_that_its_sentence_names():
     result = stored()["assess"]
-    assert findings_of(result)[0].endswith("13 choices that matter, up from 4.2; a player has 28 real choices, up from 15.")
+    assert findings_of(result)[0].endswith(
+        "13 choices that matter, up from 4.2; a player has 28 real choices, up from 15."
+    )
     filled = [bar.get_facecolor()[3] > 0 for bar in result.plot().patches[1::2]]
     assert filled == [False, False, False, True, True, False, False, False, False]
 

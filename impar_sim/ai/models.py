@@ -77,6 +77,8 @@ class Model(Array):
                 if game_of(setup) in self._games:
                     name, *_ = _changed_rules(self.setups[0], setup)
                     cause = f"the house rule {name} has changed since {self} was trained"
+                if SHIPPED.weights_for(setup) is not None:
+                    raise InputError(f"{cause}; leave the model out, as a shipped one suits")
             words = ["impar-sim", "train", "--players", str(setup.players), *rule_flags(setup.rules)]
             words += plugin_flags(rules_of(setup).values())
             others = "; counter, tips and the simpler built-ins need no model" * bool(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from impar_sim.ai.analysis.judge import MOST_SAMPLES, USUAL_SAMPLES, Judge
-from impar_sim.ai.analysis.reasons import move_in_words, reason_for
+from impar_sim.ai.analysis.reasons import label_in, reason_for
 from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.ai.network import POINTS
 from impar_sim.analysis.intervals import Estimate, difference_interval, mean_interval, rate_interval
@@ -114,7 +114,7 @@ def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
             points = mean_interval(*_sums(scored), len(scored), *_points_range(view, state.setup))
         gap = Estimate(0.0, 0.0, 0.0) if index == verdict.best else verdict.cost(index).scaled(-1).less(-0.0)
         rows.append(
-            {"move": move_in_words(view, view.moves[index]), **view.moves[index]._asdict()}
+            {"move": label_in(view, view.moves[index]), **view.moves[index]._asdict()}
             | points.columns("points")
             | verdict.chance(index).columns("win_chance")
             | gap.columns("gap")
@@ -154,7 +154,7 @@ def _against_field(
         (points, shares, _), move = outcomes[index], moves[index]
         gaps = np.bincount(shares - outcomes[order[0]][1] + WIN, minlength=2 * WIN + 1).tolist()
         rows.append(
-            {"move": move_in_words(view, move), **move._asdict()}
+            {"move": label_in(view, move), **move._asdict()}
             | mean_interval(*_sums(points), count, *_points_range(view, setup)).columns("points")
             | rate_interval(*_sums(shares), count, WIN).columns("win_chance")
             | (Estimate(0.0, 0.0, 0.0) if index == order[0] else difference_interval(gaps)).columns("gap")

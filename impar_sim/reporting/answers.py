@@ -92,4 +92,5 @@ def advice_in_words(advice: Advice) -> list[str | Sheet]:
         verdict = f"Best: {table.move[0]}." + (f" It is not shown to be better than: {listed(close)}." if close else "")
         table = table.assign(clearly_worse=[None, *worse])
     caption = "Moves, best first (points: yours in the rest of this round; gap: win chance less the best move's)"
-    return [f"{verdict} {advice.why}".strip(), sheet_of(Captioned(caption, table, _MOVES)), f"{assumed} {advice.note}"]
+    verdict += f" {advice.why}" if advice.why and any(worse) else ""
+    return [verdict, sheet_of(Captioned(caption, table.dropna(axis=1, how="all"), _MOVES)), f"{assumed} {advice.note}"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from impar_sim.ai.analysis import steps as layout
 from impar_sim.ai.analysis.judge import Judge, glance_at
-from impar_sim.ai.analysis.reasons import move_in_words, reason_for, words_for
+from impar_sim.ai.analysis.reasons import label_in, label_of, move_in_words, reason_for
 from impar_sim.ai.analysis.steps import BEST, CHANCES, CHOICE, FORCED, KIND, MADE, MOVER, ROUND, SITUATION
 from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.analysis.tables import Row
@@ -95,7 +95,7 @@ def choices_in(subject: Subject, steps: np.ndarray, indexes: Collection[int]) ->
 
     def in_words(index: int, start: int) -> str:
         colour, position, held = cells[index][start : start + 3]
-        return words_for(Move(colour, position), held if is_sorted and not names[index] else 1, names[index])
+        return label_of(Move(colour, position), held if is_sorted and not names[index] else 1, names[index])
 
     for index in map(int, indexes):
         played = index - 1 if names[index] else index
@@ -143,14 +143,14 @@ def dues_in(subject: Subject, steps: np.ndarray, indexes: Collection[int]) -> li
 
 def ranked_moves(view: View, verdict: Verdict, language: str = "en") -> list[Row]:
     """The best first. `worse` says whether a move is shown to be."""
-    moves = list(view.moves)
-    return [
-        {"move": move_in_words(view, moves[index], language), **moves[index]._asdict()}
+    rows = [
+        {"move": label_in(view, move) if language == "en" else move_in_words(view, move, language), **move._asdict()}
         | verdict.chance(index).columns("chance")
         | verdict.cost(index).columns("cost")
         | {"worse": verdict.is_worse(index)}
-        for index in verdict.order
+        for index, move in enumerate(view.moves)
     ]
+    return [rows[index] for index in verdict.order]
 
 
 def judged(judge: Judge, due: Due, stop: np.ndarray | None) -> Judged:

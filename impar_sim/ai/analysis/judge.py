@@ -24,9 +24,9 @@ from impar_sim.native.requests import Packed
 
 ModelLike = str | PathLike[str] | Model | None
 USUAL_SAMPLES, MOST_SAMPLES = 512, 20_000
-# The solver's work for each sample. With two players it finds the truth. With more, it is only one guess at how they go
-# on, and a long line of perfect play is a poor one.
-_WORK_FOR_TWO, _WORK_FOR_MORE = 600.0, 10.0
+# With two players the solver finds the truth, so it gets more work for each sample. With more, perfect play is only one
+# guess at how they go on, and over many disputes a poor one.
+_WORK_A_SAMPLE_FOR_TWO, _WORK_FOR_MORE = 600.0, 5000.0
 _SAMPLES_FOR_FACTS = 128  # of each move that was worked out in full, to find a reason in
 _UNUSED = np.zeros((0, 0), np.float32)
 
@@ -77,7 +77,7 @@ class Judge:
         if not self.searches:
             return glance
         trial = Trial(state, self.weights_for(state.setup), self.seed, stop)
-        work = self.samples * (_WORK_FOR_TWO if state.setup.players == 2 else _WORK_FOR_MORE)
+        work = self.samples * _WORK_A_SAMPLE_FOR_TWO if state.setup.players == 2 else _WORK_FOR_MORE
         if (chances := trial.solved(max(work, self.think * WORK_A_THINK))) is not None:
             for move in range(len(chances)):
                 trial.roll_out(move, _SAMPLES_FOR_FACTS)
@@ -127,9 +127,13 @@ class Judge:
 
 
 def _is_borne_out(solved: Solved) -> bool:
-    """Whether masters also do worse after each move that it grades. A perfect line can hang on how a tie is broken."""
-    played = RolledOut(solved.rows, looks=1).chances
-    return all(played[move] < played[solved.best] for move in solved.order if solved.grade(move))
+    """Whether masters do no better after another move, and worse after each that it grades.
+
+    A perfect line can hang on how a player breaks a tie, or on a defence that nobody would find.
+    """
+    played, best = RolledOut(solved.rows, looks=1), solved.best
+    graded = (move for move in solved.order if solved.grade(move))
+    return not played.is_worse(best) and all(played.chances[move] < played.chances[best] for move in graded)
 
 
 def glance_at(chances: list[float], round_: int, setup: Setup) -> Glanced:

@@ -20,8 +20,9 @@ LANGUAGES = ("en", "pt")
 _PHRASES = {
     "play": ("play {0}", "jogar {0}"),
     "name": ("name {0}", "pedir {0}"),
-    "nth": ("{0}, number {1} of {2} from the lowest", "{0}, n.º {1} de {2} a contar da menor"),
-    "short nth": ("{0} no. {1}", "{0} n.º {1}"),
+    "lowest": ("the lowest {0}", "o menor {0}"),
+    "highest": ("the highest {0}", "o maior {0}"),
+    "nth": ("the {1}{2} lowest {0}", "o {1}º menor {0}"),
     "naming": ("naming {0}", "pedir {0}"),
     "takes": ("{0} takes this dispute {1}, for {2}", "{0} leva esta disputa {1}, por {2}"),
     "takes too": ("{0} does {1}, for {2}", "{0} leva {1}, por {2}"),
@@ -30,20 +31,23 @@ _PHRASES = {
     "always": ("every time", "sempre"),
     "nearly always": ("nearly every time", "quase sempre"),
     "seldom": ("hardly ever", "quase nunca"),
-    "time": ("1 time in {1}", "1 vez em {1}"),
-    "times": ("{0} times in {1}", "{0} vezes em {1}"),
+    "time": ("about 1 time in {1}", "cerca de 1 vez em {1}"),
+    "times": ("about {0} times in {1}", "cerca de {0} vezes em {1}"),
     "point": ("{0} point", "{0} ponto"),
     "points": ("{0} points", "{0} pontos"),
     "trades": (
         "{0} costs {2} more than {1} now, but saves about {3} later",
-        "{0} custa {2} a mais que {1} agora, mas poupa cerca de {3} depois",
+        "{0} custa {2} a mais que {1} agora, mas economiza cerca de {3} depois",
     ),
     "saves": (
         "compared with {1}, {0} saves about {3} later in the round",
-        "em comparação com {1}, {0} poupa cerca de {3} no resto da rodada",
+        "em comparação com {1}, {0} economiza cerca de {3} no resto da rodada",
     ),
-    "would hold": (", because you would still hold the {0} {1}", ", porque você ainda teria o {1} {0}"),
-    "might hold": (", because you might still hold the {0} {1}", ", porque você ainda poderia ter o {1} {0}"),
+    "would hold": (", because otherwise you would still hold the {0} {1}", ", porque senão você ainda teria o {1} {0}"),
+    "might hold": (
+        ", because otherwise you might still hold the {0} {1}",
+        ", porque senão você ainda poderia ter o {1} {0}",
+    ),
     "mostly": (", mostly on your {0} tiles", ", sobretudo quando você joga {0}"),
     "hurts": (
         "compared with {1}, {0} gives about {3} more to {2}, your main rival here",
@@ -68,22 +72,30 @@ def _say(language: str, key: str, *parts: object) -> str:
     return _PHRASES[key][LANGUAGES.index(language)].format(*parts)
 
 
-def _tile_in_words(move: Move, among: int, form: str, language: str) -> str:
-    colour = colour_name(move.colour, language == "pt")
-    return colour if among == 1 else _say(language, form, colour, move.position + 1, among)
-
-
 def _among(view: View, move: Move) -> int:
+    """How many tiles of its colour the mover could choose from."""
     return view.held(move.colour) if view.sorted_racks and not view.naming else 1
 
 
-def words_for(move: Move, among: int, naming: bool, language: str = "en") -> str:
-    """`among` is how many tiles of its colour the mover could choose from."""
-    return _say(language, "name" if naming else "play", _tile_in_words(move, among, "nth", language))
+def _tile_in_words(view: View, move: Move, language: str) -> str:
+    colour, among, number = colour_name(move.colour, language == "pt"), _among(view, move), move.position + 1
+    key = {1: "lowest", among: "highest"}.get(number, "nth")
+    return colour if among == 1 else _say(language, key, colour, number, {2: "nd", 3: "rd"}.get(number, "th"))
+
+
+def label_of(move: Move, among: int, naming: bool) -> str:
+    """A move as tables have it. Programs look these up, so they never change."""
+    place = f", number {move.position + 1} of {among} from the lowest" if among > 1 else ""
+    return f"{'name' if naming else 'play'} {colour_name(move.colour, False)}{place}"
+
+
+def label_in(view: View, move: Move) -> str:
+    return label_of(move, _among(view, move), view.naming)
 
 
 def move_in_words(view: View, move: Move, language: str = "en") -> str:
-    return words_for(move, _among(view, move), view.naming, language)
+    """A move as a player would say it."""
+    return _say(language, "name" if view.naming else "play", _tile_in_words(view, move, language))
 
 
 class _Speaker:
@@ -100,7 +112,7 @@ class _Speaker:
         return self._say(key, self._better, self._worse, *parts)
 
     def _name(self, move: Move) -> str:
-        name = _tile_in_words(move, _among(self._view, move), "short nth", self._language)
+        name = _tile_in_words(self._view, move, self._language)
         return self._say("naming", name) if self._view.naming else name
 
     def _points(self, points: float) -> str:
@@ -125,7 +137,8 @@ class _Speaker:
     def _taking(self, key: str, name: str, forecast: Forecast) -> str:
         if forecast.chance == 0:
             return self._say("never", name)
-        times, among = Fraction(forecast.chance).limit_denominator(10).as_integer_ratio()
+        finest = 5 if 0.17 < forecast.chance < 0.83 else 10  # the roll-outs cannot tell 5 in 9 from 1 in 2
+        times, among = Fraction(forecast.chance).limit_denominator(finest).as_integer_ratio()
         extremes = {0: "seldom", among: "always" if forecast.chance > 1 - 1e-9 else "nearly always"}
         often = self._say(extremes.get(times, "time" if times == 1 else "times"), times, among)
         return self._say(key, name, often, self._points(forecast.points / forecast.chance))

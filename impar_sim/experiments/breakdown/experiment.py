@@ -209,7 +209,7 @@ def _names_a_table(lineup: object) -> bool:
 
 def _note_joined_seeds(sample: pd.DataFrame) -> None:
     """pandas drops `attrs` when it joins tables that differ in them."""
-    keys = [name for name in ("deal", "game", "round", "dispute", "turn", "seat") if name in sample]
+    keys = [name for name in ("deal", "game", "round", "dispute", "turn", "seat", "step") if name in sample]
     if "game" in keys and "seed" not in sample.attrs and sample.duplicated(keys).any():
         notice("some games are in the table twice; if they are from several seeds, give them new deal and game numbers")
 

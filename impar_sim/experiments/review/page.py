@@ -8,7 +8,7 @@ from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import unknown
 from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.experiments.review.wording import graded, heading_of, players_of
+from impar_sim.experiments.review.wording import costs_by_kind, graded, heading_of, players_of
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import scene_of
@@ -18,6 +18,7 @@ from impar_sim.reporting.replay import story_of
 from impar_sim.reporting.wording import findings_of, setting_of
 from impar_sim.results.encoding import rows_of
 
+MOST_EXAMPLES = 24
 _SHOWN = (
     "file",
     "game",
@@ -34,15 +35,17 @@ _SHOWN = (
 )
 
 
-def review_page(result: ReviewResult, language: str) -> str:
-    """Its opening sentences are only in English."""
+def review_page(result: ReviewResult, language: str, you: int | None = None) -> str:
+    """Its opening sentences are only in English. The seat `you` is spoken to, and comes from the table of `play`."""
     if language not in LANGUAGES:
         raise unknown("language", language, LANGUAGES)
-    parts = result.apart()
+    parts, field = result.apart(), result.arguments.get("field") or []
     data: dict[str, Any] = {
         "parts": [_part(part, len(parts) > 1, language) for part in parts],
         "scenes": None,
-        "viewer": None,
+        "viewer": you,
+        "you": you,
+        "opponent": field[0] if len(set(field)) == 1 else None,
         "least_graded": LEAST_GRADED,
     }
     if result.record and result.chances is not None:
@@ -50,16 +53,18 @@ def review_page(result: ReviewResult, language: str) -> str:
         data["chances"] = [rows.chance.round(3).tolist() for _, rows in result.chances.groupby("seat")]
     if language == "en":
         return render("review.html", title=setting_of(result), findings=findings_of(result), review=data, language="en")
-    title = "Revisão do jogo" if result.record else "Revisão dos jogos"
+    title = "Análise da partida" if result.record else "Análise das partidas"
     return render("review.html", title=title, findings=[], review=data, language=language)
 
 
 def _part(part: ReviewResult, headed: bool, language: str) -> dict[str, Any]:
-    account, choices = (players_of(part), part.explained) if part.record else (part.table, graded(part))
+    account, choices = (players_of(part), part.explained) if part.record else (part.table, graded(part, MOST_EXAMPLES))
     rows = zip(choices.index, rows_of(choices), strict=True)
     return {
         "heading": _heading(part, language) if headed else None,
         "account": [row | {"strategy": named(row["strategy"], part.cheaters)} for row in rows_of(account)],
+        "kinds": [] if part.record else rows_of(costs_by_kind(part)),
+        "is_measured": part.kinds is not None,
         "choices": [_choice(part, number, row, language) for number, row in rows],
     }
 

@@ -25,11 +25,12 @@ from impar_sim.reporting.wording import Wording, setting_with
 
 MOST_ROWS = 16
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
-_FEW_GAMES = 3  # with fewer, an interval spans all that is possible
+_FEW_SAMPLES = 32
+_FEW_DEALS = 3  # with fewer, an interval spans all that is possible
 CLEAR_LUCK = 0.15  # in one game, less than this is within the evaluator's error
 _TERMS = (
-    "A cost is the chance of winning that a move gave up, from what its player knew, if all go on as master. Luck is "
-    "the deals and the tiles that turned up."
+    "A cost is the chance of winning that a move gave up, from what its player knew, if all play well afterwards. "
+    "Luck is the deals and the tiles that turned up."
 )
 _SUM = "result = start + luck - own cost + others' cost + remainder, which is the evaluator changing its mind"
 _PLAYERS: Columns = {"seat": COUNT, "strategy": STRATEGY, "points": COUNT, "choices": COUNT}
@@ -114,9 +115,10 @@ def _costliest_kind(result: ReviewResult) -> Verdict:
     account = result.table[result.table.strategy == first.strategy].iloc[0]
     total = estimate_in(account, "own_cost").scaled(100)
     cost = f"{amount(estimate_in(first, 'cost').scaled(100), ' wins in 100 games')}, of {amount(total)} in all"
-    if (games := account.games) < _FEW_GAMES:
+    if min(games := account.games, result.deals) < _FEW_DEALS:
         so_far = f"so far {doing} cost most, {100 * first.cost:.1f} of {total.value:.1f} wins in 100 games"
-        return Verdict(f"It takes more than {counted(games, 'game')} to say what costs {name} most", so_far)
+        few = counted(games, "game") if games < _FEW_DEALS else counted(result.deals, "deal")
+        return Verdict(f"It takes more than {few} to say what costs {name} most", so_far)
     if clear_best(kinds[kinds.strategy == first.strategy], "cost") is None:
         return Verdict(f"No one kind of decision clearly costs {name} most", f"{doing} costs {cost}")
     return Verdict(f"{name} gives up most when {doing}", cost, first.kind)
@@ -137,14 +139,20 @@ def _greatest_gain(result: ReviewResult, kinds: pd.DataFrame) -> Verdict:
     return Verdict(f"{name} gives up most when {_doing(first.kind)}", evidence, first.kind)
 
 
-def graded(result: ReviewResult) -> pd.DataFrame:
-    """The mistakes that can be shown, costliest first."""
+def graded(result: ReviewResult, most: int) -> pd.DataFrame:
+    """So many of the mistakes that can be shown, costliest first. Those of several games are spread."""
     rows = result.explained
-    return rows[rows.grade != ""].sort_values("cost", ascending=False, kind="stable") if len(rows) else rows
+    if not len(rows):
+        return rows
+    rows = rows[rows.grade != ""].sort_values("cost", ascending=False, kind="stable")
+    if len(rows) and not result.record:  # the first of each kind in each round, then the second
+        rank = rows.groupby(["round", rows.situation.str.partition(",")[0]]).cumcount()
+        rows = rows.loc[rank.sort_values(kind="stable").index]
+    return rows[:most].sort_values("cost", ascending=False, kind="stable")
 
 
 def _costliest_move(result: ReviewResult) -> Verdict:
-    if not len(flagged := graded(result)):
+    if not len(flagged := graded(result, 1)):
         return Verdict("No move is shown to be a mistake", "none clearly gave up 4 wins in 100 or more")
     row = flagged.iloc[0]
     claim = f"The costliest move was by {reviewed(row)} in round {row['round'] + 1}, dispute {row.dispute + 1}"
@@ -155,20 +163,28 @@ def _costliest_move(result: ReviewResult) -> Verdict:
 
 
 def _remarks(result: ReviewResult) -> list[str]:
+    samples, remarks = result.arguments.get("samples"), _on_the_costs(result)
+    if samples is not None and samples < _FEW_SAMPLES:
+        effort = f"With {counted(samples, 'roll-out')} of a move" if samples else "By the evaluator's glance alone"
+        remarks.append(f"{effort}, only a gross mistake can be shown.")
+    return remarks
+
+
+def _on_the_costs(result: ReviewResult) -> list[str]:
     if result.kinds is not None:
         games = counted(result.kinds.games[0], "game")
         return [
             f"Each kind of decision was measured in {games}. The account and the mistakes take all to go on as master."
         ]
     if "strategy" in result.arguments:
-        return ["These costs take all to go on as master. Name a --field to measure what mending each kind would gain."]
+        return ["These costs take all to go on as master. With a --field and roll-outs, each kind is really mended."]
     return []
 
 
 def _setting(result: ReviewResult) -> str:
     if "strategy" in result.arguments:
         field = company(result.arguments["field"] or ["random"] * (result.arguments["players"] - 1), result.cheaters)
-        return setting_with(result, f"against {field}")
+        return setting_with(result, f"{named(result.arguments['strategy'], result.cheaters)} against {field}")
     if result.record:
         unfinished = "" if result.record["winners"] else ", which is unfinished"
         return f"Review of game {result.record['game']}{unfinished}, {rules_in_words(result.rules)}"
@@ -193,6 +209,8 @@ def _tables_of_part(result: ReviewResult) -> list[Captioned]:
             _mistakes(result, ["file", "game"]),
         ]
     who: Columns = {"strategy": STRATEGY} if len(result.table) > 1 else {}
+    if result.deals < _FEW_DEALS:
+        return [_mistakes(result, [])]  # an interval would span all that is possible
     unit = WINS if result.kinds is None else DIFFERENCE
     kinds: Columns = {**who, "kind": TEXT, "cost": unit, "may_cost_most": YES_NO}
     situations: Columns = {**who, "situation": TEXT, "cost": unit, "choices": AMOUNT}
@@ -229,16 +247,14 @@ def players_of(result: ReviewResult) -> pd.DataFrame:
 
 
 def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
-    rows = graded(result)
+    rows = graded(result, 10)
     if len(rows):
-        if result.chances is None:  # the first of each kind in each round, then the second
-            rank = rows.groupby(["round", rows.situation.str.partition(",")[0]]).cumcount()
-            rows = rows.loc[rank.sort_values(kind="stable").index]
-        rows = rows[:10].sort_values("cost", ascending=False, kind="stable").drop(columns=without, errors="ignore")
+        rows = rows.drop(columns=without, errors="ignore")
         rows = rows.assign(round=rows["round"] + 1, dispute=rows.dispute + 1).rename_axis("row").reset_index()
         if len(result.table) == 1:
             rows = rows.drop(columns="strategy")
-    return Captioned("The costliest mistakes (row: of decisions and positions)", rows, _MISTAKES, _headings(result))
+    which = "The costliest mistakes" if result.record else "Costly mistakes, spread over the rounds and kinds"
+    return Captioned(f"{which} (row: of decisions and positions)", rows, _MISTAKES, _headings(result))
 
 
 WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=[_TERMS])

@@ -5,22 +5,27 @@ Object.assign(WORDS, {
   players: ["The players", "Os jogadores"],
   playerColumns: ["|Points|Choices|Inaccuracies|Mistakes|Blunders|Luck", "|Pontos|Escolhas|Imprecisões|Erros|Erros graves|Sorte"],
   "luck good": ["good", "boa"], "luck bad": ["bad", "ruim"], "luck ordinary": ["ordinary", "normal"],
-  luck: ["Luck is the deals and the tiles that turned up.", "Sorte são as peças que cada um recebeu e as que viraram."],
+  luck: ["Luck is the deals and the tiles that turned up.", "A sorte está nas peças que cada um recebeu e nas que viraram."],
   account: ["Where the results came from, in wins for each 100 games", "De onde vieram os resultados, em vitórias a cada 100 jogos"],
   columns: ["|Start|Luck|Own moves|Others'|Rest|Result", "|Início|Sorte|Suas jogadas|Dos outros|Resto|Final"],
   terms: ["Luck is the deals and the tiles that turned up. The rest is the evaluator changing its mind. Under each figure is its 95% interval.",
-    "Sorte são as distribuições e as peças viradas. O resto é o avaliador mudando de ideia. Sob cada número está seu intervalo de 95%."],
+    "A sorte está nas peças recebidas e nas viradas. O resto é o avaliador mudando de ideia. Sob cada número está seu intervalo de 95%."],
+  kinds: ["Kind of decision|Gives up, in 100 games", "Tipo de decisão|Perde, em 100 jogos"],
+  kindsMeasured: ["Kind of decision|Mending it gains, in 100 games", "Tipo de decisão|Corrigir ganha, em 100 jogos"],
+  "kind leading": ["leading", "abrir"], "kind following": ["following", "seguir a cor"],
+  "kind off colour": ["off colour", "jogar fora da cor"], "kind naming": ["naming", "pedir a cor"],
   mistakes: ["Mistakes, costliest first", "Erros, do mais caro ao mais barato"],
   none: ["No move is shown to be a mistake.", "Nenhuma jogada se mostrou um erro."],
   method: ["A move is judged only on what its player knew, and everyone is taken to play well afterwards. It is listed only if it is shown to be worse.",
     "Cada jogada é julgada só pelo que o jogador sabia, supondo que depois todos jogam bem. Ela só entra na lista se for comprovadamente pior."],
+  backToTable: ["Back to the table", "Voltar à mesa"],
   position: ["The table", "A mesa"],
   moment: ["round {0}, dispute {1}", "rodada {0}, disputa {1}"],
   game: ["game {0}, ", "jogo {0}, "],
-  costs: ["gives up {0} in 100", "perde {0} em 100"],
+  costs: ["{0} in 100 given up", "perda de {0} em 100"],
   range: ["{0} to {1}", "{0} a {1}"],
   instead: ["{0}; better: {1}.", "{0}; melhor: {1}."],
-  choice: ["The moves", "As jogadas"],
+  choice: ["{0}: the moves", "{0}: as jogadas"],
   "by exact": [" (worked out in full)", " (calculado até o fim)"],
   "by roll-outs": [" (played out)", " (simulado)"],
   "by evaluator": [" (at a glance)", " (de relance)"],
@@ -42,7 +47,7 @@ const choices = review.parts.flatMap((part) => part.choices), mistakes = review.
 const MOVES_IN_VIEW = 3;  // besides the one that was made
 let showScene = null, shownScene = 0;
 
-const whoOf = (choice) => review.names?.filter((name) => name === choice.name).length > 1 ? say("seat", choice.seat, choice.name) : choice.name;
+const whoOf = (choice) => review.scenes ? seatLabels(review.names)[choice.seat] : choice.name;
 const gameOf = (choice) => `${choice.file ? `${choice.file}, ` : ""}${say("game", choice.game)}`;
 const described = (choice) => `${review.scenes ? "" : gameOf(choice)}${say("moment", choice.round + 1, choice.dispute + 1)}`;
 
@@ -69,7 +74,7 @@ function drawnMoves(choice, moves, heading) {
 function drawnChoice(choice) {
   const first = choice.moves.filter((row, at) => at < MOVES_IN_VIEW || row.move === choice.move);
   const others = choice.moves.filter((row) => !first.includes(row));
-  const heading = say("choice") + (choice.method ? say(`by ${choice.method}`) : "");
+  const heading = say("choice", choice.name) + (choice.method ? say(`by ${choice.method}`) : "");
   return [drawnMoves(choice, first, heading), element("div", "", choice.why),
     others.length ? element("details", "", element("summary", "", say("otherMoves")), drawnMoves(choice, others)) : ""];
 }
@@ -82,7 +87,7 @@ function showChoice(choice) {
 function visit(choice, scroll = true) {
   if (showScene) showScene(sceneOf(choice), choice.seat);
   else {
-    const names = choice.scene.racks.map((_, seat) => seat === choice.seat ? choice.name : say("opponent"));
+    const names = choice.scene.racks.map((_, seat) => seat === choice.seat ? choice.name : review.opponent ?? say("opponent"));
     byId("table").replaceChildren(drawnTable(choice.scene, names, choice.seat), drawnScores(choice.scene, seatLabels(names)));
     byId("status").textContent = described(choice);
     showChoice(choice);
@@ -120,13 +125,13 @@ function drawChart() {
     chart.append(mark);
   }
   byId("chart").replaceChildren(chart);
-  byId("key").replaceChildren(...review.names.map((name, seat) => element(
-    "span", "", shape("svg", { width: 30, height: 10 }, shape("line", { x1: 0, x2: 27, y1: 5, y2: 5, ...ink(seat) })), say("seat", seat, name))),
+  byId("key").replaceChildren(...seatLabels(review.names).map((label, seat) => element(
+    "span", "", shape("svg", { width: 30, height: 10 }, shape("line", { x1: 0, x2: 27, y1: 5, y2: 5, ...ink(seat) })), label)),
   element("span", "", `● ${say("mistake")}`));
 }
 
 const drawnPlayers = (rows) => drawnGrid(say("playerColumns").split("|"), rows.map((row) => [
-  say("seat", row.seat, row.strategy), row.points, row.choices, row.inaccuracy, row.mistake, row.blunder, say(`luck ${row.luck}`)]));
+  seatLabels(review.names)[row.seat], row.points, row.choices, row.inaccuracy, row.mistake, row.blunder, say(`luck ${row.luck}`)]));
 
 function drawnAccount(rows) {
   const cells = (row) => {
@@ -137,14 +142,18 @@ function drawnAccount(rows) {
   return drawnGrid(say("columns").split("|"), rows.map((row) => [row.strategy, ...cells(row)]));
 }
 
+const drawnKinds = (part) => drawnGrid(say(part.is_measured ? "kindsMeasured" : "kinds").split("|"), part.kinds.map((row) => [
+  `${part.account.length > 1 ? `${row.strategy}: ` : ""}${say(`kind ${row.kind}`)}`, costOf(row)]));
+
 function drawPart(part) {
   if (part.heading) {
     byId("account").append(element("h3", "", part.heading));
     byId("mistakes").append(element("li", "", element("h3", "", part.heading)));
   }
   byId("account").append(review.scenes ? drawnPlayers(part.account) : drawnAccount(part.account));
+  if (part.kinds.length) byId("kinds").append(part.heading ? element("h3", "", part.heading) : "", drawnKinds(part));
   for (const choice of mistakesIn(part)) {
-    choice.button = element("button", "", element("strong", "", `${whoOf(choice)} ${say("costs", inHundred(choice.cost))} `),
+    choice.button = element("button", "", element("strong", "", `${whoOf(choice)}: ${say("costs", inHundred(choice.cost))} `),
       rangeOf(choice, "cost") && `(${rangeOf(choice, "cost")}) `,
       element("span", "badge", say(choice.grade)), element("div", "", `${described(choice)}: ${say("instead", choice.move, choice.moves[0].move)}`),
       element("div", "note", choice.why));

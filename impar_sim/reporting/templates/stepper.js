@@ -1,12 +1,12 @@
 // Steps through a game's scenes with the controls of stepper.html. `shown(step)` is called after each drawing.
-function stepper({ names, scenes, viewer }, shown = () => {}) {
+function stepper({ names, scenes, viewer, you }, shown = () => {}) {
   const labels = seatLabels(names), now = () => Number(byId("step").value);
 
   function show(step, seat) {
     const at = Math.max(0, Math.min(scenes.length - 1, step));
     if (seat !== undefined) byId("viewer").value = seat;
     byId("step").value = at;
-    byId("status").textContent = narrated(scenes[at], labels);
+    byId("status").textContent = narrated(scenes[at], labels, you);
     byId("back").disabled = at === 0;
     byId("next").disabled = byId("skip").disabled = at === scenes.length - 1;
     const viewpoint = byId("viewer").value === "" ? null : Number(byId("viewer").value);
@@ -16,7 +16,7 @@ function stepper({ names, scenes, viewer }, shown = () => {}) {
 
   byId("skip").textContent = say("skip");
   byId("viewer").add(new Option(say("above"), ""));
-  names.forEach((_, seat) => byId("viewer").add(new Option(say("asSeat", seat), seat, false, seat === viewer)));
+  labels.forEach((label, seat) => byId("viewer").add(new Option(label, seat, false, seat === viewer)));
   byId("step").max = scenes.length - 1;
   byId("step").oninput = byId("viewer").onchange = () => show(now());
   byId("back").onclick = () => show(now() - 1);

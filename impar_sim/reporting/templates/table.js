@@ -23,14 +23,18 @@ const WORDS = {  // each is [English, Portuguese]
   undealt: ["Undealt", "Fora do jogo"],
   total: ["Total", "Total"],
   player: ["Points by round", "Pontos por rodada"],
-  dealt: ["Round {1} is dealt. {0} leads.", "A rodada {1} foi distribuída. {0} abre."],
+  dealt: ["Round {1} is dealt. {0} leads.", "As peças da rodada {1} foram distribuídas. {0} abre."],
   plays: ["{0} plays {1} {2}.", "{0} joga {1} {2}."],
   names: ["{0} names {1}.", "{0} pede {1}."],
   scores: ["{0} takes the dispute and scores {1}.", "{0} leva a disputa e marca {1}."],
   wins: ["{0} wins the game.", "{0} vence o jogo."],
   share: ["The win is shared by {0}.", "A vitória é dividida entre {0}."],
+  youPlay: ["You play {0} {1}.", "Você joga {0} {1}."],
+  youName: ["You name {0}.", "Você pede {0}."],
+  youScore: ["You take the dispute and score {0}.", "Você leva a disputa e marca {0}."],
+  youWin: ["You win the game.", "Você vence o jogo."],
+  youOpen: ["Round {0} is dealt. You lead.", "As peças da rodada {0} foram distribuídas. Você abre."],
   seat: ["Seat {0}: {1}", "Lugar {0}: {1}"],
-  asSeat: ["as seat {0}", "como o lugar {0}"],
   above: ["from above", "de cima"],
   view: ["View", "Ver"],
   back: ["Back", "Voltar"],
@@ -129,7 +133,9 @@ const drawnScores = (scene, names) => drawnGrid(
   [say("player"), ...scene.scores.map((_, round) => round + 1), say("total")],
   names.map((name, seat) => [name, ...scene.scores.map((round) => round[seat]), totalOf(scene, seat)]));
 
-const seatLabels = (names) => names.map((name, seat) => say("seat", seat, name));
+// Seats are numbered only where their names do not tell them apart.
+const areDistinct = (names) => new Set(names).size === names.length;
+const seatLabels = (names) => areDistinct(names) ? names : names.map((name, seat) => say("seat", seat, name));
 
 // With a `viewer`, that seat is at the bottom and sees only its colours. Otherwise all is seen from above.
 // A place in the dispute is narrow, so its label starts with what tells the seats apart.
@@ -138,7 +144,7 @@ function drawnTable(scene, names, viewer) {
   const [own, ...others] = seats.map((seat) => drawnSeat(scene, seat, labels[seat], seat === viewer));
   own.classList.add("own");
   const undealt = viewer === null && scene.undealt.length > 0 && element("div", "note", say("undealt"), drawnRack(scene.undealt));
-  return element("div", "board", element("div", "others", ...others), drawnDispute(scene, names.map((name, seat) => `${seat}: ${name}`)), own, undealt);
+  return element("div", "board", element("div", "others", ...others), drawnDispute(scene, areDistinct(names) ? names : names.map((name, seat) => `${seat}: ${name}`)), own, undealt);
 }
 
 // What has just happened, in words. The seat `you` is spoken to.
