@@ -15,6 +15,7 @@ import numpy as np
 from impar_sim.authoring.packages import digest_of
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.information.view import View
+from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator.rulebook import places_left, round_the_table
 from impar_sim.native.jit import inlined
 from impar_sim.native.requests import Floats, Shorts, Words
@@ -26,7 +27,6 @@ from impar_sim.own_code import digest_of_files
 # file is read and is not stored.
 PLAYERS, SORTED, SPREAD, MEAN, CALIBRATION = range(5)
 TEMPERATURE, NETWORK, HEADER = 14, 15, 16
-TEMPERATURES = {"shuffled": 0.001, "sorted": 0.005}  # of a new model, and of the players in the judge's roll-outs
 
 # A network gives OUTPUTS numbers, and its targets have the same layout. By place they are the chance of winning, and
 # from POINTS on the points still to come in this round, in units of SPREAD.
@@ -98,6 +98,11 @@ class Network:
         """A digest of all the code that turns its weights into values and moves: its folder, and this one."""
         folder = Path(str(importlib.import_module(self.package).__file__)).parent
         return digest_of((digest_of_files(folder.rglob("*.py")), digest_of_files(Path(__file__).parent.glob("*.py"))))
+
+
+def usual_temperature(setup: Setup) -> float:
+    """Of a new model, and in the judge's roll-outs. Among six, moves differ less, so the same would cost more."""
+    return (0.005 if setup.rules.rack_order == "sorted" else 0.001) * (0.4 if setup.players == 6 else 1.0)
 
 
 @inlined

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from impar_sim.ai.evaluator import context_for
-from impar_sim.ai.network import TEMPERATURES
+from impar_sim.ai.network import usual_temperature
 from impar_sim.ai.search.roll_outs import ROW, RollOuts
 from impar_sim.ai.search.solver import Solver, may_fit
 from impar_sim.engine.driver.state import State
@@ -75,7 +75,7 @@ class Trial:
             self.rows[move] = np.concatenate([self.rows[move], more])
 
     def _answer(self, out: np.ndarray, move: int, work: float = 0.0, first: int = 0) -> np.ndarray:
-        temperature = TEMPERATURES[self._state.setup.rules.rack_order]
+        temperature = usual_temperature(self._state.setup)
         request = Packed(_Request(self._weights, out, work, temperature, self._seed, first))
         self._table.load(self._state)
         self._table.require(search, request.address, move)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impar_sim.ai.network import TEMPERATURES
+from impar_sim.ai.network import usual_temperature
 from impar_sim.ai.train.self_play import SelfPlayBatch, player_with
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.player import Player
@@ -49,7 +49,7 @@ class OpponentSampler:
         """One for each of `sizes`, a number of games. What is drawn depends on the seed and the iteration alone."""
         generator, players = np.random.default_rng([self.seed, iteration]), self.setup.players
         # Nobody is quite predictable, so that the learner does not come to rely on one line of play.
-        temperature = TEMPERATURES[self.setup.rules.rack_order]
+        temperature = usual_temperature(self.setup)
         learner = player_with(weights, self.setup, temperature, EPSILON)
         roster = {ITSELF: player_with(weights, self.setup, temperature), EARLIER: player_with(earlier, self.setup)}
         roster |= self.built_in

@@ -11,7 +11,7 @@ import pandas as pd
 
 from impar_sim.ai.model_file import as_file, as_stored
 from impar_sim.ai.models import SHIPPED, Model
-from impar_sim.ai.network import TEMPERATURE, TEMPERATURES
+from impar_sim.ai.network import TEMPERATURE, usual_temperature
 from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, seed_in, usual_games
 from impar_sim.ai.train.opponents import OpponentSampler
@@ -143,7 +143,7 @@ class Train(Learning[TrainResult]):
             progress = TrainingFile(self.checkpoint, self.force, functools.partial(write_atomically, self.checkpoint))
             weights, curve = self.learn(runner, progress)
             weights = calibrated(weights, self.setup, self.seed, self.train_games // CALIBRATION_SHARE, runner)
-            weights[TEMPERATURE] = TEMPERATURES[self.setup.rules.rack_order]
+            weights[TEMPERATURE] = usual_temperature(self.setup)
             weights = as_stored(weights)
             table = self.measure(runner, player_with(weights, self.setup, float(weights[TEMPERATURE])), self.test_deals)
             # Written last, so that a run which is stopped at any earlier moment goes on from its checkpoint.
