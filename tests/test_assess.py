@@ -151,13 +151,13 @@ def test_a_verdict_gives_sizes_beside_the_same_table_size_and_the_chart_says_wha
         "rounds=10 changes the game most: with 3 players, played by random, a game has 120 disputes"
     )
     assert "120 disputes, up from 36" in first and "a stronger player may find otherwise" in others[-1]
-    assert list(result.rulebook.players) == [4, 3] and "rulebook, 3 players" in str(result)
+    assert list(result.rulebook.players) == [4, 3] and "rulebook (3 players)" in str(result)
     ax = result.plot()
     drawn = " ".join(label.get_text().replace("\n", " ") for label in ax.get_yticklabels())
     left_out = next(each for each in others if "leaves out" in each)
     for row in result.table[result.table.rounds != 3].itertuples():
-        assert (f"rounds={row.rounds}, {row.players} players" in drawn) != (
-            f"={row.rounds}, {row.players} pl" in left_out
+        assert (f"rounds={row.rounds} ({row.players} players" in drawn) != (
+            f"={row.rounds} ({row.players} pl" in left_out
         )
     assert "left out" in ax.get_xlabel()
 

@@ -26,7 +26,7 @@ _PHRASES = {
     "naming": ("naming {0}", "pedir {0}"),
     "takes": ("{0} takes this dispute {1}, for {2}", "{0} leva esta disputa {1}, por {2}"),
     "takes too": ("{0} does {1}, for {2}", "{0} leva {1}, por {2}"),
-    "never": ("{0} never does", "{0} nunca leva"),
+    "never": ("{0} never takes this dispute", "{0} nunca leva esta disputa"),
     "gains": ("{0} scores {2} less than {1} in this dispute", "{0} marca {2} a menos que {1} nesta disputa"),
     "always": ("every time", "sempre"),
     "nearly always": ("nearly every time", "quase sempre"),
@@ -124,7 +124,7 @@ class _Speaker:
     def of_fact(self, fact: Fact | None) -> str:
         match fact:
             case SavesNow(better, worse) if worse.chance > 0 and better.points >= 0:
-                return f"{self._taking('takes', self._worse, worse)}; {self._taking('takes too', self._better, better)}"
+                return f"{self._taking('takes', self._better, better)}; {self._taking('takes too', self._worse, worse)}"
             case SavesNow(better, worse):  # under a house rule, a dispute may take points off
                 return self.of_both("gains", self._points(worse.points - better.points))
             case SavesLater(costs, saves):

@@ -28,7 +28,7 @@ def rules_of(row: Any) -> str:
 
 def label_of(result: AssessResult, row: Any) -> str:
     has_sizes = len({*result.table.players, *result.rulebook.players}) > 1
-    return f"{rules_of(row)}, {row.players} players" if has_sizes else rules_of(row)
+    return f"{rules_of(row)} ({row.players} players)" if has_sizes else rules_of(row)
 
 
 def _before(result: AssessResult, row: Any) -> Any:
