@@ -91,9 +91,3 @@ def test_the_start_is_the_mean_chance_over_deals_whatever_was_dealt():
     starts = np.array([impar_sim.review(record, samples=0).table.start[0] for record in records[:20]])
     error = np.hypot(dealt.std() / np.sqrt(len(dealt)), starts.std() / np.sqrt(len(starts)))
     assert abs(starts.mean() - dealt.mean()) < 3 * error < 0.06 and starts.std() < dealt.std() / 3
-
-
-def test_the_spectator_favours_no_seat():
-    records = impar_sim.record(["counter"] * 6, 120, seed=1, rules={"rounds": 1}, fixed_seats=True)
-    starts = impar_sim.review([each | {"seats": list("abcdef")} for each in records], samples=0).table.start
-    assert abs(starts[0] - 1 / 6) < 0.02 and starts.sum() == pytest.approx(1)

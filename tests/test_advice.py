@@ -122,7 +122,7 @@ def test_advice_on_the_stored_position(cli):
     advice = impar_sim.advise(path, samples=200, seed=1, workers=1)
     assert json.loads(cli("advise", path, "--samples", 200, "--seed", 1, "--format", "json").stdout) == advice.to_dict()
     assert advice.table.win_chance.is_monotonic_decreasing and len(advice.table) == 4
-    assert "sampling error only" in " ".join(repr(advice).split())
+    assert "all go on as master" in " ".join(repr(advice).split())
 
 
 def test_naming_is_a_decision_too():

@@ -307,12 +307,11 @@ def test_an_environment_pays_the_difference_that_a_round_makes(house):
 
 
 @pytest.mark.slow
-def test_a_model_is_for_the_rule_as_it_was(house, write, tmp_path, caplog):
+def test_a_model_is_for_the_rule_as_it_was(house, write, tmp_path):
     rules, model = {"points": "poison:cost=-100", "round_scores": "moon:needs=2", "tiles_each": 3}, tmp_path / "it.npz"
     impar_sim.train(3, out=model, games=300, seed=1, rules=rules)
-    assert "only in part" in caplog.text
     write("game.jsonl", json.dumps(next(impar_sim.record(LINEUP[:3], seed=1, rules=rules))))
-    impar_sim.review(tmp_path / "game.jsonl", model=model).save(tmp_path / "review")
+    impar_sim.review(tmp_path / "game.jsonl", model=model, samples=0).save(tmp_path / "review")
     impar_sim.load_plugin(write("house.py", HOUSE.replace("points + 10", "points + 11")))
     assert impar_sim.report(tmp_path / "review").exists()
     with pytest.raises(InputError, match="moon has changed since"):

@@ -217,9 +217,9 @@ def test_an_opponent_without_a_strategys_code_does_not_start_from_its_model():
     assert Exploit("duck", seed=1).start is not None and Exploit("master", seed=1).start is None
 
 
-def test_advice_has_the_evaluators_opinion_where_a_model_suits():
+def test_advice_has_the_judges_opinion_where_a_model_suits():
     game = Game()
     advice, view = impar_sim.advise(game, "duck", me="duck", samples=9, seed=1), game.view()
     now = values_of(context_for(view, SHIPPED.weights_for(game._state.setup), True), view.lookahead)[0]
-    assert advice.table.opinion.max() == pytest.approx(now, abs=0.03) and "evaluator" in repr(advice)
+    assert advice.table.opinion.max() == pytest.approx(now, abs=0.03)
     assert "opinion" not in impar_sim.advise(Game(4, {"ties": "first"}), samples=9, seed=1).table

@@ -100,11 +100,11 @@ def test_roll_outs_come_nearer_to_the_truth_with_more_work():
 @pytest.mark.parametrize("order", [slow("shuffled"), "sorted"])
 def test_thinking_is_the_same_in_python_and_changes_the_play(order):
     thinker = impar_sim.get_strategy("master:think=1")
-    compiled, python, quick = (
-        games_of([player, "random", "random"], 3, rack_order=order, rounds=1)
-        for player in (thinker, thinker.interpreted(), "master")
-    )
-    assert compiled == python != quick
+
+    def played(player, games):
+        return games_of([player, "random", "random"], games, rack_order=order, rounds=1)
+
+    assert played(thinker, 3) == played(thinker.interpreted(), 3) and played(thinker, 30) != played("master", 30)
 
 
 @pytest.mark.slow

@@ -162,7 +162,7 @@ def test_a_review_s_sentence_chart_and_table_rank_the_same_kinds_of_decision():
         for key, cost in costs.items()
     ]
     result = copy.deepcopy(stored()["review"])
-    result.chances, result.record, result.situations = None, None, pd.DataFrame(rows)
+    result.chances, result.record, result.situations, result.deals = None, None, pd.DataFrame(rows), 500
     result.table = pd.DataFrame([{"strategy": "mine", "games": 500, **cost_of(0.14, "own_cost")}])
     assert findings_of(result)[0].startswith(
         "mine gives up most when naming: 8.0 wins in 100 games (7.6 to 8.4), of 14"

@@ -10,6 +10,7 @@ from impar_sim.ai.analysis.choices import choices_in, dues_in, judged, put_verdi
 from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.analysis.steps import BEST, CHANCE, CHANCES, CHOICE, GAIN, KIND, LUCK, MADE, MOVER, ROUND, SITUATION
 from impar_sim.analysis.moments import moments_by_name
+from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.situations import KINDS, SITUATIONS, STAGES
 from impar_sim.engine.setups import Setup
 from impar_sim.running.matchups import FinishedGame, Tally
@@ -34,6 +35,11 @@ def measures_of(subject: Subject, steps: np.ndarray, lines: np.ndarray, seat: in
     others = lines[steps[:, MOVER] != seat, GAIN].sum()
     terms = [result, start, luck, costs.sum(), others, result - start - luck + costs.sum() - others]
     return np.concatenate([terms, *(np.bincount(situations, each, len(SITUATIONS)) for each in (costs, None))])
+
+
+def _viewer_for(state: State) -> int:
+    """Any seat, as good as at random, and the same for a deal wherever it is met."""
+    return sum(tile.value for tile in state.bags()[0][: state.setup.tiles_each]) % state.setup.players
 
 
 def _picks_of(subject: Subject, steps: np.ndarray, indexes: np.ndarray) -> list[Pick]:
@@ -84,7 +90,7 @@ class Reviewer:
                     tally.rows += [each.choice for each in found]
                 elif self.keeps_all:
                     tally.rows += choices_in(subject, steps, indexes)
-                lines = self.judge.lines(subject.state, steps, viewer=subject.deal % subject.state.setup.players)
+                lines = self.judge.lines(subject.state, steps, _viewer_for(subject.state))
                 for seat, name in subject.seats.items():
                     measures[name].append(measures_of(subject, steps, lines, seat))
                 tally.picks += _picks_of(subject, steps, indexes)

@@ -85,9 +85,8 @@ def _choice(result: ReviewResult, number: int, row: dict[str, Any], language: st
         return choice
     state = Position(**result.positions[number])._state
     view = state.view()
+    choice["scene"] = None if result.record else scene_of(state, view.seat)
+    if language == "en":
+        return choice
     words = {each["move"]: move_in_words(view, Move(each["colour"], each["position"]), language) for each in ranked}
-    return choice | {
-        "scene": None if result.record else scene_of(state, view.seat),
-        "move": words[row["move"]],
-        "moves": [each | {"move": words[each["move"]]} for each in ranked],
-    }
+    return choice | {"move": words[row["move"]], "moves": [each | {"move": words[each["move"]]} for each in ranked]}
