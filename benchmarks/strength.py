@@ -16,8 +16,8 @@ FIELDS = ("random", "counter", "expert")
 GAMES = {
     "search": (6000, 1000, 2000),
     "cheater": (400, 400, 400),
-    "master": (40_000,) * 3,
-    "master:think=2": (10_000,) * 3,
+    "master": (16_000,) * 3,
+    "master:think=2": (4000,) * 3,
 }
 USUAL_GAMES = (200_000, 20_000, 20_000)  # against each field
 
