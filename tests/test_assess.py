@@ -19,6 +19,7 @@ def covers(row, name, value):
     return row[f"{name}_low"] - 1e-9 <= value <= row[f"{name}_high"] + 1e-9
 
 
+@pytest.mark.slow
 def test_two_disputes_for_a_point_each():
     """Between two players, either one takes both and never lost the lead, or they are level and share the win."""
     rules = {"rounds": 1, "tiles_each": 2, "points": "one"}
@@ -35,6 +36,7 @@ def test_two_disputes_for_a_point_each():
     assert covers(row, "skill", 0) and covers(row, "luck", 1) and 0 < row.choices < 1 and np.isnan(row.key_choices)
 
 
+@pytest.mark.slow
 def test_the_story_of_a_game_is_that_of_its_record():
     rules, counts = {"target": 20}, collections.Counter()
     for record in impar_sim.record(["simple"] * 3, 200, seed=1, rules=rules, fixed_seats=True):
@@ -52,6 +54,7 @@ def test_the_story_of_a_game_is_that_of_its_record():
     assert {name: row[name] * 200 for name in counts} == pytest.approx(dict(counts), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_seats_and_skill_show_where_they_are_known_to_matter():
     """With six players and one round the seats are far from equal, and with sorted racks `duck` far outplays chance."""
     rules = {"rounds": 1, "rack_order": "sorted"}
@@ -116,6 +119,7 @@ def test_a_player_who_cannot_catch_up_is_left_behind_and_with_two_players_picks_
     assert (behind.left_behind, behind.kingmaking, one_round.left_behind) == (0.5, 0, 0)
 
 
+@pytest.mark.slow
 def test_the_endgame_is_that_of_playing_on_by_hand():
     """Nothing is hidden and nobody is random, so each move of the last round has one ending."""
     rules = {"colours": 3, "top_value": 4, "tiles_each": 4, "rounds": 2, "rack_order": "sorted"}

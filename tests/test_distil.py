@@ -127,6 +127,7 @@ def test_a_planted_flaw_comes_first_and_its_plugin_finds_the_original(cli, write
     assert games_of("distilled", games=8) == games_of(result.strategy, games=8) != games_of("simple", games=8)
 
 
+@pytest.mark.slow
 def test_a_strategy_that_cannot_be_improved_is_returned_unchanged(tmp_path):
     master = impar_sim.get_strategy("master")
     result = impar_sim.distil(master, games=12_000, seed=1)

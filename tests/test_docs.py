@@ -4,15 +4,16 @@ import re
 import shlex
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, slow
 
 import impar_sim
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {page.name: re.findall(r"(?ms)^```(python|sh|toml)\n(.*?)^```", page.read_text("utf-8")) for page in PAGES}
+SLOW = ("learning.md", "review.md", "distil.md")
 
 
-@pytest.mark.parametrize("page", [name for name, blocks in EXAMPLES.items() if blocks])
+@pytest.mark.parametrize("page", [slow(name) if name in SLOW else name for name, blocks in EXAMPLES.items() if blocks])
 def test_examples(page, cli, write, tmp_path, monkeypatch):
     """A block that starts with a file's name is saved as that file."""
     monkeypatch.chdir(tmp_path)

@@ -338,6 +338,7 @@ def test_newcomers_slips_are_named(house, write):
     assert impar_sim.Rules(points="rulebook", next_round="Rulebook") == impar_sim.Rules()
 
 
+@pytest.mark.slow
 def test_assess_does_not_blame_a_rule_for_a_player_that_ignores_it():
     @impar_sim.rule
     def most(round):

@@ -202,6 +202,7 @@ def test_a_damaged_model_is_refused(change, message, tmp_path):
         impar_sim.get_strategy(f"master:model={file}")
 
 
+@pytest.mark.slow
 def test_exploit_beats_a_plugin_in_a_job_and_calls_it_a_lower_bound(write, tmp_path):
     write("mine.py", "import impar_sim\n@impar_sim.strategy\ndef mine(view):\n    return view.moves[0]\n")
     experiment = 'name = "a"\nkind = "exploit"\nstrategy = "mine"\ngames = 500\ntest_games = 200'

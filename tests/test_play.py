@@ -12,6 +12,7 @@ import pytest
 from conftest import ROOT
 
 import impar_sim
+from impar_sim.ai.analysis.judge import Judge
 from impar_sim.engine.setups import Setup
 from impar_sim.game.record_file import read_game
 from impar_sim.game.scenes import ending_of
@@ -51,9 +52,9 @@ def test_the_bytes_sent_do_not_depend_on_the_hidden_tiles(tmp_path, monkeypatch)
 
     from test_leaks import twin_of
 
-    from impar_sim.web import host, messages, saved_games, tutor
+    from impar_sim.web import messages, saved_games, tutor
 
-    generator, judge = random.Random(1), host.Bots([], None).judge_for(impar_sim.Game()._state.setup)
+    generator, judge = random.Random(1), Judge(samples=8)
     game, differed = impar_sim.Game(rules={"rack_order": "sorted"}), 0
     while game.view().round == 0:
         twin, shown = game.copy(), []

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from browsing import HOSTILE, WIDTHS, assert_readable
+from conftest import slow
 from test_review import SORTED, played
 
 import impar_sim
@@ -67,7 +68,7 @@ def test_one_click_brings_a_mistake_into_view_with_six_players(visit, tmp_path, 
     assert_readable(page)
 
 
-@pytest.mark.parametrize("width", WIDTHS)
+@pytest.mark.parametrize("width", [slow(WIDTHS[0]), WIDTHS[1]])
 def test_the_page_shows_a_mistake_as_its_player_saw_it(visit, cli, write, tmp_path, width):
     record = played(["random"] * 4, rules=SORTED) | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
     write("games.jsonl", json.dumps(record))
