@@ -26,6 +26,7 @@ from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.reporting.phrases import counted
 from impar_sim.results.answers import Advice
 from impar_sim.running.executors import count_workers
+from impar_sim.running.matchups import count_gaps
 from impar_sim.running.threads import run_all
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
@@ -152,7 +153,7 @@ def _against_field(
     rows = []
     for index in order:
         (points, shares, _), move = outcomes[index], moves[index]
-        gaps = np.bincount(shares - outcomes[order[0]][1] + WIN, minlength=2 * WIN + 1).tolist()
+        gaps = count_gaps(shares - outcomes[order[0]].shares, WIN)
         rows.append(
             {"move": label_in(view, move), **move._asdict()}
             | mean_interval(*_sums(points), count, *_points_range(view, setup)).columns("points")

@@ -24,7 +24,7 @@ from impar_sim.errors import RuleError, StrategyError, as_command
 from impar_sim.native.kernels import Kernel
 from impar_sim.native.requests import Packed
 from impar_sim.running import blocks
-from impar_sim.running.matchups import FinishedGame, Matchup, Reader, Tally
+from impar_sim.running.matchups import FinishedGame, Matchup, Reader, Tally, count_gaps
 
 MAX_CHUNK = 1 << 20  # deals: a kernel's 64-bit sums of squares hold a thousand times as many
 _MOVES_READ_AT_ONCE = 1_200_000  # enough that pandas' own overhead is small
@@ -146,9 +146,8 @@ def play_chunk(matchup: Matchup, start: int, stop: int, stop_flag: np.ndarray | 
     tally.sums, history = play(matchup)
     if matchup.rival:
         tally.rival_sums, rivals = play(matchup.of_rival)
-        most = WIN * matchup.rotations
-        gaps = _first_entrys_shares(history) - _first_entrys_shares(rivals) + most
-        tally.differences = np.bincount(gaps, minlength=2 * most + 1).tolist()
+        gaps = _first_entrys_shares(history) - _first_entrys_shares(rivals)
+        tally.differences = count_gaps(gaps, WIN * matchup.rotations)
     tally.blocks = blocks.sums_of(*mixings) if mixings else []
     tally.statistics = [] if statistics is None else statistics.tolist()
     tally.seats = [_seat_rows(history).tobytes()] if "seats" in matchup.collect else []

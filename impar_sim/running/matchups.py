@@ -211,5 +211,11 @@ class Tally:
         )
 
 
+def count_gaps(gaps: np.ndarray, most: int) -> list[int]:
+    """How many of the paired differences have each value from -most to most, as a tally's `differences` has them."""
+    counts: list[int] = np.bincount(gaps + most, minlength=2 * most + 1).tolist()
+    return counts
+
+
 def _added(one: list[int], other: list[int]) -> list[int]:
     return [a + b for a, b in zip_longest(one, other, fillvalue=0)]

@@ -12,7 +12,7 @@ from impar_sim.analysis.intervals import difference_interval
 from impar_sim.authoring.player import Player
 from impar_sim.engine.information.situations import KINDS, SITUATIONS
 from impar_sim.engine.rules import WIN
-from impar_sim.running.matchups import Matchup, Substitute, Tally
+from impar_sim.running.matchups import Matchup, Substitute, Tally, count_gaps
 from impar_sim.running.runner import Runner
 
 MOST_TRIALS = 1 + len(SITUATIONS) + len(KINDS)
@@ -39,10 +39,11 @@ def mended(situations: pd.DataFrame, trial: Matchup, master: Player, runner: Run
     by_kind = {kind: tuple(each for each in sorted(arose) if SITUATIONS[each][0] == kind) for kind in situations.kind}
     wanted = list(dict.fromkeys([*((each,) for each in arose), *by_kind.values()]))
     tallies = runner.play([trial, *(replace(trial, substitute=Substitute(master, each)) for each in wanted)])
-    (alone, *helped), most, gains = [_shares_by_deal(each, trial) for each in tallies], WIN * trial.rotations, {}
-    for each, shares in zip(wanted, helped, strict=True):
-        counts = np.bincount(shares - alone + most, minlength=2 * most + 1)
-        gains[each] = difference_interval(counts.tolist()).columns("cost")
+    alone, *helped = (_shares_by_deal(each, trial) for each in tallies)
+    gains = {
+        each: difference_interval(count_gaps(shares - alone, WIN * trial.rotations)).columns("cost")
+        for each, shares in zip(wanted, helped, strict=True)
+    }
     table = situations.rename(columns=lambda name: name.replace("cost", "own_cost"))
     about = {"strategy": trial.entries[0].label, "games": trial.stop * trial.rotations}
     kinds = pd.DataFrame([about | {"kind": kind} | gains[each] for kind, each in by_kind.items()])
