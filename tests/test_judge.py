@@ -13,7 +13,7 @@ import impar_sim
 from impar_sim.ai.analysis import facts
 from impar_sim.ai.analysis.effort import rolled_out
 from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import fact_for, reason_for
+from impar_sim.ai.analysis.reasons import fact_for, reasons_for
 from impar_sim.ai.analysis.trials import Trial
 from impar_sim.ai.analysis.verdicts import RolledOut
 from impar_sim.ai.network import POINTS
@@ -143,7 +143,7 @@ def test_a_reason_speaks_of_this_dispute_or_of_the_rest_of_the_round():
         keys = {"seat": 2, "held": {"B": 1, "G": 1}, "racks": racks, "dispute": dispute, "discards": gone}
         state = impar_sim.Position(**keys, scores=[[10, 10, 10]])._state
         JUDGE.prepare(state.setup)
-        return [reason_for(state.view(), JUDGE.verdict(state), None, language) for language in ("en", "pt")]
+        return [reasons_for(state.view(), JUDGE.verdict(state), None)[language] for language in ("en", "pt")]
 
     assert reasons({0: "R9", 1: "R8"}, "Y4 Y5", "B6 G2") == [
         "Green never takes this dispute; blue does every time, for 4 points.",

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from impar_sim.ai.analysis.judge import MOST_SAMPLES, USUAL_SAMPLES, Judge
-from impar_sim.ai.analysis.reasons import label_in, reason_for
+from impar_sim.ai.analysis.reasons import label_in, reasons_for
 from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.ai.network import POINTS
 from impar_sim.analysis.intervals import Estimate, difference_interval, mean_interval, rate_interval
@@ -113,7 +113,8 @@ def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
         if verdict.rows:
             scored = np.rint(verdict.rows[index][:, POINTS]).astype(int) - view.round_score(view.seat, view.round)
             points = mean_interval(*_sums(scored), len(scored), *_points_range(view, state.setup))
-        gap = Estimate(0.0, 0.0, 0.0) if index == verdict.best else verdict.cost(index).scaled(-1).less(-0.0)
+        cost = Estimate(0.0, 0.0, 0.0) if index == verdict.best else verdict.cost(index)
+        gap = Estimate(0.0 - cost.value, 0.0 - cost.high, 0.0 - cost.low)  # negating would give -0.0
         rows.append(
             {"move": label_in(view, view.moves[index]), **view.moves[index]._asdict()}
             | points.columns("points")
@@ -121,7 +122,10 @@ def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
             | gap.columns("gap")
             | {"method": verdict.method, "worse": verdict.is_worse(index)}
         )
-    samples, why = max(map(len, verdict.rows), default=0), reason_for(view, verdict, None) if len(rows) > 1 else ""
+    samples, why = (
+        max(map(len, verdict.rows), default=0),
+        reasons_for(view, verdict, None)["en"] if len(rows) > 1 else "",
+    )
     return Advice(pd.DataFrame(rows), ["master"] * (view.players - 1), "master", samples, seed, _INFERS_NOTHING, why)
 
 

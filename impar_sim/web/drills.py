@@ -11,7 +11,7 @@ from typing import NamedTuple
 from impar_sim.ai.analysis.choices import dues_in, reviewed_in, steps_of
 from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.analysis.puzzles import find_puzzle, obvious_move
-from impar_sim.ai.analysis.reasons import LANGUAGES, move_in_words, reason_for
+from impar_sim.ai.analysis.reasons import move_in_words, reasons_for
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.rules import written_options
 from impar_sim.engine.setups import Setup
@@ -88,7 +88,7 @@ class Drills:
         if move not in moves:
             raise Refusal("move", "that is not one of the moves")
         made = moves.index(move)  # type: ignore[arg-type]
-        attempt = Attempt(day=today(), right=not tutor.verdict_on(judge, state, moves[made]).grade(made))
+        attempt = Attempt(day=today(), right=not tutor.verdict_on(judge, state, made).grade(made))
         placed.deck.drills[placed.place] = placed.drill.model_copy(
             update={"attempts": (*placed.drill.attempts, attempt)}
         )
@@ -174,21 +174,21 @@ def _answer(drill: Drill, judge: Judge, state: State, made: int) -> Message:
     """To its latest attempt. One that found the best move is told what was wrong with the tempting one."""
     view, attempt = state.view(), drill.attempts[-1]
     moves, explained = list(view.moves), made
-    verdict = tutor.verdict_on(judge, state, moves[made])
+    verdict = tutor.verdict_on(judge, state, made)
     best = verdict.best if verdict.is_worse(made) else made
     answer: Message = {"right": attempt.right, "found_best": best == made, "marked": [moves[best]]}
     answer |= verdict.cost(made).columns("cost") | {"days": drill.comes_back and (drill.comes_back - attempt.day).days}
     if made == verdict.best and drill.tempting in moves:
         tempting = moves.index(Move(*drill.tempting))
-        if (against_it := tutor.verdict_on(judge, state, moves[tempting])).best == made:
+        if (against_it := tutor.verdict_on(judge, state, tempting)).best == made:
             verdict, explained = against_it, tempting
     return answer | {
         language: {
             "move": move_in_words(view, moves[made], language),
             "best": move_in_words(view, moves[best], language),
-            "why": reason_for(view, verdict, explained, language),
+            "why": why,
         }
-        for language in LANGUAGES
+        for language, why in reasons_for(view, verdict, explained).items()
     }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from impar_sim.ai.analysis.choices import ranked_moves
 from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import move_in_words, reason_for
+from impar_sim.ai.analysis.reasons import move_in_words, reasons_for
 from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.view import View
@@ -26,22 +26,23 @@ def odds_in(view: View) -> list[dict[str, Any]]:
 
 
 @functools.lru_cache(8)
-def verdict_on(judge: Judge, state: State, move: Move | None = None) -> Verdict:
+def verdict_on(judge: Judge, state: State, made: int | None = None) -> Verdict:
     """It is remembered, since the page is told of a warning until the person's next choice."""
-    return judge.verdict(state, None if move is None else list(state.view().moves).index(move))
+    return judge.verdict(state, made)
 
 
 def hint_for(judge: Judge, state: State, language: str) -> dict[str, Any]:
     """`marked` is the best move, and `why` sets it beside the best of those that are shown to be worse."""
     view, verdict = state.view(), verdict_on(judge, state)
-    marked, why = [view.moves[verdict.best]], reason_for(view, verdict, None, language)
+    marked, why = [view.moves[verdict.best]], reasons_for(view, verdict, None)[language]
     return {"moves": ranked_moves(view, verdict, language), "marked": marked, "why": why}
 
 
 def warning_for(judge: Judge, state: State, move: Move, language: str) -> dict[str, Any] | None:
     """If the move is shown to be a mistake. The review of the game will say the same."""
-    view, verdict = state.view(), verdict_on(judge, state, move)
+    view = state.view()
     made = list(view.moves).index(move)
+    verdict = verdict_on(judge, state, made)
     if not (grade := verdict.grade(made)):
         return None
     words = {
@@ -49,5 +50,5 @@ def warning_for(judge: Judge, state: State, move: Move, language: str) -> dict[s
         "best": move_in_words(view, view.moves[verdict.best], language),
     }
     return (
-        words | verdict.cost(made).columns("cost") | {"grade": grade, "why": reason_for(view, verdict, made, language)}
+        words | verdict.cost(made).columns("cost") | {"grade": grade, "why": reasons_for(view, verdict, made)[language]}
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from impar_sim.ai.analysis import steps as layout
 from impar_sim.ai.analysis.judge import Judge, glance_at
-from impar_sim.ai.analysis.reasons import label_in, label_of, move_in_words, reason_for
+from impar_sim.ai.analysis.reasons import label_in, label_of, move_in_words, reasons_for
 from impar_sim.ai.analysis.steps import BEST, CHANCES, CHOICE, FORCED, KIND, MADE, MOVER, ROUND, SITUATION
 from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.analysis.tables import Row
@@ -157,8 +157,8 @@ def judged(judge: Judge, due: Due, stop: np.ndarray | None) -> Judged:
     judge.prepare(due.state.setup)
     view, verdict = due.state.view(), judge.verdict(due.state, due.made, stop)
     moves = ranked_moves(view, verdict)
-    why, why_pt = (reason_for(view, verdict, due.made, language) for language in ("en", "pt"))
-    choice = due.choice._replace(best=moves[0]["move"], why=why, why_pt=why_pt, **_findings(verdict, due.made))
+    why = reasons_for(view, verdict, due.made)
+    choice = due.choice._replace(best=moves[0]["move"], why=why["en"], why_pt=why["pt"], **_findings(verdict, due.made))
     return Judged(choice, verdict.chances, verdict.best, moves, keys_of(view, due.state.setup.rules))
 
 

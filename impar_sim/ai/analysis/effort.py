@@ -28,15 +28,14 @@ def rolled_out(trial: Trial, most: int, made: int | None) -> RolledOut:
 
 def _rivals_of_best(verdict: RolledOut) -> list[int]:
     def may_matter(move: int) -> bool:
-        return verdict.chances[verdict.best] - verdict.chances[move] + verdict.margin(verdict.best, move) > NEGLIGIBLE
+        return verdict.gap(verdict.best, move) + verdict.margin(verdict.best, move) > NEGLIGIBLE
 
     return [move for move in verdict.order[1:] if may_matter(move) and not verdict.is_worse(move)]
 
 
 def _rivals_of(made: int, verdict: RolledOut) -> list[int]:
     """Those that could well be better by enough for a grade, best first."""
-    gaps = [chance - verdict.chances[made] for chance in verdict.chances]
-    if verdict.margin(verdict.best, made) <= ROUGHEST * gaps[verdict.best]:
+    if verdict.margin(verdict.best, made) <= ROUGHEST * verdict.gap(verdict.best, made):
         return []
     others = (move for move in verdict.order if move != made)
-    return [move for move in others if gaps[move] + verdict.standard_error(move, made) >= LEAST_GRADED]
+    return [move for move in others if verdict.gap(move, made) + verdict.standard_error(move, made) >= LEAST_GRADED]

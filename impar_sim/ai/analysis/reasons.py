@@ -165,15 +165,17 @@ def fact_for(view: View, verdict: Verdict, worse: int) -> Fact | None:
     return forecast_fact(view, better, view.moves[worse])
 
 
-def reason_for(view: View, verdict: Verdict, made: int | None, language: str = "en") -> str:
-    """It sets the best move beside the one that was made, or else beside the best that is shown to be worse."""
+def reasons_for(view: View, verdict: Verdict, made: int | None) -> dict[str, str]:
+    """By language. The best move is set beside the one made, or else beside the best that is shown to be worse."""
     other = next(filter(verdict.is_worse, verdict.order), None) if made in (None, verdict.best) else made
     if other is None:
-        sentence = _say(language, "all equal")
+        sentences = [_say(language, "all equal") for language in LANGUAGES]
     else:
-        speaker = _Speaker(view, view.moves[verdict.best], view.moves[other], language)
+        speakers = [_Speaker(view, view.moves[verdict.best], view.moves[other], language) for language in LANGUAGES]
         if verdict.is_worse(other):
-            sentence = speaker.of_fact(fact_for(view, verdict, other))
+            fact = fact_for(view, verdict, other)
+            sentences = [speaker.of_fact(fact) for speaker in speakers]
         else:
-            sentence = speaker.of_both("close" if verdict.margin(verdict.best, other) else "equal")
-    return f"{sentence[0].upper()}{sentence[1:]}."
+            key = "close" if verdict.margin(verdict.best, other) else "equal"
+            sentences = [speaker.of_both(key) for speaker in speakers]
+    return {language: f"{text[0].upper()}{text[1:]}." for language, text in zip(LANGUAGES, sentences, strict=True)}

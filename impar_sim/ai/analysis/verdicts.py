@@ -37,6 +37,10 @@ class Verdict:
     def best(self) -> int:
         return self.order[0]
 
+    def gap(self, one: int, other: int) -> float:
+        """How much more chance the one move has."""
+        return self.chances[one] - self.chances[other]
+
     def margin(self, one: int, other: int) -> float:
         """Half the width of the interval for the gap between two moves."""
         raise NotImplementedError
@@ -50,17 +54,16 @@ class Verdict:
 
     def cost(self, move: int) -> Estimate:
         """Its interval is for the gap to whichever move is truly best, which may be this one (Hsu, 1984)."""
-        gaps = [chance - self.chances[move] for chance in self.chances]
-        high = max((gaps[other] + self.margin(other, move) for other in self.order if other != move), default=0.0)
-        low = gaps[self.best] - self.margin(self.best, move)
-        return Estimate(gaps[self.best], max(0.0, low), min(max(0.0, high), 1.0))
+        others, cost = (other for other in self.order if other != move), self.gap(self.best, move)
+        high = max((self.gap(other, move) + self.margin(other, move) for other in others), default=0.0)
+        return Estimate(cost, max(0.0, cost - self.margin(self.best, move)), min(max(0.0, high), 1.0))
 
     def is_worse(self, move: int) -> bool:
         """Whether that is shown."""
-        return self.chances[self.best] - self.chances[move] - self.margin(self.best, move) > _ROUNDING
+        return self.gap(self.best, move) - self.margin(self.best, move) > _ROUNDING
 
     def grade(self, move: int) -> str:
-        cost = self.chances[self.best] - self.chances[move]
+        cost = self.gap(self.best, move)
         reached = [name for name, least in GRADES.items() if cost >= least]
         return reached[-1] if reached and self.is_worse(move) else ""
 
