@@ -28,8 +28,6 @@ class Pick(NamedTuple):
     """A real choice."""
 
     negated_cost: float
-    deal: int
-    game: int
     step: int
     group: int
     subject: Subject
@@ -38,7 +36,7 @@ class Pick(NamedTuple):
 def spread(picks: Iterable[Pick]) -> list[Pick]:
     """The costliest of each group, then the second of each, and so on. Spreading parts first changes nothing."""
     ranked, counts = [], Counter[int]()
-    for pick in sorted(picks, key=lambda pick: (pick.negated_cost, pick.deal, pick.game, pick.step)):
+    for pick in sorted(picks, key=lambda pick: (pick.negated_cost, pick.subject.deal, pick.subject.number, pick.step)):
         ranked.append((counts[pick.group], pick))
         counts[pick.group] += 1
     return [pick for _, pick in sorted(ranked, key=lambda each: each[0])[:MOST_PICKS]]

@@ -47,9 +47,7 @@ def _picks_of(subject: Subject, steps: np.ndarray, indexes: np.ndarray) -> list[
     choices = steps[indexes]
     groups = (choices[:, ROUND] * len(KINDS) + choices[:, SITUATION] // len(STAGES)).astype(int)
     found = zip(costs_of(choices).tolist(), indexes.tolist(), groups.tolist(), strict=True)
-    return [
-        Pick(-cost, subject.deal, subject.number, index, group, subject) for cost, index, group in found if cost > 0
-    ]
+    return [Pick(-cost, index, group, subject) for cost, index, group in found if cost > 0]
 
 
 @dataclass(frozen=True)

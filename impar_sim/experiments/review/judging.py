@@ -15,8 +15,6 @@ from impar_sim.running.runner import Runner
 
 
 def _all_judged(judge: Judge, dues: Sequence[Due], runner: Runner) -> list[Judged]:
-    for setup in {due.state.setup for due in dues}:
-        judge.prepare(setup)
     found = runner.in_order(functools.partial(judged, judge, due) for due in dues)
     return list(runner.bar.counting(found, "judging", len(dues), "choices"))
 
