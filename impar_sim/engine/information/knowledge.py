@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from impar_sim.engine.information.sets import VALUES, colour_at, in_colour, values_below, values_of
+from impar_sim.engine.information.sets import VALUES, colour_at, in_colour, nth_member, values_below, values_of
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import LANE_BLOCK, ROW, SET
 from impar_sim.engine.tiles import MAX_VALUE, STRIDE
 from impar_sim.native.bits import highest_bit, lowest_bit
-from impar_sim.native.bitsets import Bits, bits_at, first, placed, set_bits
+from impar_sim.native.bitsets import Bits, any_in, bits_at, first, placed, set_bits, size
 from impar_sim.native.jit import compiled, inlined, never_inline
 from impar_sim.native.memory import Block, byte, set_word, word
-from impar_sim.native.splitmix import draw
+from impar_sim.native.splitmix import below, draw
 from impar_sim.native.symbols import demand, link_flag, lookup
 
 # The survey works out the sets. A strategy that never reads one is linked without it, and so runs faster.
@@ -27,8 +27,13 @@ def first_draw(table: Block) -> int:
 
 
 @inlined
+def game_key_of(table: Block, lane: int) -> int:
+    return word(table, at.GAME_KEY + lane * LANE_BLOCK)
+
+
+@inlined
 def game_draw(table: Block, lane: int, index: int) -> int:
-    return draw(word(table, at.GAME_KEY + lane * LANE_BLOCK), index)
+    return draw(game_key_of(table, lane), index)
 
 
 @inlined
@@ -192,3 +197,19 @@ def first_group(marks: Bits, tiles: Bits) -> Bits:
     """
     colour = colour_at(first(tiles) - 1)
     return tiles & in_colour(stretch(values_of(marks, colour), first(tiles) - STRIDE * colour), colour)
+
+
+@inlined
+def redrawn(rack: Bits, unseen: Bits, marks: Bits, key: int, index: int, step: int) -> Bits:
+    """A rack drawn evenly from all that its owner cannot tell from this one.
+
+    Each tile takes one number of the key's stream, from `index` on in steps of `step`.
+    """
+    rest, drawn = unseen, placed(0, 0)
+    while any_in(rest):
+        group = first_group(marks, rest)
+        rest &= ~group
+        for _ in range(size(rack & group)):
+            tile = placed(1, nth_member(group, below(draw(key, index + step * size(drawn)), size(group))))
+            drawn, group = drawn | tile, group & ~tile
+    return drawn

@@ -11,7 +11,7 @@ from impar_sim.engine.information.knowledge import rack_of
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, dispute_with, own_tiles
 from impar_sim.engine.information.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.information.plays import Plays
-from impar_sim.engine.information.sets import Moves, Tiles, check_colour, in_colour, nth_member, values_of
+from impar_sim.engine.information.sets import Moves, Tiles, check_colour, in_colour, values_of
 from impar_sim.engine.simulator import house, rulebook
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import ROW, WORD
@@ -20,7 +20,7 @@ from impar_sim.engine.simulator.scoreboard import scoreboard_of
 from impar_sim.engine.simulator.scores import round_score
 from impar_sim.engine.tiles import NONE, Move, Tile
 from impar_sim.native.bits import is_under
-from impar_sim.native.bitsets import Bits, any_in, placed, size
+from impar_sim.native.bitsets import Bits, placed, size
 from impar_sim.native.jit import whole
 from impar_sim.native.memory import Block, byte, call, set_word, word
 from impar_sim.native.splitmix import below
@@ -453,13 +453,10 @@ class View(Value):
 
     def redraw(self) -> Tiles:
         """A rack that you might be holding, drawn evenly from all that fit what you know."""
-        own, rest, rack = knowledge.own_rack(self._table), self.unseen._bits, placed(0, 0)
-        while any_in(rest):
-            group = knowledge.first_group(knowledge.marks_of(self._table, self._lane, self.seat), rest)
-            rest &= ~group
-            for _ in range(size(own & group)):
-                tile = placed(1, nth_member(group, self.random_below(size(group))))
-                rack, group = rack | tile, group & ~tile
+        table, lane, index = self._table, self._lane, word(self._table, at.DRAWS)
+        marks, key = knowledge.marks_of(table, lane, self.seat), knowledge.game_key_of(table, lane)
+        rack = knowledge.redrawn(knowledge.own_rack(table), self.unseen._bits, marks, key, index, 1)
+        set_word(table, at.DRAWS, index + size(rack))
         return self._tiles(rack)
 
     def roll_out(self, move: Move, me: Policy, field: Policy, samples: int, first: int = 0) -> Outcome:

@@ -7,12 +7,12 @@ the lane's sets, so use a table that is loaded for the purpose.
 from impar_sim.engine.information import knowledge
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, own_tiles
 from impar_sim.engine.information.odds import nth_value
-from impar_sim.engine.information.sets import nth_member, values_of
+from impar_sim.engine.information.sets import values_of
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import LANE_BLOCK, SET
 from impar_sim.engine.tiles import STRIDE, Move
 from impar_sim.native.bits import lowest_bit, without_lowest
-from impar_sim.native.bitsets import Bits, any_in, placed, set_bits, size
+from impar_sim.native.bitsets import Bits, placed, set_bits
 from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.memory import word
 from impar_sim.native.splitmix import below, draw
@@ -27,13 +27,7 @@ def _owned(ahead: Lookahead, seat: int) -> Bits:
 def draw_world(ahead: Lookahead, key: int) -> None:
     """Each rack that fits what the owner knows is equally likely."""
     table, block, own = ahead._table, ahead._perspective.lane * LANE_BLOCK, ahead._own
-    rest, rack = own.unseen, placed(0, 0)
-    while any_in(rest):
-        group = knowledge.first_group(own.marks, rest)
-        rest &= ~group
-        for _ in range(size(own.guess & group)):
-            tile = placed(1, nth_member(group, below(draw(key, -1 - size(rack)), size(group))))
-            rack, group = rack | tile, group & ~tile
+    rack = knowledge.redrawn(own.guess, own.unseen, own.marks, key, -1, -1)
     set_bits(table, at.OWNED_SETS + ahead.seat * SET + block, rack | _owned(ahead, ahead.seat) & ahead._gone)
     set_bits(table, at.UNDEALT_SET + block, own.unseen & ~rack)
 
