@@ -26,6 +26,7 @@ LEVEL_NAMES = {
     "en": ("Beginner", "Casual", "Regular", "Expert", "Master", "Champion"),
     "pt": ("Iniciante", "Amador", "Veterano", "Perito", "Mestre", "Campeão"),
 }
+_YOU = {"en": "You", "pt": "Você"}
 PATIENCE = 0.05  # seconds: loading from the cache is not worth a word
 
 
@@ -52,14 +53,16 @@ class Bots:
         self._players: dict[tuple[str, Setup], Player] = {}
         self._compiled: dict[Hashable, Future[Any]] = {}
 
-    def as_at_the_table(self, seats: Sequence[str], you: int, language: str) -> list[str]:
-        """What the page calls each seat. Copies are numbered from your left."""
-        names = []
-        for seat, bot in enumerate(seats):
-            name = dict(zip(self.levels, LEVEL_NAMES[language], strict=True)).get(bot, bot)
-            names.append(f"{name} {(seat - you) % len(seats)}" if seats.count(bot) > 1 else name)
-        names[you] = {"en": "You", "pt": "Você"}[language]
-        return names
+    def seats_called(self, seats: Sequence[str], you: int) -> dict[str, list[str]]:
+        """What the page calls each seat, by language. Copies are numbered from your left."""
+        others = [bot for seat, bot in enumerate(seats) if seat != you]
+        called: dict[str, list[str]] = {language: [] for language in LEVEL_NAMES}
+        for language, names in called.items():
+            for seat, bot in enumerate(seats):
+                name = dict(zip(self.levels, LEVEL_NAMES[language], strict=True)).get(bot, bot)
+                names.append(f"{name} {(seat - you) % len(seats)}" if others.count(bot) > 1 else name)
+            names[you] = _YOU[language]
+        return called
 
     def judge_for(self, setup: Setup) -> Judge | None:
         return next((each for each in self._judges if each.suits(setup)), None)

@@ -2,7 +2,6 @@
 
 import datetime
 import itertools
-import json
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +17,6 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError
 from impar_sim.game.position import Position, keys_of
-from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import dispute_of, scene_of
 from impar_sim.running.picks import Subject
 from impar_sim.web import tutor
@@ -26,7 +24,7 @@ from impar_sim.web.bots import Bots
 from impar_sim.web.decks import Attempt, Deck, Decks, Drill
 from impar_sim.web.messages import Message
 from impar_sim.web.refusals import Refusal
-from impar_sim.web.saved_games import YOU, Folder, pass_over
+from impar_sim.web.saved_games import UNREADABLE, YOU, Folder, finished_game, pass_over
 
 MOST_GAMES_AT_ONCE = 3  # to go through for mistakes, before the page is answered
 
@@ -70,7 +68,7 @@ class Drills:
             for placed in wanted:
                 if state := self._state_of(placed):
                     self._judge_for(state.setup)
-                    return _shown(placed, state)
+                    return _shown(placed, state, self._bots)
         except _NotReadyError:
             return {"drill": {"waiting": True}}
         cause = "game" if game is not None else "puzzle" if self._bots.judge_for(setup) else "model"
@@ -93,7 +91,7 @@ class Drills:
             update={"attempts": (*placed.drill.attempts, attempt)}
         )
         self._decks.keep(placed.name, placed.deck)
-        shown = _shown(placed, state)
+        shown = _shown(placed, state, self._bots)
         return shown | {"moves": [], "drill": shown["drill"] | {"answer": _answer(placed.drill, judge, state, made)}}
 
     def _all(self) -> Iterator[_Placed]:
@@ -141,9 +139,8 @@ class Drills:
         if self._decks.has(name := f"game-{number}"):
             return False
         try:
-            content = json.loads(file.read_bytes())
-            game, seat = checked(content), range(len(content["seats"]))[content["person"]["seat"]]
-        except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+            game, seat, _ = finished_game(file)
+        except UNREADABLE as error:
             pass_over(file, error)
             return False
         if not self._bots.judge_for(game.setup):
@@ -196,7 +193,7 @@ def _is_for(drill: Drill, setup: Setup) -> bool:
     return len(drill.names) == setup.players and drill.position.get("rules") == written_options(setup.rules)
 
 
-def _shown(placed: _Placed, state: State) -> Message:
+def _shown(placed: _Placed, state: State, known: Bots) -> Message:
     """The page lays it over a game's message, and draws it in the same way."""
     view, names = state.view(), placed.drill.names
     bots = [*names[view.seat + 1 :], *names[: view.seat]]
@@ -205,6 +202,7 @@ def _shown(placed: _Placed, state: State) -> Message:
         "scene": scene_of(state, view.seat),
         "seat": view.seat,
         "names": names,
+        "called": known.seats_called(names, view.seat),
         "bots": bots,
         "asked": bots,
         "rules": written_options(state.setup.rules),

@@ -239,6 +239,7 @@ class Host:
             warning = tutor.warning_for(judge, saved.games[last]._state, Move(*saved.moves[last]), language)
         return {
             "names": saved.names,
+            "called": self._bots.seats_called(saved.names, saved.seat),
             "ready": ready,
             "compiling": not all(ready.values()),
             "can_hint": bool(judge),
@@ -307,7 +308,7 @@ class Host:
         if YOU not in game.seats:  # somebody's own record, put into the folder
             return review(file, model=judge.model, progress=False).to_html(language)
         you = game.seats.index(YOU)
-        record = game.record() | {"seats": self._bots.as_at_the_table(game.seats, you, language)}
+        record = game.record() | {"seats": self._bots.seats_called(game.seats, you)[language]}
         return review_page(review(record, seat=you, model=judge.model, progress=False), language, you)
 
 

@@ -19,9 +19,11 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, notice
 from impar_sim.files import check_format, write_atomically
 from impar_sim.game.game import Game
+from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.version import PLAIN_FORMAT
 
 YOU = "you"
+UNREADABLE = OSError, ValueError, LookupError, TypeError, RecursionError  # what reading a damaged record may raise
 
 
 class SavedGame(BaseModel):
@@ -118,7 +120,7 @@ class Folder:
         """Whether another game of its seed has been played here, in whole or in part."""
         seeds = {each.number: each.seed for each in self.saved_games() if each.moves}
         for number, file in self.records().items():
-            with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            with contextlib.suppress(*UNREADABLE):
                 seeds[number] = json.loads(file.read_bytes())["seed"]
         return any(seed == game.seed for number, seed in seeds.items() if number != game.number)
 
@@ -147,6 +149,13 @@ class Folder:
         write_atomically(self._tables / "current", str(saved.number))
         for number in {*self._on_tables()} & {*self.finished()} - {saved.number}:
             (self._tables / f"{number}.json").unlink()
+
+
+def finished_game(file: Path) -> tuple[RecordedGame, int, dict[str, Any]]:
+    """A person's game, their seat, and what else its record says of them."""
+    content = json.loads(file.read_bytes())
+    game, person = checked(content), content["person"]
+    return game, range(len(game.seats))[person["seat"]], person
 
 
 _notice_once = functools.cache(notice)

@@ -14,10 +14,9 @@ from impar_sim.analysis.intervals import wilson
 from impar_sim.analysis.moments import mean_in, moments_of
 from impar_sim.engine.rules import written_options
 from impar_sim.errors import notice
-from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import ending_of
 from impar_sim.web.bots import Bots
-from impar_sim.web.saved_games import Folder
+from impar_sim.web.saved_games import UNREADABLE, Folder, finished_game
 
 Row = dict[str, Any]
 
@@ -64,9 +63,7 @@ def _sums(games: list[Row]) -> Row:
 def _row(file: Path, written_at: int, bots: Bots) -> Row | None:
     """A game of release 2 has no date but its file's."""
     try:
-        content = json.loads(file.read_bytes())
-        game, person = checked(content), content["person"]
-        seat = person["seat"]
+        game, seat, person = finished_game(file)
         win, points = outcome_of(game.end)[seat].tolist()
         finished = person.get("finished") or datetime.fromtimestamp(written_at // 10**9, UTC).isoformat()
         row = {
@@ -81,7 +78,7 @@ def _row(file: Path, written_at: int, bots: Bots) -> Row | None:
             "practice": bool(person["practice"]),
             "seen": list(person.get("seen", ())),
         }
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+    except UNREADABLE:
         notice(f"{file} is not a game of yours that can be read, and was passed over")
         return None
     judge = bots.judge_for(game.setup)

@@ -20,8 +20,7 @@ function company(bots) {
 // How many places a seat is to your left.
 const placeOf = (seat) => (seat - state.seat + state.names.length) % state.names.length;
 
-const seatNames = () => state.names.map((name, seat) => seat === state.seat ? say("you")
-  : state.bots.filter((each) => each === name).length > 1 ? `${botName(name)} ${placeOf(seat)}` : botName(name));
+const seatNames = () => state.called[byId("language").value];
 
 // Release 2 did not say why a game was practice, but it had only one reason.
 const whyPractice = ({ seen }) => listed((seen.length ? seen : ["tile"]).map((each) => say(`seen ${each}`)));

@@ -1,6 +1,5 @@
 // The playing table's own words, each in English and Portuguese. A bar parts one from several, or the items of a list.
 Object.assign(WORDS, {
-  you: ["You", "Você"],
   places: ["1st 2nd 3rd 4th 5th 6th", "1.º 2.º 3.º 4.º 5.º 6.º"],
   howTo: ["How to play", "Como jogar"],
   newGame: ["New game", "Novo jogo"],
