@@ -51,8 +51,7 @@ const whoOf = (choice) => review.scenes ? seatLabels(review.names)[choice.seat] 
 const gameOf = (choice) => `${choice.file ? `${choice.file}, ` : ""}${say("game", choice.game)}`;
 const described = (choice) => `${review.scenes ? "" : gameOf(choice)}${say("moment", choice.round + 1, choice.dispute + 1)}`;
 
-const whole = (chance) => Math.round(100 * chance) + 0;
-const rangeOf = (row, name) => row[`${name}_low`] < row[`${name}_high`] ? say("range", whole(row[`${name}_low`]), whole(row[`${name}_high`])) : "";
+const rangeOf = (row, name) => row[`${name}_low`] < row[`${name}_high`] ? say("range", inWhole(row[`${name}_low`]), inWhole(row[`${name}_high`])) : "";
 const costOf = (row) => [inHundred(row.cost), rangeOf(row, "cost") && `(${rangeOf(row, "cost")})`].join(" ").trim();
 // The scene in which a choice was due.
 const sceneOf = (choice) => review.scenes.findLastIndex((scene) => scene.step === choice.step - 1);

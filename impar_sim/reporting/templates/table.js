@@ -50,6 +50,7 @@ const WORDS = {  // each is [English, Portuguese]
 const portuguese = () => Number(document.documentElement.lang === "pt");
 const say = (key, ...parts) => WORDS[key][portuguese()].replace(/\{(\d)\}/g, (_, index) => parts[index]);
 const colourName = (colour) => say("colours").split(" ")[colour];
+const inWhole = (chance) => Math.round(100 * chance) + 0;  // adding 0 turns -0 into 0
 const inHundred = (chance, sign = "auto") => (100 * chance).toLocaleString(
   document.documentElement.lang, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: sign });
 const translate = () => document.querySelectorAll("[data-say]").forEach((each) => { each.textContent = say(each.dataset.say); });

@@ -1,5 +1,4 @@
 // Your record. Each set of opponents and rules stands apart, so that like is compared with like.
-const inWhole = (chance) => Math.round(100 * chance);
 const FEWEST_FOR_RATES = 5;  // with fewer games, an interval says next to nothing
 
 function drawnCosts(games) {
