@@ -1,10 +1,10 @@
 """Speed and memory, each as a ratio to something run in turns with it, since machines are noisy.
 
-    python benchmarks/speed.py [PART ...] [--turns 5]
+    python benchmarks/speed.py [PART ...] [--manual] [--turns 5]
 
 The parts are baseline, thinking, drafts, variants, house_rules, stepping, plugin, strategies, searching, models,
 reviews, table, tables, table_memory, recombining, recombined_games, workers, scale, neighbours, start, cluster,
-release, release_starts and plain_python. All run by default.
+release, release_starts and plain_python. All run by default. `--manual` runs only the rows of docs/performance.md.
 """
 
 import argparse
@@ -69,6 +69,8 @@ def drafts() -> Rows:
     for name, games in (("counter", 4000), ("duck", 30_000)):
         draft = ours([f"plain_{name}"] * 4, 4 * games)
         yield f"4 `plain_{name}` : C `{name}`", draft, c_program("thinking", games, name), "games/s"
+    interpreted = ours([impar_sim.get_strategy("plain_duck").interpreted()] * 4, 128)
+    yield "4 `plain_duck` as plain Python : compiled", interpreted, ours(["plain_duck"] * 4, 120_000), "games/s"
 
 
 DRAFTS = {"ducker": 30_000, "voider": 15_000, "ranked": 12_000, "historian": 12_000, "phased": 10_000, "planner": 8000}
@@ -246,6 +248,23 @@ def cluster() -> Rows:
             )
 
 
+# By part, how each row starts.
+IN_THE_MANUAL = {
+    "baseline": ("4 `random`",),
+    "drafts": ("4 `plain_",),
+    "strategies": ("`expert` and 3 `random`, shuffled", "`master` and 3 `random`, shuffled"),
+    "searching": ("`master:think=2` : `search`, each with 3 `counter`, shuffled",),
+    "house_rules": ("4 `random`, `poison`", "4 `random`, `moon`", "4 `counter`, `poison`", "4 `counter`, `trumps`"),
+    "tables": ("`simulate`, racks", "`simulate`, plays", "`record`"),
+    "models": ("a NumPy network", "steps of"),
+    "reviews": ("reviewing one game",),
+    "start": ("",),
+    "workers": ("two workers",),
+    "scale": ("peak memory",),
+    "cluster": ("",),
+}
+
+
 def shown(value: float) -> str:
     return f"{float(f'{value:.3g}'):,.0f}" if value >= 100 else f"{value:.3g}"
 
@@ -257,15 +276,18 @@ def main() -> None:
     parts = {part.__name__: part for part in (*of_play, *of_results, *of_running, *against_release.PARTS)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
+    parser.add_argument("--manual", action="store_true")
     parser.add_argument("--turns", type=int, default=5)
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"unknown part {unknown.pop()!r}; choose from {', '.join(parts)}")
     logging.getLogger("impar_sim").setLevel(logging.ERROR)
     print("| A : B | Median ratio | Range | A | B | Unit |\n|---|--:|--:|--:|--:|---|")
-    for name in options.parts or parts:
+    for name in options.parts or (IN_THE_MANUAL if options.manual else parts):
         with contextlib.closing(parts[name]()) as rows:
             for what, one, other, unit in rows:
+                if options.manual and not what.startswith(IN_THE_MANUAL.get(name, ())):
+                    continue
                 turns = [(one(), other()) for _ in range(options.turns + 1)][1:]  # the first warms the caches
                 ratios = sorted(a / b for a, b in turns)
                 medians = " | ".join(shown(statistics.median(each)) for each in zip(*turns, strict=True))
