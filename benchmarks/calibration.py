@@ -1,4 +1,4 @@
-"""How often the intervals cover a known truth, over many seeds, as the table in docs/methods.md.
+"""How often the intervals cover a known truth, over many seeds. docs/methods.md quotes it.
 
     python benchmarks/calibration.py [--seeds 5000] [--recombine]
 

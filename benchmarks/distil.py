@@ -1,4 +1,4 @@
-"""What `distil` finds at its default effort, and how long it takes, as the table in docs/distil.md.
+"""What `distil` finds at its default effort, and how long it takes. docs/distil.md quotes it.
 
     python benchmarks/distil.py [CASE ...] [--seed 1]
 

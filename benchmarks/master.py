@@ -1,4 +1,4 @@
-"""master against release 2's, which is taken from git, and against the yardsticks. docs/learning.md has the tables.
+"""master against release 2's, which is taken from git, and against the yardsticks.
 
     python benchmarks/master.py tables     # the default, at every table size, and its speed
     python benchmarks/master.py thinking   # what `think` and `temperature` are worth at four players

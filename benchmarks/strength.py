@@ -1,4 +1,4 @@
-"""The win rate of each built-in strategy at four players, against three fields, as the table in docs/strategies.md.
+"""The win rate of each built-in strategy at four players, against three fields. docs/strategies.md quotes it.
 
     python benchmarks/strength.py [NAME ...] [--scale 1.0]
 

@@ -1,4 +1,4 @@
-"""How well `train` learns house rules at its default effort, and how long it takes. docs/learning.md has the table.
+"""How well `train` learns house rules at its default effort, and how long it takes. docs/learning.md quotes it.
 
     python benchmarks/training.py [RULE ...] [--racks sorted] [--games N]
 

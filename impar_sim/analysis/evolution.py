@@ -1,6 +1,11 @@
 """What a population of players would settle on.
 
 Arrays may have leading axes, over which everything is done at once: that is how the intervals are bootstrapped.
+
+A payoff is a win rate in fair shares. *Fixation* is that of a Moran process with Fermi's rule, in which tables are
+drawn from the whole population without replacement. *Alpha-rank* (Omidshafiei and others, 2019) is the stationary
+distribution of those takeovers when mutants are rare. *Replicator* trajectories assume an endless, well-mixed
+population.
 """
 
 import math

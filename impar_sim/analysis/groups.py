@@ -1,6 +1,10 @@
 """Means by group, with the deal as the unit. A group's size is itself random, so each mean is a ratio estimator.
 
 As in moments.py, values are summed in fixed point, so that neither order nor chunks change a digit.
+
+Only deals in which a group occurs count. A share gets Wilson's interval, at the number of independent games that its
+spread is worth, and any other mean Student's. A rare group may have seen none of the large values, so one row's worth
+of spread over the column's whole range is added.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""Intervals for a fixed number of deals."""
+"""Intervals for a fixed number of deals.
+
+A share gets the score interval of Wilson (1927) at the effective sample size, as for cluster samples. A mean gets
+Student's t over deals; if all agree, its bounds allow for any other result that is rare enough to have been missed.
+"""
 
 import math
 from collections.abc import Sequence

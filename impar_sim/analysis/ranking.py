@@ -1,4 +1,10 @@
-"""Win rates against a whole pool, and which of them really differ."""
+"""Win rates against a whole pool, and which of them really differ.
+
+With all line-ups played, each is weighted by the number of ways that it can be drawn, and has its own deals. With a
+sample, each block shifts one random line-up through the whole pool, and the intervals and tests are Student's t over
+blocks, which counts the luck of the sample too. Which strategies are neighbours depends on the data, so the correction
+of Holm (1979) runs over all pairs.
+"""
 
 import itertools
 import math

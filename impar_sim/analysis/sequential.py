@@ -32,6 +32,8 @@ def confidence_sequence(counts: Sequence[int]) -> Estimate:
 def unbounded_sequence(mean: float, spread: float, deals: int) -> Estimate:
     """The same for results with no known bounds. `spread` is the sum of their squared deviations.
 
+    It is an asymptotic sequence (Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas, 2024).
+
     The wealth is now a likelihood ratio of Student's t, mixed over effect sizes that are normal with variance
     1 / _SCALE. It is exact for normal results, and for others in the limit. A prior of deals that differ by half a win
     keeps strategies that seldom differ from looking equal too soon.

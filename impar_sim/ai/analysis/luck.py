@@ -1,4 +1,10 @@
-"""Results with the luck taken out, as in AIVAT (Burch and others, 2018). docs/methods.md has the method."""
+"""Results with the luck taken out, as in AIVAT (Burch and others, 2018).
+
+At each deal and each tile turned up, it subtracts the change in the evaluator's opinion, less the mean of that change
+over all that could have happened. The mean uses the true chances: on a shuffled rack they are even over the tiles of
+that colour which the mover really holds. A sorted rack and `cheater` have no such term. A deal's mean is over 32 other
+deals, from a stream that the game never uses. Each term therefore has mean 0, however poor the model is.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

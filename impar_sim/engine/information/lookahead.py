@@ -91,7 +91,10 @@ def own_tiles(rack: Bits, unseen: Bits, marks: Bits) -> OwnTiles:
 
 @value_type
 class Lookahead(Value):
-    """The round as you would know it after some imagined moves, yours and others'. docs/view.md is the reference."""
+    """The round as you would know it after some imagined moves, yours and others'.
+
+    It is stepped by the engine's own rules, and never changes. A member that the view also has means the same here.
+    """
 
     _perspective: Perspective
     _own: OwnTiles

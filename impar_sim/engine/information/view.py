@@ -1,4 +1,4 @@
-"""What a player knows. docs/view.md is the reference."""
+"""What a player knows. docs/view.md sorts its members by topic."""
 
 from __future__ import annotations
 
@@ -248,7 +248,7 @@ class View(Value):
 
     @property
     def stake(self) -> int:
-        """The points that this dispute would give if it ended now."""
+        """The points that this dispute would give if it ended now; under a house rule for them, 0 when you lead."""
         if self.house_points and not self.leading:
             return house.points_of(self._table, self._run(), house.this_moment(self._table))
         return self._cell(at.STAKE)

@@ -1,7 +1,11 @@
-"""The game hook that makes more games out of the rounds of a block's deals. docs/methods.md has the method.
+"""The game hook that makes more games out of the rounds of a block's deals.
 
 The deals of a block that have the same order round the table form a *group*. Its games with one seating lie side by
 side, so a *mixture* is read by shifting each round's scores along by a different number of lanes.
+
+Each of the 36 mixtures takes every round from another deal. If no strategy or rule can tell which round or seat it has,
+a round may also stand for another, with the seats turned to match. A mixture's rounds are independent and have the
+right distribution, so their mean is an incomplete U-statistic (Blom, 1976).
 """
 
 from typing import Annotated, NamedTuple
