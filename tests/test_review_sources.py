@@ -12,7 +12,7 @@ from conftest import ROOT
 
 import impar_sim
 from impar_sim import InputError, Position
-from impar_sim.game.position import keys_of
+from impar_sim.game.position import as_toml, keys_of
 from impar_sim.web.bots import Bots
 from impar_sim.web.saved_games import Folder, SavedGame
 from impar_sim.web.summary import summary_of
@@ -158,3 +158,9 @@ def test_a_position_takes_running_totals(caplog):
 def test_a_name_that_could_be_a_colour_is_named_as_the_cause():
     with pytest.raises(InputError, match="The name 'O' could be a colour"):
         impar_sim.Position(**BY_ROUND | {"players": list("NLSO"), "seat": "N", "dispute": "S amarelo 7, O amarelo 4"})
+
+
+@pytest.mark.parametrize("command", ["review", "replay"])
+def test_a_position_is_sent_to_advise(cli, write, command):
+    file = write("position.toml", as_toml(keys_of(impar_sim.Game().view(), impar_sim.Rules())))
+    assert "is one position, and not a game; give it to advise" in cli(command, file, status=2).stderr

@@ -17,6 +17,7 @@ from impar_sim.reading import Sampled, opened, text_in
 MAX_LINE = 1 << 20
 NO_COLUMNS = "columns is for typed games, and a record already says whose each tile is; leave it out"
 _START = '{"format"'
+_POSITION = re.compile(r"(?im)^[ \t]*(\[racks\]|racks *=)")
 # A line that starts as JSON does, or a record's keys after a damaged start.
 _RECORDS = re.compile(
     r"""\A\s*(?:\[\s*)?\{\s*(?:["'}]|\Z)|^[^#\n]*"(?:format|tile|seats?|racks)": ?[\d"\[]""", re.MULTILINE
@@ -43,7 +44,13 @@ class GameReader:
             if not self.typed:
                 yield from _records(path, file.as_lines(), self._number)
                 return
-            games = typed_games(text_in(file.as_bytes(), path, MAX_LINE), str(path), self._options, self._by_player)
+            text = text_in(file.as_bytes(), path, MAX_LINE)
+        try:
+            games = typed_games(text, str(path), self._options, self._by_player)
+        except InputError:
+            if _POSITION.search(text):
+                raise InputError(f"{path} is one position, and not a game; give it to advise") from None
+            raise
         numbers = [game.game for game in games]
         if self._number not in (None, *numbers):
             held = f"game {numbers[0]}" if len(games) == 1 else f"games {numbers[0]} to {numbers[-1]}"
