@@ -25,6 +25,7 @@ const fetchDrill = () => inTurn(async () => {
 function openDrills(game = null) {
   if (!drilling) pausesLeft = [pause, ...pauses];
   [drilling, drillGame] = [true, game];
+  history.replaceState(null, "", game === null ? "#drills" : `#drills-${game}`);
   showSide(false);
   showDrill({ drill: { waiting: true } });
   fetchDrill();
@@ -33,7 +34,17 @@ function openDrills(game = null) {
 function leaveDrills() {
   if (drilling) [pause, ...pauses] = pausesLeft;
   [drilling, hint] = [false, null];
+  history.replaceState(null, "", location.pathname);
   return look();
+}
+
+// The address says which drills are open, so that a reload comes back to them.
+async function resumeDrills() {
+  const open = location.hash.match(/^#drills(?:-(\d{1,15}))?$/);
+  if (!open) return;
+  await look();
+  if (isPlaying()) openDrills(open[1] ? Number(open[1]) : null);
+  else leaveDrills();
 }
 
 function attempt(colour, position) {

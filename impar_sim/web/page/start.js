@@ -32,4 +32,5 @@ document.onkeydown = (event) => {
 const firstVisit = remembered("language") === null;
 recallSettings();
 applySettings();
+resumeDrills();
 if (firstVisit) openHelp();
