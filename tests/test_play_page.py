@@ -99,11 +99,16 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     page.click("#summary .close")
     page.locator("#prompt button").first.press("Enter")  # the mistakes that it warned of come again
     page.wait_for_function("() => state.drill?.game === 2")
+    open_menu(page)
+    page.select_option("#theme", "dark")
+    page.reload()
+    page.wait_for_function("() => state?.drill?.game === 2")
     assert page.evaluate(_OUT_OF_REACH, touch) == []
     check_page()
     page.locator("#prompt nav button").last.press("Enter")
     page.click("#game a")
     page.wait_for_selector("#chart svg")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(21, 25, 26)"
     assert page.locator("#mistakes button").count() == met.count("warning")
     assert sorted(page.locator("#key span").all_inner_texts()[:-1]) == sorted(names)
     assert not (touch and ENGLISH.findall(page.inner_text("main")))
