@@ -4,6 +4,7 @@ import collections
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 import impar_sim
 from impar_sim.ai.analysis.character import ENDGAME_EVERY
@@ -176,6 +177,7 @@ def test_a_search_finds_the_variant_that_is_known_to_be_best(cli, tmp_path):
     assert (
         set(result.table.rounds) <= {1, 2} and "grant" in findings_of(result)[0] and (result.table.games == 3200).all()
     )
+    assert "All that duck screened" in str(result) and "played by duck" in result.plot().get_xlabel()
     stages = (each.skill[0] for each in (result.screened, result.finalists, result.rulebook))
     assert len(set(stages)) == 3  # each has its own deals
     options = {"strategy": "duck", "games": 200, "seed": 1}
@@ -200,3 +202,18 @@ def test_no_winner_is_named_among_variants_that_are_all_the_same():
     assert granted <= 20 and named <= 8
     rows = [measured(0.3), measured(0.4), measured(0.3)]
     assert unbeaten(rows, wishes) == [1] and winner_among(rows, wishes) is rows[1]
+
+
+def test_a_change_that_only_looks_clear_asks_for_more_games():
+    result = impar_sim.assess({"rounds": [3, 4]}, strategy="duck", games=200, seed=1)
+    result.table.loc[1, list(MEASURES)] = result.rulebook.loc[0, list(MEASURES)]
+    for table, skill in ((result.rulebook, 0.1), (result.table, 0.13)):
+        table[["skill", "skill_low", "skill_high"]] = skill, skill - 0.019, skill + 0.019
+    assert "More games would tell whether there is a change in reward for skill under rounds=4." in findings_of(result)
+
+
+@pytest.mark.slow
+def test_a_parameter_that_is_varied_is_named_even_at_its_default():
+    impar_sim.load_plugin(ROOT / "examples" / "house.py")
+    result = impar_sim.assess({"points.cost": [15, 20]}, rules={"points": "poison"}, strategy="duck", games=40, seed=1)
+    assert list(result.table.variant) == ["points=poison:cost=15", "points=poison:cost=20"]

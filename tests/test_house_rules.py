@@ -345,4 +345,4 @@ def test_assess_does_not_blame_a_rule_for_a_player_that_ignores_it():
         return [max(range(round.players), key=lambda seat: round.totals[seat] + round.points[seat])]
 
     verdict = " ".join(findings_of(impar_sim.assess(rules={"winners": most}, strategy="duck", games=2000, seed=1)))
-    assert "unless duck plays to the house rule" in verdict and "comebacks" not in verdict
+    assert "No built-in heuristic changes its play" in verdict and "comebacks" not in verdict

@@ -13,12 +13,16 @@ _BY_LOWEST_TOTAL = ("luck", "lead_changes", "comebacks", "tied_games")  # a rule
 
 
 class Compared(NamedTuple):
-    """`sizes` has each measure that changed, by how many times what matters."""
+    """`sizes` has each measure that changed, by how many times what matters.
+
+    The `doubtful` ones look as if they did too, but may not have, given how many were compared.
+    """
 
     label: str
     row: Any
     before: Any
     sizes: dict[str, float]
+    doubtful: list[str]
 
 
 def rules_of(row: Any) -> str:
@@ -42,9 +46,10 @@ def _compared(result: AssessResult, row: Any) -> Compared:
     measured = [name for name in measured if "winners=" not in row.variant or name not in _BY_LOWEST_TOTAL]
     gaps = {name: difference_of(estimate_in(row, name), estimate_in(before, name)) for name in measured}
     clear = [name for name in measured if sign_of(gaps[name], among=len(measured) * len(result.table))]
-    sizes = {name: abs(gaps[name].value) / MEASURES[name].matters for name in clear}
-    kept = sorted((name for name in clear if sizes[name] >= 1), key=lambda name: -sizes[name])
-    return Compared(label_of(result, row), row, before, {name: sizes[name] for name in kept})
+    sizes = {name: abs(gaps[name].value) / MEASURES[name].matters for name in measured if sign_of(gaps[name])}
+    large = sorted((name for name in sizes if sizes[name] >= 1), key=lambda name: -sizes[name])
+    changed = {name: sizes[name] for name in large if name in clear}
+    return Compared(label_of(result, row), row, before, changed, [name for name in large if name not in clear])
 
 
 def comparisons(result: AssessResult) -> list[Compared]:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from impar_sim.experiments.assess.changes import comparisons, rows_to_show
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.result import AssessResult
-from impar_sim.experiments.assess.wording import MOST_VARIANTS, UNITS
+from impar_sim.experiments.assess.wording import MOST_VARIANTS, UNITS, player_of
 from impar_sim.reporting.drawing import dress, guide, note
 from impar_sim.reporting.fitting import can_grow, lines_down, room
 from impar_sim.reporting.lettering import literal, shortened
@@ -29,11 +29,14 @@ def measures(result: AssessResult, ax: Axes) -> float:
     room_for = _MOST_BARS // len(rows) if can_grow(ax) else int(lines_down(ax) / (len(rows) + 1.5))
     chosen = _most_changed(names, result.arguments.get("want", ()), changes, room_for)
     height = bars_by_measure(ax, rows, chosen, changes)
+    if can_grow(ax):
+        size = f"{rows.players.iloc[0]} players, " * (rows.players.nunique() == 1)
+        dress(ax, f"{size}played by {player_of(result)}; {ax.get_xlabel()}")
     left_out += [MEASURES[name].name for name in names if name not in chosen]
     if left_out:
         told = f"left out: {some_of(left_out, 10)}" if can_grow(ax) else "only the greatest changes are shown"
         dress(ax, f"{ax.get_xlabel()}; {told}")
-    return height + (0.6 if left_out else 0.2)
+    return height + (0.7 if left_out else 0.35)
 
 
 def _most_changed(

@@ -24,7 +24,9 @@ def assess(
     strategy: Annotated[
         str | None, Option(metavar="NAME", help="Use this player and train none, for a quick look.")
     ] = None,
-    games: Annotated[str | None, number("For each variant. Default: 8000.")] = None,
+    games: Annotated[
+        str | None, number("For each variant, and again against random. A search plays more. Default: 8000.")
+    ] = None,
     train_games: flag.Effort = None,
     models: Annotated[
         str | None, Option(metavar="DIR", help="Where trained players are kept. Default: in the cache.")

@@ -22,13 +22,17 @@ _GROUPS = {
     "The ending": ("kingmaking", "tied_games", "length"),
 }
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
-_OUTCOMES = {1: "yes", 0: "not shown", -1: "no"}
+_OUTCOMES = {1: "yes", 0: "undecided", -1: "no"}
 MOST_VARIANTS = 16  # that have a sentence, and that the chart shows
 MOST_CHANGES = 4  # in a sentence
 
 
-def _player(result: AssessResult) -> str:
+def player_of(result: AssessResult) -> str:
     return str(result.arguments["strategy"] or "master")
+
+
+def _screener(result: AssessResult) -> str:
+    return str(result.arguments["strategy"] or "counter")
 
 
 def _change(name: str, row: Any, before: Any) -> str:
@@ -54,7 +58,7 @@ def _changes(compared: Compared) -> str:
 
 def _where(result: AssessResult, row: Any, before: Any) -> str:
     instead = "" if row.players == before.players else f" in place of {before.players}"
-    return f"with {row.players} players{instead}, played by {_player(result)}"
+    return f"with {row.players} players{instead}, played by {player_of(result)}"
 
 
 def _verdict_on(result: AssessResult, compared: Compared) -> Verdict:
@@ -71,7 +75,7 @@ def _verdicts(result: AssessResult) -> Verdicts:
     if not changing:
         sizes = listed(sorted(set(result.table.players)))
         evidence = (
-            f"with {sizes} players, played by {_player(result)}, every gap is too small to matter or may be chance"
+            f"with {sizes} players, played by {player_of(result)}, every gap is too small to matter or may be chance"
         )
         return {"measures": Verdict("No variant clearly differs from the rulebook's game", evidence)}
     verdict = _verdict_on(result, changing[0])
@@ -106,13 +110,17 @@ def _remarks(result: AssessResult) -> list[str]:
     remarks += [_verdict_on(result, each).sentence for each in changing[0 if is_search else 1 : MOST_VARIANTS]]
     if changing and (same := [each.label for each in found if not each.sizes]):
         remarks.append(f"Nothing that matters is shown to change under {some_of(same, 8)}.")
+    if doubts := [f"{MEASURES[each.doubtful[0]].name} under {each.label}" for each in found if each.doubtful]:
+        remarks.append(f"More games would tell whether there is a change in {some_of(doubts, 4)}.")
     if left_out := [each.label for each in found[MOST_VARIANTS:]]:
         remarks.append(f"The chart leaves out those that change least, which the tables have: {some_of(left_out, 30)}.")
     if strategy := result.arguments["strategy"]:
         remarks.append(f"This is a quick look by {strategy}, and a stronger player may find otherwise.")
         if any("winners=" in each.label or "round_scores=" in each.label for each in changing):
-            unaware = f"unless {strategy} plays to the house rule, as no built-in heuristic does"
-            remarks[-1] += f" And {unaware}, this tells of the player and not the game."
+            remarks[-1] += (
+                " No built-in heuristic changes its play for a rule on round_scores or winners, so with one of those "
+                "this shows only what the rule does to the same moves."
+            )
     return remarks
 
 
@@ -120,14 +128,17 @@ def _of_the_search(result: AssessResult) -> list[str]:
     screened: Any = result.screened
     finalists: Any = result.finalists
     course = (
-        f"{result.arguments['strategy'] or 'counter'} screened {counted(len(screened) - 1, 'variant')}, and "
-        f"{_player(result)} tried {len(finalists) - 1}. The figures are of the {len(result.table)} that no other beat, "
-        "from fresh deals."
+        f"{_screener(result)} screened {counted(len(screened) - 1, 'variant')}, and "
+        f"{player_of(result)} tried {len(finalists) - 1}. The figures are of the {len(result.table)} that no other "
+        "beat, from fresh deals."
     )
     if len(screened) > len(finalists) and not result.arguments["strategy"]:
         course += " One that counter misjudges may have been missed; more finalists would tell."
     if (_wishes_of(result) == _OUTCOMES[0]).any(axis=None):
-        course += " More games may settle a wish that is not shown."
+        course += (
+            " More games may settle a wish that is undecided. One for no less or no more stays so while the change may "
+            "be too small to matter."
+        )
     return [f"In this search, {course}"]
 
 
@@ -161,17 +172,18 @@ def measures_sheets(rows: pd.DataFrame) -> list[Sheet]:
 
 def _setting(result: AssessResult) -> str:
     count = len(result.table) if result.screened is None else len(result.screened) - 1
-    return setting_with(result, f"{counted(count, 'variant')}, played by {_player(result)}")
+    return setting_with(result, f"{counted(count, 'variant')}, played by {player_of(result)}")
 
 
 def _tables(result: AssessResult) -> list[Captioned]:
-    if result.finalists is None:
+    if result.finalists is None or result.screened is None:
         return _measures(rows_to_show(result))
     wishes = _wishes_of(result)
     return [
         Captioned("Is each wish granted?", wishes, dict.fromkeys(wishes, TEXT)),
         *_measures(rows_to_show(result)),
         _sheet("The finalists, on earlier deals", result.finalists, result.arguments["want"]),
+        _sheet(f"All that {_screener(result)} screened", result.screened, result.arguments["want"]),
     ]
 
 
