@@ -9,6 +9,8 @@ from matplotlib import pyplot
 from stored_results import stored
 
 import impar_sim
+from impar_sim.reporting.sheets import Sheet
+from impar_sim.reporting.text import aligned
 from impar_sim.reporting.wording import findings_of, names_in, sheets_of, verdicts_of
 
 
@@ -170,3 +172,11 @@ def test_a_review_s_sentence_chart_and_table_rank_the_same_kinds_of_decision():
     assert [row[:2] for row in sheets_of(result)[1].rows] == [["naming", "8.0 in 100"], ["leading", "6.0 in 100"]]
     ax = result.plot()
     assert [text.get_text() for text in ax.texts] == ["8.0", "6.0"] and solid_dots(ax) == [True, False]
+
+
+def test_each_part_of_a_split_table_names_its_rows(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "110")
+    rules = ", ".join(["rack_order=sorted"] * 4)
+    sheet = Sheet("Wide", ["players", "rules", *(f"measure {n}" for n in range(8))], [["4", rules, *["1.0"] * 8]], 2)
+    parts = aligned(sheet).split("\n\n")
+    assert len(parts) > 1 and all(part.count("rack_order=sorted") == 4 for part in parts)

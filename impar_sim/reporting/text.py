@@ -13,6 +13,7 @@ from impar_sim.results.answers import Advice, Check
 from impar_sim.results.base import Result
 
 Block = str | Sheet
+_NARROWEST = 24  # letters, of a column that is wrapped
 
 
 def as_text(shown: Result | Advice | Check) -> str:
@@ -43,6 +44,9 @@ def aligned(sheet: Sheet) -> str:
     widest, excess = widths.index(max(widths)), sum(2 + width for width in widths) - room
     if not numeric[widest] and 0 < excess <= widths[widest] - room // 2:  # a few more lines keep it one table
         widths[widest] -= excess
+    elif excess > 0 and sheet.keys > 1:  # the last of the columns that name a row wraps, so that each part has them
+        left = room // 2 - sum(2 + width for width in widths[: sheet.keys - 1]) - 2
+        widths[sheet.keys - 1] = min(widths[sheet.keys - 1], max(left, _NARROWEST))
     keys = sheet.keys if sum(2 + width for width in widths[: sheet.keys]) <= room // 2 else 1
     parts = [list(range(keys))]
     for column in range(keys, len(widths)):
