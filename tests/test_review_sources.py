@@ -62,7 +62,7 @@ def test_a_person_has_one_row_however_the_name_is_typed(caplog):
         [game | {"seats": seats, "seed": None} for game, seats in zip(games(count=2), tables, strict=True)]
     )
     assert dict(zip(review.table.strategy, review.table.games, strict=True)) == {"João": 2, "Leste": 2, "Sul": 2}
-    assert "'joao' is taken to be 'João'" in caplog.text and "It takes more than 2 games to say" in str(review)
+    assert "'joao' is taken to be 'João'" in caplog.text and "From 2 games, it cannot be said" in str(review)
 
 
 def test_files_and_folders(write, tmp_path, cli):

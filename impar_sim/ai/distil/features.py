@@ -173,12 +173,12 @@ TERMS: dict[str, Words] = {
         "Uma peça está coberta se alguém depois de você tem essa cor, e nada menor nela.",
     ),
     r"max\(\(rack.lowest": (
-        "A floor is the lowest tile that a player after you holds in a colour.",
-        "Piso é a menor peça que alguém depois de você tem numa cor.",
+        "Each player after you has a floor in each of their colours: their lowest tile there.",
+        "Cada jogador depois de você tem um piso em cada cor que possui: a menor peça dele nessa cor.",
     ),
     r"min\(\(rack.highest": (
-        "A ceiling is the highest tile that a player after you holds in a colour.",
-        "Teto é a maior peça que alguém depois de você tem numa cor.",
+        "Each player after you has a ceiling in each of their colours: their highest tile there.",
+        "Cada jogador depois de você tem um teto em cada cor que possui: a maior peça dele nessa cor.",
     ),
 }
 

@@ -56,7 +56,7 @@ def _tables(result: DistilResult) -> list[Captioned]:
     examples = result.table.assign(position=[f"positions/{step}.toml" for step in result.table.step])
     return [
         Captioned(
-            "The rules, and the wins that are lost without each, on fresh deals",
+            f"The rules{', most valuable first' * bool(result.start)}, and the wins lost without each on fresh deals",
             result.table,
             {"step": COUNT, "rule": TEXT, "worth": DIFFERENCE},
         ),

@@ -118,7 +118,7 @@ def _costliest_kind(result: ReviewResult) -> Verdict:
     if min(games := account.games, result.deals) < _FEW_DEALS:
         so_far = f"so far {doing} cost most, {100 * first.cost:.1f} of {total.value:.1f} wins in 100 games"
         few = counted(games, "game") if games < _FEW_DEALS else counted(result.deals, "deal")
-        return Verdict(f"It takes more than {few} to say what costs {name} most", so_far)
+        return Verdict(f"From {few}, it cannot be said where {name} loses most", so_far)
     if clear_best(kinds[kinds.strategy == first.strategy], "cost") is None:
         return Verdict(f"No one kind of decision clearly costs {name} most", f"{doing} costs {cost}")
     return Verdict(f"{name} gives up most when {doing}", cost, first.kind)
@@ -254,7 +254,7 @@ def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
         if len(result.table) == 1:
             rows = rows.drop(columns="strategy")
     which = "The costliest mistakes" if result.record else "Costly mistakes, spread over the rounds and kinds"
-    return Captioned(f"{which} (row: of decisions and positions)", rows, _MISTAKES, _headings(result))
+    return Captioned(f"{which} (with each one's row in the decisions table)", rows, _MISTAKES, _headings(result))
 
 
 WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=[_TERMS])
