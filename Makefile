@@ -39,7 +39,8 @@ bench: .venv/has-bench
 models: .venv/has-package
 	$(BIN)/python tools/train_models.py build/models
 
-# It plays into build/, so that an interrupted study resumes and the committed one stays whole meanwhile.
+# Under two hours on two cores. It plays into build/, so that an interrupted study resumes
+# and the committed one stays whole meanwhile.
 study: .venv/has-dev
 	$(BIN)/impar-sim run reports/study.toml --out build/study --force
 	$(BIN)/python reports/habits.py build/study/habits.json

@@ -1,87 +1,76 @@
-"""The study's charts. Each takes the evidence and axes, and returns the height that it needs."""
+"""The study's charts. Each takes the evidence, a language's words and axes, and returns the height that it needs."""
 
-from evidence import ORDERS, READINGS, VARIANTS, Evidence
+from collections.abc import Mapping, Sequence
 
-from impar_sim.experiments.assess.charts import bars_by_measure
-from impar_sim.reporting.drawing import as_percent, band, dots, dress, guide, label_ends, level_line
+from evidence import ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence
+from matplotlib.axes import Axes
+from words import PLAYERS, TIPS
+
+from impar_sim.analysis.intervals import Estimate
+from impar_sim.reporting.drawing import End, as_percent, band, dots, dress, guide, label_ends, level_line
 from impar_sim.reporting.sheets import DIFFERENCE
 from impar_sim.reporting.style import PALETTE, colour_of
 
-LADDER = {
-    "master": "master",
-    "forgetful": "expert, no memory",
-    "sheet": "the cheat sheet",
-    "simple": "simple",
-    "duck": "duck",
-}
-TIPS = {"1a": "1: duck early", "1b": "1: plan high tiles", "2": "2: name well", "3": "3: track tiles"}
-PLAIN = {
-    "rack_order=sorted": "sorted racks",
-    "off_colour=keeps": "colour stays",
-    "next_leader=left": "lead passes left",
-    "next_round=last_winner": "last taker opens",
-    "ten_names_colour=false": "10 names nothing",
-    "points=highest": "highest tile scores",
-    "points=one": "one point each",
-    "points=sum": "sum scores",
-    "ties=first": "first equal wins",
-    "contest=led_colour": "led colour wins",
-}
+Words = Mapping[str, str]
 
 
-def table(evidence: Evidence, ax) -> float:
-    rows = [(name, order) for order in ORDERS for name in LADDER]
-    dress(ax, "win rate against three random players, with 95% interval")
+def table(evidence: Evidence, words: Words, ax: Axes) -> float:
+    rows = [(name, order) for order in ORDERS for name in PLAYERS]
+    dress(ax, words["among random"] + words["intervals"])
+    labels = [f"{words[order]}: {words[name]}" for name, order in rows]
     rates = [evidence.rate(f"{name}-v-random", order) for name, order in rows]
-    colours = [colour_of(name.replace("forgetful", "expert")) for name, _ in rows]
-    return dots(ax, [f"{order}: {LADDER[name]}" for name, order in rows], rates, colours, 0.25)
+    return dots(ax, labels, rates, [colour_of(name) for name, _ in rows], 0.25)
 
 
-def tips(evidence: Evidence, ax) -> float:
-    rows = [(tip, order) for order in ORDERS for tip in TIPS]
-    dress(ax, "wins in 100 games added against three random players, with 95% interval")
+def _gains(ax: Axes, caption: str, gains: Mapping[str, Estimate], colours: Sequence[str]) -> float:
+    dress(ax, caption)
     ax.axvline(0, **guide(ax))
-    gains, colours = (
-        [evidence.tip(tip, "random", order) for tip, order in rows],
-        [PALETTE[2 * ORDERS.index(order)] for _, order in rows],
-    )
-    return dots(ax, [f"{order}, tip {TIPS[tip]}" for tip, order in rows], gains, colours, None, unit=DIFFERENCE)
+    return dots(ax, list(gains), list(gains.values()), colours, None, unit=DIFFERENCE)
 
 
-def seats(evidence: Evidence, ax) -> float:
-    ends = [level_line(ax, 0, "fair share")]
-    for players, colour in zip(range(3, 7), PALETTE, strict=False):
-        edges = [rate.less(1 / players) for rate in evidence.seats(players, "shuffled")]
-        band(ax, [seat + 0.06 * (players - 4.5) for seat in range(1, players + 1)], edges, colour)
-        ax.lines[-1].set_label(f"{players} players")
+def tips(evidence: Evidence, words: Words, ax: Axes) -> float:
+    gains = {f"{words[order]}: {words[tip]}": evidence.tip(tip, "random", order) for order in ORDERS for tip in TIPS}
+    colours = [PALETTE[2 * index] for index in range(len(ORDERS)) for _ in TIPS]
+    return _gains(ax, words["added"] + words["intervals"], gains, colours)
+
+
+def variants(evidence: Evidence, words: Words, ax: Axes) -> float:
+    gains = {words[variant]: evidence.change(variant, "skill") for variant in VARIANTS}
+    return _gains(ax, words["skill changed"] + words["intervals"], gains, [PALETTE[0]] * len(gains))
+
+
+def _by_table_size(ax: Axes, words: Words, first: int, lines: Mapping[int, Sequence[Estimate]]) -> None:
+    for (players, line), colour in zip(lines.items(), PALETTE, strict=False):
+        band(ax, [first + index + 0.06 * (players - 4.5) for index in range(len(line))], line, colour)
+        ax.lines[-1].set_label(f"{players} {words['players']}")
     ax.legend(loc="upper right", handlelength=1, borderaxespad=0)
-    dress(
-        ax,
-        "place at the table (1 leads first); shuffled racks; bars: 95% intervals",
-        "wins in 100 beyond the fair share",
-    )
-    ax.set(xticks=range(1, 7), xlim=(0.7, 6.6))
+    ax.set_xticks(range(first, first + max(map(len, lines.values()))))
     as_percent(ax.yaxis, "")
-    return label_ends(ax, ends) + 1.0
 
 
-def luck(evidence: Evidence, ax) -> float:
-    rows = [(name, order) for order in ORDERS for name in ("expert", "sheet", "random")]
-    dress(ax, "win rate among three masters, with 95% interval")
-    rates, colours = (
-        [evidence.rate(f"{name}-v-master", order) for name, order in rows],
-        [colour_of(name) for name, _ in rows],
-    )
-    return dots(ax, [f"{order}: {LADDER.get(name, name)}" for name, order in rows], rates, colours, 0.25)
+def seats(evidence: Evidence, words: Words, ax: Axes) -> float:
+    level = level_line(ax, 0, words["fair share"])
+    dress(ax, words["place"] + words["intervals"], words["beyond"])
+    edges = {size: [rate.less(1 / size) for rate in evidence.seats(size, "shuffled")] for size in SIZES}
+    _by_table_size(ax, words, 1, edges)
+    ax.set_xlim(0.7, 6.6)
+    return label_ends(ax, [level]) + 1.0
 
 
-def readings(evidence: Evidence, ax) -> float:
-    return bars_by_measure(
-        ax, evidence.variants(*READINGS).replace({"variant": PLAIN}), ("skill", "key_choices", "comebacks")
-    )
+def luck(evidence: Evidence, words: Words, ax: Axes) -> float:
+    dress(ax, words["tens"] + words["intervals"], words["wins"])
+    _by_table_size(ax, words, 0, {size: [evidence.dealt(tens, "win", size) for tens in range(4)] for size in SIZES})
+    ax.set_ylim(bottom=0)
+    return 3.6
 
 
-def variants(evidence: Evidence, ax) -> float:
-    return bars_by_measure(
-        ax, evidence.variants(*VARIANTS).replace({"variant": PLAIN}), ("skill", "comebacks", "tied_games")
-    )
+def readings(evidence: Evidence, words: Words, ax: Axes) -> float:
+    ends, shown = [], ("rulebook", "rack_order=sorted", *QUIET_READINGS, "ten_names_colour=false")
+    for variant, colour in zip(shown, PALETTE, strict=False):
+        rewards = [evidence.measure(variant, "skill", size) for size in SIZES]
+        band(ax, SIZES, rewards, colour)
+        ends.append(End(rewards[-1].value, words[variant], colour))
+    dress(ax, words["players"] + words["intervals"], words["skill"])
+    ax.set(xticks=SIZES, ylim=(0, None))
+    as_percent(ax.yaxis, "")
+    return label_ends(ax, ends) + 1.4

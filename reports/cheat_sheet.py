@@ -13,32 +13,33 @@ FILES = {"en": "cheat-sheet.html", "pt": "cheat-sheet-pt.html"}
 _NAMING = {
     "name_trap": (
         "After a 10, name a colour in which a player still to play holds only the 10.",
-        "Depois de um 10, peça uma cor em que alguém que ainda vai jogar só tenha o 10.",
+        "Virou um 10? Peça uma cor em que alguém que ainda vai jogar só tenha o 10.",
     ),
     "name_low": (
         "Failing that, name the colour in which one of those players has the lowest top tile.",
-        "Se não houver, veja a maior peça que cada um deles tem em cada cor, e peça a cor da mais baixa delas.",
+        "Se não der, peça uma cor em que um desses jogadores só tenha peças baixas: quanto mais baixas, melhor.",
     ),
 }
 RULES = {
     "shuffled": {
         "remember": (
             "At the deal, note the 8s, 9s and 10s that you cannot see. Count them as yours until you play them.",
-            "Ao receber as peças, memorize os 8, 9 e 10 que você não vê. Conte-os como seus até jogá-los.",
+            "No começo da rodada, memorize os 8, 9 e 10 que não estão com os outros. Considere que são seus, até "
+            "jogá-los.",
         ),
         "stay_under": (
-            "When you cannot follow and no 1 is on the table, play the colour in which the smallest share of your "
-            "tiles are noted ones that match or beat the highest there.",
-            "Se não puder seguir a cor e não houver um 1 na mesa, jogue a cor com a menor proporção de peças "
-            "memorizadas que igualam ou superam a maior da mesa.",
+            "Cannot follow? A noted tile is dangerous if it matches or beats the highest on the table. Play the colour "
+            "that is least likely to turn one up. Skip this if a 1 is on the table.",
+            "Está sem a cor da vez? Uma peça memorizada é perigosa se iguala ou supera a maior da mesa. Jogue a cor "
+            "com menos risco de virar uma delas. Se já saiu um 1 nessa disputa, pule esta regra.",
         ),
         "shed_high": (
             "Otherwise, and when you lead, play the colour of your highest noted tile.",
-            "No mais, e ao abrir, jogue a cor da sua maior peça memorizada.",
+            "Nos outros casos, e quando você abre, jogue a cor da maior peça que memorizou.",
         ),
         "go_short": (
             "Still a choice? Play the colour that you hold least of.",
-            "Ainda em dúvida? Jogue a cor de que tem menos.",
+            "Ainda em dúvida? Jogue a cor em que tem menos peças.",
         ),
         **_NAMING,
     },
@@ -46,22 +47,22 @@ RULES = {
         "remember": (
             "At the deal, note the 7s to 10s that you cannot see: count them as the top tiles of your colours until "
             "you play them. Count any other tile as a 6, or as a 3 if it is the lowest of its colour.",
-            "Ao receber as peças, memorize de 7 a 10 os valores que você não vê: conte-os como as maiores peças das "
-            "suas cores até jogá-los. Conte as outras como 6, ou 3 se for a menor da cor.",
+            "No começo da rodada, memorize as peças de 7 a 10 que não estão com os outros: considere que são as suas "
+            "maiores em cada cor, até jogá-las. As demais valem 6, ou 3 se for a menor da cor.",
         ),
         "stay_under": (
-            "Unless you lead or a 1 is on the table, keep to safe tiles if you have any. A tile is safe if it is under "
-            "the highest there, or if a later player holds its colour and nothing lower in it.",
-            "Se você não abre e não há um 1 na mesa, fique nas peças seguras, se tiver. É segura a peça menor que a "
-            "maior da mesa, ou se alguém depois de você tem essa cor e nada menor nela.",
+            "Play a safe tile if you can. It is safe if it is under the highest on the table, or if a later player "
+            "holds its colour and nothing lower in it. Skip this if you lead or a 1 is on the table.",
+            "Se puder, jogue uma peça segura: menor que a maior da mesa, ou de uma cor em que alguém depois de você "
+            "só tenha peças maiores ou iguais. Pule esta regra se você abre, ou se já saiu um 1 nessa disputa.",
         ),
         "go_short": (
             "When you lead, keep to the colour that you hold least of.",
-            "Ao abrir, fique na cor de que tem menos.",
+            "Quando você abre, escolha a cor em que tem menos peças.",
         ),
         "shed_high": (
             "Play the highest tile that this allows. Of equals, take the one with most tiles under it in its colour.",
-            "Jogue a maior peça que isso permitir. Entre iguais, a que tiver mais peças abaixo dela na sua cor.",
+            "Das peças que sobrarem, jogue a maior. Se der empate, a que tiver mais peças abaixo dela na mesma cor.",
         ),
         **_NAMING,
     },
@@ -71,8 +72,8 @@ _WORDS = {
     "story": (
         "You have no {current}, and no 1 is on the table. You noted the {bad} {value}, which could take the dispute. "
         "None of your {good} tiles is a noted one. By rule 2, play {good}.",
-        "Você não tem {current}, e não há 1 na mesa. Você memorizou o {value} {bad}, que poderia levar a disputa. "
-        "Em {good}, você não memorizou nenhuma peça. Pela regra 2, jogue {good}.",
+        "Você está sem {current}, e não saiu nenhum 1. Você memorizou o {value} {bad}, que pode levar a disputa. "
+        "No {good}, não há peça memorizada. Pela regra 2, jogue {good}.",
     ),
 }
 

@@ -1,17 +1,37 @@
 """The study's results, as its prose and charts ask for them."""
 
+import functools
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 import impar_sim
 from impar_sim.analysis.intervals import Estimate, difference_of
+from impar_sim.experiments.assess.changes import rules_of
 from impar_sim.reporting.phrases import estimate_in, estimates, sign_of
 
-ORDERS = ("shuffled", "sorted")
-READINGS = ("rack_order", "off_colour", "next_leader", "next_round", "ten_names_colour")
-VARIANTS = ("points", "ties", "contest")
+ORDERS, SIZES = ("shuffled", "sorted"), (3, 4, 5, 6)
+QUIET_READINGS = ("off_colour=keeps", "next_leader=left", "next_round=last_winner")
+VARIANTS = (
+    "contest=led_colour",
+    "off_colour=keeps, contest=led_colour",
+    "ties=first",
+    "points=sum",
+    "points=one",
+    "points=highest",
+)
+CURED = "ties=first, round_scores=doubled"
+CURES = (
+    "rulebook",
+    "next_round=loser_opens",
+    "winners=openers_lose_ties",
+    "ties=first",
+    "round_scores=capped",
+    "round_scores=doubled",
+    CURED,
+)
 
 
 class FalseClaim(Exception):
@@ -28,17 +48,17 @@ class Evidence:
         table = self.results[experiment].table
         return estimate_in(table[(table.rack_order == order) & (table.fair_share == 1 / players)].iloc[0])
 
-    def gain(self, better: str, worse: str, order: str) -> Estimate:
-        return difference_of(self.rate(better, order), self.rate(worse, order))
+    def gain(self, better: str, worse: str, order: str, players: int = 4) -> Estimate:
+        return difference_of(self.rate(better, order, players), self.rate(worse, order, players))
 
-    def tip(self, tip: str, field: str, order: str) -> Estimate:
+    def tip(self, tip: str, field: str, order: str, players: int = 4) -> Estimate:
         """What it adds to `tips`, against the same player when indifferent to it."""
-        return self.gain(f"tips-all-v-{field}", f"tips-no-{tip}-v-{field}", order)
+        return self.gain(f"tips-all-v-{field}", f"tips-no-{tip}-v-{field}", order, players)
 
     def loss(self, witness: str, order: str) -> Estimate:
         """What master loses among masters, where its own share is exactly a quarter."""
-        if witness == "forgetting":
-            return self.gain("remembering", "forgetting", order)
+        if witness in ("noting", "forgetting"):
+            return self.gain("remembering", witness, order)
         return self.rate(witness, order).less(0.25).scaled(-1)
 
     def habit(self, name: str, order: str, who: str = "master") -> Estimate:
@@ -59,21 +79,35 @@ class Evidence:
     def uneven(self, players: int, order: str, experiment: str = "seats") -> bool:
         return any(sign_of(rate, 1 / players, players) for rate in self.seats(players, order, experiment))
 
-    def best_place(self, players: int, order: str, experiment: str = "seats") -> int:
-        """Counted from 1."""
-        seats = self.seats(players, order, experiment)
-        return 1 + seats.index(max(seats))
+    def mean(self, experiment: str, column: str, **group: object) -> Estimate:
+        """Of one group of a breakdown."""
+        table = self.results[experiment].table
+        return estimate_in(table[(table[list(group)] == pd.Series(group)).all(axis=1)].iloc[0], column)
 
-    def variants(self, *experiments: str) -> pd.DataFrame:
-        """The rulebook's game first. Every assessment has the same one, as they share a seed."""
-        tables = [self.results[name].table for name in experiments]
-        return pd.concat([self.results[experiments[0]].rulebook, *tables], ignore_index=True)
+    @property
+    def opening_saves(self) -> Estimate:
+        """In points of that round."""
+        return difference_of(self.mean("opening", "points", opens=False), self.mean("opening", "points", opens=True))
 
-    def measure(self, variant: str, name: str) -> Estimate:
-        return estimate_in(self.variants(*READINGS, *VARIANTS).set_index("variant").loc[variant], name)
+    def dealt(self, tens: int, column: str, players: int = 4) -> Estimate:
+        """The game's `win` or the round's `points`, of a rack with so many 10s."""
+        return self.mean(f"tens-{players}", column, top_tiles=tens)
 
-    def change(self, variant: str, name: str) -> Estimate:
-        return difference_of(self.measure(variant, name), self.measure("rulebook", name))
+    @functools.cached_property
+    def variants(self) -> pd.DataFrame:
+        """A row for each variant at each table size. Of the rulebook's game, it is the one with most games."""
+        assessed = [each for each in self.results.values() if each.kind == "assess"]
+        rows = pd.concat([*(each.rulebook for each in assessed), *(each.table for each in assessed)])
+        rows["variant"] = [rules_of(row) for row in rows.itertuples()]
+        rows = rows.sort_values("games", ascending=False, kind="stable").drop_duplicates(["variant", "players"])
+        return rows.set_index(["variant", "players"], drop=False)
 
-    def exploit(self, order: str) -> Estimate:
-        return estimate_in(self.results[f"exploit-{order}"].table.iloc[0], "gain")
+    def measure(self, variant: str, name: str, players: int = 4) -> Estimate:
+        return estimate_in(self.variants.loc[variant, players], name)
+
+    def change(self, variant: str, name: str, players: int = 4) -> Estimate:
+        return difference_of(self.measure(variant, name, players), self.measure("rulebook", name, players))
+
+    def exploit(self, order: str, columns: Sequence[str] = ("gain", "gain_without_code")) -> Estimate:
+        """The better of its two lower bounds."""
+        return max(estimate_in(self.results[f"exploit-{order}"].table.iloc[0], column) for column in columns)

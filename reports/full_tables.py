@@ -1,12 +1,12 @@
 """The study's second page."""
 
-from charts import PLAIN, TIPS
-from evidence import ORDERS, READINGS, VARIANTS, Evidence
+from evidence import ORDERS, SIZES, Evidence
+from words import TIPS, VARIANTS
 
 from impar_sim.experiments.assess.wording import measures_sheets
-from impar_sim.reporting.glossary import glossary_of, option_in_words
+from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
-from impar_sim.reporting.phrases import percent, points
+from impar_sim.reporting.phrases import amount, percent, points
 from impar_sim.reporting.sheets import Sheet
 from impar_sim.reporting.wording import terms_of
 
@@ -14,6 +14,7 @@ WITNESSES = {
     "must_duck_early": "must duck in the first four disputes",
     "may_not_plan": "may not plan beyond the dispute",
     "may_not_name": "names at random",
+    "noting": "remembers only the 8s, 9s and 10s",
     "forgetting": "forgets the discards",
 }
 
@@ -40,17 +41,17 @@ def sections(e: Evidence) -> list[Section]:
             caption, heading, {text: lambda order, key=key: points(gain(key, order), "") for key, text in rows.items()}
         )
 
-    tips = {key: f"tip {text}" for key, text in ({"1": "1: both halves"} | TIPS).items()}
+    tips = {"1": "tip 1: both halves"} | {key: f"tip {key[0]}: {texts[0]}" for key, texts in TIPS.items()}
     habits = {
         f"{habit}: {who}": lambda order, habit=habit, who=who: percent(e.habit(habit, order, who))
         for habit in e.habits[ORDERS[0]]
         for who in ("master", "chance")
     }
-    others = e.results["sheet-by-players"].table
-    by_players = {
-        f"{count} players": lambda order, count=count: percent(e.rate("sheet-by-players", order, count))
-        for count in others.players.unique()
-    }
+
+    def by_players(caption: str, experiment: str, sizes) -> Sheet:
+        rows = {f"{size} players": lambda order, size=size: percent(e.rate(experiment, order, size)) for size in sizes}
+        return _by_order(caption, "table", rows)
+
     seats = [
         [
             f"{players} players, {order}" + ", 6 rounds" * (name != "seats"),
@@ -62,8 +63,21 @@ def sections(e: Evidence) -> list[Section]:
             (6, "shuffled", "seats-six-rounds"),
         ]
     ]
-    variants = e.variants(*READINGS, *VARIANTS)
-    meanings = [f"{PLAIN[name].capitalize()}: {name}, {_meaning(name)}." for name in PLAIN]
+    variants = e.variants.loc[list(VARIANTS)].reset_index(drop=True).sort_values("players", kind="stable")
+    variants["variant"] = [f"{row.players} players: {VARIANTS[row.variant][0]}" for row in variants.itertuples()]
+    meanings = [f"{texts[0].capitalize()}: {name}." for name, texts in VARIANTS.items() if name != "rulebook"]
+    dealt = [
+        [f"{size} players, {tens} 10s", percent(e.dealt(tens, "win", size)), amount(e.dealt(tens, "points", size))]
+        for size in SIZES
+        for tens in range(4)
+    ]
+    standings = [
+        [str(ahead), *(percent(e.mean("standings", "win", round=after, standing=ahead)) for after in (1, 2))]
+        for ahead in range(4)
+    ]
+    opening = [
+        [who, amount(e.mean("opening", "points", opens=opens))] for who, opens in (("opener", True), ("others", False))
+    ]
     labels = [label for result in e.results.values() for label in result.fingerprints]
     return [
         Section(
@@ -75,12 +89,13 @@ def sections(e: Evidence) -> list[Section]:
                     lambda name: name.endswith("-v-random") and "tips" not in name,
                 ),
                 rates("Win rate among three masters", lambda name: name.endswith("-v-master") and "tips" not in name),
-                _by_order("The cheat sheet against random players, at other tables", "table", by_players),
+                by_players("The cheat sheet against random players, at other tables", "sheet-by-players", (3, 5, 6)),
+                by_players("A random player among masters", "random-v-master", SIZES),
                 gains(
                     "Wins in 100 games beyond the fair share",
                     "player",
-                    {0: "trained to beat master"},
-                    lambda _, order: e.exploit(order),
+                    {"gain": "trained to beat master, with its code", "gain_without_code": "without its code"},
+                    lambda column, order: e.exploit(order, [column]),
                 ),
             ],
             notes=[
@@ -94,12 +109,12 @@ def sections(e: Evidence) -> list[Section]:
             sheets=[
                 *(
                     gains(
-                        f"Wins in 100 games that a tip adds, against three {field}s",
+                        f"Wins in 100 games that a tip adds, among {size - 1} {field}s",
                         "tip",
                         tips,
-                        lambda tip, order, field=field: e.tip(tip, field, order),
+                        lambda tip, order, field=field, size=size: e.tip(tip, field, order, size),
                     )
-                    for field in ("random", "master")
+                    for field, size in [*(("random", size) for size in SIZES), ("master", 4)]
                 ),
                 rates(
                     "Without indifference: win rate against three random players",
@@ -120,18 +135,29 @@ def sections(e: Evidence) -> list[Section]:
             "Seats",
             [],
             sheets=[
-                Sheet("Win rate at a table of masters", ["table", *(f"place {each}" for each in range(1, 7))], seats)
+                Sheet("Win rate at a table of masters", ["table", *(f"place {each}" for each in range(1, 7))], seats),
+                Sheet("Points in a round, among four masters", ["player", "points"], opening),
             ],
         ),
         Section(
-            "Readings and variants",
+            "The deal and the standings",
             [],
-            sheets=measures_sheets(variants.replace({"variant": PLAIN})),
-            notes=[" ".join(terms_of(e.results[READINGS[0]])), " ".join(meanings)],
+            sheets=[
+                Sheet(
+                    "By the 10s in one round's rack, among masters",
+                    ["rack", "wins the game", "points in the round"],
+                    dealt,
+                ),
+                Sheet("Win rate among four masters", ["players ahead", "after round 1", "after round 2"], standings),
+            ],
+        ),
+        Section(
+            "Readings, variants and house rules",
+            [],
+            sheets=measures_sheets(variants),
+            notes=[
+                " ".join(terms_of(e.results["rack_order"])),
+                " ".join(meanings) + " reports/cures.py has the house rules.",
+            ],
         ),
     ]
-
-
-def _meaning(option: str) -> str:
-    name, _, value = option.partition("=")
-    return option_in_words(name, False if value == "false" else value)

@@ -2,80 +2,129 @@
 
     python reports/publish.py [RUN]
 
-RUN is a finished run of study.toml, whose results then replace those in study/results. The prose is in
-templates/study.md. Each of its numbers comes from the results, and each claim has a `check`. If one fails, nothing is
-written.
+RUN is a finished run of study.toml, whose results then replace those in study/results. The prose is in templates/, and
+each of its numbers comes from the results. claims.py checks what it says of them. If a check fails, nothing is written.
 """
 
+import inspect
 import re
 import shutil
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import charts
 import cheat_sheet
+import cures
 import full_tables
-from evidence import ORDERS, Evidence, FalseClaim
+from claims import check, check_claims
+from evidence import CURED, CURES, ORDERS, SIZES, Evidence, FalseClaim
 from markdown_it import MarkdownIt
+from matplotlib.axes import Axes
+from words import LANGUAGES, words_in
 
+from impar_sim.analysis.intervals import Estimate
 from impar_sim.files import write_together
 from impar_sim.reporting.fitting import entitle
-from impar_sim.reporting.pages import render
-from impar_sim.reporting.phrases import sign_of
+from impar_sim.reporting.pages import Picture, render
 from impar_sim.reporting.pictures import picture_of
 from impar_sim.reporting.report import READING
 
 HERE = Path(__file__).parent
 MOST_WORDS = 1500
-_IMAGE = re.compile(r"!\[(.*)\]\((\w+)\.png\)")
+_TRIAL = """rules = {"round_scores": doubled, "ties": "first"}
+print(impar_sim.assess(rules=rules, strategy="sheet", seed=1))"""
+_IMAGE = re.compile(r"!\[(.*)\]\(([\w-]+)\.png\)")
 
 
-def check(holds: bool, claim: str) -> str:
-    if not holds:
-        raise FalseClaim(f"the results no longer show that {claim}; mend templates/study.md")
-    return ""
+class Edition(NamedTuple):
+    template: str
+    markdown: str
+    page: str
 
 
-def prose_of(evidence: Evidence) -> str:
+EDITIONS = {
+    "en": Edition("study.md", "README.md", "index.html"),
+    "pt": Edition("study-pt.md", "README-pt.md", "index-pt.html"),
+}
+
+
+def _localised(text: str, language: str) -> str:
+    return re.sub(r"(?<=\d)\.(?=\d)", ",", text) if language == "pt" else text
+
+
+def prose_of(evidence: Evidence) -> dict[str, str]:
+    """By language. Each must quote the very same figures."""
+    check_claims(evidence)
+    texts, quoted = {}, []
+    for language in LANGUAGES:
+        texts[language], figures = _prose_in(evidence, language)
+        quoted.append(sorted(figures))
+        words = len(re.sub(r"(?ms)^\|[^\n]*|\]\(.*?\)|^```.*?^```", "", texts[language]).split())
+        check(words <= MOST_WORDS, f"it can be said in {MOST_WORDS} words, not {words}")
+    check(quoted[0] == quoted[1], "both languages give the same figures")
+    return texts
+
+
+def _prose_in(evidence: Evidence, language: str) -> tuple[str, list[str]]:
+    figures = []
+
+    def figure(estimate: Estimate, places: int = 0, scale: int = 100) -> str:
+        figures.append(f"{scale * estimate.value:z.{places}f}")
+        return _localised(figures[-1], language)
+
+    index = LANGUAGES.index(language)
     text = render(
-        HERE / "templates" / "study.md",
+        HERE / "templates" / EDITIONS[language].template,
         e=evidence,
-        check=check,
-        sign=sign_of,
+        n=figure,
         orders=ORDERS,
-        rules=cheat_sheet.RULES,
-        n=lambda estimate: f"{100 * estimate.value:z.0f}",
+        sizes=SIZES,
+        cured=CURED,
+        cures=CURES,
+        words=words_in(language),
+        rules={order: {name: texts[index] for name, texts in own.items()} for order, own in cheat_sheet.RULES.items()},
+        cure=f"import impar_sim\n\n{inspect.getsource(cures.doubled._function)}\n{_TRIAL}",
     )
-    text = re.sub(r"\n{3,}", "\n\n", text)
-    words = len(re.sub(r"(?m)^\|.*|\]\(.*?\)", "", text).split())
-    check(words <= MOST_WORDS, f"it can be said in {MOST_WORDS} words, not {words}")
-    return text
+    return re.sub(r"\n{3,}", "\n\n", text), figures
+
+
+def _picture(evidence: Evidence, language: str, title: str, stem: str) -> Picture:
+    words = words_in(language)
+
+    def draw(ax: Axes) -> float:
+        height = getattr(charts, stem.removesuffix(f"-{language}"))(evidence, words, ax)
+        for note in ax.texts:  # the package writes its own notes in English
+            note.set_text(_localised(note.get_text(), language).replace("fair share", words["fair share"]))
+        return height + entitle(ax, title)
+
+    return picture_of(stem, title, draw)
+
+
+def _edition(evidence: Evidence, language: str, text: str) -> dict[str, str | bytes]:
+    pictures = {f"{stem}.png": _picture(evidence, language, title, stem) for title, stem in _IMAGE.findall(text)}
+    linked = text.replace("(tables.md)", "(tables.html)")
+    for each in EDITIONS.values():
+        linked = linked.replace(f"({each.markdown})", f"({each.page})")
+    body = MarkdownIt("commonmark").enable("table").render(linked)
+    body = re.sub(r'<img src="(.*?)".*?/>', lambda found: render("picture.html", picture=pictures[found[1]]), body)
+    body = re.sub(r"<h2>(.*)</h2>", lambda found: f'<h2 id="{_anchor(found[1])}">{found[1]}</h2>', body)
+    title = text.partition("\n")[0].removeprefix("# ")
+    return {
+        EDITIONS[language].markdown: text,
+        EDITIONS[language].page: render(HERE / "templates" / "study.html", title=title, language=language, body=body),
+        cheat_sheet.FILES[language]: cheat_sheet.page(evidence, language),
+        **{path: picture.png for path, picture in pictures.items()},
+    }
 
 
 def files_of(evidence: Evidence) -> dict[str, str | bytes]:
-    text, pictures = prose_of(evidence), {}
-    for title, name in _IMAGE.findall(text):  # so a chart's title is checked with the prose around it
-
-        def draw(ax, name=name, title=title):
-            return getattr(charts, name)(evidence, ax) + entitle(ax, title)
-
-        pictures[f"{name}.png"] = picture_of(name, title, draw)
-    body = MarkdownIt("commonmark").enable("table").render(text.replace("(tables.md)", "(tables.html)"))
-    body = re.sub(r'<img src="(.*?)".*?/>', lambda found: render("picture.html", picture=pictures[found[1]]), body)
-    body = re.sub(r"<h2>(.*)</h2>", lambda found: f'<h2 id="{_anchor(found[1])}">{found[1]}</h2>', body)
-    tables = {
-        "title": "A study of Ímpar: the full tables",
-        "reading": READING,
-        "sections": full_tables.sections(evidence),
-    }
-    return {
-        "README.md": text,
-        "index.html": render(HERE / "templates" / "study.html", title="A study of Ímpar", body=body),
-        "tables.md": render("report.md", **tables),
-        "tables.html": render("report.html", **tables),
-        **{path: picture.png for path, picture in pictures.items()},
-        **{file: cheat_sheet.page(evidence, language) for language, file in cheat_sheet.FILES.items()},
-    }
+    files: dict[str, str | bytes] = {}
+    for language, text in prose_of(evidence).items():
+        files |= _edition(evidence, language, text)
+    sections = full_tables.sections(evidence)
+    tables = {"title": "A study of Ímpar: the full tables", "reading": READING, "sections": sections}
+    return files | {"tables.md": render("report.md", **tables), "tables.html": render("report.html", **tables)}
 
 
 def _anchor(heading: str) -> str:

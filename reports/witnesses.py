@@ -54,17 +54,19 @@ def may_not_name(view, model=SHIPPED):
 
 
 @strategy
-def guessing(view, memory=True, model=SHIPPED):
-    """It judges each move over a few guesses at its own rack. Without `memory`, a guess may hold discarded tiles.
+def guessing(view, least=1, model=SHIPPED):
+    """It judges each move over a few guesses at its own rack, and remembers only the values from `least` up.
 
-    Both ways it guesses, so that memory is all that differs: the evaluator has never seen a player who forgets.
+    Under that, a guess may hold discarded tiles. It guesses even when it remembers everything, so that memory is all
+    that differs: the evaluator has never seen a player who forgets.
     """
     context, ahead, utilities = context_with(view, model), view.lookahead, np.zeros(len(view.moves))
     for _ in range(GUESSES):
-        rack = view.redraw()._bits if memory else in_colour(0, 0)
-        for colour in range(0 if memory else view.colours):
-            pool = view.out_of_sight.of(colour)
-            for _ in range(view.held(colour)):
+        remembered = view.redraw().above(least - 1)
+        rack = remembered._bits
+        for colour in range(view.colours):
+            pool = view.out_of_sight.of(colour).below(least)
+            for _ in range(view.held(colour) - len(remembered.of(colour))):
                 value = pool[view.random_below(len(pool))].value
                 rack, pool = rack | in_colour(1 << value, colour), pool.below(value) | pool.above(value)
         own = own_tiles(rack, rack, in_colour(0, 0))

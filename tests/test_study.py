@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from urllib.parse import unquote
 
 import pytest
 from browsing import WIDTHS, assert_readable
@@ -21,9 +22,9 @@ STUDY = ROOT / "reports" / "study"
 
 def test_the_study_is_what_its_results_say():
     for name, content in publish.files_of(Evidence(STUDY / "results")).items():
-        assert name.endswith((".png", "index.html")) or content == (STUDY / name).read_text("utf-8"), name
+        assert name.endswith(".png") or name.startswith("index") or content == (STUDY / name).read_text("utf-8"), name
     answers = publish.answers_in((STUDY / "README.md").read_text("utf-8"))
-    assert len(answers) == 6 and "\n".join(answers) in (ROOT / "README.md").read_text("utf-8")
+    assert len(answers) == 7 and "\n".join(answers) in (ROOT / "README.md").read_text("utf-8")
     assert (STUDY / "results" / "job.toml").read_bytes() == (ROOT / "reports" / "study.toml").read_bytes()
 
 
@@ -38,7 +39,10 @@ def test_the_study_is_what_its_results_say():
         ("seats", "seats"),
         ("exploit-sorted", "exploit-shuffled"),
         ("rack_order", "off_colour"),
-        ("ties", "ten_names_colour"),
+        ("contest", "ten_names_colour"),
+        ("cured", "next_leader"),
+        ("ties", "contest-keeps"),
+        ("noting", "forgetting"),
     ],
 )
 @pytest.mark.slow
@@ -59,12 +63,22 @@ def test_altered_results_fail_the_build(tmp_path, one, other):
 @pytest.mark.parametrize("width", WIDTHS)
 @pytest.mark.slow
 def test_its_pages_can_be_read(visit, width):
-    for name in ("tables.html", *cheat_sheet.FILES.values(), "index.html"):
-        assert_readable(page := visit(STUDY / name, width))
-    links = page.locator("main > ul").first.locator("a")
-    assert links.count() == page.locator("img").count() == 6
-    assert all(page.locator(each.get_attribute("href")).count() == 1 for each in links.all())
-    assert width < 1000 or links.last.bounding_box()["y"] < 700
+    for name in ("tables.html", *cheat_sheet.FILES.values()):
+        assert_readable(visit(STUDY / name, width))
+    for language, edition in publish.EDITIONS.items():
+        assert_readable(page := visit(STUDY / edition.page, width))
+        links = page.locator("main > ul").first.locator("a")
+        assert (links.count(), page.locator("img").count(), page.get_attribute("html", "lang")) == (7, 6, language)
+        for target in (unquote(each.get_attribute("href")) for each in page.locator("a").all()):
+            assert page.locator(target).count() == 1 if target[0] == "#" else (STUDY / target).exists()
+        assert width < 1000 or links.last.bounding_box()["y"] < 700
+
+
+@pytest.mark.slow
+def test_its_house_rule_runs_as_printed(capsys):
+    (code,) = re.findall(r"(?ms)^```python\n(.*?)^```", (STUDY / "README.md").read_text("utf-8"))
+    exec(code.replace("seed=1", "seed=1, games=2000"), {"__name__": "__main__"})
+    assert re.search(r"next to no chance, down from", " ".join(capsys.readouterr().out.split()))
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -53,9 +53,9 @@ def _in_markdown(value: object) -> str:
     return re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+](?= )|(?<=:)/(?=/))", r"\\\1", text)
 
 
-def _fenced(text: str) -> _Verbatim:
+def _fenced(text: str, language: str = "") -> _Verbatim:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return _Verbatim(f"{fence}\n{text.rstrip()}\n{fence}")
+    return _Verbatim(f"{fence}{language}\n{text.rstrip()}\n{fence}")
 
 
 @functools.cache

@@ -1,0 +1,122 @@
+"""What the study says in words, in either language, as checks on its results. They follow its sections."""
+
+import itertools
+
+from cheat_sheet import RULES
+from evidence import CURED, CURES, ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence, FalseClaim
+
+from impar_sim.analysis.intervals import Estimate, difference_of
+from impar_sim.reporting.phrases import sign_of
+
+SHUFFLED, SORTED = ORDERS
+LED, LED_AND_KEEPS = VARIANTS[:2]
+
+
+def check(holds: object, claim: str) -> None:
+    if not holds:
+        raise FalseClaim(f"the results no longer show that {claim}; mend the study in both languages")
+
+
+def _above(one: Estimate, other: Estimate) -> bool:
+    return sign_of(difference_of(one, other)) > 0
+
+
+def _the_cheat_sheet(e: Evidence) -> None:
+    for order in ORDERS:
+        worths = [e.rule(name, order) for name in RULES[order]]
+        check(len(worths) == 6, "there are six rules")
+        check(all(each.low > 0 and each.high - each.value < 0.002 for each in worths), "each rule helps, to within 0.2")
+        for better, worse in (("sheet", "simple"), ("sheet", "duck"), ("master", "sheet"), ("expert", "sheet")):
+            check(sign_of(e.gain(f"{better}-v-random", f"{worse}-v-random", order)) > 0, f"{better} beats {worse}")
+    check(e.loss("noting", SHUFFLED).high < e.loss("forgetting", SHUFFLED).low / 2, "high tiles are most of memory")
+
+
+def _the_tips(e: Evidence) -> None:
+    for order, size in itertools.product(ORDERS, SIZES):
+        check(abs(e.tip("1a", "random", order, size).value) < 0.015, "ducking early changes about one game at most")
+        check(all(e.tip(tip, "random", order, size).low > 0.03 for tip in ("1b", "2", "3")), "the other tips help")
+    for order in ORDERS:
+        for witness in ("must_duck_early", "may_not_plan", "may_not_name", "forgetting"):
+            check(sign_of(e.loss(witness, order)) > 0, f"master loses as {witness}")
+        for habit in ("sheds high", "names to pass it on"):
+            check(_above(e.habit(habit, order), e.habit(habit, order, "chance")), f"master {habit}")
+    check(e.habit("sheds high", SHUFFLED).low > 0.5, "master mostly sheds the highest")
+
+
+def _the_seats(e: Evidence) -> None:
+    gaps = [e.seat_gap(size, order) for order in ORDERS for size in SIZES]
+    check(max(gaps) == e.seat_gap(5, SORTED), "the gap is widest at five with sorted racks")
+    for order in ORDERS:
+        check(not e.uneven(3, order), "three seats are level")
+        for size in SIZES[1:]:
+            first, second, third, *others = e.seats(size, order)
+            check(all(_above(third, each) for each in (first, second, *others)), "the third seat wins most")
+    check(e.opening_saves.low > 0 and e.opening_saves.high < 1, "opening saves part of a point")
+    check(_above(e.seat_gap(6, SHUFFLED), e.seat_gap(6, SHUFFLED, "seats-six-rounds")), "more rounds narrow the gap")
+
+
+def _the_luck(e: Evidence) -> None:
+    check(0.35 < e.rate("master-v-random", SHUFFLED).value < 0.65, "luck is much of the game")
+    check(e.rate("random-v-master", SHUFFLED).low > 0.05, "a random player has hope with shuffled racks")
+    check(e.rate("random-v-master", SORTED).high < 0.01, "a random player wins less than one with sorted racks")
+    check(sign_of(e.gain("sheet-v-master", "random-v-master", SHUFFLED)) > 0, "the sheet helps among masters")
+    for size, tens in itertools.product(SIZES, range(3)):
+        check(_above(e.dealt(tens, "win", size), e.dealt(tens + 1, "win", size)), "each 10 costs wins")
+    check(e.mean("standings", "win", round=2, standing=3).high < 0.05, "the last player seldom wins")
+
+
+def _the_table_sizes(e: Evidence) -> None:
+    for name, best, way in (
+        ("skill", 4, 1),
+        ("skill", 6, -1),
+        ("key_choices", 6, -1),
+        ("tied_games", 3, -1),
+        ("tied_games", 6, 1),
+    ):
+        own, *others = (e.measure("rulebook", name, size).scaled(way) for size in (best, *{*SIZES} - {best}))
+        check(all(_above(own, each) for each in others), f"{best} players stand out in {name}")
+
+
+def _the_readings(e: Evidence) -> None:
+    for size in SIZES:
+        before = e.measure("rulebook", "skill", size)
+        check(_above(e.measure("rack_order=sorted", "skill", size), before.scaled(2)), "sorting doubles skill")
+        check(sign_of(e.change("ten_names_colour=false", "skill", size)) < 0, "naming rewards skill")
+        for reading in QUIET_READINGS:
+            check(abs(e.change(reading, "skill", size).value) < 0.025, f"{reading} hardly matters")
+
+
+def _the_variants(e: Evidence) -> None:
+    for size in SIZES:
+        check(sign_of(e.change(LED, "skill", size)) > 0, "the led colour rewards skill")
+    check(all(sign_of(e.change(LED, name)) > 0 for name in ("left_behind", "kingmaking")), "the led colour has a price")
+    check(
+        e.change(LED_AND_KEEPS, "skill").value < e.change(LED, "skill").low / 2, "its gain needs the colour to change"
+    )
+    check(all(e.change(each, "skill").value < 0 for each in VARIANTS[2:]), "no other variant rewards skill more")
+
+
+def _the_cures(e: Evidence) -> None:
+    alone, doubled = [each for each in CURES if each != CURED], "round_scores=doubled"
+    fewest = e.measure(doubled, "left_behind")
+    check(
+        all(_above(e.measure(each, "left_behind"), fewest) for each in alone if each != doubled), "doubling does best"
+    )
+    check(all(sign_of(e.change(CURED, "left_behind", size)) < 0 for size in SIZES), "fewer are left behind")
+    levelled = [size for size in SIZES if sign_of(e.change(CURED, "seat_advantage", size)) < 0]
+    check(levelled == [5, 6], "the seats are more level at five and six only")
+    check(all(sign_of(e.change(each, "skill")) < 0 for each in (doubled, "ties=first")), "each cure costs skill")
+
+
+def _the_trust(e: Evidence) -> None:
+    check(
+        sign_of(e.exploit(SHUFFLED), among=2) > 0 and e.exploit(SHUFFLED).high < 0.08,
+        "master can be beaten by a little",
+    )
+    check(e.exploit(SORTED).low > 0.1, "master is far more beatable with sorted racks")
+
+
+def check_claims(evidence: Evidence) -> None:
+    sections = (_the_cheat_sheet, _the_tips, _the_seats, _the_luck, _the_table_sizes, _the_readings)
+    for section in (*sections, _the_variants, _the_cures, _the_trust):
+        section(evidence)
