@@ -16,8 +16,8 @@ _NAMING = {
         "Virou um 10? Peça uma cor em que alguém que ainda vai jogar só tenha o 10.",
     ),
     "name_low": (
-        "Failing that, name the colour in which one of those players has the lowest top tile.",
-        "Se não der, peça uma cor em que um desses jogadores só tenha peças baixas: quanto mais baixas, melhor.",
+        "Failing that, look at each such player's top tile in each colour, and name the colour of the lowest.",
+        "Se não der, veja a maior peça de cada um deles em cada cor, e peça a cor da mais baixa delas.",
     ),
 }
 RULES = {
@@ -29,9 +29,9 @@ RULES = {
         ),
         "stay_under": (
             "Cannot follow? A noted tile is dangerous if it matches or beats the highest on the table. Play the colour "
-            "that is least likely to turn one up. Skip this if a 1 is on the table.",
+            "in which the smallest share of your tiles is dangerous. Skip this if a 1 is on the table.",
             "Está sem a cor da vez? Uma peça memorizada é perigosa se iguala ou supera a maior da mesa. Jogue a cor "
-            "com menos risco de virar uma delas. Se já saiu um 1 nessa disputa, pule esta regra.",
+            "com a menor proporção de peças perigosas. Se já saiu um 1 nessa disputa, pule esta regra.",
         ),
         "shed_high": (
             "Otherwise, and when you lead, play the colour of your highest noted tile.",
@@ -48,7 +48,7 @@ RULES = {
             "At the deal, note the 7s to 10s that you cannot see: count them as the top tiles of your colours until "
             "you play them. Count any other tile as a 6, or as a 3 if it is the lowest of its colour.",
             "No começo da rodada, memorize as peças de 7 a 10 que não estão com os outros: considere que são as suas "
-            "maiores em cada cor, até jogá-las. As demais valem 6, ou 3 se for a menor da cor.",
+            "maiores em cada cor, até jogá-las. Conte cada uma das demais como 6, ou como 3 se for a menor da cor.",
         ),
         "stay_under": (
             "Play a safe tile if you can. It is safe if it is under the highest on the table, or if a later player "

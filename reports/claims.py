@@ -84,6 +84,9 @@ def _the_readings(e: Evidence) -> None:
         check(sign_of(e.change("ten_names_colour=false", "skill", size)) < 0, "naming rewards skill")
         for reading in QUIET_READINGS:
             check(abs(e.change(reading, "skill", size).value) < 0.025, f"{reading} hardly matters")
+    check(e.measure("next_round=last_winner", "seat_advantage", 3).low > 0, "the last taker opening tilts three seats")
+    check(e.variants.loc["next_round=last_winner", 3].best_seat == 0, "it then favours the first")
+    check(all(sign_of(e.change("rack_order=sorted", "kingmaking", size)) > 0 for size in SIZES), "sorting has a price")
 
 
 def _the_variants(e: Evidence) -> None:
@@ -105,7 +108,11 @@ def _the_cures(e: Evidence) -> None:
     check(all(sign_of(e.change(CURED, "left_behind", size)) < 0 for size in SIZES), "fewer are left behind")
     levelled = [size for size in SIZES if sign_of(e.change(CURED, "seat_advantage", size)) < 0]
     check(levelled == [5, 6], "the seats are more level at five and six only")
-    check(all(sign_of(e.change(each, "skill")) < 0 for each in (doubled, "ties=first")), "each cure costs skill")
+    check(sign_of(e.change(doubled, "key_choices")) < 0, "doubling costs key choices")
+    unshown = [sign_of(e.change("winners=openers_lose_ties", name)) for name in ("skill", "seat_advantage")]
+    check(not any(unshown), "openers losing ties is not shown to change skill or the seats")
+    lost = [-e.change(CURED, "skill", size).value / e.measure("rulebook", "skill", size).value for size in SIZES]
+    check(all(0.18 < each < 0.3 for each in lost), "the pair costs about a quarter of the reward for skill")
 
 
 def _the_trust(e: Evidence) -> None:

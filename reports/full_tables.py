@@ -1,5 +1,6 @@
 """The study's second page."""
 
+from cheat_sheet import RULES
 from evidence import ORDERS, SIZES, Evidence
 from words import TIPS, VARIANTS
 
@@ -90,6 +91,12 @@ def sections(e: Evidence) -> list[Section]:
                 ),
                 rates("Win rate among three masters", lambda name: name.endswith("-v-master") and "tips" not in name),
                 by_players("The cheat sheet against random players, at other tables", "sheet-by-players", (3, 5, 6)),
+                gains(
+                    "Wins in 100 games that the cheat sheet loses without a rule, by its switch in the strategy sheet",
+                    "rule",
+                    {name: name for name in RULES[ORDERS[0]]},
+                    e.rule,
+                ),
                 by_players("A random player among masters", "random-v-master", SIZES),
                 gains(
                     "Wins in 100 games beyond the fair share",
@@ -157,7 +164,8 @@ def sections(e: Evidence) -> list[Section]:
             sheets=measures_sheets(variants),
             notes=[
                 " ".join(terms_of(e.results["rack_order"])),
-                " ".join(meanings) + " reports/cures.py has the house rules.",
+                " ".join(meanings) + " reports/cures.py has the house rules."
+                " The seat advantages here are from other games than those under Seats, and fewer.",
             ],
         ),
     ]

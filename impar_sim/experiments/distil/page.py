@@ -36,7 +36,7 @@ WORDS = {
         "Beside each rule: the wins in 100 games that are lost without it. All figures are within ±{} (95% intervals). "
         "The fair share is {}.",
         "Ao lado de cada regra: as vitórias em 100 jogos que se perdem sem ela. Margem de ±{} (intervalos de 95%). "
-        "A parte justa é {}.",
+        "O esperado é {}.",
     ),
     "none": ("No rule was shown to help.", "Nenhuma regra mostrou ajudar."),
     "example": ("An example", "Um exemplo"),

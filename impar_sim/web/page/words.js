@@ -112,7 +112,7 @@ Object.assign(WORDS, {
   pointsCount: ["{0} point|{0} points", "{0} ponto|{0} pontos"],
   won: ["You won {0} of {1}.", "Você venceu {0} de {1}."],
   shared: ["{0} win was shared.|{0} wins were shared.", "{0} vitória foi dividida.|{0} vitórias foram divididas."],
-  fairShare: ["A fair share is 1 in {0}.", "A parte justa é 1 em {0}."],
+  fairShare: ["A fair share is 1 in {0}.", "O esperado é 1 em {0}."],
   winRate: ["With a shared win as a part of one, that is {0} in 100. Your true rate is probably from {1} to {2}.", "Contando uma vitória dividida em parte, são {0} em 100. Sua taxa real deve estar entre {1} e {2}."],
   withoutLuck: ["With the luck taken out, the same games come to {0} in 100 (from {1} to {2}).", "Descontada a sorte, os mesmos jogos dão {0} em 100 (entre {1} e {2})."],
   meanCost: ["Your moves give up about {0} wins in 100 (from {1} to {2}).", "Suas jogadas perdem cerca de {0} vitórias em 100 (entre {1} e {2})."],
