@@ -35,7 +35,7 @@ def test_the_study_is_what_its_results_say():
         ("tips-no-1a-v-random", "tips-no-1b-v-random"),
         ("sheet-v-random", "simple-v-random"),
         ("remembering", "forgetting"),
-        ("expert-v-master", "random-v-master"),
+        ("master-v-random", "duck-v-random"),
         ("seats", "seats"),
         ("exploit-sorted", "exploit-shuffled"),
         ("rack_order", "off_colour"),
