@@ -2,7 +2,7 @@
 
 from cheat_sheet import RULES
 from evidence import ORDERS, SIZES, Evidence
-from words import TIPS, VARIANTS
+from words import RULE_SETS, TIPS
 
 from impar_sim.experiments.assess.wording import measures_sheets
 from impar_sim.reporting.glossary import glossary_of
@@ -64,9 +64,9 @@ def sections(e: Evidence) -> list[Section]:
             (6, "shuffled", "seats-six-rounds"),
         ]
     ]
-    variants = e.variants.loc[list(VARIANTS)].reset_index(drop=True).sort_values("players", kind="stable")
-    variants["variant"] = [f"{row.players} players: {VARIANTS[row.variant][0]}" for row in variants.itertuples()]
-    meanings = [f"{texts[0].capitalize()}: {name}." for name, texts in VARIANTS.items() if name != "rulebook"]
+    variants = e.variants.loc[list(RULE_SETS)].reset_index(drop=True).sort_values("players", kind="stable")
+    variants["variant"] = [f"{row.players} players: {RULE_SETS[row.variant][0]}" for row in variants.itertuples()]
+    meanings = [f"{texts[0].capitalize()}: {name}." for name, texts in RULE_SETS.items() if name != "rulebook"]
     dealt = [
         [f"{size} players, {tens} 10s", percent(e.dealt(tens, "win", size)), amount(e.dealt(tens, "points", size))]
         for size in SIZES

@@ -1,7 +1,7 @@
 """What the study's charts and tables call things, in English and Portuguese."""
 
 LANGUAGES = ("en", "pt")
-VARIANTS = {
+RULE_SETS = {
     "rulebook": ("the rulebook", "o regulamento"),
     "rack_order=sorted": ("sorted racks", "peças em ordem"),
     "off_colour=keeps": ("the colour stays", "a cor não muda"),
@@ -54,4 +54,4 @@ _OTHERS = {
 
 
 def words_in(language: str) -> dict[str, str]:
-    return {key: texts[LANGUAGES.index(language)] for key, texts in (VARIANTS | PLAYERS | TIPS | _OTHERS).items()}
+    return {key: texts[LANGUAGES.index(language)] for key, texts in (RULE_SETS | PLAYERS | TIPS | _OTHERS).items()}
