@@ -28,7 +28,7 @@ def measures(result: AssessResult, ax: Axes) -> float:
     names = [name for name in MEASURES if name in rows and rows[name].notna().all()]
     room_for = _MOST_BARS // len(rows) if can_grow(ax) else int(lines_down(ax) / (len(rows) + 1.5))
     chosen = _most_changed(names, result.arguments.get("want", ()), changes, room_for)
-    height = bars_by_measure(ax, rows, chosen, changes)
+    height = _bars_by_measure(ax, rows, chosen, changes)
     if can_grow(ax):
         size = f"{rows.players.iloc[0]} players, " * (rows.players.nunique() == 1)
         dress(ax, f"{size}played by {player_of(result)}; {ax.get_xlabel()}")
@@ -48,8 +48,8 @@ def _most_changed(
     return [name for name in names if name in [each for each in ranked if each in names][: max(1, count)]]
 
 
-def bars_by_measure(
-    ax: Axes, rows: pd.DataFrame, names: Iterable[str], changes: Mapping[str, Collection[str]] | None = None
+def _bars_by_measure(
+    ax: Axes, rows: pd.DataFrame, names: Iterable[str], changes: Mapping[str, Collection[str]]
 ) -> float:
     """A group of bars for each measure, on a scale of its own from 0. Each table size starts with the rulebook's game.
 
@@ -57,7 +57,7 @@ def bars_by_measure(
     """
     labels, top, ticks, headings = shortened(rows.variant, 48), 0.0, dict[float, str](), []
     colour = PALETTE[1] if in_house_style() else next_colour(ax)
-    for name in (name for name in names if rows[name].notna().all()):
+    for name in names:
         unit, values = UNITS[name], estimates(rows, name)
         reach, start = max(each.high for each in values) or 1.0, top + _HEADING
         places = decimals_for(unit.scale * max(each.high - each.low for each in values))
@@ -70,7 +70,7 @@ def bars_by_measure(
             height = 0.04 + _LINE * (text.count("\n") + 1)
             middle, top = top + height / 2, top + height
             shade = faint_of(ax) if is_rulebook else colour
-            solid = is_rulebook or changes is None or name in changes[variant]
+            solid = is_rulebook or name in changes[variant]
             fill = (shade, 0.4 if is_rulebook else 0.6) if solid else "none"
             ax.barh(middle, value / reach, 0.14, facecolor=fill, edgecolor=shade, linewidth=0 if solid else 0.8)
             ax.plot([low / reach, high / reach], [middle] * 2, "-", color=ink_of(ax))
@@ -85,8 +85,7 @@ def bars_by_measure(
     ax.set_yticks(list(ticks), list(ticks.values()))
     for heading in headings:
         ax.get_yticklabels()[heading].set_fontweight("bold")
-    key = "" if changes is None else "; hollow: no change that matters is shown"
-    dress(ax, f"bars start at 0; lines are 95% intervals{key}")
+    dress(ax, "bars start at 0; lines are 95% intervals; hollow: no change that matters is shown")
     ax.update_datalim([(0, 0), (1, 0)])
     ax.set(xlim=(min(0, ax.dataLim.x0), 1.02), ylim=(top + 0.05, 0), xticks=[])
     if in_house_style():
