@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, cast, overload
 
 import numpy as np
@@ -66,7 +66,11 @@ class Rule(Parameterised, HouseRule):
         return self._caller
 
     def __str__(self) -> str:
-        values = [f"{name}={str(self._chosen[name]).lower()}" for name in self._parameters if name in self._chosen]
+        return self._stating(())
+
+    def _stating(self, parameters: Collection[str]) -> str:
+        shown = (name for name in self._parameters if name in self._chosen or fold(name) in parameters)
+        values = [f"{name}={str(self.params[name]).lower()}" for name in shown]
         return PREFIX * (fold(self.name) in _BUILT_IN) + self.name + (":" if values else "") + ",".join(values)
 
     def _plain_state(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -91,6 +91,10 @@ class HouseRule:
 
     def __hash__(self) -> int:
         return hash((self.name, repr(sorted(self.params))))
+
+    def _stating(self, parameters: Collection[str]) -> str:
+        """As it is written, with these parameters even where they have their defaults."""
+        return self._with_code()._stating(parameters)
 
     def _stored(self) -> dict[str, Any]:
         return {"rule": str(self), "params": self.params, "fingerprint": self.fingerprint, "doc": self.__doc__}

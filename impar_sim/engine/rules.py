@@ -1,7 +1,7 @@
 """The rule options: one table of them, from which they are read, checked, stored and written."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -223,9 +223,13 @@ def stored_options(rules: Rules) -> dict[str, Any]:
     return options | {name: rule._stored() for name, rule in house_rules_in(rules).items()}
 
 
-def changed_rules(rules: Rules) -> list[str]:
-    """The changed options, each as `key=value`."""
-    return _written(changed_options(rules))
+def changed_rules(rules: Rules, stating: Collection[str] = ()) -> list[str]:
+    """The changed options, each as `key=value`. A parameter in `stating`, such as `points.cost`, is never left out."""
+    options = changed_options(rules)
+    for name, rule in house_rules_in(rules).items():
+        if parameters := [key.partition(".")[2] for key in stating if key.startswith(f"{name}.")]:
+            options[name] = rule._stating(parameters)
+    return _written(options)
 
 
 def rule_flags(options: Rules | Mapping[str, Any]) -> list[str]:

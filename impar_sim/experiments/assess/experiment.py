@@ -1,7 +1,6 @@
 """Checking and playing a request for `assess`."""
 
 import itertools
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -25,7 +24,6 @@ from impar_sim.experiments.grids import check_rules_are_swept, read_grid
 from impar_sim.experiments.roster import StrategyLike
 from impar_sim.inputs import Count, whole_number
 from impar_sim.native.cache import cache_folder
-from impar_sim.reporting.phrases import written
 from impar_sim.running.chunks import stream_seed
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
@@ -193,14 +191,8 @@ class Assess(Experiment[AssessResult]):
 
     def _label(self, setup: Setup) -> str:
         """It states a house rule's parameter that is varied, even at its default."""
-        changes = {each.partition("=")[0]: each for each in changed_rules(setup.rules)}
-        for axis in self.axes:
-            option, _, parameter = axis.partition(".")
-            if parameter and option in setup.house_rules and not re.search(f"[:,]{parameter}=", changes[option]):
-                value = written(option_of(setup.rules, axis))
-                changes[option] += f"{',' if ':' in changes[option] else ':'}{parameter}={value}"
         size = [f"players={setup.players}"] * (setup.players != self.rulebook.players)
-        return ", ".join([*size, *changes.values()]) or "rulebook"
+        return ", ".join([*size, *changed_rules(setup.rules, stating=self.axes)]) or "rulebook"
 
     def _judge_from(self, file: Path | None) -> Judge:
         if file is None:
