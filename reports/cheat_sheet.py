@@ -6,8 +6,9 @@ from evidence import ORDERS, Evidence
 
 import impar_sim
 from impar_sim.engine.tiles import colour_name
-from impar_sim.experiments.distil.page import Column, Picture, sheet_page, words_in
+from impar_sim.experiments.distil.page import WORDS, Column, Picture, sheet_page
 from impar_sim.game.scenes import scene_of
+from impar_sim.languages import words_in
 
 FILES = {"en": "cheat-sheet.html", "pt": "cheat-sheet-pt.html"}
 _NAMING = {
@@ -99,16 +100,16 @@ def _example() -> tuple[impar_sim.Game, dict[str, int]]:
 
 
 def page(evidence: Evidence, language: str) -> str:
-    index, (game, colours) = list(FILES).index(language), _example()
+    words, (game, colours) = words_in(language, WORDS | _WORDS), _example()
     columns = [
         Column(
-            words_in(language)[order],
+            words[order],
             evidence.rate("sheet-v-random", order),
-            [(texts[index], evidence.rule(name, order)) for name, texts in RULES[order].items()],
+            [(text, evidence.rule(name, order)) for name, text in words_in(language, RULES[order]).items()],
         )
         for order in ORDERS
     ]
     named = {key: colour_name(colour, language == "pt") for key, colour in colours.items()}
-    story = _WORDS["story"][index].format(**named, value=game.view().unseen.of(colours["bad"]).highest)
-    picture = Picture(_WORDS["example"][index], story, scene_of(game._state, game.seat))
+    story = words["story"].format(**named, value=game.view().unseen.of(colours["bad"]).highest)
+    picture = Picture(words["example"], story, scene_of(game._state, game.seat))
     return sheet_page(columns, ["random"] * 3, picture, language)

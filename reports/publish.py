@@ -21,10 +21,11 @@ from claims import check, check_claims
 from evidence import CURED, CURES, ORDERS, SIZES, Evidence, FalseClaim
 from markdown_it import MarkdownIt
 from matplotlib.axes import Axes
-from words import LANGUAGES, words_in
+from words import WORDS
 
 from impar_sim.analysis.intervals import Estimate
 from impar_sim.files import write_together
+from impar_sim.languages import LANGUAGES, words_in
 from impar_sim.reporting.fitting import entitle
 from impar_sim.reporting.pages import Picture, render
 from impar_sim.reporting.pictures import picture_of
@@ -73,7 +74,6 @@ def _prose_in(evidence: Evidence, language: str) -> tuple[str, list[str]]:
         figures.append(f"{scale * estimate.value:z.{places}f}")
         return _localised(figures[-1], language)
 
-    index = LANGUAGES.index(language)
     text = render(
         HERE / "templates" / EDITIONS[language].template,
         e=evidence,
@@ -82,15 +82,15 @@ def _prose_in(evidence: Evidence, language: str) -> tuple[str, list[str]]:
         sizes=SIZES,
         cured=CURED,
         cures=CURES,
-        words=words_in(language),
-        rules={order: {name: texts[index] for name, texts in own.items()} for order, own in cheat_sheet.RULES.items()},
+        words=words_in(language, WORDS),
+        rules={order: words_in(language, own) for order, own in cheat_sheet.RULES.items()},
         cure=f"import impar_sim\n\n{inspect.getsource(cures.doubled._function)}\n{_TRIAL}",
     )
     return re.sub(r"\n{3,}", "\n\n", text), figures
 
 
 def _picture(evidence: Evidence, language: str, title: str, stem: str) -> Picture:
-    words = words_in(language)
+    words = words_in(language, WORDS)
 
     def draw(ax: Axes) -> float:
         height = getattr(charts, stem.removesuffix(f"-{language}"))(evidence, words, ax)

@@ -1,6 +1,5 @@
 """What the study's charts and tables call things, in English and Portuguese."""
 
-LANGUAGES = ("en", "pt")
 RULE_SETS = {
     "rulebook": ("the rulebook", "o regulamento"),
     "rack_order=sorted": ("sorted racks", "peças em ordem"),
@@ -51,7 +50,4 @@ _OTHERS = {
     "skill": ("reward for skill", "peso da habilidade"),
     "skill changed": ("change in the reward for skill, at four players", "mudança no peso da habilidade, com quatro"),
 }
-
-
-def words_in(language: str) -> dict[str, str]:
-    return {key: texts[LANGUAGES.index(language)] for key, texts in (RULE_SETS | PLAYERS | TIPS | _OTHERS).items()}
+WORDS = RULE_SETS | PLAYERS | TIPS | _OTHERS

@@ -10,13 +10,13 @@ from test_reports import assert_legible
 
 import impar_sim
 from impar_sim import InputError, RunError
-from impar_sim.ai.analysis.reasons import LANGUAGES
 from impar_sim.ai.distil import source
 from impar_sim.ai.distil.clauses import Clause, Preference, Scope, preferences_for, scopes_for
 from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
 from impar_sim.ai.distil.search import Search
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.distil.experiment import MOST_RULES, Distil
+from impar_sim.languages import LANGUAGES
 from impar_sim.reporting.charts import charts_of
 from impar_sim.running.checkpoint import Checkpoint
 

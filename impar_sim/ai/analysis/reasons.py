@@ -15,8 +15,8 @@ from impar_sim.ai.analysis.verdicts import Verdict
 from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move, colour_name
+from impar_sim.languages import LANGUAGES
 
-LANGUAGES = ("en", "pt")
 _PHRASES = {
     "play": ("play {0}", "jogar {0}"),
     "name": ("name {0}", "pedir {0}"),

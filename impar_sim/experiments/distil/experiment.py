@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import LANGUAGES, move_in_words
+from impar_sim.ai.analysis.reasons import move_in_words
 from impar_sim.ai.distil import source
 from impar_sim.ai.distil.clauses import Clauses, preferences_for, scopes_for
 from impar_sim.ai.distil.features import REACHES
@@ -29,6 +29,7 @@ from impar_sim.experiments.roster import Field, ModelFile, StrategyLike
 from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import MAX_GAMES, Count, fold, whole_number
+from impar_sim.languages import LANGUAGES
 from impar_sim.reporting.phrases import company, estimate_in, more_games, rules_in_words
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner

@@ -4,14 +4,12 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from impar_sim.ai.analysis.reasons import LANGUAGES
 from impar_sim.ai.distil.clauses import what_to_note
 from impar_sim.analysis.intervals import Estimate
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import colour_name
-from impar_sim.errors import unknown
 from impar_sim.experiments.distil.result import DistilResult
-from impar_sim.inputs import fold
+from impar_sim.languages import LANGUAGES, read_language, words_in
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import estimate_in
 from impar_sim.reporting.teaching import changes_taught
@@ -62,14 +60,10 @@ class Picture(NamedTuple):
     scene: dict[str, Any]
 
 
-def words_in(language: str) -> dict[str, str]:
-    return {key: texts[LANGUAGES.index(language)] for key, texts in WORDS.items()}
-
-
 def sheet_page(
     columns: Sequence[Column], field: Sequence[str], picture: Picture | None, language: str, start: str | None = None
 ) -> str:
-    words, players = words_in(language), len(field) + 1
+    words, players = words_in(language, WORDS), len(field) + 1
 
     def number(value: float) -> str:
         return f"{100 * value:z.1f}".replace(".", ".,"[LANGUAGES.index(language)])
@@ -107,9 +101,8 @@ def _name_at(place: int, players: int, words: dict[str, str]) -> str:
 
 
 def page_of(result: DistilResult, language: str) -> str:
-    if (language := fold(language)) not in LANGUAGES:
-        raise unknown("language", language, LANGUAGES)
-    words, setup, clauses = words_in(language), Setup(result.players, result.rules), result._clauses()
+    language = read_language(language)
+    words, setup, clauses = words_in(language, WORDS), Setup(result.players, result.rules), result._clauses()
     worths = [estimate_in(row, "worth") for _, row in result.table.sort_values("step").iterrows()]
     title = ", ".join([words[result.rules.rack_order], words["players"].format(result.players)])
     rules = [(clause.sentence(setup, language), worth) for clause, worth in zip(clauses, worths, strict=True)]

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from impar_sim.ai.analysis.reasons import LANGUAGES, move_in_words
+from impar_sim.ai.analysis.reasons import move_in_words
 from impar_sim.ai.analysis.verdicts import LEAST_GRADED
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
-from impar_sim.errors import unknown
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.wording import costs_by_kind, graded, heading_of, players_of
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import scene_of
+from impar_sim.languages import read_language
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import named
 from impar_sim.reporting.replay import story_of
@@ -37,8 +37,7 @@ _SHOWN = (
 
 def review_page(result: ReviewResult, language: str, you: int | None = None) -> str:
     """Its opening sentences are only in English. The seat `you` is spoken to, and comes from the table of `play`."""
-    if language not in LANGUAGES:
-        raise unknown("language", language, LANGUAGES)
+    language = read_language(language)
     parts, field = result.apart(), result.arguments.get("field") or []
     data: dict[str, Any] = {
         "parts": [_part(part, len(parts) > 1, language) for part in parts],
