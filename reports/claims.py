@@ -116,10 +116,7 @@ def _the_cures(e: Evidence) -> None:
 
 
 def _the_trust(e: Evidence) -> None:
-    check(
-        sign_of(e.exploit(SHUFFLED), among=2) > 0 and e.exploit(SHUFFLED).high < 0.08,
-        "master can be beaten by a little",
-    )
+    check(0 < e.exploit(SHUFFLED).low < e.exploit(SHUFFLED).high < 0.08, "master can be beaten by a little")
     check(e.exploit(SORTED).low > 0.1, "master is far more beatable with sorted racks")
 
 

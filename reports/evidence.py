@@ -2,7 +2,6 @@
 
 import functools
 import json
-from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -108,6 +107,5 @@ class Evidence:
     def change(self, variant: str, name: str, players: int = 4) -> Estimate:
         return difference_of(self.measure(variant, name, players), self.measure("rulebook", name, players))
 
-    def exploit(self, order: str, columns: Sequence[str] = ("gain", "gain_without_code")) -> Estimate:
-        """The better of its two lower bounds."""
-        return max(estimate_in(self.results[f"exploit-{order}"].table.iloc[0], column) for column in columns)
+    def exploit(self, order: str, column: str = "gain") -> Estimate:
+        return estimate_in(self.results[f"exploit-{order}"].table.iloc[0], column)

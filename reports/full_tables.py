@@ -102,7 +102,7 @@ def sections(e: Evidence) -> list[Section]:
                     "Wins in 100 games beyond the fair share",
                     "player",
                     {"gain": "trained to beat master, with its code", "gain_without_code": "without its code"},
-                    lambda column, order: e.exploit(order, [column]),
+                    lambda column, order: e.exploit(order, column),
                 ),
             ],
             notes=[

@@ -17,6 +17,7 @@ from impar_sim.ai.nets import v2
 from impar_sim.ai.train import examples, loop, optimiser, pipeline
 from impar_sim.ai.train.scale import scale_of
 from impar_sim.ai.train.self_play import games_of_equals, play_batch
+from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.exploit.experiment import Exploit
 
@@ -212,6 +213,15 @@ def test_exploit_beats_a_plugin_in_a_job_and_calls_it_a_lower_bound(write, tmp_p
     assert row.gain_without_code_low > 0.1 and (row.gain == row.gain_without_code) == (row.method == "search")
     page = (tmp_path / "out" / "index.html").read_text("utf-8")
     assert "lower bound" in page and "has only played against it" in page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("way", "method"), [("random", "search"), ("master", "by its code")])
+def test_an_opponent_uses_the_code_only_where_that_wins_more(way, method, monkeypatch):
+    monkeypatch.setattr(Exploit, "_way_with_code", lambda *_: {"by its code": Player(impar_sim.get_strategy(way))})
+    (row,) = impar_sim.exploit("master", games=200, test_games=400, seed=1).table.itertuples()
+    assert row.method == method and row.gain == pytest.approx(row.win_rate - 0.25)
+    assert row.gain == row.gain_without_code if method == "search" else row.gain > row.gain_without_code
 
 
 def test_an_opponent_without_a_strategys_code_does_not_start_from_its_model():
