@@ -13,7 +13,7 @@ from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
-from impar_sim.reporting.wording import findings_of, verdicts_of
+from impar_sim.reporting.wording import findings_of, terms_of, verdicts_of
 
 
 def covers(row, name, value):
@@ -210,6 +210,12 @@ def test_a_change_that_only_looks_clear_asks_for_more_games():
     for table, skill in ((result.rulebook, 0.1), (result.table, 0.13)):
         table[["skill", "skill_low", "skill_high"]] = skill, skill - 0.019, skill + 0.019
     assert "More games would tell whether there is a change in reward for skill under rounds=4." in findings_of(result)
+
+
+def test_only_what_was_measured_is_defined():
+    result = impar_sim.assess({"rounds": [3, 4]}, strategy="duck", games=200, seed=1)
+    defined = {term.partition(":")[0].lower() for term in terms_of(result)}
+    assert "reward for skill" in defined and "choices that matter" not in defined
 
 
 @pytest.mark.slow

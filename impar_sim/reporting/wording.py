@@ -1,6 +1,6 @@
 """What a result says, in sentences and tables. Each kind of experiment supplies a Wording."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,7 @@ class Wording:
     verdicts: Callable[[Any], Verdicts]  # by the name of its chart, the main one first
     tables: Callable[[Any], list[Captioned]]  # the main one first; one that is None or empty is left out
     remarks: Callable[[Any], list[str]] = lambda result: []  # sentences to follow the verdicts
-    terms: Sequence[str] = ()  # what its own columns mean
+    terms: Callable[[Any], list[str]] = lambda result: []  # what its own columns mean
     missing_chart: Callable[[str], str] | None = None  # from a chart's name, why a result may lack it
     options: Callable[[Any], list[tuple[str, Any]]] = lambda result: []  # the rule options that it varies, by value
 
@@ -60,7 +60,7 @@ def sheets_of(result: Result) -> list[Sheet]:
 
 
 def terms_of(result: Result) -> list[str]:
-    return list(wording_of(result).terms)
+    return wording_of(result).terms(result)
 
 
 def names_in(result: Result) -> list[str]:

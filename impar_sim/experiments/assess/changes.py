@@ -63,3 +63,8 @@ def rows_to_show(result: AssessResult) -> pd.DataFrame:
     rows = pd.concat([result.rulebook, result.table]).drop_duplicates("variant")
     rows = rows.sort_values("players", kind="stable", ignore_index=True)
     return rows.assign(variant=[label_of(result, row) for _, row in rows.iterrows()])
+
+
+def measured_in(rows: pd.DataFrame) -> list[str]:
+    """A quick look has no judge, and older results have fewer measures."""
+    return [name for name in MEASURES if name in rows and rows[name].notna().any()]

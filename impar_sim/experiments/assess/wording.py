@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim.experiments.assess.changes import Compared, comparisons, label_of, rows_to_show, rules_of
+from impar_sim.experiments.assess.changes import Compared, comparisons, label_of, measured_in, rows_to_show, rules_of
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.result import AssessResult
 from impar_sim.experiments.assess.wishes import Wish, granting, read_wishes, winner_among
@@ -157,7 +157,7 @@ def _in_words(wish: Wish) -> str:
 
 
 def _sheet(caption: str, rows: pd.DataFrame, names: Any) -> Captioned:
-    columns = {name: UNITS[name] for name in names if name in rows and rows[name].notna().any()}
+    columns = {name: UNITS[name] for name in names if name in measured_in(rows)}
     return Captioned(caption, rows, {"variant": TEXT, **columns}, {name: MEASURES[name].name for name in columns})
 
 
@@ -191,11 +191,9 @@ def _options(result: AssessResult) -> list[tuple[str, Any]]:
     return [(axis, value) for axis in result.axes for value in result.table[axis].tolist()]
 
 
-WORDING = Wording(
-    _setting,
-    _verdicts,
-    _tables,
-    _remarks,
-    terms=[f"{each.name.capitalize()}: {each.meaning}." for each in MEASURES.values()],
-    options=_options,
-)
+def _terms(result: AssessResult) -> list[str]:
+    shown = (MEASURES[name] for name in measured_in(rows_to_show(result)))
+    return [f"{each.name.capitalize()}: {each.meaning}." for each in shown]
+
+
+WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=_terms, options=_options)

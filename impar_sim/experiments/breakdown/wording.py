@@ -107,4 +107,4 @@ def _tables(result: BreakdownResult) -> list[Captioned]:
     return [Captioned(caption, table.assign(**labels), columns, headings)]
 
 
-WORDING = Wording(_setting, _verdicts, _tables, terms=[_TERMS])
+WORDING = Wording(_setting, _verdicts, _tables, terms=lambda result: [_TERMS])

@@ -257,4 +257,4 @@ def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
     return Captioned(f"{which} (with each one's row in the decisions table)", rows, _MISTAKES, _headings(result))
 
 
-WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=[_TERMS])
+WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=lambda result: [_TERMS])
