@@ -24,9 +24,9 @@ from impar_sim.native.requests import Packed
 
 ModelLike = str | PathLike[str] | Model | None
 USUAL_SAMPLES, MOST_SAMPLES = 512, 20_000
-# With two players the solver finds the truth, so it gets more work for each sample. With more, perfect play is only one
-# guess at how they go on, and over many disputes a poor one.
-_WORK_A_SAMPLE_FOR_TWO, _WORK_FOR_MORE = 600.0, 5000.0
+# With two players the solver finds the truth, so it gets as much work as lets the tutor warn within a second. With
+# more, perfect play is only one guess at how they go on, and over many disputes a poor one.
+_WORK_A_SAMPLE_FOR_TWO, _WORK_FOR_MORE = 300.0, 5000.0
 _SAMPLES_FOR_FACTS = 128  # of each move that was worked out in full, to find a reason in
 _UNUSED = np.zeros((0, 0), np.float32)
 
