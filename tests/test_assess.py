@@ -13,7 +13,7 @@ from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
-from impar_sim.reporting.wording import findings_of, terms_of, verdicts_of
+from impar_sim.reporting.wording import findings_of, verdicts_of
 
 
 def covers(row, name, value):
@@ -97,10 +97,9 @@ def test_it_is_a_job_and_a_command_and_saves(cli, write, tmp_path):
         impar_sim.run(write("job.toml", job), tmp_path / "run")["experiment-1"],
     )
     assert saved.table.equals(run.table) and len(saved.table) == 2 and saved.table.key_choices.isna().all()
-    assert all(
-        each.meaning.replace("'", "&#39;") in (tmp_path / "run" / "index.html").read_text("utf-8")
-        for each in MEASURES.values()
-    )
+    page = (tmp_path / "run" / "index.html").read_text("utf-8")
+    defined = {name for name, each in MEASURES.items() if each.meaning.replace("'", "&#39;") in page}
+    assert defined == {name for name in MEASURES if saved.table[name].notna().any()}
 
 
 def test_no_measure_takes_the_column_of_a_rule():
@@ -210,12 +209,6 @@ def test_a_change_that_only_looks_clear_asks_for_more_games():
     for table, skill in ((result.rulebook, 0.1), (result.table, 0.13)):
         table[["skill", "skill_low", "skill_high"]] = skill, skill - 0.019, skill + 0.019
     assert "More games would tell whether there is a change in reward for skill under rounds=4." in findings_of(result)
-
-
-def test_only_what_was_measured_is_defined():
-    result = impar_sim.assess({"rounds": [3, 4]}, strategy="duck", games=200, seed=1)
-    defined = {term.partition(":")[0].lower() for term in terms_of(result)}
-    assert "reward for skill" in defined and "choices that matter" not in defined
 
 
 @pytest.mark.slow
