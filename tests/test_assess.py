@@ -176,7 +176,11 @@ def test_a_search_finds_the_variant_that_is_known_to_be_best(cli, tmp_path):
     assert (
         set(result.table.rounds) <= {1, 2} and "grant" in findings_of(result)[0] and (result.table.games == 3200).all()
     )
-    assert "All that duck screened" in str(result) and "played by duck" in result.plot().get_xlabel()
+    ax = result.plot()
+    assert "All that duck screened" in str(result) and "played by duck" in ax.get_xlabel()
+    headings = {label.get_position()[1]: label.get_text() for label in ax.get_yticklabels()}
+    marked = {headings[each.xy[1]]: each.get_text() for each in ax.texts if "wish" in each.get_text()}
+    assert marked == {"reward for skill": "wish: more", "length": "wish: no more"}
     stages = (each.skill[0] for each in (result.screened, result.finalists, result.rulebook))
     assert len(set(stages)) == 3  # each has its own deals
     options = {"strategy": "duck", "games": 200, "seed": 1}

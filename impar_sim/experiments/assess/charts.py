@@ -27,8 +27,9 @@ def measures(result: AssessResult, ax: Axes) -> float:
     rows = table[~table.variant.isin(left_out)]
     names = [name for name in MEASURES if name in rows and rows[name].notna().all()]
     room_for = _MOST_BARS // len(rows) if can_grow(ax) else int(lines_down(ax) / (len(rows) + 1.5))
-    chosen = _most_changed(names, result.arguments.get("want", ()), changes, room_for)
-    height = _bars_by_measure(ax, rows, chosen, changes)
+    wishes = result.arguments.get("want", {})
+    chosen = _most_changed(names, wishes, changes, room_for)
+    height = _bars_by_measure(ax, rows, chosen, changes, wishes)
     if can_grow(ax):
         size = f"{rows.players.iloc[0]} players, " * (rows.players.nunique() == 1)
         dress(ax, f"{size}played by {player_of(result)}; {ax.get_xlabel()}")
@@ -49,7 +50,11 @@ def _most_changed(
 
 
 def _bars_by_measure(
-    ax: Axes, rows: pd.DataFrame, names: Iterable[str], changes: Mapping[str, Collection[str]]
+    ax: Axes,
+    rows: pd.DataFrame,
+    names: Iterable[str],
+    changes: Mapping[str, Collection[str]],
+    wishes: Mapping[str, str],
 ) -> float:
     """A group of bars for each measure, on a scale of its own from 0. Each table size starts with the rulebook's game.
 
@@ -63,6 +68,8 @@ def _bars_by_measure(
         places = decimals_for(unit.scale * max(each.high - each.low for each in values))
         spans: dict[int, tuple[float, list[float]]] = {}  # by table size, the line at the rulebook's value
         headings.append(len(ticks))
+        if name in wishes:
+            note(ax, f"wish: {wishes[name].replace('_', ' ')}", (0, top + 0.19), ax.get_yaxis_transform())
         ticks[top + 0.19], top = literal(MEASURES[name].name, 30), start
         for variant, players, (value, low, high) in zip(rows.variant, rows.players, values, strict=True):
             is_rulebook = variant.startswith("rulebook")
