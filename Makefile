@@ -16,12 +16,16 @@ test test-all: .venv/has-dev
 
 # A quick part of the tests, on the oldest version that pyproject.toml allows of each package that it names.
 QUICK := tests/test_abi.py tests/test_release_2.py tests/test_models.py tests/test_libraries.py tests/test_cluster.py
-oldest:
+oldest: build/oldest.txt
 	$(PYTHON) -m venv build/oldest
-	grep -oE '"[a-z_-]+(\[[a-z]+\])?>=[0-9.]+' pyproject.toml | sed -E 's/"|\[.*\]//g; s/>=/==/' >build/oldest/versions.txt
-	build/oldest/bin/pip install --quiet --no-compile --constraint build/oldest/versions.txt \
+	build/oldest/bin/pip install --quiet --no-compile --constraint $< hatchling editables
+	build/oldest/bin/pip install --quiet --no-compile --constraint $< --no-build-isolation \
 		--editable '.[dask,data,rl,tune,web]' hypothesis pytest pytest-xdist scikit-learn
 	build/oldest/bin/pytest -n auto --maxprocesses 4 $(QUICK)
+
+build/oldest.txt: pyproject.toml Makefile
+	mkdir -p build
+	grep -oE '"[[:alnum:]._-]+(\[[^]]+\])?>=[0-9.]+' $< | sed -E 's/"|\[.*\]//g; s/>=/==/' >$@
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

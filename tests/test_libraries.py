@@ -1,12 +1,17 @@
 """What we assume of other libraries and systems. Dask has test_cluster.py."""
 
 import builtins
+import re
+import shutil
+import subprocess
 import sys
+import tomllib
 import types
 import warnings
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from scipy.stats import ttest_1samp
 
 import impar_sim
@@ -65,3 +70,15 @@ def test_a_command_is_quoted_for_windows(monkeypatch):
         errors.as_command(["impar-sim", "a:b=(c,d)", r"C:\my plays\a.py"])
         == r'impar-sim "a:b=(c,d)" "C:\my plays\a.py"'
     )
+
+
+def test_make_oldest_pins_every_package_that_is_named(tmp_path):
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    project = settings["project"]
+    lists = [settings["build-system"]["requires"], project["dependencies"], *project["optional-dependencies"].values()]
+    named = {re.match(r"[\w.-]+", requirement)[0] for each in lists for requirement in each}
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    subprocess.run(["make", "build/oldest.txt"], cwd=tmp_path, check=True)
+    pins = dict(line.split("==") for line in (tmp_path / "build" / "oldest.txt").read_text("utf-8").split())
+    assert set(pins) == named - {project["name"]}
