@@ -12,6 +12,8 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 _NEWER = sys.version_info >= (3, 12)
+# From Python 3.15 an iterator takes two places on the stack. Here the lower one is padding, and the upper one is it.
+PADDING = int(sys.version_info >= (3, 15))
 _BINARY = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow", "@": "matmul"},
     **{"&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift"},
@@ -36,10 +38,14 @@ _IDLE = {"RESUME", "NOP", "PRECALL", "EXTENDED_ARG", "NOT_TAKEN", "KW_NAMES", "C
 _SAME_AS = {
     **dict.fromkeys(["LOAD_FAST_CHECK", "LOAD_FAST_BORROW", "LOAD_CLOSURE"], "LOAD_FAST"),
     **dict.fromkeys(["JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT"], "JUMP"),
-    **dict.fromkeys(["POP_ITER", "POP_EXCEPT"], "POP_TOP"),
-    **{"LOAD_SMALL_INT": "LOAD_CONST", "GET_YIELD_FROM_ITER": "GET_ITER"},
+    **{"POP_EXCEPT": "POP_TOP", "LOAD_SMALL_INT": "LOAD_CONST", "GET_YIELD_FROM_ITER": "GET_ITER"},
 }
+# Newer Pythons spell out a loop for `any(generator)` and its like, which they run if the name is still the built-in's.
+# That test is made to fail, so that the call is compiled as on every other Python.
+_SPELT_OUT = object()
+_COMMON_CONSTANTS = (AssertionError, NotImplementedError, *[_SPELT_OUT] * 5, None, "", True, False, -1)
 _READS = {"LOAD_FAST", "LOAD_FAST_AND_CLEAR", "LOAD_DEREF", "STORE_DEREF", "MAKE_CELL", "DELETE_FAST"}
+_OPENING = {"LOAD_CONST", "POP_TOP", "LOAD_FAST", "GET_ITER"}
 _ENDS = {"JUMP", "RETURN_VALUE", "RAISE_VARARGS", "RERAISE"}
 
 
@@ -92,6 +98,15 @@ class Code:
 
     def stored_in_loop(self, head: int) -> set[int]:
         return {step.argument for step in self.steps[head : self.loops[head]] if step.name == "STORE_FAST"}
+
+    def opening_loop(self) -> tuple[int, int] | None:
+        """If a generator begins with a loop over a variable: the step at that loop's head, and the variable."""
+        head = next(at for at, step in enumerate(self.steps) if step.name not in _OPENING)
+        variables = [step.argument for step in self.steps[:head] if step.name == "LOAD_FAST"]
+        constants = [step.argument for step in self.steps[:head] if step.name == "LOAD_CONST"]
+        if self.steps[head].name != "FOR_ITER" or len(variables) != 1 or constants != [None]:
+            return None
+        return head, variables[0]
 
     def is_in_loop(self, index: int) -> bool:
         return any(head <= index <= end for head, end in self.loops.items())
@@ -160,10 +175,12 @@ def _steps_of(instruction: dis.Instruction, packed: bool) -> Iterator[Step]:
     elif name == "RETURN_CONST":
         yield from (Step("LOAD_CONST", value), Step("RETURN_VALUE"))
     elif name == "LOAD_COMMON_CONSTANT":
-        yield Step("LOAD_CONST", (AssertionError, NotImplementedError, tuple, all, any)[number])
+        yield Step("LOAD_CONST", _COMMON_CONSTANTS[number])
     elif name == "LOAD_ASSERTION_ERROR":
         yield Step("LOAD_CONST", AssertionError)
-    elif name == "END_FOR":
+    elif name == "RETURN_GENERATOR":
+        yield Step("LOAD_CONST", None)  # what its first `next` sends
+    elif name in ("END_FOR", "POP_ITER"):
         yield from [Step("POP_TOP")] * -dis.stack_effect(instruction.opcode)
     elif name in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR"):
         yield from _loading(name, number, value)

@@ -11,12 +11,12 @@ from collections.abc import Hashable
 
 from impar_sim.native.compiler import heap
 from impar_sim.native.compiler.attributes import MISSING, member_of
-from impar_sim.native.compiler.bytecode import Code, decoded
+from impar_sim.native.compiler.bytecode import PADDING, Code, decoded
 from impar_sim.native.compiler.emitter import Emitter, Function, Role
 from impar_sim.native.compiler.functions import Variables, call_instance, context_for
 from impar_sim.native.compiler.kinds import INT, Object, Obstacle, Record, Slot
 from impar_sim.native.compiler.operators import as_collection, call_special, special_method
-from impar_sim.native.compiler.values import Value, holds, static, tuple_of, without
+from impar_sim.native.compiler.values import NONE, Value, holds, static, tuple_of, without
 from impar_sim.native.library import intrinsics
 
 DONE, UNBOUND = static(intrinsics.DONE), static(MISSING)
@@ -67,18 +67,16 @@ def new_generator(emitter: Emitter, function: Function, variables: Variables) ->
     """
     context = context_for(emitter, function, variables)
     generator = heap.new_object(emitter, emitter.site(function, functools.partial(Generator, function, context)))
-    steps = decoded(function.code).steps
-    names = [step.name for step in steps[:6]]
-    head = names.index("FOR_ITER") if "FOR_ITER" in names else 0
-    if names[:3] == ["RETURN_GENERATOR", "POP_TOP", "LOAD_FAST"] and set(names[3:head]) <= {"GET_ITER"} and head:
-        # The author's own generator function must not look at its argument until it is asked for an item.
-        is_safe = function.role is Role.LIBRARY or function.code.co_name == "<genexpr>"
-        if is_safe and steps[2].argument in variables:
-            suspend(
-                emitter, generator, head, variables, [emitter.apply(intrinsics.start, variables[steps[2].argument])]
-            )
-            return generator
-    suspend(emitter, generator, 0, variables, [])
+    is_expression = function.code.co_name == "<genexpr>"
+    if is_expression:  # it starts its iterator as it is made
+        variables = variables | {0: emitter.apply(intrinsics.start, variables[0])}
+    head, source = decoded(function.code).opening_loop() or (0, -1)
+    # The author's own generator function must not look at its argument until it is asked for an item.
+    if source in variables and (is_expression or function.role is Role.LIBRARY):
+        iterator = emitter.apply(intrinsics.start, variables[source])
+        suspend(emitter, generator, head, variables, [*[NONE] * PADDING, iterator])
+    else:
+        suspend(emitter, generator, 0, variables, [])
     return generator
 
 

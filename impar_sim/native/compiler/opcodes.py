@@ -11,6 +11,7 @@ from typing import Any
 
 from impar_sim.native.compiler import filters, heap
 from impar_sim.native.compiler.attributes import MISSING, Super
+from impar_sim.native.compiler.bytecode import PADDING
 from impar_sim.native.compiler.emitter import DeadEnd, Diverted, Function, Role
 from impar_sim.native.compiler.frames import CAUGHT, Frame, Opcode
 from impar_sim.native.compiler.functions import SLICE, Spread, keywords_of, unpack
@@ -82,12 +83,10 @@ OPCODES |= {
     "APPLY": _pushing(lambda pair: pair[1], lambda frame, pair, *values: frame.emitter.apply(pair[0], *values)),
     "LOAD_CONST": lambda frame, thing: frame.stack.append(frame.constant(thing)),
     "PUSH_NULL": lambda frame, _: frame.stack.append(_NULL),
-    "RETURN_GENERATOR": lambda frame, _: frame.stack.append(NONE),
     "POP_TOP": lambda frame, _: frame.stack.__delitem__(-1),
-    "END_SEND": lambda frame, _: frame.stack.__delitem__(-2),
+    "END_SEND": lambda frame, _: frame.stack.__delitem__(slice(-2 - PADDING, -1)),
     "COPY": lambda frame, depth: frame.stack.append(frame.stack[-depth]),
     "LOAD_ATTR": _pushing(lambda _: 1, lambda frame, name, owner: frame.emitter.apply(getattr, owner, static(name))),
-    "GET_ITER": _pushing(lambda _: 1, lambda frame, _, items: frame.emitter.apply(intrinsics.start, items)),
     "GET_LEN": lambda frame, _: frame.stack.append(frame.emitter.apply(len, frame.stack[-1])),
     "BUILD_TUPLE": _pushing(int, lambda frame, _, *items: tuple_of(items)),
     "BUILD_LIST_PACKED": _pushing(int, lambda frame, _, *items: tuple_of(items)),
@@ -183,6 +182,8 @@ def load_global(frame: Frame, name: str) -> None:
     found = frame.function.original.__globals__.get(name, vars(builtins).get(name, MISSING))
     if name == intrinsics.IMPORT_GUARD:  # it has done its work once the import is compiled
         found = intrinsics.NoContext()
+    if type(found) is getattr(types, "LazyImportType", None):  # by `lazy import`, from Python 3.15
+        found = found.resolve()
     frame.stack.append(frame.emitter.fail("it raises NameError") if found is MISSING else frame.constant(found))
 
 
@@ -373,6 +374,12 @@ for _ending, _wanted in (("TRUE", True), ("FALSE", False)):
     OPCODES[f"POP_JUMP_IF_{_ending}"] = _conditional(operator.truth, _wanted)
     OPCODES[f"JUMP_IF_{_ending}_OR_POP"] = _conditional(operator.truth, _wanted, keeps=True)
     OPCODES[f"POP_JUMP_IF_{'' if _wanted else 'NOT_'}NONE"] = _conditional(operator.is_, _wanted)
+
+
+@opcode
+def get_iter(frame: Frame, _: int) -> None:
+    iterator = frame.emitter.apply(intrinsics.start, frame.stack.pop())
+    frame.stack += [*[NONE] * PADDING, iterator]
 
 
 @opcode
