@@ -164,6 +164,13 @@ def fused(one: float, other: float, added: float) -> Any:
     return c_function("llvm.fma", one, other, added)
 
 
+def two_sum(one: float, other: float) -> tuple[float, float]:
+    """Their sum, and what its rounding lost (Knuth)."""
+    total = one + other
+    part = total - one
+    return total, (one - (total - part)) + (other - part)
+
+
 def remainder(number: float, divisor: float) -> Any:
     rest = c_function("fmod", number, divisor)
     if rest == 0:

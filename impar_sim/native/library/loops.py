@@ -12,11 +12,14 @@ from typing import Any
 
 import numba
 
+from impar_sim.native.library.arithmetic import two_sum
 from impar_sim.native.library.intrinsics import ABSENT, DONE, advance, each_of, is_fixed, select, start, variable
 from impar_sim.native.library.sequences import same
 from impar_sim.native.library.table import expanded, methods_of, rewrites
 
-_COMPENSATES = sys.version_info >= (3, 12)  # whether `sum` adds back what its roundings lost
+# Whether `sum` adds back what was lost in rounding as it added floats, and as it added whole numbers to a float.
+_COMPENSATES = sys.version_info >= (3, 12)
+_COMPENSATES_WHOLE = sys.version_info >= (3, 14)
 
 
 @rewrites(iter)
@@ -46,15 +49,38 @@ def _literal_unroll(items: Any) -> Any:
     return items
 
 
-@rewrites(sum)
-def _sum(items: Any, /, start: Any = 0) -> Any:
-    total, lost = start, None
+def _plain_sum(items: Any, /, start: Any = 0) -> Any:
     for item in items:
-        earlier, total = total, total + item
-        if _COMPENSATES and type(item) is float and type(total) is float:
-            part = total - earlier
-            lost = (0.0 if lost is None else lost) + ((earlier - (total - part)) + (item - part))
-    return total if lost is None or not math.isfinite(lost) else total + lost
+        start = start + item
+    return start
+
+
+def _compensated_sum(items: Any, /, start: Any = 0) -> Any:
+    """Python compensates from when the total is a float, until it meets anything but its own numbers."""
+    total = start
+    lost = 0.0
+    compensates = type(start) is int or type(start) is float
+    for item in items:
+        is_own = type(item) is float or type(item) is int or type(item) is bool
+        if not is_own and not (isinstance(item, int) and type(total) is float):
+            total = _restored(total, lost)
+            lost = 0.0
+            compensates = False
+        elif compensates and type(total) is float and (_COMPENSATES_WHOLE or type(item) is float):
+            lost += two_sum(float(total), float(item))[1]
+        total = total + item
+    return _restored(total, lost)
+
+
+@expanded
+def _restored(total: Any, lost: float) -> Any:
+    if type(total) is not float:
+        return total
+    # Taking away 0.0 keeps the sign of a total of -0.0, as adding it would not.
+    return total - (0.0 - lost) if math.isfinite(lost) else total
+
+
+rewrites(sum)(_compensated_sum if _COMPENSATES else _plain_sum)
 
 
 @rewrites(any)

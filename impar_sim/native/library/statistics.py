@@ -13,18 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.native.library.arithmetic import finite, fused, real
+from impar_sim.native.library.arithmetic import finite, fused, real, two_sum
 from impar_sim.native.library.intrinsics import BailOut, Record, variable
 from impar_sim.native.library.table import rewrites
 
 _LOST = 2.0**-96  # at most this share of a result is lost in a product or a quotient
-
-
-def _two_sum(one: float, other: float) -> tuple[float, float]:
-    """Their sum, and what its rounding lost (Knuth)."""
-    total = one + other
-    part = total - one
-    return total, (one - (total - part)) + (other - part)
 
 
 class _Precise(Record):
@@ -33,8 +26,8 @@ class _Precise(Record):
     doubt: float  # how far it may be from the truth
 
     def plus(self, number: float) -> _Precise:
-        high, rest = _two_sum(self.high, number)
-        low, lost = _two_sum(self.low, rest)
+        high, rest = two_sum(self.high, number)
+        low, lost = two_sum(self.low, rest)
         return _Precise(high, low, self.doubt + abs(lost))
 
     def plus_product(self, one: float, other: float) -> _Precise:
@@ -44,9 +37,9 @@ class _Precise(Record):
         return self.plus_product(sign * high, high).plus_product(2 * sign * high, low).plus_product(sign * low, low)
 
     def over(self, divisor: float) -> _Precise:
-        high, low = _two_sum(self.high, self.low)
+        high, low = two_sum(self.high, self.low)
         quotient = high / divisor
-        rest, lost = _two_sum(fused(-quotient, divisor, high), low)
+        rest, lost = two_sum(fused(-quotient, divisor, high), low)
         correction = rest / divisor
         return _Precise(
             quotient, correction, (self.doubt + abs(lost) + abs(fused(-correction, divisor, rest))) / divisor
@@ -137,7 +130,7 @@ def _spread(data: Any, fewer: int) -> tuple[_Precise, bool, Any]:
         raise statistics.StatisticsError
     count = float(len(numbers))
     for number in numbers:
-        high, low = _two_sum(_exactly(number), -_exactly(numbers[0]))
+        high, low = two_sum(_exactly(number), -_exactly(numbers[0]))
         total, squares, whole = (
             total.plus(high).plus(low),
             squares.plus_square(high, low),
