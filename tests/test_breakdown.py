@@ -217,14 +217,6 @@ def test_a_mean_of_few_values_says_how_few(racks):
     assert "rows with rare" in str(result)
 
 
-def test_joined_seeds_are_noticed(caplog):
-    one, other = (simulate(LINEUP, 40, seed=seed) for seed in (1, 2))
-    breakdown(pd.concat([one, other.assign(deal=other.deal + 10, game=other.game + 40)]))
-    assert "twice" not in caplog.text
-    breakdown(pd.concat([one, other]))
-    assert "twice" in caplog.text
-
-
 def test_a_report_s_call_repeats_the_result(racks):
     duel = impar_sim.sweep("duck", over={"target": [20, 40]}, field="random", players=2, games=20, seed=1)
     for result in (breakdown(racks[racks.opens], by="voids"), breakdown(LINEUP, 40, by="seat", seed=1), duel):

@@ -1,15 +1,20 @@
 """The tables of `simulate`: a row for each seat, rack, dispute or play. docs/tables.md defines their columns.
 
 A column is worked out for all games at once, with the games along its last axes, and only then laid out in rows.
+That work is done in the narrowest types that hold the values. Users get int64, so that their arithmetic cannot wrap.
 """
 
+import dataclasses
 import functools
+import math
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from impar_sim.analysis.origins import ORIGIN_COLUMNS, origin_columns
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.setups import Setup
@@ -17,6 +22,10 @@ from impar_sim.engine.tiles import COLOUR_NAMES, NONE, STRIDE
 
 KINDS_OF_PLAY = ("leading", "following", "off colour")
 Column = Callable[[], np.ndarray]
+_COUNTS = (
+    *("deal", "game", "round", "rounds", "dispute", "turn", "seat", "leader", "winner", "standing", "seed"),
+    *("score", "score_before", "points", "value", "held", "top_tiles", "voids", "longest", "total_value"),
+)
 
 
 def _numbers(count: int, later_axes: int) -> np.ndarray:
@@ -209,34 +218,73 @@ class Plays(GameTable):
 TABLES: dict[str, type[GameTable]] = {"seats": Seats, "racks": Racks, "disputes": Disputes, "plays": Plays}
 
 
+def _worked_columns(rows: str, setup: Setup) -> dict[str, np.dtype]:
+    """The columns that are worked out from a History, each with the narrowest type that holds it."""
+    columns = TABLES[rows](History(setup, range(1), 1)).columns()
+    types = {name: np.dtype(float) if name == "win" else make().dtype for name, make in columns.items()}
+    return {"deal": np.dtype(np.int64), "game": np.dtype(np.int64)} | types
+
+
+def column_names(rows: str, setup: Setup) -> list[str]:
+    names = list(_worked_columns(rows, setup))
+    return [*names, *(["cheats"] if "strategy" in names else []), *ORIGIN_COLUMNS]
+
+
+def is_a_count(name: str) -> bool:
+    """Whether the tables have a column of whole numbers by this name, under any rules."""
+    return name in (*_COUNTS, *COLOUR_NAMES) or re.fullmatch(r"(value|round)_\d+", name) is not None
+
+
+def most_rows_in_a_game(rows: str, setup: Setup) -> int:
+    return math.prod(TABLES[rows](History(setup, range(1), 1)).sides)
+
+
+def bytes_in_a_row(rows: str, setup: Setup) -> int:
+    return sum(8 if is_a_count(name) or name == "win" else 1 for name in column_names(rows, setup))
+
+
+@dataclasses.dataclass(frozen=True)
 class Layout:
-    """One of the tables, for one match: its columns' types, and how a History becomes its rows."""
+    """One of the tables, for one match: how a History becomes its rows. `lineup` has the strategies' labels."""
 
-    def __init__(self, rows: str, setup: Setup, labels: Sequence[str], games: int) -> None:
-        self._table, self._setup = TABLES[rows], setup
-        colours = COLOUR_NAMES[: setup.colours]
-        names = {"strategy": labels, "kind": KINDS_OF_PLAY, "colour": colours, "named": colours, "led_colour": colours}
-        self._categories = {name: pd.CategoricalDtype(list(each)) for name, each in names.items()}
-        sample, numbers = self._table(History(setup, range(1), 1)), np.dtype(np.int32 if games < 2**31 else np.int64)
-        self.dtypes = {"deal": numbers, "game": numbers} | {
-            name: make().dtype for name, make in sample.columns().items()
+    rows: str
+    setup: Setup
+    lineup: tuple[str, ...]
+    cheaters: tuple[str, ...]
+    seed: int
+
+    @functools.cached_property
+    def names(self) -> list[str]:
+        return column_names(self.rows, self.setup)
+
+    @functools.cached_property
+    def _narrow_types(self) -> dict[str, np.dtype]:
+        return _worked_columns(self.rows, self.setup)
+
+    @functools.cached_property
+    def _rows_in_a_game(self) -> int:
+        return most_rows_in_a_game(self.rows, self.setup)
+
+    @functools.cached_property
+    def _categories(self) -> dict[str, pd.CategoricalDtype]:
+        colours = pd.CategoricalDtype(COLOUR_NAMES[: self.setup.colours])
+        return {
+            "strategy": pd.CategoricalDtype(list(dict.fromkeys(self.lineup))),
+            "kind": pd.CategoricalDtype(KINDS_OF_PLAY),
+            **dict.fromkeys(("colour", "named", "led_colour"), colours),
         }
-        if "win" in self.dtypes:
-            self.dtypes["win"] = np.dtype(np.float32)
-        self.most_rows_in_a_game = int(np.prod(sample.sides))
 
-    def others_with(self, column: str) -> list[str]:
-        """The tables that have it."""
-        sample = History(self._setup, range(1), 1)
-        return [rows for rows, table in TABLES.items() if column in table(sample).columns()]
-
-    def room_for(self, games: int, names: Collection[str] | None = None) -> dict[str, np.ndarray]:
-        wanted = (name for name in self.dtypes if names is None or name in names)
-        return {name: np.empty(games * self.most_rows_in_a_game, self.dtypes[name]) for name in wanted}
+    def room_for(self, games: int) -> dict[str, np.ndarray]:
+        """Empty columns, in the types that users get."""
+        size = games * self._rows_in_a_game
+        return {
+            name: np.empty(size, np.int64 if narrow.kind == "i" and name not in self._categories else narrow)
+            for name, narrow in self._narrow_types.items()
+        }
 
     def write(self, history: History, room: dict[str, np.ndarray], start: int = 0) -> int:
         """Put its rows in the room's columns from `start` on, and return where they end."""
-        table, deals = self._table(history), np.arange(history.deals.start, history.deals.stop)
+        table, deals = TABLES[self.rows](history), np.arange(history.deals.start, history.deals.stop)
         shape, columns = (len(deals), history.rotations, *table.sides), table.columns()
         columns |= {"deal": lambda: deals[None], "game": lambda: deals * shape[1] + np.arange(shape[1])[:, None]}
 
@@ -244,13 +292,13 @@ class Layout:
             return np.moveaxis(column.reshape(*[1] * (len(shape) - column.ndim), *column.shape), (-1, -2), (0, 1))
 
         size, kept = int(np.prod(shape)), None
-        if self._setup.rules.target and self._table is not Seats:
+        if self.setup.rules.target and self.rows != "seats":
             reached = history.reached.reshape(table.sides[0], *[1] * (len(table.sides) - 1), *history.last_round.shape)
             kept = np.flatnonzero(np.broadcast_to(laid_out(reached), shape))
         for name, cells in room.items():
             rows, column = cells[start : start + size], laid_out(columns[name]())
             if column.shape[:2] == (1, 1):  # the same in every game
-                rows.reshape(-1, self.most_rows_in_a_game)[:] = np.broadcast_to(column[0, 0], table.sides).ravel()
+                rows.reshape(-1, self._rows_in_a_game)[:] = np.broadcast_to(column[0, 0], table.sides).ravel()
             elif column.shape[2:] == (1,) * len(table.sides):  # the same throughout a game
                 rows.reshape(*shape[:2], -1)[:] = column.reshape(*column.shape[:2], 1)
             else:
@@ -261,14 +309,25 @@ class Layout:
                 rows[: len(kept)] = rows[kept]
         return start + (size if kept is None else len(kept))
 
-    def frame_in(self, room: dict[str, np.ndarray], rows: int) -> pd.DataFrame:
-        def column(name: str) -> Any:
-            if name in self._categories:
-                return pd.Categorical.from_codes(room[name][:rows], dtype=self._categories[name], validate=False)
-            return room[name][:rows]
+    def frame_in(self, room: dict[str, np.ndarray], rows: int, names: Collection[str] | None = None) -> pd.DataFrame:
+        """The room's first rows, with all the table's columns or only the named ones."""
+        columns: dict[str, Any] = {name: cells[:rows] for name, cells in room.items()}
+        names = self.names if names is None else [name for name in self.names if name in names]
+        if "cheats" in names:
+            columns["cheats"] = self._categories["strategy"].categories.isin(self.cheaters)[columns["strategy"]]
+        if any(name in names for name in ORIGIN_COLUMNS):
+            columns |= origin_columns(rows, self.seed, self.lineup, self.setup.rules)
+        for name in columns.keys() & self._categories.keys():
+            columns[name] = pd.Categorical.from_codes(columns[name], dtype=self._categories[name], validate=False)
+        return pd.DataFrame({name: columns[name] for name in names}, copy=False)
 
-        return pd.DataFrame({name: column(name) for name in room}, copy=False)
-
-    def frame_of(self, history: History, names: Collection[str] | None = None) -> pd.DataFrame:
-        room = self.room_for(len(history.deals) * history.rotations, names)
+    def frame_of(self, history: History) -> pd.DataFrame:
+        room = self.room_for(len(history.deals) * history.rotations)
         return self.frame_in(room, self.write(history, room))
+
+    def narrow_frame_of(self, history: History, names: Collection[str]) -> pd.DataFrame:
+        """Some columns in their narrowest types, which is quicker. It must never reach a user's code."""
+        size = len(history.deals) * history.rotations * self._rows_in_a_game
+        needed = {"strategy", *names} if "cheats" in names else names
+        room = {name: np.empty(size, narrow) for name, narrow in self._narrow_types.items() if name in needed}
+        return self.frame_in(room, self.write(history, room), names)

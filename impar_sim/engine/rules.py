@@ -232,6 +232,10 @@ def changed_rules(rules: Rules, stating: Collection[str] = ()) -> list[str]:
     return _written(options)
 
 
+def rules_in_words(rules: Rules) -> str:
+    return ", ".join(changed_rules(rules)) or "default rules"
+
+
 def rule_flags(options: Rules | Mapping[str, Any]) -> list[str]:
     """The changed options of some rules, or all those given, as words of a command."""
     given = changed_options(options) if isinstance(options, Rules) else options

@@ -9,7 +9,6 @@ import pandas as pd
 
 from impar_sim.analysis.intervals import LEVEL, Estimate, normal_quantile
 from impar_sim.authoring.definition import CHEATS
-from impar_sim.engine.rules import Rules, changed_rules
 
 
 def estimate_in(row: Any, name: str = "win_rate") -> Estimate:
@@ -91,10 +90,6 @@ def company(labels: Sequence[str], cheaters: Collection[str]) -> str:
     return listed(
         (f"{count} " if count > 1 else "") + named(label, cheaters) for label, count in Counter(labels).items()
     )
-
-
-def rules_in_words(rules: Rules) -> str:
-    return ", ".join(changed_rules(rules)) or "default rules"
 
 
 def written(value: object) -> str:

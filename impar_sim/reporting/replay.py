@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from impar_sim.engine.rules import described_house_rules
+from impar_sim.engine.rules import described_house_rules, rules_in_words
 from impar_sim.engine.tiles import LETTERS, Tile
 from impar_sim.game.record_checks import RecordedGame, RecordedPlay
 from impar_sim.game.referee import states_of
 from impar_sim.game.scenes import ending_of, scenes_of
 from impar_sim.reporting.glossary import house_rules_in_words
-from impar_sim.reporting.phrases import listed, marked, rules_in_words
+from impar_sim.reporting.phrases import listed, marked
 
 _PAGE_MARKS = (b'<script id="game" type="application/json">', b'<button id="skip">Next dispute</button>')
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
+from impar_sim.analysis.column_types import widened
 from impar_sim.claims import claim_folder
 from impar_sim.engine.rules import Rules, stored_options
 from impar_sim.files import check_writable
@@ -45,9 +46,11 @@ class Result(Presentable):
     house_rules: list[dict[str, Any]] | None = None
 
     def __post_init__(self) -> None:
-        for table in vars(self).values():
-            if isinstance(table, pd.DataFrame) and "strategy" in table and "cheats" not in table:
+        for name, given in self._tables().items():
+            table = widened(given)
+            if "strategy" in table and "cheats" not in table:
                 table["cheats"] = table["strategy"].isin(self.cheaters)
+            setattr(self, name, table)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `--format json` prints it."""

@@ -45,7 +45,7 @@ class Reader(Protocol):
     def key(self) -> str: ...
 
     def read(self, history: History) -> Tally:
-        """It gives `moments` and `ranges`."""
+        """It gives `moments`, `ranges` and `traits`."""
 
     def check(self, so_far: Tally) -> None:
         """Refuse to go on, if the tally has grown too large."""
@@ -174,7 +174,7 @@ class Tally:
     rival's, from the lowest.
     An examiner adds `moments`, which analysis/moments.py reads, `picks`, of which a few are kept, and
     `rows`, of which all are.
-    `ranges` has the lowest and the highest that a reader has seen of each measure.
+    `ranges` has the lowest and the highest that a reader has seen of each measure, and `traits` what else it has seen.
     Recombining adds `blocks`, which blocks.py lays out.
     """
 
@@ -189,6 +189,7 @@ class Tally:
     picks: list[Pick] = field(default_factory=list)
     rows: list[Sequence[Any]] = field(default_factory=list)
     ranges: dict[str, list[float]] = field(default_factory=dict)
+    traits: list[str] = field(default_factory=list)
 
     def __add__(self, later: Tally) -> Tally:
         added = {
@@ -208,6 +209,7 @@ class Tally:
             picks=spread(self.picks + later.picks),
             rows=self.rows + later.rows,
             ranges=ranges,
+            traits=sorted({*self.traits, *later.traits}),
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from impar_sim.analysis.origins import with_deal_as_column
 from impar_sim.authoring.registry import plugin_function
 from impar_sim.authoring.shipping import by_value
 from impar_sim.authoring.sources import Sources
@@ -45,7 +46,7 @@ class Derive:
             ) from error
         if not isinstance(derived, pd.DataFrame):
             raise InputError(f"{self.name} must return a DataFrame; it returned {type(derived).__name__}")
-        return derived.reset_index() if "deal" in derived.index.names and "deal" not in derived else derived
+        return with_deal_as_column(derived)
 
     def check(self, sample: pd.DataFrame, summary: Callable[[pd.DataFrame], list[Any]]) -> None:
         """Its answers for some deals must not depend on which others it is given. `summary` adds them up."""

@@ -10,20 +10,14 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from impar_sim.analysis.game_tables import Layout
-from impar_sim.analysis.groups import (
-    Groups,
-    check_count,
-    check_sizes,
-    groups_in,
-    is_ordered,
-    is_share,
-    levels_of,
-    table_of,
-)
+from impar_sim.analysis import origins
+from impar_sim.analysis.column_types import widened
+from impar_sim.analysis.game_tables import TABLES, Layout, column_names, is_a_count
+from impar_sim.analysis.groups import check_sizes, groups_in, is_share, levels_of, ordered_columns, table_of
+from impar_sim.analysis.levels import check_count
 from impar_sim.engine.driver.history import History
-from impar_sim.engine.rules import stored_rules
-from impar_sim.errors import InputError, brief, notice, unknown
+from impar_sim.engine.setups import Setup
+from impar_sim.errors import InputError, brief, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function
 from impar_sim.experiments.breakdown.deriving import Derive, DeriveLike
 from impar_sim.experiments.breakdown.result import BreakdownResult
@@ -37,8 +31,6 @@ from impar_sim.running.runner import Runner
 
 Names = str | Sequence[str]
 _TRIAL_DEALS, _SLOW_TRIAL_DEALS = 256, 8
-_NO_DEAL = "the table needs its column `deal`, since rows of one deal are not independent; keep it, and join on it"
-_COUNTS = ("rows", "deals", "cheats")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,41 +44,43 @@ class _Question:
 
     @property
     def key(self) -> str:
-        return repr(
-            (self.by, self.of, self.derive and self.derive.fingerprint, self.layout and list(self.layout.dtypes))
-        )
+        return repr((self.by, self.of, self.derive and self.derive.fingerprint, self.layout))
 
     def check_columns(self, columns: Sequence[str]) -> None:
-        if "deal" not in columns:
-            raise InputError(_NO_DEAL)
-        for name in (name for name in self.by + self.of if name not in columns):
-            if name == "win" and name in self.of:
+        for name in self.by + self.of:
+            if name == "win" and name in self.of and name not in columns:
                 raise InputError("this table has no column 'win'; say what to take the mean of, as in of='points'")
-            if self.layout and not self.derive and (others := self.layout.others_with(name)):
-                raise InputError(f"column {name!r} is in another table; ask for rows={others[0]!r}")
-            raise unknown("column", name, list(map(str, columns)))
-        for name in (name for name in ["deal", *self.by, *self.of] if list(columns).count(name) > 1):
-            raise InputError(f"the table has two columns named {name!r}; rename one")
+            if name not in columns:
+                raise unknown("column", name, list(map(str, columns)))
+            if list(columns).count(name) > 1:
+                raise InputError(f"the table has two columns named {name!r}; rename one")
 
-    def groups_in(self, frame: pd.DataFrame) -> Groups:
+    def groups_in(self, frame: pd.DataFrame) -> Tally:
+        origins.check_deals(frame)
         self.check_columns(frame.columns)
         return groups_in(frame, self.by, self.of)
 
-    def derived(self, frame: pd.DataFrame) -> pd.DataFrame:
-        return self.derive(frame) if self.derive else frame
+    def answer(self, frame: pd.DataFrame) -> Tally:
+        """For whole deals of one seed. The frame is left as it is, and `derive` gets it as `simulate` would give it."""
+        if self.derive:
+            frame = self.derive(widened(frame.reset_index(drop=True)))
+        return self.groups_in(frame)
 
-    def tried_on(self, sample: pd.DataFrame) -> pd.DataFrame:
+    def try_on(self, sample: pd.DataFrame) -> None:
         """Whatever is wrong with the question shows here, before the long run."""
         if self.derive:
-            self.derive.check(sample, lambda frame: list(self.groups_in(frame)))
-        check_sizes(self.groups_in(derived := self.derived(sample.copy())))
-        return derived
+            self.derive.check(widened(sample.reset_index(drop=True)), self._summary)
+        check_sizes(self.answer(sample))
+
+    def _summary(self, frame: pd.DataFrame) -> list[Any]:
+        groups = self.groups_in(frame)
+        return [groups.moments, groups.ranges, levels_of(groups, self.by)]
 
     def read(self, history: History) -> Tally:
         assert self.layout is not None
-        frame = self.layout.frame_of(history, None if self.derive else ["deal", *self.by, *self.of])
-        groups = self.groups_in(self.derived(frame))
-        return Tally(moments=groups.sums, ranges=groups.ranges)
+        if self.derive:
+            return self.groups_in(self.derive(self.layout.frame_of(history)))
+        return groups_in(self.layout.narrow_frame_of(history, ["deal", *self.by, *self.of]), self.by, self.of)
 
     def check(self, so_far: Tally) -> None:
         check_count(len(so_far.moments), self.by)
@@ -128,7 +122,7 @@ class Breakdown(Simulation):
         **shared: Unpack[Shared],
     ) -> None:
         Experiment.__init__(self, **shared)
-        self.frame = lineup if isinstance(lineup, pd.DataFrame) else None
+        self.frame = origins.with_deal_as_column(lineup) if isinstance(lineup, pd.DataFrame) else None
         by, of = (self._listed(_names(*each)) for each in (("by", by), ("of", of)))
         _check_names(by, of)
         self.question = _Question(by, of, None if derive is None else Derive(derive))
@@ -147,27 +141,32 @@ class Breakdown(Simulation):
         for name in ("games", "rows", "fixed_seats", "seed", "rules", "executor"):
             if given.get(name) is not None:
                 raise InputError(f"{name} is for games that are still to be played; with a DataFrame, leave it out")
-        known = self.frame.attrs
-        self.games, self.seed, self.rules = 0, known.get("seed"), stored_rules(known.get("rules"))  # type: ignore[assignment]
-        self.arguments = {name: known[name] for name in ("lineup", "rows", "fixed_seats") if name in known} | about
+        self.games = 0
+        self.seed = None  # type: ignore[assignment]  # the table may have several
+        self.rules = origins.rules_in(self.frame)
+        self.arguments = about
 
     def _listed(self, names: list[str]) -> list[str]:
         """A flag or a job may give several in one text."""
         columns = () if self.frame is None else self.frame.columns
         return [part.strip() for name in names for part in ([name] if name in columns else split_list(name))]
 
-    def _check(self, games: int) -> None:
-        if not self.question.derive:
-            dataclasses.replace(self.question, layout=self.layout).check_columns(list(self.layout.dtypes))
+    def _check(self, setup: Setup, games: int) -> None:
+        if self.question.derive:
+            return
+        names = {rows: column_names(rows, setup) for rows in TABLES}
+        for name in self.question.by + self.question.of:
+            others = [rows for rows in TABLES if name in names[rows]]
+            if others and self.rows not in others and name != "win":
+                raise InputError(f"column {name!r} is in another table; ask for rows={others[0]!r}")
+        self.question.check_columns(names[self.rows])
 
     def play(self, runner: Runner) -> BreakdownResult:
         if self.frame is not None:
             return self._of_frame(self.frame, runner)
-        sample = self.question.tried_on(self._sample(runner))
+        self.question.try_on(self._sample(runner))
         (tally,) = runner.play([dataclasses.replace(self.matchup, reader=self.question)])
-        return self._result(
-            Groups(tally.moments, tally.ranges), sample, self.common_fields(runner, self.games, tally.deals)
-        )
+        return self._result(tally, self.common_fields(runner, self.games, tally.deals))
 
     def _sample(self, runner: Runner) -> pd.DataFrame:
         slow = self.matchup.interpreted or any(player.depth for player in self.matchup.entries)
@@ -180,26 +179,42 @@ class Breakdown(Simulation):
 
     def _of_frame(self, frame: pd.DataFrame, runner: Runner) -> BreakdownResult:
         began = time.perf_counter()
-        if "deal" not in frame:
-            raise InputError(_NO_DEAL)
-        deals = frame["deal"].unique()
-        some = frame[frame["deal"].isin(deals[:_TRIAL_DEALS])].reset_index(drop=True)
-        sample = self.question.tried_on(some)
-        _note_joined_seeds(some)
-        groups = self.question.groups_in(self.question.derived(frame.copy()) if self.question.derive else frame)
+        groups = Tally()
+        seeds: list[Any] = []
+        games = deals = 0
+        for seed, rows in origins.by_seed(frame):
+            own_deals = rows["deal"].unique()
+            if deals < _TRIAL_DEALS:
+                self.question.try_on(rows[rows["deal"].isin(own_deals[:_TRIAL_DEALS])])
+            groups += self.question.answer(rows)
+            seeds.append(seed)
+            games += origins.count_games(rows)
+            deals += len(own_deals)
         runner.seconds = time.perf_counter() - began
-        fields = self.common_fields(runner, frame["game"].nunique() if "game" in frame else len(deals), len(deals))
-        return self._result(groups, sample, fields | {"cheaters": frame.attrs.get("cheaters", [])})
+        fields = self.common_fields(runner, games, deals) | {"cheaters": sorted(origins.cheaters_in(frame))}
+        if all(map(pd.api.types.is_integer, seeds)):
+            fields |= {"seed": int(seeds[0])} if len(seeds) == 1 else {"seeds": list(map(int, seeds))}
+        lineups, rules = origins.texts_in(frame, "lineup"), origins.texts_in(frame, "rules")
+        if "lineup" in frame.attrs and len(lineups) < 2 and len(rules) < 2:
+            asked = {name: frame.attrs[name] for name in ("lineup", "rows", "fixed_seats") if name in frame.attrs}
+            fields["arguments"] = asked | self.arguments
+        elif lineups:
+            fields |= {"lineups": lineups, "rule_sets": rules}
+        return self._result(groups, fields)
 
-    def _result(self, groups: Groups, sample: pd.DataFrame, fields: dict[str, Any]) -> BreakdownResult:
+    def _result(self, groups: Tally, fields: dict[str, Any]) -> BreakdownResult:
         by, of = self.question.by, self.question.of
-        if not groups.sums:
+        if not groups.moments:
             raise InputError("there are no rows to break down; keep more of them, or play more games")
-        whole = [name for name in of if pd.api.types.is_integer_dtype(sample[name])]  # such as points, 0 or 1 so far
-        shares = [name for name in of if name not in whole and is_share(groups.ranges.get(name, ()))]
-        ordered = [name for name in by if is_ordered(sample[name])]
-        fields |= {"by": by, "of": of, "ordered": ordered, "shares": shares, "levels": levels_of(groups)}
-        return BreakdownResult(**fields, table=table_of(groups, by, of, shares))
+        return BreakdownResult(
+            **fields,
+            by=by,
+            of=of,
+            table=table_of(groups, by, of),
+            ordered=ordered_columns(groups, by),
+            shares=[name for name in of if is_share(groups, name) and not is_a_count(name)],
+            levels=levels_of(groups, by),
+        )
 
 
 def _names_a_table(lineup: object) -> bool:
@@ -207,17 +222,10 @@ def _names_a_table(lineup: object) -> bool:
     return isinstance(first, str | PathLike) and str(first).endswith((".csv", ".parquet"))
 
 
-def _note_joined_seeds(sample: pd.DataFrame) -> None:
-    """pandas drops `attrs` when it joins tables that differ in them."""
-    keys = [name for name in ("deal", "game", "round", "dispute", "turn", "seat", "step") if name in sample]
-    if "game" in keys and "seed" not in sample.attrs and sample.duplicated(keys).any():
-        notice("some games are in the table twice; if they are from several seeds, give them new deal and game numbers")
-
-
 def _check_names(by: list[str], of: list[str]) -> None:
     if not of:
         raise InputError("of names no column; give one to take the mean of, such as win")
-    columns = [*by, *_COUNTS, *(name + end for name in of for end in ("", "_low", "_high", "_rows"))]
+    columns = [*by, "rows", "deals", *(name + end for name in of for end in ("", "_low", "_high", "_rows"))]
     for name in (name for name in columns if columns.count(name) > 1):
         raise InputError(f"the result would have two columns named {name!r}; give it once, or another name in derive")
 

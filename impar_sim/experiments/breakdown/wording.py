@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from impar_sim.analysis.intervals import Estimate, difference_of
+from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.breakdown.result import BreakdownResult
 from impar_sim.reporting.phrases import (
     amount,
@@ -15,8 +16,8 @@ from impar_sim.reporting.phrases import (
     listed,
     named,
     percent,
-    rules_in_words,
     sign_of,
+    some_of,
     written,
 )
 from impar_sim.reporting.sheets import AMOUNT, COUNT, RATE, SETTING, STRATEGY, Captioned, Columns, Unit
@@ -83,14 +84,28 @@ def _verdicts(result: BreakdownResult) -> Verdicts:
     return {chart_name(result, name): _verdict(result, name) for name in result.of}
 
 
+def _joined(result: BreakdownResult) -> str:
+    """Who played in the tables that were joined, and by which rules."""
+    lineups, rule_sets = result.lineups or [], result.rule_sets or []
+    who = company(lineups[0].split(), result.cheaters) if len(lineups) == 1 else f"{len(lineups)} line-ups"
+    rules = rule_sets if len(rule_sets) < 2 else [f"{len(rule_sets)} sets of rules"]
+    return ", ".join([who, *rules])
+
+
 def _setting(result: BreakdownResult) -> str:
     about = result.arguments
     size = f"{counted(result.games, 'game')} on {counted(result.deals, 'deal')}"
+    if result.seeds:
+        size += f", seeds {some_of(list(map(str, result.seeds)), 5)}"
+    elif result.seed is not None:
+        size += f", seed {result.seed}"
     through = f", through {about['derive']}" if about.get("derive") else ""
+    if result.lineups:
+        return f"Breakdown of a table{through}: {_joined(result)}. {size}."
     if "lineup" not in about:
         return f"Breakdown of a table{through}. {size}."
     table = f"{company(about['lineup'], result.cheaters)}, {rules_in_words(result.rules)}"
-    return f"Breakdown of {about['rows']}{through}: {table}. {size}, seed {result.seed}."
+    return f"Breakdown of {about['rows']}{through}: {table}. {size}."
 
 
 def _tables(result: BreakdownResult) -> list[Captioned]:

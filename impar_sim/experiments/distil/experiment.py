@@ -19,6 +19,7 @@ from impar_sim.analysis.tables import Row, entry_row, paired_difference, paired_
 from impar_sim.authoring.definition import CHEATS
 from impar_sim.authoring.player import Player
 from impar_sim.engine.driver.table import flags_of
+from impar_sim.engine.rules import rules_in_words
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for
@@ -30,7 +31,7 @@ from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import MAX_GAMES, Count, fold, whole_number
 from impar_sim.languages import LANGUAGES
-from impar_sim.reporting.phrases import company, estimate_in, more_games, rules_in_words
+from impar_sim.reporting.phrases import company, estimate_in, more_games
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
 from impar_sim.strategies.master import master

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from impar_sim.analysis.origins import origin_columns
 from impar_sim.results.base import Result
 
 
@@ -22,3 +23,9 @@ class MatchResult(Result):
     leaders: pd.DataFrame | None = None
     by_turn: pd.DataFrame | None = None
     per_game: pd.DataFrame | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.per_game is not None:
+            origin = origin_columns(len(self.per_game), self.seed, self.lineup, self.rules)
+            self.per_game = self.per_game.assign(**origin)

@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 
 from impar_sim import catalogue
-from impar_sim.engine.rules import stored_rules
-from impar_sim.reporting.phrases import rules_in_words
+from impar_sim.engine.rules import rules_in_words, stored_rules
 from impar_sim.results import folders
 from impar_sim.results.base import Result
 
@@ -36,6 +35,11 @@ class ReviewResult(Result):
     chances: pd.DataFrame | None = None
     record: dict[str, Any] | None = None
     settings: list[dict[str, Any]] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if "seed" not in self.decisions:
+            self.decisions["seed"] = self.seed  # so that the deals of several reviews stay apart when they are joined
 
     @property
     def explained(self) -> pd.DataFrame:

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from impar_sim.engine.rules import changed_options, described_house_rules, stored_options, stored_rules
+from impar_sim.engine.rules import changed_options, described_house_rules, rules_in_words, stored_options, stored_rules
 from impar_sim.engine.setups import Setup
-from impar_sim.reporting.phrases import rules_in_words
 from impar_sim.running.matchups import Tally
 
 

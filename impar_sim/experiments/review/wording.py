@@ -7,6 +7,7 @@ import pandas as pd
 
 from impar_sim.ai.analysis.verdicts import GRADES
 from impar_sim.analysis.intervals import Estimate, difference_of
+from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.reporting.phrases import (
     amount,
@@ -16,7 +17,6 @@ from impar_sim.reporting.phrases import (
     estimates,
     named,
     points,
-    rules_in_words,
     sign_of,
 )
 from impar_sim.reporting.sheets import AMOUNT, COUNT, DIFFERENCE, RATE, STRATEGY, TEXT, WINS, YES_NO, Captioned, Columns

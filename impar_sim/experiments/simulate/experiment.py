@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 import psutil
 
-from impar_sim.analysis.game_tables import TABLES, Layout
+from impar_sim.analysis.game_tables import TABLES, Layout, bytes_in_a_row, most_rows_in_a_game
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import stored_options
 from impar_sim.engine.setups import Setup
@@ -58,26 +58,27 @@ class Simulation(Experiment[Any]):
         self._plan(lineup, games, rows, fixed_seats)
 
     def _plan(self, lineup: Sequence[StrategyLike], games: Count, rows: str, fixed_seats: bool, **more: Any) -> None:
-        players, games, fixed_seats = self.roster.lineup(lineup), read_games(games), switch("fixed_seats", fixed_seats)
-        self.rows, setup, per_deal = (
-            read_rows(rows),
-            Setup(len(players), self.rules),
-            1 if fixed_seats else len(players),
+        players = self.roster.lineup(lineup)
+        games = read_games(games)
+        fixed_seats = switch("fixed_seats", fixed_seats)
+        self.rows = read_rows(rows)
+        setup = Setup(len(players), self.rules)
+        per_deal = 1 if fixed_seats else len(players)
+        deals = deals_for(games, per_deal)
+        self._check(setup, deals * per_deal)
+        labels = [player.label for player in players]
+        self.plan(
+            deals * per_deal, [setup], lineup=labels, games=games, rows=self.rows, fixed_seats=fixed_seats, **more
         )
-        (entries, places), deals = entries_of(players), deals_for(games, per_deal)
-        self.layout = Layout(self.rows, setup, [each.label for each in entries], deals * per_deal)
-        self._check(deals * per_deal)
-        about = {"lineup": [each.label for each in players], "games": games, "rows": self.rows}
-        self.plan(deals * per_deal, [setup], **about, fixed_seats=fixed_seats, **more)
-        self.matchup = Matchup(entries, places, self.rules, self.seed, deals, fixed_seats=fixed_seats)
+        cheaters = dict.fromkeys(player.label for player in players if player.cheats)
+        self.layout = Layout(self.rows, setup, tuple(labels), tuple(cheaters), self.seed)
+        self.matchup = Matchup(*entries_of(players), self.rules, self.seed, deals, fixed_seats=fixed_seats)
 
-    def _check(self, games: int) -> None:
-        """pandas needs as much again to do anything with it."""
-        rows = games * self.layout.most_rows_in_a_game
-        size, free = (
-            rows * sum(each.itemsize for each in self.layout.dtypes.values()),
-            psutil.virtual_memory().available,
-        )
+    def _check(self, setup: Setup, games: int) -> None:
+        """Refuse a table that would take over half of the free memory, as pandas needs as much again to work on it."""
+        rows = games * most_rows_in_a_game(self.rows, setup)
+        size = rows * bytes_in_a_row(self.rows, setup)
+        free = psutil.virtual_memory().available
         if 2 * size > free:
             raise InputError(
                 f"the {self.rows} of {games:,} games would be up to {rows:,} rows and {size / 1e9:,.1f} GB, with "
@@ -87,9 +88,8 @@ class Simulation(Experiment[Any]):
 
     @property
     def attributes(self) -> dict[Any, Any]:
-        cheaters = [label for label, player in self.roster.players.items() if player.cheats]
         about = {name: self.arguments[name] for name in ("lineup", "rows", "fixed_seats")}
-        return about | {"seed": self.seed, "rules": stored_options(self.rules), "cheaters": cheaters}
+        return about | {"seed": self.seed, "rules": stored_options(self.rules), "cheaters": list(self.layout.cheaters)}
 
     def _histories(self, runner: Runner) -> Iterator[History]:
         watch = RepeatWatch()
@@ -124,7 +124,7 @@ class Simulate(Simulation):
         self.format = check_format(format)
         self._plan(lineup, games, rows, fixed_seats, format=self.format)
 
-    def _check(self, games: int) -> None:
+    def _check(self, setup: Setup, games: int) -> None:
         """A file takes any number."""
 
     def frames(self, runner: Runner) -> Iterator[pd.DataFrame]:

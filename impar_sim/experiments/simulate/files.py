@@ -14,7 +14,7 @@ from impar_sim.inputs import fold
 from impar_sim.results.encoding import as_csv
 
 FORMATS = ("parquet", "csv")
-_ROWS_IN_A_GROUP = 1 << 20  # a writer remembers something of each group, so they must be few
+_ROWS_IN_A_GROUP = 1 << 18  # a writer remembers something of each group, so they must be few
 
 
 def check_format(given: object) -> str:

@@ -1,0 +1,131 @@
+"""Which deal and which game each row of a table is from.
+
+Deals and games are numbered from 0 in every run, so each row also has its `seed`, `lineup` and `rules`. They are
+columns because pandas carries columns through `concat`, and drops `attrs` that differ.
+"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from impar_sim.engine.rules import Rules, rules_in_words, stored_rules
+from impar_sim.errors import InputError
+
+ORIGIN_COLUMNS = ("seed", "lineup", "rules")
+# A table that has these keys has one value of the last column for each of them, unless it holds several runs.
+_ONE_VALUE_EACH = ((["deal", "game", "seat"], "win"), (["deal", "game", "round", "dispute"], "leader"))
+
+
+def origin_columns(rows: int, seed: int, lineup: Sequence[str], rules: Rules) -> dict[str, Any]:
+    """The columns `seed`, `lineup` and `rules`, for so many rows of one run."""
+
+    def repeated(text: str) -> pd.Categorical:
+        return pd.Categorical.from_codes(np.zeros(rows, np.int8), [text], validate=False)
+
+    return {
+        "seed": np.full(rows, seed, np.int64),
+        "lineup": repeated(" ".join(lineup)),
+        "rules": repeated(rules_in_words(rules)),
+    }
+
+
+def with_deal_as_column(table: pd.DataFrame) -> pd.DataFrame:
+    """A `groupby` leaves its keys in the index."""
+    if "deal" in table.index.names and "deal" not in table:
+        return table.reset_index([name for name in table.index.names if name is not None and name not in table])
+    return table
+
+
+def _column_for(table: pd.DataFrame, name: str) -> str | None:
+    """The column of that name. A `merge` that was not made on it has added `_x`."""
+    return next((each for each in (name, f"{name}_x") if each in table), None)
+
+
+def check_deals(table: pd.DataFrame) -> None:
+    """Refuse a table in which some row has no deal."""
+    if "deal" not in table:
+        raise InputError(
+            "the table needs its column `deal`, since rows of one deal are not independent; keep it, and join on it"
+        )
+    _check_filled(table, "deal", "drop those rows, or give each the deal that it is from")
+
+
+def _check_filled(table: pd.DataFrame, name: str, advice: str) -> None:
+    if list(table.columns).count(name) > 1:
+        raise InputError(f"the table has two columns named {name!r}; rename one")
+    if table[name].hasnans:
+        raise InputError(
+            f"`{name}` is missing in {table[name].isna().sum():,} of {len(table):,} rows, so they cannot be placed in "
+            f"a deal, which is the unit of every interval; {advice}"
+        )
+
+
+def _check_seeds(table: pd.DataFrame, column: str | None) -> None:
+    advice = "give each table its seed before joining them, as in table.assign(seed=1)"
+    if column is not None:
+        _check_filled(table, column, advice)
+        if column == "seed_x" and "seed_y" in table and (table["seed_x"] - table["seed_y"]).any():
+            raise InputError("a merge has joined rows of different seeds; merge on `seed` too")
+        return
+    for keys, name in _ONE_VALUE_EACH:
+        if {*keys, name} <= set(table.columns) and table[[*keys, name]].drop_duplicates().duplicated(keys).any():
+            raise InputError(
+                "different games have the same number, and the table has no column `seed` to tell their deals apart; "
+                f"keep that column, or {advice}"
+            )
+
+
+def _seed_column(table: pd.DataFrame) -> str | None:
+    """None if there is none to go by. A sum over one run's columns of numbers spoils `seed`, and drops `lineup`."""
+    if "seed" in table.attrs and _column_for(table, "lineup") is None:
+        return None
+    return _column_for(table, "seed")
+
+
+def by_seed(table: pd.DataFrame) -> Iterator[tuple[Any, pd.DataFrame]]:
+    """Each seed with its rows, in which `deal` then tells the deals apart. The seed is None where it is not known."""
+    column = _seed_column(table)
+    check_deals(table)
+    _check_seeds(table, column)
+    if column is None:
+        yield table.attrs.get("seed"), table
+    elif len(table) and (table[column] == table[column].iloc[0]).all():
+        yield table[column].iloc[0], table
+    else:
+        yield from table.groupby(column, observed=True)
+
+
+def count_games(table: pd.DataFrame) -> int:
+    """In a table of one seed. Other line-ups or rules play other games on the same deals."""
+    keys = [_column_for(table, name) for name in ("lineup", "rules", "file", "deal", "game")]
+    return int(table.groupby([key for key in keys if key], sort=False, observed=True, dropna=False).ngroups)
+
+
+def texts_in(table: pd.DataFrame, name: str) -> list[str]:
+    """The different values of `lineup` or of `rules`."""
+    column = _column_for(table, name)
+    return [] if column is None else sorted(map(str, table[column].dropna().unique()))
+
+
+def rules_in(table: pd.DataFrame) -> Rules:
+    """The options that all its rows share."""
+    if "rules" in table.attrs and len(texts_in(table, "rules")) < 2:
+        return stored_rules(table.attrs["rules"])
+    options = [{tuple(part.split("=", 1)) for part in text.split(", ")} for text in texts_in(table, "rules")]
+    shared = set.intersection(*options) if options else set()
+    with contextlib.suppress(InputError):  # the user may have a column of their own by this name
+        return stored_rules({pair[0]: pair[1] for pair in shared if len(pair) == 2})
+    return Rules()
+
+
+def cheaters_in(table: pd.DataFrame) -> set[str]:
+    """The strategies that see their own tiles."""
+    cheaters = set(table.attrs.get("cheaters", ()))
+    strategy = _column_for(table, "strategy")
+    cheats = _column_for(table, "cheats")
+    if strategy and cheats:
+        cheaters.update(map(str, table[strategy][table[cheats].eq(True).to_numpy(bool, na_value=False)].unique()))
+    return cheaters
