@@ -10,7 +10,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp
 
 from impar_sim.analysis.intervals import LEVEL, PRIOR_DEALS, Estimate
 
@@ -52,6 +51,6 @@ def _lower_bound(results: np.ndarray, weights: np.ndarray, mean: float) -> float
     needed = math.log(len(_BETS) * 2 / (1 - LEVEL))
 
     def surplus(candidate: float) -> float:
-        return float(logsumexp((np.log1p(_BETS * (results / candidate - 1)) * weights).sum(axis=1))) - needed
+        return float(np.logaddexp.reduce((np.log1p(_BETS * (results / candidate - 1)) * weights).sum(axis=1))) - needed
 
     return brentq(surplus, 1e-9, mean, xtol=1e-10) if mean > 1e-9 and surplus(1e-9) > 0 else 0.0

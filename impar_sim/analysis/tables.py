@@ -97,13 +97,13 @@ def strategy_rows(matchup: Matchup, tally: Tally, level: float = LEVEL) -> list[
     ]
 
 
-def paired_rows(matchup: Matchup, tally: Tally) -> list[Row]:
+def paired_rows(matchup: Matchup, tally: Tally, level: float = LEVEL) -> list[Row]:
     """The first entry's results, then its rival's."""
     return [
         {
             "strategy": player.label,
-            **entry_row(matchup, tally, of_rival=name == "rival"),
-            **_without_luck(matchup, tally, name, LEVEL),
+            **entry_row(matchup, tally, level=level, of_rival=name == "rival"),
+            **_without_luck(matchup, tally, name, level),
         }
         for player, name in ((matchup.players[0], "entry 0"), (matchup.players[-1], "rival"))
     ]

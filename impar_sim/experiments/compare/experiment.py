@@ -5,10 +5,11 @@ from typing import Unpack
 
 import pandas as pd
 
-from impar_sim.analysis.intervals import Estimate
+from impar_sim.analysis.intervals import Estimate, difference_sums, spread_of
 from impar_sim.analysis.moments import mean_and_spread
 from impar_sim.analysis.sequential import confidence_sequence, unbounded_sequence
-from impar_sim.analysis.tables import paired_rows, recombined_difference
+from impar_sim.analysis.stopping import Look, unbiased_mean
+from impar_sim.analysis.tables import Row, paired_rows, recombined_difference
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
@@ -16,6 +17,11 @@ from impar_sim.experiments.roster import Field, ModelFile, StrategyLike
 from impar_sim.inputs import Count, real_number, switch
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.runner import Runner
+
+# A run stops once the difference is this many times its interval's arm. At 1, a few runs would stop very early by
+# luck, and report several times the true size.
+CLEARANCE = 1.15
+RATES_LEVEL = 0.975  # choosing when to stop costs each one's own intervals some coverage, and this pays for it
 
 
 def next_analysis(deals: int) -> int:
@@ -31,12 +37,40 @@ def verdict_of(difference: Estimate, margin: float) -> str:
     return EQUAL if -margin < difference.low and difference.high < margin else UNDECIDED
 
 
-def _difference_in(matchup: Matchup, tally: Tally) -> Estimate:
+def _mean_and_spread(matchup: Matchup, tally: Tally) -> tuple[float, float]:
+    """A's win rate less B's, and the sum of the deals' squared deviations from it."""
     if tally.blocks:
-        return unbounded_sequence(*recombined_difference(matchup, tally), tally.deals)
-    if not tally.moments:
-        return confidence_sequence(tally.differences)
-    return unbounded_sequence(*mean_and_spread(tally.moments["difference"], 0))
+        return recombined_difference(matchup, tally)
+    if tally.moments:
+        mean, spread, _ = mean_and_spread(tally.moments["difference"], 0)
+        return mean, spread
+    total, squares, most = difference_sums(tally.differences)
+    return total / (most * tally.deals), spread_of(total, squares, tally.deals) / most**2
+
+
+def _difference_in(matchup: Matchup, tally: Tally) -> Estimate:
+    if tally.blocks or tally.moments:
+        return unbounded_sequence(*_mean_and_spread(matchup, tally), tally.deals)
+    return confidence_sequence(tally.differences)
+
+
+def _look_at(deals: int, difference: Estimate, margin: float) -> Look:
+    """The run goes on while the difference is too large to be within the margin, and too small to be sure of."""
+    value, low, high = difference if difference.value >= 0 else difference.scaled(-1)
+    return Look(deals, least=max(0.0, margin - (high - value)), most=CLEARANCE * (value - low))
+
+
+def _rates_less(rows: list[Row], luck: float) -> pd.DataFrame:
+    """A's and B's results, with the luck of the stop taken from the gap between their win rates.
+
+    Each rate had a part in that luck in proportion to its variance.
+    """
+    rates = pd.DataFrame(rows)
+    variances = (rates.win_rate_high - rates.win_rate_low) ** 2
+    shifts = luck * variances / variances.sum() * [-1, 1]
+    for name in ("win_rate", "win_rate_low", "win_rate_high"):
+        rates[name] = (rates[name] + shifts).clip(min(0, rates[name].min()), max(1, rates[name].max()))
+    return rates
 
 
 class Compare(Experiment[CompareResult]):
@@ -93,13 +127,22 @@ class Compare(Experiment[CompareResult]):
 
     def play(self, runner: Runner) -> CompareResult:
         matchup = self.against(self.a, self.field, self.deals, rival=self.b, examiner=self.examiner)
-        tally, path, verdict = Tally(), [], UNDECIDED
-        while verdict == UNDECIDED and tally.deals < self.deals:
+        tally = Tally()
+        earlier: list[Look] = []
+        path: list[Row] = []
+        while True:
             stop = min(matchup.whole_blocks(next_analysis(tally.deals)), self.deals)
             tally += runner.play([replace(matchup, start=tally.deals, stop=stop)])[0]
             difference = _difference_in(matchup, tally)
-            verdict = verdict_of(difference, self.margin)
             path.append({"games": tally.deals * matchup.games_per_deal, **difference.columns("difference")})
+            look = _look_at(tally.deals, difference, self.margin)
+            if tally.deals == self.deals or not look.least <= abs(difference.value) <= look.most:
+                break
+            earlier.append(look)
+        verdict = verdict_of(difference, self.margin)
+        mean, spread = _mean_and_spread(matchup, tally)
+        size = unbiased_mean(earlier, tally.deals, mean, spread / tally.deals)
+        path[-1]["difference"] = min(max(size, difference.low), difference.high)
         return CompareResult(
             **self.common_fields(runner, tally.deals * matchup.games_per_deal, tally.deals),
             field=self.arguments["field"],
@@ -116,7 +159,7 @@ class Compare(Experiment[CompareResult]):
                     }
                 ]
             ),
-            rates=pd.DataFrame(paired_rows(matchup, tally)),
+            rates=_rates_less(paired_rows(matchup, tally, RATES_LEVEL), mean - path[-1]["difference"]),
             path=pd.DataFrame(path),
         )
 

@@ -12,7 +12,10 @@ EQUAL, UNDECIDED = "equal within the margin", "undecided at the game limit"
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class CompareResult(Result):
-    """`table` is one row: A's win rate less B's, and the verdict. `path` has a row per interim analysis."""
+    """`table` is one row: A's win rate less B's, and the verdict. `rates` has each one's results.
+
+    `path` has a row per interim analysis. Its last row, `table` and `rates` allow for the luck that ends a run early.
+    """
 
     kind = "compare"
     field: list[str]
