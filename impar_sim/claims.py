@@ -51,16 +51,18 @@ def _lock(stack: contextlib.ExitStack, place: Path, lock_file: Path, wait: bool)
     """False on a file system that has no locks."""
     import filelock  # slow to import, and a run that saves nothing needs none
 
+    # A marker file in place of a lock would outlive a killed run, and block its folder.
+    lock = filelock.FileLock(lock_file, fallback_to_soft=False)
     try:
         try:
-            stack.enter_context(filelock.FileLock(lock_file, timeout=0))
+            stack.enter_context(lock.acquire(timeout=0))
         except filelock.Timeout:
             if not wait:
                 raise RunError(f"another run is using {place}; wait for it, or choose another place") from None
             notice(f"waiting for another run to finish {place}")
-            stack.enter_context(filelock.FileLock(lock_file))
-    except (NotImplementedError, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+            stack.enter_context(lock)
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
             raise
         notice(f"{place} is on a file system without locks, so make sure that no other run uses it")
         return False
