@@ -32,6 +32,14 @@ def is_safe_name(name: object) -> bool:
     )
 
 
+def relative_path(path: Path, folder: Path) -> str:
+    """The way from a folder to a path, which holds if both move together. On another drive it is the whole path."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return path.resolve().as_posix()
+
+
 def _draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name[:100]}.{uuid.uuid4().hex}.tmp")
 

@@ -5,12 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 from matplotlib import pyplot
-from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 from stored_results import RELEASE_2, stored
 
 import impar_sim
-from impar_sim.results.folders import MARK
 
 FORMATS = ("png", "svg", "pdf")
 
@@ -77,22 +74,10 @@ def test_a_user_s_file_is_neither_replaced_nor_removed(folder, form, edit):
     impar_sim.report(folder, charts=form)
     file = folder / f"curves.{form}"
     file.write_bytes(theirs := edit(file.read_bytes()))
-    with pytest.raises(impar_sim.InputError, match=f"would replace .*curves.{form}"):
-        impar_sim.report(folder, charts=form)
+    impar_sim.report(folder, charts=form)
+    assert f"curves-2.{form}" in charts_in(folder)
     stored()["match"].save(folder, force=True)
     assert charts_in(folder) == {file.name: theirs}
-
-
-@pytest.mark.parametrize("software", ["", MARK], ids=["release 1", "release 2"])
-def test_an_earlier_release_s_chart_is_drawn_again(folder, software):
-    impar_sim.report(folder)
-    now, about = charts_in(folder), PngInfo()
-    if software:
-        about.add_text("Software", software)
-    Image.open(folder / "curves.png").save(folder / "curves.png", pnginfo=about)
-    assert charts_in(folder) != now
-    impar_sim.report(folder)
-    assert charts_in(folder) == now
 
 
 @pytest.mark.parametrize(("charts", "message"), [("sgv", "did you mean 'svg'"), (True, "must name formats")])

@@ -239,13 +239,10 @@ def test_a_second_run_on_a_folder_is_turned_away(write, tmp_path):
 
 def test_the_users_own_files_are_not_replaced(write, tmp_path):
     mine = write("out/README.md", "mine")
-    with pytest.raises(InputError, match="would replace"):
-        impar_sim.run(write("job.toml", JOB), mine.parent)
-    impar_sim.match(["random"] * 3, 3, seed=1).save(mine.parent)
-    with pytest.raises(InputError, match="would replace"):
-        impar_sim.report(mine.parent)
+    results = impar_sim.run(write("job.toml", JOB), mine.parent)
+    assert "Será que é bom?" in (mine.parent / "README-2.md").read_text("utf-8")
     with pytest.raises(InputError, match="already holds a result"):
-        impar_sim.load(mine.parent).save(write("other/table.csv", "mine").parent)
+        results["ação"].save(write("other/table.csv", "mine").parent)
     assert mine.read_text() == (tmp_path / "other" / "table.csv").read_text() == "mine"
 
 

@@ -87,7 +87,8 @@ def test_a_lost_index_and_a_damaged_table_are_restored_without_playing(write, tm
     seed, before = run(job, out)["ação"].seed, tables(out)
     write("out/run.json", ""), write("out/ação/table.csv", "strategy,cop")
     monkeypatch.delattr("impar_sim.running.runner.Runner.play")
-    assert run(job, out, force=True)["ação"].seed == seed and tables(out) == before
+    assert run(job, out, force=True)["ação"].seed == seed
+    assert tables(out) == before | {"ação/table.csv": b"strategy,cop", "ação/table-2.csv": before["ação/table.csv"]}
 
 
 def test_a_replaced_result_takes_its_report_and_tables_with_it(write, tmp_path):
@@ -107,7 +108,6 @@ def test_a_job_of_release_1_is_refused_with_the_true_reason(tmp_path):
     assert tables(out) == tables(tmp_path / "fresh")
 
 
-@pytest.mark.filterwarnings("ignore:flock not supported")
 @pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def test_a_job_runs_on_a_file_system_without_locks(number, write, tmp_path, monkeypatch):
     def flock(*_):

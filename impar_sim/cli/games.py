@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 import impar_sim
+from impar_sim.edits import has_mark, write_page
 from impar_sim.errors import InputError, notice
-from impar_sim.files import check_replaceable, write_atomically
+from impar_sim.files import check_replaceable
 from impar_sim.inputs import whole_number
 from impar_sim.terminal import flags as flag
 from impar_sim.terminal.flags import Form, given, load_plugins, number, rules_from, show, strategies_from
@@ -23,7 +24,7 @@ def replay(
     ] = None,
     columns: flag.Columns = None,
     html: Annotated[bool, Option("--html", help="Make a page that steps through the game.")] = False,
-    force: Annotated[bool, Option("--force", help="Replace PAGE.html even if replay did not write it.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace PAGE.html even if it is not as replay left it.")] = False,
     rule: flag.Rule = None,
     plugin: flag.Plugin = None,
 ) -> None:
@@ -39,7 +40,7 @@ def replay(
             f"replay reads one file; to write a page, give --html and a name that ends in .html, not {page}"
         )
     if page:
-        check_replaceable(page, force or replays.is_replay_page(page))
+        check_replaceable(page, force or has_mark(page))
     elif force:
         notice("--force replaces a page, and no page is named, so it changes nothing")
     load_plugins(plugin)
@@ -49,9 +50,7 @@ def replay(
     if not html:
         emit(replays.as_text(recorded, viewer) + "\n")
     elif page:
-        page.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(page, replays.as_page(recorded, viewer))
-        notice(f"wrote {page}")
+        write_page(page, replays.as_page(recorded, viewer), force)
     else:
         emit(replays.as_page(recorded, viewer).encode())
 

@@ -54,7 +54,7 @@ def run(
         raise InputError("give --out DIR for the results, or --dry-run to check the job only")
     with connect(scheduler) as client:
         results = run_job(job, out, overrides, force, workers, client, True)
-    notice(f"the report is {draw_report(out, force, formats)}")
+    notice(f"the report is {draw_report(out, formats)}")
     rows = [
         {"name": name, "kind": each.kind, "games": each.games, "finding": findings_of(each)[0]}
         for name, each in results.items()

@@ -21,6 +21,7 @@ from impar_sim.experiments.roster import Roster
 from impar_sim.files import is_safe_name
 from impar_sim.inputs import STRATEGY_KEYS, fold, read_seed, whole_number
 from impar_sim.reading import read_text
+from impar_sim.results.folders import RUN_FILE, stored_in
 from impar_sim.schemas import folded_keys, validate
 from impar_sim.toml_files import MAX_TOML_BYTES, parse_toml
 
@@ -60,6 +61,7 @@ class _JobFile(BaseModel):
 @dataclass
 class Job:
     path: Path
+    original: Path  # the files that the job names are found from its folder
     text: str
     title: str
     report: str
@@ -72,12 +74,25 @@ def read_job(path: Path, earlier_seed: Callable[[str], int | None], overrides: d
     """`earlier_seed(name)` is what an earlier run drew for an experiment. `overrides` replace each one's keys."""
     text = read_text(path, MAX_TOML_BYTES)
     content = parse_toml(text, path)
-    with registry.scope(), files_beside(path), located(str(path)):
-        return _read(path, text, validate(_JobFile, folded_keys(content)), earlier_seed, overrides or {})
+    original = _original_of(path)
+    with registry.scope(), files_beside(original), located(str(path)):
+        return _read(path, original, text, validate(_JobFile, folded_keys(content)), earlier_seed, overrides or {})
+
+
+def _original_of(path: Path) -> Path:
+    """The job file itself, unless it is the copy among a job's results and what it was copied from is still there."""
+    run = stored_in(path.parent / RUN_FILE)
+    original = path.parent / str(run.get("job_original", path.name))
+    return original if run.get("job") == path.name and original.is_file() else path
 
 
 def _read(
-    path: Path, text: str, file: _JobFile, earlier_seed: Callable[[str], int | None], overrides: dict[str, Any]
+    path: Path,
+    original: Path,
+    text: str,
+    file: _JobFile,
+    earlier_seed: Callable[[str], int | None],
+    overrides: dict[str, Any],
 ) -> Job:
     defaults = file.model_extra or {}
     every_key = {key for keys in _KEYS.values() for key in keys} | {"kind"}
@@ -88,9 +103,9 @@ def _read(
     if len(file.experiment) > MAX_EXPERIMENTS:
         raise InputError(f"it has {len(file.experiment):,} experiments, and the limit is {MAX_EXPERIMENTS:,}; split it")
     for plugin in file.plugins:
-        load_plugin(path.parent / plugin.strip().replace("\\", "/"))
+        load_plugin(original.parent / plugin.strip().replace("\\", "/"))
     workers = None if file.workers is None else whole_number("workers", file.workers, 1, 100_000)
-    job = Job(path, text, unicodedata.normalize("NFC", file.title.strip()), file.report, workers, None, {})
+    job = Job(path, original, text, unicodedata.normalize("NFC", file.title.strip()), file.report, workers, None, {})
     if "seed" not in defaults | overrides:
         job.drawn_seed = _seed_drawn_before(file.experiment, earlier_seed)
     problems = []
@@ -156,10 +171,10 @@ def _request(
     for key in [key for key, parameter in keys.items() if parameter.default is parameter.empty and key not in values]:
         raise InputError(f"key {key!r} is missing; a {fold(kind)} needs it")
     for key in values.keys() & {"models"}:
-        values[key] = job.path.parent / Path(str(values[key])).expanduser()
+        values[key] = job.original.parent / Path(str(values[key])).expanduser()
     if "file" in values:  # games to review, which have their own seeds and may have their own rules
         files = values["file"] if isinstance(values["file"], list) else [values["file"]]
-        values["file"] = [job.path.parent / Path(str(each).replace("\\", "/")).expanduser() for each in files]
+        values["file"] = [job.original.parent / Path(str(each).replace("\\", "/")).expanduser() for each in files]
         return KINDS[fold(kind)], {key: value for key, value in values.items() if key in own or key not in _OF_PLAY}
     _check_keys(values, [layer["rules"] for layer in layers if "rules" in layer])
     if "seed" not in values:

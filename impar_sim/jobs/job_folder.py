@@ -4,19 +4,20 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
+from impar_sim import edits
 from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment
-from impar_sim.files import check_writable, write_atomically
+from impar_sim.files import check_writable, relative_path, write_atomically
 from impar_sim.jobs.job_file import Job
-from impar_sim.results.encoding import as_json
 from impar_sim.results.folders import (
     JOB_COPY,
-    PAGES,
     RESULT_FILE,
     RUN_FILE,
     check_free,
-    is_ours,
+    has_digest,
     read_json,
+    sealed_json,
+    stored_in,
     table_files,
 )
 from impar_sim.results.loading import load_result
@@ -25,40 +26,36 @@ from impar_sim.running.identity import why_not_the_same
 from impar_sim.version import ENGINE, PLAIN_FORMAT, VERSION
 
 
-def _stored(file: Path, key: str) -> Any:
-    with contextlib.suppress(InputError):
-        return read_json(file).get(key)
-    return None
-
-
 def drawn_seed(out: Path) -> int | None:
-    return _stored(out / RUN_FILE, "drawn_seed")
+    return stored_in(out / RUN_FILE).get("drawn_seed")
 
 
 def earlier_seed(out: Path, name: str) -> int | None:
     """For an experiment that is given none. If the index has lost it, a finished result still has it."""
     seed = drawn_seed(out)
-    return _stored(out / name / RESULT_FILE, "seed") if seed is None else seed
+    return stored_in(out / name / RESULT_FILE).get("seed") if seed is None else seed
 
 
-def is_the_job(job: Job, file: Path) -> bool:
-    return file.exists() and job.path.exists() and job.path.samefile(file)
-
-
-def check_usable(out: Path, job: Job, force: bool, report: bool) -> None:
-    """Before any game: the folder can be written, and holds nothing of the user's that the run would replace."""
+def check_usable(out: Path, force: bool) -> None:
+    """Before any game: the folder can be written, and holds no other result."""
     check_writable(out)
-    others = [out / name for name in PAGES if report and not is_ours(out / name)]
-    if (out / RUN_FILE).exists():
-        if _stored(out / RUN_FILE, "experiments") is None and not force:
-            read_json(out / RUN_FILE)  # says what is wrong with it
-    else:
+    if not (out / RUN_FILE).exists():
         check_free(out, force)
-        if not is_the_job(job, out / JOB_COPY):
-            others.append(out / JOB_COPY)
-    for file in others:
-        if file.exists() and not force:
-            raise InputError(f"a run would replace {file}; choose an empty folder, or use --force")
+    elif not force:
+        read_json(out / RUN_FILE)  # says what is wrong with it, if anything
+
+
+def copy_job(job: Job, out: Path) -> dict[str, Any]:
+    """Keep the job's text in its folder. Returns what the index says about that copy."""
+    digest: str | None = edits.digest_of(job.text.encode())
+    earlier = stored_in(out / RUN_FILE).get("job_digest")
+    copy = out / JOB_COPY
+    if copy.exists() and job.path.exists() and job.path.samefile(copy):
+        digest = earlier  # whatever the user has made of it is theirs
+    else:
+        copy = edits.place_for(copy, has_digest(digest, earlier))
+        write_atomically(copy, job.text)
+    return {"job": copy.name, "job_digest": digest, "job_original": relative_path(job.original, out)}
 
 
 def state_of(folder: Path, experiment: Experiment[Any], force: bool) -> dict[str, str]:
@@ -89,7 +86,7 @@ def _is_finished(folder: Path, experiment: Experiment[Any]) -> bool:
     )
 
 
-def write_index(job: Job, out: Path, states: dict[str, dict[str, str]], overrides: dict[str, Any]) -> None:
+def write_index(job: Job, out: Path, states: dict[str, dict[str, str]], about: dict[str, Any]) -> None:
     index = {
         "format": PLAIN_FORMAT,
         "engine": ENGINE,
@@ -97,7 +94,7 @@ def write_index(job: Job, out: Path, states: dict[str, dict[str, str]], override
         "title": job.title,
         "report": job.report,
         "drawn_seed": job.drawn_seed,
-        "overrides": overrides,
+        **about,
         "experiments": [{"name": name, "kind": job.experiments[name].kind, **state} for name, state in states.items()],
     }
-    write_atomically(out / RUN_FILE, as_json(index))
+    write_atomically(out / RUN_FILE, sealed_json(out / RUN_FILE, index))

@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from impar_sim import edits
 from impar_sim.claims import claim_folder
 from impar_sim.errors import InputError, RunError, located, notice
 from impar_sim.experiments.base import Experiment
-from impar_sim.files import write_atomically
 from impar_sim.jobs import job_folder
 from impar_sim.jobs.job_file import Job, read_job
 from impar_sim.results import folders
@@ -68,9 +68,9 @@ def run(
         formats = read_formats(charts)
     elif charts is not None:
         raise InputError("charts are part of the report; leave out either charts or report=False")
-    results = run_job(Path(job), Path(out), {}, force, workers, executor, progress, report)
+    results = run_job(Path(job), Path(out), {}, force, workers, executor, progress)
     if report:
-        draw_report(Path(out), force, formats)
+        draw_report(Path(out), formats)
     raise_failures(results)
     return results
 
@@ -89,28 +89,26 @@ def run_job(
     workers: Any,
     executor: Any,
     progress: bool | None,
-    report: bool = True,
 ) -> Results:
     before = job_folder.drawn_seed(out)
     job = read_job(path, functools.partial(job_folder.earlier_seed, out), overrides)
     workers = count_workers(job.workers if workers is None else workers, as_executor(executor))
     plan_of(job)
-    job_folder.check_usable(out, job, force, report)
+    job_folder.check_usable(out, force)
     try:
         with claim_folder(out, whole=True):
             if job_folder.drawn_seed(out) != before:
                 raise RunError(f"another run has just used {out}; run this again to go on from it")
             states = {name: job_folder.state_of(out / name, each, force) for name, each in job.experiments.items()}
-            job_folder.write_index(job, out, states, overrides)
-            if not job_folder.is_the_job(job, out / folders.JOB_COPY):
-                write_atomically(out / folders.JOB_COPY, job.text)
+            about = job_folder.copy_job(job, out) | {"overrides": overrides}
+            job_folder.write_index(job, out, states, about)
             waiting = {name: each for name, each in job.experiments.items() if states[name]["status"] != "finished"}
             if len(waiting) < len(states):
                 notice(f"{len(states) - len(waiting)} of {len(states)} experiments are already finished")
             with contextlib.closing(Bar(sum(each.games for each in waiting.values()), progress)) as bar:
                 for name, experiment in waiting.items():
                     states[name] = _play(out / name, experiment, bar, workers, executor, force)
-                    job_folder.write_index(job, out, states, overrides)
+                    job_folder.write_index(job, out, states, about)
             results = load_run(out)
             for name in results.keys() - waiting.keys():
                 folders.mend_tables(results[name]._tables(), out / name)
@@ -137,8 +135,7 @@ def _play(
     finally:
         checkpoint.save()
     about = {"identity": experiment.identity, "planned_games": experiment.games}
-    folders.save(result._content(pack=True) | about, result._tables(), folder, force=True)
-    result._save_others(folder)
-    for stale in folders.report_files(folder.parent):
+    folders.save(result._content(pack=True) | about, result._files(folder), folder, force=True)
+    for stale in filter(edits.is_sealed, folders.report_files(folder.parent)):
         stale.unlink(missing_ok=True)
     return {"status": "finished"}

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 import jinja2
 
+from impar_sim.edits import MARK
 from impar_sim.reporting.sheets import Sheet
-from impar_sim.results.folders import MARK
 
 
 class Picture(NamedTuple):

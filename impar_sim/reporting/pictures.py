@@ -1,8 +1,8 @@
 """A chart as files: in our style whatever the user's settings, with no display, and the same bytes every time."""
 
-import functools
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import PurePosixPath
 
 import matplotlib.style
@@ -11,23 +11,24 @@ from matplotlib.figure import Figure
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from impar_sim.edits import MARK, sealed
 from impar_sim.reporting.fitting import NARROW, WIDTH, fill
 from impar_sim.reporting.pages import Picture
 from impar_sim.reporting.style import HOUSE
-from impar_sim.results.folders import MARK, sealed
 
 Draw = Callable[[Axes], float]
 
 
-def picture_of(stem: str, title: str, draw: Draw, formats: Iterable[str] = ()) -> Picture:
-    """As a PNG, its twin for phones, and in any other `formats`. `stem` is its path without the suffix."""
+def picture_of(paths: Mapping[str, str], title: str, draw: Draw) -> Picture:
+    """As a PNG, its twin for phones, and in any other formats. `paths` has the path of each format's file."""
     # Without a salt, the ids in an SVG file are random.
     with matplotlib.style.context(["default", HOUSE, {"svg.hashsalt": MARK}]):
-        figure, name = _laid_out(draw, WIDTH, 160), PurePosixPath(stem).name
-        files = {f"{stem}.png": sealed(f"{name}.png", functools.partial(_as_png, _pixels(figure)))}
-        for form in formats:
-            files[f"{stem}.{form}"] = sealed(f"{name}.{form}", functools.partial(_as_vectors, figure, form))
-        return Picture(f"{stem}.png", title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
+        figure = _laid_out(draw, WIDTH, 160)
+        files = {}
+        for form, path in paths.items():
+            write = partial(_as_png, _pixels(figure)) if form == "png" else partial(_as_vectors, figure, form)
+            files[path] = sealed(PurePosixPath(path).name, write)
+        return Picture(paths["png"], title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
 
 
 def _laid_out(draw: Draw, width: float, dots_an_inch: int) -> Figure:

@@ -1,7 +1,6 @@
 """A recorded game, dispute by dispute: as text, or as a page that steps through it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from impar_sim.engine.rules import described_house_rules, rules_in_words
@@ -11,13 +10,6 @@ from impar_sim.game.referee import states_of
 from impar_sim.game.scenes import ending_of, scenes_of
 from impar_sim.reporting.glossary import house_rules_in_words
 from impar_sim.reporting.phrases import listed, marked
-
-_PAGE_MARKS = (b'<script id="game" type="application/json">', b'<button id="skip">Next dispute</button>')
-
-
-def is_replay_page(file: Path) -> bool:
-    """Whether `as_page`, of any version, made it."""
-    return file.is_file() and all(mark in file.read_bytes() for mark in _PAGE_MARKS)
 
 
 def _heading_of(game: RecordedGame) -> str:

@@ -5,13 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from impar_sim import edits
 from impar_sim.engine.rules import rule_flags, written_options
 from impar_sim.errors import InputError, RunError, as_command, brief, unknown
 from impar_sim.files import write_together
 from impar_sim.inputs import fold, split_list
 from impar_sim.reading import read_text
 from impar_sim.reporting.charts import charts_of
-from impar_sim.reporting.pages import Code, Section, render
+from impar_sim.reporting.pages import Code, Picture, Section, render
 from impar_sim.reporting.pictures import picture_of
 from impar_sim.reporting.wording import findings_of, names_in, setting_of, sheets_of, terms_of, verdicts_of
 from impar_sim.results import folders
@@ -28,13 +29,13 @@ READING = (
 
 
 def report(folder: str | PathLike[str], *, charts: str | Iterable[str] | None = None) -> Path:
-    """Draw the report of a job's folder, or of one saved result, without playing. Returns the path of index.html.
+    """Draw the report of a job's folder, or of one saved result, without playing. Returns the path of its HTML page.
 
     Args:
         folder: what `run` or `save` wrote.
         charts: "svg", "pdf" or both: write each chart in these formats too, beside the PNG that the pages use.
     """
-    return draw_report(Path(folder), False, read_formats(charts))
+    return draw_report(Path(folder), read_formats(charts))
 
 
 def read_formats(charts: Any) -> list[str]:
@@ -51,35 +52,33 @@ def read_formats(charts: Any) -> list[str]:
     return [form for form in dict.fromkeys(formats) if form != "png"]
 
 
-def draw_report(folder: Path, force: bool, formats: Sequence[str] = ()) -> Path:
-    """With `force`, it may replace files that are not from an earlier report."""
+def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
     saved = load(folder)
     if isinstance(saved, Result):
-        title, sections, closing = f"Ímpar: {saved.kind}", [_section(saved.kind.capitalize(), saved, "", formats)], []
+        title = f"Ímpar: {saved.kind}"
+        results = {folder: saved}
+        sections = [_section(saved.kind.capitalize(), saved, _pictures(saved, folder, folder, formats))]
     else:
         run = folders.read_json(folder / folders.RUN_FILE)
-        title, closing = saved.title or "Ímpar: results", [_reproducing(folder, run)]
+        title = saved.title or "Ímpar: results"
+        results = {folder / name: result for name, result in saved.items()}
         most_charts = 1 if run.get("report") == "study" else None  # a study has too many experiments for more
-        sections = [_section(name, result, f"{name}/", formats, most_charts) for name, result in saved.items()]
+        sections = [
+            _section(name, result, _pictures(result, folder / name, folder, formats, most_charts))
+            for name, result in saved.items()
+        ]
         sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
-    files: dict[Path, str | bytes] = {
-        folder / path: content
-        for section in sections
-        for each in section.pictures
-        for path, content in each.files.items()
-    }
-    for name, template in TEMPLATES.items():
-        files[folder / name] = render(template, title=title, reading=READING, sections=sections + closing)
-    if not force:
-        folders.check_own(folder, list(files))
+        sections.append(_reproducing(folder, run))
+    pictures = [picture for section in sections for picture in section.pictures]
+    charts = {folder / path: content for picture in pictures for path, content in picture.files.items()}
+    parts = {"title": title, "reading": READING, "sections": sections}
+    pages = edits.placed_pages({folder / name: render(template, **parts) for name, template in TEMPLATES.items()})
     try:
-        stale = [file for file in folders.report_files(folder) if file not in files]
-        write_together(files)
-        for file in stale:
-            file.unlink(missing_ok=True)
-        for place, result in (
-            [(folder, saved)] if isinstance(saved, Result) else [(folder / name, saved[name]) for name in saved]
-        ):
+        write_together(charts | pages)
+        for file in folders.report_files(folder):
+            if file not in charts and file not in pages and edits.is_sealed(file):
+                file.unlink(missing_ok=True)
+        for place, result in results.items():
             tables = result._tables()
             folders.mend_tables(
                 {name: tables[name] for name in tables if name == "table" or (place / f"{name}.csv").exists()}, place
@@ -89,12 +88,23 @@ def draw_report(folder: Path, force: bool, formats: Sequence[str] = ()) -> Path:
             f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run "
             "`impar-sim report`"
         ) from error
-    return folder / "index.html"
+    return next(page for page in pages if page.suffix == ".html")
 
 
-def _section(name: str, result: Result, place: str, formats: Sequence[str], most_charts: int | None = None) -> Section:
-    verdicts, charts = verdicts_of(result), [*charts_of(result).items()][:most_charts]
-    pictures = [picture_of(place + chart, verdicts[chart].claim, draw, formats) for chart, draw in charts]
+def _pictures(
+    result: Result, place: Path, folder: Path, formats: Sequence[str], most: int | None = None
+) -> list[Picture]:
+    """A result's charts, for the folder `place`. Their paths are from `folder`, which has the pages."""
+    verdicts = verdicts_of(result)
+    pictures = []
+    for chart, draw in [*charts_of(result).items()][:most]:
+        files = {form: edits.place_for(place / f"{chart}.{form}") for form in ("png", *formats)}
+        paths = {form: file.relative_to(folder).as_posix() for form, file in files.items()}
+        pictures.append(picture_of(paths, verdicts[chart].claim, draw))
+    return pictures
+
+
+def _section(name: str, result: Result, pictures: list[Picture]) -> Section:
     sheets = [
         sheet._replace(
             caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS]
@@ -128,17 +138,19 @@ def call_of(result: Result) -> str:
 
 
 def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
-    overrides, command = dict(run.get("overrides", {})), ["impar-sim", "run", folders.JOB_COPY, "--out", "again"]
+    overrides = dict(run.get("overrides", {}))
+    copy = folder / Path(str(run.get("job", folders.JOB_COPY))).name
+    command = ["impar-sim", "run", copy.name, "--out", "again"]
     command += rule_flags(overrides.pop("rules", {}))
     command += [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
     notes = [
         f"Played by impar-sim {run.get('version')}, engine {run.get('engine')}. With that engine, one seed gives the "
         "same digits on any number of workers. Each experiment's folder holds its results as JSON and CSV. "
-        "Plug-ins are not copied: the job names them relative to where its file first stood."
+        "Plug-ins and other files are not copied. The job looks for them where its file first stood, and then here."
     ]
     if run.get("drawn_seed") is not None:
         notes.append(f"The job left a seed to be drawn. To get these games, put seed = {run['drawn_seed']} at its top.")
     code = [Code("The command", as_command(command))]
-    if (folder / folders.JOB_COPY).is_file():
-        code.append(Code(folders.JOB_COPY, read_text(folder / folders.JOB_COPY, 4 * MAX_TOML_BYTES)))
+    if copy.is_file():
+        code.append(Code(copy.name, read_text(copy, 4 * MAX_TOML_BYTES)))
     return Section("How to reproduce this", [], notes=notes, code=code)

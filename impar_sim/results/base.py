@@ -73,11 +73,11 @@ class Result(Presentable):
         """Write JSON and CSV files that `impar_sim.load` reads. A different result is replaced only with `force`."""
         check_writable(Path(folder))
         with claim_folder(Path(folder)):
-            folders.save(self._content(pack=True), self._tables(), Path(folder), force)
-            self._save_others(Path(folder))
+            folders.save(self._content(pack=True), self._files(Path(folder)), Path(folder), force)
 
-    def _save_others(self, folder: Path) -> None:
-        """Any files of its kind that `load` does not need."""
+    def _files(self, folder: Path) -> dict[str, bytes]:
+        """The files that go beside `result.json`, by their paths in that folder. `load` needs none of them."""
+        return folders.files_of(self._tables())
 
     def plot(self, chart: str | None = None, *, ax: Axes | None = None) -> Axes:
         """Draw the main chart, or the one named, on `ax` or a new figure."""

@@ -3,31 +3,23 @@
 import contextlib
 import dataclasses
 import functools
-import hashlib
-import itertools
 import json
-import os
-import re
-from collections.abc import Callable, Mapping
+import zlib
+from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import pandas as pd
 
-from impar_sim import catalogue
-from impar_sim.errors import InputError, notice
+from impar_sim import catalogue, edits
+from impar_sim.errors import InputError
 from impar_sim.files import check_format, check_writable, write_together
-from impar_sim.results.encoding import as_csv, as_json
+from impar_sim.results.encoding import as_csv, as_json, table_from
 
 RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
 PAGES = ("index.html", "README.md")
-MARK = "Drawn by impar-sim"  # in every page and chart, to tell it from a file of the user's
 CHART_FORMATS = ("png", "svg", "pdf")
-_MOST_CHART_BYTES = 64 << 20
-_SEAL = re.compile(MARK.encode() + rb" #([0-9a-f]{16}).{4}", re.DOTALL)  # in a PNG, a checksum of it follows
-# Version 0.1 marked no chart. Its header says 1,056 pixels wide, of any height, with 8 bits and a palette.
-_FIRST_PNG = re.compile(rb"\x89PNG.{8}IHDR\x00\x00\x04\x20.{4}\x08\x03", re.DOTALL)
+_OF_SAVING = ("seconds", "files", "seal")  # keys that may differ between two savings of one result
 
 
 def table_names(result_class: Any) -> list[str]:
@@ -65,89 +57,90 @@ def check_free(folder: Path, force: bool) -> None:
         )
 
 
-def save(content: dict[str, Any], tables: Mapping[str, pd.DataFrame], folder: Path, force: bool) -> None:
-    """`result.json` is replaced last, so a folder that has one is complete."""
-    earlier = None
-    with contextlib.suppress(*([InputError] if force else [])):
-        earlier = read_json(folder / RESULT_FILE) if (folder / RESULT_FILE).exists() else None
-    same = earlier is not None and earlier | {"seconds": 0} == content | {"seconds": 0}
+def stored_in(file: Path) -> dict[str, Any]:
+    """The content of a result.json or a run.json, or nothing if it cannot be read."""
+    with contextlib.suppress(InputError):
+        return read_json(file)
+    return {}
+
+
+def sealed_json(file: Path, content: dict[str, Any]) -> bytes:
+    """The new bytes of a result.json or a run.json. If the user has changed the old one, a copy of it is kept."""
+    edits.copy_if_changed(file)
+    return edits.sealed(file.name, lambda mark: as_json(content | {"seal": f"{mark}, which shows any edit"}).encode())
+
+
+def _digests_in(stored: dict[str, Any]) -> dict[str, str]:
+    """The files that were saved with a result, by their paths in its folder. If it lists none, they are its tables."""
+    if isinstance(stored.get("files"), dict):
+        return dict(stored["files"])
+    tables = [name for name in stored if f"{name}.csv" in table_files() and isinstance(stored[name], list | dict)]
+    digests = {}
+    for name in tables:
+        with contextlib.suppress(LookupError, TypeError, ValueError, zlib.error):  # --force replaces a damaged result
+            digests[f"{name}.csv"] = edits.digest_of(as_csv(table_from(stored[name])).encode())
+    return digests
+
+
+def has_digest(*digests: str | None) -> edits.IsOurs:
+    """The test of whether a file is one that we wrote, with any of these digests or with a seal."""
+    return lambda file: file.is_file() and (edits.digest_of(file.read_bytes()) in digests or edits.is_sealed(file))
+
+
+def files_of(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
+    return {f"{name}.csv": as_csv(table).encode() for name, table in tables.items()}
+
+
+def _placed(files: Mapping[str, bytes], folder: Path, earlier: Mapping[str, str]) -> dict[Path, bytes]:
+    """The files, by the paths that they are to be written to. `earlier` has the digests of those that they replace."""
+    places = edits.places_for(
+        {folder / name: has_digest(earlier.get(name), edits.digest_of(content)) for name, content in files.items()}
+    )
+    return {places[folder / name]: content for name, content in files.items()}
+
+
+def save(content: dict[str, Any], files: Mapping[str, bytes], folder: Path, force: bool) -> None:
+    """`files` go beside `result.json`. That is replaced last, so a folder that has one is complete."""
+    file = folder / RESULT_FILE
+    earlier = read_json(file) if file.exists() and not force else stored_in(file)
+    same = earlier | dict.fromkeys(_OF_SAVING) == content | dict.fromkeys(_OF_SAVING)
     check_free(folder, force or same)
-    folder.mkdir(parents=True, exist_ok=True)
-    files = {folder / f"{name}.csv": as_csv(table) for name, table in tables.items()}
-    stale = [folder / f"{name}.csv" for name in earlier or () if f"{name}.csv" in table_files() and name not in tables]
-    write_together(files | {folder / RESULT_FILE: as_json(content)})
-    for file in stale + ([] if same else [*report_files(folder), *filter(is_ours, folder.glob("positions/*.toml"))]):
-        file.unlink(missing_ok=True)
+    before = _digests_in(earlier)
+    placed = _placed(files, folder, before)
+    for place in [file, *placed]:
+        place.parent.mkdir(parents=True, exist_ok=True)
+    digests = {name: edits.digest_of(each) for name, each in files.items()}
+    write_together(placed | {file: sealed_json(file, content | {"files": digests})})
+    _remove_stale(folder, before, files.keys(), placed.keys())
+    if not same:
+        edits.remove_unchanged(dict.fromkeys(report_files(folder), edits.is_sealed))
 
 
-def save_editable(path: Path, write: Callable[[str], str]) -> None:
-    """A file that people are meant to change. If they have, it is kept, and the new one gets another name."""
-    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in itertools.count(1))
-    free = next(each for each in names if not each.exists() or _is_our_chart(each, linked=False))
-    write_together({free: sealed(free.name, lambda mark: write(mark).encode())})
-    if free != path:
-        notice(f"{path} is not as impar-sim left it, so it is kept, and the new one is {free.name}")
-
-
-def save_positions(texts: Mapping[int, str], folder: Path) -> None:
-    files = {folder / "positions" / f"{number}.toml": f"# {MARK}\n{text}" for number, text in texts.items()}
-    for file in files:
-        if file.exists() and not is_ours(file):
-            raise InputError(f"a position would replace {file}, which impar-sim did not write; move it away")
-    (folder / "positions").mkdir(exist_ok=True)
-    write_together(files)
+def _remove_stale(folder: Path, before: Mapping[str, str], names: Set[str], placed: Set[Path]) -> None:
+    """Remove an earlier result's files, but for those that the new one has `placed` under its `names`."""
+    stale = {}
+    for name, digest in before.items():
+        is_ours = has_digest(digest)
+        for old in edits.with_numbered(folder / name):
+            is_inside = old.resolve().is_relative_to(folder.resolve())
+            was_told = name in names and not is_ours(old)
+            if is_inside and old not in placed and not was_told:
+                stale[old] = is_ours
+    edits.remove_unchanged(stale)
 
 
 def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
-    """Write again each CSV file that no longer says what `result.json` does."""
-    files = {folder / f"{name}.csv": as_csv(table).encode() for name, table in tables.items()}
-    write_together({file: text for file, text in files.items() if not file.is_file() or file.read_bytes() != text})
-
-
-def is_ours(file: Path) -> bool:
-    return file.is_file() and MARK.encode() in file.read_bytes()
-
-
-def sealed(name: str, write: Callable[[str], bytes]) -> bytes:
-    """A chart's file, marked with a digest of its name and content. `write` makes the file with a given mark in it.
-
-    Editors keep a file's metadata, so the mark alone would claim a chart that the user has changed or copied.
-    """
-    return write(f"{MARK} #{_digest(name, write(f'{MARK} #{0:016}'))}")
-
-
-def _digest(name: str, content: bytes) -> str:
-    """It ignores the ends of lines, which Git may change."""
-    return hashlib.sha256(os.fsencode(name) + _SEAL.sub(b"", content).replace(b"\r\n", b"\n")).hexdigest()[:16]
-
-
-def _is_our_chart(file: Path, linked: bool) -> bool:
-    """`linked` says whether a page of ours shows it."""
-    if not file.is_file() or file.stat().st_size > _MOST_CHART_BYTES:
-        return False
-    content = file.read_bytes()
-    if seal := _SEAL.search(content):
-        return seal[1].decode() == _digest(file.name, content)
-    return file.suffix == ".png" and (MARK.encode() in content or (linked and bool(_FIRST_PNG.match(content))))
+    """Write each of a saved result's tables again, unless it has a file that is as we left it."""
+    before = _digests_in(stored_in(folder / RESULT_FILE))
+    placed = _placed(files_of(tables), folder, before)
+    write_together({place: content for place, content in placed.items() if not place.exists()})
 
 
 def report_files(folder: Path) -> list[Path]:
-    """The pages in a folder that we drew, and their charts in every format."""
-    pages = [folder / name for name in PAGES if is_ours(folder / name)]
-    text = pages[-1].read_text("utf-8", "replace") if pages and pages[-1].suffix == ".md" else ""
-    links = [Path(unquote(link)) for link in re.findall(r"(?m)^!\[.*\]\((\S+\.png)\)$", text)]
-    linked = [folder / link for link in links if not link.is_absolute() and ".." not in link.parts]
-    beside = [file.with_suffix(f".{form}") for file in linked for form in CHART_FORMATS]
-    loose = [file for form in CHART_FORMATS for file in folder.glob(f"*.{form}")]
-    return [*(file for file in dict.fromkeys(beside + loose) if _is_our_chart(file, file in linked)), *pages]
-
-
-def check_own(folder: Path, files: list[Path]) -> None:
-    """Refuse to draw a report over files that are not from an earlier one, as it left them."""
-    ours = report_files(folder)
-    for file in files:
-        if file.exists() and file not in ours and not _is_our_chart(file, linked=False):
-            raise InputError(
-                f"the report would replace {file}, which impar-sim did not write or which was changed since; "
-                "move it away"
-            )
+    """The pages and charts that we drew for a folder, changed or not. A job's charts are in its subfolders."""
+    places = [folder]
+    if (folder / RUN_FILE).exists():
+        places += [file.parent for file in folder.glob(f"*/{RESULT_FILE}")]
+    charts = [file for place in places for form in CHART_FORMATS for file in place.glob(f"*.{form}")]
+    pages = [file for name in PAGES for file in edits.with_numbered(folder / name)]
+    return [file for file in [*pages, *sorted(charts)] if edits.has_mark(file)]

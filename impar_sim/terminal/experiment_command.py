@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim import catalogue
+from impar_sim.edits import has_mark, write_page
 from impar_sim.errors import notice
-from impar_sim.files import check_replaceable, write_atomically
+from impar_sim.files import check_replaceable
 from impar_sim.inputs import STRATEGY_KEYS, assignments
 from impar_sim.terminal import flags as flag
 from impar_sim.terminal.flags import Form, given, rules_from, show, strategies_from
@@ -29,7 +30,7 @@ def _play(
     **own: Any,
 ) -> None:
     from impar_sim.authoring import registry
-    from impar_sim.results.folders import check_free, is_ours
+    from impar_sim.results.folders import check_free
     from impar_sim.running.clusters import connect
     from impar_sim.running.resuming import earlier_seed, progress_in, progress_in_cache
 
@@ -37,7 +38,7 @@ def _play(
         check_free(out, force)
     page = own.pop("html", None)
     if page:
-        check_replaceable(page, force or is_ours(page))
+        check_replaceable(page, force or has_mark(page))
     own = given(**own)
     progress = progress_in(out) if out else progress_in_cache((kind, own, seed, rule, plugin, interpreted, Path.cwd()))
     own |= strategies_from({key: own[key] for key in STRATEGY_KEYS if key in own}, plugin, interpreted)
@@ -58,10 +59,7 @@ def _play(
                 if out:
                     result.save(out, force=force)
                 if page:
-                    check_replaceable(page, force or is_ours(page))
-                    page.parent.mkdir(parents=True, exist_ok=True)
-                    write_atomically(page, result.to_html())
-                    notice(f"wrote {page}")
+                    write_page(page, result.to_html(), force)
             finally:  # neither a full disk nor a closed pipe may cost the result
                 show(result, form)
     notice(f"{result.games:,} game{'s' if result.games > 1 else ''} in {result.seconds:.1f} s")

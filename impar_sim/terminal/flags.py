@@ -55,7 +55,7 @@ Out = Annotated[
     Path | None,
     Option("--out", metavar="DIR", help="Also save the result there, and until then its progress."),
 ]
-Force = Annotated[bool, Option("--force", help="Replace what is under --out: a result, or another run's progress.")]
+Force = Annotated[bool, Option("--force", help="Replace the file, result or progress that --out names.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on a Dask cluster, at tcp://HOST:8786.")]
 FixedSeats = Annotated[bool, Option("--fixed-seats", help="Seat the line-up as given, and play each deal once.")]
 Model = Annotated[str | None, Option(metavar="FILE.npz", help="The evaluator, from train. A variant needs one.")]

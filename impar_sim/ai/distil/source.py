@@ -3,17 +3,13 @@
 Both are written from the same table and helpers, so they play the same games.
 """
 
-import ast
 import builtins
-import contextlib
 import functools
 import inspect
 import keyword
-import os
 import re
 import textwrap
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,11 +17,10 @@ import numpy as np
 from impar_sim.ai.distil import helpers
 from impar_sim.ai.distil.clauses import Clause, Clauses, Scope, what_to_note
 from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
+from impar_sim.ai.distil.original import lines_that_find, needs_numpy
 from impar_sim.authoring.definition import Strategy
-from impar_sim.authoring.registry import BUILT_IN
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief
-from impar_sim.inputs import fold
 
 _HELPERS = {name: each for name, each in vars(helpers).items() if getattr(each, "__module__", "") == helpers.__name__}
 _RESERVED = {*_HELPERS, *vars(builtins), "original", "impar_sim", "Callable", "Move", "Tile", "Tiles", "View"}
@@ -95,44 +90,14 @@ def _function(clauses: Clauses, setup: Setup, start: Strategy | None, name: str)
     )
 
 
-def _finding(start: Strategy) -> str:
-    """The lines with which a plug-in finds the strategy that it improves."""
-    label = f"builtin.{str(start).removeprefix('builtin.')}" if start._builtin else str(start)
-    line = f"original = impar_sim.get_strategy({label!r})\n"
-    if start._builtin:
-        return line
-    if start._file:
-        return f"impar_sim.load_plugin({str(start._file)!r})  # mend this if that file moves\n{line}"
-    if fold(start.name) in BUILT_IN:
-        own, other = (f"impar_sim.get_strategy({prefix + start.name!r})" for prefix in ("", "builtin."))
-        line += f"assert {own} is not {other}, 'define your own first'\n"
-    return f"# The original is not from a plug-in, so define it before you load this file.\n{line}"
-
-
-def beside(plugin: str, folder: Path) -> str:
-    """The same for keeping in a folder. It then finds the original's file from there, so both can move together."""
-
-    def relative(found: re.Match[str]) -> str:
-        with contextlib.suppress(ValueError):  # on another drive
-            path = Path(os.path.relpath(ast.literal_eval(found[1]), folder)).as_posix()
-            return f"impar_sim.load_plugin(Path(__file__).parent / {path!r})  #"
-        return found[0]
-
-    moved = re.sub(r"(?m)^impar_sim.load_plugin\((.*)\)  #", relative, plugin, count=1)
-    return (
-        plugin
-        if moved == plugin
-        else moved.replace("\nimport impar_sim\n", "from pathlib import Path\n\nimport impar_sim\n", 1)
-    )
-
-
 def plugin_of(clauses: Clauses, setup: Setup, start: Strategy | None, name: str, about: str = "") -> str:
     function = _function(clauses, setup, start, name)
     parts = [f"@impar_sim.strategy\n{function}", *_with_helpers(function)]
     types = [each for each in ("Move", "Tile", "Tiles", "View") if re.search(rf"\b{each}\b", "".join(parts))]
     imports = textwrap.dedent(_comment(about)) + "from collections.abc import Callable\n" * bool(clauses)
+    imports += "\nimport numpy as np\n" * needs_numpy(start)
     imports += "\nimport impar_sim\n" + (f"from impar_sim import {', '.join(types)}\n" if types else "")
-    return "\n\n".join([imports + (f"\n{_finding(start)}" if start else ""), *parts])
+    return "\n\n".join([imports + (f"\n{lines_that_find(start)}" if start else ""), *parts])
 
 
 def _defined(parts: Iterable[str], start: Strategy | None) -> dict[str, Any]:

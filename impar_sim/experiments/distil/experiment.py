@@ -11,6 +11,7 @@ from impar_sim.ai.analysis.reasons import move_in_words
 from impar_sim.ai.distil import source
 from impar_sim.ai.distil.clauses import Clauses, preferences_for, scopes_for
 from impar_sim.ai.distil.features import REACHES
+from impar_sim.ai.distil.original import stored_arrays
 from impar_sim.ai.distil.proposals import Proposer
 from impar_sim.ai.distil.sample import sample_of, state_at
 from impar_sim.ai.distil.search import Search
@@ -141,6 +142,7 @@ class Distil(Experiment[DistilResult]):
             players=self.setup.players,
             field=self.arguments["field"],
             start=self.arguments["strategy"],
+            start_with_arrays=stored_arrays(start),
             name=self.name,
             table=table,
             gain=pd.DataFrame([gain.columns("gain")]),

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from impar_sim import catalogue
-from impar_sim.results import folders
 from impar_sim.results.base import Result
 
 if TYPE_CHECKING:
@@ -40,6 +39,7 @@ class DistilResult(Result):
     source: str
     examples: list[dict[str, Any] | None]
     start: str | None = None
+    start_with_arrays: dict[str, Any] | None = None
 
     _original = None  # type: Strategy | None
 
@@ -52,14 +52,21 @@ class DistilResult(Result):
 
         return tuple(map(clause_from, self.clauses))
 
+    def _start(self) -> Strategy | None:
+        from impar_sim.ai.distil.original import from_stored
+        from impar_sim.authoring.definition import resolve
+
+        if self._original or self.start is None:
+            return self._original
+        return from_stored(self.start_with_arrays) if self.start_with_arrays else resolve(self.start)
+
     @functools.cached_property
     def strategy(self) -> Strategy:
         """Ready for `match`. If no rule helps, it is the one that was given. Stored source is never run."""
         from impar_sim.ai.distil.source import strategy_of
-        from impar_sim.authoring.definition import resolve
         from impar_sim.engine.setups import Setup
 
-        start = self._original or (None if self.start is None else resolve(self.start))
+        start = self._start()
         if start and not self.clauses:
             return start
         return strategy_of(self._clauses(), Setup(self.players, self.rules), start, self.name)
@@ -68,15 +75,13 @@ class DistilResult(Result):
         """The rules as a sheet that prints on one page, in "en" or "pt"."""
         return str(catalogue.part_of(self.kind, "page").page_of(self, language))
 
-    def _save_others(self, folder: Path) -> None:
-        from impar_sim.ai.distil.source import beside
+    def _files(self, folder: Path) -> dict[str, bytes]:
+        from impar_sim.ai.distil.original import for_folder
         from impar_sim.game.position import as_toml
 
-        plugin = beside(self.source, folder)
-        folders.save_editable(
-            folder / PLUGIN, lambda mark: f"# {mark}. Once you edit it, it is never replaced.\n{plugin}"
-        )
-        for language, name in SHEETS.items():
-            folders.save_editable(folder / name, lambda mark, own=language: f"{self.to_html(own)}<!-- {mark} -->\n")  # type: ignore[misc]
-        examples = {step: each for step, each in enumerate(self.examples, 1) if each}
-        folders.save_positions({step: as_toml(each["position"]) for step, each in examples.items()}, folder)
+        plugin, copies = for_folder(self.source, folder, self._original)
+        texts = {PLUGIN: plugin} | {name: self.to_html(language) for language, name in SHEETS.items()}
+        for step, example in enumerate(self.examples, 1):
+            if example:
+                texts[f"positions/{step}.toml"] = as_toml(example["position"])
+        return super()._files(folder) | {name: text.encode() for name, text in texts.items()} | copies

@@ -8,7 +8,6 @@ import pandas as pd
 
 from impar_sim import catalogue
 from impar_sim.engine.rules import rules_in_words, stored_rules
-from impar_sim.results import folders
 from impar_sim.results.base import Result
 
 
@@ -76,8 +75,9 @@ class ReviewResult(Result):
         """The review as a page that stands alone, in "en" or "pt"."""
         return str(catalogue.part_of(self.kind, "page").review_page(self, language))
 
-    def _save_others(self, folder: Path) -> None:
+    def _files(self, folder: Path) -> dict[str, bytes]:
         """`positions/N.toml` is the position of row N of `decisions`."""
         from impar_sim.game.position import as_toml  # slow to import, and no other result needs it
 
-        folders.save_positions(dict(enumerate(map(as_toml, self.positions))), folder)
+        positions = {f"positions/{row}.toml": as_toml(each).encode() for row, each in enumerate(self.positions)}
+        return super()._files(folder) | positions

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 import psutil
 
+from impar_sim import edits
 from impar_sim.analysis.game_tables import TABLES, Layout, bytes_in_a_row, most_rows_in_a_game
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import stored_options
@@ -20,6 +21,7 @@ from impar_sim.experiments.roster import StrategyLike
 from impar_sim.experiments.simulate.files import FORMATS, check_format, write_frames
 from impar_sim.experiments.simulate.result import SimulateResult
 from impar_sim.inputs import Count, fold, switch
+from impar_sim.results.folders import RESULT_FILE, stored_in
 from impar_sim.running.histories import discard_parts, histories
 from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
@@ -139,10 +141,16 @@ class Simulate(Simulation):
     def play(self, runner: Runner) -> SimulateResult:
         """Into the folder of its checkpoint."""
         assert runner.checkpoint is not None
-        path, began = runner.checkpoint.path.with_name(f"{self.rows}.{self.format}"), time.perf_counter()
+        folder = runner.checkpoint.path.parent
+        earlier = stored_in(folder / RESULT_FILE).get("digest")
+        began = time.perf_counter()
+        path = edits.place_for(
+            folder / f"{self.rows}.{self.format}", lambda file: file.is_file() and edits.digest_of_file(file) == earlier
+        )
         table = pd.DataFrame([{"file": path.name, "rows": self.write(path, runner)}])
         runner.seconds = time.perf_counter() - began
-        return SimulateResult(**self.common_fields(runner, self.games, self.matchup.stop), table=table)
+        fields = self.common_fields(runner, self.games, self.matchup.stop)
+        return SimulateResult(**fields, table=table, digest=edits.digest_of_file(path))
 
 
 simulate = as_function(Simulation)

@@ -1,0 +1,146 @@
+"""How a distilled strategy finds the one that it improves, wherever its folder is taken.
+
+The original's arrays are written out in the plug-in. Its file is loaded from where it stood, and if it is no longer
+there, from a copy that is saved with the plug-in.
+"""
+
+import ast
+import base64
+import io
+import re
+import textwrap
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from impar_sim.ai.model_file import as_file
+from impar_sim.ai.models import Model
+from impar_sim.authoring.arrays import Array
+from impar_sim.authoring.definition import Strategy, resolve
+from impar_sim.authoring.plugins import MAX_PLUGIN_BYTES
+from impar_sim.authoring.registry import BUILT_IN
+from impar_sim.files import relative_path
+from impar_sim.inputs import fold
+from impar_sim.reading import read_text
+
+COPIES = "original"  # the folder for them, beside the plug-in
+_MAY_MOVE = "  # mend this if that file moves\n"
+_PLAIN_PATH = re.compile(r"\w[\w .-]{0,59}(/\w[\w .-]{0,59}){0,9}/?")  # it stays inside a folder, and is not hidden
+_WIDTH = 112
+
+
+def _given(start: Strategy, kind: type) -> dict[str, Any]:
+    """The values of exactly this type that were given for its parameters."""
+    return {name: value for name, value in start._chosen.items() if type(value) is kind}
+
+
+def _label_without(start: Strategy, names: Collection[str]) -> str:
+    label = str(start._but(_chosen={name: value for name, value in start._chosen.items() if name not in names}))
+    return f"builtin.{label.removeprefix('builtin.')}" if start._builtin else label
+
+
+def _literal(values: np.ndarray) -> str:
+    numbers = re.sub(r"\b(nan|inf)\b", r"np.\1", repr(values.tolist()))
+    lines = textwrap.fill(f'{numbers}, "{values.dtype.name}"', _WIDTH, break_on_hyphens=False)
+    return f"np.array(\n{textwrap.indent(lines, ' ' * 8)}\n    )"
+
+
+def needs_numpy(start: Strategy | None) -> bool:
+    return start is not None and bool(_given(start, Array))
+
+
+def lines_that_find(start: Strategy) -> str:
+    """The lines of a plug-in that set `original`."""
+    values = {name: f"{_literal(array.values)},\n" for name, array in _given(start, Array).items()}
+    values |= {name: f"{model.label!r},{_MAY_MOVE}" for name, model in _given(start, Model).items()}
+    lines = f"original = impar_sim.get_strategy({_label_without(start, values)!r})"
+    if values:
+        lines += ".with_params(\n" + "".join(f"    {name}={value}" for name, value in values.items()) + ")"
+    lines += "\n"
+    if start._builtin:
+        return lines
+    if start._file:
+        return f"impar_sim.load_plugin({str(start._file)!r}){_MAY_MOVE}{lines}"
+    if fold(start.name) in BUILT_IN:
+        own, other = (f"impar_sim.get_strategy({prefix + start.name!r})" for prefix in ("", "builtin."))
+        lines += f"assert {own} is not {other}, 'define your own first'\n"
+    return f"# The original is not from a plug-in, so define it before you load this file.\n{lines}"
+
+
+def stored_arrays(start: Strategy | None) -> dict[str, Any] | None:
+    """What `from_stored` needs, as JSON can hold it. It is None if the strategy's label is enough."""
+    if start is None or not (arrays := _given(start, Array)):
+        return None
+    packed = {}
+    for name, array in arrays.items():
+        file = io.BytesIO()
+        np.save(file, array.values)
+        packed[name] = base64.b64encode(file.getvalue()).decode()
+    return {"strategy": _label_without(start, arrays), "arrays": packed}
+
+
+def from_stored(stored: dict[str, Any]) -> Strategy:
+    arrays = {name: np.load(io.BytesIO(base64.b64decode(text))) for name, text in stored["arrays"].items()}
+    return resolve(stored["strategy"]).with_params(**arrays)
+
+
+def _imported_by(node: ast.AST, file: Path, folder: Path) -> list[Path]:
+    """The files of a plug-in's `folder` that one of its statements imports, if it is an import."""
+    if isinstance(node, ast.Import):
+        names = [each.name for each in node.names]
+    elif isinstance(node, ast.ImportFrom):
+        names = [f"{node.module or ''}.{each.name}".strip(".") for each in node.names]
+        folder = file.parents[node.level - 1] if node.level else folder
+    else:
+        return []
+    files = []
+    for name in names:
+        module = folder
+        for part in name.split("."):
+            module /= part
+            files += [module.with_suffix(".py"), module / "__init__.py"]
+    return [each for each in files if each.is_file()]
+
+
+def _files_of(plugin: Path) -> list[Path]:
+    """A plug-in, the modules beside it that it imports, and the files in its folder whose names those spell out."""
+    folder = plugin.parent
+    files = [plugin]
+    texts = set()
+    for file in files:  # it grows as imports are found
+        for node in ast.walk(ast.parse(read_text(file, MAX_PLUGIN_BYTES))):
+            files += [each for each in dict.fromkeys(_imported_by(node, file, folder)) if each not in files]
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                texts.add(node.value)
+    names = sorted(text for text in texts if _PLAIN_PATH.fullmatch(text))
+    for place in [folder, *(folder / name for name in names if (folder / name).is_dir())]:
+        files += [place / name for name in names if (place / name).is_file()]
+    return files
+
+
+def for_folder(source: str, folder: Path, start: Strategy | None) -> tuple[str, dict[str, bytes]]:
+    """A plug-in as it is to be kept in a folder, and the copies that go with it, by their paths there."""
+    moved = source
+    copies = {}
+    if found := re.search(rf"(?m)^impar_sim\.load_plugin\((.*)\){_MAY_MOVE}", source):
+        plugin = Path(ast.literal_eval(found[1]))
+        lines = (
+            f"file = Path(__file__).parent / {relative_path(plugin, folder)!r}\n"
+            f"copy = Path(__file__).parent / {f'{COPIES}/{plugin.name}'!r}\n"
+            "impar_sim.load_plugin(file if file.is_file() else copy)\n"
+        )
+        moved = moved.replace(found[0], lines)
+        if not plugin.is_file():
+            plugin = folder / COPIES / plugin.name  # a result may be saved again in a folder that was moved
+        if plugin.is_file():
+            for file in _files_of(plugin):
+                copies[f"{COPIES}/{file.relative_to(plugin.parent).as_posix()}"] = file.read_bytes()
+    for name, model in (_given(start, Model) if start else {}).items():
+        copy = f"{COPIES}/{name}.npz"
+        moved = moved.replace(f"{model.label!r},{_MAY_MOVE}", f"Path(__file__).parent / {copy!r},\n")
+        copies[copy] = as_file(model.values[0], model.setups[0])
+    if moved != source:
+        moved = re.sub(r"\n(?=import )", "from pathlib import Path\n\n", moved, count=1)
+    return moved, copies

@@ -1,0 +1,143 @@
+"""One rule for every file that we write: if the user has changed it, it is kept, and they are told.
+
+It stays where it is, and the new file gets the next free name, such as `README-2.md`. We know a file to be as we left
+it by a digest. A page or a chart carries its own, which is its *seal*. Other files are listed with theirs in the
+`result.json` or `run.json` beside them.
+"""
+
+import glob
+import hashlib
+import itertools
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from impar_sim.errors import notice
+from impar_sim.files import write_together
+
+MARK = "Drawn by impar-sim"  # a seal begins with it
+_SEAL = re.compile(MARK.encode() + rb" #([0-9a-f]{16}).{4}", re.DOTALL)  # in a PNG, a checksum of it follows
+_MOST_SEALED_BYTES = 256 << 20
+_MOST_NAMED = 3  # files in a notice
+IsOurs = Callable[[Path], bool]
+
+
+def digest_of(content: bytes) -> str:
+    """It ignores the ends of lines, which Git may change."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def digest_of_file(file: Path) -> str:
+    """Of its exact bytes, for a file that may not fit in memory."""
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
+
+
+def _seal_for(name: str, content: bytes) -> str:
+    return digest_of(os.fsencode(name) + _SEAL.sub(b"", content))
+
+
+def sealed(name: str, write: Callable[[str], bytes]) -> bytes:
+    """A file that holds a digest of its name and content. `write` makes the file with a given mark in it.
+
+    Editors keep a file's metadata, so the mark alone would claim a file that the user has changed or copied.
+    """
+    return write(f"{MARK} #{_seal_for(name, write(f'{MARK} #{0:016}'))}")
+
+
+def _content_of(file: Path) -> bytes:
+    """Empty for what cannot be a sealed file."""
+    return file.read_bytes() if file.is_file() and file.stat().st_size <= _MOST_SEALED_BYTES else b""
+
+
+def has_mark(file: Path) -> bool:
+    """Whether we drew it, or the file that it was made from."""
+    return MARK.encode() in _content_of(file)
+
+
+def is_sealed(file: Path) -> bool:
+    """Whether it has a seal, and is as it was when that was made."""
+    content = _content_of(file)
+    seal = _SEAL.search(content)
+    return seal is not None and seal[1].decode() == _seal_for(file.name, content)
+
+
+def has_broken_seal(file: Path) -> bool:
+    return _SEAL.search(_content_of(file)) is not None and not is_sealed(file)
+
+
+def _numbered(path: Path, number: int) -> Path:
+    return path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+
+
+def with_numbered(path: Path) -> list[Path]:
+    """The files that have this name, or one that was given in its stead."""
+    others = path.parent.glob(f"{glob.escape(path.stem)}-*{path.suffix}")
+    numbered = [file for file in others if file.stem.removeprefix(f"{path.stem}-").isdecimal()]
+    return [file for file in [path, *sorted(numbered)] if file.exists()]
+
+
+def _free_place(path: Path, is_ours: IsOurs) -> Path:
+    places = (_numbered(path, number) for number in itertools.count(1))
+    return next(place for place in places if not os.path.lexists(place) or is_ours(place))
+
+
+def _tell(sentences: list[str]) -> None:
+    for sentence in sentences[:_MOST_NAMED]:
+        notice(sentence)
+    if len(sentences) > _MOST_NAMED:
+        notice(f"{len(sentences) - _MOST_NAMED} more files are kept for the same reason")
+
+
+def _kept(file: Path) -> str:
+    return f"{file} is not known to be as impar-sim left it, so it is kept"
+
+
+def places_for(wanted: Mapping[Path, IsOurs]) -> dict[Path, Path]:
+    """Where to write each file. With each path comes the test of whether a file there may be replaced."""
+    places = {path: _free_place(path, is_ours) for path, is_ours in wanted.items()}
+    _tell([f"{_kept(path)}; the new one is {place.name}" for path, place in places.items() if place != path])
+    return places
+
+
+def place_for(path: Path, is_ours: IsOurs = is_sealed) -> Path:
+    return places_for({path: is_ours})[path]
+
+
+def remove_unchanged(stale: Mapping[Path, IsOurs]) -> None:
+    """Remove files that are out of date, but for those that the user has changed."""
+    changed = [file for file, is_ours in stale.items() if not is_ours(file)]
+    for file in stale.keys() - changed:
+        file.unlink(missing_ok=True)
+    _tell([f"{_kept(file)}, though it is now out of date" for file in changed])
+
+
+def copy_if_changed(file: Path) -> None:
+    """For a sealed file that must be replaced under its own name, since that is how it is found."""
+    if has_broken_seal(file):
+        copy = _free_place(file, lambda place: False)
+        write_together({copy: file.read_bytes()})
+        notice(f"{_kept(file)} as {copy.name}")
+
+
+def _sealed_page(name: str, page: str) -> bytes:
+    return sealed(name, lambda mark: page.replace(f"<!-- {MARK} -->", f"<!-- {mark} -->", 1).encode())
+
+
+def placed_pages(pages: Mapping[Path, str]) -> dict[Path, bytes]:
+    """Pages from our templates, each sealed and under the path that it is to be written to."""
+
+    def is_replaceable(page: str) -> IsOurs:
+        return lambda file: is_sealed(file) or digest_of(_content_of(file)) == digest_of(page.encode())
+
+    places = places_for({path: is_replaceable(page) for path, page in pages.items()})
+    return {places[path]: _sealed_page(places[path].name, page) for path, page in pages.items()}
+
+
+def write_page(path: Path, page: str, force: bool) -> None:
+    """Write a page that the user has named. With `force` they have asked for whatever is there to be replaced."""
+    files = {path: _sealed_page(path.name, page)} if force else placed_pages({path: page})
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_together(files)
+    notice(f"wrote {next(iter(files))}")
