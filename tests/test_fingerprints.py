@@ -2,12 +2,17 @@
 
 import json
 import os
+import pickle
 import re
+import subprocess
+import sys
 
+import edits
 import numpy as np
 import pytest
 
 import impar_sim
+from impar_sim.authoring import registry
 from impar_sim.authoring.player import Player
 
 GAME = impar_sim.Game()
@@ -119,3 +124,138 @@ def test_numbas_settings_leave_a_strategy_compiled_and_checked(setting, write, c
     write("far.py", IMPORTS + "W = np.zeros(3)\n" + heuristic)
     for environment in (os.environ | setting, None):
         assert "IndexError" in cli("match", "far", "far", "far", "--plugin", "far.py", status=1, env=environment).stderr
+
+
+def test_an_attribute_that_an_enum_gives_its_member_is_compiled_anew(write):
+    setup = """
+class Mood(enum.Enum):
+    def __new__(cls, number, sign):
+        member = object.__new__(cls)
+        member._value_ = number
+        member.sign = sign
+        return member
+    BOLD = 0, @
+"""
+    for number in (1, -1):
+        (mine,) = impar_sim.load_plugin(plugin(write, setup, "Mood.BOLD.sign", number, False))
+        assert price(mine) == number
+
+
+@pytest.mark.parametrize("arguments", ["w=W", "*, w=W"])
+def test_a_default_array_that_is_changed_in_place_is_seen(arguments):
+    notebook = {"__name__": "__main__", "W": np.ones(3), "impar_sim": impar_sim}
+    exec(f"@impar_sim.heuristic\ndef cell(view, move, {arguments}):\n    return w[0]", notebook)
+    exec("@impar_sim.heuristic\ndef caller(view, move):\n    return cell(view, move)", notebook)
+    cell, caller = notebook["cell"], notebook["caller"]
+    before, fingerprint = cell.with_params(w=notebook["W"]), Player(cell).fingerprint
+    assert price(cell) == price(caller) == cell(None, 0) == 1 and str(before) == "cell"
+    notebook["W"] *= -1
+    assert price(cell) == price(caller) == cell(None, 0) == cell.params["w"][0] == -1
+    assert Player(cell).fingerprint != fingerprint
+    assert price(before) == 1 and str(before).startswith("cell:w=")
+
+
+def test_every_piece_of_the_hunt_shows_an_edit_and_hides_a_comment(tmp_path):
+    plain = edits.VALUE_EDITS[0]
+    pairs = [edits.pair_with(each) for each in edits.VALUE_EDITS + edits.CODE_EDITS]
+    pairs += [edits.pair_with(plain, holders=[each]) for each in edits.HOLDERS]
+    pairs += [edits.pair_with(plain, readers=[each]) for each in edits.READERS]
+    assert {pair[0]: fault for pair in pairs if (fault := edits.fault_in(pair, tmp_path))} == {}
+
+
+def test_a_slice_of_the_hunt_finds_nothing(tmp_path):
+    assert {seed: fault for seed in range(60) if (fault := edits.fault_in(edits.pair_of(seed), tmp_path, seed))} == {}
+
+
+def test_a_setting_of_an_installed_package_is_seen_through_its_helpers(write, monkeypatch, tmp_path):
+    write("site/tunable-1.0.dist-info/RECORD", "tunable.py,,\n")
+    write(
+        "site/tunable.py", "WEIGHTS = {0: 1}\ndef inner():\n    return WEIGHTS[0]\ndef outer():\n    return inner()\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    for number in (1, 2):
+        setup = "import tunable\ntunable.WEIGHTS[0] = @"
+        assert price(*impar_sim.load_plugin(plugin(write, setup, "tunable.outer()", number, False))) == number
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "int(open('n.txt').read())",
+        "int(pathlib.Path(__file__).with_name('n.txt').read_text())",
+        "int(np.loadtxt(FOLDER / f'n{\"\" * view.turn}.txt'))",
+        "int(os.environ['MY_NUMBER'])",
+    ],
+)
+def test_what_is_read_during_play_is_seen(expression, write, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    setup, prints = "import os, pathlib\nFOLDER = pathlib.Path(__file__).parent", []
+    for number in (1, 2, 1):
+        monkeypatch.setenv("MY_NUMBER", str(number))
+        (mine,) = impar_sim.load_plugin(plugin(write, setup, expression, number, True))
+        prints.append(Player(mine).fingerprint)
+        assert price(mine) == number
+    assert prints[0] == prints[2] != prints[1]
+
+
+def test_a_file_that_a_strategy_writes_is_not_part_of_it(write, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    setup = "def log():\n    with open('log.txt', 'a') as file:\n        return file.write('asked')"
+    (mine,) = impar_sim.load_plugin(plugin(write, setup, "log()", 1, True))
+    fingerprint = Player(mine).fingerprint
+    assert price(mine) == 5 and (tmp_path / "log.txt").exists() and Player(mine).fingerprint == fingerprint
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="earlier Pythons work an annotation out at once")
+def test_an_annotation_may_name_what_only_a_type_checker_imports(write):
+    source = """
+        import dataclasses, typing
+        import impar_sim
+        if typing.TYPE_CHECKING:
+            from impar_sim import Move, View
+
+        @dataclasses.dataclass
+        class Priced:
+            move: Move
+            price: float
+
+        @impar_sim.heuristic
+        def mine(view: View, move: Move, weight: float = 2) -> float:
+            return Priced(move, weight).price
+    """
+    (mine,) = impar_sim.load_plugin(write("mine.py", source))
+    (commented,) = impar_sim.load_plugin(write("mine.py", "        # A comment.\n" + source))
+    assert price(mine.with_params(weight=0.5)) == 0.5 and not Player(mine).obstacles
+    assert Player(mine).fingerprint == Player(commented).fingerprint
+    assert price(pickle.loads(pickle.dumps(mine))) == 2
+
+
+def test_a_plugin_may_be_moved(write):
+    source = IMPORTS + "@dataclasses.dataclass\nclass D:\n    b: int = 1\n"
+    source += "@impar_sim.heuristic\ndef mine(view, move):\n    return D().b\n"
+    prints = set()
+    for folder in ("here", "there"):
+        with registry.scope():
+            prints.add(Player(*impar_sim.load_plugin(write(f"{folder}/mine.py", source))).fingerprint)
+    assert len(prints) == 1
+
+
+def test_caches_and_the_attributes_of_an_enum_reach_another_process(write):
+    setup = """
+class Mood(enum.Enum):
+    BOLD = 0, 100
+    def __init__(self, number, weight):
+        self.weight = weight
+class Table:
+    @functools.cached_property
+    def size(self):
+        return 20
+@functools.lru_cache(8)
+def count(n):
+    return n and 1 + count(n - 1)
+"""
+    (mine,) = impar_sim.load_plugin(plugin(write, setup, "Mood.BOLD.weight + Table().size + count(3)", 1, False))
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer)(None, 0))"
+    assert (
+        subprocess.run([sys.executable, "-c", script], input=pickle.dumps(mine), capture_output=True).stdout == b"123\n"
+    )

@@ -7,11 +7,13 @@ import re
 from collections.abc import Callable
 from typing import Any, overload
 
+import numpy as np
+
 from impar_sim.authoring import registry
 from impar_sim.authoring.arrays import Array, plain
 from impar_sim.authoring.calling import caller
 from impar_sim.authoring.parameterised import Function, Parameterised, name_and_values
-from impar_sim.authoring.parameters import Bounds, parameters_of
+from impar_sim.authoring.parameters import Bounds, default_arrays, parameters_of
 from impar_sim.errors import InputError, brief
 
 CHEATS = "sees its own tiles"
@@ -59,13 +61,15 @@ class Strategy(Parameterised):
     def _compiled_as(self) -> Function:
         """A call of it as a plain function, which is also what the compiler follows."""
         if "_caller" not in vars(self):
-            self._caller = caller(self._function, self.params, self._kind, self.name)
+            live = {name: _read_only(array) for name, array in default_arrays(self._function).items()}
+            params = self.params | {name: array for name, array in live.items() if name not in self._chosen}
+            self._caller = caller(self._function, params, self._kind, self.name)
         return self._caller
 
     def __str__(self) -> str:
         """As it is written on the command line."""
         shadowed = self._builtin and registry.is_shadowed(self.name)
-        values = [f"{name}={_written(self._chosen[name])}" for name in self._parameters if name in self._chosen]
+        values = [f"{name}={_written(value)}" for name, value in self._changed.items()]
         return ("builtin." if shadowed else "") + self.name + (":" if values else "") + ",".join(values)
 
     def __repr__(self) -> str:
@@ -147,9 +151,16 @@ def get_strategy(name: str) -> Strategy:
     return resolve(name)
 
 
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """A view, which shows any later change to the array."""
+    view = np.asarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
 def _written(value: Any) -> str:
     if isinstance(value, Strategy):
-        return f"({value})" if value._chosen else str(value)
+        return f"({value})" if value._changed else str(value)
     if isinstance(value, Array):
         return f"({value})" if re.search("[,;]", str(value)) else str(value)
     return str(value).lower()

@@ -13,6 +13,7 @@ from typing import Any
 from impar_sim.native.library.intrinsics import IMPORT_GUARD
 
 NEIGHBOURS = IMPORT_GUARD  # a global of every module that a plug-in loaded
+PLUGIN_MODULE = "impar_plugin_"  # how the name of a plug-in's own module begins
 _SITE_FOLDERS = {"site-packages", "dist-packages"}
 # Windows keeps the standard library's extension modules apart from the rest.
 _STANDARD = (sysconfig.get_path("stdlib"), os.path.join(sys.base_exec_prefix, "DLLs"))

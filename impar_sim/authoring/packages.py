@@ -43,6 +43,12 @@ def package_digest(name: str) -> str:
     return _large.get(folders[0]) or _installed_digest(folders)
 
 
+def is_large(name: str) -> bool:
+    """Whether `package_digest` found the package that a module is in too large to read whole."""
+    folders = getattr(sys.modules.get(name.partition(".")[0]), "__path__", ())
+    return any(folder in _large for folder in folders)
+
+
 _large: dict[str, str] = {}  # slow to walk, and not reloaded in a running process
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from impar_sim.authoring.ownership import NEIGHBOURS, is_own, module_name
-from impar_sim.authoring.parameters import Parameter
+from impar_sim.authoring.parameters import Parameter, default_arrays, refreshed
 from impar_sim.authoring.shipping import by_value
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.inputs import assignments, fold, split_list
@@ -35,8 +35,18 @@ class Parameterised:
 
     @property
     def _settings(self) -> dict[str, Any]:
-        """Every parameter's value, with each array as an Array."""
+        """Every parameter's value as it stands now, with each array as an Array."""
+        self._parameters = refreshed(self._parameters, self._function)
         return {name: self._chosen.get(name, parameter.default) for name, parameter in self._parameters.items()}
+
+    @property
+    def _changed(self) -> dict[str, Any]:
+        """The values that differ from the defaults."""
+        return {
+            name: value
+            for name, value in self._settings.items()
+            if name in self._chosen and value != self._parameters[name].default
+        }
 
     def with_params(self, **values: Any) -> Self:
         """The same with other values for some parameters. Nothing is compiled again."""
@@ -46,7 +56,8 @@ class Parameterised:
             if name is None:
                 raise unknown(f"parameter of {self.name}:", given, self._parameters)
             chosen[name] = self._read(name, value)
-            if chosen[name] == self._parameters[name].default:
+            # An array that equals its default is kept all the same, since the default may yet change.
+            if chosen[name] == self._parameters[name].default and name not in default_arrays(self._function):
                 del chosen[name]
         return self._but(_chosen=chosen)
 

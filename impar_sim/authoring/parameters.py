@@ -4,11 +4,12 @@ import inspect
 import numbers
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from impar_sim.authoring.annotations import signature_of
 from impar_sim.authoring.arrays import Array
 from impar_sim.errors import InputError, brief, located, unknown
 from impar_sim.inputs import real_number, switch, whole_number
@@ -48,6 +49,28 @@ class Parameter:
         return value
 
 
+def default_arrays(function: Callable[..., Any]) -> dict[str, np.ndarray]:
+    """The author's own arrays among a function's defaults, which they may change in place at any time."""
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
+    defaults |= function.__kwdefaults__ or {}
+    return {name: each for name, each in defaults.items() if isinstance(each, np.ndarray)}
+
+
+def refreshed(parameters: dict[str, Parameter], function: Callable[..., Any]) -> dict[str, Parameter]:
+    """The parameters with a new copy of each default array that has changed, or the very same if none has."""
+    changed = {}
+    for name, array in default_arrays(function).items():
+        if name in parameters and not _is_copy_of(parameters[name].default.values, array):
+            default = Array(array)
+            changed[name] = replace(parameters[name], default=default, kind=(default.values.dtype, array.ndim))
+    return parameters | changed if changed else parameters
+
+
+def _is_copy_of(copy: np.ndarray, array: np.ndarray) -> bool:
+    return copy.shape == array.shape and copy.tobytes() == array.astype(copy.dtype, copy=False).tobytes()
+
+
 def _has_no_fraction(value: Any) -> bool:
     """False only for a number with a fraction, which deserves its own message."""
     try:
@@ -59,7 +82,7 @@ def _has_no_fraction(value: Any) -> bool:
 def parameters_of(function: Callable[..., Any], leading: tuple[str, ...], bounds: Bounds) -> dict[str, Parameter]:
     """The parameters that follow the `leading` arguments."""
     name = function.__name__
-    arguments = list(inspect.signature(function).parameters.values())
+    arguments = list(signature_of(function).parameters.values())
     starred = any(argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD) for argument in arguments)
     if starred or len(arguments) < len(leading):
         raise InputError(f"write `def {name}({', '.join(leading)})`, then any parameters by name, with defaults")

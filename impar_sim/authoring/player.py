@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.authoring.answers import as_legal
-from impar_sim.authoring.arrays import Array
+from impar_sim.authoring.arrays import Array, plain
 from impar_sim.authoring.batches import answering
 from impar_sim.authoring.blame import raised_at
 from impar_sim.authoring.compiling import chooser, compilation_of
@@ -62,7 +62,8 @@ class Player:
         self.in_python = strategy._interpreted or bool(self.obstacles)
         self.interpreted: bool = self.in_python or any(each.interpreted for each in self.policies.values())
         self.batched = strategy._batched
-        values = {**strategy._settings, **{name: policy.identity for name, policy in self.policies.items()}}
+        self._settings = strategy._settings
+        values = {**self._settings, **{name: policy.identity for name, policy in self.policies.items()}}
         self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
         text = self.sources.text_digest() if self.in_python else ""
         others = [each.fingerprint for each in self.policies.values()]
@@ -88,7 +89,8 @@ class Player:
             )
 
     def _arrays(self) -> list[Array]:
-        values = [value for each in (self.strategy, *self.sources.strategies) for value in each._settings.values()]
+        called = [value for each in self.sources.strategies for value in each._settings.values()]
+        values = [*self._settings.values(), *called]
         deeper = [array for policy in self.policies.values() for array in policy._arrays()]
         return [value for value in values if isinstance(value, Array)] + deeper
 
@@ -153,9 +155,9 @@ class Player:
 
     def _values(self, setup: Setup) -> Values:
         """The parameters as the function receives them."""
-        params = self.strategy.params
         return tuple(
-            Policy(self.policies[name].policy(setup)) if name in self.policies else params[name] for name in params
+            Policy(self.policies[name].policy(setup)) if name in self.policies else plain(value)
+            for name, value in self._settings.items()
         )
 
     def _in_python(self) -> Any:

@@ -12,6 +12,7 @@ from typing import Any
 from impar_sim.authoring import registry
 from impar_sim.authoring.definition import Strategy
 from impar_sim.authoring.neighbours import Neighbours
+from impar_sim.authoring.ownership import PLUGIN_MODULE
 from impar_sim.errors import InputError
 from impar_sim.reading import read_text
 
@@ -47,7 +48,7 @@ def load_plugin(path: str | PathLike[str]) -> list[Strategy]:
 
 
 def _run(file: Path, source: str) -> dict[str, Any]:
-    module = types.ModuleType(f"impar_plugin_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
+    module = types.ModuleType(PLUGIN_MODULE + hashlib.sha256(bytes(file)).hexdigest()[:12])
     neighbours = Neighbours(file)
     module.__file__, neighbours.sources[file.name] = str(file), source
     sys.modules[module.__name__] = module

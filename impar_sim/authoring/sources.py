@@ -1,38 +1,41 @@
 """All that a strategy is made of: its function, and every helper, constant, class and module that this reaches."""
 
+import abc
 import contextlib
 import dis
 import functools
 import importlib
 import inspect
 import itertools
+import random
+import re
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
+from impar_sim.authoring.annotations import annotations_of
 from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.definition import Strategy
 from impar_sim.authoring.neighbours import Neighbours
-from impar_sim.authoring.ownership import NEIGHBOURS, file_of, is_foundation, is_own, module_name
-from impar_sim.authoring.packages import digest_of, file_digest, package_digest, source_digest
+from impar_sim.authoring.ownership import NEIGHBOURS, PLUGIN_MODULE, file_of, is_foundation, is_own, module_name
+from impar_sim.authoring.packages import digest_of, file_digest, is_large, package_digest, source_digest
 from impar_sim.authoring.parameterised import Parameterised
+from impar_sim.authoring.parts import attributes_of, codes_in, outline_of, parts_of, steps_of
+from impar_sim.authoring.surroundings import surroundings_of
 from impar_sim.native.dispatchers import fixed_types, is_intrinsic, is_jitted, jitclass_parts, overloads_of, source_of
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes, type(...), range)
 # Names with which code can reach what it does not mention.
 _ANY_GLOBAL = {"globals", "eval", "exec", "modules"}
 _ANY_ATTRIBUTE = {"getattr", "vars", "__dict__", *_ANY_GLOBAL}
-_BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"}
-
-
-def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from codes_in(constant)
+_READS_ANNOTATIONS = {"get_type_hints", "get_annotations", "__annotations__", "annotation"}
+_PLUGIN_NAME = re.compile(PLUGIN_MODULE + "[0-9a-f]+")  # it tells where the file lies, which decides nothing
+# The generators behind the functions of `random` and `np.random`. Their state is the process's, and no strategy's.
+SHARED_GENERATORS = (random.random.__self__, np.random.mtrand._rand)  # type: ignore[attr-defined]
 
 
 def names_in(function: Callable[..., Any]) -> list[str]:
@@ -40,9 +43,8 @@ def names_in(function: Callable[..., Any]) -> list[str]:
     return sorted({name for code in codes_in(function.__code__) for name in code.co_names})
 
 
-@functools.lru_cache(1024)
 def _steps(code: types.CodeType) -> list[dis.Instruction]:
-    return [step for each in codes_in(code) for step in dis.get_instructions(each) if step.opname != "EXTENDED_ARG"]
+    return [step for each in codes_in(code) for step in steps_of(each)]
 
 
 def globals_loaded(function: Callable[..., Any]) -> list[str]:
@@ -70,7 +72,21 @@ class Sources:
         self._files: set[str] = set()
         self._neighbours: list[Neighbours] = []
         self._seen: dict[Any, tuple[int, Any]] = {}
-        self.digest = digest_of(self._describe_function(function))
+        self._classes: list[type] = []  # the author's
+        self._texts: set[str] = set()
+        self._digest_of_package = functools.cache(package_digest)
+        described = [self._describe_function(function)]
+        if _READS_ANNOTATIONS & {name for each in self.functions for name in names_in(each)}:
+            annotated: list[Any] = [*self.functions, *self._classes]
+            described.append(self._describe(tuple(map(annotations_of, annotated))))
+        own = [each for each in self.functions if not module_name(each).startswith("impar_sim.")]
+        text = repr((described, surroundings_of(own, self._texts)))
+        self.digest = digest_of(_PLUGIN_NAME.sub(PLUGIN_MODULE, text).encode())
+
+    @property
+    def objects(self) -> list[Any]:
+        """All that it reaches, but for numbers, text and tuples."""
+        return [value for _, value in self._seen.values()]
 
     @property
     def files(self) -> set[str]:
@@ -90,8 +106,13 @@ class Sources:
 
     def _describe(self, value: Any, names: list[str] | None = None) -> Any:
         """`names` are the attributes worth following if the value is a module, or None for all."""
+        if type(value) is str or isinstance(value, PurePath):
+            self._texts.add(str(value))
         if type(value) in _ATOMS:
-            return repr(value)
+            return hex(value) if type(value) is int else repr(value)  # repr refuses a very long number
+        if type(value) is types.CodeType:
+            outline, loaded = outline_of(value)
+            return outline, [self._describe(value.co_consts[index]) for index in loaded]
         if type(value) is tuple:
             return [self._describe(item, names) for item in value]
         key = (id(value), tuple(names or ("",))) if isinstance(value, types.ModuleType) else id(value)
@@ -111,7 +132,10 @@ class Sources:
         if self._follows(module):
             return [(name, self._describe(members[name], names)) for name in sorted(members) if _wanted(name, names)]
         used = [name for name in names or () if name in members]
-        return package_digest(module.__name__), [(name, self._describe(members[name], names)) for name in used]
+        return self._package_digest(module), [(name, self._describe(members[name], names)) for name in used]
+
+    def _package_digest(self, thing: Any) -> str:
+        return self._digest_of_package(module_name(thing).partition(".")[0])
 
     def _version_of(self, thing: Any) -> str:
         """A built-in plays the same with any NumPy, and a Player adds our own code to its fingerprint."""
@@ -127,8 +151,9 @@ class Sources:
         if self._follows(value):
             if isinstance(value, types.FunctionType):
                 return self._describe_function(value)
-            members = {name: item for name, item in vars(value).items() if name not in _BOOKKEEPING}
-            return value.__name__, self._describe((type(value), value.__bases__, members), names)
+            self._classes.append(value)
+            members = type(value), value.__bases__, attributes_of(value)
+            return value.__name__, self._describe(members, names), _registered_with(value)
         name = module_name(value), value.__qualname__
         held = (
             self._describe(tuple(cells_of(value)))
@@ -136,12 +161,9 @@ class Sources:
             else ()
         )
         if is_foundation(value):
-            return name, self._version_of(value), held, self._describe(vars(value).get("__wrapped__"))
-        plain = isinstance(value, types.FunctionType)  # its constants may have been set since it was installed
-        data = {
-            key: each for key, each in (globals_in(value) if plain else {}).items() if _is_data(each) or is_jitted(each)
-        }
-        return name, package_digest(module_name(value)), held, self._describe(data)
+            wrapped = vars(value).get("__wrapped__"), vars(value).get("registry")  # the second is singledispatch's
+            return name, self._version_of(value), held, self._describe(wrapped)
+        return name, self._package_digest(value), held, self._describe(_settings_of(value))
 
     def _describe_object(self, value: Any, names: list[str] | None) -> Any:
         if (
@@ -149,17 +171,16 @@ class Sources:
             and not value.dtype.hasobject
             and type(value).__module__ == "numpy"
         ):
-            return str(value.dtype), value.shape, digest_of(value.tobytes())
+            return str(value.dtype), value.shape, value.flags.fnc, digest_of(value.tobytes())
         if type(value) in (list, dict, types.MappingProxyType):
             return self._describe(tuple(value if type(value) is list else value.items()), names)
-        if isinstance(value, set | frozenset):
-            items = list(value) if all(map(_has_fixed_hash, value)) else sorted(value, key=repr)
-            return [self._describe(item, names) for item in items]
+        if any(value is each for each in SHARED_GENERATORS):
+            return ""
         if isinstance(value, Strategy):
             self.strategies.append(value)
-            return self._describe((value._function, value._prices, value._chosen))
+            return self._describe((value._function, value._prices, value._settings))
         if isinstance(value, Parameterised):
-            return self._describe((value._function, value._chosen))
+            return self._describe((value._function, value._settings))
         if isinstance(value, Array):
             return value.digest
         if isinstance(value, Neighbours):
@@ -170,7 +191,7 @@ class Sources:
         if module_name(type(value)).startswith("numba."):
             self.precompiled |= not is_intrinsic(value)
             return self._describe(source_of(value))
-        return self._describe(_parts_of(value), names)
+        return self._describe(parts_of(value), names)
 
     def _describe_function(self, function: Any) -> Any:
         names = names_in(function)
@@ -179,20 +200,6 @@ class Sources:
         neighbours = function.__globals__.get(NEIGHBOURS)
         if neighbours and neighbours not in self._neighbours:
             self._neighbours.append(neighbours)
-        codes = [
-            (
-                code.co_code,
-                code.co_exceptiontable,
-                code.co_names,
-                code.co_varnames[: code.co_argcount + code.co_kwonlyargcount],
-                [
-                    self._describe(None if isinstance(item, str) and item == function.__doc__ else item)
-                    for item in code.co_consts
-                    if not isinstance(item, types.CodeType)
-                ],
-            )
-            for code in codes_in(function.__code__)
-        ]
         used = globals_in(function)
         if _ANY_GLOBAL & set(names):
             used = {name: each for name, each in function.__globals__.items() if _wanted(name, None)}
@@ -201,20 +208,45 @@ class Sources:
             self._describe(each, attributes if _only_dotted(function, name) else None) for name, each in used.items()
         ]
         overloads = overloads_of(function)
-        rest = (tuple(cells_of(function)), function.__defaults__, function.__kwdefaults__, vars(function), overloads)
-        return codes, list(used), reached, self._describe(rest), self._describe(_imports_of(function))
+        rest = (
+            tuple(cells_of(function)),
+            function.__defaults__,
+            function.__kwdefaults__,
+            attributes_of(function),
+            overloads,
+        )
+        code = self._describe(function.__code__)
+        return code, list(used), reached, self._describe(rest), self._describe(_imports_of(function))
 
 
 def _wanted(name: str, names: list[str] | None) -> bool:
     return name in names if names is not None else not name.startswith("__")
 
 
-def _has_fixed_hash(item: Any) -> bool:
-    """A set of such items has the same order in every process, and that order can decide a tie."""
-    return all(map(_has_fixed_hash, item)) if isinstance(item, tuple) else type(item) in (bool, int, float)
+def _registered_with(cls: type) -> list[str]:
+    """The classes that an abstract one has been told to count as its own."""
+    references = abc._get_dump(cls)[0] if isinstance(cls, abc.ABCMeta) else ()  # type: ignore[attr-defined]
+    return sorted(each().__qualname__ for each in references if each())
 
 
-def _is_data(value: Any) -> bool:
+def _settings_of(installed: Any) -> dict[str, Any]:
+    """The globals of an installed function that may have been set since, and in a small package its helpers too."""
+    if not inspect.isfunction(installed):
+        return {}
+    follows_helpers = not is_large(module_name(installed))
+    return {
+        name: each
+        for name, each in globals_in(installed).items()
+        if _is_data(each, is_public=not name.startswith("_"))
+        or is_jitted(each)
+        or (follows_helpers and inspect.isfunction(each))
+    }
+
+
+def _is_data(value: Any, is_public: bool) -> bool:
+    """A private list or dictionary of a package is likely to be a cache, so it does not count."""
+    if type(value) is tuple or (is_public and type(value) in (list, dict)):
+        return all(_is_data(item, is_public) for item in (value.values() if type(value) is dict else value))
     return type(value) in _ATOMS or isinstance(value, np.ndarray | np.generic)
 
 
@@ -236,18 +268,3 @@ def _imports_of(function: Any) -> tuple[types.ModuleType, ...]:
                 importlib.__import__(step.argval, function.__globals__, None, members or (), level)
                 found.append(importlib.import_module("." * level + step.argval, package))
     return tuple(found)
-
-
-def _parts_of(value: Any) -> Any:
-    """What an object is made of, as pickle would see it. One that has no parts, such as an open file, has None."""
-    for parts in (("__func__", "__self__"), ("__func__",), ("fget", "fset"), ("__wrapped__",), ("func", "attrname")):
-        if all(hasattr(type(value), part) or part in getattr(value, "__dict__", ()) for part in parts):
-            return tuple(getattr(value, part) for part in parts)
-    with contextlib.suppress(Exception):
-        if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray):  # a tensor's pickle holds addresses
-            return value.tolist()
-        reduced = value.__reduce_ex__(4)
-        if isinstance(reduced, str):
-            return module_name(value), reduced
-        return type(value), *(tuple(each) if isinstance(each, Iterator) else each for each in reduced)
-    return type(value), getattr(value, "__dict__", None) if is_own(type(value)) else None
