@@ -8,6 +8,7 @@ import pickle
 import sys
 import threading
 import types
+import typing
 from collections.abc import Callable
 from typing import Any
 
@@ -61,6 +62,8 @@ def by_value(thing: Any) -> bytes:
                 return _cached, (value.__wrapped__, value.cache_parameters()), attributes_of(value)
             if type(value) is functools.cached_property:  # in Python 3.11 it holds a lock
                 return functools.cached_property, (value.func,), {"attrname": value.attrname}
+            if type(value) is typing.ForwardRef:  # from Python 3.14 on it holds the whole body of its class
+                return typing.ForwardRef, (value.__forward_arg__,)
             if isinstance(value, types.FunctionType):
                 settle_annotations(value)
             reduced = super().reducer_override(value)

@@ -140,9 +140,9 @@ class Sources:
     def _version_of(self, thing: Any) -> str:
         """A built-in plays the same with any NumPy, and a Player adds our own code to its fingerprint."""
         package = module_name(thing).partition(".")[0]
-        return (
-            "" if "impar_sim" in (package, self._package) else str(getattr(sys.modules.get(package), "__version__", ""))
-        )
+        if "impar_sim" in (package, self._package) or package in sys.stdlib_module_names:
+            return ""
+        return str(getattr(sys.modules.get(package), "__version__", ""))
 
     def _describe_definition(self, value: Any, names: list[str] | None) -> Any:
         if parts := jitclass_parts(value):
