@@ -19,6 +19,13 @@ _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}|[1-9]\d{0,2}(,\d{3}[^\W\de]+|\
 _SWITCHES = dict.fromkeys(["true", "yes", "on", "1", "sim", "verdadeiro"], True)
 _SWITCHES |= dict.fromkeys(["false", "no", "off", "0", "não", "nao", "falso"], False)
 
+# Unicode's default ignorable characters, which come with text that is pasted from a chat or a web page. Joiners and
+# variation selectors also shape emoji and some scripts, so they stay where they follow a letter of those.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff\uffa0]"
+)
+_IDLE_JOINERS = re.compile("(?<![\u0600-\u1dff\u2600-\U0010ffff])[\u200c\u200d\ufe00-\ufe0f]+")
+
 
 class Written(float):
     """A number from a file, which remembers how it was written: as a count, 100.000 is not 100."""
@@ -31,9 +38,14 @@ class Written(float):
         return number
 
 
+def visible(text: str) -> str:
+    """The text as its writer sees it, without characters such as the zero-width space."""
+    return text if text.isascii() else _IDLE_JOINERS.sub("", _INVISIBLE.sub("", text))
+
+
 def fold(name: object) -> str:
     """The form in which names are compared: no stray spaces, one letter case, one spelling of accents."""
-    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
+    return unicodedata.normalize("NFKC", visible(str(name))).strip().casefold()
 
 
 def _digits(value: object) -> str:
@@ -100,7 +112,7 @@ def assignments(what: str, items: list[str]) -> dict[str, str]:
     """Read `key=value` items, each key once."""
     found: dict[str, str] = {}
     for item in items:
-        key, equals, value = (part.strip() for part in item.partition("="))
+        key, equals, value = (part.strip() for part in visible(item).partition("="))
         if not (key and equals and value):
             raise InputError(f"write each {what} as key=value; got {brief(item)}")
         if key in found:

@@ -2,18 +2,20 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from impar_sim.errors import InputError
 from impar_sim.files import check_format
-from impar_sim.inputs import Written, fold
+from impar_sim.inputs import Written, fold, visible
 from impar_sim.reading import read_text
 
 MAX_TOML_BYTES = 1 << 20
 MAX_NESTING = 16
 _STRINGS_AND_COMMENTS = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
 _DOUBLE, _SINGLE = "\u201c\u201d\u201e\u00ab\u00bb", "\u2018\u2019"
+_OTHER_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _SLIPS = re.compile(
     rf"{_STRINGS_AND_COMMENTS}"
     rf"|[{_DOUBLE}](?P<double>[^\"{_DOUBLE}\n]*)[\"{_DOUBLE}]"
@@ -32,7 +34,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     """Without the `format` key, which is checked here. Only text that is not TOML as it stands is mended."""
-    text = text.replace("\xa0", " ")
+    text = _OTHER_SPACES.sub(" ", visible(text))
     _check_nesting(text, path)
     try:
         content = tomllib.loads(text, parse_float=Written)
@@ -45,6 +47,22 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
     for key in [key for key in content if fold(key) == "format"]:
         check_format(content.pop(key), path)
     return content
+
+
+def line_of(text: str, keys: Sequence[str]) -> int | None:
+    """The line of the last of some keys, each of which stands at or below the one before. A key may repeat a table's.
+
+    If one is not found, it is the line of the key before it.
+    """
+    text, found, start = visible(text).casefold().replace("-", "_"), None, 0
+    for key in keys:
+        name = re.escape(key.casefold().replace("-", "_"))
+        pattern = rf"""(?m)^[ \t]*\[+ *{name} *\]|^(?:[^#\n]*[{{,.])?[ \t]*["']?{name}["']?[ \t]*[=.]"""
+        if not (place := re.compile(pattern).search(text, start)):
+            break
+        found = text.count("\n", 0, place.end()) + 1
+        start = place.end()
+    return found
 
 
 def _check_nesting(text: str, path: Path) -> None:
