@@ -2,6 +2,7 @@
 
 import functools
 import random
+from types import SimpleNamespace
 
 import naive
 import numpy as np
@@ -16,6 +17,9 @@ from test_view import assert_true, tiles_of, views_of
 import impar_sim
 from impar_sim.authoring.rule import rulers_of
 from impar_sim.engine.setups import Setup
+from impar_sim.experiments.match.experiment import Match
+from impar_sim.native.memory import Callback
+from impar_sim.running.chunks import prepare, set_table
 
 OF_A_TILE = [
     "t.value", "-t.value", "t.colour", "(t.colour == d.tiles[0].colour) * t.value", "t.value % 3 - d.number",
@@ -148,3 +152,20 @@ def points_of(view, move, rules, later):
             assert list(view.forecast(tile, colour)) == pytest.approx(expected)
         points += odds[tile.value] * min(each[1] for each in endings.values())
     return points
+
+
+def test_a_house_rule_that_fails_in_a_game_hook_stops_the_run():
+    """Training's hook asks the rules about moves that nobody made. No failure may be left for the next Game."""
+
+    def ask_a_rule(*_):
+        raise impar_sim.RuleError("the rule failed")
+
+    callback = Callback(ask_a_rule, 1)
+    matchup = Match(["random"] * 3, 3, seed=1).matchup()
+    prepare(matchup)
+    table = set_table(matchup, matchup.entries, None)
+    with pytest.raises(impar_sim.RuleError, match="the rule failed"):
+        table.play(range(1), [(SimpleNamespace(address=lambda flags: callback.address), 0)])
+    game = impar_sim.Game(3)
+    with pytest.raises(impar_sim.InputError, match="is illegal"):
+        game.play((0, 9))

@@ -156,8 +156,6 @@ class Table:
         self[at.TALLY], self[at.CHUNK_START] = sums.ctypes.data, deals.start
         for first in deals:
             self._play(first, min(first + deals.step, deals.stop))
-        if kept is not None and (error := Callback.caught()):
-            raise error
         return sums.tolist()
 
     def _keep_games(self, kept: dict[int, State]) -> int:

@@ -142,6 +142,9 @@ def play_deals(table: Block, first: int, stop: int) -> int:
             for slot in range(0, at.MOST_GAME_HOOKS * WORD, WORD):
                 hook = word(table, at.GAME_HOOKS + slot)
                 if hook:
-                    call(hook, table, word(table, at.GAME_HOOK_OUTPUTS + slot), start - word(table, at.CHUNK_START))
+                    output = word(table, at.GAME_HOOK_OUTPUTS + slot)
+                    status = call(hook, table, output, start - word(table, at.CHUNK_START))
+                    if status != DONE:
+                        return status
         bank_deals(table)
     return DONE
