@@ -51,6 +51,18 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def read(tmp_path):
+    """Read the games of some typed text, or of a list of its lines."""
+    from impar_sim.game.record_file import GameReader
+
+    def read(text, rules=None, columns=None):
+        (tmp_path / "game.txt").write_bytes((text if isinstance(text, str) else "\n".join(text)).encode())
+        return list(GameReader(None, rules, columns).games_in(tmp_path / "game.txt"))
+
+    return read
+
+
+@pytest.fixture
 def cli(tmp_path):
     """Run impar-sim as a process in the test's folder, and check its exit status."""
 

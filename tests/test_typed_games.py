@@ -53,15 +53,6 @@ def as_csv(rows, **dialect):
     return text.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(text, rules=None, columns=None):
-        (tmp_path / "game.txt").write_bytes((text if isinstance(text, str) else "\n".join(text)).encode())
-        return list(GameReader(None, rules, columns).games_in(tmp_path / "game.txt"))
-
-    return read
-
-
 def assert_same(game, record, names=NAMES):
     assert disputes_of(game.record()) == disputes_of(record) and game.seats == names[: len(record["seats"])]
 

@@ -14,9 +14,9 @@ from impar_sim.engine.setups import Setup, read_players
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, NONE, Move, Tile
 from impar_sim.errors import InputError, brief
 from impar_sim.game import picture
-from impar_sim.game.position import Position, keys_of
+from impar_sim.game.position import Position, keys_of, with_inferred
 from impar_sim.game.record_checks import checked
-from impar_sim.game.records import Record, record_of
+from impar_sim.game.records import Inferred, Record, mark_inferred, record_of
 from impar_sim.game.referee import Step, states_after, steps_in, steps_of
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 
@@ -42,13 +42,14 @@ class Game:
         deal: which of the seed's deals. It is that game of `record(..., fixed_seats=True)`.
     """
 
-    __slots__ = ("_origin", "_state")
+    __slots__ = ("_inferred", "_origin", "_state")
 
     def __init__(self, players: Count = 4, rules: RulesLike = None, seed: Count | None = 1, deal: Count = 0) -> None:
         setup = Setup(read_players(players), as_rules(rules))
         number = whole_number("deal", deal, 0, MAX_GAMES + MAX_PLAYERS)
         seed, seats = read_seed(seed), tuple(f"player {seat}" for seat in range(setup.players))
         self._origin, self._state = _Origin(seed, number, seats, (), number, 0), by_hand.start(setup, seed, number)
+        self._inferred: Inferred = ()
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], moves: Count | None = None) -> Game:
@@ -64,7 +65,12 @@ class Game:
         fixed = all(set(rack) == set(dealt[seat * size :][:size]) for seat, rack in enumerate(recorded.rounds[0].racks))
         streams = (number, 0) if fixed else divmod(number, setup.players)
         origin = _Origin(recorded.seed, recorded.game, tuple(recorded.seats), tuple(recorded.cheaters), *streams)
-        return _replayed(setup.rules, tuple(origin), bags, steps[:count])
+        game = _replayed(setup.rules, tuple(origin), bags, steps[:count])
+        # A naming that is still to be made will be the caller's own.
+        made = zip(recorded.inferred, game._state.plays(), strict=False)
+        inferred = tuple(colours if play.names != NONE else () for colours, play in made)
+        game._inferred = inferred if any(inferred) else ()
+        return game
 
     @property
     def players(self) -> int:
@@ -119,6 +125,7 @@ class Game:
         """The same game, with the same hidden tiles and later deals, to go on with separately."""
         other = object.__new__(type(self))
         other._origin, other._state = self._origin, self._state
+        other._inferred = self._inferred
         return other
 
     __copy__ = copy
@@ -130,27 +137,38 @@ class Game:
         """The finished game, as `record` would give it."""
         if not self.over:
             raise InputError("only a finished game has a record; play on, or keep this one with copy() or pickle")
-        return record_of(self._state, *self._origin[:4])
+        record = record_of(self._state, *self._origin[:4])
+        mark_inferred(record, self._inferred)
+        return record
 
     def position(self) -> Position:
         """What the player to move knows of this round, and the scores."""
-        return Position(**keys_of(self._going_on().view(), self.rules) | {"rules": self.rules})
+        view = self._going_on().view()
+        this_round = self._inferred[view.round * view.tiles_each * view.players :]
+        return Position(**with_inferred(keys_of(view, self.rules), this_round) | {"rules": self.rules})
 
     def __reduce__(self) -> tuple[Any, ...]:
         """As its deals and moves, which any later version can play again."""
         bags = [list(map(tuple, bag)) for bag in self._state.bags()]
-        return _replayed, (self.rules, tuple(self._origin), bags, steps_in(self._state))
+        return _replayed, (self.rules, tuple(self._origin), bags, steps_in(self._state), self._inferred)
 
     def __repr__(self) -> str:
-        return picture.as_text(self._state)
+        return picture.as_text(self._state, self._inferred)
 
     def _repr_html_(self) -> str:
-        return picture.as_html(self._state)
+        return picture.as_html(self._state, self._inferred)
 
 
-def _replayed(rules: Rules, origin: tuple[Any, ...], bags: Sequence[Sequence[Tile]], steps: Sequence[Step]) -> Game:
+def _replayed(
+    rules: Rules,
+    origin: tuple[Any, ...],
+    bags: Sequence[Sequence[Tile]],
+    steps: Sequence[Step],
+    inferred: Inferred = (),
+) -> Game:
     """Pickles name this function, so it keeps its place and its arguments."""
     game = object.__new__(Game)
+    game._inferred = inferred
     game._origin = known = _Origin(*origin)
     bags = [[Tile(*tile) for tile in bag] for bag in bags]
     state = by_hand.start(Setup(len(known.seats), rules), (known.seed or 0) % 2**63, known.deal, known.rotation, bags)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,12 @@ from impar_sim.engine.information.view import View
 from impar_sim.engine.rules import Rules, written_options
 from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS, NONE, Play, Tile
 from impar_sim.errors import InputError, located, notice
-from impar_sim.game.position_file import Seen, TypedDispute, player_names, read_seen
+from impar_sim.game.position_file import KeyFault, Seen, TypedDispute, about, player_names, read_seen
 from impar_sim.game.position_scores import with_scores_of
+from impar_sim.game.records import inferred_in_letters
 from impar_sim.game.referee import after_naming, after_play, is_naming
-from impar_sim.toml_files import read_toml
+from impar_sim.reading import read_text
+from impar_sim.toml_files import MAX_TOML_BYTES, line_of, parse_toml
 
 
 class Position:
@@ -34,18 +36,35 @@ class Position:
             _check_tiles(seen)
             _check_counts(seen)
             self._state = _state_of(seen)
-        if _split_is_guessed(seen):
-            notice(
-                f"running totals do not say which points are this round's, so those are taken to be "
-                f"{self._state.scores[-1]}; that matters only for a tie or a target, and scores by round settle it"
-            )
+        for guess in self._guesses:
+            notice(guess[0].lower() + guess[1:-1])
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Position:
         """Read a position file."""
-        content = read_toml(Path(path))
-        with located(str(path)):
+        text = read_text(Path(path), MAX_TOML_BYTES)
+        content = parse_toml(text, Path(path))
+        try:
             return cls(**content)
+        except InputError as error:
+            line = line_of(text, error.keys) if isinstance(error, KeyFault) else None
+            raise InputError(f"{path}{f', line {line}' if line else ''}: {error}") from error.__cause__
+
+    @property
+    def _guesses(self) -> list[str]:
+        """What had to be assumed of it that bears on its decision, in sentences."""
+        seen, guesses = self._seen, []
+        if _split_is_guessed(seen):
+            guesses.append(
+                "Running totals do not say which points are this round's, so those are guessed to be "
+                f"{self._state.scores[-1]}; that matters only for a tie or a target, and scores by round settle it."
+            )
+        for play in (play for play in seen.disputes[-1].plays if len(play.inferred) > 1):
+            guesses.append(
+                f"Nobody wrote down what {play.tile} named. It is guessed to be {COLOUR_NAMES[play.inferred[0]]}, "
+                f"and could have been {' or '.join(COLOUR_NAMES[colour] for colour in play.inferred[1:])}."
+            )
+        return guesses
 
     def __repr__(self) -> str:
         seen = self._seen
@@ -68,9 +87,8 @@ def _telling_seats(names: list[str]) -> Iterator[None]:
     except InputError as error:
         if not names or "seat " not in str(error):
             raise
-        raise InputError(
-            f"{error} ({', '.join(f'seat {seat} is {name}' for seat, name in enumerate(names))})"
-        ) from None
+        error.args = (f"{error} ({', '.join(f'seat {seat} is {name}' for seat, name in enumerate(names))})",)
+        raise
 
 
 def _split_is_guessed(seen: Seen) -> bool:
@@ -103,6 +121,23 @@ def keys_of(view: View, rules: Rules) -> dict[str, Any]:
     }
 
 
+def with_inferred(keys: Mapping[str, Any], inferred: Sequence[Sequence[int]]) -> dict[str, Any]:
+    """What `keys_of` gives, with the namings marked that nobody wrote down.
+
+    `inferred` has, for each play of the round, the colours that its naming could have been if it is such.
+    """
+    guesses = itertools.chain(inferred, itertools.repeat(()))
+
+    def marked(plays: list[str]) -> list[str]:
+        return [
+            f"{play[:-1]}{inferred_in_letters(colours)}" if colours and " names " in play else play
+            for play, colours in zip(plays, guesses, strict=False)
+        ]
+
+    earlier = [each | {"plays": marked(each["plays"])} for each in keys["earlier"]]
+    return {**keys, "earlier": earlier, "dispute": marked(keys["dispute"])}
+
+
 def as_toml(keys: Mapping[str, Any]) -> str:
     """What `keys_of` gives, as a position file."""
 
@@ -132,14 +167,16 @@ def _state_of(seen: Seen) -> State:
     )
     for number, dispute in enumerate(seen.disputes, 1):
         current = dispute is seen.disputes[-1]
-        state = _after_plays(
-            state, dispute, "dispute" if current else f"earlier dispute {number}", current and seen.naming
-        )
+        with about(*["dispute"] if current else ["earlier"] * number):
+            state = _after_plays(
+                state, dispute, "dispute" if current else f"earlier dispute {number}", current and seen.naming
+            )
     if seen.naming and not is_naming(state):
         raise InputError(
             f"naming is true, but the dispute does not end with a {setup.top_value} of yours that names a colour"
         )
-    return with_scores_of(seen, state, forgotten)
+    with about("scores"):
+        return with_scores_of(seen, state, forgotten)
 
 
 def _after_plays(state: State, dispute: TypedDispute, where: str, naming: bool) -> State:

@@ -1,20 +1,22 @@
 """A record's shape, and checking it against the rules."""
 
+import difflib
 import functools
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, ValidationError
 
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
-from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, as_rules
+from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, RULE_NAMES, as_rules, option_key
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import NONE, Tile, parse_colour, parse_tile
 from impar_sim.errors import InputError, brief, located
 from impar_sim.files import check_format
 from impar_sim.game.records import Record, mark_inferred, record_of
 from impar_sim.game.referee import after_naming, after_play
+from impar_sim.inputs import fold
 
 _remembered = functools.lru_cache(1024)(parse_tile)
 WrittenTile = Annotated[Tile, PlainValidator(lambda text: (_remembered if type(text) is str else parse_tile)(text))]
@@ -54,17 +56,26 @@ class RecordedGame(BaseModel):
     rounds: list[RecordedRound] = Field(min_length=1, max_length=MAX_ROUNDS)
     totals: list[int]
     winners: list[int]
+    inferred_columns: Literal["players", "plays"] | None = None  # how a typed game's were read, if that was a guess
     person: Any = None  # only in a game that `play` saved
 
     @functools.cached_property
     def plays(self) -> list[RecordedPlay]:
         return [play for round_ in self.rounds for dispute in round_.disputes for play in dispute.plays]
 
+    @property
+    def inferred(self) -> list[tuple[int, ...]]:
+        """For each play, the colours that an unwritten naming could have been, with the one that was taken first."""
+        return [
+            tuple(sorted(play.inferred, key=lambda colour: colour != play.names)) if play.names is not None else ()
+            for play in self.plays
+        ]
+
     def record(self) -> Record:
         """In the usual form, however it was spelled."""
         record = record_of(self.end, self.seed, self.game, self.seats, self.cheaters)
-        mark_inferred(record, [play.inferred for play in self.plays])
-        return record
+        mark_inferred(record, self.inferred)
+        return record | ({"inferred_columns": self.inferred_columns} if self.inferred_columns else {})
 
     @functools.cached_property
     def setup(self) -> Setup:
@@ -110,6 +121,7 @@ def checked(content: Mapping[str, Any], unfinished: bool = False) -> RecordedGam
         raise InputError(
             f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
         ) from None
+    _check_other_keys(content, game)
     setup = game.setup
     if not (setup.rules.target or unfinished) or len(game.rounds) > setup.rules.rounds:
         _expect("the number of rounds", len(game.rounds), setup.rules.rounds)
@@ -126,6 +138,19 @@ def checked(content: Mapping[str, Any], unfinished: bool = False) -> RecordedGam
         _expect("the totals", game.totals, [sum(each) for each in zip(*scores, strict=True)])
         _expect("the winners", sorted(game.winners), state.winners)
     return game
+
+
+def _check_other_keys(content: Mapping[str, Any], game: RecordedGame) -> None:
+    """A record may have keys of its writer's own, but none that would be taken for a rule and then not obeyed."""
+    for key in content.keys() - RecordedGame.model_fields.keys() - {"format", "engine"}:
+        name = option_key(key).replace(" ", "_")
+        if name in RULE_NAMES and fold(content[key]) == fold(getattr(game.setup.rules, name)):
+            continue
+        near = difflib.get_close_matches(name, [*RULE_NAMES, "rules", "regras"], n=1, cutoff=0.85)
+        if near and near[0] not in ("rounds", "winners", "points"):  # which may well tell how the game went
+            raise InputError(
+                f'key {brief(key)} looks like a rule; give the rules as in "rules": {{"rack_order": "sorted"}}'
+            )
 
 
 def _check_deal(round_: RecordedRound, setup: Setup) -> None:

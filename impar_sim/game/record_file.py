@@ -12,6 +12,8 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, located, notice
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.typed.games import read_columns, typed_games
+from impar_sim.game.typed.rows import lines_called
+from impar_sim.inputs import visible
 from impar_sim.reading import Sampled, opened, text_in
 
 MAX_LINE = 1 << 20
@@ -36,13 +38,16 @@ class GameReader:
         self._options = changed_options(rules) if isinstance(rules, Rules) else named_options(rules or {})
         self.typed = False  # whether the latest file was
 
-    def games_in(self, path: Path) -> Iterator[RecordedGame]:
-        """All, or the one with the number. Each has been checked. The file is opened once, as it may be a pipe."""
+    def games_in(self, path: Path, forgiving: bool = False) -> Iterator[RecordedGame]:
+        """All, or the one with the number. Each has been checked. The file is opened once, as it may be a pipe.
+
+        If `forgiving`, a record that breaks the rules is left out with a notice, and does not cost those after it.
+        """
         with opened(path) as raw:
             file = Sampled(raw, path)
-            self.typed = not (path.suffix == ".jsonl" or _RECORDS.search(file.start) or not file.start)
+            self.typed = not (path.suffix == ".jsonl" or _RECORDS.search(visible(file.start)) or not file.start)
             if not self.typed:
-                yield from _records(path, file.as_lines(), self._number)
+                yield from _records(path, file.as_lines(), self._number, forgiving)
                 return
             text = text_in(file.as_bytes(), path, MAX_LINE)
         try:
@@ -88,34 +93,47 @@ def read_game(path: Path, number: int | None, rules: RulesLike = None, columns: 
     return game
 
 
-def _records(path: Path, file: io.TextIOWrapper, number: int | None) -> Iterator[RecordedGame]:
-    """Damaged lines are passed over."""
+def _records(path: Path, file: io.TextIOWrapper, number: int | None, forgiving: bool) -> Iterator[RecordedGame]:
+    """Damaged lines are passed over, and each is named."""
     seen: list[object] = []
-    damaged, found = 0, False
+    damaged: list[int] = []
+    found = False
     for line, content in _lines(file):
         if content is None:
-            damaged = damaged or line
+            damaged.append(line)
         elif number is None or number in (content.get("game", line - 1), _number_of(content, path, line)):
-            if damaged:
-                notice(f"{path}, line {damaged} is not a game record, and was passed over")
-            with located(f"{path}, line {line}"):
-                game, damaged, found = checked(content | {"game": _number_of(content, path, line)}), 0, True
+            _tell_of_damage(path, damaged)
+            damaged = []
+            found = True
+            try:
+                with located(f"{path}, line {line}"):
+                    game = checked(content | {"game": _number_of(content, path, line)})
+            except InputError as error:
+                if not forgiving or number is not None:
+                    raise
+                notice(f"{error}. So that game is left out")
+                continue
             yield game
             if number is not None:
                 return
         else:
             seen = [*seen[:1], _number_of(content, path, line)]
     if found:
-        if damaged:
-            notice(f"{path}, line {damaged} is not a game record, and was passed over")
+        _tell_of_damage(path, damaged)
         return
-    broken = f"line {damaged}: not a game record; each line must be one game in JSON"
+    broken = f"line {damaged[0]}: not a game record; each line must be one game in JSON" if damaged else ""
     if damaged and not seen:
         raise InputError(f"{path}, {broken}")
     holds = f"; it holds games {seen[0]} to {seen[-1]}" if seen else "; write some with `impar-sim record`"
     raise NoSuchGame(
         f"{path} has no game{'s' if number is None else f' {number}'}{holds}" + (f", and {broken}" if damaged else "")
     )
+
+
+def _tell_of_damage(path: Path, lines: list[int]) -> None:
+    if lines:
+        fate = "is not a game record, and was" if len(set(lines)) == 1 else "are not game records, and were"
+        notice(f"{path}, {lines_called(lines)} {fate} passed over")
 
 
 def _number_of(content: dict[str, Any], path: Path, line: int) -> Any:
@@ -128,7 +146,7 @@ def _number_of(content: dict[str, Any], path: Path, line: int) -> Any:
 
 def _lines(file: io.TextIOWrapper) -> Iterator[tuple[int, dict[str, Any] | None]]:
     for line, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-        if text := text.lstrip("\ufeff").strip():
+        if text := visible(text).strip():
             yield line, (whole := _parsed(text))
             if whole is None and text.rfind(_START) > 0:  # a game that was added after a cut one
                 yield line, _parsed(text[text.rfind(_START) :])

@@ -16,6 +16,8 @@ from impar_sim.engine.tiles import LETTERS, MAX_BAG, NONE, STRIDE, code_of, tile
 from impar_sim.version import ENGINE, HOUSE_FORMAT, PLAIN_FORMAT
 
 Record = dict[str, Any]
+# For each play, the colours that its naming could have been if nobody wrote it down. It may stop before the last play.
+Inferred = Sequence[Sequence[int]]
 
 
 _TEXTS = np.array([str(tile_of(code)) if code else "" for code in range(MAX_BAG + 1)], object)
@@ -114,9 +116,13 @@ def records_in(
         yield _record(about, cheating, rounds, [seat for seat, share in enumerate(shares[game]) if share])
 
 
-def mark_inferred(record: Record, colours: Sequence[Sequence[int]]) -> None:
-    """`colours` has, for each play, those that its naming could have been if nobody wrote it down."""
+def inferred_in_letters(colours: Sequence[int]) -> str:
+    """A naming that nobody wrote down, as text and positions give it."""
+    return f"{'/'.join(LETTERS[colour] for colour in colours)} (inferred)"
+
+
+def mark_inferred(record: Record, colours: Inferred) -> None:
     plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]
-    for play, possible in zip(plays, colours, strict=True):
+    for play, possible in zip(plays, colours, strict=False):
         if possible:
             play["inferred"] = [LETTERS[colour] for colour in possible]

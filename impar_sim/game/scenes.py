@@ -4,9 +4,11 @@ A tile is [colour, value]. If a seat is the `viewer`, its own values are None, a
 """
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from impar_sim.engine.driver.state import FinishedDispute, State
+from impar_sim.engine.rules import Rules
 from impar_sim.engine.simulator.rulebook import standing
 from impar_sim.engine.tiles import NONE, Play
 
@@ -77,6 +79,20 @@ def closing_scene(before: State, after: State, viewer: int | None = None) -> Sce
     scene["racks"][view.seat].remove([last.colour, None if view.seat == viewer else last.value])
     ending = {"mover": None, "closed": True, "winners": after.winners, "scores": after.scores[: view.round + 1]}
     return scene | dispute_of(dispute) | ending
+
+
+def with_guesses(scene: Scene, inferred: Sequence[Sequence[int]], rules: Rules) -> Scene:
+    """Marks each naming that nobody wrote down, and the current colour while it rests on one.
+
+    `inferred` has, for each play of the scene's dispute, the colours that such a naming could have been.
+    """
+    plays, current = [], []
+    for play, colours in zip(scene["plays"], inferred, strict=False):
+        is_guess = play["names"] is not None and bool(colours)
+        plays.append(play | {"inferred": list(colours)} if is_guess else play)
+        if play["names"] is not None or rules.off_colour == "changes":
+            current = list(colours) if is_guess else []
+    return scene | {"plays": plays} | ({"inferred": current} if current and not scene["naming"] else {})
 
 
 def scenes_of(states: list[State], with_leads: bool = False) -> list[Scene]:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from impar_sim.engine.rules import Rules, as_rules, changed_rules
 from impar_sim.engine.setups import Setup
-from impar_sim.errors import InputError, located, notice, unknown
+from impar_sim.errors import InputError, notice, unknown
 from impar_sim.game.record_checks import RecordedGame, checked
+from impar_sim.game.typed.game_rules import with_setups
 from impar_sim.game.typed.playing import Reading
 from impar_sim.game.typed.rounds import Seating
-from impar_sim.game.typed.rows import rows_in
-from impar_sim.game.typed.sheets import FORM, Sheet, rules_in, sheets_in
-from impar_sim.game.typed.statements import Dispute, Remark, RoundStart, Statement, statements_of
+from impar_sim.game.typed.rows import lines_called, rows_in
+from impar_sim.game.typed.sheets import FORM, Sheet, sheets_in
+from impar_sim.game.typed.statements import Dispute, Leader, Remark, RoundStart, Statement, Unreadable, statements_of
 from impar_sim.inputs import fold
 
 _MEANINGS = {True: "a column for each player", False: "the tiles in order of play"}
@@ -46,7 +46,8 @@ def typed_games(text: str, source: str, rules: Mapping[str, Any], by_player: boo
             notice(f"{trouble}. So {which} is left out")
             continue
         if trouble:
-            notice(f"{trouble}. So {which} is read up to the end of round {len(reading.rounds)}")
+            unread = f", and the disputes on {lines_called(reading.unread)} are left out" if reading.unread else ""
+            notice(f"{trouble}. So {which} is read up to the end of round {len(reading.rounds)}{unread}")
         games.append(checked(reading.record(number), unfinished=True))
     return games
 
@@ -55,14 +56,12 @@ def _readings(
     text: str, source: str, given: Mapping[str, Any], by_player: bool | None
 ) -> Iterator[tuple[int | None, Reading, str]]:
     """For each game: its number if one is written, its reading, and why that stops early if it does."""
-    for sheet, options in _with_rules(sheets_in(list(rows_in(text)), source), source):
-        with located(f"{source}, line {sheet.body[0].line}"):
-            setup = Setup(len(sheet.names), as_rules(options | dict(given)))
+    for sheet, setup in with_setups(sheets_in(list(rows_in(text, source)), source), source, given):
         statements, number = statements_of(sheet, setup.top_value), sheet.number
-        remarks = [each for each in statements if isinstance(each, Remark)]
-        if remarks:
-            more = f", like {len(remarks) - 1} more" if len(remarks) > 1 else ""
-            notice(f"{source}, line {remarks[0].line}: {remarks[0].text} is taken for a remark{more}")
+        if remarks := [each for each in statements if isinstance(each, Remark)]:
+            first, *others = remarks
+            more = f", and so is the text on {lines_called([each.line for each in others])}" if others else ""
+            notice(f"{source}, line {first.line}: {first.text} is taken for a remark{more}")
         while statements:
             reading, advice = _settled(sheet, setup, statements, by_player, source)
             if reading.seating.first and reading.rounds:
@@ -72,33 +71,6 @@ def _readings(
             statements, number = _next_game(reading, source), None
 
 
-def _with_rules(sheets: Iterator[Sheet], source: str) -> Iterator[tuple[Sheet, dict[str, Any]]]:
-    """A game without rules of its own keeps those of the game before, unless it names its players afresh.
-
-    Then it has the rules that stand at the top of the file, above any names.
-    """
-    general: dict[str, Any] | None = None
-    before: dict[str, Any] = {}
-    for sheet in sheets:
-        lines = {}
-        for row in sheet.opening:
-            with located(f"{source}, line {row.line}"):
-                if (options := rules_in(row)) is not None:
-                    lines[row.line] = options
-        own = {name: value for options in lines.values() for name, value in options.items()}
-        if general is None:
-            general = own if lines and max(lines) < sheet.first_own_line else {}
-        elif not lines:
-            own = general if sheet.own_names else before
-            if sheet.own_names and (before or own):
-                notice(
-                    f"{source}, line {sheet.body[0].line}: this game has no line of rules, so it is read under "
-                    f"{', '.join(changed_rules(Rules(**own))) or 'the default rules'}"
-                )
-        before = own
-        yield sheet, own
-
-
 def _settled(
     sheet: Sheet, setup: Setup, statements: list[Statement], by_player: bool | None, source: str
 ) -> tuple[Reading, str]:
@@ -106,7 +78,7 @@ def _settled(
     disputes = [each for each in statements if isinstance(each, Dispute)]
 
     def read(by_player: bool) -> Reading:
-        return Reading(Seating(setup, sheet.names, _first_leader(disputes, by_player), by_player), statements)
+        return Reading(Seating(setup, sheet.names, _first_leader(statements, by_player), by_player), statements)
 
     orders = {tuple(play.player for play in each.plays) for each in disputes}
     if by_player is None and orders and all(None not in order for order in orders):
@@ -127,6 +99,7 @@ def _settled(
             f'{_MEANINGS[False]}; say which with {_FLAGS[True]} or {_FLAGS[False]} (columns="players" or "plays")'
         )
     chosen = best.seating.by_player
+    best.columns_are_guessed = bool(best.slip) and best.rounds != other.rounds
     if str(best.slip) == str(other.slip):
         return best, ""
     return best, f" (read with {_MEANINGS[chosen]}, which fits best; for the other reading give {_FLAGS[not chosen]})"
@@ -136,12 +109,15 @@ def _merit(reading: Reading) -> tuple[int, bool, int, int]:
     return len(reading.rounds), not reading.slip, reading.disputes, reading.slip.line if reading.slip else 0
 
 
-def _first_leader(disputes: list[Dispute], by_player: bool) -> int:
-    """The first player listed, unless the first dispute says otherwise."""
-    if disputes and disputes[0].notes.leader is not None:
-        return disputes[0].notes.leader
-    if disputes and not by_player:
-        return disputes[0].plays[0].player or 0
+def _first_leader(statements: list[Statement], by_player: bool) -> int:
+    """The first player listed, unless the first dispute or a line above it says otherwise."""
+    first = next((each for each in statements if isinstance(each, Dispute | Leader)), None)
+    if isinstance(first, Leader):
+        return first.player
+    if first and first.notes.leader is not None:
+        return first.notes.leader
+    if first and not by_player:
+        return first.plays[0].player or 0
     return 0
 
 
@@ -162,6 +138,9 @@ def _next_game(reading: Reading, source: str) -> list[Statement]:
     first = reading.rest[0]
     ended = f"{source}, line {first.line}: the game ended with round {len(reading.rounds)} (rule 7)"
     too_few = sum(isinstance(each, Dispute) for each in reading.rest) < reading.seating.setup.tiles_each
+    if too_few and isinstance(first, Unreadable):
+        notice(f"{source}, line {first.line}: {first.problem}. The game had ended, so it is read up to there")
+        return []
     if too_few or (isinstance(first, RoundStart) and first.number > 1):
         notice(f'{ended}, so the rest is left out; for a longer game, write a line such as "rules: rounds=4"')
         return []

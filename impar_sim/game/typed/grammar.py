@@ -29,7 +29,7 @@ _GAP = "[ ,>]"
 _NUMBERS = rf"(?:(?:(?:{words.DISPUTE}|{words.ROUND}) ?)?\d{{1,3}}°?{_GAP}){{0,3}}"
 _FILLERS = rf"(?:{words.TAKES}|{words.POINTS}|{words.FILLER}|{words.AND}|{words.DISPUTE})"
 _IN_SCORES = rf"{words.SCORES}|{words.AGAINST}"
-_KNOWN = "|".join([COLOUR, _FILLERS, words.PLAYS, words.AT, words.NAMES, words.LEADS, words.ROUND])
+_DATE = r"\W*(?:\d\d?([/.-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d)\W*"
 _TILE_FORMS = 'write tiles as R7, red 7 or 7R, a naming as G10>Y or "G10 names Y", and any remark after a #'
 
 
@@ -135,7 +135,7 @@ class Grammar:
         text = self._without_remarks(text)
         found = self._match(text, len(self.names))
         if not found:
-            raise self._fault_in(text)
+            raise self.fault_in(text)
         plays = []
         for turn in range(len(self.names)):
             named = found[f"named{turn}"] or found[f"bracketed{turn}"]
@@ -172,6 +172,13 @@ class Grammar:
     def players_in(self, text: str) -> list[int]:
         return [self._players[name] for name in re.findall(self._name, plain(text))]
 
+    def without_names(self, text: str) -> str:
+        return re.sub(self._name, ",", plain(text))
+
+    def own_words(self, text: str) -> list[str]:
+        """Those that are neither names nor words of the game."""
+        return re.findall(r"[^\W\d]+", re.sub(f"{words.IN_A_DISPUTE}|{_IN_SCORES}", ",", self.without_names(text)))
+
     def winners(self, text: str) -> list[int]:
         """The players of a line that only says who won."""
         rest = re.sub(rf"{self._name}|{_FILLERS}|{words.GAME}|{words.ROUND}|[ ,>*\d]", "", plain(text))
@@ -179,10 +186,12 @@ class Grammar:
 
     def scores(self, text: str) -> list[int] | None:
         """By player, if the line is nothing but a number for each, with or without names."""
+        if re.search(r"(?<!\w)[av]\d", self.without_names(text)):  # tiles, with Portuguese initials
+            return None
         parts = re.findall(rf"({self._name})|(\d{{1,4}})|{_FILLERS}|{_IN_SCORES}|([^ ,>*]+)", plain(text))
         players = [self._players[name] for name, _, _ in parts if name]
         numbers = [int(number) for _, number, _ in parts if number]
-        if any(other for _, _, other in parts) or len(numbers) != len(self.names):
+        if any(other for _, _, other in parts) or len(numbers) != len(self.names) or re.fullmatch(_DATE, text):
             return None
         if not players:
             return numbers
@@ -190,8 +199,10 @@ class Grammar:
             return None
         return [numbers[players.index(player)] for player in range(len(self.names))]
 
-    def _fault_in(self, text: str) -> InputError:
-        for word, valued in re.findall(r"(\d?[^\W\d]+|[^\w ,>°])( ?\d)?", re.sub(f"{self._name}|{_KNOWN}", ",", text)):
+    def fault_in(self, text: str) -> InputError:
+        """Why some `plain` text is no dispute of this table."""
+        unknown = re.sub(f"{self._name}|{words.IN_A_DISPUTE}", ",", text)
+        for word, valued in re.findall(r"(\d?[^\W\d]+|[^\w ,>°])( ?\d)?", unknown):
             if valued or word[0].isdigit():
                 try:
                     parse_colour(word.lstrip("0123456789"))

@@ -7,12 +7,11 @@ from impar_sim.game.names import ways_to_split
 from impar_sim.game.typed import words
 from impar_sim.game.typed.grammar import tiles_in
 from impar_sim.game.typed.rows import Row
-from impar_sim.game.typed.words import any_of, plain
+from impar_sim.game.typed.words import any_of, misspelt, plain
 from impar_sim.inputs import fold
 
-_LABEL = (
-    rf"(?i)\W*(?:(?:\d|the|[ao]s) )?(?:{words.PLAYERS}(?:\s*\([^)]*\))?\s*(?:[:=]|-\s|(?<=\s))|{words.PLAYER}\s*[:=])"
-)
+ONE_PLAYER = rf"{words.PLAYER}\s*\d?\s*[:=]"
+_LABEL = rf"(?i)\W*(?:(?:\d|the|[ao]s) )?(?:{words.PLAYERS}(?:\s*\([^)]*\))?\s*(?:[:=]|-\s|(?<=\s))|{ONE_PLAYER})"
 _WHO = rf"(?:{any_of('who quem')} )?"
 # What a column may hold besides tiles, and the headings that say so.
 _ROLES = {
@@ -40,10 +39,16 @@ class Header(NamedTuple):
 
 def players_line(row: Row) -> Header | None:
     found = re.match(_LABEL, row.text)
+    if not found and (label := re.match(r"\W*(\w+)\s*[:=]", row.text)):
+        found = (
+            label if misspelt(label[1], "players jogadores") and not re.search(words.PLAYS, fold(label[1])) else None
+        )
     if not found:
         return None
     # A full stop ends the sentence, unless it ends an initial or a "Jr.".
     listing = re.sub(r"(?<=\w{3})\.$", "", row.text[found.end() :].strip(" ,"))
+    if row.text.startswith(("(", "[")) or listing.startswith("["):
+        listing = re.sub(r'^\[|[)\]]$|"', "", listing)
     return Header(row.line, True, ways_to_split(listing), {})
 
 
@@ -58,6 +63,8 @@ def headers_in(row: Row) -> list[Header]:
     others = [cell for column, cell in enumerate(row.cells) if cell and column not in roles]
     if others and re.fullmatch(words.PLAYERS, plain(others[0])):
         del others[0]  # it labels the row, and need have no column beneath it
+    if len(others) > 1:
+        others[0] = others[0].rpartition(": ")[2]  # as in "Game 2: Norte, Leste, Sul"
     if others and all(re.fullmatch(_TURNS, plain(cell)) for cell in others) and any(map(str.isalpha, row.text)):
         if re.search(f"2|{words.ORDINALS[1]}", plain(others[0])):  # so the "lead" before it is the first tile
             roles = {column: role for column, role in roles.items() if role != "leader"}
@@ -73,10 +80,18 @@ def with_unknown_columns(row: Row, disputes: list[Row]) -> list[Header]:
     known = headers_in(row)[0].roles
     with_tiles = {column for each in disputes[:100] for column, cell in enumerate(each.cells) if tiles_in(cell)}
     unknown = {
-        column: "unknown" for column, cell in enumerate(row.cells) if cell and column not in {*known, *with_tiles}
+        column: _role_near(cell)
+        for column, cell in enumerate(row.cells)
+        if cell and column not in {*known, *with_tiles}
     }
     names = [cell for column, cell in enumerate(row.cells) if column in with_tiles and column not in known]
     return [Header(row.line, False, [names], known | unknown)] if unknown and len(names) > 1 and all(names) else []
+
+
+def _role_near(heading: str) -> str:
+    """The role of a column whose heading is misspelt, or else "unknown"."""
+    near = misspelt(heading, "winner points leader round vencedor pontos rodada")
+    return next((role for role, pattern in _ROLES.items() if near and re.fullmatch(pattern, near)), "unknown")
 
 
 def same_names(one: list[str], other: list[str]) -> bool:

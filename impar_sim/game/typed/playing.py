@@ -5,7 +5,7 @@ from impar_sim.engine.tiles import NONE, Tile
 from impar_sim.errors import RunError
 from impar_sim.game.records import Record, mark_inferred, record_of
 from impar_sim.game.typed.rounds import Made, Round, Seating, Slip
-from impar_sim.game.typed.statements import Dispute, RoundStart, Scores, Statement, Unreadable, Winners
+from impar_sim.game.typed.statements import Dispute, Leader, RoundStart, Scores, Statement, Unreadable, Winners
 
 
 class Reading:
@@ -14,13 +14,14 @@ class Reading:
     def __init__(self, seating: Seating, statements: list[Statement]) -> None:
         self.seating, self.slip, self.rest = seating, None, list[Statement]()
         self.rounds: list[list[Made]] = []
+        self.columns_are_guessed = False  # if neither way to read them is legal, and this one only fits better
         self.disputes = 0  # that were read without a slip
         self._size, self._bags = seating.setup.tiles_each, list[list[Tile]]()
         self._states = [by_hand.start(seating.setup, 0, 0)]  # at the start, and after each round
         self._round = self._closed = Round(seating, self._states[0].view().leader)
         try:
             for index, statement in enumerate(statements):
-                if self.over and _begins_play(statement):
+                if self.over and self._begins_play(statement):
                     self.rest = statements[index:]
                     break
                 self._take(statement)
@@ -28,6 +29,9 @@ class Reading:
                 self._round.followed()
         except Slip as slip:
             self.slip = slip
+        own = statements[: len(statements) - len(self.rest)]
+        # The lines of the disputes that are in no whole round.
+        self.unread = [each.line for each in own if isinstance(each, Dispute)][len(self.rounds) * self._size :]
 
     @property
     def over(self) -> bool:
@@ -37,7 +41,16 @@ class Reading:
         names = list(map(self.seating.name_at, range(len(self.seating.names))))
         record = record_of(self._states[len(self.rounds)], None, number, names, ())
         mark_inferred(record, [play.inferred for made in self.rounds for play in made])
+        if self.columns_are_guessed:
+            record["inferred_columns"] = "players" if self.seating.by_player else "plays"
         return record
+
+    def _begins_play(self, statement: Statement) -> bool:
+        if isinstance(statement, Leader):
+            return not self._is_ahead(statement.player)
+        return isinstance(statement, Dispute | RoundStart) or (
+            isinstance(statement, Unreadable) and statement.begins_play
+        )
 
     def _take(self, statement: Statement) -> None:
         if isinstance(statement, Dispute):
@@ -51,8 +64,10 @@ class Reading:
             self._check_scores(statement)
         elif isinstance(statement, Winners):
             self._check_winners(statement)
+        elif isinstance(statement, Leader):
+            self._check_leader(statement)
         elif isinstance(statement, Unreadable):
-            if statement.is_dispute:
+            if statement.begins_play:
                 raise Slip(statement.line, statement.problem)
             raise self._undoing(statement.line, statement.problem)
 
@@ -86,6 +101,17 @@ class Reading:
             if not start.exact and self.disputes > due:
                 problem = f"round {start.number} has more than its {self._size} disputes (rule 7)"
             raise Slip(start.line, problem)
+
+    def _is_ahead(self, player: int) -> bool:
+        totals = [sum(each) for each in zip(*self._states[-1].scores, self._round.points, strict=True)]
+        return self.disputes > 0 and totals[self.seating.seat_of(player)] == min(totals)
+
+    def _check_leader(self, stated: Leader) -> None:
+        """Once there are points, "Sul leads" may also say who has the fewest."""
+        seat = self.seating.seat_of(stated.player)
+        if seat != self._round.leader and not self._is_ahead(stated.player):
+            names = self.seating.name_at(self._round.leader), self.seating.name_at(seat)
+            raise Slip(stated.line, f"by the disputes so far {names[0]} leads the next one, not {names[1]}")
 
     def _check_scores(self, scores: Scores) -> None:
         by_round = self._states[-1].scores[: len(self.rounds)]
@@ -122,7 +148,3 @@ class Reading:
         if seats not in right:
             names, written = (" and ".join(map(self.seating.name_at, each)) for each in (right[0], seats))
             raise self._undoing(stated.line, f"by the tiles {names} {what}, not {written}")
-
-
-def _begins_play(statement: Statement) -> bool:
-    return isinstance(statement, Dispute | RoundStart) or (isinstance(statement, Unreadable) and statement.is_dispute)

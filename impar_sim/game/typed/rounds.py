@@ -53,7 +53,7 @@ class Round:
     """It grows a dispute at a time."""
 
     def __init__(self, seating: Seating, opener: int) -> None:
-        self._seating, self._opener, self._leader = seating, opener, opener
+        self._seating, self._opener, self.leader = seating, opener, opener
         self.disputes: list[list[Made]] = []
         self.points = [0] * seating.setup.players
         self.taker = NONE  # of the latest dispute
@@ -69,7 +69,7 @@ class Round:
         plays = self._in_order(dispute)
         self._check_tiles(plays)
         racks = [[play.tile] * 2 for play in sorted(plays, key=lambda play: play.seat)]
-        state, apart = by_hand.join(setup, 0, self._leader, self._leader, racks, []), list(notes.namings)
+        state, apart = by_hand.join(setup, 0, self.leader, self.leader, racks, []), list(notes.namings)
         for turn, play in enumerate(plays):
             state = after_play(state, play.seat, play.tile)
             if play.names is None and is_naming(state) and apart:
@@ -90,10 +90,10 @@ class Round:
             raise Slip(dispute.line, f"{by_tiles}, not for {notes.points} (rule 6); check the tiles")
         self.disputes.append(plays)
         self.points[self.taker] += points
-        self._leader = state.view().leader
+        self.leader = state.view().leader
 
     def _in_order(self, dispute: Dispute) -> list[Made]:
-        seating, line, leader = self._seating, dispute.line, self._leader
+        seating, line, leader = self._seating, dispute.line, self.leader
         due = [(leader + turn) % len(dispute.plays) for turn in range(len(dispute.plays))]
         usual = list(map(seating.seat_of, range(len(due)))) if seating.by_player else due
         seats = [

@@ -4,19 +4,20 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from impar_sim.engine.rules import RULE_NAMES, named_options
 from impar_sim.errors import InputError, brief, located, notice
 from impar_sim.game.names import check_names
 from impar_sim.game.typed import words
 from impar_sim.game.typed.grammar import grammar_for, heading, tiles_in
-from impar_sim.game.typed.headers import Header, headers_in, players_line, same_names, with_unknown_columns
+from impar_sim.game.typed.headers import ONE_PLAYER, Header, headers_in, players_line, same_names, with_unknown_columns
 from impar_sim.game.typed.rows import Row
+from impar_sim.game.typed.rule_lines import gives_rules
+from impar_sim.game.typed.strays import has_misspelt_tiles
 from impar_sim.game.typed.words import plain
-from impar_sim.inputs import assignments
 
 FORM = 'begin with a line such as "players: Norte, Leste, Sul", or give a file that `impar-sim record` wrote'
+_SEATING = f"{words.GAME}|{words.any_of('table seats seating order mesa lugares ordem')}"  # labels for a header
 _DISPUTES_TRIED = 6  # to find the size of the table, since the first may have a slip
 
 
@@ -30,13 +31,23 @@ class Sheet:
     own_names: bool = False  # or else those of the game before
     headed: bool = False  # by bare names, so that each player may have a column
     roles: dict[int, str] = field(default_factory=dict)
-    remarks: list[Row] = field(default_factory=list)  # text between its names and its first dispute
+    headings: list[str] = field(default_factory=list)  # of the columns that its header has
+    header_lines: list[int] = field(default_factory=list)  # those that gave its names and its columns
     number: int | None = None  # if one is written
     first_own_line: int = 0  # of its heading or its names: what stands above that is about the whole file
 
     def cell(self, row: Row, role: str) -> str:
         """What a row has in the column of that role, if there is one."""
-        return next((cell for column, cell in enumerate(row.cells) if self.roles.get(column) == role and cell), "")
+        return next(iter(self.cells(row, role)), "")
+
+    def cells(self, row: Row, role: str) -> list[str]:
+        return [cell for column, cell in enumerate(row.cells) if self.roles.get(column) == role and cell]
+
+    def in_unknown_columns(self, row: Row) -> list[str]:
+        """Each such cell of a dispute, after its heading."""
+        cells = enumerate(zip(self.headings, row.cells, strict=False))
+        found = [f"{above}: {cell}" for column, (above, cell) in cells if cell and self.roles.get(column) == "unknown"]
+        return found if found and is_dispute(row) else []
 
     def number_in(self, row: Row, role: str) -> int | None:
         found = re.search(r"\d{1,9}", self.cell(row, role))
@@ -59,17 +70,9 @@ def is_dispute(row: Row) -> bool:
     return tiles_in(row.text) > 1 and not (players_line(row) or re.match(words.SCORES, plain(row.text)))
 
 
-def rules_in(row: Row) -> dict[str, Any] | None:
-    """The options of a line of rules, or None if it is no such line."""
-    labelled = re.fullmatch(rf"(?i){words.RULES}\s*(?:[:,]|(?=.*=))[\s,=]*(.*)", row.text)
-    if not labelled and plain(row.text.partition("=")[0]).replace(" ", "_") not in RULE_NAMES:
-        return None
-    if not labelled and "=" not in row.text:
-        return None
-    listing = labelled[1] if labelled else row.text
-    if re.fullmatch(words.USUAL, plain(listing)):
-        return {}
-    return named_options(assignments("rule", re.findall(r"[^,;\s]+", re.sub(r"\s*=\s*", "=", listing))))
+def heading_in(word: str, row: Row) -> tuple[int, str] | None:
+    """As `heading`, for a whole row. "Rounds: 2" is a rule."""
+    return None if gives_rules(row.text) else heading(word, row.text)
 
 
 def sheets_in(rows: list[Row], source: str) -> Iterator[Sheet]:
@@ -119,7 +122,7 @@ def _start_of_game(sheet: Sheet, others: list[Row], disputes: list[Row]) -> int 
     if not disputes:
         return None
     grammar = grammar_for(tuple(sheet.names))
-    rounds = [heading(words.ROUND, row.text) for row in others]
+    rounds = [heading_in(words.ROUND, row) for row in others]
     rounds = [each if each and not grammar.scores(each[1]) else None for each in rounds]
     if max([sheet.number_in(disputes[0], "round") or 1, *(each[0] for each in rounds if each)]) > 1:
         return None  # the names are only repeated above a later round
@@ -127,7 +130,7 @@ def _start_of_game(sheet: Sheet, others: list[Row], disputes: list[Row]) -> int 
     starts = [
         index
         for index, row in enumerate(others)
-        if rounds[index] or heading(words.GAME, row.text) or players_line(row) or _is_header(sheet, row, disputes)
+        if rounds[index] or heading(words.GAME, row.text) or _lists_players(row) or _is_header(sheet, row, disputes)
     ]
     if not starts:
         return None
@@ -135,24 +138,39 @@ def _start_of_game(sheet: Sheet, others: list[Row], disputes: list[Row]) -> int 
     return max(ending, default=0)
 
 
+def _lists_players(row: Row) -> bool:
+    """After a game, "Players were tired" and "players: 3" are remarks."""
+    header = players_line(row)
+    if not header or re.search(r"[:=]\s*\d$", row.text):
+        return False
+    is_listed = bool(re.search("[:=,]", row.text)) or any(len(names) > 2 for names in header.ways)
+    return is_listed or any(map(_written_as_names, header.ways))
+
+
 def _is_header(before: Sheet, row: Row, disputes: list[Row]) -> bool:
     """After a game, a line of as many words as there are players is a remark, unless they are written as names."""
-    if grammar_for(tuple(before.names)).scores(row.text):
+    grammar = grammar_for(tuple(before.names))
+    label, colon, _ = row.text.rpartition(": ")
+    if gives_rules(row.text) or grammar.scores(row.text) or (colon and not re.search(_SEATING, plain(label))):
+        return False
+    has_scores = any(grammar.players_in(cell) and re.search(r"\d", grammar.without_names(cell)) for cell in row.cells)
+    if has_scores or has_misspelt_tiles(row.text):
         return False
     ways = [names for header in headers_in(row) for names in header.ways if _fits(names, header, disputes)]
-    return any(
-        same_names(names, before.names) or not any(name[0].islower() or name[0].isdigit() for name in names)
-        for names in ways
-    )
+    return any(same_names(names, before.names) or _written_as_names(names) for names in ways)
+
+
+def _written_as_names(names: list[str]) -> bool:
+    return not any(name[0].islower() or name[0].isdigit() for name in names)
 
 
 def _closes(sheet: Sheet, row: Row) -> bool:
-    """Whether it tells how a dispute, a round or a game ended."""
+    """Whether it tells how a dispute, a round or a game ended, or says something else of the players."""
     grammar, text = grammar_for(tuple(sheet.names)), plain(row.text)
-    after_round = heading(words.ROUND, row.text)
-    return bool(
-        re.search(f"{words.SCORES}|{words.TAKES}", text) or grammar.scores(after_round[1] if after_round else text)
-    )
+    numbered = heading(words.ROUND, row.text)
+    has_scores = grammar.scores(numbered[1] if numbered else text) or grammar.scores(row.text.rpartition(":")[2])
+    is_about_play = re.search(f"{words.SCORES}|{words.TAKES}", text) or has_scores or grammar.players_in(text)
+    return bool(is_about_play) and not gives_rules(row.text)
 
 
 def _fits(names: list[str], header: Header, disputes: list[Row]) -> bool:
@@ -165,32 +183,41 @@ def _fits(names: list[str], header: Header, disputes: list[Row]) -> bool:
 def _opened(opening: list[Row], disputes: list[Row], before: Sheet | None, source: str) -> Sheet:
     """A sheet with its players and its columns. What its opening does not give is as in the game before."""
     sheet = Sheet(opening := _with_players_on_one_line(opening))
-    labelled = [header for row in reversed(opening) if (header := players_line(row))]
+    listings = [row for row in reversed(opening) if not before or _lists_players(row)]
+    labelled = [header for row in listings if (header := players_line(row))]
     # A header stands just above the disputes, and one with cells is likelier than one of words.
     texts = sorted(filter(_is_text, reversed(opening)), key=lambda row: len(row.cells) == 1)
+    texts = [row for row in texts if not has_misspelt_tiles(row.text)] or texts
     turns = [header for row in texts for header in headers_in(row) if header.roles and not header.ways]
     sheet.roles = turns[0].roles if turns else {}
+    sheet.header_lines = [header.line for header in turns[:1]]
     labelled = [header._replace(roles=sheet.roles) for header in labelled]
     bare = [header for row in texts if not before or _is_header(before, row, disputes) for header in headers_in(row)]
     bare += [header for row in texts if not before for header in with_unknown_columns(row, disputes)]
     if labelled:
         bare = [_repeating(labelled, header) for header in bare]
-    chosen = _first_fit(bare + labelled, disputes) or _first_way(labelled or ([] if before else bare))
+    capitalised = [header._replace(ways=list(filter(_written_as_names, header.ways))) for header in bare]
+    # A title of capitalised words must not displace a header that has cells, in whatever case that is written.
+    has_cells = {row.line for row in texts if len(row.cells) > 1}
+    likeliest = [header for header in capitalised + bare if header.line in has_cells] + capitalised + bare
+    chosen = _first_fit(likeliest + labelled, disputes) or _first_way(labelled or ([] if before else bare))
     if chosen:
         header, sheet.names = chosen
         sheet.own_names, sheet.headed, sheet.roles = True, not header.labelled, header.roles or sheet.roles
         with located(f"{source}, line {header.line}"):
             check_names(sheet.names)
-        cells = next(row.cells for row in opening if row.line == header.line)
+        sheet.headings = cells = next(row.cells for row in opening if row.line == header.line)
         for column in (column for column, role in header.roles.items() if role == "unknown"):
             notice(f"{source}, line {header.line}: the column {brief(cells[column])} has no tiles, and is passed over")
-        below = [row for row in opening if row.line > header.line and _is_text(row)]
-        sheet.remarks = [row for row in below if not turns or row.line != turns[0].line]
+        sheet.header_lines.append(header.line)
+        if before and not (labelled or same_names(sheet.names, before.names) or len(cells) >= len(sheet.names)):
+            notice(f"{source}, line {header.line}: {', '.join(sheet.names)} are taken to be the players of a new game")
     elif labelled:
         row = next(row for row in opening if row.line == labelled[0].line)
         raise InputError(f"{source}, line {row.line}: {brief(row.text)} is not the names of 2 to 6 players; {FORM}")
     elif before:
         sheet.names, sheet.headed, sheet.roles = before.names, before.headed, sheet.roles or before.roles
+        sheet.headings = before.headings
     else:
         raise InputError(f"{source}, line {disputes[0].line}: the players' names are missing; {FORM}")
     numbers = {row.line: found[0] for row in opening if (found := heading(words.GAME, row.text))}
@@ -200,8 +227,13 @@ def _opened(opening: list[Row], disputes: list[Row], before: Sheet | None, sourc
 
 
 def _with_players_on_one_line(opening: list[Row]) -> list[Row]:
-    """They may stand below their label, one to a line."""
+    """They may stand one to a line, below their label or each with its own."""
     for index, row in enumerate(opening):
+        if re.match(f"(?i){ONE_PLAYER}", row.text):
+            listed = list(itertools.takewhile(lambda each: re.match(f"(?i){ONE_PLAYER}", each.text), opening[index:]))
+            if len(listed) > 1:
+                names = [re.sub(f"(?i)^{ONE_PLAYER}", "", each.text).strip(" ,") for each in listed]
+                return [*opening[:index], Row(row.line, ["players:", *names]), *opening[index + len(listed) :]]
         if re.fullmatch(words.PLAYERS, plain(row.text)):
             below = list(
                 itertools.takewhile(lambda each: len(each.cells) == 1 and _is_text(each), opening[index + 1 :])
@@ -220,7 +252,7 @@ def _repeating(labelled: list[Header], header: Header) -> Header:
 
 def _is_text(row: Row) -> bool:
     is_heading = heading(words.ROUND, row.text) or heading(words.GAME, row.text)
-    is_rules = "=" in row.text or re.match(rf"(?i){words.RULES}\s*:", row.text)
+    is_rules = "=" in row.text or gives_rules(row.text)
     return not (players_line(row) or is_rules or (is_heading and len(row.cells) < 3))
 
 

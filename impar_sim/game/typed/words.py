@@ -1,5 +1,6 @@
 """The words of a typed game, in English and Portuguese, as patterns over `plain` text."""
 
+import difflib
 import re
 
 from impar_sim.engine.tiles import COLOUR_NAMES, IN_PORTUGUESE
@@ -11,6 +12,11 @@ def plain(text: str) -> str:
     text = re.sub(r"[-–—=]*>+|[→⇒➔➜]", ">", fold(text.replace("º", "°").replace("ª", "°")))
     text = re.sub(r"[\s\"'“”\u2018\u2019+_–—-]+", " ", re.sub(r"[;:=|/.!()\[\]\t]", ",", text))
     return re.sub("[ ,]*>[ ,]*", ">", re.sub(" ?,[ ,]*", ",", text)).strip(" ,")
+
+
+def misspelt(word: str, known: str) -> str | None:
+    """The one of some words, parted by spaces, that this is within a slip of the pen of."""
+    return next(iter(difflib.get_close_matches(plain(word), known.split(), n=1, cutoff=0.8)), None)
 
 
 def any_of(words: str) -> str:
@@ -54,4 +60,6 @@ SCORES = any_of(
     "pontua[cç][aã]o"
 )
 REMARKS = any_of("notes? comments? remarks? obs observa[cç][aã]o observa[cç][oõ]es coment[aá]rios? notas? date data")
+IN_A_DISPUTE = "|".join([COLOUR, PLAYS, AT, NAMES, LEADS, TAKES, POINTS, AND, FILLER, DISPUTE, ROUND])
+ANY_LABEL = "|".join([LEADS, TAKES, DISPUTE, ROUND, GAME, PLAYERS, PLAYER, SCORES, REMARKS])
 ORDINALS = [any_of(each) for each in ("first primeir[ao]", "second segund[ao]", "third terceir[ao]")]
