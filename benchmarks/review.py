@@ -3,6 +3,7 @@
 python benchmarks/review.py verdicts   # against independent roll-outs, ten times as long; about five minutes
 python benchmarks/review.py errors     # of the evaluator, which verdicts.py takes its intervals from
 python benchmarks/review.py accounts   # the size of the remainder
+python benchmarks/review.py starts     # each seat's `start`, against a match of masters; about ten minutes
 python benchmarks/review.py luck       # what --adjust-luck saves, and what it costs
 python benchmarks/review.py coverage   # of its intervals, also with a model whose weights are shuffled
 """
@@ -18,6 +19,7 @@ import pandas as pd
 import impar_sim
 from impar_sim.ai.analysis.choices import Due, dues_in, reviewed_in, steps_of
 from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge
+from impar_sim.ai.analysis.starts import starts_of
 from impar_sim.ai.analysis.trials import Trial
 from impar_sim.ai.analysis.verdicts import RolledOut
 from impar_sim.ai.models import SHIPPED, Model
@@ -140,6 +142,17 @@ def luck() -> None:
         print(f"| `{one}` | `{field}` | {order} | {wins:.2f} | {score:.2f} | {time:.1f} | {pays} |", flush=True)
 
 
+def starts() -> None:
+    games = 30_000
+    print("| Players | Rules | Start | Match of masters | Largest gap |\n|--:|---|---|---|--:|")
+    cases = [(players, {"rack_order": order}) for order in ("shuffled", "sorted") for players in range(2, 7)]
+    cases += [(3, {"rounds": 1}), (6, {"rounds": 1}), (4, {"rounds": 1, "rack_order": "sorted"}), (4, {"rounds": 2})]
+    for players, rules in [*cases, (6, {"next_round": "last_winner"}), (4, {"next_leader": "left"})]:
+        match = impar_sim.match(["master"] * players, games, seed=1, rules=rules, fixed_seats=True, progress=False)
+        start, played = starts_of(Judge(), Setup(players, match.rules)), match.by_seat.win_rate.to_numpy()
+        print(f"| {players} | {rules} | {start.round(3)} | {played.round(3)} | {abs(start - played).max():.3f} |")
+
+
 def coverage() -> None:
     lineup, options, seeds = ["simple", "longest", "random", "random"], {"rules": {"rounds": 1}, "progress": False}, 600
     truth, setup = impar_sim.match(lineup, 20_000_000, seed=0, **options).table.iloc[0], Setup(4, impar_sim.Rules())
@@ -158,4 +171,4 @@ def coverage() -> None:
 
 
 if __name__ == "__main__":
-    {"verdicts": verdicts, "errors": errors, "accounts": accounts, "luck": luck, "coverage": coverage}[sys.argv[1]]()
+    {each.__name__: each for each in (verdicts, errors, accounts, starts, luck, coverage)}[sys.argv[1]]()

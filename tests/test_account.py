@@ -78,16 +78,42 @@ def test_every_term_is_what_its_definition_says(seed):
         impar_sim.review(record, samples=0).table.iloc[0],
         pd.DataFrame([account_of(record, seat) for seat in range(3)]).mean(),
     )
-    for name in ("result", "own_cost", "others_cost", "remainder"):
+    for name in ("result", "own_cost", "others_cost"):
         assert row[name] == pytest.approx(terms[name], abs=1e-4), name
-    assert row.start + row.luck == pytest.approx(terms["dealt"] + terms["tiles"], abs=1e-4)
+    # The first deal's luck is measured from a sample of other deals, and that sample's error is in the remainder.
+    rest = terms["dealt"] + terms["tiles"] + terms["remainder"]
+    assert row.start + row.luck + row.remainder == pytest.approx(rest, abs=1e-4)
+    assert row.start + row.luck == pytest.approx(terms["dealt"] + terms["tiles"], abs=0.04)
     assert min(abs(terms[name]) for name in ("tiles", "own_cost", "others_cost", "remainder")) > 1e-3
 
 
 def test_the_start_is_the_mean_chance_over_deals_whatever_was_dealt():
-    """It is a mean over a sample of other deals, so it keeps a little of their spread."""
     records = [game_of(seed) for seed in range(300)]
     dealt = np.array([chance(seen[number % 3]) for number, (seen, chance) in enumerate(map(spectator, records))])
-    starts = np.array([impar_sim.review(record, samples=0).table.start[0] for record in records[:20]])
-    error = np.hypot(dealt.std() / np.sqrt(len(dealt)), starts.std() / np.sqrt(len(starts)))
-    assert abs(starts.mean() - dealt.mean()) < 3 * error < 0.06 and starts.std() < dealt.std() / 3
+    (start,) = {impar_sim.review(record, samples=0).table.start[0] for record in records[:3]}
+    assert abs(start - dealt.mean()) < 3 * dealt.std() / np.sqrt(len(dealt)) < 0.06
+
+
+# By seat, from 30,000 games of masters each, so to within 0.005. `benchmarks/review.py starts` plays them.
+MASTERS_WIN = [
+    ({}, [0.507, 0.493]),
+    ({}, [0.330, 0.332, 0.339]),
+    ({}, [0.252, 0.247, 0.266, 0.236]),
+    ({}, [0.203, 0.205, 0.220, 0.190, 0.183]),
+    ({}, [0.167, 0.172, 0.189, 0.162, 0.158, 0.152]),
+    ({"rack_order": "sorted"}, [0.169, 0.171, 0.192, 0.157, 0.160, 0.151]),
+    ({"rounds": 2}, [0.251, 0.273, 0.241, 0.235]),
+    ({"next_round": "last_winner"}, [0.187, 0.162, 0.167, 0.163, 0.164, 0.158]),
+]
+
+
+@pytest.mark.parametrize(("rules", "wins"), MASTERS_WIN)
+def test_the_start_is_what_masters_win_from_each_seat(rules, wins):
+    names = [f"seat {seat}" for seat in range(len(wins))]
+    records = [
+        each | {"seats": names}
+        for each in impar_sim.record(["random"] * len(wins), 2, seed=1, rules=rules, fixed_seats=True)
+    ]
+    starts = impar_sim.review(records[0], samples=0).table.start
+    assert list(starts) == pytest.approx(wins, abs=0.012) and starts.idxmax() == np.argmax(wins)
+    assert list(impar_sim.review(records, samples=0).table.start) == pytest.approx(list(starts), abs=1e-6)

@@ -164,3 +164,26 @@ def test_a_name_that_could_be_a_colour_is_named_as_the_cause():
 def test_a_position_is_sent_to_advise(cli, write, command):
     file = write("position.toml", as_toml(keys_of(impar_sim.Game().view(), impar_sim.Rules())))
     assert "is one position, and not a game; give it to advise" in cli(command, file, status=2).stderr
+
+
+def test_subfolders_are_read_and_every_other_file_is_accounted_for(write, tmp_path, caplog):
+    club, bad = tmp_path / "club", games(seed=3)[0] | {"totals": [0, 0, 0]}
+    write("club/2026/may/a.jsonl", as_lines([bad, *games()]))
+    write("club/tables/b.jsonl", as_lines(games(seed=2)))
+    write("club/.old/c.jsonl", as_lines(games(seed=4)))
+    write("club/2026/photo.png", "")
+    (club / "2026" / "again").symlink_to(club)
+    for name in ("tables/current", "tables/1.json", "drills/game-1.json"):
+        write(f"club/play/{name}", "1")
+    review = impar_sim.review(club, samples=0)
+    told = sorted(caplog.messages)
+    assert review.games == 6 and len(told) == 3
+    assert "a.jsonl, line 1: game 0" in told[0] and told[1].endswith("not .old") and told[2].endswith("photo.png")
+    for place in (club, club / "saved"):
+        review.save(place)
+    caplog.clear()
+    assert impar_sim.review(club, samples=0).table.equals(review.table)
+    assert sorted(caplog.messages) == [
+        *told,
+        f"the saved results in {club}, {club / 'saved'} are no games, and are passed over",
+    ]

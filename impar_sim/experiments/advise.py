@@ -1,6 +1,7 @@
 """How each move in a position turns out."""
 
 import functools
+from collections.abc import Mapping
 from os import PathLike
 
 import numpy as np
@@ -22,6 +23,8 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import notice
 from impar_sim.experiments.decide import PositionLike, able, blaming, state_of
 from impar_sim.experiments.roster import Field, Roster, StrategyLike
+from impar_sim.game.game import Game
+from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.reporting.phrases import counted
 from impar_sim.results.answers import Advice
@@ -67,7 +70,10 @@ def advise(
     With no model for the rules, `expert` plays the moves out, or `counter` where it cannot. The intervals cover
     sampling error only.
     """
-    state, is_named = state_of(position), field is not _EXPERT or me is not _EXPERT
+    if isinstance(position, Mapping | str | PathLike):
+        position = Position(**position) if isinstance(position, Mapping) else Position.load(position)
+    state = state_of(position)
+    is_named = field is not _EXPERT or me is not _EXPERT
     count = None if samples is None else whole_number("samples", samples, int(is_named), MAX_SAMPLES)
     count_workers(workers, None)
     if is_named:
@@ -83,7 +89,7 @@ def advise(
     if verdict:
         moves = map(Move, advice.table.colour, advice.table.position)
         advice.table["opinion"] = [verdict.chances[list(state.view().moves).index(move)] for move in moves]
-    advice.note += _forgotten(state)
+    advice.note += _forgotten(state) + "".join(f" {guess}" for guess in _guesses_in(position))
     return advice
 
 
@@ -91,6 +97,12 @@ def _verdict_on(state: State, judge: Judge) -> Verdict:
     judge.prepare(state.setup)
     stop = new_stop_flag()
     return run_all([lambda: judge.verdict(state, stop=stop)], stop, inline=False)[0]
+
+
+def _guesses_in(position: Game | Position) -> list[str]:
+    if isinstance(position, Game):
+        return position.position()._guesses if position._inferred else []
+    return position._guesses
 
 
 def _forgotten(state: State) -> str:

@@ -1,15 +1,17 @@
 """A recorded game, dispute by dispute: as text, or as a page that steps through it."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
 from impar_sim.engine.rules import described_house_rules, rules_in_words
 from impar_sim.engine.tiles import LETTERS, Tile
 from impar_sim.game.record_checks import RecordedGame, RecordedPlay
+from impar_sim.game.records import inferred_in_letters
 from impar_sim.game.referee import states_of
-from impar_sim.game.scenes import ending_of, scenes_of
+from impar_sim.game.scenes import ending_of, scenes_of, with_guesses
 from impar_sim.reporting.glossary import house_rules_in_words
-from impar_sim.reporting.phrases import listed, marked
+from impar_sim.reporting.phrases import counted, listed, marked
 
 
 def _heading_of(game: RecordedGame) -> str:
@@ -37,6 +39,24 @@ def _ending(game: RecordedGame) -> str:
     return f"Seat {winner(game.winners[0])} wins{', by the lower score in the last round' if tied else ''}."
 
 
+def guesses_in(game: RecordedGame, language: str = "en") -> list[str]:
+    """What its writer left open and had to be inferred, in sentences."""
+    namings = sum(map(bool, game.inferred))
+    if language == "pt":
+        columns = "uma coluna por jogador" if game.inferred_columns == "players" else "as peças na ordem de jogo"
+        sentences = [
+            f"Pedidos de cor que ninguém anotou e foram deduzidos: {namings}.",
+            f"Não dá para saber o que são as colunas, e o palpite é {columns}.",
+        ]
+    else:
+        columns = "a column for each player" if game.inferred_columns == "players" else "the tiles in order of play"
+        sentences = [
+            f"Inferred from the tiles that followed: {counted(namings, 'naming')} that nobody wrote down.",
+            f"Neither reading of the columns is legal throughout, so it is a guess that they have {columns}.",
+        ]
+    return list(itertools.compress(sentences, [namings, game.inferred_columns]))
+
+
 def as_text(game: RecordedGame, seat: int | None) -> str:
     """Through the eyes of `seat`, its own values and the undealt tiles are hidden."""
     return "\n".join(_lines(game, seat))
@@ -48,7 +68,7 @@ def _lines(game: RecordedGame, viewer: int | None) -> Iterator[str]:
 
     def played(play: RecordedPlay) -> str:
         if play.inferred:
-            return f"{play.seat}: {play.tile} names {'/'.join(LETTERS[each] for each in play.inferred)} (inferred)"
+            return f"{play.seat}: {play.tile} names {inferred_in_letters(play.inferred)}"
         return f"{play.seat}: {play.tile}" + ("" if play.names is None else f" names {LETTERS[play.names]}")
 
     yield _heading_of(game)
@@ -56,6 +76,8 @@ def _lines(game: RecordedGame, viewer: int | None) -> Iterator[str]:
         yield f"  {_printable(sentence)}"
     for seat, name in enumerate(_names_in(game)):
         yield f"  seat {seat}: {_printable(name)}"
+    for sentence in guesses_in(game):
+        yield f"  {sentence}"
     for number, round_ in enumerate(game.rounds, 1):
         yield f"\nRound {number}"
         for seat, tiles in enumerate(round_.racks):
@@ -76,9 +98,14 @@ def as_page(game: RecordedGame, seat: int | None, language: str = "en") -> str:
     from impar_sim.reporting.pages import render
 
     title = f"Jogo {game.game}" if language == "pt" else _heading_of(game)
-    return render("replay.html", title=title, game=story_of(game) | {"viewer": seat}, language=language)
+    story = story_of(game) | {"viewer": seat}
+    return render("replay.html", title=title, game=story, guesses=guesses_in(game, language), language=language)
 
 
 def story_of(game: RecordedGame, with_leads: bool = False) -> dict[str, Any]:
     """What a page needs to step through a game."""
-    return {"names": _names_in(game), "scenes": scenes_of(list(states_of(game.end)), with_leads)}
+    setup, inferred, scenes = game.setup, game.inferred, []
+    for scene in scenes_of(list(states_of(game.end)), with_leads):
+        first_play = (scene["round"] * setup.tiles_each + scene["dispute"]) * setup.players
+        scenes.append(with_guesses(scene, inferred[first_play:][: setup.players], setup.rules))
+    return {"names": _names_in(game), "scenes": scenes}

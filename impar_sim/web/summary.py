@@ -10,6 +10,7 @@ import numpy as np
 
 from impar_sim.ai.analysis.luck import outcome_of
 from impar_sim.ai.analysis.reviewer import TERMS, Subject, measures_of
+from impar_sim.ai.analysis.starts import starts_of
 from impar_sim.analysis.intervals import wilson
 from impar_sim.analysis.moments import mean_in, moments_of
 from impar_sim.engine.rules import written_options
@@ -85,5 +86,6 @@ def _row(file: Path, written_at: int, bots: Bots) -> Row | None:
     if judge is None:
         return row
     subject, steps = Subject(0, game.end, len(game.rounds), {}), judge.steps(game.end, len(game.rounds))
-    terms = dict(zip(TERMS, measures_of(subject, steps, judge.lines(game.end, steps, seat), seat), strict=False))
+    measures = measures_of(subject, steps, judge.lines(game.end, steps, seat), starts_of(judge, game.setup), seat)
+    terms = dict(zip(TERMS, measures, strict=False))
     return row | {"without_luck": win - terms["luck"], "cost": terms["own_cost"]}

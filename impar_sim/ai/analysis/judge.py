@@ -18,6 +18,7 @@ from impar_sim.authoring.packages import digest_of
 from impar_sim.engine.driver import by_hand, stepping
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import flags_of
+from impar_sim.engine.rules import overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.inputs import Count, whole_number
 from impar_sim.native.requests import Packed
@@ -104,6 +105,15 @@ class Judge:
         self._ask(state, layout.FOLLOW, steps, lines, int(steps[-1, layout.ROUND]) + 1, viewer)
         places = (np.arange(state.setup.players) - viewer) % state.setup.players
         return lines.reshape(len(steps), layout.LINES, OUTPUTS)[:, :, places].astype(float)
+
+    def one_round_chances(self, setup: Setup, samples: int) -> np.ndarray:
+        """By seat, before the deal, if the game were a single round. A sample is a few deals, seen from each seat."""
+        state = by_hand.start(Setup(setup.players, overridden(setup.rules, {"rounds": 1})), 0, 0)
+        values = np.zeros((setup.players, samples, OUTPUTS), np.float32)
+        for viewer, rows in enumerate(values):
+            self._ask(state, layout.BEFORE_DEAL, out=rows, viewer=viewer)
+        by_place = values.mean(axis=1, dtype=float)[:, : setup.players]
+        return np.mean([np.roll(chances, viewer) for viewer, chances in enumerate(by_place)], axis=0)
 
     def true_luck(self, state: State) -> np.ndarray:
         """[seat, 2]: the luck in its share of the win and in its points. Its expectation is 0 for any model."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from impar_sim.ai.analysis.choices import choices_in, dues_in, judged, put_verdicts, reviewed_in, steps_of
 from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.analysis.starts import starts_of
 from impar_sim.ai.analysis.steps import BEST, CHANCE, CHANCES, CHOICE, GAIN, KIND, LUCK, MADE, MOVER, ROUND, SITUATION
 from impar_sim.analysis.moments import moments_by_name
 from impar_sim.engine.driver.state import State
@@ -26,12 +27,13 @@ def costs_of(choices: np.ndarray) -> np.ndarray:
     return best.astype(float) - made
 
 
-def measures_of(subject: Subject, steps: np.ndarray, lines: np.ndarray, seat: int) -> np.ndarray:
+def measures_of(subject: Subject, steps: np.ndarray, lines: np.ndarray, starts: np.ndarray, seat: int) -> np.ndarray:
     """The terms, then the cost of each situation, then the number of choices in each."""
     own, lines = steps[(steps[:, MOVER] == seat) & (steps[:, KIND] == CHOICE)], lines[:, :, seat]
     costs, situations, winners = costs_of(own), own[:, SITUATION].astype(int), subject.state.winners
     result = (seat in winners) / len(winners) if winners else lines[-1, CHANCE]
-    start, luck = lines[0, CHANCE] - lines[0, LUCK], lines[:, LUCK].sum()
+    start = starts[seat]
+    luck = lines[:, LUCK].sum()
     others = lines[steps[:, MOVER] != seat, GAIN].sum()
     terms = [result, start, luck, costs.sum(), others, result - start - luck + costs.sum() - others]
     return np.concatenate([terms, *(np.bincount(situations, each, len(SITUATIONS)) for each in (costs, None))])
@@ -89,8 +91,9 @@ class Reviewer:
                 elif self.keeps_all:
                     tally.rows += choices_in(subject, steps, indexes)
                 lines = self.judge.lines(subject.state, steps, _viewer_for(subject.state))
+                starts = starts_of(self.judge, subject.state.setup)
                 for seat, name in subject.seats.items():
-                    measures[name].append(measures_of(subject, steps, lines, seat))
+                    measures[name].append(measures_of(subject, steps, lines, starts, seat))
                 tally.picks += _picks_of(subject, steps, indexes)
             by_deal.append(measures)
         tally.moments, tally.picks = moments_by_name(by_deal), spread(tally.picks)

@@ -24,8 +24,8 @@ from impar_sim.native.splitmix import draw
 from impar_sim.native.vectors import write
 
 # What the kernel can be asked: each move's chance now; a game's steps, with the chances of each choice's moves; every
-# seat's chance along those steps; or the sum of every seat's luck.
-RANK, LIST_STEPS, FOLLOW, SUM_LUCK = range(4)
+# seat's chance along those steps; the sum of every seat's luck; or every seat's chance before the first deal.
+RANK, LIST_STEPS, FOLLOW, SUM_LUCK, BEFORE_DEAL = range(5)
 # The columns of a step. MADE and BEST are indexes into the moves, and CHANCES has one for each, as its mover saw them.
 # Those two moves are also spelt out, each as its colour, its position and how many of the colour were held.
 KIND, SITUATION, ROUND, DISPUTE, TURN, MOVER, VALUE, MADE, BEST, MADE_MOVE = range(10)
@@ -40,7 +40,7 @@ DEALS_SAMPLED = 32
 class Request(NamedTuple):
     weights: Floats
     steps: FloatRows  # which RANK and LIST_STEPS write, and FOLLOW reads
-    out: FloatRows  # the lines of FOLLOW, or one row of values for SUM_LUCK
+    out: FloatRows  # the lines of FOLLOW, or one row of values for SUM_LUCK, or a row for each sample of BEFORE_DEAL
     rounds: int
     viewer: int
 
@@ -162,6 +162,14 @@ def _sum_luck(table: Block, request: Request) -> None:
     write(request.out, 0, luck)
 
 
+@inlined
+def _before_deal(table: Block, request: Request) -> None:
+    """Each row is the mean over a sample of deals of its own."""
+    context = context_for(View(table, 0), request.weights, True)
+    for row in range(len(request.out)):
+        write(request.out[row], 0, _mean_over_deals(context, table, 0, request.viewer, draw(request.viewer, row)))
+
+
 @kernel("the judge", by_numba=False)
 def answer(table: Block, address: int, question: int) -> int:
     """Answer one of the questions above."""
@@ -173,6 +181,8 @@ def answer(table: Block, address: int, question: int) -> int:
         _list_steps(table, request)
     elif question == FOLLOW:
         _follow(table, request)
-    else:
+    elif question == SUM_LUCK:
         _sum_luck(table, request)
+    else:
+        _before_deal(table, request)
     return 0

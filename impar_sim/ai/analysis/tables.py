@@ -8,7 +8,9 @@ import pandas as pd
 
 from impar_sim.ai.analysis.choices import Choice, Judged
 from impar_sim.ai.analysis.reviewer import COSTS, COUNTS, TERMS, measures_of
+from impar_sim.ai.analysis.starts import START_ERROR
 from impar_sim.ai.analysis.steps import CHANCE, DISPUTE, ROUND
+from impar_sim.analysis.intervals import Estimate
 from impar_sim.analysis.moments import mean_in
 from impar_sim.analysis.tables import Row
 from impar_sim.engine.information.situations import SITUATIONS
@@ -44,6 +46,12 @@ def _about(name: str, situation: int) -> Row:
     return {"strategy": name, "situation": f"{kind}, {stage}", "kind": kind, "stage": stage}
 
 
+def _mean_of(term: str, moments: list[int], measure: int) -> Estimate:
+    """The start follows from the seats alone, so its interval is its measured error, however few the games."""
+    mean = mean_in(moments, measure, *_RANGES.get(term, (-3, 3)))
+    return Estimate(mean.value, mean.value - START_ERROR, mean.value + START_ERROR) if term == "start" else mean
+
+
 def sums_of_many(tally: Tally) -> dict[str, Any]:
     """Every term is a mean for each seat of each game."""
     table = [
@@ -51,7 +59,7 @@ def sums_of_many(tally: Tally) -> dict[str, Any]:
         | {
             column: value
             for measure, term in enumerate(TERMS)
-            for column, value in mean_in(moments, measure, *_RANGES.get(term, (-3, 3))).columns(term).items()
+            for column, value in _mean_of(term, moments, measure).columns(term).items()
         }
         for name, moments in tally.moments.items()
     ]
@@ -65,11 +73,11 @@ def sums_of_many(tally: Tally) -> dict[str, Any]:
     return {"table": pd.DataFrame(table), "situations": costliest_first(pd.DataFrame(situations))}
 
 
-def sums_of_one(subject: Subject, steps: np.ndarray, lines: np.ndarray) -> dict[str, Any]:
+def sums_of_one(subject: Subject, steps: np.ndarray, lines: np.ndarray, starts: np.ndarray) -> dict[str, Any]:
     """One game is no sample, so these have no intervals."""
     table, situations = [], []
     for seat, name in subject.seats.items():
-        measures = measures_of(subject, steps, lines, seat).tolist()
+        measures = measures_of(subject, steps, lines, starts, seat).tolist()
         table.append({"seat": seat, "strategy": name} | dict(zip(TERMS, measures, strict=False)))
         situations += [
             {"seat": seat, **_about(name, index), "cost": measures[COSTS + index], "choices": int(count)}

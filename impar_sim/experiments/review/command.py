@@ -14,7 +14,10 @@ from impar_sim.terminal.flags import number
 def review(
     file: Annotated[
         list[Path] | None,
-        Argument(metavar="[FILE ...]", help="What record wrote, typed games, folders of those, or - for stdin."),
+        Argument(
+            metavar="[FILE ...]",
+            help="What record wrote, typed games, folders of those with their subfolders, or - for stdin.",
+        ),
     ] = None,
     game: Annotated[str | None, number("Only the game of this number. Default: all.")] = None,
     seat: Annotated[str | None, Option(metavar="N|NAME", help="Only this seat or player. Default: all.")] = None,

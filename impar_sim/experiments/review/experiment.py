@@ -18,12 +18,14 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.review import mending
+from impar_sim.experiments.review.guesses import Guesses
 from impar_sim.experiments.review.judging import tables_of_many, tables_of_one
 from impar_sim.experiments.review.progress import Progress
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.settings import Setting, fields_of
 from impar_sim.experiments.review.sources import Given, Source, Sources
 from impar_sim.experiments.review.subjects import subjects_of
+from impar_sim.experiments.review.wording import guesses_in_words
 from impar_sim.experiments.roster import Field, StrategyLike
 from impar_sim.game.names import read_seat
 from impar_sim.game.record_checks import RecordedGame
@@ -42,8 +44,8 @@ class Review(Experiment[ReviewResult]):
     """Say what each move gave up, judged on what its player knew, and how much of each result was luck.
 
     Args:
-        file: the games: a file of records or of typed games, a folder of such files, a record, a finished Game, or
-            several of those. Games that differ in rules or table size are reviewed apart.
+        file: the games: a file of records or of typed games, a folder of such files with its subfolders, a record, a
+            finished Game, or several of those. Games that differ in rules or table size are reviewed apart.
         game: only the one of this number.
         seat: only the moves of this seat, given by its number or its player's name.
         columns: whether a typed game has a column for each of its "players", or its "plays" in order.
@@ -155,14 +157,21 @@ class Review(Experiment[ReviewResult]):
 
     def _of_given(self, runner: Runner) -> dict[str, Any]:
         self._cheaters = set[str]()
-        found = subjects_of(self._noted(self._sources), self.judge, self.seat)
+        guesses = Guesses()
+        found = subjects_of(self._noted(self._sources), self.judge, self.seat, guesses)
         few = list(itertools.islice(found, 2))
         (first, subject), began = few[0], time.perf_counter()
         if len(few) == 1:
-            fields = tables_of_one(self.judge, subject, runner) | {"record": first.record(), "games": 1, "deals": 1}
+            fields = guesses.marked(tables_of_one(self.judge, subject, runner), first.setup)
+            fields |= {"record": first.record(), "games": 1, "deals": 1}
         else:
             settings = self._review_all(itertools.chain(few, found), runner)
-            fields = fields_of(settings, lambda tally: tables_of_many(self.judge, tally, runner))
+            fields = fields_of(
+                settings, lambda setup, tally: guesses.marked(tables_of_many(self.judge, tally, runner), setup)
+            )
+        fields["guesses"] = guesses.summary
+        if unjudged := guesses_in_words(guesses.summary or {}).get("inferred_namings"):
+            notice(unjudged[0].lower() + unjudged[1:-1])
         runner.seconds = time.perf_counter() - began
         return {"rules": first.setup.rules, "seed": first.seed or 0, **fields, "cheaters": sorted(self._cheaters)}
 
@@ -181,9 +190,9 @@ class Review(Experiment[ReviewResult]):
             yield given
 
     def _review_all(self, found: Iterator[tuple[RecordedGame, Subject]], runner: Runner) -> list[Setting]:
-        """This thread reads and checks, while others judge. Neighbours with the same first racks are one deal."""
-        alike = itertools.groupby(found, lambda each: (each[0].setup, list(map(set, each[0].rounds[0].racks))))
-        deals = ([subject._replace(deal=deal) for _, subject in games] for deal, (_, games) in enumerate(alike))
+        """This thread reads and checks, while others judge."""
+        alike = itertools.groupby((subject for _, subject in found), lambda subject: subject.deal)
+        deals = (list(games) for _, games in alike)
         progress = Progress(runner.checkpoint if self._input_files.get(_GAMES) else None)
 
         def still_to_judge() -> Iterator[list[Subject]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from impar_sim.ai.analysis.choices import Due, Judged, dues_in, judged, put_verdicts, reviewed_in, steps_of
 from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.analysis.starts import starts_of
 from impar_sim.ai.analysis.tables import decisions_of, sums_of_many, sums_of_one, tables_of_choices
 from impar_sim.running.matchups import Tally
 from impar_sim.running.picks import Subject
@@ -24,7 +25,7 @@ def tables_of_one(judge: Judge, subject: Subject, runner: Runner) -> dict[str, A
     found = _all_judged(judge, dues_in(subject, steps, reviewed_in(subject, steps)), runner)
     put_verdicts(steps, found)
     lines = np.mean([judge.lines(subject.state, steps, seat) for seat in range(subject.state.setup.players)], axis=0)
-    return sums_of_one(subject, steps, lines) | tables_of_choices(found)
+    return sums_of_one(subject, steps, lines, starts_of(judge, subject.state.setup)) | tables_of_choices(found)
 
 
 def tables_of_many(judge: Judge, tally: Tally, runner: Runner) -> dict[str, Any]:

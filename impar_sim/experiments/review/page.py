@@ -7,10 +7,10 @@ from impar_sim.ai.analysis.verdicts import LEAST_GRADED
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
 from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.experiments.review.wording import costs_by_kind, graded, heading_of, players_of
+from impar_sim.experiments.review.wording import costs_by_kind, graded, guesses_in_words, heading_of, players_of
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
-from impar_sim.game.scenes import scene_of
+from impar_sim.game.scenes import scene_of, with_guesses
 from impar_sim.languages import read_language
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import named
@@ -36,7 +36,7 @@ _SHOWN = (
 
 
 def review_page(result: ReviewResult, language: str, you: int | None = None) -> str:
-    """Its opening sentences are only in English. The seat `you` is spoken to, and comes from the table of `play`."""
+    """Its opening verdicts are only in English. The seat `you` is spoken to, and comes from the table of `play`."""
     language = read_language(language)
     parts, field = result.apart(), result.arguments.get("field") or []
     data: dict[str, Any] = {
@@ -53,7 +53,8 @@ def review_page(result: ReviewResult, language: str, you: int | None = None) -> 
     if language == "en":
         return render("review.html", title=setting_of(result), findings=findings_of(result), review=data, language="en")
     title = "Análise da partida" if result.record else "Análise das partidas"
-    return render("review.html", title=title, findings=[], review=data, language=language)
+    guesses = list(guesses_in_words(result.guesses or {}, language).values())
+    return render("review.html", title=title, findings=guesses, review=data, language=language)
 
 
 def _part(part: ReviewResult, headed: bool, language: str) -> dict[str, Any]:
@@ -82,9 +83,11 @@ def _choice(result: ReviewResult, number: int, row: dict[str, Any], language: st
     choice["why"] = row["why"] if language == "en" else row.get("why_pt", "")
     if result.record and language == "en":
         return choice
-    state = Position(**result.positions[number])._state
+    position = Position(**result.positions[number])
+    state = position._state
     view = state.view()
-    choice["scene"] = None if result.record else scene_of(state, view.seat)
+    inferred = [play.inferred for play in position._seen.disputes[-1].plays]
+    choice["scene"] = None if result.record else with_guesses(scene_of(state, view.seat), inferred, state.setup.rules)
     if language == "en":
         return choice
     words = {each["move"]: move_in_words(view, Move(each["colour"], each["position"]), language) for each in ranked}

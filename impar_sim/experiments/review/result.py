@@ -23,6 +23,11 @@ class ReviewResult(Result):
 
     `settings` has the `players`, `rules`, `games` and `deals` of each table size and set of rules among several given
     games. If there is more than one, the tables begin with the columns `players` and `rules`: see `apart`.
+
+    `guesses` is None unless something about the given games had to be guessed. It counts the `inferred_namings`, the
+    `unjudged_namings` and `unjudged_plays` of the reviewed seats, the `unfinished_games`, and the games with
+    `inferred_columns`. `same_people` maps each name to the other spelling that it was taken for. With inferred namings,
+    `table` has a column `unjudged`, and `positions` and the column `named` of `decisions` mark each with "(inferred)".
     """
 
     kind = "review"
@@ -34,6 +39,7 @@ class ReviewResult(Result):
     chances: pd.DataFrame | None = None
     record: dict[str, Any] | None = None
     settings: list[dict[str, Any]] | None = None
+    guesses: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -16,7 +16,7 @@ class Setting(NamedTuple):
     games: int
 
 
-def fields_of(settings: list[Setting], tables_of: Callable[[Tally], dict[str, Any]]) -> dict[str, Any]:
+def fields_of(settings: list[Setting], tables_of: Callable[[Setup, Tally], dict[str, Any]]) -> dict[str, Any]:
     """Those of a ReviewResult. Its `rules` are the options that all the games share."""
     described = [
         {"players": setup.players, "rules": stored_options(setup.rules), "games": games, "deals": tally.deals}
@@ -30,15 +30,15 @@ def fields_of(settings: list[Setting], tables_of: Callable[[Tally], dict[str, An
         "games": sum(each.games for each in settings),
         "deals": sum(each.tally.deals for each in settings),
     }
-    return fields | (_stacked(settings, tables_of) if others else tables_of(settings[0].tally))
+    return fields | (_stacked(settings, tables_of) if others else tables_of(*settings[0][:2]))
 
 
-def _stacked(settings: list[Setting], tables_of: Callable[[Tally], dict[str, Any]]) -> dict[str, Any]:
+def _stacked(settings: list[Setting], tables_of: Callable[[Setup, Tally], dict[str, Any]]) -> dict[str, Any]:
     """The decisions that have positions come first, so that a row's number is its position's."""
     tables: dict[str, list[pd.DataFrame]] = {"table": [], "situations": [], "decisions": [], "moves": []}
     positions, others = list[dict[str, Any]](), []
     for setup, tally, _ in settings:
-        own = tables_of(tally)
+        own = tables_of(setup, tally)
         own["moves"]["decision"] += len(positions)
         positions += own["positions"]
         for name in ("table", "situations", "decisions"):

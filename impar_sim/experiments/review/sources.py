@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 from impar_sim.authoring.packages import digest_of
 from impar_sim.engine.rules import RulesLike
 from impar_sim.errors import InputError, brief, notice
+from impar_sim.experiments.review.folders import files_at
 from impar_sim.game.game import Game
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.record_file import NO_COLUMNS, GameReader, NoSuchGame
@@ -22,7 +22,6 @@ from impar_sim.reading import opened
 
 OneSource = str | PathLike[str] | Game | Mapping[str, Any]
 Source = OneSource | Iterable[OneSource]
-SUFFIXES = (".jsonl", ".txt", ".csv", ".tsv")  # of the files that are read in a folder
 _FEW_PLAYS = 24  # games shorter than this can come out alike by chance
 
 
@@ -72,7 +71,7 @@ class Sources:
         for item in self._items if isinstance(self._items, list | tuple) else [None]:
             if not isinstance(item, str | PathLike) or str(item) == "-":
                 return ""
-            for path in _files_at(Path(item), quietly=True):
+            for path in files_at(Path(item), quietly=True):
                 if not (path.expanduser().is_file() and os.access(path.expanduser(), os.R_OK)):
                     return ""
                 with opened(path) as file:
@@ -87,7 +86,7 @@ class Sources:
                     self._reader.check_rules(given.game, str(given))
                     yield given
             elif isinstance(item, str | PathLike):
-                for path in _files_at(Path(item)):
+                for path in files_at(Path(item)):
                     yield from self._in_file(path)
             else:
                 raise _not_a_source(item)
@@ -104,7 +103,7 @@ class Sources:
     def _readable(self, path: Path) -> Iterator[RecordedGame]:
         """One bad file among several does not cost the others."""
         try:
-            yield from self._reader.games_in(path)
+            yield from self._reader.games_in(path, forgiving=True)
         except Ambiguous:
             raise
         except InputError as error:
@@ -115,26 +114,6 @@ class Sources:
 
 def _not_a_source(given: object) -> InputError:
     return InputError(f"review takes a path, a record, a finished Game or a list of them; got {brief(given)}")
-
-
-def _files_at(path: Path, quietly: bool = False) -> list[Path]:
-    """A folder's are in the order of their names, with game-2 before game-10."""
-    if str(path) != "-" and not path.expanduser().exists():
-        raise InputError(f"cannot read {path}: there is no such file or folder; check the path")
-    if not path.expanduser().is_dir():
-        return [path]
-    try:
-        names = [each.name for each in path.expanduser().iterdir() if each.is_file() and each.name[0] not in ".~"]
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    names.sort(key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
-    files = [path / name for name in names if name.lower().endswith(SUFFIXES)]
-    kinds = f"files that end in {', '.join(SUFFIXES)}"
-    if not files:
-        raise InputError(f"{path} has no {kinds}; name the file of games itself")
-    if not quietly and (others := [name for name in names if not name.lower().endswith(SUFFIXES)]):
-        notice(f"in {path} only {kinds} are read, so not {', '.join(others[:5])}{', …' if others[5:] else ''}")
-    return files
 
 
 def _digest(game: RecordedGame) -> bytes:

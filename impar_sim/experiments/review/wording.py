@@ -34,7 +34,7 @@ _TERMS = (
 )
 _SUM = "result = start + luck - own cost + others' cost + remainder, which is the evaluator changing its mind"
 _PLAYERS: Columns = {"seat": COUNT, "strategy": STRATEGY, "points": COUNT, "choices": COUNT}
-_PLAYERS = {**_PLAYERS, **dict.fromkeys(GRADES, COUNT), "luck": TEXT}
+_PLAYERS = {**_PLAYERS, **dict.fromkeys(GRADES, COUNT), "luck": TEXT, "unjudged": COUNT}
 _ACCOUNT: Columns = {
     "strategy": STRATEGY,
     "games": COUNT,
@@ -44,6 +44,7 @@ _ACCOUNT: Columns = {
     "own_cost": WINS,
     "others_cost": DIFFERENCE,
     "remainder": DIFFERENCE,
+    "unjudged": COUNT,
 }
 _MISTAKES: Columns = {
     "row": TEXT,
@@ -167,7 +168,34 @@ def _remarks(result: ReviewResult) -> list[str]:
     if samples is not None and samples < _FEW_SAMPLES:
         effort = f"With {counted(samples, 'roll-out')} of a move" if samples else "By the evaluator's glance alone"
         remarks.append(f"{effort}, only a gross mistake can be shown.")
-    return remarks
+    return [*remarks, *guesses_in_words(result.guesses or {}).values()]
+
+
+def guesses_in_words(guesses: dict[str, Any], language: str = "en") -> dict[str, str]:
+    """For each kind of guess that was made, what a reader must know of it."""
+    inferred = guesses.get("inferred_namings", 0)
+    namings = guesses.get("unjudged_namings", 0)
+    plays = guesses.get("unjudged_plays", 0)
+    unfinished = guesses.get("unfinished_games", 0)
+    columns = guesses.get("inferred_columns", 0)
+    people = guesses.get("same_people", {}).items()
+    if language == "pt":
+        sentences = {
+            "inferred_namings": f"Pedidos de cor que ninguém anotou e foram deduzidos: {inferred}. Por isso ficaram "
+            f"sem análise os pedidos ({namings}) e as jogadas que podem ter sido fora da cor ({plays}).",
+            "unfinished_games": f"Jogos inacabados, cujo resultado é só um palpite do avaliador: {unfinished}.",
+            "inferred_columns": f"Jogos em que o sentido das colunas é um palpite: {columns}.",
+            "same_people": f"Supondo que são a mesma pessoa: {'; '.join(map(' e '.join, people))}.",
+        }
+    else:
+        sentences = {
+            "inferred_namings": f"Inferred {counted(inferred, 'naming')} that nobody wrote down. Not judged because of "
+            f"that: {counted(namings, 'naming')}, and {counted(plays, 'play')} that may have been off colour.",
+            "unfinished_games": f"The result of {counted(unfinished, 'unfinished game')} is the evaluator's guess.",
+            "inferred_columns": f"In {counted(columns, 'game')} with a slip, what the columns mean is a guess.",
+            "same_people": f"Guessed to be one person: {'; '.join(map(' and '.join, people))}.",
+        }
+    return {kind: sentence for kind, sentence in sentences.items() if kind in guesses}
 
 
 def _on_the_costs(result: ReviewResult) -> list[str]:
@@ -242,6 +270,7 @@ def players_of(result: ReviewResult) -> pd.DataFrame:
         rows.append(
             {"seat": player["seat"], "strategy": player["strategy"], "points": record["totals"][player["seat"]]}
             | {"choices": len(grades), **{grade: grades.count(grade) for grade in GRADES}, "luck": luck}
+            | ({"unjudged": player["unjudged"]} if "unjudged" in player else {})
         )
     return pd.DataFrame(rows)
 

@@ -4,6 +4,7 @@ Object.assign(WORDS, {
     "Como estimaria, de relance, quem assiste e vê todas as peças. As jogadas são julgadas à parte, pelo que cada um sabia."],
   players: ["The players", "Os jogadores"],
   playerColumns: ["|Points|Choices|Inaccuracies|Mistakes|Blunders|Luck", "|Pontos|Escolhas|Imprecisões|Erros|Erros graves|Sorte"],
+  unjudged: ["Not judged, because a naming was inferred: {0}.", "Sem análise, porque um pedido foi deduzido: {0}."],
   "luck good": ["good", "boa"], "luck bad": ["bad", "ruim"], "luck ordinary": ["ordinary", "normal"],
   luck: ["Luck is the deals and the tiles that turned up.", "A sorte está nas peças que cada um recebeu e nas que viraram."],
   account: ["Where the results came from, in wins for each 100 games", "De onde vieram os resultados, em vitórias a cada 100 jogos"],
@@ -150,6 +151,8 @@ function drawPart(part) {
     byId("mistakes").append(element("li", "", element("h3", "", part.heading)));
   }
   byId("account").append(review.scenes ? drawnPlayers(part.account) : drawnAccount(part.account));
+  const unjudged = part.account.filter((row) => row.unjudged).map((row) => `${row.strategy} ${row.unjudged}`);
+  if (unjudged.length) byId("account").append(element("p", "note", say("unjudged", unjudged.join(", "))));
   if (part.kinds.length) byId("kinds").append(part.heading ? element("h3", "", part.heading) : "", drawnKinds(part));
   for (const choice of mistakesIn(part)) {
     choice.button = element("button", "", element("strong", "", `${whoOf(choice)}: ${say("costs", inHundred(choice.cost))} `),

@@ -26,6 +26,8 @@ const WORDS = {  // each is [English, Portuguese]
   dealt: ["Round {1} is dealt. {0} leads.", "As peças da rodada {1} foram distribuídas. {0} abre."],
   plays: ["{0} plays {1} {2}.", "{0} joga {1} {2}."],
   names: ["{0} names {1}.", "{0} pede {1}."],
+  namesInferred: ["Nobody wrote down what {0} named: {1} (inferred).", "Ninguém anotou o que {0} pediu: {1} (deduzido)."],
+  inferred: ["inferred", "deduzido"],
   scores: ["{0} takes the dispute and scores {1}.", "{0} leva a disputa e marca {1}."],
   wins: ["{0} wins the game.", "{0} vence o jogo."],
   share: ["The win is shared by {0}.", "A vitória é dividida entre {0}."],
@@ -50,6 +52,7 @@ const WORDS = {  // each is [English, Portuguese]
 const portuguese = () => Number(document.documentElement.lang === "pt");
 const say = (key, ...parts) => WORDS[key][portuguese()].replace(/\{(\d)\}/g, (_, index) => parts[index]);
 const colourName = (colour) => say("colours").split(" ")[colour];
+const anyOf = (colours) => new Intl.ListFormat(document.documentElement.lang, { type: "disjunction" }).format(colours.map(colourName));
 const inWhole = (chance) => Math.round(100 * chance) + 0;  // adding 0 turns -0 into 0
 const inHundred = (chance, sign = "auto") => (100 * chance).toLocaleString(
   document.documentElement.lang, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: sign });
@@ -104,9 +107,13 @@ function momentOf(scene) {
   return `${round}, ${say("dispute", scene.dispute + 1, scene.disputes)}`;
 }
 
-// The colour that a play named, if it has named one.
+// The colour that a play named, if it has named one. If nobody wrote that down, it is all those that would fit.
 function drawnNaming(play, name) {
   if (!play || play.names === null) return false;
+  if (play.inferred) {
+    const title = say("namesInferred", name, anyOf(play.inferred));
+    return Object.assign(element("span", "guess", `→${play.inferred.map((colour) => SHAPES[colour]).join("")}?`), { title });
+  }
   return Object.assign(element("span", `chip c${play.names}`, `→${SHAPES[play.names]}`), { title: say("names", name, colourName(play.names)) });
 }
 
@@ -118,7 +125,8 @@ function drawnDispute(scene, names) {
     const fate = winning && element("strong", "", scene.closed ? say("takes", scene.stake) : say("winning"));
     return element("div", `place${winning ? " winning" : ""}`, element("div", "", names[seat]), tile, named && element("div", "", named), element("div", "", fate));
   });
-  const colour = scene.current === null ? [say("anyColour")] : [say("current"), chip(scene.current)];
+  const current = scene.inferred ? `${anyOf(scene.inferred)} (${say("inferred")})` : scene.current !== null && chip(scene.current);
+  const colour = current ? [say("current"), current] : [say("anyColour")];
   const facts = scene.closed ? [element("strong", "", say("takenBy", names[scene.winning], scene.stake))]
     : [element("span", "current", ...colour), scene.stake !== null && element("strong", "", say("stake", scene.stake))];
   return element("div", "felt", element("div", "facts", momentOf(scene)),
@@ -154,7 +162,8 @@ function narrated(scene, names, you) {
   const play = scene.plays.at(-1), winners = scene.winners;
   if (!play) return scene.dispute ? "" : told(scene.leader, "dealt", "youOpen", scene.round + 1);
   return [told(play.seat, "plays", "youPlay", colourName(play.tile[0]), play.tile[1]),
-    play.names !== null && told(play.seat, "names", "youName", colourName(play.names)),
+    play.inferred && say("namesInferred", names[play.seat], anyOf(play.inferred)),
+    play.names !== null && !play.inferred && told(play.seat, "names", "youName", colourName(play.names)),
     scene.closed && told(scene.winning, "scores", "youScore", scene.stake),
     winners.length === 1 && told(winners[0], "wins", "youWin"),
     winners.length > 1 && say("share", winners.map((seat) => names[seat]).join(", "))].filter(Boolean).join(" ");

@@ -1,0 +1,94 @@
+"""The files of games in a folder and its subfolders, with an account of all the others."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from impar_sim.errors import InputError, notice
+from impar_sim.results.folders import PAGES, RESULT_FILE, RUN_FILE, table_files
+from impar_sim.running.resuming import progress_in
+
+SUFFIXES = (".jsonl", ".txt", ".csv", ".tsv")  # of the files that are read in a folder
+_MOST_NAMED = 20
+_KEPT_BY_PLAY = re.compile(r"tables/(?:current|\d+\.json)|drills/[^/]+\.json")
+
+
+def files_at(path: Path, quietly: bool = False) -> list[Path]:
+    """A folder's are in the order of their names, with game-2 before game-10, and then its subfolders' likewise."""
+    if str(path) != "-" and not path.expanduser().exists():
+        raise InputError(f"cannot read {path}: there is no such file or folder; check the path")
+    if not path.expanduser().is_dir():
+        return [path]
+    files: list[Path] = []
+    others: list[str] = []
+    results: list[str] = []
+    hidden: list[str] = []
+    failures: list[OSError] = []
+    for folder, names in _walk(path.expanduser(), failures, hidden):
+        within = folder.relative_to(path.expanduser())
+        holds_result = RESULT_FILE in names or RUN_FILE in names
+        results += [str(path / within)] if holds_result else []
+        for name in (name for name in names if not _is_our_own(folder / name, holds_result)):
+            if name.lower().endswith(SUFFIXES) and (folder / name).is_file():
+                files.append(path / within / name)
+            else:
+                others.append(str(within / name))
+    kinds = f"files that end in {', '.join(SUFFIXES)}"
+    if not files and failures:
+        raise InputError(f"cannot read {failures[0].filename}: {failures[0].strerror}; check the path")
+    if not files:
+        besides = ", besides saved results" if results else ""
+        raise InputError(f"{path} has no {kinds}{besides}; name the file of games itself")
+    if not quietly:
+        for failure in failures:
+            notice(f"cannot read {failure.filename}: {failure.strerror}. So that folder is left out")
+        if results:
+            notice(f"the saved results in {_some_of(results)} are no games, and are passed over")
+        if hidden:
+            notice(f"in {path} hidden files and folders are not read, so not {_some_of(hidden)}")
+        if others:
+            notice(f"in {path} only {kinds} are read, so not {_some_of(others)}")
+    return files
+
+
+def _walk(top: Path, failures: list[OSError], hidden: list[str]) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder once, even through links, with the names of its files.
+
+    Hidden names are mostly the system's or an editor's. Those that might hold games are added to `hidden`.
+    """
+    visited = set()
+    for folder, subfolders, names in os.walk(top, onerror=failures.append, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:
+            subfolders.clear()
+            continue
+        visited.add(real)
+        likely = [*subfolders, *(name for name in names if name.lower().endswith(SUFFIXES))]
+        hidden += [str(Path(folder, name).relative_to(top)) for name in sorted(likely) if _is_hidden(name)]
+        subfolders[:] = _in_order(subfolders)
+        yield Path(folder), _in_order(names)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~"))
+
+
+def _in_order(names: list[str]) -> list[str]:
+    shown = (name for name in names if not _is_hidden(name))
+    return sorted(shown, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
+
+
+def _is_our_own(file: Path, beside_result: bool) -> bool:
+    """Whether it belongs to a saved result, or is what `play` keeps beside its games."""
+    if file == progress_in(file.parent):
+        return True
+    if beside_result and file.name in {RESULT_FILE, RUN_FILE, *PAGES, *table_files()}:
+        return True
+    if file.parent.name == "positions" and file.suffix == ".toml":
+        return (file.parent.parent / RESULT_FILE).exists()
+    return bool(_KEPT_BY_PLAY.fullmatch(f"{file.parent.name}/{file.name}"))
+
+
+def _some_of(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
