@@ -51,7 +51,13 @@ def test_a_job_s_stale_charts_go(cli, write, tmp_path):
     assert set(charts_in(tmp_path / "out")) == {
         f"a b/{name}.{form}" for name in ("path", "win_rates") for form in FORMATS
     }
-    impar_sim.report(tmp_path / "out")
+    drawn = charts_in(tmp_path / "out")
+    write("job.toml", (tmp_path / "job.toml").read_text().replace("80", "160"))
+    cli("run", "job.toml", "--out", "out")
+    assert (
+        charts_in(tmp_path / "out").keys() == drawn.keys() and not charts_in(tmp_path / "out").items() & drawn.items()
+    )
+    impar_sim.report(tmp_path / "out", charts="png")
     assert set(charts_in(tmp_path / "out")) == {"a b/path.png", "a b/win_rates.png"}
     impar_sim.run(tmp_path / "job.toml", tmp_path / "out", charts="svg")
     assert "a b/path.svg" in charts_in(tmp_path / "out")
@@ -75,6 +81,7 @@ def test_a_user_s_file_is_neither_replaced_nor_removed(folder, form, edit):
     file = folder / f"curves.{form}"
     file.write_bytes(theirs := edit(file.read_bytes()))
     impar_sim.report(folder, charts=form)
+    impar_sim.report(folder)
     assert f"curves-2.{form}" in charts_in(folder)
     stored()["match"].save(folder, force=True)
     assert charts_in(folder) == {file.name: theirs}

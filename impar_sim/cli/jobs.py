@@ -15,7 +15,9 @@ from impar_sim.version import PLAIN_FORMAT
 
 Charts = Annotated[
     list[str] | None,
-    Option("--charts", metavar="svg,pdf", help="Write each chart in these formats too, beside its PNG."),
+    Option(
+        "--charts", metavar="svg,pdf", help="Write each chart in these formats too. Default: those of the last report."
+    ),
 ]
 
 
@@ -42,7 +44,7 @@ def run(
     from impar_sim.reporting.wording import findings_of
     from impar_sim.running.clusters import connect
 
-    formats = read_formats(charts)
+    formats = read_formats(charts, out)
     load_plugins(plugin)
     overrides = given(games=games, seed=seed, rules=rules_from(rule))
     if dry_run:

@@ -65,7 +65,7 @@ def run(
     if report:
         from impar_sim.reporting.report import draw_report, read_formats
 
-        formats = read_formats(charts)
+        formats = read_formats(charts, Path(out))
     elif charts is not None:
         raise InputError("charts are part of the report; leave out either charts or report=False")
     results = run_job(Path(job), Path(out), {}, force, workers, executor, progress)

@@ -34,14 +34,16 @@ def report(folder: str | PathLike[str], *, charts: str | Iterable[str] | None = 
     Args:
         folder: what `run` or `save` wrote.
         charts: "svg", "pdf" or both: write each chart in these formats too, beside the PNG that the pages use.
+            By default they are the formats of the folder's last report.
     """
-    return draw_report(Path(folder), read_formats(charts))
+    return draw_report(Path(folder), read_formats(charts, Path(folder)))
 
 
-def read_formats(charts: Any) -> list[str]:
-    """The formats that are asked for besides PNG. Each text may list several."""
+def read_formats(charts: Any, folder: Path | None) -> list[str]:
+    """The formats besides PNG that are asked for, or else that the folder's charts have. Each text may list several."""
     if charts is None:
-        return []
+        drawn = {file.suffix for file in folders.report_files(folder)} if folder else set()
+        charts = [form for form in folders.CHART_FORMATS if f".{form}" in drawn]
     given = list(charts) if isinstance(charts, Iterable) and not isinstance(charts, str) else [charts]
     if not all(isinstance(each, str) for each in given):
         raise InputError(f'charts must name formats, as in ["svg", "pdf"]; got {brief(charts)}')
