@@ -143,6 +143,17 @@ def test_raising_games_plays_only_the_new_ones(write, tmp_path, played):
     assert tables(tmp_path / "a") == tables(tmp_path / "b")
 
 
+def test_the_seconds_of_a_resumed_run_include_the_earlier_ones(write, tmp_path):
+    saved = tmp_path / "out" / "ação" / "checkpoint.json"
+    run(write("job.toml", JOB), tmp_path / "out")
+    saved.write_text(json.dumps(json.loads(saved.read_text()) | {"seconds": 1e6}))
+    for games in ("3000", "4000"):
+        assert run(write("job.toml", JOB.replace("2000", games)), tmp_path / "out")["ação"].seconds > 1e6
+    assert (
+        run(write("job.toml", JOB.replace("seed = 1", "seed = 2")), tmp_path / "out", force=True)["ação"].seconds < 1e6
+    )
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [("seed = 1", "seed = 2"), ('"sorted"', '"shuffled"'), ('"mine"', '"duck"'), ("2000", "1000"), ("[0]", "[-1]")],

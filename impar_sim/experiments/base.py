@@ -161,7 +161,7 @@ class Experiment(Generic[R]):
             "seed": self.seed,
             "games": games,
             "deals": deals,
-            "seconds": runner.seconds,
+            "seconds": runner.seconds + (runner.checkpoint.earlier_seconds if runner.checkpoint else 0),
             "fingerprints": self.fingerprints,
             "cheaters": [label for label, player in self.roster.players.items() if player.cheats],
         }

@@ -30,12 +30,15 @@ class Checkpoint:
         self._spare = spare
         self.path, self.force = (path := folder / CHECKPOINT_FILE), force
         self.tallies: dict[str, Tally] = {}
+        self.earlier_seconds = 0.0  # that earlier runs spent on those tallies
+        self._first_update: float | None = None
         self._saved_at, self._changed, self._asked = time.monotonic(), False, False
         try:
             stored = json.loads(path.read_bytes())
             if stored["digest"] != _digest(stored["batches"]):
                 raise ValueError
             self.tallies = {key: _tally_from(fields) for key, fields in stored["batches"].items()}
+            self.earlier_seconds = float(stored.get("seconds", 0))
         except FileNotFoundError:
             pass
         except (ValueError, KeyError, TypeError):
@@ -44,6 +47,7 @@ class Checkpoint:
     def recall(self, matchup: Matchup) -> Tally:
         if self.tallies and not self._asked and not any(key.startswith(matchup.key) for key in self.tallies):
             notice(f"the games in {self.path} were played with other code, rules or seed, so it starts again")
+            self.earlier_seconds = 0.0
         self._asked = True
         tally = self.tallies.get(_key_of(matchup, matchup.stop - matchup.start)) or self.tallies.get(
             matchup.key, Tally()
@@ -57,6 +61,7 @@ class Checkpoint:
 
     def update(self, tallies: dict[str, Tally]) -> None:
         self.tallies |= tallies
+        self._first_update = self._first_update or time.monotonic()
         self._changed = True
         if time.monotonic() - self._saved_at > SECONDS_BETWEEN_SAVES:
             self.save()
@@ -74,6 +79,7 @@ class Checkpoint:
         if self._changed:
             matchups = {key: _stored(tally) for key, tally in self.tallies.items()}
             content = {"format": PLAIN_FORMAT, "digest": _digest(matchups), "batches": matchups}
+            content["seconds"] = self.earlier_seconds + began - (self._first_update or began)
             self.keep(self.path.name, json.dumps(content, separators=(",", ":")))
         now = time.monotonic()
         self._saved_at, self._changed = now + 9 * (now - began), False  # so that a large one takes a tenth at most
