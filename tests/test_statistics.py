@@ -1,6 +1,7 @@
 """The methods, against published values and by simulation. benchmarks/calibration.py has the full-size simulations."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom
 
@@ -115,3 +116,13 @@ def test_compare_reports_the_right_size():
     """`duck` wins 4.7 more games in 100 than `longest` does, by a match of millions."""
     results = [impar_sim.compare("duck", "longest", seed=seed, workers=1) for seed in range(100)]
     assert np.mean([each.table.difference[0] for each in results]) == pytest.approx(0.047, rel=0.05)
+
+
+@pytest.mark.slow
+def test_a_tournament_s_population_intervals_cover_the_truth():
+    pool = ["random", "longest", "duck"]
+    truth = impar_sim.tournament(pool, games="6M", seed=10**6)
+    results = [impar_sim.tournament(pool, games=6000, seed=seed, workers=1) for seed in range(100)]
+    for name, keys, column in (("alpha_rank", "strategy", "share"), ("fixation", ["strategy", "field"], "probability")):
+        rows = pd.concat(getattr(each, name) for each in results).merge(getattr(truth, name), on=keys)
+        assert 0.93 < rows[f"{column}_y"].between(rows[f"{column}_low_x"], rows[f"{column}_high_x"]).mean() < 0.98
