@@ -150,11 +150,42 @@ def test_a_real_bug_fails_at_once_with_pythons_own_error(line, error, write):
         "scale = 1\nif move.colour > 1:\n    scale = sum(range(view.turn + 3))\nfar = [scale * n for n in range(3)]\nreturn sum(far)",
         "scale = sum(range(view.turn))\nweigh = lambda n: n * scale\nscale += move.colour\nreturn weigh(2)",
         "count = 0\ndef bump():\n    nonlocal count\n    count += 1\n[bump() for _ in range(3)]\nbump()\nreturn count * move.colour",
+        "best = move.colour\nif view.turn > 1:\n    best = sum(t.value for t in view.unseen)\nreturn best",
+        "import itertools\nplaces = itertools.count(sum(range(view.turn)))\nreturn next(places) + move.colour",
         "for seat in range(view.players):\n    if view.score(seat) > 9:\n        best = seat\nreturn best - move.colour if view.score(0) > 9 else 0",
     ],
 )
 def test_work_that_is_shared_between_moves_changes_no_price(body, write):
     assert_prices_as_python(heuristic(write, body))
+
+
+RUNNING_TOTAL = """def running_total():
+    total = 0
+    def add(amount):
+        nonlocal total
+        total += amount
+        return total
+    return add
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "add = running_total()\nreturn add(view.held(move.colour))",
+        "adders = [running_total() for _ in range(2)]\nadders[0](0)\nreturn sum(map(adders[0], [view.held(move.colour)]))",
+    ],
+)
+def test_a_closure_starts_afresh_for_each_move(body, write):
+    mine, game = heuristic(write, body, RUNNING_TOTAL), Game(seed=1)
+    assert decide(mine, game).prices == {move: game.view().held(move.colour) for move in game.view().moves}
+    assert not Player(mine).obstacles
+
+
+def test_a_variable_that_one_move_assigns_is_not_there_for_the_next(write):
+    body = "if move == view.moves[0]:\n    values = [t.value for t in view.unseen]\ntotal = sum(values)\nreturn total"
+    with pytest.raises(StrategyError, match="UnboundLocalError"):
+        decide(heuristic(write, body), Game(seed=1))
 
 
 @pytest.mark.parametrize("rules", [{}, {"colours": 6, "top_value": 12, "rounds": 2}])

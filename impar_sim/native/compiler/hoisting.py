@@ -53,15 +53,22 @@ def _is_closed(code: Code, span: range) -> bool:
     return not code.is_in_loop(span.start)
 
 
+def _always_precedes(code: Code, earlier: int, later: int) -> bool:
+    """Whether no jump on the way to the later step passes over the earlier one."""
+    return not any(step.target is not None and earlier < step.target <= later for step in code.steps[:earlier])
+
+
 def _effects_by_step(instance: Instance) -> dict[int, Effects]:
+    """Its assignments to its own variables are left out, even if those are cells. They are followed by name."""
     found = {}
+    steps = decoded(instance.function.code).steps
     for at, own in instance.emitter.effects.items():
+        if steps[at].name in ("MAKE_CELL", "STORE_DEREF"):
+            continue
         callees = {each for callee in own.calls for each in callee.callees()}
         every = [own, *(effects for callee in callees for effects in callee.emitter.effects.values())]
         made, changed = (set().union(*(getattr(each, name) for each in every)) for name in ("made", "changed"))
-        found[at] = Effects(
-            callees, made, {each for each in changed if getattr(each, "cls", None) is not types.CellType}
-        )
+        found[at] = Effects(callees, made, changed)
     return found
 
 
@@ -74,15 +81,18 @@ def invariant_statements(instance: Instance) -> Iterator[Hoisted]:
     everywhere = range(len(code.steps))
     arguments = set(range(source.co_argcount))
     free = range(len(variables_of(source)) - len(source.co_freevars), len(variables_of(source)))
-    invariant = {*arguments - {_MOVE}, *free} - _variables(code, _STORES, everywhere)
+    # The variables that are the same for every move, each with the start of the statements that assign it.
+    invariant = dict.fromkeys({*arguments - {_MOVE}, *free} - _variables(code, _STORES, everywhere), 0)
 
     def only_assigned_in(span: range) -> set[int]:
         elsewhere = _variables(code, _STORES, (at for at in everywhere if at not in span))
         return _variables(code, _STORES, span) - elsewhere - arguments
 
     def suits(span: range) -> bool:
-        inputs = _variables(code, _READS, span) & bound[span.start] & set(code.live_at(span.start))
-        if not inputs <= invariant | only_assigned_in(span) or not _is_closed(code, span):
+        # A variable that it assigns on only some paths brings its earlier value through on the others.
+        inputs = _variables(code, _READS + _STORES, span) & bound[span.start] & set(code.live_at(span.start))
+        known = {number for number, start in invariant.items() if _always_precedes(code, start, span.start)}
+        if not inputs <= known | only_assigned_in(span) or not _is_closed(code, span):
             return False
         made = set().union(*(each.made for at, each in effects.items() if at in span))
         is_safe = all(each.changed <= made if at in span else not each.changed & made for at, each in effects.items())
@@ -92,6 +102,6 @@ def invariant_statements(instance: Instance) -> Iterator[Hoisted]:
     for start, stop in itertools.product(sorted(bound), sorted(bound, reverse=True)):
         if done <= start < stop and suits(span := range(start, stop)):
             outputs = _variables(code, _STORES, span) & set(code.live_at(stop))
-            invariant |= only_assigned_in(span)
+            invariant |= dict.fromkeys(only_assigned_in(span), start)
             done = stop
             yield Hoisted(start, stop, sorted(outputs))
