@@ -3,6 +3,7 @@
 import ast
 import itertools
 import re
+import sys
 import textwrap
 import warnings
 from pathlib import Path
@@ -27,11 +28,18 @@ def bodies_in(name):
     found = {}
     for paragraph in re.finditer(r"^(?:(?!#).+\n)+", (FOLDER / name).read_text("utf-8"), re.MULTILINE):
         line, text = 1 + paragraph.string.count("\n", 0, paragraph.start()), paragraph[0]
+        if is_too_new(text) and text.count("\n") == 1:  # this Python may not even parse it
+            continue
         if all(isinstance(each, ast.Expr) for each in ast.parse(text).body):
             found |= {f"{name}:{at}": f"return {each}" for at, each in enumerate(text.splitlines(), line)}
         else:
             found[f"{name}:{line}"] = text
     return found
+
+
+def is_too_new(body):
+    """Whether it has a comment such as "# from 3.14" that names a later Python than this one."""
+    return any(int(minor) > sys.version_info.minor for minor in re.findall(r"# from 3\.(\d+)", body))
 
 
 def program_of(body):
@@ -42,11 +50,15 @@ def program_of(body):
     return namespace["run"]
 
 
+def obstacles_in(body):
+    return [reason for _, reason in translation_of(program_of(body)).obstacles]
+
+
 def assert_as_python(body, inputs=INPUTS):
     """Returns how many inputs gave an answer. Where Python raises, so must the program."""
     run, answered = program_of(body), 0
     translation = translation_of(run)
-    assert translation.obstacles == []
+    assert translation.obstacles == [], translation.obstacles
     program = translation.linked(())
     assert program.load()
     for x, y in inputs:

@@ -2,12 +2,15 @@
 
 import math
 import random
+import re
+import sys
 import textwrap
 
 import pytest
 
 import impar_sim
 from impar_sim import Game, InputError, StrategyError, decide, match
+from impar_sim.authoring.player import Player
 
 HEADER = """import math
 import impar_sim, numba, numpy as np
@@ -187,11 +190,115 @@ def test_a_move_that_was_never_offered_is_refused(interpreted):
         match([second, "random", "random"], 9, seed=1)
 
 
-def test_check_finds_a_wrap_that_changes_no_move(write):
-    (problem, *_) = impar_sim.check(
-        heuristic(write, "return view.players * 4_000_000_000_000_000_000"), games=6
-    ).problems
-    assert "mine.py, line 5" in problem and "overflow" in problem
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports came in Python 3.15")
+def test_a_lazy_import_compiles(write):
+    strategy = heuristic(write, "return mean([move.colour, 0.5])", "lazy from statistics import mean\n")
+    assert Player(strategy).obstacles == []
+    assert_as_python(strategy)
+
+
+BINOMIAL = """def choose(count, taken):
+    top = bottom = 1
+    for step in range(taken):
+        top *= count - step
+        bottom *= step + 1
+    return top // bottom
+"""
+
+
+def test_a_product_beyond_64_bits_is_left_to_python(write, caplog):
+    strategy = heuristic(write, "return choose(50, 8 + view.players)", BINOMIAL)
+    assert set(decide(strategy, Game(4)).prices.values()) == {121_399_651_100}
+    assert "mine.py, line 8: a whole number is too large" in caplog.text
+
+
+def test_a_house_rule_does_not_wrap():
+    @impar_sim.rule
+    def wrapping(dispute):
+        return 1 + (len(dispute.tiles) * 2**62 * 4 > 0)
+
+    game = Game(4, rules={"points": wrapping, "rounds": 1}, seed=1)
+    disputes = game.view().tiles_each
+    while not game.over:
+        game.play(game.view().moves[0])
+    assert sum(game.totals) == 2 * disputes
+
+
+CACHED = """import functools, itertools
+@functools.cache
+def kept(colour):
+    return {made}
+@functools.cache
+def chain(length):
+    found = chain(length - 1) if length else []
+    found.append(length)
+    return found
+class Box:
+    def __init__(self):
+        self.count = 0
+    @functools.cached_property
+    def notes(self):
+        return []
+def counter():
+    count = 0
+    def step():
+        nonlocal count
+        count += 1
+        return count
+    return step
+BOX = Box()
+"""
+
+
+@pytest.mark.parametrize(
+    ("made", "body"),
+    [
+        ("[]", "kept(0).append(1)\nreturn len(kept(0))"),
+        ("[]", "alias = [kept(0) if view.players else []]\nalias[0] += [1]\nreturn len(alias[0])"),
+        ("({'n': [0]},)", "kept(0)[0]['n'][0] += 1\nreturn kept(0)[0]['n'][0]"),
+        ("set()", "kept(0).add(len(kept(0)))\nreturn len(kept(0))"),
+        ("np.zeros((2, 2))", "row = kept(0)[1]\nrow += 1\nreturn row[0]"),
+        ("Box()", "kept(view.players).count += 1\nreturn kept(view.players).count"),
+        ("counter()", "return kept(0)()"),
+        ("itertools.count(1)", "return next(kept(0))"),
+        ("0", "return len(chain(len(chain(0))))"),
+        ("0", "BOX.notes.append(1)\nreturn len(BOX.notes)"),
+    ],
+)
+def test_a_write_to_what_a_cache_keeps_is_not_lost(made, body, write):
+    strategy = heuristic(write, body, CACHED.format(made=made))
+    ((_, reason),) = Player(strategy).obstacles
+    assert "what a cached function returned" in reason
+    prices = list(decide(strategy, Game(seed=1)).prices.values())
+    assert prices == sorted(set(prices)) and len(prices) > 1
+
+
+@pytest.mark.parametrize(("argument", "compiles"), [("view", True), ("(view,)", False)])
+def test_a_cached_function_of_the_view_draws_once_for_a_decision(argument, compiles, write):
+    helper = "import functools\n@functools.cache\ndef noise(given):\n"
+    helper += "    return (given[0] if isinstance(given, tuple) else given).random()\n"
+    strategy = heuristic(write, f"return noise({argument}) * (move.colour - 2) - noise({argument}) ** 2", helper)
+    assert compiles == (Player(strategy).obstacles == [])
+    compiled, plain = (impar_sim.record([each] * 4, 9, seed=1) for each in (strategy, strategy.interpreted()))
+    assert [game["rounds"] for game in compiled] == [game["rounds"] for game in plain]
+
+
+def test_a_cached_function_of_the_view_that_only_reads_is_compiled(write):
+    helper = "import functools\n@functools.cache\ndef costs(view):\n"
+    helper += "    return [0 if view.naming else view.forecast(tile).points for tile in view.unseen]\n"
+    strategy = heuristic(write, "return sum(costs(view)[move.colour :])", helper)
+    assert Player(strategy).obstacles == []
+    assert_as_python(strategy)
+
+
+@pytest.mark.parametrize(
+    "call", ["np.argpartition(row, 2)", "np.percentile(row, [30])", "row.view(np.int64)", "np.diff(row, 2)"]
+)
+def test_a_function_of_numpys_that_the_library_lacks_runs_in_python(call, write):
+    strategy = heuristic(write, f"row = np.array([view.held(c) / 2 for c in range(5)])\nreturn {call}[0] + move.colour")
+    ((place, reason),) = Player(strategy).obstacles
+    assert place.line == 8 and re.search(r"argpartition|percentile|view|diff", reason)
+    assert_as_python(strategy)
 
 
 def test_check_times_a_decision_and_points_at_what_is_slow(write):

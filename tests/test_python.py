@@ -4,16 +4,17 @@ import re
 
 import pytest
 from conftest import ROOT, slow
-from programs import HEADER, assert_as_python, bodies_in
+from programs import HEADER, assert_as_python, bodies_in, is_too_new
 
 from impar_sim.native.library.table import REWRITES, load_library
 
-BODIES = {place: body for name in ("language", "standard", "numpy") for place, body in bodies_in(f"{name}.txt").items()}
+FILES = ("language.txt", "standard.txt", "numpy.txt", "newer.txt", "large.txt", "shared.txt")
+BODIES = {place: body for name in FILES for place, body in bodies_in(name).items() if not is_too_new(body)}
 
 
 def is_slow(number, place):
-    """All the samples of the language are quick tests, and a third of the libraries'."""
-    return not place.startswith("language") and number % 3
+    """A third of the libraries' samples are quick tests, and all the others."""
+    return place.startswith(("standard", "numpy")) and number % 3
 
 
 @pytest.mark.parametrize("place", [slow(place) if is_slow(n, place) else place for n, place in enumerate(BODIES)])

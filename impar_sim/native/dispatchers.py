@@ -4,6 +4,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+import numba
 from numba.core.typing.templates import builtin_registry
 
 
@@ -47,8 +48,23 @@ def source_of(value: Any) -> Any:
 
 
 def python_behind(value: Any) -> Any:
-    """The function in an @njit that has no types of its own. It is compiled as any other helper is."""
+    """The function in an @njit that has no types of its own."""
     return value.py_func if is_jitted(value) and fixed_types(value) == ([], {}) else None
+
+
+def afresh(jitted: Any, copies: dict[Any, Any]) -> Any:
+    """A copy of an @njit, and of those that it calls, that has compiled nothing yet and runs on one thread.
+
+    The original may hold code from before an edit, which must not be filed under the fingerprint of today's.
+    """
+    if jitted not in copies:
+        old = jitted.py_func
+        namespace = dict(old.__globals__)
+        function = FunctionType(old.__code__, namespace, old.__name__, old.__defaults__, old.__closure__)
+        options = {name: each for name, each in jitted.targetoptions.items() if name in ("fastmath", "error_model")}
+        copies[jitted] = numba.njit(boundscheck=True, **options)(function)
+        namespace |= {name: afresh(each, copies) for name, each in namespace.items() if python_behind(each)}
+    return copies[jitted]
 
 
 def is_numbas(value: Any) -> bool:

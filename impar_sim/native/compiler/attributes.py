@@ -11,7 +11,7 @@ from impar_sim.native.compiler import heap
 from impar_sim.native.compiler.constants import IDENTITY, Bound, bound, constant, is_plain
 from impar_sim.native.compiler.emitter import Emitter, Function
 from impar_sim.native.compiler.kinds import TEXT, Kind, Object, Obstacle, Record, is_tuple
-from impar_sim.native.compiler.values import FALSE, NONE, TRUE, Value, static
+from impar_sim.native.compiler.values import FALSE, NONE, TRUE, Value, seal, static
 from impar_sim.native.library.table import METHODS, ORIGINALS, is_library
 from impar_sim.native.values import is_value_type
 
@@ -65,8 +65,9 @@ def _from_class(emitter: Emitter, owner: Value, member: Any, name: str) -> Value
         return emitter.apply(member.fget, owner)
     if isinstance(member, functools.cached_property):
         value = emitter.apply(member.func, owner)
-        if isinstance(owner.kind, Object):
-            heap.set_field(emitter, owner, name, value)
+        if not isinstance(owner.kind, Object) or owner.kind.is_sealed:  # Python would keep it for later decisions
+            return seal(value)
+        heap.set_field(emitter, owner, name, value)
         return value
     if isinstance(member, staticmethod):
         return static(member.__func__)
@@ -122,7 +123,9 @@ def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[]
 
 
 def has_attribute(emitter: Emitter, owner: Value, name: str) -> Value:
-    if hasattr(owner.constant if owner.is_static else python_class(owner.kind), name):
+    if owner.is_static:
+        return static(hasattr(owner.constant, name))
+    if any(name in vars(base) for base in python_class(owner.kind).__mro__):  # and not in the class's own class
         return TRUE
     if isinstance(owner.kind, Object) and owner.kind.checked:
         found = heap.get_field(emitter, owner, name, lambda: static(MISSING))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.native.compiler import attributes, generators, heap, numba_calls, numbers, operators
+from impar_sim.native.compiler import attributes, generators, heap, numbers, operators
 from impar_sim.native.compiler.constants import IDENTITY, bound, constant
 from impar_sim.native.compiler.emitter import Emitter
 from impar_sim.native.compiler.functions import SLICE, keywords_of
@@ -43,7 +43,7 @@ from impar_sim.native.compiler.values import (
 )
 from impar_sim.native.library import arithmetic, intrinsics, sequences
 from impar_sim.native.library.arrays import Array
-from impar_sim.native.library.mappings import Dict
+from impar_sim.native.library.mappings import Dict, Keywords
 from impar_sim.native.memory import I64
 
 Builtin = Callable[..., Value]
@@ -91,7 +91,9 @@ builtin(intrinsics.is_static)(lambda emitter, value: static(value.is_static))
 builtin(intrinsics.variable)(lambda emitter, value: generalised(emitter.builder, value))
 builtin(intrinsics.dtype_of)(lambda emitter, memory: static(memory.kind.element))
 builtin(intrinsics.float_bits)(lambda emitter, number: integer(emitter.builder.bitcast(number.scalar, I64)))
-builtin(intrinsics.cells_like, split=2)(lambda emitter, cells, count: heap.new_elements(emitter, cells.kind, count))
+builtin(intrinsics.cells_like, split=2)(
+    lambda emitter, cells, count: heap.new_elements(emitter, cells.kind.family, count)
+)
 
 
 def _name(value: Value) -> str:
@@ -231,10 +233,22 @@ def _pairs_of(emitter: Emitter, fields: Value) -> Value:
     return tuple_of(tuple_of([static(name), value]) for name, value in keywords_of(fields).items())
 
 
+@builtin(intrinsics.overridden)
+def _overridden(emitter: Emitter, keywords: Value, others: Value) -> Value:
+    merged = keywords_of(keywords) | keywords_of(others)
+    return record(Keywords, merged.values(), tuple(merged))
+
+
+@builtin(intrinsics.has_own_replace, split=1)
+def _has_own_replace(emitter: Emitter, original: Value) -> Value:
+    method = getattr(attributes.python_class(original.kind), "__replace__", None)
+    return static(method is not None and getattr(method, "__module__", None) not in ("dataclasses", "collections"))
+
+
 @builtin(intrinsics.remade, split=1)
 def _remade(emitter: Emitter, original: Value, changes: Value) -> Value:
     cls = original.kind.cls
-    if is_tuple(original.kind):
+    if is_tuple(original.kind) and hasattr(cls, "_fields"):
         names = list(cls._fields)
     elif hasattr(cls, "__dataclass_fields__"):
         names = [
@@ -254,11 +268,6 @@ def _unsupported(emitter: Emitter, reason: Value) -> Value:
 @builtin(intrinsics.c_function)
 def _c_function(emitter: Emitter, name: Value, *values: Value) -> Value:
     return Value(FLOAT, (numbers.c_call(emitter.builder, name.constant, *(each.scalar for each in values)),))
-
-
-@builtin(intrinsics.numba_method)
-def _numba_method(emitter: Emitter, name: Value, *values: Value, **keywords: Value) -> Value:
-    return numba_calls.call_numba(emitter, name.constant, values, keywords)
 
 
 @builtin(intrinsics.new_cells, split=1)
@@ -324,7 +333,7 @@ def _memo_of(emitter: Emitter, function: Value) -> Value:
     unit, builder = emitter.unit, emitter.builder
     slot = unit.memos.setdefault(function.constant, Slot(Object(Dict, checked=False)))
     if len(unit.memos) > heap.MOST_MEMOS:
-        raise Obstacle("too many recursive functions remember their results; join some of them")
+        raise Obstacle("too many functions have a cache; join some of them")
     place = heap.at(builder, emitter.arena, heap.MEMOS + 8 * list(unit.memos).index(function.constant), ADDRESS)
     memo = Value(slot.kind, (builder.load(place),))
 

@@ -1,5 +1,6 @@
 """Deciding what a call means: a built-in, a rewrite from the library, a class, Python to compile, or Numba's work."""
 
+import contextlib
 import enum
 import functools
 import inspect
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.native import values as engine
-from impar_sim.native.compiler import heap, numba_calls
+from impar_sim.native.compiler import caches, heap, numba_calls
 from impar_sim.native.compiler.attributes import MISSING, describe_foreign, member_of
 from impar_sim.native.compiler.builtins import BUILTINS, builtin
 from impar_sim.native.compiler.constants import Bound, constant, is_authors_class, is_plain
@@ -23,7 +24,7 @@ from impar_sim.native.compiler.kinds import TEXT, UNKNOWN, Object, Obstacle, is_
 from impar_sim.native.compiler.numbers import cast
 from impar_sim.native.compiler.operators import call_special, folded
 from impar_sim.native.compiler.values import UNKNOWN_VALUE, Value, generalised, is_known, python_of, record, static
-from impar_sim.native.dispatchers import is_numbas, python_behind
+from impar_sim.native.dispatchers import afresh, is_numbas, python_behind
 from impar_sim.native.jit import COMPILED_FORMS, DEFINED
 from impar_sim.native.library import functional, intrinsics
 from impar_sim.native.library.table import REWRITES, is_library
@@ -81,7 +82,7 @@ def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
     unit, given = emitter.unit, [*arguments, *keywords.values()]
     key = callee if isinstance(callee, Hashable) else None
     role = _role_of(emitter, callee) if isinstance(callee, types.FunctionType) else None
-    is_supported = key in BUILTINS or key in REWRITES or role or isinstance(callee, type) or _is_numpys(callee)
+    is_supported = key in BUILTINS or key in REWRITES or role or isinstance(callee, type) or is_numbas(callee)
     if is_supported and role is not Role.AUTHOR and any(each.kind is UNKNOWN for each in given):
         return UNKNOWN_VALUE
     if _is_pure(callee, key) and all(is_known(each) or is_symbol(each.kind) for each in given):
@@ -98,9 +99,13 @@ def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
         return emitter.split(arguments, lambda *each: numba_calls.call_defined(emitter, callee, each))
     if key in COMPILED_FORMS:
         return _call_object(emitter, COMPILED_FORMS[key](*map(numba_calls.numba_type, arguments)), arguments, {})
-    if stand_in := _stand_in(callee):
-        return call(emitter, constant(unit, stand_in), arguments, keywords)
-    if is_numbas(callee) or _is_numpys(callee):
+    if hasattr(callee, "cache_info") and not hasattr(callee, "_compiled_as"):
+        return caches.call_cached(emitter, callee.__wrapped__, arguments, keywords)
+    if hasattr(callee, "_compiled_as"):
+        return call(emitter, constant(unit, callee._compiled_as()), arguments, keywords)
+    if python_behind(callee):
+        return _call_jitted(emitter, callee, arguments, keywords)
+    if is_numbas(callee):
         return numba_calls.call_numba(emitter, callee, arguments, keywords)
     if role:
         of = functools.partial(constant, unit)
@@ -119,8 +124,7 @@ def _role_of(emitter: Emitter, function: Any) -> Role | None:
 
 
 def _is_numpys(callee: Any) -> bool:
-    module = getattr(callee, "__module__", None) or type(callee).__module__
-    return module.startswith("numpy") and "random" not in module + type(getattr(callee, "__self__", 0)).__module__
+    return (getattr(callee, "__module__", None) or type(callee).__module__).startswith("numpy")
 
 
 def _is_pure(callee: Any, key: Any) -> bool:
@@ -153,23 +157,26 @@ def _call_rewrite(emitter: Emitter, callee: Any, arguments: Sequence[Value], key
         try:
             return _call_object(emitter, REWRITES[callee], values, keywords)
         except Unsuited:
-            return numba_calls.call_numba(emitter, callee, values, keywords)
+            raise Obstacle(f"{callee.__name__} cannot be compiled with these arguments; see docs/python.md") from None
 
     return emitter.split(arguments, of_members)
 
 
-def _stand_in(callee: Any) -> Any:
-    """The Python to compile in place of a wrapper."""
-    if hasattr(callee, "_compiled_as"):
-        return callee._compiled_as()
-    if hasattr(callee, "cache_info"):  # only a recursive function needs its memory, for which it would be too slow
-        function = callee.__wrapped__
-        names = {
-            name for each in (function.__code__, *function.__code__.co_consts) for name in getattr(each, "co_names", ())
-        }
-        is_recursive = function.__name__ in names | set(function.__code__.co_freevars)
-        return types.MethodType(functional.remembered, function) if is_recursive else function
-    return python_behind(callee)
+def _call_jitted(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    """Python runs Numba's translation of an `njit` helper, whose arithmetic is not Python's, and so does compiled code.
+
+    What cannot pass between the two, such as a list or the view, leaves only the helper's Python to compile.
+    """
+    unit, function = emitter.unit, python_behind(callee)
+
+    def of_members(*values: Value) -> Value:
+        given = values[: len(arguments)], dict(zip(keywords, values[len(arguments) :], strict=True))
+        if all(map(numba_calls.can_pass, values)) and unit.role_of(function) is not Role.ENGINE:
+            with contextlib.suppress(numba_calls.Untranslated):
+                return numba_calls.call_numba(emitter, afresh(callee, unit.helpers), *given)
+        return call(emitter, constant(unit, function), *given)
+
+    return emitter.split([*arguments, *keywords.values()], of_members)
 
 
 def _call_method(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:

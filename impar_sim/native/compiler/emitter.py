@@ -121,6 +121,8 @@ class Unit:
         self.sites: dict[Hashable, Any] = {}  # the kind that each place allocates
         self.constants: dict[int, tuple[Any, Value | None]] = {}
         self.memos: dict[Any, Slot] = {}  # for each function that remembers its results
+        self.with_shared_results: set[Any] = set()  # the cached functions that have been seen to return an address
+        self.helpers: dict[Any, Any] = {}  # a fresh copy of each of the author's `njit` functions
         self.libraries: dict[Hashable, Any] = {}  # what Numba compiled
         self.handlers: list[tuple[Any, Any]] = []  # the classes that each catches, and its constant to be settled
 
@@ -146,6 +148,7 @@ class Emitter:
         self.turn: tuple[int, ...] = ()  # tells apart the calls that one step makes for a tuple's items
         self.calls: list[tuple[Instance, Place | None]] = []
         self.answers: list[tuple[Any, list[Any]]] = []  # for each of those, its instruction and its result's parts
+        self.unremembered: list[tuple[Instance, Place | None]] = []  # its calls of cached functions, that have no key
         self.opened: list[tuple[type, str, Place | None]] = []  # the engine's values whose fields it reads
         self.is_cut_short = False  # whether an author's step always fails, so that what follows was never looked at
         self.obstacles: list[tuple[Place | None, str]] = []

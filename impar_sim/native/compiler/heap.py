@@ -24,15 +24,17 @@ from impar_sim.native.compiler.kinds import (
     Slot,
     addresses_in,
     general,
+    sealed,
 )
 from impar_sim.native.compiler.values import Value, boolean, convert, integer
 from impar_sim.native.failures import ARENA_IS_FULL
 from impar_sim.native.memory import I8, I64
 
-TOP, END, MEMOS, MOST_MEMOS = 0, 8, 16, 16  # offsets in the arena's own record
+TOP, END, MEMOS, MOST_MEMOS = 0, 8, 16, 256  # offsets in the arena's own record
 CHANGES_A_GLOBAL = (
     "it changes something that outlasts the decision; change a copy, and remember with view.plays or functools.cache"
 )
+CHANGES_A_RESULT = "it changes what a cached function returned, which outlasts the decision; change a copy"
 _MOST_ON_STACK, _MOST_ELEMENTS = 8192, 1 << 28
 
 
@@ -118,6 +120,9 @@ def new_object(emitter: Emitter, kind: Object) -> Value:
 def set_field(emitter: Emitter, owner: Value, name: Hashable, value: Value, exactly: bool = False) -> None:
     """Unless `exactly`, a literal number makes the field one of any number, as it would soon become."""
     kind, builder = owner.kind, emitter.builder
+    if kind.is_sealed:
+        emitter.refuse(CHANGES_A_RESULT)
+        return
     slot = kind.slots.setdefault(name, Slot())
     if emitter.widen(slot, value.kind if exactly else general(value.kind)):
         slot.offset, kind.size = kind.size, kind.size + size_of(slot.kind)
@@ -143,6 +148,8 @@ def get_field(emitter: Emitter, owner: Value, name: Hashable, otherwise: Callabl
     kind = emitter.read(slot)
     if kind is None:
         return otherwise()
+    if owner.kind.is_sealed:
+        kind = sealed(kind)
     if not owner.kind.checked:
         return load(builder, owner.scalar, slot.offset, kind)
     assigned = builder.and_(load(builder, owner.scalar, 0, INT).scalar, I64(slot.bit % 2**63))
@@ -193,13 +200,17 @@ def get_element(emitter: Emitter, pointer: Value, index: Any) -> Value:
             cell = (builder.sext if element.kind == "i" else builder.zext)(cell, I64)
         return Value(Number(element.type), (cell,))
     kind = emitter.read(element) if isinstance(element, Slot) else element
-    return load(builder, moved(emitter, pointer, index).scalar, 0, kind) if kind else emitter.dead_end()
+    if kind is None:
+        emitter.dead_end()
+    return load(builder, moved(emitter, pointer, index).scalar, 0, sealed(kind) if pointer.kind.is_sealed else kind)
 
 
 def set_element(emitter: Emitter, pointer: Value, index: Any, value: Value) -> None:
     element, builder = pointer.kind.element, emitter.builder
     if not pointer.kind.writable and emitter.role is not Role.ENGINE:
         raise Obstacle(CHANGES_A_GLOBAL)
+    if pointer.kind.is_sealed:
+        raise Obstacle(CHANGES_A_RESULT)
     if isinstance(element, Slot):
         emitter.widen(element, general(value.kind))
         _put(emitter, pointer, moved(emitter, pointer, index).scalar, 0, element, value)

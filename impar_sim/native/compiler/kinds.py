@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
@@ -76,7 +77,7 @@ class Record(Kind):
         self.depth = 1 + max((each.depth for each in self.fields), default=0)
         self.is_tuple = isinstance(cls, type) and issubclass(cls, tuple)
         # Arrays of two shapes, or cursors over two lists, are kept apart: their fields only make sense together.
-        inner = [each.family for each in self.fields if isinstance(each, Record | Object | Pointer)]
+        inner = [each.family for each in self.fields if isinstance(each, Record | Address)]
         self.family = cls, names, len(self.fields), () if self.is_tuple else tuple(inner)
         if self.depth > _MOST_DEPTH:
             raise Obstacle("a tuple or a function is nested in itself without limit; use a list")
@@ -92,10 +93,22 @@ class Slot:
     bit: int = 0  # in an object's first word, which says whether it has been assigned
 
 
-class Object(Kind):
-    """The address of mutable fields. Each place in the code that makes objects has a kind of its own."""
+class Address(Kind):
+    """Of some memory. One that `is_sealed` may only be read through, and its family is the kind that is not sealed."""
 
     parts = (ADDRESS,)
+    is_sealed = False
+
+    def as_sealed(self) -> Kind:
+        twin = copy.copy(self)
+        Kind.__init__(twin, self.family, "sealed")
+        twin.family = self.family
+        twin.is_sealed = True
+        return twin
+
+
+class Object(Address):
+    """The address of mutable fields. Each place in the code that makes objects has a kind of its own."""
 
     def __init__(self, cls: Any, checked: bool) -> None:
         """If `checked`, a field may be read before it has a value."""
@@ -104,10 +117,8 @@ class Object(Kind):
         self.slots: dict[Hashable, Slot] = {}
 
 
-class Pointer(Kind):
+class Pointer(Address):
     """The address of a row of elements: those of a Slot, of a constant table of one kind, or of a NumPy dtype."""
-
-    parts = (ADDRESS,)
 
     def __init__(self, element: Slot | Kind | np.dtype, writable: bool = True) -> None:
         super().__init__(isinstance(element, np.dtype), element, writable)
@@ -194,6 +205,8 @@ def join(one: Kind | None, other: Kind) -> Kind:
             continue
         if isinstance(known, Record) and isinstance(each, Record):
             members[each.family] = Record(each.cls, map(join, known.fields, each.fields), each.names)
+        elif isinstance(each, Address):
+            members[each.family] = each.as_sealed()
         else:
             members[each.family] = Number(each.cls)
     return union_of(list(members.values()))
@@ -216,10 +229,23 @@ def general(kind: Kind) -> Kind:
     return Union(map(general, kind.members)) if isinstance(kind, Union) else kind
 
 
-def addresses_in(kind: Kind | None) -> Iterator[Object | Pointer]:
-    """The kinds of writable memory that a value points to directly."""
-    if isinstance(kind, Object) or (isinstance(kind, Pointer) and kind.writable):
-        yield kind
+def _is_made_in_play(kind: Kind | None) -> bool:
+    return isinstance(kind, Object) or (isinstance(kind, Pointer) and kind.writable)
+
+
+def sealed(kind: Kind) -> Kind:
+    """With the same parts, for a value through which nothing may be changed."""
+    if isinstance(kind, Address) and _is_made_in_play(kind):
+        return kind.as_sealed()
+    if isinstance(kind, Record) and ADDRESS in kind.parts:
+        return Record(kind.cls, map(sealed, kind.fields), kind.names)
+    return Union(map(sealed, kind.members)) if isinstance(kind, Union) else kind
+
+
+def addresses_in(kind: Any) -> Iterator[Object | Pointer]:
+    """The kinds of memory, other than constant tables, that a value points to directly. None of them is sealed."""
+    if _is_made_in_play(kind):
+        yield kind.family
     elif isinstance(kind, Record | Union) and ADDRESS in kind.parts:
         for each in kind.fields if isinstance(kind, Record) else kind.members:
             yield from addresses_in(each)

@@ -1,4 +1,4 @@
-"""Calling what Numba compiles: the engine's primitives, and any of NumPy that the library leaves to it."""
+"""Calling what Numba compiles: the engine's primitives, and the helpers that an author gave to Numba."""
 
 import itertools
 from collections.abc import Sequence
@@ -32,13 +32,31 @@ from impar_sim.native.compiler.kinds import (
 )
 from impar_sim.native.compiler.values import NONE, Value, integer, is_known, python_of, record, static
 from impar_sim.native.jit import DEFINED, OPTIONS
-from impar_sim.native.library import array_making
 from impar_sim.native.library.arrays import Array
-from impar_sim.native.library.sequences import Sequence as Listed
 from impar_sim.native.memory import I64
 
 _PYTHON = {types.boolean: bool, types.int64: int, types.float64: float}
 _CHECKED = {**OPTIONS, "boundscheck": True, "error_model": "python"}
+
+
+class Untranslated(Obstacle):
+    """Numba cannot compile the call, or it gives something that only Python can take. Nothing has been emitted."""
+
+
+def can_pass(value: Value) -> bool:
+    """Whether it is a number, an array or a tuple of those."""
+    if is_tuple(value.kind):
+        return all(map(can_pass, value.fields))
+    return is_number(value.kind) or value.kind.cls is Array
+
+
+def _can_take(kind: Any) -> bool:
+    if isinstance(kind, types.BaseTuple):
+        return all(map(_can_take, kind))
+    if isinstance(kind, types.Array):
+        return kind.ndim > 0 and _can_take(kind.dtype)
+    is_numeric = isinstance(kind, types.Integer | types.Float | types.Boolean)
+    return is_numeric or kind == types.none or bool(engine.class_of(kind))
 
 
 def numba_type(value: Value) -> Any:
@@ -50,7 +68,8 @@ def numba_type(value: Value) -> Any:
     if kind.cls is Array:
         data, dense = value.field("_data").kind, value.field("_dense")
         layout = "C" if dense.is_static and dense.constant else "A"
-        return types.Array(numba.from_dtype(data.element), len(value.field("shape").fields), layout, not data.writable)
+        is_read_only = data.is_sealed or not data.writable
+        return types.Array(numba.from_dtype(data.element), len(value.field("shape").fields), layout, is_read_only)
     if is_tuple(kind):
         return types.BaseTuple.from_types(list(map(numba_type, value.fields)), kind.cls)
     if engine.is_value_type(kind.cls):
@@ -77,22 +96,21 @@ def _to_numba(emitter: Emitter, value: Value, kind: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [_to_numba(emitter, each, numba_type(each)) for each in value.fields])
 
 
-def _from_numba(emitter: Emitter, made: Any, kind: Any, numpy: bool = False, owned: bool = False) -> Value:
-    """With `numpy`, its numbers are NumPy's. If it is `owned`, its arrays are copied and then given back to Numba."""
+def _from_numba(emitter: Emitter, made: Any, kind: Any, owned: bool = False) -> Value:
+    """If it is `owned`, it is a helper's result: its numbers become Python's, and its arrays go back once copied."""
     context, builder, kind = cpu_target.target_context, emitter.builder, types.unliteral(kind)
     if kind == types.none:
         return NONE
     if isinstance(kind, types.Integer | types.Float | types.Boolean):
-        cls = as_dtype(kind).type if numpy or kind not in _PYTHON else _PYTHON[kind]
+        cls = _PYTHON.get(kind) or as_dtype(kind).type
         if isinstance(kind, types.Integer):
             made = (builder.sext if kind.signed else builder.zext)(made, I64)
-        return Value(Number(cls), (made,))
+        number = Value(Number(cls), (made,))
+        return numbers.cast(emitter, number, type(np.dtype(cls).type(0).item())) if owned else number
     if isinstance(kind, types.Array) and kind.ndim and as_dtype(kind.dtype).type in NUMBERS:
         return _array_from(emitter, context.make_array(kind)(context, builder, made), kind, owned)
     if isinstance(kind, types.BaseTuple):
-        items = [
-            _from_numba(emitter, builder.extract_value(made, at), each, numpy, owned) for at, each in enumerate(kind)
-        ]
+        items = [_from_numba(emitter, builder.extract_value(made, at), each, owned) for at, each in enumerate(kind)]
         return record(getattr(kind, "instance_class", tuple), items, tuple(getattr(kind, "fields", ())))
     if cls := engine.class_of(kind):
         fields = enumerate(engine.fields_of(cls).values())
@@ -106,7 +124,8 @@ def _from_numba(emitter: Emitter, made: Any, kind: Any, numpy: bool = False, own
 
 def _array_from(emitter: Emitter, array: Any, kind: Any, owned: bool) -> Value:
     builder, dtype = emitter.builder, as_dtype(kind.dtype)
-    data = Value(Pointer(dtype, kind.mutable), (builder.bitcast(array.data, ADDRESS),))
+    pointer = Pointer(dtype, kind.mutable) if kind.mutable or not owned else Pointer(dtype).as_sealed()
+    data = Value(pointer, (builder.bitcast(array.data, ADDRESS),))
     shape = list(map(integer, cgutils.unpack_tuple(builder, array.shape)))
     steps = [integer(builder.sdiv(each, I64(dtype.itemsize))) for each in cgutils.unpack_tuple(builder, array.strides)]
     if kind.layout == "C":
@@ -151,30 +170,21 @@ def call_defined(emitter: Emitter, function: Any, arguments: Sequence[Value]) ->
 
 
 def call_numba(emitter: Emitter, function: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
-    """Compile the call by itself. `function` may also be the name of a method of the first argument."""
-    is_numpy = isinstance(function, str) or "numpy" in (
-        getattr(function, "__module__", None) or type(function).__module__
-    )
-    given = [*arguments, *keywords.values()]
-    if is_numpy:  # which takes a list for an array
-        given = [emitter.apply(array_making.asarray, each) if _is_listed(each) else each for each in given]
+    """Have Numba compile the call by itself."""
     names = [None] * len(arguments) + list(keywords)
     return emitter.split(
-        given, lambda *values: _call_numba(emitter, function, list(zip(names, values, strict=True)), is_numpy)
+        [*arguments, *keywords.values()],
+        lambda *values: _call_numba(emitter, function, list(zip(names, values, strict=True))),
     )
 
 
-def _is_listed(value: Value) -> bool:
-    return isinstance(value.kind.cls, type) and issubclass(value.kind.cls, Listed)
-
-
-def _call_numba(emitter: Emitter, function: Any, given: list[tuple[str | None, Value]], is_numpy: bool) -> Value:
+def _call_numba(emitter: Emitter, function: Any, given: list[tuple[str | None, Value]]) -> Value:
     unit, builder = emitter.unit, emitter.builder
     variable = [value for _, value in given if not is_known(value)]
     kinds = tuple(map(numba_type, variable))
     key = id(function), tuple((name, value.kind) for name, value in given)
     if key not in unit.libraries:
-        unit.libraries[key] = _compiled(function, given, kinds, is_numpy)
+        unit.libraries[key] = _compiled(function, given, kinds)
     compiled = unit.libraries[key].overloads[kinds]
     emitter.effect.changed.update([key, *(each for value in variable for each in addresses_in(value.kind))])  # it may
     context, returns = compiled.target_context, compiled.signature.return_type
@@ -183,40 +193,22 @@ def _call_numba(emitter: Emitter, function: Any, given: list[tuple[str | None, V
     status, made = context.call_conv.call_function(builder, callee, returns, kinds, values)
     with emitter.unlikely(builder.trunc(status.is_error, I1)):
         emitter.fail(f"{getattr(function, '__name__', function)} raises an exception")
-    return _from_numba(emitter, made, returns, is_numpy, owned=True)
+    return _from_numba(emitter, made, returns, owned=True)
 
 
-def _compiled(function: Any, given: list[tuple[str | None, Value]], kinds: tuple[Any, ...], is_numpy: bool) -> Any:
+def _compiled(function: Any, given: list[tuple[str | None, Value]], kinds: tuple[Any, ...]) -> Any:
     constants = {f"a{at}": python_of(value) for at, (_, value) in enumerate(given) if is_known(value)}
     parameters = [f"a{at}" for at in range(len(given)) if f"a{at}" not in constants]
     passed = [f"{name}=a{at}" if name else f"a{at}" for at, (name, _) in enumerate(given)]
-    callee = f"{passed.pop(0)}.{function}" if isinstance(function, str) else "function"
     namespace = {"__name__": __name__, "function": function, **constants}
-    exec(f"def call({', '.join(parameters)}): return {callee}({', '.join(passed)})", namespace)
-    dispatcher, name = numba.njit(**_CHECKED)(namespace["call"]), getattr(function, "__name__", function)
+    exec(f"def call({', '.join(parameters)}): return function({', '.join(passed)})", namespace)
+    dispatcher = numba.njit(**_CHECKED)(namespace["call"])
+    name = getattr(function, "__name__", function)
     try:
         dispatcher.compile(kinds)
     except Exception:
-        raise Obstacle(
-            f"{name} cannot be compiled with these arguments; write it with simpler calls or a loop"
-        ) from None
-    if is_numpy and not _has_numpys_type(namespace["call"], kinds, dispatcher.overloads[kinds].signature.return_type):
-        raise Obstacle(f"{name} would give another type than NumPy does; use arrays of float64")
+        raise Untranslated(f"Numba cannot compile {name} with these arguments; make it a plain function") from None
+    returns = dispatcher.overloads[kinds].signature.return_type
+    if not _can_take(returns):
+        raise Untranslated(f"Numba's {returns} cannot be used here; keep to numbers, tuples and arrays")
     return dispatcher
-
-
-def _has_numpys_type(call: Any, kinds: tuple[Any, ...], returns: Any) -> bool:
-    """As far as a trial on ones can show."""
-
-    def sample(kind: Any) -> Any:
-        if isinstance(kind, types.BaseTuple):
-            return tuple(map(sample, kind))
-        if isinstance(kind, types.Array):
-            return np.ones((2,) * kind.ndim, as_dtype(kind.dtype))
-        return (_PYTHON.get(kind) or as_dtype(kind).type)(1)
-
-    try:
-        with np.errstate(all="ignore"):
-            return bool(call(*map(sample, kinds)).dtype == as_dtype(getattr(returns, "dtype", returns)))
-    except Exception:
-        return True

@@ -1,4 +1,4 @@
-"""Arithmetic on Python's numbers and NumPy's. It gives Python's answer or bails out, but `+`, `-` and `*` wrap.
+"""Arithmetic on Python's numbers and NumPy's. It gives Python's answer or bails out.
 
 NumPy's rules of promotion are not restated here. The type of a result is found by trying the operation on samples.
 """
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
-from impar_sim.native.compiler.emitter import Emitter
+from impar_sim.native.compiler.emitter import Emitter, Role
 from impar_sim.native.compiler.kinds import F32, FLOAT, I1, NUMBERS, Number, Obstacle, Union, members_of, tag_of
 from impar_sim.native.compiler.values import Value, boolean, float_part, static
 from impar_sim.native.library import arithmetic
@@ -156,6 +156,8 @@ def _of_integers(emitter: Emitter, function: Any, one: Value, other: Value, pyth
         return (builder.icmp_unsigned if unsigned else builder.icmp_signed)(COMPARISONS[function], left, right)
     if left.type == I1 and function in _ON_WORDS:  # NumPy's True and False add up to True
         return builder.or_(left, right) if function is operator.add else builder.and_(left, right)
+    if python and function in _ON_WORDS:
+        return _without_wrapping(emitter, _ON_WORDS[function], left, right)
     if instruction := _ON_WORDS.get(function) or _ON_BITS.get(function):
         return getattr(builder, instruction)(left, right)
     if function in (operator.lshift, operator.rshift):
@@ -171,6 +173,16 @@ def _of_integers(emitter: Emitter, function: Any, one: Value, other: Value, pyth
             return emitter.apply(arithmetic.power, one, other)
         return emitter.apply(arithmetic.whole_power, cast(emitter, one, int), cast(emitter, other, int)).scalar
     return _divided(emitter, function is operator.floordiv, one, other, python)
+
+
+def _without_wrapping(emitter: Emitter, instruction: str, left: Any, right: Any) -> Any:
+    """A result beyond 64 bits bails out. LLVM drops each check that it can prove never fails."""
+    builder, original = emitter.builder, emitter.frames[-1].function.original
+    if emitter.role is Role.ENGINE or getattr(original, "is_modular", False):
+        return getattr(builder, instruction)(left, right)
+    answer = getattr(builder, f"s{instruction}_with_overflow")(left, right)
+    emitter.check(builder.extract_value(answer, 1), HUGE)
+    return builder.extract_value(answer, 0)
 
 
 def _divided(emitter: Emitter, floor: bool, one: Value, other: Value, python: bool) -> Any:
@@ -210,7 +222,7 @@ def unary(emitter: Emitter, function: Any, value: Value) -> Value:
     elif number.type in (F32, F64) and function is not operator.pos:
         number = builder.fneg(number) if function is operator.neg else c_call(builder, "llvm.fabs", number)
     elif function is operator.neg:
-        number = builder.neg(number)
+        number = _without_wrapping(emitter, "sub", I64(0), number) if cls is int else builder.neg(number)
     elif function is abs and number.type == I64 and not _is_unsigned(cls):
         emitter.check(builder.icmp_signed("==", number, I64(-(2**63))), HUGE)
         number = builder.select(builder.icmp_signed("<", number, I64(0)), builder.neg(number), number)

@@ -83,6 +83,8 @@ def special_method(value: Value, name: str) -> Any:
 
 
 def call_special(emitter: Emitter, name: str, value: Value, *more: Value) -> Value:
+    if value.kind.cls is int and not is_number(value.kind):
+        emitter.fail(numbers.HUGE)
     method = special_method(value, name)
     if method is MISSING or method is None:
         emitter.fail("it raises TypeError", TypeError)
@@ -186,9 +188,9 @@ def _identical(emitter: Emitter, one: Value, other: Value) -> Value:
     if is_symbol(one.kind) or is_symbol(other.kind):
         return static(one.kind == other.kind)
     if isinstance(one.kind, Object) or isinstance(other.kind, Object):
-        return (
-            boolean(emitter.builder.icmp_unsigned("==", one.scalar, other.scalar)) if one.kind is other.kind else FALSE
-        )
+        if one.kind.family != other.kind.family:
+            return FALSE
+        return boolean(emitter.builder.icmp_unsigned("==", one.scalar, other.scalar))
     if isinstance(one.kind, Record) and IDENTITY in one.kind.names:
         return binary(emitter, operator.eq, one.field(IDENTITY), other.field(IDENTITY))
     if not (is_number(one.kind) or issubclass(python_class(one.kind), tuple)):

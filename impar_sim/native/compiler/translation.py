@@ -11,7 +11,7 @@ from llvmlite import binding, ir
 from numba.core import cgutils
 
 from impar_sim.errors import RunError
-from impar_sim.native.compiler import calls, heap
+from impar_sim.native.compiler import caches, calls, heap
 from impar_sim.native.compiler.emitter import DeadEnd, Emitter, Function, Instance, Role, TooLarge, Unit, declare
 from impar_sim.native.compiler.frames import Frame
 from impar_sim.native.compiler.hoisting import SHARED, invariant_statements
@@ -115,6 +115,7 @@ def translate(
             unit.settle(root)
             unit.hoist(root)
             instances, obstacles = _in_order(root), list(_obstacles_under(root, None, set())) or unit.obstacles
+            obstacles += caches.repeated_effects(instances)
     except (TooLarge, RecursionError):
         instances, obstacles = [], [(None, "it is too intricate to compile; keep to fewer types in one variable")]
     reach = reach_of(root, watched) if watched and not obstacles else Reach([], False)

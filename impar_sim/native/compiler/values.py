@@ -19,6 +19,7 @@ from impar_sim.native.compiler.kinds import (
     general,
     is_tuple,
     members_of,
+    sealed,
     tag_of,
     union_of,
 )
@@ -122,6 +123,11 @@ def convert(builder: Any, value: Value, kind: Kind) -> Value:
 
 def generalised(builder: Any, value: Value) -> Value:
     return convert(builder, value, general(value.kind))
+
+
+def seal(value: Value) -> Value:
+    """The same value, where it outlasts the decision. Whatever is read through it is sealed too."""
+    return value._replace(kind=sealed(value.kind))
 
 
 def _into_union(builder: Any, value: Value, union: Union, members: Sequence[Kind] = ()) -> Value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,6 @@ from impar_sim.native.bits import bit_count, highest_bit
 from impar_sim.native.library.intrinsics import BailOut, c_function, float_bits, for_each_kind
 from impar_sim.native.library.table import methods_of, rewrites
 
-_LARGEST = 2.0**62
 _POWERS_OF_TEN = [10.0**places for places in range(23)]  # all that a float holds exactly
 
 
@@ -192,20 +192,16 @@ def _divmod(number: Any, divisor: Any) -> tuple[Any, Any]:
     return number // divisor, number % divisor
 
 
-def times(one: int, other: int) -> int:
-    """Where Python's functions promise a whole number of any size, a product must not wrap."""
-    if abs(float(one) * float(other)) > _LARGEST:
-        raise BailOut("a whole number is too large for 64 bits")
-    return one * other
-
-
 def whole_power(base: int, exponent: int) -> int:
     if exponent < 0:
         raise BailOut("a whole number of NumPy's has a negative power")
     result = 1
     while exponent > 1:
-        result, base, exponent = times(result, base) if exponent & 1 else result, times(base, base), exponent >> 1
-    return times(result, base) if exponent else result
+        if exponent & 1:
+            result *= base
+        base *= base
+        exponent >>= 1
+    return result * base if exponent else result
 
 
 def power(base: int, exponent: int) -> Any:
@@ -225,7 +221,7 @@ def _perm(n: Any, k: Any = None) -> int:
         raise ValueError
     ways = int(k <= n)
     for taken in range(min(k, n)):
-        ways = times(ways, n - taken)
+        ways *= n - taken
     return ways
 
 
@@ -241,7 +237,7 @@ def _comb(n: Any, k: Any) -> int:
         raise ValueError
     ways = int(k <= n)
     for taken in range(min(k, n - k)):
-        ways = times(ways, n - taken) // (taken + 1)
+        ways = ways * (n - taken) // (taken + 1)
     return ways
 
 
@@ -264,12 +260,8 @@ def _isqrt(n: Any) -> int:
 @rewrites(math.prod)
 def _prod(items: Any, /, *, start: Any = 1) -> Any:
     for item in items:
-        start = for_each_kind(_multiplied, start, item)
+        start = start * item
     return start
-
-
-def _multiplied(one: Any, other: Any) -> Any:
-    return times(one, other) if isinstance(one, int) and isinstance(other, int) else one * other
 
 
 @methods_of(int)
@@ -279,6 +271,11 @@ class _OfIntegers:
 
     def bit_length(self: Any) -> int:
         return highest_bit(abs(self)) + 1
+
+    if sys.version_info >= (3, 12):
+
+        def is_integer(self: Any) -> bool:
+            return True
 
 
 @methods_of(float)

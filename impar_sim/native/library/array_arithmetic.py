@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import math
 import operator
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 from impar_sim.native.library.array_making import asarray
 from impar_sim.native.library.arrays import Array, method, new_array
 from impar_sim.native.library.intrinsics import BailOut, c_function, each_of, for_each_kind, result_dtype
-from impar_sim.native.library.table import expanded, rewrites
+from impar_sim.native.library.table import expanded, modular, rewrites
 
 
 @expanded
@@ -56,6 +57,7 @@ def _row(operand: Any, index: int) -> Any:
     return operand._row(index) if isinstance(operand, Array) else operand
 
 
+@modular
 def fill_from(target: Array, function: Any, operands: Any) -> None:
     """The operands have been stretched to its shape."""
     for index in range(target.shape[0]):
@@ -148,9 +150,14 @@ def _to_whole(name: str) -> Any:
 
 for _name in ("exp", "expm1", "exp2", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh", "sinh", "cosh"):
     _ufunc(getattr(np, _name), _from_c(_name))
+for _name in ("sin", "cos", "tan"):
+    _ufunc(getattr(np, f"arc{_name}"), _from_c(f"a{_name}"))
 for _name in ("floor", "ceil", "trunc", "rint"):
     _ufunc(getattr(np, _name), _to_whole(f"llvm.{_name}"))
 _ufunc(np.sqrt, _from_c("llvm.sqrt"))
+_ufunc(np.fabs, _from_c("llvm.fabs"))
+_ufunc(np.arctan2, lambda x, y: c_function("atan2", float(x), float(y)))
+_ufunc(np.hypot, lambda x, y: c_function("hypot", float(x), float(y)))
 _ufunc(np.square, lambda x: _numpys(x) * x)
 _ufunc(np.sign, lambda x: x if x != x else int(x > 0) - int(x < 0))
 _ufunc(np.isnan, lambda x: x != x)
@@ -158,6 +165,7 @@ _ufunc(np.isinf, lambda x: abs(float(x)) == math.inf)
 _ufunc(np.isfinite, lambda x: abs(float(x)) < math.inf)
 _ufunc(np.logical_not, lambda x: not x)
 _ufunc(np.logical_and, lambda x, y: bool(x) & bool(y))
+_ufunc(np.logical_xor, lambda x, y: bool(x) != bool(y))
 _ufunc(np.logical_or, lambda x, y: bool(x) | bool(y))
 
 
@@ -206,6 +214,33 @@ def _rounded(x: Any, decimals: int) -> Any:
 @rewrites(np.isclose)
 def _isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
     return (np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b)) & np.isfinite(b) | np.equal(a, b)
+
+
+@rewrites(np.allclose)
+def _allclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> bool:
+    return bool(np.all(_isclose(a, b, rtol, atol)))
+
+
+@rewrites(np.interp)
+def _interp(x: Any, xp: Any, fp: Any) -> Any:
+    places = asarray(xp, float)
+    heights = asarray(fp, float)
+    if not len(places) or places.shape != heights.shape:
+        raise ValueError
+    if not (np.isfinite(places).all() and np.isfinite(heights).all() and (places[1:] > places[:-1]).all()):
+        raise BailOut("interp is given points that are not finite and in rising order")
+
+    def height_at(number: Any) -> Any:
+        place = float(number)
+        if place != place:
+            return np.float64(place)
+        before = bisect.bisect_right(places, place) - 1
+        if before < 0 or before == len(places) - 1 or places[before] == place:
+            return heights[max(before, 0)]
+        slope = (heights[before + 1] - heights[before]) / (places[before + 1] - places[before])
+        return slope * (place - places[before]) + heights[before]
+
+    return for_each_kind(elementwise, np.float64, height_at, as_operand(x))
 
 
 @rewrites(np.outer)

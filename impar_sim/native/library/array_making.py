@@ -11,6 +11,7 @@ from impar_sim.native.library.arrays import Array, as_shape, new_array
 from impar_sim.native.library.intrinsics import (
     BailOut,
     for_each_kind,
+    is_static,
     nesting,
     no_memory,
     result_dtype,
@@ -65,12 +66,17 @@ def _full_like(a: Any, fill_value: Any, dtype: Any = None) -> Array:
     return _full(model.shape, fill_value, model.dtype if dtype is None else dtype)
 
 
-@rewrites(np.asarray, np.ascontiguousarray)
+@rewrites(np.asarray)
 @expanded
 def asarray(a: Any, dtype: Any = None) -> Any:
     if isinstance(a, Array) and (dtype is None or np.dtype(dtype) == a.dtype):
         return a
     return _array(a, dtype)
+
+
+@rewrites(np.ascontiguousarray)
+def _ascontiguousarray(a: Any, dtype: Any = None) -> Any:
+    return asarray(a, dtype).contiguous()
 
 
 @rewrites(np.array, np.copy)
@@ -159,8 +165,20 @@ def _eye(N: int, *, dtype: Any = float) -> Any:
 
 
 @rewrites(np.concatenate)
-def _concatenate(arrays: Any, /) -> Any:
-    return np.array([row for array in arrays for row in for_each_kind(asarray, array)])
+def _concatenate(arrays: Any, /, axis: Any = 0) -> Any:
+    if not is_static(axis) or not 0 <= axis <= 1:
+        return unsupported("concatenate is not along axis 0 or 1, written out; use a loop")
+    if axis == 1:
+        return _concatenate([for_each_kind(_turned, array) for array in arrays]).T.copy()
+    parts = [for_each_kind(asarray, array) for array in arrays]
+    if not parts:
+        raise ValueError
+    return np.array([row for part in parts for row in part])
+
+
+def _turned(array: Any) -> Any:
+    table = asarray(array)
+    return table.T if table.ndim == 2 else unsupported("only tables are joined along axis 1 in compiled code")
 
 
 @rewrites(np.append)

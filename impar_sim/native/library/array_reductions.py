@@ -150,6 +150,18 @@ _reduction(np.argmax)(lambda line, dtype: _place_of(line, _extreme(line, larger)
 _reduction(np.argmin)(lambda line, dtype: _place_of(line, _extreme(line, smaller)))
 
 
+@rewrites(np.ptp)
+def _ptp(a: Any, axis: Any = None) -> Any:
+    return np.subtract(np.max(a, axis), np.min(a, axis))
+
+
+@rewrites(np.linalg.norm)
+def _norm(x: Any, *, axis: Any = None) -> Any:
+    array = asarray(x)
+    numbers = array if array.dtype.kind == "f" else array.astype(float)
+    return np.sqrt(np.sum(numbers * numbers, axis))
+
+
 @_reduction(np.median)
 def _median(line: Any, dtype: Any) -> Any:
     ranked = np.sort(line)

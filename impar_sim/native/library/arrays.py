@@ -17,11 +17,10 @@ from impar_sim.native.library.intrinsics import (
     is_fixed,
     is_static,
     new_memory,
-    numba_method,
     unsupported,
     variable,
 )
-from impar_sim.native.library.table import expanded, rewrites, stands_for
+from impar_sim.native.library.table import expanded, modular, rewrites, stands_for
 
 F = TypeVar("F")
 
@@ -35,6 +34,7 @@ def steps_for(shape: Any) -> Any:
     return (size_of(shape[1:]), *steps_for(shape[1:])) if shape else ()
 
 
+@modular
 def offset_of(index: int, shape: Any, steps: Any) -> int:
     """Of the element that is at `index` in C order."""
     if len(shape) < 2:
@@ -74,6 +74,7 @@ class Array(Record):
     def __len__(self) -> int:
         return self.shape[0]
 
+    @modular
     def _row(self, index: int) -> Any:
         """`self[index]`, unchecked."""
         if self.ndim == 1:
@@ -121,8 +122,21 @@ class Array(Record):
         return self.copy().ravel()
 
     def ravel(self) -> Array:
-        """NumPy can sometimes make a view even of one that has gaps, which matters only if that is then changed."""
-        return Array((self if self._dense else self.copy())._data, (self.size,), (1,), True)
+        return Array(self.contiguous()._data, (self.size,), (1,), True)
+
+    def contiguous(self) -> Array:
+        """Itself if it is in C order with no gaps, and otherwise a copy that is."""
+        steps = steps_for(self.shape)
+        if self._dense or self._can_be_seen_as(self.shape, steps):
+            return Array(self._data, self.shape, steps, True)
+        return self.copy()
+
+    def _can_be_seen_as(self, shape: Any, steps: Any) -> bool:
+        """Whether that shape and those steps find the same elements in the same order."""
+        for index in range(self.size):
+            if offset_of(index, shape, steps) != offset_of(index, self.shape, self._steps):
+                return False
+        return True
 
     def reshape(self, *sides: Any) -> Array:
         shape = as_shape(sides[0] if len(sides) == 1 else sides)
@@ -132,7 +146,12 @@ class Array(Record):
         shape = each_of(_given_side, shape, self.size // known)
         if size_of(shape) != self.size:
             raise ValueError
-        return Array(self.ravel()._data, shape, steps_for(shape), True)
+        if self._dense:
+            return Array(self._data, shape, steps_for(shape), True)
+        steps = each_of(offset_of, steps_for(shape), self.shape, self._steps) if self.size else steps_for(shape)
+        if self._can_be_seen_as(shape, steps):  # NumPy makes a view wherever it can
+            return Array(self._data, shape, steps, False)
+        return Array(self.copy()._data, shape, steps_for(shape), False)
 
     def transpose(self) -> Array:
         return self.T
@@ -160,6 +179,7 @@ class _Rows(Record):
     def _first(self) -> Any:
         return self.array._row(self.index)
 
+    @modular
     def _rest(self) -> _Rows:
         return _Rows(self.array, self.index + 1)
 
@@ -187,14 +207,6 @@ def method(*names: str) -> Callable[[F], F]:
         return function
 
     return register
-
-
-def _by_numba(name: str) -> Any:
-    return lambda self, /, *arguments, **keywords: numba_method(name, self, *arguments, **keywords)
-
-
-for _name in ("repeat", "take", "trace", "view"):
-    method(_name)(_by_numba(_name))
 
 
 class _Named:

@@ -6,18 +6,39 @@ import copy
 import dataclasses
 import functools
 import operator
+import sys
+import types
 import typing
 from typing import Any
 
 import numpy as np
 
-from impar_sim.native.library.intrinsics import ABSENT, BailOut, Record, each_of, memo_of, pairs_of, remade, unsupported
+from impar_sim.native.library.intrinsics import (
+    ABSENT,
+    BailOut,
+    Record,
+    each_of,
+    has_own_replace,
+    is_fixed,
+    overridden,
+    remade,
+    unsupported,
+)
 from impar_sim.native.library.sequences import Tuple
 from impar_sim.native.library.table import COPIES, expanded, rewrites, stands_for
 
+_REDUCE_TAKES_KEYWORD = sys.version_info >= (3, 14)
+_PLACEHOLDER = getattr(functools, "Placeholder", ABSENT)  # from Python 3.14
+
 
 @rewrites(functools.reduce)
-def _reduce(function: Any, items: Any, initial: Any = ABSENT, /) -> Any:
+def _reduce(function: Any, items: Any, /, *given: Any, **named: Any) -> Any:
+    if len(given) + len(named) > 1 or (named and not _REDUCE_TAKES_KEYWORD):
+        raise TypeError
+    return _reduced(function, items, *given, **named)
+
+
+def _reduced(function: Any, items: Any, /, initial: Any = ABSENT) -> Any:
     begun = initial is not ABSENT
     if begun:
         total = initial
@@ -35,12 +56,39 @@ class _Partial(Record):
     keywords: Any
 
     def __call__(self, /, *more: Any, **named: Any) -> Any:
-        return self.func(*self.args, *more, **self.keywords, **named)
+        return self.func(*_filled(self.args, more), **overridden(self.keywords, named))
+
+
+def _filled(arguments: Any, more: Any) -> Any:
+    """The arguments with the first of `more` in their placeholders, and the rest after them."""
+    if not is_fixed(arguments):
+        for argument in arguments:
+            if argument is _PLACEHOLDER:
+                raise BailOut("a placeholder is among arguments of unknown number")
+        return (*arguments, *more)
+    if not arguments:
+        return more
+    if arguments[0] is not _PLACEHOLDER:
+        return (arguments[0], *_filled(arguments[1:], more))
+    if not more:
+        raise TypeError
+    return (more[0], *_filled(arguments[1:], more[1:]))
 
 
 @rewrites(functools.partial)
 def _partial(function: Any, /, *arguments: Any, **keywords: Any) -> _Partial:
+    if not callable(function) or (arguments and arguments[-1] is _PLACEHOLDER):
+        raise TypeError
+    for _, given in keywords.items():
+        if given is _PLACEHOLDER:
+            raise TypeError
+    if isinstance(function, _Partial) and _has_placeholder(function.args):
+        return unsupported("a partial of one that has placeholders cannot be compiled; use a lambda")
     return _Partial(function, arguments, keywords)
+
+
+def _has_placeholder(arguments: Any) -> bool:
+    return is_fixed(arguments) and bool(arguments) and (arguments[0] is _PLACEHOLDER or _has_placeholder(arguments[1:]))
 
 
 class _Getter(Record):
@@ -125,36 +173,22 @@ def _cast(typ: Any, val: Any) -> Any:
     return val
 
 
-def _remembering(memo: Any, function: Any, arguments: Any, keywords: Any) -> Any:
-    key = arguments, pairs_of(keywords)
-    if key not in memo:
-        memo[key] = function(*arguments, **keywords)
-    return memo[key]
-
-
-def remembered(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-    """A call of one that was decorated before the strategy ran."""
-    return _remembering(memo_of(function), function, arguments, keywords)
-
-
-@rewrites(functools.cache)
-class _Cached:
-    def __init__(self, function: Any) -> None:
-        self._function, self._memo = function, {}  # type: ignore[var-annotated]
-
-    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        return _remembering(self._memo, self._function, arguments, keywords)
-
-
-@rewrites(functools.lru_cache)
-def _lru_cache(maxsize: Any = 128) -> Any:
-    return _Cached(maxsize) if callable(maxsize) else _Cached
-
-
 @rewrites(dataclasses.replace)
 @expanded
 def _replace(original: Any, /, **changes: Any) -> Any:
     return remade(original, changes)
+
+
+if sys.version_info >= (3, 13):
+
+    @rewrites(copy.replace)
+    @expanded
+    def _copy_replace(original: Any, /, **changes: Any) -> Any:
+        if isinstance(original, types.SimpleNamespace):
+            return unsupported("copy.replace of a SimpleNamespace cannot be compiled; use a dataclass")
+        if has_own_replace(original):
+            return original.__replace__(**changes)
+        return remade(original, changes)
 
 
 def _value_of(name: str, source: Any) -> Any:

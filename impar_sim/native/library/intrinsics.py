@@ -93,6 +93,14 @@ def pairs_of(keywords: Any) -> Any:
     """A tuple with each name and its value."""
 
 
+def overridden(keywords: Any, others: Any) -> Any:
+    """`keywords | others`, of what `**` took."""
+
+
+def has_own_replace(original: Any) -> Any:
+    """Whether its `__replace__` is neither a dataclass's nor a named tuple's."""
+
+
 def remade(original: Any, changes: Any) -> Any:
     """A dataclass or a named tuple, with the keywords in `changes`."""
 
@@ -135,7 +143,3 @@ def result_dtype(function: Callable[..., Any], *operands: Any) -> Any:
 
 def nesting(source: Any) -> Any:
     """Of lists and tuples of numbers: their depth, and their dtype without and with the widest kind among them."""
-
-
-def numba_method(name: str, *arguments: Any, **keywords: Any) -> Any:
-    """Have Numba call a method of the first argument."""

@@ -20,6 +20,8 @@ from impar_sim.native.library.table import expanded, methods_of, rewrites
 # Whether `sum` adds back what was lost in rounding as it added floats, and as it added whole numbers to a float.
 _COMPENSATES = sys.version_info >= (3, 12)
 _COMPENSATES_WHOLE = sys.version_info >= (3, 14)
+_MAP_CAN_BE_STRICT = sys.version_info >= (3, 14)
+_BATCHED_CAN_BE_STRICT = sys.version_info >= (3, 13)
 
 
 @rewrites(iter)
@@ -177,8 +179,12 @@ def _filter(keeps: Any, items: Any, /) -> Iterator[Any]:
 
 @rewrites(map)
 @expanded
-def _map(function: Any, items: Any, /, *more: Any) -> Any:
-    return _starmap(function, zip(items, *more)) if more else _mapped(function, items)  # noqa: B905
+def _map(function: Any, items: Any, /, *more: Any, strict: Any = ABSENT) -> Any:
+    if strict is not ABSENT and not _MAP_CAN_BE_STRICT:
+        raise TypeError
+    if not more:
+        return _mapped(function, items)
+    return _starmap(function, zip(items, *more, strict=strict is not ABSENT and strict))
 
 
 def _mapped(function: Any, items: Any) -> Iterator[Any]:
@@ -320,6 +326,30 @@ def _pairwise(items: Any, /) -> Iterator[Any]:
         for item in iterator:
             yield earlier, item
             earlier = item
+
+
+if sys.version_info >= (3, 12):
+
+    @rewrites(itertools.batched)
+    def _batched(iterable: Any, n: Any, *, strict: Any = ABSENT) -> Any:
+        if strict is not ABSENT and not _BATCHED_CAN_BE_STRICT:
+            raise TypeError
+        if operator.index(n) < 1:
+            raise ValueError
+        return _batches(iterable, operator.index(n), strict is not ABSENT and bool(strict))
+
+
+def _batches(items: Any, size: int, strict: bool) -> Iterator[Any]:
+    batch = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size:
+            yield tuple(batch)
+            batch.clear()
+    if batch:
+        if strict:
+            raise ValueError
+        yield tuple(batch)
 
 
 @rewrites(itertools.takewhile)

@@ -11,7 +11,7 @@ from typing import Any
 from impar_sim.native.jit import never_inline
 from impar_sim.native.library.intrinsics import ABSENT, Record, cells_like, new_cells, pairs_of, variable
 from impar_sim.native.library.sequences import same
-from impar_sim.native.library.table import COPIES, expanded, rewrites, stands_for
+from impar_sim.native.library.table import COPIES, expanded, modular, rewrites, stands_for
 
 _FIRST_ROOM, _FREE = 8, -1
 
@@ -32,6 +32,7 @@ class _Entries(Record):
     def _first(self) -> Any:
         return self.part(self.of, self.index)
 
+    @modular
     def _rest(self) -> _Entries:
         return _Entries(self.of, self.part, self.index + 1, self.size)
 
@@ -67,7 +68,7 @@ class _View(Record):
         return wanted in self._of if self._part is _key_at else wanted in list(self)
 
 
-@rewrites(dict, collections.OrderedDict)
+@rewrites(dict)
 class Dict:
     __hash__ = None  # type: ignore[assignment]
 
@@ -81,6 +82,7 @@ class Dict:
         for place in range(2 * _FIRST_ROOM):
             self._table[place] = _FREE
 
+    @modular
     def _place_of(self, key: Any) -> int:
         """Where the table has its index, or else where that would go."""
         mixed = hash(key)
@@ -89,6 +91,7 @@ class Dict:
             place = place + 1 & self._mask
         return place
 
+    @modular
     def _add(self, place: int, key: Any, value: Any) -> None:
         index = self._size
         self._keys[index], self._values[index], self._table[place], self._size = key, value, index, index + 1
@@ -193,6 +196,7 @@ class Dict:
         return self
 
 
+@modular
 def _enlarged(keys: Any, values: Any, table: Any, size: int) -> tuple[Any, Any, Any]:
     never_inline()
     more_keys, more_values = cells_like(keys, 4 * size), cells_like(values, 4 * size)
@@ -201,6 +205,7 @@ def _enlarged(keys: Any, values: Any, table: Any, size: int) -> tuple[Any, Any, 
     return more_keys, more_values, cells_like(table, 8 * size)
 
 
+@modular
 def _fill_table(table: Any, mask: int, keys: Any, size: int) -> None:
     never_inline()
     for place in range(mask + 1):
@@ -217,6 +222,17 @@ def _fill_table(table: Any, mask: int, keys: Any, size: int) -> None:
 @expanded
 def _from_keys(keys: Any, value: Any = None, /) -> Any:
     return {key: value for key in keys}  # noqa: C420
+
+
+@rewrites(collections.OrderedDict)
+class OrderedDict(Dict):
+    def copy(self) -> Any:
+        return OrderedDict(self)
+
+    def __eq__(self, other: Any) -> Any:
+        if isinstance(other, OrderedDict) and list(self) != list(other):
+            return False
+        return super().__eq__(other)
 
 
 @rewrites(collections.defaultdict)
@@ -360,5 +376,6 @@ def _copier(cls: Any) -> Any:
     return copy
 
 
-COPIES.update(dict.fromkeys([dict, collections.OrderedDict, types.MappingProxyType], _copier(Dict)))
+COPIES.update(dict.fromkeys([dict, types.MappingProxyType], _copier(Dict)))
+COPIES[collections.OrderedDict] = _copier(OrderedDict)
 COPIES.update({collections.defaultdict: _copier(DefaultDict), collections.Counter: _copier(Counter)})

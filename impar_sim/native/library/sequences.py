@@ -17,7 +17,7 @@ from impar_sim.native.library.intrinsics import (
     new_cells,
     variable,
 )
-from impar_sim.native.library.table import COPIES, expanded, methods_of, rewrites, stands_for
+from impar_sim.native.library.table import COPIES, expanded, methods_of, modular, rewrites, stands_for
 
 _FIRST_ROOM = 16
 _SHORT = 12  # so few are sorted by insertion
@@ -32,6 +32,7 @@ def same(one: Any, other: Any) -> bool:
     return bool(one == other)
 
 
+@modular
 def checked_index(index: Any, size: int) -> int:
     index = operator.index(index)
     index += size if index < 0 else 0
@@ -40,6 +41,7 @@ def checked_index(index: Any, size: int) -> int:
     return index
 
 
+@modular
 def _bound(given: Any, size: int, lowest: int, otherwise: int) -> int:
     if given is None:
         return otherwise
@@ -64,6 +66,7 @@ class _Forward(Record):
     def _first(self) -> Any:
         return self.items[self.index] if is_fixed(self.items) else self.items._cells[self.index]
 
+    @modular
     def _rest(self) -> _Forward:
         return _Forward(self.items, self.index + 1)
 
@@ -185,6 +188,7 @@ class Tuple(Sequence):
 
     __rmul__ = __mul__
 
+    @modular
     def __hash__(self) -> int:
         mixed = _PRIME_5
         for item in self:
@@ -232,6 +236,7 @@ class _Growing(Sequence):
     def _begin(self) -> None:
         self._cells, self._size, self._room = new_cells(_FIRST_ROOM), 0, _FIRST_ROOM
 
+    @modular
     def _push(self, item: Any) -> None:
         size = self._size
         if size == self._room:
@@ -239,12 +244,14 @@ class _Growing(Sequence):
         self._cells[size] = item
         self._size = size + 1
 
+    @modular
     def _insert(self, index: int, item: Any) -> None:
         self._push(item)
         for later in range(self._size - 1, index, -1):
             self._cells[later] = self._cells[later - 1]
         self._cells[index] = item
 
+    @modular
     def _pop(self, index: Any = -1) -> Any:
         index = checked_index(index, self._size)
         item, self._size = self._cells[index], self._size - 1
@@ -270,6 +277,7 @@ class _Growing(Sequence):
             cells[index], cells[last - index] = cells[last - index], cells[index]
 
 
+@modular
 def _enlarged(cells: Any, size: int) -> Any:
     never_inline()
     larger = cells_like(cells, 4 * size)
@@ -341,7 +349,7 @@ class List(_Growing):
         if not hasattr(times, "__index__") or hasattr(times, "__len__"):
             return NotImplemented
         repeated = List()
-        for _ in range(times):
+        for _ in range(times if self else 0):
             repeated.extend(self)
         return repeated
 
@@ -357,8 +365,14 @@ class List(_Growing):
             _sort(cells, size, _itself, bool(reverse))
             return
         pairs = new_cells(size)
-        for index in range(size):
-            pairs[index] = key(cells[index]), cells[index]
+        self._size = 0  # as Python's seems to be while it is sorted, which shows in `items.sort(key=items.count)`
+        try:
+            for index in range(size):
+                pairs[index] = key(cells[index]), cells[index]
+                if self._size:
+                    raise BailOut("a list is changed while it is sorted")
+        finally:
+            self._size = size
         _sort(pairs, size, _first_of, bool(reverse))
         for index in range(size):
             cells[index] = pairs[index][1]
@@ -381,6 +395,7 @@ def _precedes(one: Any, other: Any, reverse: bool) -> bool:
     return bool(other < one if reverse else one < other)
 
 
+@modular
 def _sort(cells: Any, size: int, key: Any, reverse: bool) -> None:
     """Short runs are sorted by insertion, and then merged in pairs."""
     for index in range(1, size):
@@ -393,6 +408,7 @@ def _sort(cells: Any, size: int, key: Any, reverse: bool) -> None:
         _merge_runs(cells, size, key, reverse)
 
 
+@modular
 def _merge_runs(cells: Any, size: int, key: Any, reverse: bool) -> None:
     never_inline()
     spare, run = cells_like(cells, size), _SHORT

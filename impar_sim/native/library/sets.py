@@ -13,7 +13,7 @@ from impar_sim.native.bits import lowest_bit
 from impar_sim.native.jit import never_inline
 from impar_sim.native.library.intrinsics import Record, cells_like, new_cells, variable
 from impar_sim.native.library.sequences import same
-from impar_sim.native.library.table import COPIES, rewrites
+from impar_sim.native.library.table import COPIES, expanded, modular, rewrites, stands_for
 
 _SMALLEST, _NEARBY = 8, 9  # places in a table, and how many after a key's own are tried before a jump
 _WORD = 32  # places whose marks share one number
@@ -43,6 +43,7 @@ class _Table(Record):
             return place
         return self._probe_further(key, mixed)
 
+    @modular
     def _probe_further(self, key: Any, mixed: int) -> int:
         never_inline()
         start, vacated = mixed & self.mask, -1
@@ -87,6 +88,7 @@ class _Places(Record):
     word: int
     left: int  # of that word's marks
 
+    @modular
     def _settled(self) -> _Places:
         word, left = self.word, self.left
         while not left and word < self.table.mask >> 5:
@@ -96,6 +98,7 @@ class _Places(Record):
     def __bool__(self) -> bool:
         return self.left != 0
 
+    @modular
     def _first(self) -> Any:
         return self.table.keys[self.word * _WORD + lowest_bit(self.left)]
 
@@ -103,7 +106,7 @@ class _Places(Record):
         return _Places(self.table, self.word, self.left & self.left - 1)._settled()
 
 
-@rewrites(frozenset)
+@stands_for(frozenset)
 class FrozenSet:
     def __init__(self, items: Any = (), /) -> None:
         self._begin()
@@ -117,6 +120,7 @@ class FrozenSet:
     def _resize(self, count: int) -> None:
         self._table, self._used = self._table.resized(count), self._size
 
+    @modular
     def _add(self, key: Any) -> None:
         table = self._table
         place = table.probe(key)
@@ -138,7 +142,7 @@ class FrozenSet:
 
     def _update(self, items: Any) -> None:
         if isinstance(items, FrozenSet) or type(items) is dict:
-            if not items and isinstance(items, FrozenSet):
+            if isinstance(items, FrozenSet) and (not items or items is self):
                 return
             if (self._used + len(items)) * 5 >= self._table.mask * 3:
                 self._resize((self._size + len(items)) * 2)
@@ -176,6 +180,7 @@ class FrozenSet:
     def __contains__(self, key: Any) -> bool:
         return _has(self._table.full, self._table.probe(key))
 
+    @modular
     def __hash__(self) -> int:
         mixed = (self._size + 1) * 1927868237
         for key in self:
@@ -184,43 +189,49 @@ class FrozenSet:
         mixed = mixed * 69069 + 907133923
         return 590923713 if mixed == -1 else mixed
 
+    @expanded
+    def _new(self, items: Any) -> Any:
+        """Another of its class, even if the items are its own."""
+        return Set(items) if isinstance(self, Set) else FrozenSet(items)
+
     def copy(self) -> Any:
-        return type(self)(self) if isinstance(self, Set) else self
+        return Set(self) if isinstance(self, Set) else self
 
     def union(self, *others: Any) -> Any:
-        result = type(self)(self)
+        result = self._new(self)
         for other in others:
-            result._update(other)
+            if other is not self:
+                result._update(other)
         return result
 
     def _common(self, other: Any) -> Any:
         if isinstance(other, FrozenSet) and len(other) > len(self):
-            return type(self)(key for key in self if key in other)
+            return self._new(key for key in self if key in other)
         if other is self:
-            return type(self)(self)
-        return type(self)(key for key in other if key in self)
+            return self._new(self)
+        return self._new(key for key in other if key in self)
 
     def intersection(self, *others: Any) -> Any:
         result = self
         for other in others:
             result = result._common(other)
-        return result if others else self.copy()
+        return result if others else self._new(self)
 
     def difference(self, *others: Any) -> Any:
         if not others:
-            return self.copy()
+            return self._new(self)
         other = others[0]
         if (isinstance(other, FrozenSet) or type(other) is dict) and len(self) >> 2 <= len(other):
-            result = type(self)(key for key in self if key not in other)
+            result = self._new(key for key in self if key not in other)
         else:
-            result = type(self)(self)
+            result = self._new(self)
             result._remove_all(other)
         for other in others[1:]:
             result._remove_all(other)
         return result
 
     def symmetric_difference(self, other: Any) -> Any:
-        result = type(self)(other)
+        result = self._new(other)
         result._toggle_all(self)
         return result
 
@@ -245,6 +256,12 @@ class FrozenSet:
     def __xor__(self, other: Any) -> Any:
         return self.symmetric_difference(other) if isinstance(other, FrozenSet) else NotImplemented
 
+    def __ror__(self, other: Any) -> Any:
+        """A set on the left has already answered."""
+        return NotImplemented
+
+    __rand__ = __rsub__ = __rxor__ = __ror__
+
     def __eq__(self, other: Any) -> Any:
         return len(self) == len(other) and self.issubset(other) if isinstance(other, FrozenSet) else NotImplemented
 
@@ -259,6 +276,13 @@ class FrozenSet:
 
     def __gt__(self, other: Any) -> Any:
         return other < self if isinstance(other, FrozenSet) else NotImplemented
+
+
+@rewrites(frozenset)
+@expanded
+def _frozenset(items: Any = (), /) -> Any:
+    """Python gives a frozen set back as it is. A copy could have a table of another size, and so another order."""
+    return items if type(items) is frozenset else FrozenSet(items)
 
 
 class _Unchanged(Record):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import collections
 import math
+import operator
 import statistics
 from typing import Any
 
@@ -69,10 +70,16 @@ def _exactly(number: Any) -> float:
     return float(number)
 
 
-def _typed(result: float, whole: bool, sample: Any) -> Any:
+def _typed(exact: _Precise, whole: bool, sample: Any) -> Any:
+    """A result from whole numbers is one too, if it can be."""
+    result = exact.rounded()
     if isinstance(sample, np.float64):
         return np.float64(result)
-    return int(result) if isinstance(sample, int) and whole and result.is_integer() else result
+    if not (isinstance(sample, int) and whole and result.is_integer()):
+        return result
+    if exact.low or exact.doubt:
+        raise BailOut("a statistic of whole numbers has more digits than a float")
+    return int(result)
 
 
 @rewrites(math.fsum)
@@ -98,7 +105,7 @@ def _mean(data: Any) -> Any:
         total, count, whole = total.plus(_exactly(number)), count + 1, whole and isinstance(number, int)
     if not count:
         raise statistics.StatisticsError
-    return _typed(total.over(float(count)).rounded(), whole, number)
+    return _typed(total.over(float(count)), whole, number)
 
 
 @rewrites(statistics.fmean)
@@ -114,13 +121,56 @@ def _fmean(data: Any, weights: Any = None) -> float:
 def _weighted_mean(numbers: Any, weights: Any) -> float:
     if len(numbers) != len(weights) or not math.fsum(weights):
         raise statistics.StatisticsError
-    total = _zero()
-    for number, weight in zip(numbers, weights, strict=True):
-        total = total.plus_product(real(number), real(weight)) if _HAS_SUMPROD else total.plus(real(number * weight))
-    return total.rounded() / math.fsum(weights)
+    if _HAS_SUMPROD:
+        return _sumprod(numbers, weights) / math.fsum(weights)
+    return math.fsum(map(operator.mul, numbers, weights)) / math.fsum(weights)
 
 
-_HAS_SUMPROD = hasattr(math, "sumprod")  # from Python 3.12, where fmean does not round each product
+class _Products(Record):
+    """A sum of products in three floats, as Ogita, Rump and Oishi (2005) give it, and as Python rounds it."""
+
+    high: float
+    low: float
+    tiny: float
+
+    def plus(self, one: float, other: float) -> _Products:
+        product = one * other
+        high, carried = two_sum(self.high, product)
+        middle, first_rest = two_sum(self.low, fused(one, other, -product))
+        low, second_rest = two_sum(middle, carried)
+        return _Products(finite(high), low, self.tiny + first_rest + second_rest)
+
+    def rounded(self) -> float:
+        high, low = two_sum(self.low, self.high)
+        return self.tiny + low + high
+
+
+def _is_own(number: Any) -> bool:
+    return type(number) is float or type(number) is int or type(number) is bool
+
+
+def _sumprod(p: Any, q: Any, /) -> Any:
+    """Python takes whole numbers for as long as they last, then its own floats, and from there on rounds each step."""
+    total = 0
+    products = _Products(variable(0.0), variable(0.0), variable(0.0))
+    is_gathering = False
+    is_plain = False
+    for one, other in zip(p, q, strict=True):
+        if not is_plain and _is_own(one) and _is_own(other) and (type(one) is float or type(other) is float):
+            products = products.plus(float(one), float(other))
+            is_gathering = True
+            continue
+        is_plain = is_plain or is_gathering or type(one) is not int or type(other) is not int
+        if is_gathering:
+            total = total + products.rounded()  # type: ignore[assignment]
+            is_gathering = False
+        total = total + one * other
+    return total + products.rounded() if is_gathering else total
+
+
+_HAS_SUMPROD = hasattr(math, "sumprod")  # from Python 3.12
+if _HAS_SUMPROD:
+    rewrites(vars(math)["sumprod"])(_sumprod)
 
 
 def _spread(data: Any, fewer: int) -> tuple[_Precise, bool, Any]:
@@ -146,7 +196,7 @@ def _spread(data: Any, fewer: int) -> tuple[_Precise, bool, Any]:
 def _variances(fewer: int) -> tuple[Any, Any]:
     def variance(data: Any) -> Any:
         spread, whole, sample = _spread(data, fewer)
-        return _typed(spread.rounded(), whole, sample)
+        return _typed(spread, whole, sample)
 
     return variance, lambda data: _spread(data, fewer)[0].root().rounded()
 

@@ -12,7 +12,15 @@ ORIGINALS: dict[type, type] = {}  # for each of the library's classes, the one t
 COPIES: dict[type, Callable[[Any], Any]] = {}  # how a constant of each class becomes one of the library's
 
 _MODULES = ["arithmetic", "sequences", "mappings", "sets", "loops", "combinations", "functional", "heaps", "statistics"]
-_MODULES += ["arrays", "array_making", "array_indexing", "array_arithmetic", "array_reductions"]
+_MODULES += [
+    "memos",
+    "arrays",
+    "array_making",
+    "array_indexing",
+    "array_arithmetic",
+    "array_reductions",
+    "array_arranging",
+]
 
 
 def load_library() -> None:
@@ -55,4 +63,10 @@ def methods_of(*originals: type) -> Callable[[T], T]:
 def expanded(function: T) -> T:
     """Its body is emitted in the place of each call, so that what it makes can stay on its caller's stack."""
     function.is_expanded = True  # type: ignore[attr-defined]
+    return function
+
+
+def modular(function: T) -> T:
+    """Its own `+`, `-` and `*` wrap at 64 bits, unchecked. That suits a hash, and counting what is in memory."""
+    function.is_modular = True  # type: ignore[attr-defined]
     return function
