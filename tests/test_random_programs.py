@@ -1,100 +1,132 @@
-"""Programs drawn from a grammar of all that compiles, each held against the interpreter."""
+"""Programs drawn from a grammar of all that compiles, each held against the interpreter.
 
-import random
-import re
+These are a few seeds of each kind. tools/hunt.py tries as many as there is time for.
+"""
+
+import textwrap
+import warnings
 
 import pytest
 from conftest import slow
-from programs import INPUTS, assert_as_python
+from grammar import Writer
+from programs import HEADER, assert_as_python, obstacles_in
 
-# What can stand for each sort of value. <sort> is another of that sort, and <sort:item> one that may use a new variable.
-ATOMS = {
-    "whole": ["x", "y", "3", "-2", "len(xs)", "Level.HIGH.value"],
-    "real": ["x / 4", "0.1 * y", "2.5", "x", "y / 3 - 1"],
-    "test": ["x > y", "x % 2 == 0", "bool(xs)"],
-    "wholes": ["xs", "range(y)", "(x, y, 3)", "xs[:4]", "LONG[:x]", "GRID[y]"],
-    "set": ["set(xs)", "{x, y, 8}", "ODD", "SPARSE"],
-    "dict": ["dict(enumerate(xs))", "Counter(xs)"],
-    "text": ["WORDS[x % 3]", "'mid'"],
-    "array": ["v", "m[0]", "np.arange(4)"],
+import impar_sim
+from impar_sim.authoring.player import Player
+from impar_sim.authoring.ruler import Ruler
+
+# What x and y stand for. Most of a heuristic's statements do not depend on the move, and so may be hoisted.
+OF_THE_VIEW = {"x": "view.turn + view.highest % 8", "y": "view.tiles_left % 7"}
+OF_THE_MOVE = OF_THE_VIEW | {"x": "move.colour + view.held(move.colour) % 7"}
+OF_A_DISPUTE = {"x": "given.tiles[-1].value", "y": "given.number % 7"}
+OF_A_ROUND = {"x": "given.points[0] % 12", "y": "given.taken[1] % 7"}
+ANSWERS = {
+    "points": (OF_A_DISPUTE, "{} % 41 - 20"),
+    "taker": (OF_A_DISPUTE, "{} % len(given.tiles)"),
+    "round_scores": (OF_A_ROUND, "[{} % 101, *given.points[1:]]"),
 }
-FORMS = {
-    "whole": """(<whole> + <whole>); (<whole> - <whole>); (<whole> * <whole> % 50); (<whole> // (1 + y)); round(<real>)
-        sum(<wholes>); len(list(<wholes>)); min(<wholes>, default=0); max(<wholes>, key=lambda A: <real:A>, default=x)
-        min(<set>, key=lambda A: A % 2, default=1); next((A for A in <wholes> if <test:A>), -1); <dict>.get(<whole>, 0)
-        (<whole> if <test> else <whole>); (<whole> or <whole>); sum(<test:A> for A in <wholes>); math.floor(<real>)
-        functools.reduce(lambda A, B: (A * 3 + B) % 101, <wholes>, 1); Key(<whole>).a; Slab(<whole> % 9).area()
-        int(<array>.sum()); math.comb(8, abs(<whole>)); max(<dict>.items(), key=FIRST, default=(0, 0))[1]
-        (lambda A: <whole:A>)(<whole>); ((A := <whole>) + A if x else 0); statistics.median_low([0, *<wholes>])""",
-    "real": """<whole>; (<real> + <real>); (<real> * <real>); (<real> / (1 + abs(<real>))); round(<real>, 1)
-        round(<real>, 2); min(<real>, <real>); max(<real>, <whole>); math.fsum(<real:A> for A in <wholes>)
-        statistics.mean([x, *(<real:A> for A in <wholes>)]); statistics.pstdev([1, *<wholes>]); WEIGHTS[<text>]
-        math.sqrt(abs(<real>)); Point(<whole>, <real>).size(); Option(<real>).double; (<real> % 1.5)
-        Mood(<whole> % 3).weigh(<real>); (<real> if <test> else <whole>); float(np.append(<array>, 0).max())""",
-    "test": """(<real> < <real>); (<whole> == <real>); (not <test>); (<test> and <test>); (<whole> in <set>)
-        any(<test:A> for A in <wholes>); all(<test:A> for A in <wholes>); (<text> == <text>); (<set> <= <set>)
-        ((<whole>, <real>) < (<whole>, <real>)); (<whole> in <dict>); (list(<wholes>) >= list(<wholes>))""",
-    "wholes": """[<whole:A> for A in <wholes>]; (A for A in <wholes> if <test:A>); list(<set>); <dict>.keys()
-        sorted(<wholes>, key=lambda A: <real:A>); sorted(<wholes>, key=lambda A: (<test:A>, A % 2), reverse=<test>)
-        map(lambda A: <whole:A>, <wholes>); filter(lambda A: <test:A>, <wholes>); reversed(list(<wholes>))
-        (A - B for A, B in zip(<wholes>, <wholes>)); [A * B for A, B in enumerate(<wholes>, start=1)]; halves(<whole>)
-        itertools.chain(<wholes>, <wholes>); itertools.accumulate(<wholes>); tuple(<wholes>)[::2]; <dict>.values()
-        heapq.nsmallest(3, <wholes>, key=lambda A: <whole:A>); [A for A, _ in Counter(<wholes>).most_common(3)]
-        map(sum, itertools.combinations(itertools.islice(<wholes>, 4), 2)); Bag(<wholes>)
-        [A.move for A in sorted(Option(B % 3, B) for B in <wholes>)]""",
-    "set": """set(<wholes>); {<whole:A> for A in <wholes>}; (<set> | <set>); (<set> & <set>); (<set> - <set>)
-        (<set> ^ <set>); frozenset(<wholes>)""",
-    "dict": "{<whole:A>: A for A in <wholes>}; Counter(<wholes>); dict(zip(<wholes>, <wholes>)); {**<dict>, x: y}",
-    "text": "WORDS[<whole> % 3]; (<text> if <test> else 'low'); max(WEIGHTS, key=lambda A: WEIGHTS[A] * <whole>)",
-    "array": """np.array([0, *<wholes>]); (<array> * <whole>); np.cumsum(<array>); np.sort(<array>)[::-1]
-        np.maximum(<array>, <real>); (lambda A: A[A > <real>])(<array>); (lambda A: np.where(A > 1, A, 0.5))(<array>)""",
+
+
+def is_only_a_write(reasons):
+    """Whether it was refused, which is right only for a write to what a cache keeps."""
+    assert all("what a cached function returned" in reason for reason in reasons), reasons
+    return bool(reasons)
+
+
+def defined(head, statements, answer):
+    """The source of a function whose answer is made from a digest of what the statements return."""
+    *others, last = statements
+    lines = [*others, "return " + answer.format(f"digest(({last.removeprefix('return ')}))")]
+    return f"def {head}:\n" + textwrap.indent("\n".join(lines), "    ")
+
+
+def function_in(source):
+    namespace = {"__name__": "__main__"}
+    exec(compile(f"{HEADER}\n{source}", "program", "exec"), namespace)
+    return namespace["drawn"]
+
+
+def outcome(attempt, *arguments):
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return attempt(*arguments)
+    except (impar_sim.StrategyError, impar_sim.RuleError) as error:
+        return str(error)
+
+
+def write_expressions(writer):
+    return "\n".join(writer.valid(writer.with_expressions)) + "  # may bail out"
+
+
+def write_state(writer):
+    return "\n".join(writer.valid(writer.with_state)) + "  # may bail out"
+
+
+def write_heuristic(writer):
+    statements = writer.in_terms_of(writer.valid(writer.with_state), OF_THE_VIEW, OF_THE_VIEW, OF_THE_MOVE)
+    return defined("drawn(view, move)", statements, "{}")
+
+
+def write_rule(writer):
+    option = writer.any_of(sorted(ANSWERS))
+    meanings, answer = ANSWERS[option]
+    statements = writer.in_terms_of(writer.valid(writer.with_state), meanings)
+    return f"# {option}\n" + defined("drawn(given)", statements, answer)
+
+
+def check_body(body):
+    """Each check returns how many answers of compiled code it compared."""
+    if "cached.append(0)" in body and is_only_a_write(obstacles_in(body)):
+        return 0
+    return assert_as_python(body)
+
+
+def check_heuristic(source):
+    strategy = impar_sim.heuristic(function_in(source))
+    if is_only_a_write([reason for _, reason in Player(strategy).obstacles]):
+        return 0
+    game = impar_sim.Game(rules={"rounds": 1}, seed=1)
+    compared = 0
+    while not game.over:
+        compiled = outcome(impar_sim.decide, strategy, game)
+        plain = outcome(impar_sim.decide, strategy.interpreted(), game)
+        assert compiled == plain, f"{compiled} is {plain} in Python"
+        compared += not isinstance(compiled, str)
+        game.play(impar_sim.decide("random", game).move)
+    return compared
+
+
+def check_rule(source):
+    def totals_under(rule):
+        game = impar_sim.Game(rules={option: rule}, seed=1)
+        totals = []
+        while not game.over:
+            game.play(game.view().moves[-1])
+            totals.append((game.seat, game.totals))
+        return totals
+
+    option = source.split()[1]
+    rule = impar_sim.rule(function_in(source))
+    if is_only_a_write(Ruler(rule, option, interpreted=False).slow_lines):
+        return 0
+    compiled = outcome(totals_under, rule)
+    assert compiled == outcome(totals_under, rule.interpreted())
+    return 0 if isinstance(compiled, str) else len(compiled)
+
+
+KINDS = {
+    "expressions": (write_expressions, check_body),
+    "state": (write_state, check_body),
+    "heuristic": (write_heuristic, check_heuristic),
+    "rule": (write_rule, check_rule),
 }
-STATEMENTS = [
-    "total += <real>",
-    "for A in <wholes>:\n    if <test:A>:\n        continue\n    kept.append(<real:A>)\n    if A > 9:\n        break",
-    "for A in <wholes>:\n    groups[<whole:A> % 3].append(A)",
-    "match sorted(<wholes>):\n    case [A, *_, B] if <test:A>:\n        total -= B\n    case []:\n        total = -1",
-    "A, *B = 0, *<wholes>\nkept += B[:2]",
-    "try:\n    total += list(<wholes>)[<whole>]\nexcept IndexError:\n    total *= 2",
-    "kept.append(<text>)",
-]
 
 
-class Writer:
-    def __init__(self, seed):
-        self._random, self._names = random.Random(seed), 0
-
-    def value(self, sort, depth, item=None):
-        if item and sort in ("whole", "real", "test") and (depth == 0 or self._random.random() < 0.5):
-            operation = {"whole": "{} * {} % 7", "real": "abs({} - {}) / 2", "test": "{} > {}"}[sort]
-            return f"({operation.format(item, self.value('whole', 0))})"
-        if depth == 0:
-            return f"({self._random.choice(ATOMS[sort])})"
-        return self.filled(self._random.choice(re.split(r"; |\n\s*", FORMS[sort])), depth)
-
-    def filled(self, form, depth):
-        self._names += 1
-        form = re.sub(r"\b[AB]\b", lambda found: f"{found[0].lower()}{self._names}", form)
-        return re.sub(
-            r"<(\w+)(?::(\w+))?>", lambda found: self.value(found[1], self._random.randrange(depth), found[2]), form
-        )
-
-    def body(self):
-        """One that is valid Python, as `:=` is not everywhere."""
-        statements = [self.filled(self._random.choice(STATEMENTS), 3) for _ in range(2)]
-        results = [self.value(sort, 3) for sort in self._random.sample(sorted(FORMS), 3)]
-        lines = [
-            "total, kept, groups = 0, [], defaultdict(list)",
-            *statements,
-            f"return total, kept, groups, {', '.join(results)}",
-        ]
-        try:
-            compile("def body():\n    " + "\n".join(lines).replace("\n", "\n    "), "", "exec")
-        except SyntaxError:
-            return self.body()
-        return "\n".join(lines)
+def program_for(kind, seed):
+    return KINDS[kind][0](Writer(f"{kind} {seed}"))
 
 
-@pytest.mark.parametrize("seed", [*range(6), *map(slow, range(6, 24))])
-def test_a_random_program_gives_what_its_python_gives(seed):
-    assert assert_as_python(Writer(seed).body() + "  # may bail out") > len(INPUTS) / 2
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seeds", [range(2), slow(range(2, 8))], ids=["first", "more"])
+def test_random_programs_give_what_their_python_gives(kind, seeds):
+    assert sum(KINDS[kind][1](program_for(kind, seed)) for seed in seeds) > 10 * len(seeds)
