@@ -80,12 +80,14 @@ def test_a_copy_goes_on_as_the_original_does(kind, copied):
         game.reset() if ended else game.step(seen["action_mask"].argmax())
         return [seen["observation"].tolist(), reward, game.agent_selection]
 
-    options = {"rules": {"rounds": 1}, "reward": "points"}
-    original, step = {
-        "vector": (envs.vector(3, "random", **options), lambda games: steps(games, 1)[0].tolist()),
-        "single": (envs.single("random", **options), step_single),
-        "aec": (envs.aec(**options), step_aec),
+    if kind == "aec":
+        pytest.importorskip("pettingzoo")
+    make, arguments, step = {
+        "vector": (envs.vector, (3, "random"), lambda games: steps(games, 1)[0].tolist()),
+        "single": (envs.single, ("random",), step_single),
+        "aec": (envs.aec, (), step_aec),
     }[kind]
+    original = make(*arguments, rules={"rounds": 1}, reward="points")
     copied(original).reset(seed=1)
     original.reset(seed=1)
     before = [step(original) for _ in range(4)]

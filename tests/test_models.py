@@ -15,7 +15,6 @@ from conftest import ROOT
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from hypothesis import given, settings
-from pettingzoo.test import api_test, seed_test
 from tables import EXTREMES, any_table
 
 import impar_sim
@@ -191,19 +190,21 @@ def test_parquet_holds_the_same_rows(cli, tmp_path):
 
 
 def test_the_libraries_own_checks_pass():
+    checks = pytest.importorskip("pettingzoo.test")  # it does not allow every Python
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         check_env(impar_sim.envs.single("random"))
         check_env(impar_sim.envs.single("simple", 2, {"points": "sum"}, reward="points", render_mode="ansi"))
         # It says these of any dict of an observation and a mask, except in a list of its own games.
         warnings.filterwarnings("ignore", "Observation is not a NumPy array|Observation space for each agent probably")
-        api_test(impar_sim.envs.aec(), 300)
-        api_test(impar_sim.envs.aec(3, {"rack_order": "sorted"}, reward="points"), 300)
-        seed_test(impar_sim.envs.aec)
+        checks.api_test(impar_sim.envs.aec(), 300)
+        checks.api_test(impar_sim.envs.aec(3, {"rack_order": "sorted"}, reward="points"), 300)
+        checks.seed_test(impar_sim.envs.aec)
 
 
 @pytest.mark.parametrize("reward", ["win", "points"])
 def test_rewards_add_up_to_the_recorded_result(reward):
+    pytest.importorskip("pettingzoo")
     twin, rules = twins()[1], {"target": 15}
 
     def due(record, seat):

@@ -58,6 +58,7 @@ def test_the_view_shows_what_it_showed():
 
 @pytest.mark.parametrize("release", ["release-1", "release-2"])
 def test_every_name_argument_and_flag_is_still_offered(release):
+    pytest.importorskip("pettingzoo")
     then, now = json.loads((FOLDER.with_name(release) / "surface.json").read_text()), released_2.surface()
     assert then["names"].keys() <= now["names"].keys()
     for name, before in then["names"].items():
