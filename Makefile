@@ -1,18 +1,31 @@
-# Needs Python 3.11 or later. Each target sets up .venv by itself.
+# Needs Python 3.11 to 3.15. Each target sets up .venv by itself.
 PYTHON ?= python3
+PYTHONS := 3.11 3.12 3.13 3.14 3.15
+NEWEST := $(lastword $(PYTHONS))
 BIN := .venv/bin
 
-.PHONY: demo test test-all oldest lint wheel bench models study
+.PHONY: demo test test-newest test-all oldest lint wheel bench models study
 
 demo: .venv/has-package
 	$(BIN)/impar-sim match sheet simple duck shed_high --games 4M --seed 1 --statistics --out build/demo --force
 	$(BIN)/impar-sim report build/demo
 
 # The tests start hundreds of processes, which would each parse the package anew where Python may not write bytecode.
-test: CHOSEN := -m "not slow"
-test test-all: .venv/has-dev
-	$(BIN)/python -m compileall -q impar_sim
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(CHOSEN)
+pytest = $(1)/python -m compileall -q impar_sim && $(1)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+test: .venv/has-dev
+	$(call pytest,$(BIN)) -m "not slow"
+
+# The tests of what differs from one Python to the next: the compiler's, the fingerprints' and the README's.
+BY_PYTHON := tests/test_python.py tests/test_compiler.py tests/test_drafts.py tests/test_random_programs.py \
+	tests/test_fingerprints.py tests/test_edits.py "tests/test_docs.py::test_examples[README.md]"
+test-newest: build/pythons/$(NEWEST)/has-pytest
+	$(call pytest,$(<D)/bin) -m "not slow" $(BY_PYTHON)
+
+# Every test on every Python. `make test-all PYTHONS=3.13` takes one.
+test-all: $(PYTHONS:%=test-all-on-%)
+test-all-on-%: build/pythons/%/has-dev
+	$(call pytest,$(<D)/bin)
 
 # A quick part of the tests, on the oldest version that pyproject.toml allows of each package that it names.
 QUICK := tests/test_abi.py tests/test_release_2.py tests/test_models.py tests/test_libraries.py tests/test_cluster.py
@@ -51,7 +64,7 @@ study: .venv/has-dev
 	$(BIN)/python reports/publish.py build/study
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit("%d.%d" % sys.version_info[:2] not in "$(PYTHONS)".split() and "one of Python $(PYTHONS) is needed: make PYTHON=python$(NEWEST)")'
 	$(PYTHON) -m venv .venv
 
 .venv/has-package: pyproject.toml | $(BIN)/pip
@@ -60,4 +73,16 @@ $(BIN)/pip:
 
 .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
+
+.PRECIOUS: build/pythons/%/bin/pip build/pythons/%/has-dev
+build/pythons/%/bin/pip:
+	python=$$(.ci/find-python $*) && "$$python" -m venv build/pythons/$*
+
+build/pythons/%/has-pytest: pyproject.toml | build/pythons/%/bin/pip
+	$(@D)/bin/pip install --quiet --editable . hypothesis pytest pytest-xdist
+	touch $@
+
+build/pythons/%/has-dev: pyproject.toml | build/pythons/%/bin/pip
+	$(@D)/bin/pip install --quiet --editable '.[dev]'
 	touch $@

@@ -82,3 +82,11 @@ def test_make_oldest_pins_every_package_that_is_named(tmp_path):
     subprocess.run(["make", "build/oldest.txt"], cwd=tmp_path, check=True)
     pins = dict(line.split("==") for line in (tmp_path / "build" / "oldest.txt").read_text("utf-8").split())
     assert set(pins) == named - {project["name"]}
+
+
+def test_the_pythons_that_are_allowed_are_those_that_are_tested():
+    tested = re.search(r"(?m)^PYTHONS := (.*)", (ROOT / "Makefile").read_text("utf-8"))[1].split()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    first, beyond = map(int, re.fullmatch(r">=3\.(\d+),<3\.(\d+)", project["requires-python"]).groups())
+    assert tested == [f"3.{minor}" for minor in range(first, beyond)]
+    assert f"find-python {tested[0]})" in (ROOT / ".ci" / "run").read_text("utf-8")
