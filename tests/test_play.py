@@ -263,3 +263,11 @@ def test_a_refusal_has_words_in_portuguese(change, words, tmp_path):
     with pytest.raises(Refusal) as caught:
         Host(["random"], tmp_path).preview({"bots": ["random"] * 3} | change)
     assert words in caught.value.words_in("pt") and words not in caught.value.words_in("en")
+
+
+def test_a_record_that_is_copied_in_costs_neither_itself_nor_the_game_on_the_table(tmp_path):
+    Host(["random"] * 2, tmp_path, seed=5)
+    copied = json.dumps(next(impar_sim.record(["random"] * 3, seed=6)))
+    (tmp_path / "game-0001.jsonl").write_text(copied)
+    current = Host(folder=tmp_path)._current
+    assert (current.number, current.seed) == (2, 5) and (tmp_path / "game-0001.jsonl").read_text() == copied

@@ -98,6 +98,7 @@ class Host:
         with self._lock, contextlib.ExitStack() as stack:
             with contextlib.suppress(NotImplementedError, OSError):
                 stack.enter_context(self._file_lock)
+            self._folder.make_way()
             yield
 
     def _new(self, wish: _Wish) -> SavedGame:

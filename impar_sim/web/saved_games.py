@@ -138,6 +138,27 @@ class Folder:
             except ValueError as error:
                 pass_over(file, error)
 
+    def make_way(self) -> None:
+        """Renumber each game on a table whose number another game's record has taken, as one copied from elsewhere can.
+
+        Otherwise it would count as finished and be deleted, or its own record would be written over the other.
+        """
+        in_use = self._tables / "current"
+        for saved in [each for each in self.saved_games() if self.record_file(each.number).exists()]:
+            try:
+                is_another = json.loads(self.record_file(saved.number).read_bytes())["seed"] != saved.seed
+            except UNREADABLE:
+                continue
+            if is_another:
+                moved = saved.changed(number=self.next_number())
+                self.keep(moved, over=moved.follows_the_rules() and moved.games[-1].over)
+                if in_use.exists() and in_use.read_text("ascii", "replace") == str(saved.number):
+                    write_atomically(in_use, str(moved.number))
+                (self._tables / f"{saved.number}.json").unlink()
+                notice(
+                    f"{self.record_file(saved.number)} is another game, so game {saved.number} is now {moved.number}"
+                )
+
     def keep(self, saved: SavedGame, over: bool = False) -> None:
         if over:
             write_atomically(self.record_file(saved.number), json.dumps(saved.record()) + "\n")
