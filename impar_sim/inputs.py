@@ -21,7 +21,9 @@ _SWITCHES |= dict.fromkeys(["false", "no", "off", "0", "não", "nao", "falso"], 
 
 # Unicode's default ignorable characters, which come with text that is pasted from a chat or a web page. Joiners and
 # variation selectors also shape emoji and some scripts, so they stay where they follow a letter of those.
+# Text that is copied from a terminal or exported in fixed widths brings colour codes and control characters too.
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x7f]|"
     "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff\uffa0]"
 )
 _IDLE_JOINERS = re.compile("(?<![\u0600-\u1dff\u2600-\U0010ffff])[\u200c\u200d\ufe00-\ufe0f]+")
@@ -40,7 +42,9 @@ class Written(float):
 
 def visible(text: str) -> str:
     """The text as its writer sees it, without characters such as the zero-width space."""
-    return text if text.isascii() else _IDLE_JOINERS.sub("", _INVISIBLE.sub("", text))
+    if text.isascii() and text.isprintable():
+        return text
+    return _IDLE_JOINERS.sub("", _INVISIBLE.sub("", text))
 
 
 def fold(name: object) -> str:

@@ -61,10 +61,12 @@ def test_a_game_keeps_the_guess_of_its_record(write):
     assert "inferred" not in repr(own)
 
 
-def test_advice_says_that_it_guessed_this_rounds_points():
+def test_advice_says_what_it_guessed_of_the_round():
     keys = tomllib.loads((TYPED / "three_answers.toml").read_text())
     assert "guessed" not in impar_sim.advise(keys, samples=0).note
     assert "guessed to be" in impar_sim.advise(Position(**keys | {"scores": [21, 18, 25, 30]}), samples=0).note
+    del keys["round"]
+    assert "it is guessed to be the first" in impar_sim.advise(keys | {"scores": keys["scores"][-1]}, samples=0).note
 
 
 def test_a_guess_at_the_columns_is_marked(write):

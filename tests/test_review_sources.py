@@ -187,3 +187,10 @@ def test_subfolders_are_read_and_every_other_file_is_accounted_for(write, tmp_pa
         *told,
         f"the saved results in {club}, {club / 'saved'} are no games, and are passed over",
     ]
+
+
+def test_a_game_counts_once_however_its_names_are_accented(caplog):
+    (game,) = games(count=1)
+    copies = [game | {"seats": [name, "Leste", "Sul"], "person": {"practice": True}} for name in ("João", "Joao")]
+    assert impar_sim.review(copies, samples=0).games == 1
+    assert "practice games, which Your record leaves out, are reviewed too: 1 of" in caplog.text

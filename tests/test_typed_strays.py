@@ -24,7 +24,7 @@ from impar_sim.game.record_file import GameReader
 
 PLAYERS = "players: Norte, Leste, Sul"
 POSITION = (TYPED / "three_answers.toml").read_text()
-INVISIBLE = "\u200b\u200c\u200d\u200e\u2060\ufeff\u00ad\u202c\ufe0f"
+INVISIBLE = [*"\u200b\u200c\u200d\u200e\u2060\ufeff\u00ad\u202c\ufe0f", "\x1b[31m"]
 
 
 def placed(line, record):
@@ -154,6 +154,7 @@ def test_what_looks_like_a_play_a_score_or_a_player_is_refused_with_its_line(rea
         "Contest: Spring cup 2026",
         "We finally sorted out the table",
         "Que sorte!",
+        "Title: One night at the club",
         "Friday, 3 rounds, racks not sorted",
         "Final thoughts: 2 good games",
         "Sul should not have played R7 off colour",
@@ -194,6 +195,21 @@ def test_only_a_title_is_passed_over_without_a_word(read, caplog):
 )
 def test_the_players_are_not_mistaken(read, header):
     assert_same(read([header, *lines_of(played())])[0], played())
+
+
+def test_names_and_headings_are_not_mistaken_for_rules(read):
+    names, rows = ["Jules", "Meta Silva", "Ties"], []
+    for line, each in zip(lines_of(played()), disputes_of(played()), strict=True):
+        rows.append(f"{names[each['plays'][0]['seat']]}: {line} -> taker: {names[each['winner']].split()[0]}")
+    assert_same(read([f"players: {', '.join(names)}", *rows])[0], played(), names)
+    table = [[*map(short, by_seat(each)), each["points"], NAMES[each["winner"]]] for each in disputes_of(played())]
+    assert_same(read(as_csv([[*NAMES[:3], "round_score", "next_leader"], *table]))[0], played())
+
+
+def test_players_who_are_listed_to_the_right_are_told_so(read):
+    rows = [[NAMES[each["plays"][0]["seat"]], *map(short, by_seat(each))] for each in disputes_of(played())]
+    with pytest.raises(InputError, match="it is legal with the players in the reverse order"):
+        read(as_csv([row[::-1] for row in [["Leader", *NAMES[:3]], *rows]]))
 
 
 def test_notes_on_a_line_or_in_a_column_of_their_own_are_read(read):

@@ -102,7 +102,9 @@ def _verdict_on(state: State, judge: Judge) -> Verdict:
 def _guesses_in(position: Game | Position) -> list[str]:
     if isinstance(position, Game):
         return position.position()._guesses if position._inferred else []
-    return position._guesses
+    seen = position._seen
+    is_open = not seen.round_is_given and seen.setup.rules.rounds > 1
+    return position._guesses + ["No round is given, so it is guessed to be the first."] * is_open
 
 
 def _forgotten(state: State) -> str:

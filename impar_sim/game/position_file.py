@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -75,6 +75,7 @@ class Seen:
     scores: list[list[int]]
     totals: list[int] | None = None  # running totals, given in place of `scores`
     taken: list[int] | None = None
+    round_is_given: bool = field(default=True, compare=False)
 
     def plays(self) -> Iterator[tuple[int, TypedPlay]]:
         """Each remembered play, with its seat."""
@@ -283,7 +284,8 @@ def read_seen(keys: Mapping[str, Any]) -> Seen:
         scores, totals = _scores(file.scores, seats, setup)
     _tell_of_unused_positions(disputes, discards, rules)
     tiles = [play.tile for play in discards]
-    return Seen(setup, seat, round_, opener, naming, held, racks, disputes, tiles, scores, totals, taken)
+    is_given = "round" in file.model_fields_set
+    return Seen(setup, seat, round_, opener, naming, held, racks, disputes, tiles, scores, totals, taken, is_given)
 
 
 def _check_keys(keys: Mapping[str, Any]) -> None:

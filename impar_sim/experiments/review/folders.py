@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from impar_sim.errors import InputError, notice
-from impar_sim.results.folders import PAGES, RESULT_FILE, RUN_FILE, table_files
+from impar_sim.results.folders import JOB_COPY, PAGES, RESULT_FILE, RUN_FILE, stored_in
 from impar_sim.running.resuming import progress_in
 
 SUFFIXES = (".jsonl", ".txt", ".csv", ".tsv")  # of the files that are read in a folder
@@ -27,9 +27,9 @@ def files_at(path: Path, quietly: bool = False) -> list[Path]:
     failures: list[OSError] = []
     for folder, names in _walk(path.expanduser(), failures, hidden):
         within = folder.relative_to(path.expanduser())
-        holds_result = RESULT_FILE in names or RUN_FILE in names
-        results += [str(path / within)] if holds_result else []
-        for name in (name for name in names if not _is_our_own(folder / name, holds_result)):
+        saved = _saved_in(folder, names)
+        results += [str(path / within)] if saved else []
+        for name in (name for name in names if name not in saved and not _is_our_own(folder / name)):
             if name.lower().endswith(SUFFIXES) and (folder / name).is_file():
                 files.append(path / within / name)
             else:
@@ -78,11 +78,18 @@ def _in_order(names: list[str]) -> list[str]:
     return sorted(shown, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
 
 
-def _is_our_own(file: Path, beside_result: bool) -> bool:
-    """Whether it belongs to a saved result, or is what `play` keeps beside its games."""
+def _saved_in(folder: Path, names: list[str]) -> set[str]:
+    """Those of a folder's files that belong to a saved result, with the numbered copies that an edit leads to."""
+    own = {RUN_FILE, JOB_COPY, *PAGES} if RUN_FILE in names else set()
+    if RESULT_FILE in names and "kind" in (stored := stored_in(folder / RESULT_FILE)):
+        tables = [name for name, value in stored.items() if isinstance(value, list | dict)]
+        own |= {RESULT_FILE, *PAGES, *(f"{name}.csv" for name in tables)}
+    return {name for name in names if re.sub(r"-\d+(?=\.\w+$)", "", name) in own}
+
+
+def _is_our_own(file: Path) -> bool:
+    """Whether it is a run's progress, a review's position, or what `play` keeps beside its games."""
     if file == progress_in(file.parent):
-        return True
-    if beside_result and file.name in {RESULT_FILE, RUN_FILE, *PAGES, *table_files()}:
         return True
     if file.parent.name == "positions" and file.suffix == ".toml":
         return (file.parent.parent / RESULT_FILE).exists()

@@ -14,6 +14,7 @@ from impar_sim.engine.rules import RulesLike
 from impar_sim.errors import InputError, brief, notice
 from impar_sim.experiments.review.folders import files_at
 from impar_sim.game.game import Game
+from impar_sim.game.names import without_accents
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.record_file import NO_COLUMNS, GameReader, NoSuchGame
 from impar_sim.game.typed.games import Ambiguous
@@ -48,11 +49,13 @@ class Sources:
     def __iter__(self) -> Iterator[Given]:
         """A temporary database remembers the games, so that memory does not grow with them."""
         repeats, first, found = 0, None, False
+        practice = 0
         with contextlib.closing(sqlite3.connect("", check_same_thread=False)) as seen:
             seen.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
             for given in self._all():
                 if seen.execute("INSERT OR IGNORE INTO games VALUES (?)", [_digest(given.game)]).rowcount:
                     found = True
+                    practice += isinstance(given.game.person, dict) and bool(given.game.person.get("practice"))
                     yield given
                 else:
                     repeats, first = repeats + 1, first or given
@@ -61,6 +64,8 @@ class Sources:
             raise self._failure or InputError(f"there is no game{which} among those given")
         if self._columns is not None and not self._any_typed:
             raise InputError(NO_COLUMNS)
+        if practice:
+            notice(f"practice games, which Your record leaves out, are reviewed too: {practice:,} of those given")
         if repeats:
             others = f", as do {repeats - 1:,} more" if repeats > 1 else ""
             notice(f"{first} repeats an earlier game{others}; a game that is given twice counts once")
@@ -118,7 +123,8 @@ def _not_a_source(given: object) -> InputError:
 
 def _digest(game: RecordedGame) -> bytes:
     """Of who played which tiles under which rules. A game's number, its file and its spelling are no part of it."""
-    parts: list[object] = [game.setup, list(map(fold, game.seats)), [tuple(play.tile) for play in game.plays]]
+    names = [without_accents(fold(name)) for name in game.seats]
+    parts: list[object] = [game.setup, names, [tuple(play.tile) for play in game.plays]]
     if len(game.plays) < _FEW_PLAYS:
         parts += [game.seed, game.game // len(game.seats) if game.seed is not None else 0]
     return hashlib.blake2b(repr(parts).encode(errors="replace"), digest_size=16).digest()

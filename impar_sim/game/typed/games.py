@@ -64,6 +64,8 @@ def _readings(
             notice(f"{source}, line {first.line}: {first.text} is taken for a remark{more}")
         while statements:
             reading, advice = _settled(sheet, setup, statements, by_player, source)
+            if reading.slip and not reading.rounds and _is_legal_to_the_right(reading.seating, statements):
+                advice = "; it is legal with the players in the reverse order, so list them as play goes, to the left"
             if reading.seating.first and reading.rounds:
                 line = reading.rounds[0][0].line
                 notice(f"{source}, line {line}: {reading.seating.name_at(0)} leads first, so has seat 0")
@@ -103,6 +105,21 @@ def _settled(
     if str(best.slip) == str(other.slip):
         return best, ""
     return best, f" (read with {_MEANINGS[chosen]}, which fits best; for the other reading give {_FLAGS[not chosen]})"
+
+
+def _is_legal_to_the_right(seating: Seating, statements: list[Statement]) -> bool:
+    """Whether the disputes make a whole round, if the players were listed the wrong way round the table."""
+    last = len(seating.names) - 1
+
+    def turned(player: int | None) -> int | None:
+        return None if player is None else last - player
+
+    disputes: list[Statement] = []
+    for line, plays, notes in (each for each in statements if isinstance(each, Dispute)):
+        plays = [play._replace(player=turned(play.player)) for play in (plays[::-1] if seating.by_player else plays)]
+        disputes.append(Dispute(line, plays, notes._replace(leader=turned(notes.leader), taker=turned(notes.taker))))
+    first = _first_leader(disputes, seating.by_player)
+    return last > 1 and bool(Reading(seating._replace(names=seating.names[::-1], first=first), disputes).rounds)
 
 
 def _merit(reading: Reading) -> tuple[int, bool, int, int]:

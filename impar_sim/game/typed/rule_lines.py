@@ -21,6 +21,7 @@ _KEYS = {name: name for name in RULE_NAMES} | {
     "ordem_das_pecas": "rack_order",
     "rodadas": "rounds",
     "cores": "colours",
+    "tie": "ties",
     "empates": "ties",
     "pontos": "points",
     "alvo": "target",
@@ -28,6 +29,7 @@ _KEYS = {name: name for name in RULE_NAMES} | {
     "tiles": "tiles_each",
     "pecas": "tiles_each",
 }
+_SHORT_KEY = 5  # letters: a slip in one so short makes another word, as "title" is to "tiles"
 _NOT_KEYS = ("round", "rodada", "winner", "score", "scores", "colour", "color", "leader", "tile", "peca")
 _IN_ENGLISH = {"primeiro": "first", "ultimo": "last", "maior": "highest", "menor": "lowest", "soma": "sum"}
 _ABOUT_THE_DAY = words.any_of("title titulo date data time hora place local venue club clube event evento table mesa")
@@ -125,18 +127,23 @@ def _options_in(listing: str) -> dict[str, Any]:
 def mentions_in(text: str, players: Sequence[str]) -> list[Mention]:
     """What some text that is no line of rules says of them. A wish for another day says nothing."""
     text = without_accents(fold(text)).replace("\u2019", "'")
-    found = list(_keyed(text, [without_accents(fold(name)) for name in players]))
+    names = set(re.findall(r"\w+", without_accents(fold(" ".join(players)))))
+    found = list(_keyed(text, names))
     if not _WISH.search(text):
         for clause in re.split(r"\s*(?:[,;:.!()\[\]]|\s[-–—]\s)\s*", text):
             found += _phrased(" ".join(clause.split()))
-    if found:
-        return found
+    return found or ([Mention(None)] if _has_the_form_of_a_rule(text, names) else [])
+
+
+def _has_the_form_of_a_rule(text: str, names: set[str]) -> bool:
+    """Such as "house rule: …" or "trumps = blue", which name no option."""
+    if assigned := re.fullmatch(r"\W*([a-z_]{3,}) ?= ?[\w\"']+\W*", text):
+        return assigned[1] not in names and not re.search(f"{_ABOUT_THE_DAY}|{words.ANY_LABEL}", assigned[1])
     labelled = re.search(rf"(?:^|[,;(\[])\W*(\w+|{_OTHER_LABEL})\s*(?::|\s[-–]\s)\s*\w", text)
-    is_labelled = labelled and (re.fullmatch(_OTHER_LABEL, labelled[1]) or _nearest(labelled[1], ("rules", "regras")))
-    assigned = re.fullmatch(r"\W*([a-z_]{3,}) ?= ?[\w\"']+\W*", text)
-    is_assigned = assigned and not re.search(f"{_ABOUT_THE_DAY}|{words.ANY_LABEL}", assigned[1])
-    is_assigned = is_assigned and assigned and assigned[1] not in map(fold, players)
-    return [Mention(None)] if is_labelled or is_assigned else []
+    if not labelled or labelled[1] in names:
+        return False
+    is_misspelt = labelled[1].startswith(("ru", "rl", "re")) and _nearest(labelled[1], ("rules", "regras"))
+    return bool(is_misspelt or re.fullmatch(_OTHER_LABEL, labelled[1]))
 
 
 def length_in(text: str) -> int | None:
@@ -145,7 +152,7 @@ def length_in(text: str) -> int | None:
     return _number(found[1]) if found else None
 
 
-def _keyed(text: str, players: list[str]) -> Iterator[Mention]:
+def _keyed(text: str, names: set[str]) -> Iterator[Mention]:
     """Those that have an option's name, however it is spelt, and then a value."""
     tokens: list[str] = re.findall(r"\w+|[:=]|[,;]", text)
     for stop in range(1, len(tokens) + 1):
@@ -156,10 +163,13 @@ def _keyed(text: str, players: list[str]) -> Iterator[Mention]:
             if not all(word[0].isalpha() for word in key) or (is_plain and sign not in (":", "=")):
                 continue
             option = _option_called("_".join(key))
-            if option is None or value in players:
+            if option is None or value in names or key[-1] in names:
                 continue
             meant = _value_of(option, value)
-            is_technical = "_" in "".join(key) or (sign in (":", "=") and option == "rack_order" and not is_plain)
+            heads_a_column = sign in (",", ";") or (not sign and len(tokens) > len(key))
+            is_technical = ("_" in "".join(key) and not heads_a_column) or (
+                sign in (":", "=") and option == "rack_order" and not is_plain
+            )
             ends_there = sign in (":", "=") and not after and value.isalpha() and "_".join(key) in RULE_NAMES
             if meant is not None or (not value.isdigit() and (is_technical or (ends_there and is_plain))):
                 yield Mention(option, meant)
@@ -167,7 +177,9 @@ def _keyed(text: str, players: list[str]) -> Iterator[Mention]:
 
 @functools.lru_cache(4096)
 def _option_called(key: str) -> str | None:
-    near = None if key in _NOT_KEYS else _nearest(key, tuple(_KEYS))
+    if key in _KEYS or key in _NOT_KEYS:
+        return _KEYS.get(key)
+    near = _nearest(key, [name for name in _KEYS if len(name) > _SHORT_KEY])
     # A word before a name is no part of it.
     return _KEYS[near] if near and key.count("_") <= near.count("_") else None
 
