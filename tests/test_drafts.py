@@ -182,6 +182,12 @@ def test_a_closure_starts_afresh_for_each_move(body, write):
     assert not Player(mine).obstacles
 
 
+def test_a_closure_sees_a_shared_value_that_is_assigned_after_it(write, caplog):
+    body = "weigh = lambda: sum(values) * move.colour\nvalues = [t.value for t in view.unseen]\nreturn weigh()"
+    assert_prices_as_python(heuristic(write, body), rounds=1)
+    assert "some decisions" not in caplog.text
+
+
 def test_a_variable_that_one_move_assigns_is_not_there_for_the_next(write):
     body = "if move == view.moves[0]:\n    values = [t.value for t in view.unseen]\ntotal = sum(values)\nreturn total"
     with pytest.raises(StrategyError, match="UnboundLocalError"):

@@ -94,6 +94,10 @@ def invariant_statements(instance: Instance) -> Iterator[Hoisted]:
         known = {number for number, start in invariant.items() if _always_precedes(code, start, span.start)}
         if not inputs <= known | only_assigned_in(span) or not _is_closed(code, span):
             return False
+        # A closure that was made earlier reads its cell unseen, so nothing says that the value must be kept for it.
+        captured = _variables(code, ("LOAD_FAST",), range(span.start)) - set(code.live_at(span.stop))
+        if captured & _variables(code, ("STORE_DEREF",), span):
+            return False
         made = set().union(*(each.made for at, each in effects.items() if at in span))
         is_safe = all(each.changed <= made if at in span else not each.changed & made for at, each in effects.items())
         return is_safe and (bool(made) or any(head in span for head in code.loops))  # or else it costs nothing
