@@ -76,7 +76,8 @@ def _has_hash(kind: Kind) -> bool:
             continue
         if member.cls is Bound or isinstance(member.cls, Function):
             return False
-        if issubclass(member.cls, EngineValue) and not is_library(member.cls):
+        is_by_value = is_library(member.cls) and member.cls.__hash__ is not object.__hash__
+        if issubclass(member.cls, EngineValue) and not is_by_value:
             return False
         if member.is_tuple and not all(map(_has_hash, member.fields)):
             return False

@@ -147,6 +147,9 @@ class Range(Record, Sequence):
     def _rest(self) -> Range:
         return Range(self.start + self.step, self.stop, self.step)
 
+    def __hash__(self) -> int:
+        return hash((len(self), self.start if self else None, self.step if len(self) > 1 else None))
+
     def __len__(self) -> int:
         return max(0, (self.stop - self.start + self.step - (1 if self.step > 0 else -1)) // self.step)
 
