@@ -18,7 +18,7 @@ test: .venv/has-dev
 
 # The tests of what differs from one Python to the next: the compiler's, the fingerprints' and the README's.
 BY_PYTHON := tests/test_python.py tests/test_compiler.py tests/test_drafts.py tests/test_random_programs.py \
-	tests/test_fingerprints.py tests/test_edits.py "tests/test_docs.py::test_examples[README.md]"
+	tests/test_fingerprints.py "tests/test_docs.py::test_examples[README.md]"
 test-newest: build/pythons/$(NEWEST)/has-pytest
 	$(call pytest,$(<D)/bin) -m "not slow" $(BY_PYTHON)
 

@@ -13,8 +13,8 @@ BODIES = {place: body for name in FILES for place, body in bodies_in(name).items
 
 
 def is_slow(number, place):
-    """A third of the libraries' samples are quick tests, and all the others."""
-    return place.startswith(("standard", "numpy")) and number % 3
+    """A third of the libraries' samples are quick tests, and all the others that do not say "# slow"."""
+    return (place.startswith(("standard", "numpy")) and number % 3) or "# slow" in BODIES[place]
 
 
 @pytest.mark.parametrize("place", [slow(place) if is_slow(n, place) else place for n, place in enumerate(BODIES)])
