@@ -173,7 +173,7 @@ def test_subfolders_are_read_and_every_other_file_is_accounted_for(write, tmp_pa
     write("club/.old/c.jsonl", as_lines(games(seed=4)))
     write("club/2026/photo.png", "")
     (club / "2026" / "again").symlink_to(club)
-    for name in ("tables/current", "tables/1.json", "drills/game-1.json"):
+    for name in ("tables/current", "tables/1.json", "drills/game-1.json", "result.progress/request.json"):
         write(f"club/play/{name}", "1")
     review = impar_sim.review(club, samples=0)
     told = sorted(caplog.messages)

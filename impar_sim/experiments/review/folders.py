@@ -89,7 +89,7 @@ def _saved_in(folder: Path, names: list[str]) -> set[str]:
 
 def _is_our_own(file: Path) -> bool:
     """Whether it is a run's progress, a review's position, or what `play` keeps beside its games."""
-    if file == progress_in(file.parent):
+    if file.parent == progress_in(file.parent.parent):
         return True
     if file.parent.name == "positions" and file.suffix == ".toml":
         return (file.parent.parent / RESULT_FILE).exists()
