@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 from browsing import assert_readable
+from conftest import slow
 from test_typed_games import EVENING, NAMES, TYPED, by_seat, disputes_of, joined, played, short
 
 import impar_sim
@@ -81,7 +82,7 @@ def test_a_guess_at_the_columns_is_marked(write):
     ("language", "told", "heading"),
     [
         ("en", "Nobody wrote down what Leste named: red, green, or blue (inferred).", "Not judged"),
-        ("pt", "Ninguém anotou o que Leste pediu: vermelho, verde ou azul (deduzido).", "Sem análise"),
+        slow("pt", "Ninguém anotou o que Leste pediu: vermelho, verde ou azul (deduzido).", "Sem análise"),
     ],
 )
 def test_the_pages_show_an_inferred_naming_as_such(write, visit, language, told, heading):
