@@ -1,8 +1,8 @@
 """Whether `compare` reports the right size of a difference, over many seeds. docs/methods.md quotes it.
 
-    python benchmarks/stopping.py [--seeds 400] [--recombine]
+    python benchmarks/stopping.py [--seeds 800] [--recombine]
 
-Each strategy meets three `random`s, and is compared with `random`. The truth is from a match of 20 million games.
+Each strategy meets three `random`s, and is compared with `random`. The truth is from a recombined match of 20M games.
 """
 
 import argparse
@@ -24,7 +24,7 @@ def sometimes(view: impar_sim.View, care: float = 1.0) -> impar_sim.Move:
 
 def row_for(care: float, seeds: int, recombine: bool) -> str:
     player = sometimes.with_params(care=care)
-    truth = impar_sim.match([player, "random", "random", "random"], "20M", seed=10**9).table.iloc[0]
+    truth = impar_sim.match([player, "random", "random", "random"], "20M", seed=10**9, recombine=True).table.iloc[0]
     gap = truth.win_rate - 0.25
     options = {"workers": 1, "progress": False, "recombine": recombine}
     results = [impar_sim.compare(player, "random", seed=seed, **options) for seed in range(seeds)]
@@ -51,7 +51,7 @@ def row_for(care: float, seeds: int, recombine: bool) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=400)
+    parser.add_argument("--seeds", type=int, default=800)
     parser.add_argument("--recombine", action="store_true")
     options = parser.parse_args()
     print("| True gap | Mean over the truth | Its spread | Games | Covered: gap, A's rate, A's score |")

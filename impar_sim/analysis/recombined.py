@@ -21,6 +21,26 @@ from impar_sim.running.matchups import Tally
 PRIOR_BLOCKS = 2
 
 
+def measured_spread(
+    tally: Tally, rotations: int, columns: Sequence[int], weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray | None, float]:
+    """Some rates, each a weighted sum of the blocks' columns, their spread, and its degrees of freedom.
+
+    `weights` is [rate, column]. A spread is the matrix of the sums of products of the deals' deviations, as if the
+    deals were independent. A single block shows none.
+    """
+    products, deals, whole = products_in(tally.blocks), tally.deals, WIN * MIXTURES * rotations
+    weights = np.array(weights, object)
+    totals, by_size = (weights @ products[columns, column] for column in (ONE_COLUMN, DEALS_COLUMN))
+    rates, sizes = (totals / (whole * deals)).astype(float), products[DEALS_COLUMN, DEALS_COLUMN]
+    freedom = deals**2 / sizes - 1  # one less than the blocks, if they are all whole
+    if not freedom:
+        return rates, None, 0
+    squares, crossed = weights @ products[np.ix_(columns, columns)] @ weights.T, np.outer(totals, by_size)
+    residuals = squares * deals**2 - (crossed + crossed.T) * deals + np.outer(totals, totals) * sizes
+    return rates, (residuals * (deals - 1) / (whole**2 * deals * (deals**2 - sizes))).astype(float), freedom
+
+
 def rates_and_spread(
     tally: Tally,
     rotations: int,
@@ -29,21 +49,13 @@ def rates_and_spread(
     as_played: np.ndarray,
     level: float = LEVEL,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Some rates, each a weighted sum of the blocks' columns, and their spread as if the deals were independent.
+    """The same rates, with a spread that is widened for having been estimated from few blocks.
 
-    `weights` is [rate, column]. A spread is the matrix of the sums of products of the deals' deviations, and
-    `as_played` is that of the same rates without mixing. The result allows for having been estimated from few blocks.
+    `as_played` is the spread of the same rates without mixing.
     """
-    products, deals, whole = products_in(tally.blocks), tally.deals, WIN * MIXTURES * rotations
-    weights = np.array(weights, object)
-    totals, by_size = (weights @ products[columns, column] for column in (ONE_COLUMN, DEALS_COLUMN))
-    rates, sizes = (totals / (whole * deals)).astype(float), products[DEALS_COLUMN, DEALS_COLUMN]
-    freedom = deals**2 / sizes - 1  # one less than the blocks, if they are all whole
-    if not freedom:
+    rates, measured, freedom = measured_spread(tally, rotations, columns, weights)
+    if measured is None:
         return rates, as_played
-    squares, crossed = weights @ products[np.ix_(columns, columns)] @ weights.T, np.outer(totals, by_size)
-    residuals = squares * deals**2 - (crossed + crossed.T) * deals + np.outer(totals, totals) * sizes
-    measured = (residuals * (deals - 1) / (whole**2 * deals * (deals**2 - sizes))).astype(float)
     spread = (freedom * measured + PRIOR_BLOCKS * as_played) / (freedom + PRIOR_BLOCKS)
     student = stdtrit((freedom + PRIOR_BLOCKS) ** 2 / freedom, (1 + level) / 2)  # Satterthwaite's degrees of freedom
     return rates, spread * (student / normal_quantile(level)) ** 2

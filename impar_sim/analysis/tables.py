@@ -19,7 +19,7 @@ from impar_sim.analysis.intervals import (
     wilson,
 )
 from impar_sim.analysis.moments import mean_in
-from impar_sim.analysis.recombined import rate_and_spread
+from impar_sim.analysis.recombined import measured_spread, rate_and_spread
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.simulator import game_hooks
 from impar_sim.engine.simulator import tallying as measures
@@ -48,8 +48,14 @@ def recombined_difference(matchup: Matchup, tally: Tally) -> tuple[float, float]
     return rate_and_spread(tally, matchup.rotations, {ENTRY_COLUMNS: 1, RIVAL_COLUMN: -1}, as_played)
 
 
+def measured_difference_spread(matchup: Matchup, tally: Tally) -> float:
+    """The same spread as the blocks show it, without the widening that an interval needs."""
+    _, spread, _ = measured_spread(tally, matchup.rotations, [ENTRY_COLUMNS, RIVAL_COLUMN], np.array([[1, -1]]))
+    return 0.0 if spread is None else spread.item()
+
+
 def paired_difference(matchup: Matchup, tally: Tally) -> Estimate:
-    """The same with its interval, however the games were played."""
+    """The difference with its interval, however the games were played."""
     if tally.blocks:
         mean, spread = recombined_difference(matchup, tally)
         if spread and tally.deals > 1:

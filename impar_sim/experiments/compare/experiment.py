@@ -9,7 +9,7 @@ from impar_sim.analysis.intervals import Estimate, difference_sums, spread_of
 from impar_sim.analysis.moments import mean_and_spread
 from impar_sim.analysis.sequential import confidence_sequence, unbounded_sequence
 from impar_sim.analysis.stopping import Look, unbiased_mean
-from impar_sim.analysis.tables import Row, paired_rows, recombined_difference
+from impar_sim.analysis.tables import Row, measured_difference_spread, paired_rows, recombined_difference
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
@@ -141,6 +141,8 @@ class Compare(Experiment[CompareResult]):
             earlier.append(look)
         verdict = verdict_of(difference, self.margin)
         mean, spread = _mean_and_spread(matchup, tally)
+        if tally.blocks:
+            spread = measured_difference_spread(matchup, tally)
         size = unbiased_mean(earlier, tally.deals, mean, spread / tally.deals)
         path[-1]["difference"] = min(max(size, difference.low), difference.high)
         return CompareResult(
