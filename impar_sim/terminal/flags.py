@@ -25,7 +25,7 @@ def fraction(text: str) -> Any:
     return Option(metavar="X", help=text, show_default=False)
 
 
-Seed = Annotated[str | None, number("Fixes every game. Without it, one is drawn and printed.")]
+Seed = Annotated[str | None, number("Fixes every game. An experiment without one draws and prints it.")]
 Players = Annotated[str | None, number("The table size, 2 to 6. Default: 4.")]
 Workers = Annotated[str | None, number("Threads to use. Default: every core. It changes no result.")]
 Rule = Annotated[
