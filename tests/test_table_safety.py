@@ -1,6 +1,7 @@
 """Tables are safe to compute with and to join, and a breakdown's answer does not depend on how it gets them."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -168,6 +169,20 @@ def test_matches_of_one_seed_are_other_games_on_the_same_deals():
     result = breakdown(joined, by="rules")
     assert (result.games, result.deals, list(result.table.rules)) == (120, 10, ["default rules", "rounds=1"])
     assert "2 line-ups, 2 sets of rules" in str(result)
+
+
+def test_a_breakdown_of_several_seeds_or_of_none_is_saved_and_reported(tmp_path):
+    joined = pd.concat([simulate(LINEUP, 40, seed=seed) for seed in (1, 2)])
+    for table in (joined, pd.DataFrame({"deal": [0, 1], "win": [0, 1]})):
+        result = breakdown(table)
+        result.save(tmp_path, force=True)
+        assert str(impar_sim.load(tmp_path)) == str(result) and impar_sim.report(tmp_path).exists()
+
+
+def test_a_rare_group_does_not_round_the_others_intervals_away(racks):
+    result = breakdown(racks.assign(part=racks.points / 60), by="top_tiles", of="part")
+    shown = re.findall(r"(?m) (\S+) to (\S+)$", str(result))
+    assert len(shown) >= len(result.table) and all(low != high for low, high in shown)
 
 
 def test_a_joined_cheater_stays_marked():

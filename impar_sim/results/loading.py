@@ -32,6 +32,7 @@ def load_result(folder: Path) -> Result:
         kind = catalogue.result_class(content["kind"])
         values = {field.name: content[field.name] for field in fields(kind) if field.name in content}
         values |= {name: table_from(values[name]) for name in table_names(kind) if name in values}
+        values.setdefault("seed", None)  # a breakdown of a table may have none, or several
         return kind(**values | {"rules": stored_rules(values["rules"])})
     except (LookupError, TypeError, ValueError, zlib.error) as error:
         raise InputError(
