@@ -81,7 +81,7 @@ def sheet_of(shown: Captioned, cheaters: Collection[str] = ()) -> Sheet:
             cells.append([_cell(kind, value, cheaters) for value in table[name].tolist()])
         elif all(end in table and end not in shown.columns for end in ends):
             lows, highs = (table[end].astype(float) for end in ends)
-            places = decimals_for(kind.scale * (highs - lows).max())
+            places = _places_for(kind.scale * (highs - lows))
             header.append(INTERVAL)
             cells.append([_measured(kind, value, places) for value in table[name]])
             cells.append([_interval(kind, low, high, places) for low, high in zip(lows, highs, strict=True)])
@@ -89,6 +89,13 @@ def sheet_of(shown: Captioned, cheaters: Collection[str] = ()) -> Sheet:
             cells.append([_measured(kind, value, 1) for value in table[name]])
     settings = len(list(itertools.takewhile(lambda kind: kind is SETTING, shown.columns.values())))
     return Sheet(shown.caption, header, [list(row) for row in zip(*cells, strict=True)], max(1, settings))
+
+
+def _places_for(widths: pd.Series) -> int:
+    """The decimal places that suit the widest interval, unless they would round the usual one away."""
+    places = decimals_for(widths.max())
+    usual = widths.median()
+    return decimals_for(usual) if 0 < usual < 10**-places else places
 
 
 def _measured(unit: Unit, value: float, places: int) -> str:
