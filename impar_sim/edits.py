@@ -91,7 +91,7 @@ def _tell(sentences: list[str]) -> None:
 
 
 def _kept(file: Path) -> str:
-    return f"{file} is not known to be as impar-sim left it, so it is kept"
+    return f"{file} may hold changes of yours, so it is kept"
 
 
 def places_for(wanted: Mapping[Path, IsOurs]) -> dict[Path, Path]:

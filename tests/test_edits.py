@@ -47,7 +47,7 @@ def test_no_file_of_a_result_or_its_report_is_replaced_or_removed_once_it_is_cha
         assert new == {file.with_stem(f"{file.stem}-2") for file in edited} and page.name == "index-2.html"
     assert (tmp_path / "table-2.csv").read_bytes() == first[tmp_path / "table.csv"]
     assert "-2.png)" in (tmp_path / "README-2.md").read_text("utf-8")
-    assert "README.md is not known to be as impar-sim left it, so it is kept; the new one is README-2.md" in caplog.text
+    assert "README.md may hold changes of yours, so it is kept; the new one is README-2.md" in caplog.text
     stored()["compare"].save(tmp_path, force=True)
     assert edited.items() <= contents(tmp_path).items() and "out of date" in caplog.text
     assert new & contents(tmp_path).keys() <= {tmp_path / "table-2.csv", tmp_path / "rates-2.csv"}

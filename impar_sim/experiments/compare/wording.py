@@ -30,7 +30,7 @@ def _verdicts(result: CompareResult) -> Verdicts:
         verdict = Verdict(f"{one} and {other} are equal within {100 * result.margin:g} wins in 100 games", evidence)
     else:
         verdict = Verdict(f"{one} against {other} is undecided at the game limit", evidence)
-    return {"path": verdict, "win_rates": side_by_side("Side by side", (one, other), result.rates[::sign])}
+    return {"path": verdict, "win_rates": side_by_side("Allowing for the stop", (one, other), result.rates[::sign])}
 
 
 def _setting(result: CompareResult) -> str:
