@@ -7,6 +7,7 @@ Python's answers, this one probes, grows and combines exactly as CPython's does.
 from __future__ import annotations
 
 import ctypes
+import sys
 from typing import Any
 
 from impar_sim.native.bits import lowest_bit
@@ -17,6 +18,7 @@ from impar_sim.native.library.table import COPIES, expanded, modular, rewrites, 
 
 _SMALLEST, _NEARBY = 8, 9  # places in a table, and how many after a key's own are tried before a jump
 _WORD = 32  # places whose marks share one number
+_SUBSET_STOPS_EARLY = sys.version_info >= (3, 12)  # whether `issubset` leaves the rest of an iterator unread
 
 
 def _has(marks: Any, place: int) -> bool:
@@ -209,7 +211,13 @@ class FrozenSet:
             return self._new(key for key in self if key in other)
         if other is self:
             return self._new(self)
-        return self._new(key for key in other if key in self)
+        common = self._new(())
+        for key in other:
+            if key in self:
+                common._add(key)
+                if len(common) == len(self):  # Python leaves the rest of an iterator unread
+                    break
+        return common
 
     def intersection(self, *others: Any) -> Any:
         result = self
@@ -242,7 +250,9 @@ class FrozenSet:
         return all(key in self for key in other)
 
     def issubset(self, other: Any) -> bool:
-        return (other if isinstance(other, FrozenSet) else Set(other)).issuperset(self)
+        if isinstance(other, FrozenSet):
+            return other.issuperset(self)
+        return len(self._common(other)) == len(self) if _SUBSET_STOPS_EARLY else Set(other).issuperset(self)
 
     def __or__(self, other: Any) -> Any:
         return self.union(other) if isinstance(other, FrozenSet) else NotImplemented
