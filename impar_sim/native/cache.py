@@ -100,6 +100,13 @@ def store(key: Any, thing: Any) -> None:
         _trim(path.parent)
 
 
+def forget(key: Any) -> None:
+    """Drop what is stored under a key. A program's key is the pair of its own and its flags."""
+    _loaded.pop(key, None)
+    with contextlib.suppress(OSError):
+        _path_of(key).unlink()
+
+
 def _trim(folder: Path) -> None:
     """Only files with names such as it gives are ever removed, since the folder may be anyone's."""
     files = {entry.path: entry.stat() for entry in os.scandir(folder) if re.fullmatch(r"[0-9a-f]{32}\.bin", entry.name)}

@@ -31,6 +31,8 @@ from impar_sim.native.memory import I32
 
 _MOST_BLOCKS = 150_000
 Arrival = tuple[Any, list[Value]]  # a block that has no ending yet, and the values that it brings
+# For an author's code, a line and a variable or "return", a function to call with each value that is put there.
+Noting = Callable[[CodeType, int, str], Callable[[Any], None]]
 
 
 class DeadEnd(Exception):
@@ -116,6 +118,7 @@ class Unit:
         self.role_of, self.module, self.failures = role_of, ir.Module(), Failures()
         self.obstacles: list[tuple[Place | None, str]] = []  # all that have been met, even in code that was replaced
         self.blocks = 0  # emitted so far
+        self.noting: Noting | None = None
         self.instances: dict[Hashable, Instance] = {}
         self.open: list[Instance] = []  # those that are being emitted, the outermost first
         self.sites: dict[Hashable, Any] = {}  # the kind that each place allocates

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from impar_sim.native.compiler import heap
-from impar_sim.native.compiler.bytecode import Step, decoded
+from impar_sim.native.compiler.bytecode import Step, decoded, variables_of
 from impar_sim.native.compiler.constants import constant
 from impar_sim.native.compiler.emitter import Arrival, DeadEnd, Diverted, Emitter, Function, Junction, Role
 from impar_sim.native.compiler.functions import Variables, with_cells
@@ -133,10 +133,17 @@ class Frame:
                     _UNSUPPORTED.get(step.name, "this statement cannot be compiled; see docs/python.md"),
                     self.emitter.place,
                 )
+            self._note(step)
             self._opcodes[step.name](self, step.argument if step.target is None else step.target)
             if self.at + 1 in self.code.targets or (self._shared and not self.stack):
                 return self.go_to(self.at + 1)
             self.at += 1
+
+    def _note(self, step: Step) -> None:
+        noting, code = self.emitter.unit.noting, self.function.code
+        if noting and self.function.role is Role.AUTHOR and step.name in ("STORE_FAST", "STORE_DEREF", "RETURN_VALUE"):
+            name = "return" if step.name == "RETURN_VALUE" else variables_of(code)[step.argument]
+            self.emitter.unit.call(self.emitter, static(noting(code, step.line, name)), self.stack[-1:], {})
 
     def _begin_statement(self, shared: Value) -> None:
         """Skip statements that have been hoisted, if an earlier move's call has run them."""

@@ -12,7 +12,17 @@ from numba.core import cgutils
 
 from impar_sim.errors import RunError
 from impar_sim.native.compiler import caches, calls, heap
-from impar_sim.native.compiler.emitter import DeadEnd, Emitter, Function, Instance, Role, TooLarge, Unit, declare
+from impar_sim.native.compiler.emitter import (
+    DeadEnd,
+    Emitter,
+    Function,
+    Instance,
+    Noting,
+    Role,
+    TooLarge,
+    Unit,
+    declare,
+)
 from impar_sim.native.compiler.frames import Frame
 from impar_sim.native.compiler.hoisting import SHARED, invariant_statements
 from impar_sim.native.compiler.kinds import ADDRESS, INT, Obstacle, forget_tags
@@ -99,7 +109,10 @@ class _Translator(Unit):
 
 
 def translate(
-    function: Callable[[int, int, int], int], role_of: Callable[[Any], Role | None], watched: Collection[str] = ()
+    function: Callable[[int, int, int], int],
+    role_of: Callable[[Any], Role | None],
+    watched: Collection[str] = (),
+    noting: Noting | None = None,
 ) -> Translation:
     """`role_of` says whose a function or a class is, or gives None if its source is not to be compiled.
 
@@ -107,6 +120,7 @@ def translate(
     """
     load_library()
     unit, kinds = _Translator(role_of), [INT] * 3
+    unit.noting = noting
     own = Function(function.__code__, Role.ENGINE, function)
     root = Instance(own, dict(enumerate(kinds)), (), declare(unit.module, "root", kinds))
     root.result.kind = INT
