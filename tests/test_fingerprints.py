@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 
-import edits
+import edit_pairs
 import numpy as np
 import pytest
 
@@ -156,15 +156,17 @@ def test_a_default_array_that_is_changed_in_place_is_seen(arguments):
 
 
 def test_every_piece_of_the_hunt_shows_an_edit_and_hides_a_comment(tmp_path):
-    plain = edits.VALUE_EDITS[0]
-    pairs = [edits.pair_with(each) for each in edits.VALUE_EDITS + edits.CODE_EDITS]
-    pairs += [edits.pair_with(plain, holders=[each]) for each in edits.HOLDERS]
-    pairs += [edits.pair_with(plain, readers=[each]) for each in edits.READERS]
-    assert {pair[0]: fault for pair in pairs if (fault := edits.fault_in(pair, tmp_path))} == {}
+    plain = edit_pairs.VALUE_EDITS[0]
+    pairs = [edit_pairs.pair_with(each) for each in edit_pairs.VALUE_EDITS + edit_pairs.CODE_EDITS]
+    pairs += [edit_pairs.pair_with(plain, holders=[each]) for each in edit_pairs.HOLDERS]
+    pairs += [edit_pairs.pair_with(plain, readers=[each]) for each in edit_pairs.READERS]
+    assert {pair[0]: fault for pair in pairs if (fault := edit_pairs.fault_in(pair, tmp_path))} == {}
 
 
 def test_a_slice_of_the_hunt_finds_nothing(tmp_path):
-    assert {seed: fault for seed in range(60) if (fault := edits.fault_in(edits.pair_of(seed), tmp_path, seed))} == {}
+    assert {
+        seed: fault for seed in range(60) if (fault := edit_pairs.fault_in(edit_pairs.pair_of(seed), tmp_path, seed))
+    } == {}
 
 
 def test_a_setting_of_an_installed_package_is_seen_through_its_helpers(write, monkeypatch, tmp_path):
