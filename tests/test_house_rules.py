@@ -16,6 +16,13 @@ from impar_sim.reporting.wording import findings_of
 
 HOUSE = (ROOT / "examples" / "house.py").read_text("utf-8")
 FIVE = {"points": "poison", "taker": "trumps", "round_scores": "moon", "next_round": "loser", "winners": "teams"}
+CONDUCTS = {
+    "poison": "67edbc6d7e2ad5fa",
+    "trumps": "708edb6a2b3379bd",
+    "moon": "3e8e97cd8543975a",
+    "loser": "49103e310483dcc5",
+    "teams": "39ad6e152bab23bc",
+}
 LINEUP = ["counter", "random", "random", "random"]
 
 
@@ -188,6 +195,7 @@ def test_a_result_names_its_rules_and_opens_without_them(write, tmp_path):
         "rule": "poison:cost=-20",
         "params": {"cost": -20},
         "fingerprint": result.rules.points.fingerprint,
+        "conduct": result.rules.points._conduct,
         "doc": "The red 7 costs <b>extra</b>.",
     }
     assert loaded.rules == result.rules and str(loaded) == str(result) and loaded.scores.score.min() < 0
@@ -206,11 +214,35 @@ def test_a_record_needs_its_rule_as_it_was(house, write, cli, caplog):
     assert "The red 7 costs extra" in cli("replay", "game.jsonl", "--plugin", house).stdout
     impar_sim.load_plugin(write("house.py", "# A comment.\n" + HOUSE.replace("costs extra", "is poison")))
     assert Game.from_record(record).winners == record["winners"]
-    record["rules"]["taker"]["fingerprint"] = "from another version"
-    assert Game.from_record(record).over and "cannot be told" in caplog.text
     impar_sim.load_plugin(write("house.py", HOUSE.replace("Tile(0, 7)", "Tile(0, 8)")))
     with pytest.raises(InputError, match="poison has changed"):
         Game.from_record(record)
+
+
+def test_a_changed_rule_is_told_after_an_upgrade(house, write, caplog):
+    record = json.loads(json.dumps(next(impar_sim.record(LINEUP, seed=1, rules=FIVE | {"points": "poison:cost=9"}))))
+    for option in FIVE:
+        record["rules"][option]["fingerprint"] = "from another version"
+    assert Game.from_record(record).over and "cannot be told" not in caplog.text
+    for name, before, after in [
+        ("poison", "Tile(0, 7)", "Tile(5, 12)"),
+        ("trumps", "tiles[turn].value, turn)", "tiles[turn].value, -turn)"),
+        ("moon", "points + 10", "points + 11"),
+        ("loser", "round.totals[seat] + round.points[seat]", "round.points[seat]"),
+        ("teams", "== min(sums)", "== max(sums)"),
+    ]:
+        impar_sim.load_plugin(write("house.py", HOUSE.replace(before, after)))
+        with pytest.raises(InputError, match=f"{name} has changed"):
+            Game.from_record(record)
+    impar_sim.load_plugin(write("house.py", HOUSE))
+    del record["rules"]["taker"]["conduct"]  # as releases before 0.5 wrote it
+    assert Game.from_record(record).over and "cannot be told" in caplog.text
+
+
+def test_a_rules_conduct_is_the_same_in_every_version(house):
+    """Files hold these, so they must never change."""
+    rules = Rules(**FIVE)
+    assert {name: getattr(rules, option)._conduct for option, name in FIVE.items()} == CONDUCTS
 
 
 @pytest.mark.slow

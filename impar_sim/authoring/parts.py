@@ -17,6 +17,7 @@ import numpy as np
 
 from impar_sim.authoring.ownership import is_own, module_name
 
+CACHED = type(functools.cache(abs))  # the class of a function that keeps its results
 # What Python notes about a class or a function, or fills in when it is first asked for. None of it decides anything.
 _BOOKKEEPING = {
     *("__dict__", "__weakref__", "__doc__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"),

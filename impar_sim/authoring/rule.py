@@ -12,6 +12,7 @@ import numpy as np
 
 from impar_sim.authoring import registry
 from impar_sim.authoring.calling import with_defaults
+from impar_sim.authoring.conduct import conduct_of
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.parameterised import Function, Parameterised, name_and_values
 from impar_sim.authoring.parameters import Bounds, parameters_of
@@ -25,6 +26,7 @@ from impar_sim.inputs import fold
 from impar_sim.own_code import source_in
 
 _BUILT_IN = {value for option in HOUSE_OPTIONS for value in values_of_option(option)}
+_conducts: dict[tuple[str, str], str] = {}  # by fingerprint and parameters
 
 
 class Rule(Parameterised, HouseRule):
@@ -51,6 +53,13 @@ class Rule(Parameterised, HouseRule):
     def fingerprint(self) -> str:
         """Of its code, and of all that this reaches."""
         return self._fingerprint or _scheme() + Sources(self._function).digest[: 16 - SCHEME]
+
+    @property
+    def _conduct(self) -> str:
+        key = self.fingerprint, repr(self.params)
+        if key not in _conducts:
+            _conducts[key] = conduct_of(with_defaults(self._function, self.params), Sources(self._function))
+        return _conducts[key]
 
     def interpreted(self) -> Rule:
         """The same rule run as plain Python: the same games, far slower, and `print` and `breakpoint()` work."""

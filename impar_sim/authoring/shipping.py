@@ -14,10 +14,9 @@ from typing import Any
 
 from impar_sim.authoring.annotations import settle_annotations
 from impar_sim.authoring.ownership import NEIGHBOURS, file_of, is_own
-from impar_sim.authoring.parts import attributes_of
+from impar_sim.authoring.parts import CACHED, attributes_of
 
 _LEFT_BEHIND = ("__builtins__", "__loader__", "__spec__")
-_CACHED = type(functools.cache(abs))
 _lock = threading.RLock()
 
 
@@ -58,7 +57,7 @@ def by_value(thing: Any) -> bytes:
                 return marshal.loads, (marshal.dumps(value),)
             if hasattr(type(value), "_plain_state"):
                 return object.__new__, (type(value),), value._plain_state()
-            if type(value) is _CACHED and is_own(value.__wrapped__):  # pickle would look for it by name
+            if type(value) is CACHED and is_own(value.__wrapped__):  # pickle would look for it by name
                 return _cached, (value.__wrapped__, value.cache_parameters()), attributes_of(value)
             if type(value) is functools.cached_property:  # in Python 3.11 it holds a lock
                 return functools.cached_property, (value.func,), {"attrname": value.attrname}

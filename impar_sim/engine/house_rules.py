@@ -63,6 +63,7 @@ class HouseRule:
             raise InputError(f"{brief(stored)} is not a house rule; write its name, as in poison:cost=20")
         self._label, self._params, self._fingerprint, self.__doc__ = (stored[key] for key in kinds)
         self.name: str = self._label.partition(":")[0].removeprefix(PREFIX)
+        self._stored_conduct = str(stored.get("conduct", ""))
 
     @property
     def params(self) -> dict[str, Any]:
@@ -73,6 +74,11 @@ class HouseRule:
     def fingerprint(self) -> str:
         """Of its code, and of all that this reaches."""
         return str(self._fingerprint)
+
+    @property
+    def _conduct(self) -> str:
+        """A digest of its answers to some fixed questions, which every version works out alike. Old files have none."""
+        return str(vars(self).get("_stored_conduct", ""))
 
     def with_params(self, **values: Any) -> HouseRule:
         return self._current().with_params(**values)
@@ -97,15 +103,21 @@ class HouseRule:
         return self._with_code()._stating(parameters)
 
     def _stored(self) -> dict[str, Any]:
-        return {"rule": str(self), "params": self.params, "fingerprint": self.fingerprint, "doc": self.__doc__}
+        stored = {"rule": str(self), "params": self.params, "fingerprint": self.fingerprint, "doc": self.__doc__}
+        return stored | {"conduct": self._conduct} if self._conduct else stored
 
     def _pinned(self) -> HouseRule:
         """One whose fingerprint no later edit changes."""
         return self
 
     def _differs_from(self, other: HouseRule) -> bool:
-        """Whether their code is known to."""
-        return self.fingerprint[:SCHEME] == other.fingerprint[:SCHEME] and self.fingerprint != other.fingerprint
+        """Whether their code is known to: by their fingerprints if one version made both, and else by their conduct."""
+        if self.fingerprint[:SCHEME] == other.fingerprint[:SCHEME]:
+            return self.fingerprint != other.fingerprint
+        if self._conduct and other._conduct:
+            return self._conduct != other._conduct
+        _notice_once(f"an early release stored the house rule {self.name}, so whether it has changed cannot be told")
+        return False
 
     def _current(self) -> HouseRule:
         """One that can be played, pinned as its code now stands."""
@@ -116,11 +128,8 @@ class HouseRule:
                 "defines it, with --plugin FILE.py or impar_sim.load_plugin"
             )
         found = found._pinned()
-        if found.fingerprint[:SCHEME] != self.fingerprint[:SCHEME]:
-            _notice_once(
-                f"other versions stored the house rule {self.name}, so whether it has changed since cannot be told"
-            )
-        if self._differs_from(found):
+        is_comparable = found.fingerprint[:SCHEME] == self.fingerprint[:SCHEME]
+        if self._differs_from(found if is_comparable else found.with_params(**self.params)):
             raise InputError(
                 f"the house rule {self.name} has changed since these games were played (its fingerprint was "
                 f"{self.fingerprint}, and is now {found.fingerprint}); load the plug-in as it was then"
