@@ -1,9 +1,14 @@
 """From the function of a strategy or a house rule to machine code."""
 
+import contextlib
+import dataclasses
 import functools
+import threading
 import types
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from impar_sim.authoring.answers import as_move, as_price
 from impar_sim.authoring.definition import Strategy
@@ -19,9 +24,23 @@ from impar_sim.native.failures import Place
 from impar_sim.native.kernels import Flags
 from impar_sim.native.library.intrinsics import new_shared, sharing
 from impar_sim.native.linking import Program
+from impar_sim.native.memory import Callback
 from impar_sim.native.reach import Reach
 
 Obstacles = list[tuple[Place, str]]
+
+
+class Site(NamedTuple):
+    """Where a value is put: in a variable, or with the name "return" in the function's result."""
+
+    file: str
+    function: str
+    line: int
+    name: str
+
+
+# From a site's number, its code and itself, to the function that is to be given each of its values.
+Reporter = Callable[[int, types.CodeType, Site], Function]
 
 
 def chooser(function: Function, prices: bool) -> Choose:
@@ -87,6 +106,32 @@ class Compilation:
     def program(self, flags: Flags) -> Program:
         return cache.program(self._key, flags, self._owner.name, lambda: self._translation.linked(flags), self._keep)
 
+    def afresh(self, flags: Flags) -> Program | None:
+        """Compiled again, in place of what the cache has. It is None if the code no longer compiles."""
+        vars(self).pop("_translation", None)
+        _obstacles.pop(self._key, None)
+        _reaches.pop(self._key, None)
+        for key in (self._key, (self._key, flags), (self._key, flags, "reporting")):
+            cache.forget(key)
+        return None if self.obstacles() else self.program(flags)
+
+    def reporting(self, reporter: Reporter, flags: Flags) -> tuple[Program | None, list[Site]]:
+        """A build that reports what its author's lines assign and return, if one can be made, and its sites."""
+        key = self._key, flags, "reporting"
+        program, sites = (cache.stored(key) if self._keep else None) or (None, list[Site]())
+
+        @functools.cache
+        def noting(code: types.CodeType, line: int, name: str) -> Function:
+            sites.append(Site(code.co_filename, code.co_name, line, name))
+            return reporter(len(sites) - 1, code, sites[-1])
+
+        if program is None:
+            with contextlib.suppress(Exception), cache.compiling():
+                program = translation_of(self._entry(), noting=noting).linked(flags)
+            if program and program.portable:
+                cache.store(key, (dataclasses.replace(program, keeps=[]), sites))
+        return (program if program and program.load() else None), sites
+
     def reach(self) -> Reach:
         """What it uses of what is watched."""
         if self._key not in _reaches:
@@ -105,6 +150,39 @@ _obstacles: dict[str, Obstacles] = {}
 _reaches: dict[str, Reach] = {}
 
 
+class Runnable:
+    """What a strategy and a house rule share once they are ready for the engine, compiled or as Python."""
+
+    title: str  # as messages name it
+    sources: Sources
+    compilation: Compilation
+    in_python: bool
+    slow_lines: set[str]
+    _records: dict[Any, tuple[np.ndarray, Callback]]
+
+    def __init__(self, function: Function) -> None:
+        self.place = Place(function.__code__.co_filename, function.__code__.co_firstlineno)
+        self.is_audited = False
+        self.is_distrusted = False
+        self._programs: dict[Flags, Program] = {}
+        self._records = {}
+        self._lock = threading.Lock()
+
+    def program(self, flags: Flags) -> Program:
+        """The one that plays for it, even after the cache has dropped that."""
+        if flags not in self._programs:
+            self._programs[flags] = self.compilation.program(flags)
+        return self._programs[flags]
+
+    def distrust(self) -> None:
+        """Have Python play for it from now on, also at the tables that already have its address."""
+        with self._lock:
+            self.is_distrusted = True
+            self.in_python = True
+            for record, python in self._records.values():
+                record[0] = python.address
+
+
 def kinds_of(owner: Parameterised) -> list[Any]:
     return [parameter.kind for parameter in owner._parameters.values()]
 
@@ -116,7 +194,7 @@ def compilation_of(strategy: Strategy, sources: Sources) -> Compilation:
     return Compilation(strategy, sources, strategy._prices, entry, WATCHED)
 
 
-def translation_of(function: Function, watched: Collection[str] = ()) -> Any:
+def translation_of(function: Function, watched: Collection[str] = (), noting: Any = None) -> Any:
     """Of a function of three whole numbers."""
     from impar_sim.native.compiler.emitter import Role  # the compiler is not needed for a start from the cache
     from impar_sim.native.compiler.translation import translate
@@ -127,4 +205,4 @@ def translation_of(function: Function, watched: Collection[str] = ()) -> Any:
         return Role.AUTHOR if is_own(thing) else Role.PACKAGE
 
     with cache.compiling():
-        return translate(function, role_of, watched)
+        return translate(function, role_of, watched, noting)

@@ -1,6 +1,7 @@
 """A strategy made ready for the engine."""
 
 import functools
+import itertools
 import pickle
 import threading
 from typing import Any
@@ -11,14 +12,15 @@ from impar_sim.authoring.answers import as_legal
 from impar_sim.authoring.arrays import Array, plain
 from impar_sim.authoring.batches import answering
 from impar_sim.authoring.blame import raised_at
-from impar_sim.authoring.compiling import chooser, compilation_of
+from impar_sim.authoring.compiling import Runnable, chooser, compilation_of
 from impar_sim.authoring.definition import Strategy
+from impar_sim.authoring.draws import generators_in, seeded
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.shipping import by_value
 from impar_sim.authoring.sources import Sources
 from impar_sim.engine.driver.table import Failure, flags_of
 from impar_sim.engine.external.slots import Answer, at_one_table
-from impar_sim.engine.information.deciding import Values, in_python, policy_record
+from impar_sim.engine.information.deciding import Values, in_python, policy_record, spare_key
 from impar_sim.engine.information.view import Policy, View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
@@ -29,7 +31,7 @@ from impar_sim.native.reach import Reach
 from impar_sim.own_code import playing_code
 
 _MOST_KEPT = 4096
-_arrived: dict[tuple[str, str, bool], "Player"] = {}
+_arrived: dict[tuple[str, str, tuple[bool, ...]], "Player"] = {}
 _lock = threading.Lock()
 _notice_once = functools.cache(notice)
 
@@ -40,11 +42,13 @@ class _Address(int):
     player: "Player"
 
 
-class Player:
+class Player(Runnable):
     """A strategy as it stands now: later edits to a notebook's constants do not change its fingerprint."""
 
     def __init__(self, strategy: Strategy, quiet: bool = False, sources: Sources | None = None) -> None:
         """`quiet` spares the notice that an interpreted strategy is slow. `sources` are its own, if they are known."""
+        super().__init__(strategy._function)
+        self.title = strategy.name
         self.strategy, self._quiet = strategy, quiet
         self.label = str(strategy)
         self.cheats = strategy._cheats
@@ -56,11 +60,10 @@ class Player:
             for name, policy in strategy._policies().items()
         }
         self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
-        self._compilation = compilation_of(strategy, self.sources)
+        self.compilation = compilation_of(strategy, self.sources)
         must_ask = not strategy._interpreted and not strategy._builtin
-        self.obstacles = self._compilation.obstacles() if must_ask else []
+        self.obstacles = self.compilation.obstacles() if must_ask else []
         self.in_python = strategy._interpreted or bool(self.obstacles)
-        self.interpreted: bool = self.in_python or any(each.interpreted for each in self.policies.values())
         self.batched = strategy._batched
         self._settings = strategy._settings
         values = {**self._settings, **{name: policy.identity for name, policy in self.policies.items()}}
@@ -69,11 +72,19 @@ class Player:
         others = [each.fingerprint for each in self.policies.values()]
         self.fingerprint: str = digest_of((self.identity, text, others, playing_code()))[:16]
         self.slow_lines = {f"{place}: {reason}" for place, reason in self.obstacles}  # more show as it plays
-        self._records: dict[Flags, tuple[np.ndarray, Callback]] = {}
-        self._lock = threading.Lock()
         if self.obstacles:
             lines = "".join(f"\n  {place}: {reason}" for place, reason in self.obstacles)
             _notice_once(f"{strategy.name} runs as plain Python, which is slow. To compile it, change:{lines}")
+
+    @property
+    def family(self) -> list["Player"]:
+        """Itself, and all that play in its roll-outs, however deep."""
+        return [self, *(member for policy in self.policies.values() for member in policy.family)]
+
+    @property
+    def interpreted(self) -> bool:
+        """Whether any of its family runs as plain Python."""
+        return self.in_python or any(each.interpreted for each in self.policies.values())
 
     def check_suits(self, setup: Setup) -> None:
         """Refuse a game that it, or any strategy that it leans on, was not fitted to."""
@@ -110,7 +121,7 @@ class Player:
     @property
     def reach(self) -> Reach:
         """What its compiled code uses of the view. Those in its roll-outs have their own."""
-        return self._compilation.reach()
+        return self.compilation.reach()
 
     def policy(self, setup: Setup) -> int:
         """The address that the engine takes. The first use compiles the strategy, or loads it."""
@@ -136,12 +147,12 @@ class Player:
 
         python = in_python(decide, flags)
         if self.in_python:
-            if not self.obstacles and not self._quiet:
+            if not (self.obstacles or self._quiet or self.is_distrusted):
                 _notice_once(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
             return policy_record(python.address, python.address, self.cheats, values), python
         for array in self._arrays():
             array.prepare(flags)
-        program = self._compilation.program(flags)
+        program = self.program(flags)
         return policy_record(program.address, python.address, self.cheats, values), python
 
     @functools.cached_property
@@ -161,7 +172,14 @@ class Player:
         )
 
     def _in_python(self) -> Any:
-        return chooser(self.strategy._function, self.strategy._prices)
+        choose = chooser(self.strategy._function, self.strategy._prices)
+        generators = generators_in(self.sources)
+
+        def choose_seeded(view: View, values: Values) -> Move:
+            with seeded(generators, spare_key(view)):
+                return choose(view, values)
+
+        return choose_seeded if generators else choose
 
     def explain_failure(self, failure: Failure, setup: Setup) -> tuple[str, BaseException | None]:
         """What went wrong in a decision. The engine keeps no illegal move, so that is made again in Python."""
@@ -172,7 +190,9 @@ class Player:
             except Exception as raised:
                 error = raised
             else:
-                return "its move was illegal when compiled, though not as plain Python; does a number overflow?", None
+                if self.in_python:
+                    return "it made an illegal move, and a legal one when asked again; does it keep state?", None
+                return f"the code at {self.place} made a move that is illegal when compiled, though not in Python", None
         if isinstance(error, KeyboardInterrupt):
             raise error
         code = self.strategy._function.__code__
@@ -197,22 +217,34 @@ class Player:
         except Exception as error:
             raise InputError(f"cannot send {self.label!r} to workers: {error}; keep such objects out of it") from error
 
+    @functools.cached_property
+    def _packed_digest(self) -> str:
+        """Unlike a fingerprint, it cannot miss an edit, so no worker takes an earlier version for this one."""
+        return digest_of(self._packed) + self.fingerprint
+
+    @property
+    def _distrusted(self) -> tuple[bool, ...]:
+        return tuple(member.is_distrusted for member in self.family)
+
     def __deepcopy__(self, memo: object) -> "Player":
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _arrive, (self.fingerprint, self.label, self.interpreted, self._packed)
+        return _arrive, (self._packed_digest, self.label, self._distrusted, self._packed)
 
 
-def _arrive(fingerprint: str, label: str, interpreted: bool, packed: bytes) -> Player:
+def _arrive(digest: str, label: str, distrusted: tuple[bool, ...], packed: bytes) -> Player:
     """The same Player, made once in each worker."""
-    key = fingerprint, label, interpreted
+    key = digest, label, distrusted
     with _lock:
-        if key not in _arrived:
+        # One that an earlier run's audit has distrusted here is made anew, so that this run's audit can say why.
+        if key not in _arrived or _arrived[key]._distrusted != distrusted:
             if len(_arrived) >= _MOST_KEPT:
                 del _arrived[next(iter(_arrived))]
             _arrived[key] = Player(pickle.loads(packed))
             _arrived[key].label = label
+            for member in itertools.compress(_arrived[key].family, distrusted):
+                member.distrust()
         return _arrived[key]
 
 

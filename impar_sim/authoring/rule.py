@@ -19,7 +19,7 @@ from impar_sim.authoring.parameters import Bounds, parameters_of
 from impar_sim.authoring.ruler import Ruler
 from impar_sim.authoring.sources import Sources
 from impar_sim.engine.house_rules import HOUSE_OPTIONS, PREFIX, SCHEME, HouseRule
-from impar_sim.engine.rules import values_of_option
+from impar_sim.engine.rules import Rules, house_rules_in, overridden, values_of_option
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.inputs import fold
@@ -83,7 +83,8 @@ class Rule(Parameterised, HouseRule):
         return PREFIX * (fold(self.name) in _BUILT_IN) + self.name + (":" if values else "") + ",".join(values)
 
     def _plain_state(self) -> dict[str, Any]:
-        return vars(self._but())
+        rulers = vars(self).get("_prepared", {}).values()
+        return vars(self._but(_interpreted=self._interpreted or any(each.is_distrusted for each in rulers)))
 
     def _pinned(self) -> Rule:
         return self if self._fingerprint else self._but(_fingerprint=self.fingerprint)
@@ -101,6 +102,12 @@ class Rule(Parameterised, HouseRule):
 
     def _address(self, option: str, sizes: tuple[int, ...]) -> int:
         return self._ruler(option).address(sizes)
+
+
+def renewed(rules: Rules) -> Rules:
+    """The same with copies of its house rules, which know nothing of what an earlier run's audit found."""
+    copies = {option: cast(Rule, rule)._but() for option, rule in house_rules_in(rules).items()}
+    return overridden(rules, copies) if copies else rules
 
 
 def rules_of(setup: Setup) -> dict[str, Rule]:

@@ -2,44 +2,40 @@
 
 import functools
 import sys
-import threading
 from typing import Any
 
-import numpy as np
-
 from impar_sim.authoring.blame import raised_at, with_source
-from impar_sim.authoring.compiling import Compilation, kinds_of, positional
+from impar_sim.authoring.compiling import Compilation, Runnable, kinds_of, positional
 from impar_sim.authoring.parameterised import Parameterised
 from impar_sim.authoring.sources import Sources
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS, ROUND_OPTIONS, Dispute
 from impar_sim.engine.information import ruling
 from impar_sim.errors import RuleError, brief, notice
-from impar_sim.native.memory import Callback
 
 _notice_once = functools.cache(notice)
 
 
-class Ruler:
+class Ruler(Runnable):
     def __init__(self, rule: Parameterised, option: str, interpreted: bool) -> None:
+        super().__init__(rule._function)
+        self.title = f"the rule {rule.name}"
         self.label, self._name, self.option = f"{option}={rule}", rule.name, option
         self._function, self._values = positional(rule._function), tuple(rule._settings.values())
-        self._sources = Sources(rule._function)
+        self.sources = Sources(rule._function)
         entry = functools.partial(ruling.in_compiled_code, option, self._function, kinds_of(rule))
-        self._compilation = Compilation(rule, self._sources, option, entry, ("Dispute", "Round"))
-        obstacles = [] if interpreted else self._compilation.obstacles()
+        self.compilation = Compilation(rule, self.sources, option, entry, ("Dispute", "Round"))
+        obstacles = [] if interpreted else self.compilation.obstacles()
         self.in_python = interpreted or bool(obstacles)
         self.slow_lines = {f"{place}: {reason}" for place, reason in obstacles}  # more show as it plays
-        self._records: dict[ruling.Sizes, tuple[np.ndarray, Callback]] = {}
-        self._lock = threading.Lock()
         if obstacles:
             lines = "".join(f"\n  {line}" for line in sorted(self.slow_lines))
             _notice_once(f"the rule {rule.name} runs as plain Python, which is slow. To compile it, change:{lines}")
 
     def may_read(self, member: str) -> bool:
         """Such as "Round.totals". Of plain Python nothing is known."""
-        if self.in_python:
+        if self.in_python and not self.is_distrusted:
             return True
-        uses, is_whole = self._compilation.reach()
+        uses, is_whole = self.compilation.reach()
         return not is_whole or any(use.member == member for use in uses)
 
     def address(self, sizes: ruling.Sizes) -> int:
@@ -47,7 +43,7 @@ class Ruler:
         with self._lock:
             if sizes not in self._records:
                 python = ruling.in_python(self.option, functools.partial(self._answer, sizes))
-                code = python.address if self.in_python else self._compilation.program(()).address
+                code = python.address if self.in_python else self.program(()).address
                 self._records[sizes] = ruling.rule_record(code, python.address, sizes, self._values), python
             return int(self._records[sizes][0].ctypes.data)
 
@@ -62,10 +58,10 @@ class Ruler:
         except Exception as error:
             code = self._function.__code__
             otherwise = f"what it returned is of no use: {error} ({code.co_filename}, line {code.co_firstlineno})"
-            told = raised_at(error, self._sources.files) or otherwise
+            told = raised_at(error, self.sources.files) or otherwise
             raise self._failure(told + self._hint_for(error), given(about, moment, sizes)) from error
         if status and not self.in_python:
-            reason = self._compilation.program(()).failures.explain(-status)
+            reason = self.program(()).failures.explain(-status)
             self.slow_lines.add(f"{reason}, so some answers are worked out in plain Python")
             _notice_once(f"the rule {self._name} gives some answers in plain Python, which is right but slow: {reason}")
         return answer

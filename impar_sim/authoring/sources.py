@@ -88,6 +88,10 @@ class Sources:
         """All that it reaches, but for numbers, text and tuples."""
         return [value for _, value in self._seen.values()]
 
+    @functools.cached_property
+    def bytes_in_arrays(self) -> int:
+        return sum(each.nbytes for each in self.objects if isinstance(each, np.ndarray))
+
     @property
     def files(self) -> set[str]:
         return {function.__code__.co_filename for function in self.functions}

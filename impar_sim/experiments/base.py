@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, ParamSpec, Self, TypedDict, TypeVar, 
 from impar_sim.authoring.arrays import noting_files
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.player import Player
+from impar_sim.authoring.rule import renewed
 from impar_sim.engine.rules import RulesLike, as_rules, described_house_rules, option_of, stored_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, Overruled
@@ -68,7 +69,7 @@ class Experiment(Generic[R]):
     recombine: bool | None = None  # None if its kind cannot
 
     def __init__(self, **shared: Unpack[Shared]) -> None:
-        self.rules = as_rules(shared.get("rules"))
+        self.rules = renewed(as_rules(shared.get("rules")))
         self.roster = Roster()
         self.other_code: dict[str, str] = {}  # fingerprints of what it rests on, besides its strategies
         self.setups: list[Setup] = []
@@ -179,7 +180,7 @@ class Experiment(Generic[R]):
 
     def run(self, checkpoint: Checkpoint | None = None) -> R:
         with self.running(checkpoint) as runner:
-            result = self.play(runner)
+            result = runner.whole(self.play)
         if self.recombine is False and "adjust_luck" not in self.arguments:
             suggest_recombining(self.roster.players.values(), self.setups, runner.seconds)
         return result

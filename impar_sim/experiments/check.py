@@ -1,15 +1,15 @@
 """The conformance suite: does a strategy play legally and reproducibly under every rule, and as its Python does?"""
 
 import contextlib
-import math
 import time
+from collections import defaultdict
 from dataclasses import replace
+from random import Random
 from typing import Any, cast
 
 import pandas as pd
 
 from impar_sim.analysis.tables import entry_row
-from impar_sim.authoring.player import Player
 from impar_sim.authoring.rule import Rule, rulers_of
 from impar_sim.engine.rules import (
     Rules,
@@ -22,19 +22,20 @@ from impar_sim.engine.rules import (
     overridden,
 )
 from impar_sim.engine.setups import RULEBOOK_PLAYERS, Setup
-from impar_sim.errors import InputError, RuleError, StrategyError, notice
+from impar_sim.errors import InputError, RuleError, RunError, StrategyError, notice
 from impar_sim.experiments.base import Experiment, deals_for, read_games
-from impar_sim.experiments.check_rules import PLAYER, difference_from_python, idle_rules, options_that_suit, rule_named
-from impar_sim.experiments.decide import decision_of
+from impar_sim.experiments.check_rules import PLAYER, idle_rules, options_that_suit, rule_named
 from impar_sim.experiments.roster import StrategyLike
-from impar_sim.game.game import Game
 from impar_sim.inputs import Count, read_seed, switch
-from impar_sim.results.answers import Check, Decision
-from impar_sim.running.chunks import blaming, set_table
+from impar_sim.results.answers import Check
+from impar_sim.running.audit import FLOOR, Disagreement
+from impar_sim.running.chunks import blaming, load, set_table
+from impar_sim.running.examining import Account, examine
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
 from impar_sim.running.threads import run_all
+from impar_sim.running.trials import StrategyTrial, trials_in
 
 # Any two options meet in every combination of their values.
 READINGS = [
@@ -57,8 +58,8 @@ VARIANT_SETUPS = [
     Setup(3, Rules(tiles_each=2, target=10, off_colour="keeps", ties="first", contest="led_colour")),
     Setup(5, Rules(top_value=7, target=25, rack_order="sorted", next_leader="left")),
 ]
-COMPARED = 10  # decisions in each setting, made both compiled and as plain Python
-ROUNDING = 1e-6  # NumPy adds in another order than Numba, and float32 has seven digits
+# In each setting: the steps that the audit may take, and the answers that it must have, without roll-outs and with.
+_STEPS, _ANSWERS, _SEARCHES = FLOOR / 2, 10, 2
 _TWO_RESULTS = "one seed gave two results; draw with view.random() or view.random_below(), and keep no state"
 _TWO_RULINGS = "one seed gave two results; a house rule must depend only on what it is given, and keep no state"
 _TWO_ANSWERS = "one seed gave two results; draw with batch.random, and let no row's answer depend on the other rows"
@@ -83,7 +84,8 @@ def check(
         rules: options that every setting is to have. With no strategy, their house rules are what is tested.
 
     Each setting is played twice, cut up differently, and must give the same tallies. Some of its decisions are made
-    again as plain Python, and must give the same prices. The other arguments are as for `match`.
+    again as plain Python, out of order, and must give the same moves and prices. The other arguments are as for
+    `match`.
     """
     fixed = changed_options(rules) if isinstance(rules, Rules) else named_options(rules or {})
     settings, named = SETUPS + VARIANT_SETUPS * switch("variants", variants), rule_named(strategy)
@@ -140,16 +142,19 @@ def _check(
         )
 
     usual = next((setup for setup in setups if setup.players == 4), setups[0])
+    # These come first, as they leave no trace, while a game that is played could fill a strategy's memory.
+    accounts = defaultdict[object, Account](lambda: Account(Random(experiment.seed)))
+    findings = [_finding(matchup_of(setup, 2 * setup.players), bool(rule_label), accounts) for setup in setups]
     each = _usual_games(matchup_of(usual, 12)) if games is None else read_games(games)
     matchups = [matchup_of(setup, each) for setup in setups]
-    rows, problems, plain = [], [], Player(player.strategy.interpreted(), quiet=True)
+    rows, problems = [], []
     with contextlib.closing(Bar(sum(2 * matchup.stop * matchup.rotations for matchup in matchups), progress)) as bar:
-        alone, together = Runner(bar, 1, None), Runner(bar, workers, None)
-        for matchup in matchups:
-            row, problem = _try(matchup, None if rule_label else plain, alone, together)
+        alone, together = Runner(bar, 1, None, audits=False), Runner(bar, workers, None, audits=False)
+        for matchup, finding in zip(matchups, findings, strict=True):
+            row, problem = _try(matchup, bool(rule_label), alone, together, finding)
             rows.append(row)
             problems += [problem] if problem else []
-    speed = sum(row["games"] for row in rows if row["legal"]) / max(alone.seconds, 1e-9)
+    speed = sum(row["games"] for row in rows if "win_rate" in row) / max(alone.seconds, 1e-9)
     seconds = None if problems or rule_label else _seconds_per_decision(matchup_of(usual, each))
     slow = player.slow_lines.union(*(ruler.slow_lines for setup in setups for ruler in rulers_of(setup)))
     return Check(
@@ -164,62 +169,52 @@ def _usual_games(trial: Matchup) -> int:
         return 200
     if player.depth or trial.interpreted:
         return 12
-    with (
-        contextlib.suppress(StrategyError, RuleError),
-        contextlib.closing(Bar(0, False)) as bar,
-    ):  # the settings will report it
-        Runner(bar, 1, None).play([trial])
+    with contextlib.suppress(StrategyError, RuleError):  # the settings will report it
+        Runner(Bar(0, False), 1, None, audits=False).play([trial])
     return 12 if player.slow_lines else 2000
 
 
-def _try(matchup: Matchup, plain: Player | None, alone: Runner, together: Runner) -> tuple[dict[str, Any], str | None]:
-    """`plain` is the strategy as plain Python, or None if it is the house rules that are tested."""
+def _try(
+    matchup: Matchup, is_of_rules: bool, alone: Runner, together: Runner, finding: RunError | None
+) -> tuple[dict[str, Any], str | None]:
+    """A setting's row of the table, and what is wrong in it."""
     player, players, rules = matchup.entries[0], matchup.rotations, ", ".join(changed_rules(matchup.rules)) or "default"
     row = {"players": players, "rules": rules, "games": matchup.stop * players, "fair_share": 1 / players}
     row |= {"cheats": player.cheats}
+    setting = f"with {players} players and {rules} rules"
+    if finding and not isinstance(finding, Disagreement):
+        return row | {"legal": True, "reproducible": False}, f"{setting}, {finding}"
+    problem = str(finding) if finding else None
     try:
         (whole,) = alone.play([matchup])
         halves = together.play([replace(matchup, start=matchup.stop // 2), replace(matchup, stop=matchup.stop // 2)])
-        same = sum(halves, Tally()) == whole
-        if not same:
-            problem: str | None = _TWO_ANSWERS if player.batched else _TWO_RESULTS if plain else _TWO_RULINGS
-        else:
-            problem = _difference_from_python(player, plain, matchup) if plain else difference_from_python(matchup)
     except (StrategyError, RuleError) as error:
-        return row | {"legal": False, "reproducible": False}, str(error)
+        return row | {"legal": False, "reproducible": False}, f"{setting}, {problem}" if problem else str(error)
+    same = sum(halves, Tally()) == whole
+    if not same:
+        problem = _TWO_ANSWERS if player.batched else _TWO_RULINGS if is_of_rules else _TWO_RESULTS
     row |= {"legal": True, "reproducible": same} | entry_row(matchup, whole)
-    return row, problem and f"with {players} players and {rules} rules, {problem}"
+    return row, problem and f"{setting}, {problem}"
 
 
-def _difference_from_python(player: Player, plain: Player, matchup: Matchup) -> str | None:
-    """Looks at decisions spread over one game. Prices show a difference that seldom changes a move."""
-    if player.interpreted or player.cheats:
-        return None
-    game, states = Game(matchup.setup.players, matchup.rules, matchup.seed), []
-    while not game.over:
-        view = game.view()
-        if len(view.moves) > 1:
-            states.append(game._state)
-        game.play(view.moves[view.random_below(len(view.moves))])
-    namings = [state for state in states if state.view().naming]
-    spread = states[:: math.ceil(len(states) / COMPARED) or 1] + namings[:2] + states[-1:]
-    for state in spread[-2:] if player.depth else spread:
-        compiled, python = decision_of(player, state), decision_of(plain, state)
-        if not _agree(compiled, python):
-            code = player.strategy._function.__code__
-            return (
-                f"the code at {code.co_filename}, line {code.co_firstlineno} gives {compiled.prices or compiled.move} "
-                f"compiled and {python.prices or python.move} as plain Python; does +, - or * overflow 64 bits?"
-            )
+def _finding(matchup: Matchup, is_of_rules: bool, accounts: dict[object, Account]) -> RunError | None:
+    """What a run's audit would find in its first games. Unlike that, it tries a built-in too, and mends nothing."""
+    load(matchup)
+    trials = list(trials_in(matchup))
+    if matchup.entries[0].strategy._builtin and not is_of_rules:
+        trials.append(StrategyTrial(matchup.entries[0], matchup, 0))
+    for trial in trials:
+        trial.subject.is_audited = True
+    for trial in trials:
+        account = accounts[trial.subject.title, trial.flags]
+        account.games = 0
+        try:
+            cause = examine(trial, account, _STEPS, _SEARCHES if matchup.entries[0].depth else _ANSWERS)
+        except (StrategyError, RuleError) as refusal:
+            return refusal
+        if cause:
+            return Disagreement(trial.subject.title, cause)
     return None
-
-
-def _agree(one: Decision, other: Decision) -> bool:
-    if one.prices is None or other.prices is None:
-        return one.move == other.move
-    return all(
-        math.isclose(price, other.prices[move], rel_tol=ROUNDING, abs_tol=1e-12) for move, price in one.prices.items()
-    )
 
 
 def _seconds_per_decision(matchup: Matchup) -> float | None:

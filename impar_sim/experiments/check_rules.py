@@ -1,11 +1,10 @@
-"""What `check` does for house rules: which are meant, and whether they answer as their Python does."""
+"""What `check` does for house rules: which are meant, and whether they change anything."""
 
-from dataclasses import replace
 from typing import Any
 
 from impar_sim.analysis.tables import entry_row
 from impar_sim.authoring import registry
-from impar_sim.authoring.rule import Rule, rules_of
+from impar_sim.authoring.rule import Rule
 from impar_sim.engine.house_rules import HOUSE_OPTIONS, Dispute, HouseRule, Round
 from impar_sim.engine.rules import RULEBOOK, Rules, overridden
 from impar_sim.engine.setups import Setup
@@ -16,7 +15,7 @@ from impar_sim.running.chunks import play_chunk
 from impar_sim.running.matchups import Matchup, one_against
 
 PLAYER = "builtin.sheet"  # it is quick, and asks about disputes that are not yet whole
-_PLAIN_DEALS, _TRIAL_DEALS, _IDLE_DEALS = 4, 12, 256
+_TRIAL_DEALS, _IDLE_DEALS = 12, 256
 
 
 def rule_named(given: Any) -> tuple[str | None, HouseRule] | None:
@@ -64,12 +63,3 @@ def idle_rules(setups: list[Setup]) -> list[str]:
                 "Does its condition ever hold? A tile's colour is a number, 0 to 5 for R, Y, G, B, P, O."
             )
     return found
-
-
-def difference_from_python(matchup: Matchup) -> str | None:
-    plain = {option: rule.interpreted() for option, rule in rules_of(matchup.setup).items()}
-    both = matchup, replace(matchup, rules=overridden(matchup.rules, plain))
-    compiled, python = (play_chunk(each, 0, min(matchup.stop, _PLAIN_DEALS))[0] for each in both)
-    if compiled != python:
-        return "the house rules give other games compiled than as plain Python; does +, - or * overflow 64 bits?"
-    return None

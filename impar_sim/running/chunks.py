@@ -24,19 +24,20 @@ from impar_sim.errors import RuleError, StrategyError, as_command
 from impar_sim.native.kernels import Kernel
 from impar_sim.native.requests import Packed
 from impar_sim.running import blocks
-from impar_sim.running.matchups import FinishedGame, Matchup, Reader, Tally, count_gaps
+from impar_sim.running.audit import Disagreement, ensure_audited
+from impar_sim.running.matchups import FinishedGame, Matchup, Reader, Tally, count_gaps, stream_seed
 
 MAX_CHUNK = 1 << 20  # deals: a kernel's 64-bit sums of squares hold a thousand times as many
 _MOVES_READ_AT_ONCE = 1_200_000  # enough that pandas' own overhead is small
-_STREAM_STEP = 0x2545F4914F6CDD1D
-
-
-def stream_seed(seed: int, stream: int) -> int:
-    """The seed under which `match` and `record` play a stream's deals. Stream 0 is the seed itself."""
-    return (seed + stream * _STREAM_STEP) % 2**63
 
 
 def prepare(matchup: Matchup, *hooks: Kernel) -> None:
+    """What every run does before it plays a matchup: load it, and audit it."""
+    load(matchup, *hooks)
+    ensure_audited(matchup)
+
+
+def load(matchup: Matchup, *hooks: Kernel) -> None:
     """Compile or load what a matchup needs, so that neither the wait nor an error falls inside the run."""
     kernels = [*hooks, *([scheduler.run_scheduler, scheduler.supply_games] if matchup.batched else [])]
     kernels += [collect_statistics] if "statistics" in matchup.collect else []
@@ -59,9 +60,7 @@ def set_table(matchup: Matchup, entries: tuple[Player, ...], stop: np.ndarray | 
     depth = max(player.depth for player in entries)
     answers = {entry: player.answer for entry, player in enumerate(entries) if player.batched}
     table = ScheduledTable(matchup.setup, depth, stop, answers) if answers else Table(matchup.setup, depth, stop)
-    policies = [player.policy(matchup.setup) for player in entries]
-    table.seat(policies, matchup.lineup, stream_seed(matchup.seed, matchup.stream), matchup.rotations)
-    return table
+    return matchup.seated(table, entries)
 
 
 @contextlib.contextmanager
@@ -72,6 +71,8 @@ def blaming(matchup: Matchup, entries: tuple[Player, ...]) -> Iterator[None]:
     except Failure as failure:
         player = next(each for each in entries if each.policy(matchup.setup) == failure.policy)
         reason, cause = player.explain_failure(failure, matchup.setup)
+        if cause is None and not (player.in_python or player.strategy._builtin):
+            raise Disagreement(player.title, f"in game {failure.game}, {reason}") from None
         replay = _to_replay(matchup, entries, failure, "--interpreted")
         raise StrategyError(f"strategy {player.label!r} failed in game {failure.game}: {reason}{replay}") from cause
     except RuleError as error:

@@ -16,13 +16,19 @@ from impar_sim.authoring.player import Player
 from impar_sim.authoring.rule import rulers_of
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.driver.state import State
-from impar_sim.engine.driver.table import LANES
+from impar_sim.engine.driver.table import LANES, Table
 from impar_sim.engine.rules import Rules, fingerprints_in
 from impar_sim.engine.setups import Setup
 from impar_sim.own_code import deciding_code
 from impar_sim.running.picks import Pick, spread
 
 _DEALS_FOR_EACH_ORDER = 8  # in a block, on average: more would cut the variance by only a tenth
+_STREAM_STEP = 0x2545F4914F6CDD1D
+
+
+def stream_seed(seed: int, stream: int) -> int:
+    """The seed under which `match` and `record` play a stream's deals. Stream 0 is the seed itself."""
+    return (seed + stream * _STREAM_STEP) % 2**63
 
 
 class Examiner(Protocol):
@@ -141,6 +147,12 @@ class Matchup:
         """Whether to play one deal at a time, which keeps what an interpreted strategy prints in the order of play."""
         return not self.batched and any(player.in_python for player in self.players)
 
+    def seated(self, table: Table, entries: tuple[Player, ...]) -> Table:
+        """The table, with these entries in its line-up, and its deals."""
+        policies = [player.policy(self.setup) for player in entries]
+        table.seat(policies, self.lineup, stream_seed(self.seed, self.stream), self.rotations)
+        return table
+
     @property
     def key(self) -> str:
         """Equal for matchups that differ only in where they stop, so that one can continue the other."""
@@ -149,7 +161,10 @@ class Matchup:
         identity = deciding_code(), who, rules, self.seed, self.stream, self.start, sorted(self.collect)
         asked = self.recombine, [each.key for each in (self.examiner, self.reader) if each]
         substitute = self.substitute and (self.substitute.player.fingerprint, self.substitute.situations)
-        return hashlib.sha256(repr((identity, asked, substitute)).encode()).hexdigest()[:24]
+        rulers = [ruler for setup in self.setups for ruler in rulers_of(setup)]
+        members = [member for player in self.players for member in player.family]
+        distrusted = [each.title for each in (*members, *rulers) if each.is_distrusted]
+        return hashlib.sha256(repr((identity, asked, substitute, distrusted)).encode()).hexdigest()[:24]
 
 
 def entries_of(lineup: Sequence[Player]) -> tuple[tuple[Player, ...], tuple[int, ...]]:

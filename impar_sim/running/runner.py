@@ -14,8 +14,9 @@ from typing import Any, TypeVar
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.external.slots import GAMES_AT_ONCE
 from impar_sim.errors import InputError, RunError
+from impar_sim.running.audit import Audit, Disagreement
 from impar_sim.running.checkpoint import Checkpoint
-from impar_sim.running.chunks import MAX_CHUNK, play_chunk, prepare
+from impar_sim.running.chunks import MAX_CHUNK, load, play_chunk
 from impar_sim.running.clusters import Watch
 from impar_sim.running.executors import as_executor, count_workers
 from impar_sim.running.matchups import Matchup, Tally
@@ -54,9 +55,14 @@ class _Work:
 class Runner:
     """Plays matchups. `seconds` is the time spent playing, without compiling."""
 
-    def __init__(self, bar: Bar, workers: object, executor: Any, checkpoint: Checkpoint | None = None) -> None:
+    def __init__(
+        self, bar: Bar, workers: object, executor: Any, checkpoint: Checkpoint | None = None, audits: bool = True
+    ) -> None:
+        """`audits` is False for whoever examines each matchup themselves."""
+        self._audits = audits
         self.seconds = 0.0
         self.bar, self.checkpoint = bar, checkpoint
+        self.audit = Audit()
         self._executor = as_executor(executor)
         self._workers = count_workers(workers, self._executor)
         self._watch = Watch(self._executor)
@@ -87,13 +93,17 @@ class Runner:
         """Of a task that takes the flag to stop, from the executor if there is one."""
         if not self._executor:
             return task(stop)
-        future = self._submit(self._executor, Task(task, None))
-        while wait([future], timeout=0.25).not_done:
-            if stop[0]:
-                future.cancel()
-                raise CancelledError
-            self._watch.look()
-        return self._outcome_of(future)
+        while True:
+            future = self._submit(self._executor, Task(self.audit.run, task, None))
+            while wait([future], timeout=0.25).not_done:
+                if stop[0]:
+                    future.cancel()
+                    raise CancelledError
+                self._watch.look()
+            try:
+                return self._outcome_of(future)
+            except Disagreement as found:  # a worker says so once, and from then on has Python play
+                self.audit.accept(found)
 
     def in_order(self, tasks: Iterable[Callable[[Any], T]], interpreted: bool = False) -> Generator[T, None, None]:
         """The same for many."""
@@ -106,14 +116,26 @@ class Runner:
                 (functools.partial(self.result_of, task, threads.stop) for task in tasks), ahead
             )
 
+    def whole(self, run: Callable[[Runner], T]) -> T:
+        """The outcome of a whole run. It starts again if compiled code that has played in it turns out to be wrong."""
+        played = self.bar.played
+        while True:
+            try:
+                return run(self)
+            except Disagreement as found:
+                self.audit.start_again(found)
+                self.bar.advance(played - self.bar.played)
+
     def play(self, matchups: Sequence[Matchup]) -> list[Tally]:
+        for matchup in matchups:
+            load(matchup)
+        self.audit.begin(matchups if self._audits else [])
         works = [
             _Work(matchup, self.checkpoint.recall(matchup) if self.checkpoint else Tally()) for matchup in matchups
         ]
         self.bar.advance(sum(work.tally.deals * work.matchup.games_per_deal for work in works))
         unfinished = [work for work in works if work.reached < work.matchup.stop]
         for work in unfinished:
-            prepare(work.matchup)
             if hasattr(self._executor, "_client"):
                 pickle.dumps(work.matchup.players)  # Dask would bury the reason why one cannot be sent
         interpreted = any(matchup.interpreted for matchup in matchups)
@@ -141,10 +163,12 @@ class Runner:
                 waiting = sum(len(work.early) for work in {id(work): work for work, _ in flying.values()}.values())
                 while len(flying) < room and waiting < 8 * room and (chunk := next(chunks, None)):
                     work, start, end = chunk
-                    flying[self._submit(executor, Task(play_chunk, work.matchup, start, end, stop))] = work, start
-                if not flying:
+                    task = Task(self.audit.run, play_chunk, work.matchup, start, end, stop)
+                    flying[self._submit(executor, task)] = work, start
+                is_auditing = self.audit.go_on()  # while the workers play
+                if not flying and not is_auditing:
                     return
-                done = wait(flying, timeout=0.25, return_when=FIRST_COMPLETED).done
+                done = wait(flying, timeout=0 if is_auditing else 0.25, return_when=FIRST_COMPLETED).done
                 for future in done:
                     self._collect(*flying.pop(future), future)
                 if not done:

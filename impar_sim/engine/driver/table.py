@@ -175,6 +175,11 @@ class Table:
         """How many the strategies have been asked for."""
         return self[at.DECISIONS]
 
+    @property
+    def imagined_decisions(self) -> int:
+        """How many more they have been asked for in roll-outs."""
+        return self._scratch.decisions + self._scratch.imagined_decisions if self[at.SCRATCH] else 0
+
     def decide(self, policy: int) -> tuple[Move, list[float]]:
         """A policy's move in lane 0, and the prices that it left if it is a heuristic."""
         self[at.ASKED] = 1

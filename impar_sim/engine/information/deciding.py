@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.engine.information.knowledge import first_draw, focus, needs_survey, survey
+from impar_sim.engine.information.knowledge import first_draw, focus, game_draw, needs_survey, survey
 from impar_sim.engine.information.quick_view import QuickView, server
 from impar_sim.engine.information.view import Policy, View
 from impar_sim.engine.simulator import layout as at
@@ -52,6 +52,11 @@ def leave_price(view: View, index: int, price: float) -> None:
     """For `Table.decide` to read. `index` is the move's, in `view.moves`."""
     # Masking proves that the write stays within PRICES, so LLVM can keep the rest of the table in registers.
     set_real(view._table, at.PRICES + (index & MAX_TILES) * WORD, price)
+
+
+def spare_key(view: View) -> int:
+    """A random number of this decision, which is none of those that the view or its roll-outs draw."""
+    return game_draw(view._table, view._lane, first_draw(view._table) - 2)
 
 
 def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:

@@ -1,0 +1,140 @@
+"""Noting what strategies and house rules are asked in some games, and asking them again."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from impar_sim.engine.driver.state import State
+from impar_sim.engine.driver.table import Failure, Table
+from impar_sim.engine.house_rules import DISPUTE_OPTIONS
+from impar_sim.engine.information.watching import move_made
+from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator.house import NUMBER_BITS
+from impar_sim.engine.simulator.layout import ROW, WORD
+from impar_sim.engine.tiles import Move
+from impar_sim.errors import RunError
+from impar_sim.native.memory import Callback, call, word_at
+
+
+class Answer(NamedTuple):
+    """`choice` is a move or what a rule rules, or None if the code failed or gave up. `prices` are a heuristic's."""
+
+    choice: tuple[int, ...] | None
+    prices: tuple[float, ...] = ()
+
+
+class Choice(NamedTuple):
+    """A decision of a game, and the move that was made in it, or None for an illegal one."""
+
+    state: State
+    move: Move | None
+
+    @property
+    def tiles_left(self) -> int:
+        return self.state._word(at.TILES_LEFT)
+
+
+class Ruling(NamedTuple):
+    """What a house rule is asked: a run of tiles, or else a round's points, disputes taken and totals, by seat."""
+
+    moment: int
+    run: int = 0
+    by_seat: tuple[list[int], ...] = ()
+    tiles_left: int = 0
+
+
+class Sample(NamedTuple):
+    choices: list[Choice]
+    games: list[State]  # as far as they were played
+
+
+def sample_of(table: Table, deals: range, entry: int | None, most_decisions: float) -> Sample:
+    """Play these deals together at a table that is seated, and note one entry's decisions.
+
+    It ends early after so many decisions in roll-outs, or if anything fails, which is for the run itself to report.
+    """
+    choices: list[Choice] = []
+    lanes = range(len(deals))
+
+    def note(*_: int) -> int:
+        owners = at.owner_row(table[at.TURN])
+        for lane in lanes:
+            if table[at.ASKED] >> lane & 1 and table.memory.cells[owners + lane] % at.SEES_OWN == entry:
+                choices.append(Choice(table.state(lane), _legal_move(table, lane)))
+        return at.STOPPED if table.imagined_decisions > most_decisions else at.DONE
+
+    hook = Callback(note, at.FAILED)
+    table[at.DECISION_HOOK] = hook.address
+    with contextlib.suppress(Failure, RunError):
+        table.play(range(deals.start, deals.stop, len(deals)))
+    table[at.DECISION_HOOK] = 0
+    return Sample(choices, [table.state(lane) for lane in lanes])
+
+
+def _legal_move(table: Table, lane: int) -> Move | None:
+    move = move_made(table.memory, lane)
+    if not 0 <= move.colour < table[at.COLOURS]:
+        return None
+    options = 1 if table[at.NAMING] else table.memory.cells[at.OPTIONS + move.colour * ROW + lane]
+    return move if 0 <= move.position < options else None
+
+
+def choice_again(table: Table, state: State, policy: int, code: int | None, prices: bool) -> Answer:
+    """Ask some compiled code with a policy's parameters, or with None the policy's Python."""
+    table.load(state)
+    table[at.OPEN] = word_at(policy + at.POLICY_OPEN)
+    status = call(code or word_at(policy + at.POLICY_PYTHON), table.memory, 1, policy)
+    _drop_error()
+    move = _legal_move(table, 0) if status == at.DONE else None
+    if move is None:
+        return Answer(None)
+    moves = table[at.COLOURS] if table[at.NAMING] else int(table.rows(at.OPTIONS, table[at.COLOURS])[:, 0].sum())
+    left = table.rows(at.PRICES, 2).ravel().view(np.float64)[: moves * prices]
+    return Answer(move, tuple(left.tolist()))
+
+
+def rulings_in(game: State, option: str) -> Iterator[Ruling]:
+    """All that a rule can have been asked about a game: each dispute after each of its tiles, or each round."""
+    players, tiles_each = game.setup.players, game.setup.tiles_each
+    played = min(game._word(at.PLAYED), game.rounds * tiles_each * players)
+    if option in DISPUTE_OPTIONS:
+        codes = game._rows(game._word(at.PLAYS) + at.PLAY_TILE, played, at.PLAY)
+        for play in range(played):
+            round_, number = divmod(play // players, tiles_each)
+            run = int.from_bytes(codes[play - play % players : play + 1], "little")
+            yield Ruling(round_ << NUMBER_BITS | number, run, tiles_left=tiles_each - number)
+        return
+    outcomes, scores, seats = game.outcomes(), game.scores, range(players)
+    for round_ in range(played // (tiles_each * players)):
+        disputes = outcomes[round_ * tiles_each :][:tiles_each]
+        by_seat = [[_signed(points) for winner, points in disputes if winner == seat] for seat in seats]
+        points = list(map(sum, by_seat)) if option == "round_scores" else scores[round_]
+        totals = [sum(earlier[seat] for earlier in scores[:round_]) for seat in seats]
+        yield Ruling(round_, by_seat=(points, list(map(len, by_seat)), totals))
+
+
+def _signed(byte: int) -> int:
+    return byte - 256 if byte > 127 else byte
+
+
+def ruling_again(table: Table, ruling: Ruling, option: str, record: int, code: int | None) -> Answer:
+    """Ask some compiled code with a rule's parameters, or with None the rule's Python."""
+    for offset, numbers in zip((at.ASKED_POINTS, at.ASKED_TAKEN, at.ASKED_TOTALS), ruling.by_seat, strict=False):
+        for seat, number in enumerate(numbers):
+            table[offset + seat * WORD] = number
+    about = ruling.run or table.memory
+    answer = call(code or word_at(record + at.RULE_PYTHON), about, ruling.moment, record)
+    _drop_error()
+    if answer < 0:
+        return Answer(None)
+    if option == "round_scores":
+        return Answer(tuple(table[at.GIVEN_SCORES + seat * WORD] for seat in range(table[at.PLAYERS])))
+    return Answer((answer,))
+
+
+def _drop_error() -> None:
+    """An error counts as one more answer, unless it is the user's Ctrl-C."""
+    if isinstance(error := Callback.caught(), KeyboardInterrupt):
+        raise error

@@ -1,0 +1,174 @@
+"""Every run's check of itself. docs/audit.md says what it finds and what it costs.
+
+Each strategy and house rule of the user's has an account of work. While that allows, some of the run's own games are
+examined. All of it follows from the seed and the matchups, so the workers and the clock change nothing.
+"""
+
+import contextlib
+import contextvars
+import functools
+import random
+import threading
+import uuid
+import weakref
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from impar_sim.authoring.compiling import Runnable
+from impar_sim.errors import StrategyError, notice
+from impar_sim.running.examining import Account, examine
+from impar_sim.running.matchups import Matchup
+from impar_sim.running.trials import Trial, trials_in
+
+FLOOR = 50_000  # the steps that any run may spend, which take about a tenth of a second
+SHARE = 0.025  # of the run's own work, where that is more
+_MOST = 50 * FLOOR  # one thread does it all, so beyond this it would hold up a run on many
+_LEAST_OF_THE_FLOOR = 1 / 4  # for each of many strategies
+_FEWEST_GAMES = {True: 8, False: 32}  # that a short run may have examined, by whether it is in plain Python
+
+
+class Disagreement(StrategyError):
+    """Compiled code that has already played was found to differ from its Python."""
+
+    def __init__(self, title: str, cause: str) -> None:
+        super().__init__(title, cause)
+        self.title = title
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.title} gives other answers compiled than as plain Python: {self.cause}"
+
+
+@dataclass
+class _Case:
+    """The audit of one strategy or rule. `trials` are of the matchups in hand, and `games` counts all so far."""
+
+    account: Account
+    floor: float
+    games: int = 0
+    trials: list[Trial] = field(default_factory=list)
+
+    def allowance(self, with_share: bool) -> float:
+        """The steps that it may yet take."""
+        most_games = max(_FEWEST_GAMES[self.trials[0].matchup.interpreted], self.games * SHARE / 2)
+        if self.account.games >= min(most_games, max(self.games, 1)):
+            return 0.0
+        earned = min(_MOST, SHARE * self.games * self.account.steps_in_a_game) if with_share else 0.0
+        return max(self.floor, earned) - self.account.steps
+
+
+class Audit:
+    """Of one run. `faults` has the cause for each strategy or rule that it has found wrong, by title."""
+
+    def __init__(self, on_a_worker: bool = False) -> None:
+        """A worker looks only at its own compiled code, and only briefly, since its client does the rest."""
+        self.faults: dict[str, str] = {}
+        self.run = uuid.uuid4().hex  # tells it apart from the others that a worker plays for
+        self._on_a_worker = on_a_worker
+        self._cases: dict[tuple[str, tuple[str, ...]], _Case] = {}
+        self._subjects = weakref.WeakSet[Runnable]()
+        self._distrusted: set[str] = set()
+        self._restarted_for: set[str] = set()
+        self._have_played: set[str] = set()
+        self._lock = threading.RLock()
+
+    def begin(self, matchups: Sequence[Matchup], whole: bool = False) -> None:
+        """Before these are played. Unless it is to be `whole`, or Python plays, `go_on` has most of a long run's."""
+        with self._lock:
+            self._open(matchups)
+            while self._step(with_share=False):
+                pass
+            if whole or any(matchup.interpreted for matchup in matchups):
+                while self.go_on():
+                    pass
+            self._have_played |= {subject.title for subject in self._subjects}
+
+    def go_on(self) -> bool:
+        """Examine a few more games, unless there is no allowance left. Compiled code may play meanwhile."""
+        return not self._on_a_worker and self._step(with_share=True)
+
+    def accept(self, found: Disagreement) -> None:
+        """From now on, Python plays for the code that it names."""
+        with self._lock:
+            if found.title not in self.faults:
+                self.faults[found.title] = found.cause
+                notice(f"{found.title} is played by plain Python in this run, which is right but slow: {found.cause}")
+            self.distrust(found.title)
+
+    def start_again(self, found: Disagreement) -> None:
+        """For a run that is to be played anew, because of this."""
+        if found.title in self._restarted_for:  # the run has code that the audit cannot reach
+            raise found
+        self._restarted_for.add(found.title)
+        self.accept(found)
+        self._cases.clear()
+        self._have_played.clear()
+
+    def distrust(self, title: str) -> None:
+        """The same as `accept`, without a word."""
+        self._distrusted.add(title)
+        for subject in (each for each in self._subjects if each.title == title):
+            subject.distrust()
+
+    def _open(self, matchups: Sequence[Matchup]) -> None:
+        by_case = defaultdict[tuple[str, tuple[str, ...]], list[Trial]](list)
+        for trial in (each for matchup in matchups for each in trials_in(matchup)):
+            subject = trial.subject
+            self._subjects.add(subject)
+            subject.is_audited = True
+            if subject.title in self._distrusted:
+                subject.distrust()
+            if not (self._on_a_worker and subject.in_python):
+                by_case[subject.title, trial.flags].append(trial)
+        for case in self._cases.values():
+            case.trials = []
+        floor = FLOOR * max(_LEAST_OF_THE_FLOOR, 1 / max(1, len(by_case.keys() | self._cases.keys())))
+        for key, trials in by_case.items():
+            case = self._cases.setdefault(key, _Case(Account(random.Random(trials[0].matchup.seed)), floor))
+            case.trials = trials
+            case.games += sum(map(_games_of, trials))
+
+    def _step(self, with_share: bool) -> bool:
+        case = next((each for each in self._cases.values() if each.trials and each.allowance(with_share) > 0), None)
+        if case is None:
+            return False
+        weights = [1 + _games_of(trial) for trial in case.trials]
+        (trial,) = case.account.generator.choices(case.trials, weights)
+        if cause := examine(trial, case.account, case.allowance(with_share)):
+            found = Disagreement(trial.subject.title, cause)
+            if self._on_a_worker or found.title in self._have_played:
+                self.distrust(found.title)
+                raise found
+            self.accept(found)
+            case.account = Account(case.account.generator)  # its Python is now tried for state
+        return True
+
+
+def _games_of(trial: Trial) -> int:
+    return (trial.matchup.stop - trial.matchup.start) * trial.matchup.rotations
+
+
+_workers_own = contextvars.ContextVar[Audit | None]("audit", default=None)
+_of_run = functools.lru_cache(16)(lambda run: Audit(on_a_worker=True))
+
+
+@contextlib.contextmanager
+def working_for(run: str) -> Iterator[None]:
+    """Inside, this process is a worker of another's run. Its own compiled code is audited once for that run."""
+    before = _workers_own.set(_of_run(run))
+    try:
+        yield
+    except Disagreement as found:
+        _of_run(run).distrust(found.title)
+        raise
+    finally:
+        _workers_own.reset(before)
+
+
+def ensure_audited(matchup: Matchup) -> None:
+    """For whatever is about to play it. A Runner has seen to that already."""
+    if audit := _workers_own.get():
+        audit.begin([matchup])
+    elif not all(trial.subject.is_audited for trial in trials_in(matchup)):
+        Audit().begin([matchup], whole=True)

@@ -1,0 +1,219 @@
+"""One step of an audit: play a few of a matchup's games, and put what was asked in them to Python again."""
+
+import contextlib
+import functools
+import math
+import random
+from dataclasses import dataclass, field
+from typing import Any
+
+from impar_sim.authoring.differences import Probe, is_rounded, uses_numpy
+from impar_sim.authoring.snapshots import Snapshot, muted
+from impar_sim.authoring.tracing import Meter
+from impar_sim.engine.driver import sampling
+from impar_sim.engine.driver.sampling import Answer
+from impar_sim.engine.driver.table import Table, flags_of, new_stop_flag
+from impar_sim.engine.information.quick_view import server
+from impar_sim.running.threads import run_all
+from impar_sim.running.trials import Trial, trials_in
+
+# Work is counted in the meter's steps. What the meter cannot see counts as so many steps as take about as long.
+_TO_SET_UP = 500
+_FOR_A_NOTE = 6  # of a decision, as it is made
+_FOR_A_DECISION, _FOR_AN_IMAGINED_ONE = 0.005, 0.1  # in compiled code
+_FOR_A_THINK = 1500  # in a game, for each unit of a built-in's `think`
+_FOR_AN_ITEM = 1 / 30  # of the state that is kept and put back
+_FOR_A_BYTE = 1 / 20_000  # of the arrays that an answer may pass over
+# How many times faster than under the meter an author's code is taken to be: in Python, in batches, and compiled.
+_UNMETERED, _BATCHED, _COMPILED = 3, 100, 8000
+_IN_ANY_ANSWER = 30  # the steps that only Python takes, to open a view
+# The meter slows Python down, so it is left off once so many answers have each taken fewer than so many steps.
+_ANSWERS_TO_METER, _LIGHT = 24, 5000
+_FOR_ONE_ANSWER = 500_000  # beyond the allowance, where that is too little for any
+# Games are played together, so that what one leaves behind can reach another, in Python or in one compiled call.
+_GAMES_TOGETHER = 2
+
+_STALE = (
+    "the cache held code that was compiled from an earlier version of it, so its fingerprint missed a change. "
+    "That code has been replaced"
+)
+Asked = list[tuple[Any, Answer]]  # questions, each with Python's answer
+
+
+@dataclass
+class Account:
+    """What has been spent on one strategy or rule, and learned of it."""
+
+    generator: random.Random
+    steps: float = 0.0
+    games: int = 0
+    steps_in_a_game: float = 0.0  # an estimate, for a game of the run itself
+    metered: list[float] = field(default_factory=list)  # the steps of each answer that has been counted
+    was_asked: bool = False
+    probe: Probe | None = None
+    is_stale: bool | None = None  # None until its code has been compiled afresh
+
+    @property
+    def steps_for_an_answer(self) -> float:
+        return sum(self.metered) / max(1, len(self.metered))
+
+    @property
+    def is_light(self) -> bool:
+        return len(self.metered) >= _ANSWERS_TO_METER and max(self.metered) < _LIGHT
+
+
+def examine(trial: Trial, account: Account, allowed: float, least: int = 0) -> str | None:
+    """Why the subject's compiled code is wrong, if some more games show that it is.
+
+    It takes about so many steps, or more until it has the `least` number of answers. It raises an error if those depend
+    on anything but what is asked.
+    """
+    examination = _Examination(trial, account, allowed, least)
+    return run_all([examination.run], examination.stop, trial.matchup.interpreted)[0]
+
+
+class _Examination:
+    def __init__(self, trial: Trial, account: Account, allowed: float, least: int) -> None:
+        if trial.entry is not None or trial.matchup.interpreted:
+            server(flags_of(trial.matchup.setup))  # so that compiling Python's view is not counted as its work
+        self.stop = new_stop_flag()
+        self._trial = trial
+        self._subject = trial.subject
+        self._account = account
+        self._allowed = allowed
+        self._least = least
+        sources = {trial.subject.sources, *(each.subject.sources for each in trials_in(trial.matchup))}
+        self._snapshot = Snapshot(sources)
+        self._meter = Meter({file for each in sources for file in each.files}, self.stop)
+        self._meter.steps += _TO_SET_UP + self._snapshot.size * _FOR_AN_ITEM
+        self._table = Table(trial.matchup.setup, getattr(trial.subject, "depth", 0), self.stop)
+
+    def run(self) -> str | None:
+        with muted():
+            try:
+                return self._fault()
+            finally:
+                self._snapshot.restore()
+                self._account.steps += self._meter.steps
+
+    def _fault(self) -> str | None:
+        account = self._account
+        questions, games, steps_in_a_game = self._sample()
+        changed = self._snapshot.restore()
+        asked = self._ask_python(questions)
+        if not self._subject.in_python:
+            own = max(0.0, account.steps_for_an_answer - _IN_ANY_ANSWER)
+            steps_in_a_game += own * len(questions) / games / _COMPILED
+        account.steps_in_a_game = max(account.steps_in_a_game, steps_in_a_game)  # a game may have been cut short
+        changed = self._snapshot.restore() or changed
+        suspects = [(question, answer) for question, answer in asked if not self._agrees(question, answer)]
+        if suspects and self._subject.in_python:
+            raise self._trial.refusal(changed)
+        # With no move of the game itself to set them against, Python's answers are set against each other.
+        is_untested = not self._trial.has_answers_in_play and bool(self._subject.in_python or self._subject.slow_lines)
+        if (suspects or is_untested) and not self._is_repeated(asked):
+            raise self._trial.refusal(changed)
+        return next(filter(None, (self._cause(question, answer) for question, answer in suspects)), None)
+
+    def _sample(self) -> tuple[list[Any], int, float]:
+        """What is asked in some of the run's own games, in a random order, their number, and the work of one."""
+        matchup, account = self._trial.matchup, self._account
+        deals = range(matchup.start, max(matchup.stop, matchup.start + 1))
+        if account.games:
+            deals = deals[account.generator.randrange(len(deals)) :]
+        deals = deals[: 1 if matchup.batched else _GAMES_TOGETHER]  # a model's last digit may depend on its other rows
+        depth = max(player.depth for player in matchup.entries)
+        table = matchup.seated(Table(matchup.setup, depth, self.stop), matchup.entries)
+        table.play_only(account.generator.randrange(matchup.rotations))
+        allowed = math.inf if self._least else self._allowed / 2
+        before = self._meter.steps
+        with self._meter.counting(allowed) if matchup.interpreted else contextlib.nullcontext():
+            sample = sampling.sample_of(table, deals, self._trial.entry, allowed / _FOR_AN_IMAGINED_ONE)
+        built_in = [each.strategy for each in matchup.entries if each.strategy._builtin]
+        compiled = table.decisions * _FOR_A_DECISION + table.imagined_decisions * _FOR_AN_IMAGINED_ONE
+        compiled += sum(each._settings.get("think", 0) for each in built_in) * _FOR_A_THINK * len(deals)
+        in_python = (self._meter.steps - before) / (_BATCHED if matchup.batched else _UNMETERED)
+        account.games += len(deals)
+        self._meter.steps += compiled + len(sample.choices) * _FOR_A_NOTE
+        questions = list(self._trial.questions_in(sample))
+        account.generator.shuffle(questions)
+        return questions, len(deals), (in_python + compiled) / len(deals)
+
+    def _ask_python(self, questions: list[Any]) -> Asked:
+        """As many as the allowance permits. If one is too much work, the latest in their rounds are tried first."""
+        asked: Asked = []
+        waiting = list(questions)
+        while waiting and (self._meter.steps < self._allowed or len(asked) < self._least):
+            question = waiting.pop()
+            answer = self._pythons(question, math.inf if self._least else (self._allowed - self._meter.steps) / 2)
+            if answer is None:
+                self._snapshot.restore()
+                waiting.sort(key=lambda each: each.tiles_left, reverse=True)
+            else:
+                asked.append((question, answer))
+        if questions and not asked and not self._account.was_asked:
+            question = min(questions, key=lambda each: each.tiles_left)
+            if answer := self._pythons(question, _FOR_ONE_ANSWER):
+                asked.append((question, answer))
+        self._account.was_asked |= bool(questions)
+        return asked
+
+    def _pythons(self, question: Any, most: float) -> Answer | None:
+        """None if it would take more than so many steps."""
+        meter, account = self._meter, self._account
+        steps, imagined = meter.steps, self._table.imagined_decisions
+        if account.is_light or (most == math.inf and meter.steps > self._allowed):
+            answer = self._trial.answer(self._table, question, None)
+            meter.steps += account.steps_for_an_answer / _UNMETERED
+            is_cut_short = False
+        else:
+            with meter.counting(most):
+                answer = self._trial.answer(self._table, question, None)
+            is_cut_short = meter.is_over and answer.choice is None
+            if not is_cut_short or meter.steps - steps > account.steps_for_an_answer:
+                account.metered.append(meter.steps - steps)
+        meter.steps += self._trial.steps_for_a_question + self._subject.sources.bytes_in_arrays * _FOR_A_BYTE
+        meter.steps += 2 * (self._table.imagined_decisions - imagined) * _FOR_AN_IMAGINED_ONE  # compiled code's too
+        return None if is_cut_short else answer
+
+    def _is_repeated(self, asked: Asked) -> bool:
+        """Whether Python makes the same choices in the opposite order."""
+        again = ((self._pythons(question, math.inf), answer) for question, answer in reversed(asked))
+        return all(second is None or second.choice == first.choice for second, first in again)
+
+    def _agrees(self, question: Any, pythons: Answer) -> bool:
+        in_play = self._trial.answer_in_play(question)
+        compiled = Answer(None) if self._subject.in_python else self._compiled(question)
+        if compiled.choice is None:  # then the run asks Python too
+            return in_play is None or in_play.choice == pythons.choice
+        return (in_play is None or in_play.choice == compiled.choice) and self._is_alike(compiled, pythons)
+
+    def _compiled(self, question: Any) -> Answer:
+        return self._trial.answer(self._table, question, self._subject.program(self._trial.flags).address)
+
+    def _is_alike(self, one: Answer, other: Answer) -> bool:
+        """The last digit of a price is excused, and in code that uses NumPy so is the tie that it breaks."""
+        if len(one.prices) != len(other.prices) or not all(map(is_rounded, one.prices, other.prices)):
+            return False
+        return one.choice == other.choice or (bool(one.prices) and uses_numpy(self._subject.sources))
+
+    def _cause(self, question: Any, pythons: Answer) -> str | None:
+        """Why compiled code gives another answer, or None if the last digit of a NumPy function is all."""
+        subject, flags, account = self._subject, self._trial.flags, self._account
+        ask = functools.partial(self._trial.answer, self._table, question)
+        compiled = self._compiled(question)
+        if uses_numpy(subject.sources):
+            account.probe = account.probe or Probe(subject.compilation, subject.sources, flags)
+            if account.probe.answer(ask) == compiled and account.probe.is_only_rounding(ask):
+                return None
+        if account.is_stale is None:
+            fresh = subject.compilation.afresh(flags)
+            account.is_stale = fresh is None or ask(fresh.address) != compiled
+            account.probe = None
+        if account.is_stale:
+            return _STALE
+        account.probe = account.probe or Probe(subject.compilation, subject.sources, flags)
+        account.probe.answer(ask)
+        self._snapshot.restore()
+        difference = account.probe.first_difference(ask) or f"in the code at {subject.place}, no one line shows it"
+        return f"the compiler translated it wrongly, which is worth reporting: {difference}"
