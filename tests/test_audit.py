@@ -253,6 +253,12 @@ def test_a_choice_that_depends_on_another_seat_is_refused(setup, change, colour,
         table_of([mine, mine, "random", "random"])
 
 
+def test_what_is_learned_over_many_games_is_refused_at_the_end(load):
+    mine = load(f"ASKED = []{PLAN}    ASKED.append(view.seat)\n    return view.moves[-(len(ASKED) > 500)]")
+    with pytest.raises(StrategyError, match="keeps state in ASKED"):
+        table_of([mine, *OTHERS])
+
+
 def test_check_refuses_state_too(load):
     mine = load(f"SEEN = {{}}{PLAN}    colour = SEEN.setdefault(view.round, {LONGEST})" + PICK.format("colour"))
     result = impar_sim.check(mine, games=4)

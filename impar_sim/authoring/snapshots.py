@@ -38,12 +38,19 @@ class Snapshot:
         self._contents = [(each, each.read()) for each in kept]
         self.size = sum(1 + len(content) for _, content in self._contents)
 
+    def _changed(self) -> list[tuple[_Kept, list[Any]]]:
+        return [(each, content) for each, content in self._contents if not _is_same(each.read(), content)]
+
+    def changes(self) -> list[str]:
+        """The names of the things that have changed, with "" for those that have none."""
+        return sorted({each.name for each, _ in self._changed()})
+
     def restore(self) -> list[str]:
-        """Put back whatever has changed, and return the names of those things that have one."""
-        changed = [(each, content) for each, content in self._contents if not _is_same(each.read(), content)]
+        """Put back whatever has changed, and return what `changes` gave."""
+        changed = self._changed()
         for each, content in changed:
             each.write(content)
-        return sorted({each.name for each, _ in changed} - {""})
+        return sorted({each.name for each, _ in changed})
 
 
 def _is_same(one: list[Any], other: list[Any]) -> bool:

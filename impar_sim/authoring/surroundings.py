@@ -1,6 +1,7 @@
 """The files and environment variables that an author's code may read as it runs, as far as its text shows."""
 
 import contextlib
+import functools
 import os
 import re
 import types
@@ -58,14 +59,19 @@ def _files_named(texts: set[str], folders: set[Path]) -> set[Path]:
     texts = {text for text in texts if 0 < len(text) < _LONGEST_PATH and text.isprintable()}
     endings = tuple(text for text in texts if re.fullmatch(r"[\w-]*\.\w+", text))
     folders = folders | {folder / text for folder in folders for text in texts if os.path.isdir(folder / text)}
+
+    @functools.cache
+    def listed(folder: Path) -> list[Path]:
+        with contextlib.suppress(OSError):
+            return [file for file in folder.iterdir() if file.name.endswith(endings) and file.is_file()]
+        return []
+
     found = set()
     for path in (folder / os.path.expanduser(text) for folder in folders for text in texts):
         if os.path.isfile(path):
             found.add(path.resolve())
         elif endings and not os.path.isdir(path):
-            with contextlib.suppress(OSError):
-                names = [name for name in os.listdir(path.parent) if name.startswith(path.name)]
-                found |= {(path.parent / name).resolve() for name in names if name.endswith(endings)}
+            found |= {file.resolve() for file in listed(path.parent) if file.name.startswith(path.name)}
     return found
 
 

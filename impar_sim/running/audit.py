@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 
 from impar_sim.authoring.compiling import Runnable
 from impar_sim.errors import StrategyError, notice
-from impar_sim.running.examining import Account, examine
+from impar_sim.running.examining import Account, confirm, examine
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.trials import Trial, trials_in
 
@@ -87,6 +87,11 @@ class Audit:
     def go_on(self) -> bool:
         """Examine a few more games, unless there is no allowance left. Compiled code may play meanwhile."""
         return not self._on_a_worker and self._step(with_share=True)
+
+    def end(self) -> None:
+        """After the last game. A strategy that learns from game to game may show it only now."""
+        for case in self._cases.values():
+            confirm(case.account)
 
     def accept(self, found: Disagreement) -> None:
         """From now on, Python plays for the code that it names."""

@@ -50,6 +50,7 @@ class Account:
     steps_in_a_game: float = 0.0  # an estimate, for a game of the run itself
     metered: list[float] = field(default_factory=list)  # the steps of each answer that has been counted
     was_asked: bool = False
+    first: tuple[Trial, Asked, Snapshot] | None = None  # its first answers, and the state that gave them
     probe: Probe | None = None
     is_stale: bool | None = None  # None until its code has been compiled afresh
 
@@ -70,6 +71,14 @@ def examine(trial: Trial, account: Account, allowed: float, least: int = 0) -> s
     """
     examination = _Examination(trial, account, allowed, least)
     return run_all([examination.run], examination.stop, trial.matchup.interpreted)[0]
+
+
+def confirm(account: Account) -> None:
+    """After a run, raise an error if what its games have left behind changes one of the first answers."""
+    if account.first:
+        trial, asked, at_first = account.first
+        if changed := at_first.changes():
+            _Examination(trial, account, 0, 0).confirm(asked, changed)
 
 
 class _Examination:
@@ -96,6 +105,14 @@ class _Examination:
                 self._snapshot.restore()
                 self._account.steps += self._meter.steps
 
+    def confirm(self, asked: Asked, changed: list[str]) -> None:
+        with muted():
+            try:
+                if not self._is_repeated(asked):
+                    raise self._trial.refusal(changed)
+            finally:
+                self._snapshot.restore()
+
     def _fault(self) -> str | None:
         account = self._account
         questions, games, steps_in_a_game = self._sample()
@@ -106,6 +123,8 @@ class _Examination:
             steps_in_a_game += own * len(questions) / games / _COMPILED
         account.steps_in_a_game = max(account.steps_in_a_game, steps_in_a_game)  # a game may have been cut short
         changed = self._snapshot.restore() or changed
+        if asked and not account.first:
+            account.first = self._trial, asked, self._snapshot
         suspects = [(question, answer) for question, answer in asked if not self._agrees(question, answer)]
         if suspects and self._subject.in_python:
             raise self._trial.refusal(changed)

@@ -121,7 +121,9 @@ class Runner:
         played = self.bar.played
         while True:
             try:
-                return run(self)
+                outcome = run(self)
+                self.audit.end()
+                return outcome
             except Disagreement as found:
                 self.audit.start_again(found)
                 self.bar.advance(played - self.bar.played)

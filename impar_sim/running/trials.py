@@ -18,6 +18,10 @@ _NO_STATE = (
 )
 
 
+def _named(changed: Sequence[str]) -> str:
+    return " and ".join([name for name in changed if name][:3]) or "an object that outlasts the call"
+
+
 class StrategyTrial:
     """A strategy that sits at the table, or plays in the roll-outs of one that does. It gets that entry's decisions."""
 
@@ -46,7 +50,7 @@ class StrategyTrial:
         """For one whose choices do not follow from the view alone. `changed` names the state that it keeps."""
         told = f"strategy {self.subject.label!r} ({self.subject.place}) is refused: "
         if changed:
-            told += f"it keeps state in {' and '.join(changed[:3])}, so a choice depends on another seat or game. "
+            told += f"it keeps state in {_named(changed)}, so a choice depends on another seat or game. "
             batched = "Price each row from that row alone, and keep nothing between batches."
             return StrategyError(told + (batched if self.subject.batched else _NO_STATE))
         told += "asked twice, it makes two moves, so one seed would give two results. It reads the clock, draws "
@@ -78,7 +82,7 @@ class RuleTrial:
         """The engine keeps only what follows from a rule's answers."""
 
     def refusal(self, changed: Sequence[str]) -> RunError:
-        kept = f", as it keeps state in {' and '.join(changed[:3])}" if changed else ""
+        kept = f", as it keeps state in {_named(changed)}" if changed else ""
         return RuleError(
             f"the rule {self.subject.label} ({self.subject.place}) is refused: asked the same twice, it gives two "
             f"answers{kept}. A rule must depend only on what it is given, draw no random numbers and keep no state."
