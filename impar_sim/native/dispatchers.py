@@ -67,6 +67,12 @@ def afresh(jitted: Any, copies: dict[Any, Any]) -> Any:
     return copies[jitted]
 
 
+def forget_code(jitted: Any) -> None:
+    """Have an @njit compile anew when Python next calls it, and not from Numba's cache, which misses many edits."""
+    jitted._cache.disable()
+    jitted._reset_overloads()
+
+
 def is_numbas(value: Any) -> bool:
     """Whether only Numba can compile a call of it."""
     made_by_numba = type(value).__module__.startswith(("numba.", "ctypes")) or jitclass_parts(value) is not None
