@@ -179,6 +179,15 @@ def test_a_stale_house_rule_is_found(load, sign_is_unseen, caplog):
     assert scores == [9, -9] and "its fingerprint missed a change" in caplog.text
 
 
+def test_a_helper_of_numbas_is_not_stale_in_python_either(caplog):
+    notebook = {"__name__": "__main__", "SIGN": 1}
+    exec("import impar_sim, numba\n@numba.njit\ndef signed(count):\n    return SIGN * count", notebook)
+    exec("@impar_sim.heuristic\ndef cell(view, move):\n    return signed(view.held(move.colour))", notebook)
+    before = table_of(["cell", *OTHERS])
+    notebook["SIGN"] = -1
+    assert not table_of(["cell", *OTHERS]).equals(before) and FALLS_BACK not in caplog.text
+
+
 def with_a_faulty_compiler():
     """For a worker, which then keeps what it compiles to itself."""
     subtraction_adds.__wrapped__(pytest.MonkeyPatch())

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import threading
 import types
+import weakref
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from impar_sim.engine.information.dependence import WATCHED
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
 from impar_sim.native import cache
+from impar_sim.native.dispatchers import forget_code, python_behind
 from impar_sim.native.failures import Place
 from impar_sim.native.kernels import Flags
 from impar_sim.native.library.intrinsics import new_shared, sharing
@@ -83,6 +85,7 @@ class Compilation:
         watched: Collection[str],
     ) -> None:
         """`entry()` is what the engine calls, and `use` tells apart the entries that one function can have."""
+        _renew_helpers(sources)
         self._owner, self._entry, self._watched, self._keep = owner, entry, watched, not sources.precompiled
         codes = [function.__code__ for function in sources.functions]
         lines = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
@@ -148,6 +151,17 @@ class Compilation:
 
 _obstacles: dict[str, Obstacles] = {}
 _reaches: dict[str, Reach] = {}
+_helpers = weakref.WeakKeyDictionary[Any, str]()  # each @njit of an author's, with its digest when it was last seen
+
+
+def _renew_helpers(sources: Sources) -> None:
+    """Numba keeps the constants that a helper had when it was first called, and Python must see today's."""
+    for helper in sources.objects:
+        if (function := python_behind(helper)) and is_own(function):
+            digest = Sources(function).digest
+            if _helpers.get(helper) != digest:
+                forget_code(helper)
+                _helpers[helper] = digest
 
 
 class Runnable:

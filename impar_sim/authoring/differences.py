@@ -35,8 +35,8 @@ class Difference(NamedTuple):
     def __str__(self) -> str:
         file, _, line, name = self.site
         what = "the result" if name == "return" else name
-        told = "compiled code reaches this line, and Python does not"
-        if self.python is not None:
+        told = "compiled code has a number here, and Python has none"
+        if self.python:
             told = f"{what} is {_written(self.compiled)} compiled and {_written(self.python)} in Python"
         return with_source(f"at {file}, line {line}, {told}", file, line)
 
