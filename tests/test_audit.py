@@ -79,6 +79,7 @@ def test_a_wrong_translation_is_played_by_python_and_its_line_is_named(load, sub
     assert told.endswith("left = view.tiles_left - held")
 
 
+@pytest.mark.slow
 def test_every_way_to_play_is_audited(load, subtraction_adds, caplog):
     mine, options = load(DIFFERENCE), {"seed": 1, "rules": {"rounds": 1}}
     ways = [
@@ -92,6 +93,7 @@ def test_every_way_to_play_is_audited(load, subtraction_adds, caplog):
         assert way(mine) == way(mine.interpreted()) and caplog.text.count(FALLS_BACK) == 1
 
 
+@pytest.mark.slow
 def test_a_strategy_in_roll_outs_is_audited(load, subtraction_adds, caplog):
     mine = load(DIFFERENCE)
 
@@ -363,6 +365,7 @@ def test_the_sample_is_sized_by_work(load, monkeypatch):
     assert spent(1000, 100_000)[0] > 2 * audit.FLOOR
 
 
+@pytest.mark.slow
 def test_a_strategy_too_heavy_for_the_allowance_is_still_asked_once(load, subtraction_adds, caplog):
     mine = load("""
         @impar_sim.heuristic
