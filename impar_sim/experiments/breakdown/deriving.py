@@ -16,6 +16,17 @@ from impar_sim.errors import InputError, RunError, brief
 
 DeriveLike = Callable[[pd.DataFrame], pd.DataFrame] | str | None
 _TRIED_ALONE = 3  # deals
+_KEYS = ("seed", "deal", "game", "round", "dispute", "turn", "seat")
+
+
+def _exaggerated(table: pd.DataFrame, deals: Any) -> pd.DataFrame:
+    """A copy in which the rows of these deals have much larger numbers."""
+    copy = table.copy()
+    rows = table["deal"].isin(deals)
+    for name, column in table.select_dtypes("number", exclude="timedelta").items():
+        if name not in _KEYS:
+            copy[name] = column.mask(rows, 3 * column + 5)
+    return copy
 
 
 class Derive:
@@ -67,6 +78,13 @@ class Derive:
                 raise InputError(f"{self._refusal}. With fewer deals, {error}") from error
             if not same:
                 raise InputError(self._refusal)
+        # A whole table's mean hardly differs from a part's, so the other deals are also made unlike any real ones.
+        try:
+            beside_odd_deals = self(_exaggerated(sample, parts[1]))
+        except RunError:
+            return  # it has every right to refuse such rows
+        if summary(beside_odd_deals[beside_odd_deals["deal"].isin(parts[0])]) != expected[0]:
+            raise InputError(self._refusal)
 
     @property
     def _refusal(self) -> str:
