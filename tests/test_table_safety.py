@@ -185,6 +185,11 @@ def test_a_rare_group_does_not_round_the_others_intervals_away(racks):
     assert len(shown) >= len(result.table) and all(low != high for low, high in shown)
 
 
+def test_a_missing_value_is_told_from_the_word_none(racks):
+    shown = str(breakdown(racks.assign(word=racks.top_tiles.map({0: "none", 1: "one"})), by="word"))
+    assert len(re.findall(r"(?m)^ *(none|one|\(missing\)) ", shown)) == 3 and "(missing)" in shown
+
+
 def test_a_joined_cheater_stays_marked():
     lineup, rules = ["cheater:budget=1", "random", "random"], {"rounds": 1}
     joined = pd.concat([simulate(lineup, 3, seed=seed, rules=rules) for seed in (1, 2)])

@@ -33,7 +33,8 @@ def unit_of(result: BreakdownResult, name: str) -> Unit:
 
 def label_of(result: BreakdownResult, column: str, value: object) -> str:
     if pd.isna(value):
-        return "none"
+        is_taken = "none" in result.levels[result.by.index(column)]
+        return "(missing)" if is_taken else "none"
     if column == "strategy":
         return named(str(value), result.cheaters)
     return written(int(value) if isinstance(value, float) and value.is_integer() else value)
