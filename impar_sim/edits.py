@@ -21,6 +21,7 @@ _SEAL = re.compile(MARK.encode() + rb" #([0-9a-f]{16}).{4}", re.DOTALL)  # in a 
 _MOST_SEALED_BYTES = 256 << 20
 _MOST_NAMED = 3  # files in a notice
 IsOurs = Callable[[Path], bool]
+Write = Callable[[str], bytes]  # it makes a file with a given mark in it
 
 
 def digest_of(content: bytes) -> str:
@@ -38,8 +39,8 @@ def _seal_for(name: str, content: bytes) -> str:
     return digest_of(os.fsencode(name) + _SEAL.sub(b"", content))
 
 
-def sealed(name: str, write: Callable[[str], bytes]) -> bytes:
-    """A file that holds a digest of its name and content. `write` makes the file with a given mark in it.
+def sealed(name: str, write: Write) -> bytes:
+    """A file that holds a digest of its name and content.
 
     Editors keep a file's metadata, so the mark alone would claim a file that the user has changed or copied.
     """
@@ -121,23 +122,24 @@ def copy_if_changed(file: Path) -> None:
         notice(f"{_kept(file)} as {copy.name}")
 
 
-def _sealed_page(name: str, page: str) -> bytes:
-    return sealed(name, lambda mark: page.replace(f"<!-- {MARK} -->", f"<!-- {mark} -->", 1).encode())
+def placed_and_sealed(path: Path, write: Write, is_ours: IsOurs = is_sealed) -> tuple[Path, bytes]:
+    """Where to write a file that has a seal, and its bytes. A file that already has its content may be replaced."""
+
+    def is_the_same(file: Path) -> bool:
+        return digest_of(_content_of(file)) in (digest_of(write(MARK)), digest_of(sealed(file.name, write)))
+
+    place = place_for(path, lambda file: is_ours(file) or is_the_same(file))
+    return place, sealed(place.name, write)
 
 
-def placed_pages(pages: Mapping[Path, str]) -> dict[Path, bytes]:
-    """Pages from our templates, each sealed and under the path that it is to be written to."""
-
-    def is_replaceable(page: str) -> IsOurs:
-        return lambda file: is_sealed(file) or digest_of(_content_of(file)) == digest_of(page.encode())
-
-    places = places_for({path: is_replaceable(page) for path, page in pages.items()})
-    return {places[path]: _sealed_page(places[path].name, page) for path, page in pages.items()}
+def page_writer(page: str) -> Write:
+    """For a page from our templates, which have the mark in a comment."""
+    return lambda mark: page.replace(f"<!-- {MARK} -->", f"<!-- {mark} -->", 1).encode()
 
 
 def write_page(path: Path, page: str, force: bool) -> None:
     """Write a page that the user has named. With `force` they have asked for whatever is there to be replaced."""
-    files = {path: _sealed_page(path.name, page)} if force else placed_pages({path: page})
+    place, content = placed_and_sealed(path, page_writer(page), lambda file: force or is_sealed(file))
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_together(files)
-    notice(f"wrote {next(iter(files))}")
+    write_together({place: content})
+    notice(f"wrote {place}")

@@ -66,6 +66,24 @@ def test_files_that_are_as_we_left_them_give_way_without_a_word(kind, tmp_path, 
     assert "kept" not in caplog.text
 
 
+@pytest.mark.parametrize("in_a_job", [False, True])
+def test_a_changed_page_keeps_the_charts_that_it_shows(in_a_job, write, tmp_path):
+    out = tmp_path / "out"
+
+    def play(seed):
+        if in_a_job:
+            impar_sim.run(write("job.toml", JOB.replace("seed = 1", f"seed = {seed}")), out, force=True)
+        else:
+            impar_sim.match(["duck", "random"], 40, seed=seed).save(out, force=True)
+            impar_sim.report(out)
+        return {file: content for file, content in contents(out).items() if file.suffix == ".png"}
+
+    charts = play(1)
+    (out / "README.md").write_bytes((out / "README.md").read_bytes() + NOTE)
+    assert play(1) == charts
+    assert charts.items() < play(2).items() and "win_rates-2.png" in (out / "README-2.md").read_text("utf-8")
+
+
 def test_the_tables_of_an_earlier_release_are_known_by_their_result(tmp_path):
     folder = shutil.copytree(RELEASE_2 / "job" / "tournament", tmp_path / "old")
     (folder / "mixes.csv").write_bytes(NOTE)

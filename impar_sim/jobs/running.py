@@ -9,7 +9,6 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim import edits
 from impar_sim.claims import claim_folder
 from impar_sim.errors import InputError, RunError, located, notice
 from impar_sim.experiments.base import Experiment
@@ -136,6 +135,6 @@ def _play(
         checkpoint.save()
     about = {"identity": experiment.identity, "planned_games": experiment.games}
     folders.save(result._content(pack=True) | about, result._files(folder), folder, force=True)
-    for stale in filter(edits.is_sealed, folders.report_files(folder.parent)):
+    for stale in filter(folders.is_spare_in(folder.parent), folders.report_files(folder.parent)):
         stale.unlink(missing_ok=True)
     return {"status": "finished"}

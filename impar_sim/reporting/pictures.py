@@ -1,9 +1,9 @@
 """A chart as files: in our style whatever the user's settings, with no display, and the same bytes every time."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from impar_sim.edits import MARK, sealed
+from impar_sim.edits import MARK, IsOurs, placed_and_sealed
 from impar_sim.reporting.fitting import NARROW, WIDTH, fill
 from impar_sim.reporting.pages import Picture
 from impar_sim.reporting.style import HOUSE
@@ -19,16 +19,21 @@ from impar_sim.reporting.style import HOUSE
 Draw = Callable[[Axes], float]
 
 
-def picture_of(paths: Mapping[str, str], title: str, draw: Draw) -> Picture:
-    """As a PNG, its twin for phones, and in any other formats. `paths` has the path of each format's file."""
+def picture_of(folder: Path, stem: str, title: str, draw: Draw, formats: Iterable[str], is_spare: IsOurs) -> Picture:
+    """As a PNG, its twin for phones, and in any other `formats`.
+
+    `stem` is its path in the folder, without the suffix. `is_spare` says whether a file there may be replaced.
+    """
     # Without a salt, the ids in an SVG file are random.
     with matplotlib.style.context(["default", HOUSE, {"svg.hashsalt": MARK}]):
         figure = _laid_out(draw, WIDTH, 160)
+        writers = {"png": partial(_as_png, _pixels(figure))}
+        writers |= {form: partial(_as_vectors, figure, form) for form in formats}
         files = {}
-        for form, path in paths.items():
-            write = partial(_as_png, _pixels(figure)) if form == "png" else partial(_as_vectors, figure, form)
-            files[path] = sealed(PurePosixPath(path).name, write)
-        return Picture(paths["png"], title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
+        for form, write in writers.items():
+            place, content = placed_and_sealed(folder / f"{stem}.{form}", write, is_spare)
+            files[place.relative_to(folder).as_posix()] = content
+        return Picture(next(iter(files)), title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
 
 
 def _laid_out(draw: Draw, width: float, dots_an_inch: int) -> Figure:

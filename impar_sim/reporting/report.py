@@ -59,14 +59,14 @@ def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
     if isinstance(saved, Result):
         title = f"Ímpar: {saved.kind}"
         results = {folder: saved}
-        sections = [_section(saved.kind.capitalize(), saved, _pictures(saved, folder, folder, formats))]
+        sections = [_section(saved.kind.capitalize(), saved, _pictures(saved, folder, "", formats))]
     else:
         run = folders.read_json(folder / folders.RUN_FILE)
         title = saved.title or "Ímpar: results"
         results = {folder / name: result for name, result in saved.items()}
         most_charts = 1 if run.get("report") == "study" else None  # a study has too many experiments for more
         sections = [
-            _section(name, result, _pictures(result, folder / name, folder, formats, most_charts))
+            _section(name, result, _pictures(result, folder, f"{name}/", formats, most_charts))
             for name, result in saved.items()
         ]
         sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
@@ -74,11 +74,14 @@ def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
     pictures = [picture for section in sections for picture in section.pictures]
     charts = {folder / path: content for picture in pictures for path, content in picture.files.items()}
     parts = {"title": title, "reading": READING, "sections": sections}
-    pages = edits.placed_pages({folder / name: render(template, **parts) for name, template in TEMPLATES.items()})
+    pages = dict(
+        edits.placed_and_sealed(folder / name, edits.page_writer(render(template, **parts)))
+        for name, template in TEMPLATES.items()
+    )
     try:
         write_together(charts | pages)
-        for file in folders.report_files(folder):
-            if file not in charts and file not in pages and edits.is_sealed(file):
+        for file in filter(folders.is_spare_in(folder), folders.report_files(folder)):
+            if file not in charts and file not in pages:
                 file.unlink(missing_ok=True)
         for place, result in results.items():
             tables = result._tables()
@@ -94,16 +97,15 @@ def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
 
 
 def _pictures(
-    result: Result, place: Path, folder: Path, formats: Sequence[str], most: int | None = None
+    result: Result, folder: Path, place: str, formats: Sequence[str], most: int | None = None
 ) -> list[Picture]:
-    """A result's charts, for the folder `place`. Their paths are from `folder`, which has the pages."""
+    """A result's charts. `place` begins their paths in the folder of the pages."""
     verdicts = verdicts_of(result)
-    pictures = []
-    for chart, draw in [*charts_of(result).items()][:most]:
-        files = {form: edits.place_for(place / f"{chart}.{form}") for form in ("png", *formats)}
-        paths = {form: file.relative_to(folder).as_posix() for form, file in files.items()}
-        pictures.append(picture_of(paths, verdicts[chart].claim, draw))
-    return pictures
+    is_spare = folders.is_spare_in(folder)
+    return [
+        picture_of(folder, place + chart, verdicts[chart].claim, draw, formats, is_spare)
+        for chart, draw in [*charts_of(result).items()][:most]
+    ]
 
 
 def _section(name: str, result: Result, pictures: list[Picture]) -> Section:

@@ -4,10 +4,12 @@ import contextlib
 import dataclasses
 import functools
 import json
+import re
 import zlib
 from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import pandas as pd
 
@@ -113,7 +115,7 @@ def save(content: dict[str, Any], files: Mapping[str, bytes], folder: Path, forc
     write_together(placed | {file: sealed_json(file, content | {"files": digests})})
     _remove_stale(folder, before, files.keys(), placed.keys())
     if not same:
-        edits.remove_unchanged(dict.fromkeys(report_files(folder), edits.is_sealed))
+        edits.remove_unchanged(dict.fromkeys(report_files(folder), is_spare_in(folder)))
 
 
 def _remove_stale(folder: Path, before: Mapping[str, str], names: Set[str], placed: Set[Path]) -> None:
@@ -132,8 +134,11 @@ def _remove_stale(folder: Path, before: Mapping[str, str], names: Set[str], plac
 def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
     """Write each of a saved result's tables again, unless it has a file that is as we left it."""
     before = _digests_in(stored_in(folder / RESULT_FILE))
-    placed = _placed(files_of(tables), folder, before)
-    write_together({place: content for place, content in placed.items() if not place.exists()})
+    lacking = {}
+    for name, content in files_of(tables).items():
+        if not any(map(has_digest(before.get(name), edits.digest_of(content)), edits.with_numbered(folder / name))):
+            lacking[name] = content
+    write_together(_placed(lacking, folder, before))
 
 
 def report_files(folder: Path) -> list[Path]:
@@ -144,3 +149,16 @@ def report_files(folder: Path) -> list[Path]:
     charts = [file for place in places for form in CHART_FORMATS for file in place.glob(f"*.{form}")]
     pages = [file for name in PAGES for file in edits.with_numbered(folder / name)]
     return [file for file in [*pages, *sorted(charts)] if edits.has_mark(file)]
+
+
+def is_spare_in(folder: Path) -> edits.IsOurs:
+    """The test of whether a file of a folder's report may go. The charts that a changed page shows are kept with it."""
+    pages = edits.with_numbered(folder / PAGES[1])
+    if (folder.parent / RUN_FILE).exists():  # a job's page shows its experiments' charts
+        pages += edits.with_numbered(folder.parent / PAGES[1])
+    shown = set()
+    for page in pages:
+        if page.is_file() and not edits.is_sealed(page):
+            links = re.findall(r"\]\((\S+)\)", page.read_text("utf-8", "replace"))
+            shown.update(page.parent / unquote(link) for link in links)
+    return lambda file: file not in shown and edits.is_sealed(file)
