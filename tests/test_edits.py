@@ -144,10 +144,13 @@ def test_a_distilled_plugin_takes_its_original_and_its_arrays_with_it(write, tmp
     result = impar_sim.distil(start, games=2000, most=1, seed=1)
     expected = impar_sim.match([result.strategy, "random", "random", "random"], 200, seed=1).by_seat
     result.save(tmp_path / "saved")
-    sent = shutil.move(tmp_path / "saved", tmp_path / "elsewhere")
+    write("far/code/mine.py", "raise SystemExit('another file of the same name')")
+    sent = shutil.move(tmp_path / "saved", tmp_path / "far" / "sent")
     shutil.rmtree(tmp_path / "code")
     del start, result
     impar_sim.authoring.registry.forget({mine._origin})
+    with pytest.raises(impar_sim.InputError, match=r"first give the distilled\.py"):
+        _ = impar_sim.load(sent).strategy
     impar_sim.load_plugin(sent / "distilled.py")
     for strategy in ("distilled", impar_sim.load(sent).strategy):
         assert impar_sim.match([strategy, "random", "random", "random"], 200, seed=1).by_seat.equals(expected)

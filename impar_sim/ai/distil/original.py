@@ -127,9 +127,12 @@ def for_folder(source: str, folder: Path, start: Strategy | None) -> tuple[str, 
     if found := re.search(rf"(?m)^impar_sim\.load_plugin\((.*)\){_MAY_MOVE}", source):
         plugin = Path(ast.literal_eval(found[1]))
         lines = (
-            f"file = Path(__file__).parent / {relative_path(plugin, folder)!r}\n"
+            "# The original is loaded from its own file, unless that is gone or another has taken its place.\n"
+            f"file = (Path(__file__).parent / {relative_path(plugin, folder)!r}).resolve()\n"
             f"copy = Path(__file__).parent / {f'{COPIES}/{plugin.name}'!r}\n"
-            "impar_sim.load_plugin(file if file.is_file() else copy)\n"
+            f"has_moved = file != Path({str(plugin)!r})\n"
+            "is_another = file.is_file() and has_moved and copy.is_file() and file.read_bytes() != copy.read_bytes()\n"
+            "impar_sim.load_plugin(file if file.is_file() and not is_another else copy)\n"
         )
         moved = moved.replace(found[0], lines)
         if not plugin.is_file():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from impar_sim import catalogue
+from impar_sim.errors import InputError
 from impar_sim.results.base import Result
 
 if TYPE_CHECKING:
@@ -58,7 +59,13 @@ class DistilResult(Result):
 
         if self._original or self.start is None:
             return self._original
-        return from_stored(self.start_with_arrays) if self.start_with_arrays else resolve(self.start)
+        try:
+            return from_stored(self.start_with_arrays) if self.start_with_arrays else resolve(self.start)
+        except InputError as error:
+            raise InputError(
+                f"these rules improve {self.start}, and loading a result runs no code; "
+                f"first give the {PLUGIN} in its folder to impar_sim.load_plugin ({error})"
+            ) from None
 
     @functools.cached_property
     def strategy(self) -> Strategy:
