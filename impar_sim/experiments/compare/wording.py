@@ -44,7 +44,11 @@ def _tables(result: CompareResult) -> list[Captioned]:
     columns: Columns = {"first": STRATEGY, "second": STRATEGY, "games": COUNT, "difference": DIFFERENCE}
     return [
         Captioned("The first one's wins less the second's", pair, columns),
-        Captioned("Each one's results", result.rates[::sign], {"strategy": STRATEGY, **RESULTS}),
+        Captioned(
+            "Each one's results, with the win rates corrected for the luck of an early stop",
+            result.rates[::sign],
+            {"strategy": STRATEGY, **RESULTS},
+        ),
     ]
 
 
