@@ -1,12 +1,17 @@
 """The errors that users see, and the notices that go to stderr."""
 
 import contextlib
+import contextvars
 import difflib
 import logging
 import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+_kept_notices = contextvars.ContextVar[list[str] | None]("kept_notices", default=None)
 
 
 class InputError(ValueError):
@@ -84,3 +89,17 @@ def as_command(words: Iterable[str]) -> str:
 def notice(message: str) -> None:
     """Tell the user something. It reaches stderr unless the `impar_sim` logger is set otherwise."""
     logging.getLogger("impar_sim").warning(message)
+    if (kept := _kept_notices.get()) is not None:
+        kept.append(message)
+
+
+def keeping_notices(items: Iterable[T], kept: list[str]) -> Iterator[T]:
+    """The same items. Each notice that is given while one is fetched is also added to `kept`."""
+    context = contextvars.copy_context()
+    context.run(_kept_notices.set, kept)
+    iterator = iter(items)
+    while True:
+        try:
+            yield context.run(next, iterator)
+        except StopIteration:
+            return

@@ -194,3 +194,11 @@ def test_a_game_counts_once_however_its_names_are_accented(caplog):
     copies = [game | {"seats": [name, "Leste", "Sul"], "person": {"practice": True}} for name in ("João", "Joao")]
     assert impar_sim.review(copies, samples=0).games == 1
     assert "practice games, which Your record leaves out, are reviewed too: 1 of" in caplog.text
+
+
+def test_a_saved_review_says_what_was_left_out(write, tmp_path):
+    write("club/good.txt", (ROOT / "tests" / "fixtures" / "typed" / "evening.txt").read_text("utf-8"))
+    write("club/bad.txt", "players: Norte, Leste, Sul\nrules: ties=firts\nR1 R2 R3\n")
+    impar_sim.review(tmp_path / "club", samples=0).save(tmp_path / "out")
+    assert any("bad.txt" in each for each in impar_sim.load(tmp_path / "out").notices)
+    assert "bad.txt" in impar_sim.report(tmp_path / "out").read_text("utf-8")

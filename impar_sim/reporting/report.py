@@ -14,7 +14,7 @@ from impar_sim.reading import read_text
 from impar_sim.reporting.charts import charts_of
 from impar_sim.reporting.pages import Code, Picture, Section, render
 from impar_sim.reporting.pictures import picture_of
-from impar_sim.reporting.wording import findings_of, names_in, setting_of, sheets_of, terms_of, verdicts_of
+from impar_sim.reporting.wording import findings_of, names_in, notes_of, setting_of, sheets_of, terms_of, verdicts_of
 from impar_sim.results import folders
 from impar_sim.results.base import Result
 from impar_sim.results.loading import load
@@ -119,6 +119,7 @@ def _section(name: str, result: Result, pictures: list[Picture]) -> Section:
     ]
     prints = ", ".join(f"{label} {fingerprint}" for label, fingerprint in list(result.fingerprints.items())[:30])
     notes = [
+        *notes_of(result),
         " ".join([setting_of(result).removesuffix(".") + ".", *terms_of(result), *names_in(result)]),
         f"Played by impar-sim {result.version}, engine {result.engine}. Fingerprints: {prints}.",
     ]

@@ -22,6 +22,7 @@ class Wording:
     tables: Callable[[Any], list[Captioned]]  # the main one first; one that is None or empty is left out
     remarks: Callable[[Any], list[str]] = lambda result: []  # sentences to follow the verdicts
     terms: Callable[[Any], list[str]] = lambda result: []  # what its own columns mean
+    notes: Callable[[Any], list[str]] = lambda result: []  # for the report, of what the terminal was told in passing
     missing_chart: Callable[[str], str] | None = None  # from a chart's name, why a result may lack it
     options: Callable[[Any], list[tuple[str, Any]]] = lambda result: []  # the rule options that it varies, by value
 
@@ -62,6 +63,10 @@ def sheets_of(result: Result) -> list[Sheet]:
 
 def terms_of(result: Result) -> list[str]:
     return wording_of(result).terms(result)
+
+
+def notes_of(result: Result) -> list[str]:
+    return wording_of(result).notes(result)
 
 
 def names_in(result: Result) -> list[str]:

@@ -15,7 +15,7 @@ from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge, ModelLike
 from impar_sim.ai.analysis.reviewer import Reviewer
 from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
-from impar_sim.errors import InputError, notice, unknown
+from impar_sim.errors import InputError, keeping_notices, notice, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.review import mending
 from impar_sim.experiments.review.guesses import Guesses
@@ -158,7 +158,10 @@ class Review(Experiment[ReviewResult]):
     def _of_given(self, runner: Runner) -> dict[str, Any]:
         self._cheaters = set[str]()
         guesses = Guesses()
-        found = subjects_of(self._noted(self._sources), self.judge, self.seat, guesses)
+        notices: list[str] = []
+        found = subjects_of(
+            self._noted(keeping_notices(self._sources, notices)), self.judge, self.seat, guesses, notices
+        )
         few = list(itertools.islice(found, 2))
         (first, subject), began = few[0], time.perf_counter()
         if len(few) == 1:
@@ -170,6 +173,7 @@ class Review(Experiment[ReviewResult]):
                 settings, lambda setup, tally: guesses.marked(tables_of_many(self.judge, tally, runner), setup)
             )
         fields["guesses"] = guesses.summary
+        fields["notices"] = notices or None
         if unjudged := guesses_in_words(guesses.summary or {}).get("inferred_namings"):
             notice(unjudged[0].lower() + unjudged[1:-1])
         runner.seconds = time.perf_counter() - began

@@ -28,6 +28,8 @@ class ReviewResult(Result):
     `unjudged_namings` and `unjudged_plays` of the reviewed seats, the `unfinished_games`, and the games with
     `inferred_columns`. `same_people` maps each name to the other spelling that it was taken for. With inferred namings,
     `table` has a column `unjudged`, and `positions` and the column `named` of `decisions` mark each with "(inferred)".
+
+    `notices` has what was said while the given games were read, such as which files, games or lines were left out.
     """
 
     kind = "review"
@@ -40,6 +42,7 @@ class ReviewResult(Result):
     record: dict[str, Any] | None = None
     settings: list[dict[str, Any]] | None = None
     guesses: dict[str, Any] | None = None
+    notices: list[str] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -15,11 +15,11 @@ _MOST_REASONS = 10
 
 
 def subjects_of(
-    games: Iterable[Given], judge: Judge, seat: int | str | None, guesses: Guesses
+    games: Iterable[Given], judge: Judge, seat: int | str | None, guesses: Guesses, notices: list[str]
 ) -> Iterator[tuple[RecordedGame, Subject]]:
     """Games that lack the seat, or that no model suits, are left out with a notice, or refused if all are such.
 
-    Neighbours with the same first racks are on one deal.
+    Those notices are also added to `notices`. Neighbours with the same first racks are on one deal.
     """
     left_out = Counter[str]()
     first_left_out: dict[str, Given] = {}
@@ -41,13 +41,17 @@ def subjects_of(
         guesses.note(game, subject)
         yield game, subject
     reasons = left_out.most_common()
+    told = []
     for reason, count in reasons[:_MOST_REASONS]:
         if last_dealt is None:
             raise InputError(reason)
         others = f" and {count - 1:,} more" if count > 1 else ""
-        notice(f"left out {first_left_out[reason]}{others}: {reason}")
+        told.append(f"left out {first_left_out[reason]}{others}: {reason}")
     if rest := sum(count for _, count in reasons[_MOST_REASONS:]):
-        notice(f"left out {rest:,} more for reasons of the same kinds")
+        told.append(f"left out {rest:,} more for reasons of the same kinds")
+    for message in told:
+        notice(message)
+    notices += told
 
 
 def _seats(game: RecordedGame, seat: int | str | None) -> list[int]:

@@ -286,4 +286,12 @@ def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
     return Captioned(f"{which} (with each one's row in the decisions table)", rows, _MISTAKES, _headings(result))
 
 
-WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=lambda result: [_TERMS])
+def _notes(result: ReviewResult) -> list[str]:
+    notices = result.notices or []
+    notes = [f"When the games were read: {message}." for message in notices[:MOST_ROWS]]
+    if len(notices) > MOST_ROWS:
+        notes.append(f"result.json has {len(notices) - MOST_ROWS:,} more such notices.")
+    return notes
+
+
+WORDING = Wording(_setting, _verdicts, _tables, _remarks, terms=lambda result: [_TERMS], notes=_notes)
