@@ -178,8 +178,28 @@ def test_titles_and_remarks_pass_wherever_they_stand(read, caplog, line):
 
 def test_only_a_title_is_passed_over_without_a_word(read, caplog):
     read(["Friday", "Host: Norte", "At the club", PLAYERS, *lines_of(played()), "Good night"])
-    (told,) = caplog.messages
-    assert told.endswith("line 2: 'Host: Norte' is taken for a remark, and so is the text on lines 3, 41")
+    quoted = ["2: 'Host: Norte'", "3: 'At the club'", "41: 'Good night'"]
+    assert [told.partition("line ")[2] for told in caplog.messages] == [
+        f"{each} is taken for a remark" for each in quoted
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "example"),
+    [
+        ("Last round counts double", "round_scores=NAME"),
+        ("A última rodada vale o dobro", "round_scores=NAME"),
+        ("Blue is trumps", "taker=NAME"),
+        ("We played in teams", "winners=NAME"),
+        ("Only the led colour can win", "contest=led_colour"),
+        ("On a tie the first tile takes it", "ties=first"),
+        ("Rules: standard, 3 rounds", "rounds=3"),
+    ],
+)
+def test_a_rule_in_plain_words_is_refused_with_a_way_to_write_it(read, line, example):
+    for text, number in placed(line, played())[:2]:
+        with pytest.raises(InputError, match=f'line {number}: .*"rules: {example}'):
+            read(text)
 
 
 @pytest.mark.parametrize(

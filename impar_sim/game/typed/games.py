@@ -16,6 +16,7 @@ from impar_sim.inputs import fold
 
 _MEANINGS = {True: "a column for each player", False: "the tiles in order of play"}
 _FLAGS = {True: "--columns players", False: "--columns plays"}
+_MOST_QUOTED = 5  # remarks in a game
 
 
 class Ambiguous(InputError):
@@ -58,10 +59,7 @@ def _readings(
     """For each game: its number if one is written, its reading, and why that stops early if it does."""
     for sheet, setup in with_setups(sheets_in(list(rows_in(text, source)), source), source, given):
         statements, number = statements_of(sheet, setup.top_value), sheet.number
-        if remarks := [each for each in statements if isinstance(each, Remark)]:
-            first, *others = remarks
-            more = f", and so is the text on {lines_called([each.line for each in others])}" if others else ""
-            notice(f"{source}, line {first.line}: {first.text} is taken for a remark{more}")
+        _tell_of([each for each in statements if isinstance(each, Remark)], source)
         while statements:
             reading, advice = _settled(sheet, setup, statements, by_player, source)
             if reading.slip and not reading.rounds and _is_legal_to_the_right(reading.seating, statements):
@@ -71,6 +69,14 @@ def _readings(
                 notice(f"{source}, line {line}: {reading.seating.name_at(0)} leads first, so has seat 0")
             yield number, reading, _trouble(reading, source, advice)
             statements, number = _next_game(reading, source), None
+
+
+def _tell_of(remarks: list[Remark], source: str) -> None:
+    """The first few are quoted, since a rule in someone's own words would stand near the top."""
+    for remark in remarks[:_MOST_QUOTED]:
+        notice(f"{source}, line {remark.line}: {remark.text} is taken for a remark")
+    if others := [remark.line for remark in remarks[_MOST_QUOTED:]]:
+        notice(f"{source}: the text on {lines_called(others)} is taken for a remark too")
 
 
 def _settled(

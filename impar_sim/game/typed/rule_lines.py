@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from impar_sim.engine.rules import CHOICES, RULE_NAMES, named_options, values_of_option
-from impar_sim.errors import InputError
+from impar_sim.errors import InputError, brief
 from impar_sim.game.names import without_accents
 from impar_sim.game.typed import words
 from impar_sim.game.typed.words import plain
@@ -63,12 +63,24 @@ _PHRASES: list[tuple[str, Any, str]] = [
         False,
         r"(?:no|without) namings?$|(?:10|ten)s? do(?:es)?(?: not|n't) name|(?:10|dez) nao pede",
     ),
+    ("ties", "first", r"(?:on|in) (?:a )?ties? (?:the )?(?:first|earlier)(?! round| game)"),
+    (
+        "contest",
+        "led_colour",
+        r"only (?:\w+ ){0,3}(?:led colou?r|colou?r (?:that was )?led)|so a cor d[ae] (?:saida|abertura)",
+    ),
     ("points", "highest", r"scor(?:es?|ing) the highest|highest (?:tile|value) (?:scores|counts)"),
     ("points", "one", r"(?:one|1) point (?:per|for each|a) (?:dispute|trick)|(?:um|1) ponto por (?:disputa|vaza)"),
     ("target", None, r"(?:play(?:ed|ing)?|game|first) (?:up )?to (\d{1,4})(?: points)?$|ate (\d{1,4}) pontos"),
     ("colours", None, rf"(?:^|with |com ){_NUMBER} (?:colou?rs|cores)$"),
     ("tiles_each", None, rf"{_NUMBER} (?:tiles|pecas) (?:each|(?:para )?cada|per player|por jogador)"),
 ]
+# The same for what only a house rule can state, by the option that would take it.
+_HOUSE_PHRASES = {
+    "round_scores": r"(?:counts?|scores?|worth) (?:double|twice|triple)|(?:vale|conta)m? (?:o |em )?(?:dobro|triplo)",
+    "taker": r"(?:is|are|as|with) trumps?|(?:e|sao|de|com) trunfos?",
+    "winners": r"(?:in|as) (?:teams|pairs)|em duplas",
+}
 _LENGTH = re.compile(rf"\b{_NUMBER}[ -](?:rounds?|rodadas?)\b(?! ?\d)")
 
 
@@ -112,7 +124,7 @@ def gives_rules(text: str) -> bool:
 
 
 def _options_in(listing: str) -> dict[str, Any]:
-    if re.fullmatch(words.USUAL, plain(listing)):
+    if re.fullmatch(rf"(?:the |as |o )?{words.USUAL}", plain(listing)):
         return {}
 
     def as_key(found: re.Match[str]) -> str:
@@ -121,7 +133,14 @@ def _options_in(listing: str) -> dict[str, Any]:
     listing = re.sub(r"\s*=\s*", "=", re.sub("[{}\"'“”\u2018\u2019`]", "", listing))
     listing = re.sub(r"(?i)\b(led|last) (?=colou?r\b|winner\b)", r"\1_", listing)
     listing = re.sub(rf"(?i)(?<![\w=.:])({_NAME})(?:=|\s*[:,]\s*|\s+[-–]\s+|\s+)", as_key, listing)
-    return named_options(assignments("rule", re.findall(r"[^,;\s]+", listing)))
+    items = re.findall(r"[^,;\s]+", listing)
+    for item in items:
+        if "=" not in item:
+            raise InputError(
+                f'write each rule as key=value, as in "rules: rounds=3, ties=first"; got {brief(item)}. '
+                "For the usual rules, leave the line out or put a # before it"
+            )
+    return named_options(assignments("rule", items))
 
 
 def mentions_in(text: str, players: Sequence[str]) -> list[Mention]:
@@ -203,6 +222,9 @@ def _phrased(clause: str) -> list[Mention]:
     for option, value, pattern in _PHRASES:
         if option not in found and (phrase := re.search(rf"(?:\b|(?=n't))(?:{pattern})\b", clause)):
             found[option] = _number(phrase[phrase.lastindex or 0]) if value is None else value
+    for option, pattern in _HOUSE_PHRASES.items():
+        if re.search(rf"\b(?:{pattern})\b", clause):
+            found[option] = None
     beside_racks = re.findall(r"(\w+) racks?\b|\bracks? (\w+)", clause)
     if any(_nearest(before or after, ("sorted",)) for before, after in beside_racks):
         found.setdefault("rack_order", "sorted")
