@@ -156,7 +156,7 @@ def is_spare_in(folder: Path) -> edits.IsOurs:
     pages = edits.with_numbered(folder / PAGES[1])
     if (folder.parent / RUN_FILE).exists():  # a job's page shows its experiments' charts
         pages += edits.with_numbered(folder.parent / PAGES[1])
-    shown = set()
+    shown: set[Path] = set()
     for page in pages:
         if page.is_file() and not edits.is_sealed(page):
             links = re.findall(r"\]\((\S+)\)", page.read_text("utf-8", "replace"))

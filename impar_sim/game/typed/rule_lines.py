@@ -95,7 +95,9 @@ class Mention(NamedTuple):
         """A line of rules that may be what was meant."""
         option = self.option or "rack_order"
         values = values_of_option(option)
-        value = self.value if self.value is not None else values[1] if len(values) > 1 else "NAME"
+        if self.value is None and len(values) == 1:  # only a house rule can change it
+            return f"rules: {option}=NAME"
+        value = values[1] if self.value is None else self.value
         return f"rules: {option}={str(value).lower()}"
 
 
