@@ -127,6 +127,6 @@ def program_for(kind, seed):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("seeds", [range(2), slow(range(2, 8))], ids=["first", "more"])
+@pytest.mark.parametrize("seeds", [(8, 10), slow(range(8))], ids=["quick", "more"])
 def test_random_programs_give_what_their_python_gives(kind, seeds):
     assert sum(KINDS[kind][1](program_for(kind, seed)) for seed in seeds) > 10 * len(seeds)
