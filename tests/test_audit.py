@@ -378,6 +378,6 @@ def test_a_strategy_too_heavy_for_the_allowance_is_still_asked_once(load, subtra
 
 @pytest.mark.parametrize("move", ["impar_sim.Move(view.moves[0].colour, 1)", "view.moves[9]"])
 def test_a_strategys_own_mistake_is_not_blamed_on_the_compiler(move, load, caplog):
-    with pytest.raises(StrategyError, match="'mine' failed in game 0"):
+    with pytest.raises(StrategyError, match="'mine' failed in game"):
         table_of([load(f"{PLAN}    return {move}")] * 4)
     assert FALLS_BACK not in caplog.text

@@ -6,4 +6,6 @@ matchups, so resuming is running it again with the tallies remembered.
 
 A matchup's *examiner* looks at each finished game on the worker that played it, which is how `review`, `--adjust-luck`
 and `assess` get clusters and the same digits on any number of workers. A *reader* does the same for games as arrays.
+
+Whatever plays a matchup first has it audited, through `Runner.play` or `chunks.prepare`. audit.py explains that.
 """
