@@ -33,7 +33,7 @@ with contextlib.suppress(ModuleNotFoundError):  # without the extra, each functi
 
 def aec(players: Count = 4, rules: RulesLike = None, **options: Any) -> EverySeat:
     """PettingZoo's AECEnv, with an agent in every seat. Forced moves are made for them."""
-    with needs_extra("rl", "an environment"):
+    with needs_extra("rl", "this environment, which is for Python 3.14 or earlier,"):
         from impar_sim.envs.every_seat import EverySeat
     return EverySeat(players, rules, **options)
 
