@@ -132,6 +132,7 @@ def test_a_wrong_price_that_changes_no_move_is_found(load, subtraction_adds, cap
     assert "line 6, the result is 5 compiled and 3 in Python" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_rare_fault_in_a_long_run_starts_it_again_whatever_the_workers(load, subtraction_adds, monkeypatch, caplog):
     mine = load("""
         @impar_sim.strategy
@@ -198,6 +199,7 @@ def with_a_faulty_compiler():
     )
 
 
+@pytest.mark.slow
 def test_a_workers_own_compiled_code_is_audited(load, caplog):
     mine = load(DIFFERENCE)
     expected = table_of([mine, *OTHERS])
@@ -210,6 +212,7 @@ def test_a_workers_own_compiled_code_is_audited(load, caplog):
         assert caplog.text.count(FALLS_BACK) == 2
 
 
+@pytest.mark.slow
 def test_a_job_does_not_go_on_from_games_that_faulty_code_played(load, write, subtraction_adds, monkeypatch, tmp_path):
     expected = table_of([load(DIFFERENCE).interpreted(), *OTHERS])
     lineup = json.dumps(["mine", *OTHERS])
@@ -341,6 +344,7 @@ def test_other_generators_draw_from_the_games_stream(setup, number, load):
     assert first[0]["rounds"] != first[1]["rounds"]  # the same deal, played by copies of it
 
 
+@pytest.mark.slow
 def test_the_sample_is_sized_by_work(load, monkeypatch):
     accounts = []
     usual = audit.examine
