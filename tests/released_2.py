@@ -132,7 +132,8 @@ def _arguments_if_called(owner, name):
 
 def observations(players, rules):
     """A digest of the observation, the legal actions and the action at every choice of one deal."""
-    table = impar_sim.decisions(["random"] * players, 1, seed=3, rules=rules).drop(columns="strategy")
+    table = impar_sim.decisions(["random"] * players, 1, seed=3, rules=rules)
+    table = table.drop(columns=["strategy", "deal", "cheats", "seed"], errors="ignore")
     return hashlib.sha256(table.to_numpy("<f4").tobytes(order="C")).hexdigest()[:12]
 
 

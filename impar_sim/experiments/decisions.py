@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis.origins import ORIGIN_COLUMNS, origin_columns
 from impar_sim.engine.driver.history import History, by_game
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.external import decision_rows
@@ -66,8 +65,8 @@ def decisions(
     """A row for each real choice in the games that `match` plays with the same arguments, in order of play.
 
     The columns are `game`, `round`, `dispute`, `seat`, `strategy`, `action`, the game's `win` and `score` for that
-    seat, and `deal`, `cheats`, `seed`, `lineup` and `rules` as in `simulate`. Then come the observation
-    (`Batch.names`), and `legal_` with each of `Batch.actions`. See docs/models.md.
+    seat, and `deal`, `cheats` and `seed` as in `simulate`. Then come the observation (`Batch.names`),
+    and `legal_` with each of `Batch.actions`. See docs/models.md.
     """
     matchup = Match(lineup, games, seed=seed, rules=rules, fixed_seats=fixed_seats).matchup()
     most, count, labels, outcomes = matchup.stop * matchup.rotations * matchup.setup.most_moves, 0, [], []
@@ -121,7 +120,7 @@ def write_decisions(path: Path, force: bool, workers: Any = None, games: Count =
     ):
         for table in stack.enter_context(contextlib.closing(_arrow_tables(match.matchup(), progress, workers))):
             about = table.column_names[: table.column_names.index(observation.NAMES[0])]
-            options = {"use_dictionary": ["strategy", *ORIGIN_COLUMNS], "write_statistics": about, "compression": "lz4"}
+            options = {"use_dictionary": ["strategy", "seed"], "write_statistics": about, "compression": "lz4"}
             writer = writer or stack.enter_context(parquet.ParquetWriter(draft, table.schema, **options))
             writer.write_table(table)
             count += len(table)
@@ -181,13 +180,11 @@ def _about(matchup: Matchup, labels: np.ndarray, outcomes: np.ndarray) -> pd.Dat
     entries = labels[:, decision_rows.ENTRY]
     strategies = pd.Categorical.from_codes(entries, [player.label for player in matchup.entries])
     cheats = np.array([player.cheats for player in matchup.entries])[entries]
-    lineup = [matchup.entries[entry].label for entry in matchup.lineup]
     return pd.DataFrame(
         {name: labels[:, column] for name, column in _LABELS.items()}
         | {"strategy": strategies, "action": labels[:, decision_rows.ACTION]}
         | {"win": outcomes[:, 0] / WIN, "score": outcomes[:, 1]}
-        | {"deal": labels[:, decision_rows.GAME] // matchup.rotations, "cheats": cheats}
-        | origin_columns(len(labels), matchup.seed, lineup, matchup.rules)
+        | {"deal": labels[:, decision_rows.GAME] // matchup.rotations, "cheats": cheats, "seed": matchup.seed}
     )
 
 
