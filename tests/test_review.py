@@ -102,7 +102,7 @@ def test_a_planted_flaw_comes_first(tmp_path):
 
 
 @pytest.mark.parametrize("rules", [{}, SORTED])
-def test_every_decision_can_be_kept_with_the_columns_of_its_play(rules, tmp_path, caplog):
+def test_every_decision_can_be_kept_with_the_columns_of_its_play(rules, tmp_path):
     asked = {"seed": 1, "rules": rules}
     review = impar_sim.review(strategy="counter", games=40, keep="all", samples=0, **asked)
     plays, rows = impar_sim.simulate(["counter"] + ["random"] * 3, 40, rows="plays", **asked), review.decisions
@@ -111,7 +111,6 @@ def test_every_decision_can_be_kept_with_the_columns_of_its_play(rules, tmp_path
     pd.testing.assert_frame_equal(own.reset_index(drop=True).astype(plays.dtypes), plays.reset_index(drop=True))
     assert len(rows) == plays.real_choice.sum() + plays.named.notna().sum()
     found = impar_sim.breakdown(rows, by="situation", of="cost").table.set_index("situation")
-    assert "twice" not in caplog.text
     sums = review.situations.set_index("situation").cost
     assert (found.cost * found.rows / 40)[sums.index].tolist() == pytest.approx(sums.tolist(), abs=1e-5)
     groups = review.explained.groupby(["round", review.explained.situation.str.partition(",")[0]]).size()

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from impar_sim import catalogue
+from impar_sim.analysis.origins import origin_columns
 from impar_sim.engine.rules import rules_in_words, stored_rules
 from impar_sim.results.base import Result
 
@@ -46,7 +47,11 @@ class ReviewResult(Result):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if "seed" not in self.decisions:
+        if "strategy" in self.arguments:
+            field = self.arguments.get("field") or ["random"] * (self.arguments["players"] - 1)
+            origin = origin_columns(len(self.decisions), self.seed, [self.arguments["strategy"], *field], self.rules)
+            self.decisions = self.decisions.assign(**origin)
+        elif "seed" not in self.decisions:
             self.decisions["seed"] = self.seed  # so that the deals of several reviews stay apart when they are joined
 
     @property
