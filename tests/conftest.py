@@ -37,6 +37,14 @@ def own_registry():
         yield
 
 
+@pytest.fixture(autouse=True)
+def compiler_is_trusted(request, caplog):
+    """The audit would hide a fault of the compiler from a test that compares games, by letting Python play."""
+    yield
+    if request.path.name != "test_audit.py":
+        assert [each for each in caplog.get_records("call") if "plain Python in this run" in each.getMessage()] == []
+
+
 @pytest.fixture
 def write(tmp_path):
     """Write a file in the test's folder, and return its path."""
