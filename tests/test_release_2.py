@@ -29,7 +29,8 @@ def stored(tmp_path, monkeypatch):
 def test_the_observation_and_the_actions_keep_their_order_and_values():
     assert [released_2.observations(*each) for each in released_2.SETTINGS] == pinned("observations.json")
     pytest.importorskip("pettingzoo")
-    assert released_2.surface()["observation"] == pinned("surface.json")["observation"]
+    now, then = released_2.surface()["observation"], pinned("surface.json")["observation"]
+    assert now == [*then[:3], [*then[3], "deal", "cheats", "seed"], *then[4:]]
 
 
 def test_its_heuristics_and_model_files_play_the_games_that_they_played(stored):

@@ -65,8 +65,8 @@ def decisions(
     """A row for each real choice in the games that `match` plays with the same arguments, in order of play.
 
     The columns are `game`, `round`, `dispute`, `seat`, `strategy`, `action`, the game's `win` and `score` for that
-    seat, and `deal`, `cheats` and `seed` as in `simulate`. Then come the observation (`Batch.names`),
-    and `legal_` with each of `Batch.actions`. See docs/models.md.
+    seat, then the observation (`Batch.names`), then `legal_` and each of `Batch.actions`. The last are `deal`, `cheats`
+    and `seed`, as in `simulate`. See docs/models.md.
     """
     matchup = Match(lineup, games, seed=seed, rules=rules, fixed_seats=fixed_seats).matchup()
     most, count, labels, outcomes = matchup.stop * matchup.rotations * matchup.setup.most_moves, 0, [], []
@@ -87,10 +87,12 @@ def decisions(
             part.rows.legal.take(part.order, 0, legal[some], "clip")
             labels.append(part.labels)
             outcomes.append(part.outcomes)
+    all_labels = np.concatenate(labels)
     blocks = [
-        _about(matchup, np.concatenate(labels), np.concatenate(outcomes)),
+        _about(matchup, all_labels, np.concatenate(outcomes)),
         pd.DataFrame(observations[:count], columns=observation.NAMES, copy=False),
         pd.DataFrame(legal[:count], columns=LEGAL_NAMES, copy=False),
+        pd.DataFrame(_origin(matchup, all_labels)),
     ]
     table = pd.concat(blocks, axis=1)
     table.attrs = _attributes(matchup)
@@ -161,7 +163,9 @@ def _as_arrow(matchup: Matchup, part: _Part) -> Any:
     columns = [*table.columns, *_columns(part.rows.observations, part.order), *_columns(part.rows.legal, part.order)]
     # pandas reads `attrs` back from this key. pyarrow stores them too, under its own, but only in later versions.
     metadata = table.schema.metadata | {b"PANDAS_ATTRS": json.dumps(about.attrs).encode()}
-    return arrow.Table.from_arrays(columns, [*about, *observation.NAMES, *LEGAL_NAMES], metadata=metadata)
+    origin = _origin(matchup, part.labels)
+    names = [*about, *observation.NAMES, *LEGAL_NAMES, *origin]
+    return arrow.Table.from_arrays([*columns, *origin.values()], names, metadata=metadata)
 
 
 def _columns(rows: np.ndarray, order: np.ndarray) -> np.ndarray:
@@ -179,13 +183,20 @@ def _attributes(matchup: Matchup) -> dict[Any, Any]:
 def _about(matchup: Matchup, labels: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
     entries = labels[:, decision_rows.ENTRY]
     strategies = pd.Categorical.from_codes(entries, [player.label for player in matchup.entries])
-    cheats = np.array([player.cheats for player in matchup.entries])[entries]
     return pd.DataFrame(
         {name: labels[:, column] for name, column in _LABELS.items()}
         | {"strategy": strategies, "action": labels[:, decision_rows.ACTION]}
         | {"win": outcomes[:, 0] / WIN, "score": outcomes[:, 1]}
-        | {"deal": labels[:, decision_rows.GAME] // matchup.rotations, "cheats": cheats, "seed": matchup.seed}
     )
+
+
+def _origin(matchup: Matchup, labels: np.ndarray) -> dict[str, np.ndarray]:
+    """The columns by which the tables of several runs can be joined."""
+    return {
+        "deal": labels[:, decision_rows.GAME] // matchup.rotations,
+        "cheats": np.array([player.cheats for player in matchup.entries])[labels[:, decision_rows.ENTRY]],
+        "seed": np.full(len(labels), matchup.seed, np.int64),
+    }
 
 
 def _deals_in_a_part(matchup: Matchup, games_at_once: int) -> int:
