@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
+from pathlib import PurePosixPath
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -11,28 +11,29 @@ from matplotlib.figure import Figure
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from impar_sim.edits import MARK, IsOurs, placed_and_sealed
+from impar_sim.edits import MARK, Write, sealed
 from impar_sim.reporting.fitting import NARROW, WIDTH, fill
 from impar_sim.reporting.pages import Picture
 from impar_sim.reporting.style import HOUSE
 
 Draw = Callable[[Axes], float]
+Place = Callable[[str, Write], tuple[str, bytes]]  # from the path that is wanted for a file, its path and its bytes
 
 
-def picture_of(folder: Path, stem: str, title: str, draw: Draw, formats: Iterable[str], is_spare: IsOurs) -> Picture:
-    """As a PNG, its twin for phones, and in any other `formats`.
+def _sealed_as_named(path: str, write: Write) -> tuple[str, bytes]:
+    return path, sealed(PurePosixPath(path).name, write)
 
-    `stem` is its path in the folder, without the suffix. `is_spare` says whether a file there may be replaced.
-    """
+
+def picture_of(
+    stem: str, title: str, draw: Draw, formats: Iterable[str] = (), place: Place = _sealed_as_named
+) -> Picture:
+    """As a PNG, its twin for phones, and in any other `formats`. `stem` is its path without the suffix."""
     # Without a salt, the ids in an SVG file are random.
     with matplotlib.style.context(["default", HOUSE, {"svg.hashsalt": MARK}]):
         figure = _laid_out(draw, WIDTH, 160)
         writers = {"png": partial(_as_png, _pixels(figure))}
         writers |= {form: partial(_as_vectors, figure, form) for form in formats}
-        files = {}
-        for form, write in writers.items():
-            place, content = placed_and_sealed(folder / f"{stem}.{form}", write, is_spare)
-            files[place.relative_to(folder).as_posix()] = content
+        files = dict(place(f"{stem}.{form}", write) for form, write in writers.items())
         return Picture(next(iter(files)), title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
 
 

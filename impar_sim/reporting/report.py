@@ -102,8 +102,13 @@ def _pictures(
     """A result's charts. `place` begins their paths in the folder of the pages."""
     verdicts = verdicts_of(result)
     is_spare = folders.is_spare_in(folder)
+
+    def keeping_edits(path: str, write: edits.Write) -> tuple[str, bytes]:
+        file, content = edits.placed_and_sealed(folder / path, write, is_spare)
+        return file.relative_to(folder).as_posix(), content
+
     return [
-        picture_of(folder, place + chart, verdicts[chart].claim, draw, formats, is_spare)
+        picture_of(place + chart, verdicts[chart].claim, draw, formats, keeping_edits)
         for chart, draw in [*charts_of(result).items()][:most]
     ]
 
