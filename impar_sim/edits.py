@@ -79,7 +79,8 @@ def with_numbered(path: Path) -> list[Path]:
     return [file for file in [path, *sorted(numbered)] if file.exists()]
 
 
-def _free_place(path: Path, is_ours: IsOurs) -> Path:
+def free_place(path: Path, is_ours: IsOurs) -> Path:
+    """The first of a file's names that is free, or that holds a file of ours."""
     places = (_numbered(path, number) for number in itertools.count(1))
     return next(place for place in places if not os.path.lexists(place) or is_ours(place))
 
@@ -97,7 +98,7 @@ def _kept(file: Path) -> str:
 
 def places_for(wanted: Mapping[Path, IsOurs]) -> dict[Path, Path]:
     """Where to write each file. With each path comes the test of whether a file there may be replaced."""
-    places = {path: _free_place(path, is_ours) for path, is_ours in wanted.items()}
+    places = {path: free_place(path, is_ours) for path, is_ours in wanted.items()}
     _tell([f"{_kept(path)}; the new one is {place.name}" for path, place in places.items() if place != path])
     return places
 
@@ -117,7 +118,7 @@ def remove_unchanged(stale: Mapping[Path, IsOurs]) -> None:
 def copy_if_changed(file: Path) -> None:
     """For a sealed file that must be replaced under its own name, since that is how it is found."""
     if has_broken_seal(file):
-        copy = _free_place(file, lambda place: False)
+        copy = free_place(file, lambda place: False)
         write_together({copy: file.read_bytes()})
         notice(f"{_kept(file)} as {copy.name}")
 

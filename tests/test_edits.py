@@ -84,6 +84,14 @@ def test_a_changed_page_keeps_the_charts_that_it_shows(in_a_job, write, tmp_path
     assert charts.items() < play(2).items() and "win_rates-2.png" in (out / "README-2.md").read_text("utf-8")
 
 
+def test_a_copy_that_the_user_made_is_theirs_whatever_its_name(tmp_path):
+    stored()["sweep"].save(tmp_path)
+    copies = [shutil.copy(tmp_path / f"{name}.csv", tmp_path / f"{name}-2.csv") for name in ("table", "by_seat")]
+    before = [file.read_bytes() for file in copies]
+    stored()["compare"].save(tmp_path, force=True)
+    assert [file.read_bytes() for file in copies] == before
+
+
 def test_the_tables_of_an_earlier_release_are_known_by_their_result(tmp_path):
     folder = shutil.copytree(RELEASE_2 / "job" / "tournament", tmp_path / "old")
     (folder / "mixes.csv").write_bytes(NOTE)

@@ -6,7 +6,7 @@ import functools
 import json
 import re
 import zlib
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -113,21 +113,19 @@ def save(content: dict[str, Any], files: Mapping[str, bytes], folder: Path, forc
         place.parent.mkdir(parents=True, exist_ok=True)
     digests = {name: edits.digest_of(each) for name, each in files.items()}
     write_together(placed | {file: sealed_json(file, content | {"files": digests})})
-    _remove_stale(folder, before, files.keys(), placed.keys())
+    _remove_stale(folder, {name: digest for name, digest in before.items() if name not in files})
     if not same:
         edits.remove_unchanged(dict.fromkeys(report_files(folder), is_spare_in(folder)))
 
 
-def _remove_stale(folder: Path, before: Mapping[str, str], names: Set[str], placed: Set[Path]) -> None:
-    """Remove an earlier result's files, but for those that the new one has `placed` under its `names`."""
+def _remove_stale(folder: Path, digests: Mapping[str, str]) -> None:
+    """Remove the files that an earlier result had, and the new one has not."""
     stale = {}
-    for name, digest in before.items():
+    for name, digest in digests.items():
         is_ours = has_digest(digest)
-        for old in edits.with_numbered(folder / name):
-            is_inside = old.resolve().is_relative_to(folder.resolve())
-            was_told = name in names and not is_ours(old)
-            if is_inside and old not in placed and not was_told:
-                stale[old] = is_ours
+        for file in (folder / name, edits.free_place(folder / name, is_ours)):
+            if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
+                stale[file] = is_ours
     edits.remove_unchanged(stale)
 
 
@@ -136,7 +134,7 @@ def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
     before = _digests_in(stored_in(folder / RESULT_FILE))
     lacking = {}
     for name, content in files_of(tables).items():
-        if not any(map(has_digest(before.get(name), edits.digest_of(content)), edits.with_numbered(folder / name))):
+        if not edits.free_place(folder / name, has_digest(before.get(name), edits.digest_of(content))).exists():
             lacking[name] = content
     write_together(_placed(lacking, folder, before))
 
