@@ -110,7 +110,7 @@ def test_compare_speaks_for_the_winner_whichever_was_named_first():
         assert findings_of(result) == ["simple is better than longest: it wins 10.4 more games in 100 (2.1 to 19.0)."]
         assert sheets_of(result)[0].rows == [["simple", "longest", "1,000", "+10.4 in 100", "+2.1 to +19.0"]]
         ax = result.plot()
-        assert ax.lines[0].get_ydata()[-1] == pytest.approx(0.105, abs=5e-4)
+        assert ax.lines[0].get_ydata()[-1] == pytest.approx(0.104, abs=5e-4)
         assert [text.get_text() for text in ax.texts] == ["longest ahead", "no difference", "simple ahead"]
 
 
