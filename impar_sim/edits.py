@@ -24,19 +24,19 @@ IsOurs = Callable[[Path], bool]
 Write = Callable[[str], bytes]  # it makes a file with a given mark in it
 
 
-def digest_of(content: bytes) -> str:
-    """It ignores the ends of lines, which Git may change."""
+def content_digest(content: bytes) -> str:
+    """A digest that ignores the ends of lines, which Git may change."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def digest_of_file(file: Path) -> str:
-    """Of its exact bytes, for a file that may not fit in memory."""
+def exact_digest(file: Path) -> str:
+    """A digest of every byte of a file, which need not fit in memory."""
     with file.open("rb") as opened:
         return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
 
 
 def _seal_for(name: str, content: bytes) -> str:
-    return digest_of(os.fsencode(name) + _SEAL.sub(b"", content))
+    return content_digest(os.fsencode(name) + _SEAL.sub(b"", content))
 
 
 def sealed(name: str, write: Write) -> bytes:
@@ -127,7 +127,10 @@ def placed_and_sealed(path: Path, write: Write, is_ours: IsOurs = is_sealed) -> 
     """Where to write a file that has a seal, and its bytes. A file that already has its content may be replaced."""
 
     def is_the_same(file: Path) -> bool:
-        return digest_of(_content_of(file)) in (digest_of(write(MARK)), digest_of(sealed(file.name, write)))
+        return content_digest(_content_of(file)) in (
+            content_digest(write(MARK)),
+            content_digest(sealed(file.name, write)),
+        )
 
     place = place_for(path, lambda file: is_ours(file) or is_the_same(file))
     return place, sealed(place.name, write)

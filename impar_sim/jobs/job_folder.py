@@ -47,7 +47,7 @@ def check_usable(out: Path, force: bool) -> None:
 
 def copy_job(job: Job, out: Path) -> dict[str, Any]:
     """Keep the job's text in its folder. Returns what the index says about that copy."""
-    digest: str | None = edits.digest_of(job.text.encode())
+    digest: str | None = edits.content_digest(job.text.encode())
     earlier = stored_in(out / RUN_FILE).get("job_digest")
     copy = out / JOB_COPY
     if copy.exists() and job.path.exists() and job.path.samefile(copy):

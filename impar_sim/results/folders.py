@@ -80,13 +80,13 @@ def _digests_in(stored: dict[str, Any]) -> dict[str, str]:
     digests = {}
     for name in tables:
         with contextlib.suppress(LookupError, TypeError, ValueError, zlib.error):  # --force replaces a damaged result
-            digests[f"{name}.csv"] = edits.digest_of(as_csv(table_from(stored[name])).encode())
+            digests[f"{name}.csv"] = edits.content_digest(as_csv(table_from(stored[name])).encode())
     return digests
 
 
 def has_digest(*digests: str | None) -> edits.IsOurs:
     """The test of whether a file is one that we wrote, with any of these digests or with a seal."""
-    return lambda file: file.is_file() and (edits.digest_of(file.read_bytes()) in digests or edits.is_sealed(file))
+    return lambda file: file.is_file() and (edits.content_digest(file.read_bytes()) in digests or edits.is_sealed(file))
 
 
 def files_of(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
@@ -96,7 +96,7 @@ def files_of(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
 def _placed(files: Mapping[str, bytes], folder: Path, earlier: Mapping[str, str]) -> dict[Path, bytes]:
     """The files, by the paths that they are to be written to. `earlier` has the digests of those that they replace."""
     places = edits.places_for(
-        {folder / name: has_digest(earlier.get(name), edits.digest_of(content)) for name, content in files.items()}
+        {folder / name: has_digest(earlier.get(name), edits.content_digest(content)) for name, content in files.items()}
     )
     return {places[folder / name]: content for name, content in files.items()}
 
@@ -111,7 +111,7 @@ def save(content: dict[str, Any], files: Mapping[str, bytes], folder: Path, forc
     placed = _placed(files, folder, before)
     for place in [file, *placed]:
         place.parent.mkdir(parents=True, exist_ok=True)
-    digests = {name: edits.digest_of(each) for name, each in files.items()}
+    digests = {name: edits.content_digest(each) for name, each in files.items()}
     write_together(placed | {file: sealed_json(file, content | {"files": digests})})
     _remove_stale(folder, {name: digest for name, digest in before.items() if name not in files})
     if not same:
@@ -134,7 +134,7 @@ def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
     before = _digests_in(stored_in(folder / RESULT_FILE))
     lacking = {}
     for name, content in files_of(tables).items():
-        if not edits.free_place(folder / name, has_digest(before.get(name), edits.digest_of(content))).exists():
+        if not edits.free_place(folder / name, has_digest(before.get(name), edits.content_digest(content))).exists():
             lacking[name] = content
     write_together(_placed(lacking, folder, before))
 

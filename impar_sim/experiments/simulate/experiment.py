@@ -145,12 +145,12 @@ class Simulate(Simulation):
         earlier = stored_in(folder / RESULT_FILE).get("digest")
         began = time.perf_counter()
         path = edits.place_for(
-            folder / f"{self.rows}.{self.format}", lambda file: file.is_file() and edits.digest_of_file(file) == earlier
+            folder / f"{self.rows}.{self.format}", lambda file: file.is_file() and edits.exact_digest(file) == earlier
         )
         table = pd.DataFrame([{"file": path.name, "rows": self.write(path, runner)}])
         runner.seconds = time.perf_counter() - began
         fields = self.common_fields(runner, self.games, self.matchup.stop)
-        return SimulateResult(**fields, table=table, digest=edits.digest_of_file(path))
+        return SimulateResult(**fields, table=table, digest=edits.exact_digest(path))
 
 
 simulate = as_function(Simulation)
