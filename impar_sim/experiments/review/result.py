@@ -48,11 +48,16 @@ class ReviewResult(Result):
     def __post_init__(self) -> None:
         super().__post_init__()
         if "strategy" in self.arguments:
-            field = self.arguments.get("field") or ["random"] * (self.arguments["players"] - 1)
-            origin = origin_columns(len(self.decisions), self.seed, [self.arguments["strategy"], *field], self.rules)
+            lineup = [self.arguments["strategy"], *self._field]
+            origin = origin_columns(len(self.decisions), self.seed, lineup, self.rules)
             self.decisions = self.decisions.assign(**origin)
         elif "seed" not in self.decisions:
             self.decisions["seed"] = self.seed  # so that the deals of several reviews stay apart when they are joined
+
+    @property
+    def _field(self) -> list[str]:
+        """The opponents of a reviewed strategy."""
+        return self.arguments.get("field") or ["random"] * (self.arguments["players"] - 1)
 
     @property
     def explained(self) -> pd.DataFrame:

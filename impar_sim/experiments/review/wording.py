@@ -211,7 +211,7 @@ def _on_the_costs(result: ReviewResult) -> list[str]:
 
 def _setting(result: ReviewResult) -> str:
     if "strategy" in result.arguments:
-        field = company(result.arguments["field"] or ["random"] * (result.arguments["players"] - 1), result.cheaters)
+        field = company(result._field, result.cheaters)
         return setting_with(result, f"{named(result.arguments['strategy'], result.cheaters)} against {field}")
     if result.record:
         unfinished = "" if result.record["winners"] else ", which is unfinished"
