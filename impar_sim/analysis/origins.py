@@ -33,7 +33,7 @@ def origin_columns(rows: int, seed: int, lineup: Sequence[str], rules: Rules) ->
 
 
 def with_deal_as_column(table: pd.DataFrame) -> pd.DataFrame:
-    """A `groupby` leaves its keys in the index."""
+    """The table with its index turned into columns, if a `groupby` has left `deal` there."""
     if "deal" in table.index.names and "deal" not in table:
         return table.reset_index([name for name in table.index.names if name is not None and name not in table])
     return table
@@ -79,7 +79,10 @@ def _check_seeds(table: pd.DataFrame, column: str | None) -> None:
 
 
 def _seed_column(table: pd.DataFrame) -> str | None:
-    """None if there is none to go by. A sum over one run's columns of numbers spoils `seed`, and drops `lineup`."""
+    """The column that gives each row's seed, or None if there is none that can be trusted.
+
+    Summing the numeric columns of one run's table adds up `seed` too, and drops `lineup`. Its `attrs` are then right.
+    """
     if "seed" in table.attrs and _column_for(table, "lineup") is None:
         return None
     return _column_for(table, "seed")
@@ -99,7 +102,7 @@ def by_seed(table: pd.DataFrame) -> Iterator[tuple[Any, pd.DataFrame]]:
 
 
 def count_games(table: pd.DataFrame) -> int:
-    """In a table of one seed. Other line-ups or rules play other games on the same deals."""
+    """The number of games in a table of one seed. Other line-ups or rules play other games on the same deals."""
     keys = [_column_for(table, name) for name in ("lineup", "rules", "file", "deal", "game")]
     return int(table.groupby([key for key in keys if key], sort=False, observed=True, dropna=False).ngroups)
 
@@ -114,10 +117,11 @@ def rules_in(table: pd.DataFrame) -> Rules:
     """The options that all its rows share."""
     if "rules" in table.attrs and len(texts_in(table, "rules")) < 2:
         return stored_rules(table.attrs["rules"])
-    options = [{tuple(part.split("=", 1)) for part in text.split(", ")} for text in texts_in(table, "rules")]
-    shared = set.intersection(*options) if options else set()
+    rule_sets = [set(text.split(", ")) for text in texts_in(table, "rules")]
+    shared = set.intersection(*rule_sets) if rule_sets else set()
+    options = dict(option.split("=", 1) for option in shared if "=" in option)
     with contextlib.suppress(InputError):  # the user may have a column of their own by this name
-        return stored_rules({pair[0]: pair[1] for pair in shared if len(pair) == 2})
+        return stored_rules(options)
     return Rules()
 
 
