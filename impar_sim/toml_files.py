@@ -9,7 +9,6 @@ from typing import Any
 from impar_sim.errors import InputError
 from impar_sim.files import check_format
 from impar_sim.inputs import Written, fold, visible
-from impar_sim.reading import read_text
 
 MAX_TOML_BYTES = 1 << 20
 MAX_NESTING = 16
@@ -26,10 +25,6 @@ _SLIPS = re.compile(
 _BARE_NUMBER = re.compile(
     r"(?m)^([ \t]*[\w.-]+[ \t]*=[ \t]*)([+-]?\d[\d.,_ ]*(?:[^\W\d]+|%)?)(?<![, ])([ \t]*(?:#.*)?)$"
 )
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(read_text(path, MAX_TOML_BYTES), path)
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
