@@ -8,7 +8,6 @@ import importlib as _importlib
 import typing as _typing
 
 from impar_sim.catalogue import KINDS as _KINDS
-from impar_sim.moved import keep_old_names as _keep_old_names
 from impar_sim.version import VERSION as __version__
 
 if _typing.TYPE_CHECKING:
@@ -107,7 +106,6 @@ _MODULES = {
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
 _HOME |= {kind: f"experiments.{kind}.experiment" for kind in _KINDS}
 _HOME |= {f"{kind.capitalize()}Result": f"experiments.{kind}.result" for kind in _KINDS}
-_keep_old_names()
 
 
 def __getattr__(name: str) -> _typing.Any:
