@@ -14,9 +14,9 @@ import impar_sim
 from impar_sim import InputError
 from impar_sim.ai.model_file import as_file, read_model
 from impar_sim.authoring.arrays import read_arrays
+from impar_sim.compiler.kernels import Kernel
 from impar_sim.experiments.assess.experiment import Assess
 from impar_sim.experiments.match.experiment import Match
-from impar_sim.native.kernels import Kernel
 from impar_sim.running.identity import why_not_the_same
 
 IDENTITIES = """

@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT, slow
 from programs import HEADER, assert_as_python, bodies_in, is_too_new
 
-from impar_sim.native.library.table import REWRITES, load_library
+from impar_sim.compiler.library.table import REWRITES, load_library
 
 FILES = ("language.txt", "standard.txt", "numpy.txt", "newer.txt", "large.txt", "shared.txt")
 BODIES = {place: body for name in FILES for place, body in bodies_in(name).items() if not is_too_new(body)}

@@ -11,10 +11,10 @@ import numpy as np
 
 from impar_sim.ai import nets
 from impar_sim.ai.network import HEADER, NETWORK, Context, Features, Network, Sizes
+from impar_sim.compiler.kernels import Flags, Kernel
 from impar_sim.engine.driver.table import BUILDS, this_build
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.native.jit import compiled_form, inlined
-from impar_sim.native.kernels import Flags, Kernel
 from impar_sim.native.memory import call
 from impar_sim.native.requests import Packed, packer, reader
 from impar_sim.native.symbols import word_table

@@ -16,10 +16,10 @@ from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.parameterised import plugin_flags
 from impar_sim.authoring.rule import rules_of
+from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.rules import rule_flags
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, as_command, brief
-from impar_sim.native.kernels import Flags
 
 FOLDER = Path(__file__).with_name("trained")
 

@@ -14,10 +14,10 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from impar_sim.authoring.packages import digest_of
+from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief
 from impar_sim.native.arrays import aligned
-from impar_sim.native.kernels import Flags
 from impar_sim.reading import opened
 
 MAX_BYTES = 8 << 30

@@ -16,6 +16,8 @@ from impar_sim.authoring.definition import Strategy
 from impar_sim.authoring.ownership import is_foundation, is_own, module_name
 from impar_sim.authoring.parameterised import Function, Parameterised
 from impar_sim.authoring.sources import Sources
+from impar_sim.compiler.kernels import Flags
+from impar_sim.compiler.library.intrinsics import new_shared, sharing
 from impar_sim.engine.information.deciding import Choose, Values, cheapest, in_compiled_code
 from impar_sim.engine.information.dependence import WATCHED
 from impar_sim.engine.information.view import View
@@ -23,8 +25,6 @@ from impar_sim.engine.tiles import Move
 from impar_sim.native import cache
 from impar_sim.native.dispatchers import forget_code, python_behind
 from impar_sim.native.failures import Place
-from impar_sim.native.kernels import Flags
-from impar_sim.native.library.intrinsics import new_shared, sharing
 from impar_sim.native.linking import Program
 from impar_sim.native.memory import Callback
 from impar_sim.native.reach import Reach
@@ -210,8 +210,8 @@ def compilation_of(strategy: Strategy, sources: Sources) -> Compilation:
 
 def translation_of(function: Function, watched: Collection[str] = (), noting: Any = None) -> Any:
     """Of a function of three whole numbers."""
-    from impar_sim.native.compiler.emitter import Role  # the compiler is not needed for a start from the cache
-    from impar_sim.native.compiler.translation import translate
+    from impar_sim.compiler.emitter import Role  # the compiler is not needed for a start from the cache
+    from impar_sim.compiler.translation import translate
 
     def role_of(thing: Any) -> Role | None:
         if is_foundation(thing):

@@ -15,8 +15,8 @@ from impar_sim.authoring.ownership import module_name
 from impar_sim.authoring.parts import CACHED, steps_of
 from impar_sim.authoring.sources import Sources
 from impar_sim.authoring.tracing import Tracer, traced
+from impar_sim.compiler.kernels import Flags
 from impar_sim.errors import brief
-from impar_sim.native.kernels import Flags
 from impar_sim.native.mailbox import WORDS, mailbox
 from impar_sim.native.memory import Callback, call, set_real, word_at
 

@@ -10,7 +10,7 @@ import types
 from pathlib import Path
 from typing import Any
 
-from impar_sim.native.library.intrinsics import IMPORT_GUARD
+from impar_sim.compiler.library.intrinsics import IMPORT_GUARD
 
 NEIGHBOURS = IMPORT_GUARD  # a global of every module that a plug-in loaded
 PLUGIN_MODULE = "impar_plugin_"  # how the name of a plug-in's own module begins

@@ -18,6 +18,7 @@ from impar_sim.authoring.draws import generators_in, seeded
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.shipping import by_value
 from impar_sim.authoring.sources import Sources
+from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.driver.table import Failure, flags_of
 from impar_sim.engine.external.slots import Answer, at_one_table
 from impar_sim.engine.information.deciding import Values, in_python, policy_record, spare_key
@@ -25,7 +26,6 @@ from impar_sim.engine.information.view import Policy, View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, located, notice
-from impar_sim.native.kernels import Flags
 from impar_sim.native.memory import Callback
 from impar_sim.native.reach import Reach
 from impar_sim.own_code import playing_code

@@ -11,6 +11,7 @@ from impar_sim.authoring.arrays import UNNAMED
 from impar_sim.authoring.parameterised import plugin_flags
 from impar_sim.authoring.player import Player
 from impar_sim.authoring.rule import rulers_of, rules_of
+from impar_sim.compiler.kernels import Kernel
 from impar_sim.engine.driver.history import History, by_game
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.substituting import Substitution, substitute
@@ -21,7 +22,6 @@ from impar_sim.engine.rules import WIN, rule_flags
 from impar_sim.engine.simulator.game_hooks import collect_statistics, room_for_statistics
 from impar_sim.engine.simulator.recombining import Mixing, recombine
 from impar_sim.errors import RuleError, StrategyError, as_command
-from impar_sim.native.kernels import Kernel
 from impar_sim.native.requests import Packed
 from impar_sim.running import blocks
 from impar_sim.running.audit import Disagreement, ensure_audited

@@ -9,6 +9,7 @@ import numpy as np
 
 from impar_sim.ai.evaluator import Values, context_for, forget_deal, no_values, put_chances, values_after, values_of
 from impar_sim.ai.network import OUTPUTS, Context
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information import replay
 from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.lookahead import Lookahead
@@ -17,7 +18,6 @@ from impar_sim.engine.information.situations import situation_of
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import MAX_TILES, NONE, Move
 from impar_sim.native.jit import compiled, inlined, never_inline
-from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block
 from impar_sim.native.requests import FloatRows, Floats, reader
 from impar_sim.native.splitmix import draw

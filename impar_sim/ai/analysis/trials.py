@@ -8,11 +8,11 @@ from impar_sim.ai.evaluator import context_for
 from impar_sim.ai.network import usual_temperature
 from impar_sim.ai.search.roll_outs import ROW, RollOuts
 from impar_sim.ai.search.solver import Solver, may_fit
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import Table
 from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.view import View
-from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block
 from impar_sim.native.requests import FloatRows, Floats, Packed, reader
 from impar_sim.native.splitmix import draw

@@ -9,6 +9,7 @@ from impar_sim.ai.distil import source
 from impar_sim.ai.distil.clauses import Preference, Scope
 from impar_sim.ai.distil.features import MEASURES
 from impar_sim.ai.evaluator import context_for, forget_deal, utility, values_after
+from impar_sim.compiler.kernels import Kernel
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.information import watching
@@ -16,7 +17,6 @@ from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import MAX_TILES
 from impar_sim.game.referee import states_of
 from impar_sim.native.bits import lowest_bit, without_lowest
-from impar_sim.native.kernels import Kernel
 from impar_sim.native.memory import Block
 from impar_sim.native.requests import ArrayKind, BoolRows, FloatRows, Floats, Packed, WordRows, Words, reader
 from impar_sim.running.chunks import blaming, prepare, set_table

@@ -11,6 +11,7 @@ import numpy as np
 from impar_sim.ai import evaluator
 from impar_sim.ai.evaluator import Values, no_values, read_values
 from impar_sim.ai.network import OUTPUTS, POINTS, Context, Features, Sizes, seat_of
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information import replay
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.information.replay import MadeMove
@@ -19,7 +20,6 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator.rounds import games_in, rounds_played
 from impar_sim.engine.tiles import Move
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block
 from impar_sim.native.requests import FloatRows, Floats, ShortRows, Shorts, Words, reader
 from impar_sim.native.vectors import write

@@ -13,10 +13,10 @@ import numpy as np
 from impar_sim.ai.dispatch import network_of
 from impar_sim.ai.network import HEADER, OUTPUTS, POINTS, SPREAD, Network
 from impar_sim.ai.train.examples import Examples, features_at
+from impar_sim.compiler.kernels import Kernel
 from impar_sim.errors import RunError
 from impar_sim.native.arrays import aligned
 from impar_sim.native.jit import compiled, inlined, whole
-from impar_sim.native.kernels import Kernel
 from impar_sim.native.memory import prefetch
 from impar_sim.native.requests import Floats, Packed, Words, reader
 from impar_sim.native.vectors import positive_bits, vectors

@@ -4,13 +4,13 @@ import functools
 
 import numpy as np
 
+from impar_sim.compiler.kernels import Kernel
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.game_hooks import HISTORY_HEADER, OUTCOME_ROWS, copy_history
 from impar_sim.engine.simulator.layout import ROW
 from impar_sim.engine.simulator.scores import joined_score
 from impar_sim.native.arrays import aligned_zeros
-from impar_sim.native.kernels import Kernel
 from impar_sim.native.lanes import LANES
 
 

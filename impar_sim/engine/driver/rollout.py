@@ -2,6 +2,7 @@
 
 import math
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information import knowledge
 from impar_sim.engine.information.knowledge import rack_of, seat_at
 from impar_sim.engine.rules import MAX_PLAYERS, WIN
@@ -26,7 +27,6 @@ from impar_sim.engine.simulator.streams import game_key
 from impar_sim.native.bits import first_bits
 from impar_sim.native.bitsets import Bits, any_in, first, size, without_first
 from impar_sim.native.jit import compiled
-from impar_sim.native.kernels import kernel
 from impar_sim.native.lanes import LANES, everywhere, load, store
 from impar_sim.native.memory import Block, add_to_word, atomic_word, byte, set_word, wide_cell, word
 from impar_sim.native.splitmix import draw

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information.deciding import leave_move
 from impar_sim.engine.information.knowledge import seat_at, survey
 from impar_sim.engine.information.sets import tile_with
@@ -12,7 +13,6 @@ from impar_sim.engine.simulator.layout import ROW
 from impar_sim.engine.simulator.rounds import advance, open_game, open_round, share_win
 from impar_sim.engine.tiles import NONE, Move
 from impar_sim.native.jit import compiled, never_inline
-from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block, byte, set_byte, word
 from impar_sim.native.requests import Words, reader
 

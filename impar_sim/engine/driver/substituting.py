@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.information.situations import situation_of
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import ask
 from impar_sim.native.bits import lowest_bit, without_lowest
-from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.requests import reader
 

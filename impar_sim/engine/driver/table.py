@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from impar_sim.compiler.kernels import Flags, Kernel
 from impar_sim.engine.driver import stepping
 from impar_sim.engine.driver.rollout import roll_out
 from impar_sim.engine.driver.state import State, link_house_rules
@@ -21,7 +22,6 @@ from impar_sim.engine.simulator.tallying import TALLY_WORDS, play_deals
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import RuleError, RunError
 from impar_sim.native.arrays import aligned_zeros
-from impar_sim.native.kernels import Flags, Kernel
 from impar_sim.native.lanes import LANES
 from impar_sim.native.memory import Callback, Memory, call
 

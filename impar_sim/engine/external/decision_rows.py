@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.information.observation import ACTIONS, SIZE, action_of, mark_legal, observe
 from impar_sim.engine.information.watching import clock_of, game_number, honest_view, move_made
@@ -11,7 +12,6 @@ from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.tiles import NONE
 from impar_sim.native.bits import lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, never_inline
-from impar_sim.native.kernels import kernel
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.requests import BoolRows, FloatRows, Packed, WordRows, Words, reader
 

@@ -7,6 +7,7 @@ every game has a question ready at once, and the lanes stay nearly full.
 
 from typing import NamedTuple
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.external.decision_rows import write_row
 from impar_sim.engine.information.deciding import leave_move
 from impar_sim.engine.information.knowledge import survey
@@ -22,7 +23,6 @@ from impar_sim.engine.simulator.tallying import draw_order, number_game, seat_pl
 from impar_sim.engine.tiles import NONE
 from impar_sim.native.bits import first_bits, lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined, never_inline
-from impar_sim.native.kernels import kernel
 from impar_sim.native.lanes import LANES, everywhere, load, true_lanes
 from impar_sim.native.memory import Block, add_to_word, atomic_word, byte, set_byte, set_word, word
 from impar_sim.native.requests import Words, reader

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.information.knowledge import first_draw, focus, game_draw, needs_survey, survey
 from impar_sim.engine.information.quick_view import QuickView, server
 from impar_sim.engine.information.view import Policy, View
@@ -15,7 +16,6 @@ from impar_sim.engine.simulator.layout import WORD
 from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE, Move
 from impar_sim.native.bits import lowest_bit, without_lowest
 from impar_sim.native.jit import inlined
-from impar_sim.native.kernels import Flags
 from impar_sim.native.memory import (
     Block,
     Callback,

@@ -7,6 +7,7 @@ import struct
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from impar_sim.compiler.kernels import Flags, Kernel
 from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.knowledge import focus, in_play, survey
 from impar_sim.engine.information.odds import Odds
@@ -17,7 +18,6 @@ from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import WORD
 from impar_sim.engine.tiles import MAX_VALUE, NONE, STRIDE, Move, Play, Tile, code_of
 from impar_sim.native.bitsets import Bits, placed, set_bits
-from impar_sim.native.kernels import Flags, Kernel
 from impar_sim.native.memory import Block, Entry, Memory, set_real, set_word, word
 
 _FOCUS, _PLAYS, _ODDS, _FORECAST, _NAMING = range(5)

@@ -5,6 +5,7 @@ Each takes the table, the address to write to, and how far lane 0 is into the ra
 
 import numpy as np
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, WIN
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
@@ -13,7 +14,6 @@ from impar_sim.engine.simulator.rounds import games_in, share_among
 from impar_sim.engine.simulator.scores import total_scores
 from impar_sim.engine.simulator.tallying import MEASURE_COUNT, add_to_measure, bank_measure, measured
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.kernels import kernel
 from impar_sim.native.lanes import (
     Lanes,
     dot,

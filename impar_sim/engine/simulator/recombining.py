@@ -12,6 +12,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
@@ -22,7 +23,6 @@ from impar_sim.engine.simulator.rulebook import round_the_table
 from impar_sim.engine.simulator.scores import round_score
 from impar_sim.native.bits import first_bits
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.kernels import kernel
 from impar_sim.native.lanes import LANES, load, load_wide, mask_of, store_wide, times, total, where, widen
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.requests import ArrayKind, WordRows, Words, reader

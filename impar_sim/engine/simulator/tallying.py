@@ -4,6 +4,7 @@ A *measure* is a sum over the games of one deal. The tally holds each measure's 
 deals, then the sums of products of the entries' shares.
 """
 
+from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import owner_mark
@@ -13,7 +14,6 @@ from impar_sim.engine.simulator.shuffling import SEATING_SHUFFLE, shuffle
 from impar_sim.engine.simulator.streams import deal_key, game_key
 from impar_sim.native.bits import first_bits
 from impar_sim.native.jit import compiled, inlined
-from impar_sim.native.kernels import kernel
 from impar_sim.native.lanes import LANES, Lanes, dot, load, load_wide, mask_of, store, store_wide, total, where
 from impar_sim.native.memory import Block, add_to_word, atomic_word, call, set_word, word
 

@@ -1,0 +1,134 @@
+"""Python objects that exist before a strategy runs, as values. A list, dict, set or array becomes a constant table."""
+
+import enum
+import functools
+import types
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+
+from impar_sim.compiler.emitter import Unit
+from impar_sim.compiler.heap import width_of
+from impar_sim.compiler.kinds import ADDRESS, NUMBERS, Obstacle, Pointer, Slot, general, join_all
+from impar_sim.compiler.library import arrays
+from impar_sim.compiler.library.functional import Named
+from impar_sim.compiler.library.intrinsics import EMPTY, Cells
+from impar_sim.compiler.library.mappings import Keywords
+from impar_sim.compiler.library.table import COPIES, is_library
+from impar_sim.compiler.values import Value, convert, record, static, tuple_of
+from impar_sim.native import values as engine
+from impar_sim.native.memory import I8
+
+IDENTITY = "__identity__"  # a field of each constant object, for `is` and `hash`
+_LONGEST_RECORD = 16
+_PLAIN = (type(None), str, bytes, type(...), type(NotImplemented), type, enum.Enum, np.dtype, *NUMBERS)
+_PLAIN += (types.FunctionType, types.BuiltinFunctionType, types.ModuleType, types.GenericAlias, types.UnionType)
+
+
+class Bound:
+    """The class of a method with its receiver. The record's one name is the function."""
+
+
+def bound(function: Any, receiver: Value) -> Value:
+    return record(Bound, [receiver], (function,))
+
+
+def is_plain(value: Any) -> bool:
+    """Whether what a static object does may be worked out when compiling, as it never changes."""
+    return isinstance(value, _PLAIN) or type(value).__module__ == "typing"
+
+
+def is_authors_class(unit: Unit, cls: type) -> bool:
+    """Whether all of it is written in Python that may be compiled."""
+    simple = (object, types.SimpleNamespace)
+    return cls is not object and all(
+        base in simple or base.__module__ in ("abc", "typing") or unit.role_of(base) for base in cls.__mro__
+    )
+
+
+def constant(unit: Unit, thing: Any) -> Value:
+    if type(thing) in NUMBERS or is_plain(thing):
+        return static(thing)
+    if id(thing) not in unit.constants:
+        unit.constants[id(thing)] = thing, None
+        try:
+            unit.constants[id(thing)] = thing, _made_of(unit, thing)
+        except Obstacle:
+            del unit.constants[id(thing)]
+            raise
+    value = unit.constants[id(thing)][1]
+    if value is None:
+        raise Obstacle("a constant holds itself; use indexes into a list")
+    return value
+
+
+def _made_of(unit: Unit, thing: Any) -> Value:
+    of, cls = functools.partial(constant, unit), type(thing)
+    if isinstance(thing, tuple) and (len(thing) <= _LONGEST_RECORD or cls is not tuple):
+        return record(cls, map(of, thing), getattr(cls, "_fields", ()))
+    if cls is slice:
+        return record(slice, map(of, (thing.start, thing.stop, thing.step)), ("start", "stop", "step"))
+    if cls is types.MethodType:
+        return bound(thing.__func__, of(thing.__self__))
+    if cls is Cells:
+        return _table(unit, thing)
+    if cls in (np.ndarray, np.recarray) and thing.dtype.names and thing.ndim == 1:
+        return _with_fields(unit, arrays.Records(thing), thing)
+    if cls is np.ndarray:
+        return _array(unit, thing)
+    if cls is Named:
+        return record(Keywords, map(of, thing.values()), tuple(thing))
+    if cls in COPIES:
+        return _with_fields(unit, COPIES[cls](thing), thing)._replace(origin=thing)
+    if hasattr(thing, "_compiled_as") or not (is_library(cls) or is_authors_class(unit, cls)):
+        return static(thing)
+    return _with_fields(unit, thing, thing)
+
+
+def _with_fields(unit: Unit, thing: Any, original: Any) -> Value:
+    slots = [name for name in dir(type(thing)) if isinstance(getattr(type(thing), name, 0), types.MemberDescriptorType)]
+    fields = {name: getattr(thing, name) for name in slots if hasattr(thing, name) and name != "__dict__"}
+    fields |= getattr(thing, "__dict__", {})
+    if not isinstance(thing, engine.Value):
+        fields[IDENTITY] = object.__hash__(original)
+    return record(type(thing), (constant(unit, each) for each in fields.values()), tuple(fields))
+
+
+def _global(unit: Unit, content: Any) -> Any:
+    table = ir.GlobalVariable(unit.module, content.type, unit.module.get_unique_name("table"))
+    table.initializer, table.global_constant, table.linkage, table.align = content, True, "internal", 64
+    return table.bitcast(ADDRESS)
+
+
+def _table(unit: Unit, cells: Cells) -> Value:
+    items = {at: constant(unit, item) for at, item in enumerate(cells) if item is not EMPTY}
+    if not items:
+        return Value(Pointer(Slot(), writable=False), (ADDRESS(None),))
+    kind = join_all(dict.fromkeys(general(each.kind) for each in items.values()))
+    # Each part is padded to whole words, as it is in any other memory.
+    padding = [ir.ArrayType(I8, width_of(part) - _bytes_in(part))(None) for part in kind.parts]
+    row = ir.LiteralStructType(
+        [each for pair in zip(kind.parts, padding, strict=True) for each in (pair[0], pair[1].type)]
+    )
+    rows = [row(None)] * len(cells)
+    for at, item in items.items():
+        parts = convert(None, item, kind).parts
+        rows[at] = row([each for pair in zip(parts, padding, strict=True) for each in pair])
+    return Value(Pointer(kind, writable=False), (_global(unit, ir.ArrayType(row, len(rows))(rows)),))
+
+
+def _bytes_in(part: Any) -> int:
+    return 4 if isinstance(part, ir.FloatType) else -(-getattr(part, "width", 64) // 8)
+
+
+def _array(unit: Unit, array: np.ndarray) -> Value:
+    if array.dtype.type not in NUMBERS or not array.dtype.isnative or array.ndim == 0:
+        raise Obstacle(f"an array of {array.dtype} in {array.ndim} dimensions cannot be compiled; use plain numbers")
+    content = ir.ArrayType(I8, array.nbytes)(bytearray(array.tobytes()))
+    data = Value(Pointer(array.dtype, writable=False), (_global(unit, content),))
+    return array_value(data, list(map(static, array.shape)), list(map(static, arrays.steps_for(array.shape))), True)
+
+
+def array_value(data: Value, shape: list[Value], steps: list[Value], dense: bool) -> Value:
+    return record(arrays.Array, [data, tuple_of(shape), tuple_of(steps), static(dense)], arrays.Array._fields)

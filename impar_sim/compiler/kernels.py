@@ -1,0 +1,45 @@
+"""A kernel is a compiled program of three integers that Python, or other compiled code, calls by its address."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from impar_sim.native.cache import program
+from impar_sim.native.jit import dispatcher
+from impar_sim.native.linking import Program, link
+from impar_sim.native.memory import call
+
+Flags = tuple[str, ...]  # the link-time flags that are on
+
+
+class Kernel:
+    def __init__(self, function: Callable[..., int], what: str, identity: str = "", by_numba: bool = True) -> None:
+        """`what` names it while it compiles. `identity` covers any code in it that is not this package's.
+
+        Unless `by_numba`, it is compiled as a strategy is. That is several times quicker for code that reads a view.
+        It is then run again from its start if its first arena fills, so it must allocate before it adds to any output.
+        """
+        self._function, self._what, self._by_numba = function, what, by_numba
+        self._key = f"{function.__module__}.{function.__qualname__} {identity}"
+        self._addresses: dict[Flags, int] = {}
+
+    def address(self, flags: Flags = ()) -> int:
+        """The first use compiles it, or loads it from the cache."""
+        if flags not in self._addresses:
+            self._addresses[flags] = program(self._key, flags, self._what, lambda: self._build(flags)).address
+        return self._addresses[flags]
+
+    def _build(self, flags: Flags) -> Program:
+        if self._by_numba:
+            return link(dispatcher(self._function), flags)
+        from impar_sim.compiler.translation import translate_kernel  # not needed for a start from the cache
+
+        return translate_kernel(self._function).linked(flags)
+
+    def run(self, flags: Flags, first: Any, second: int = 0, third: int = 0) -> int:
+        """It releases the GIL."""
+        return call(self.address(flags), first, second, third)
+
+
+def kernel(what: str, by_numba: bool = True) -> Callable[[Callable[..., int]], Kernel]:
+    return functools.partial(Kernel, what=what, by_numba=by_numba)
