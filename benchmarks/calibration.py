@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 import impar_sim
-from impar_sim.analysis.intervals import wilson
 from impar_sim.reporting.phrases import percent
+from impar_sim.stats.intervals import wilson
 
 LINEUP = ["longest", "random", "random", "random"]
 DIFFERENT, DEALS = ["longest", "random", "shortest", "play_low", "shed_high", "duck"], (20, 130, 500, 4000)

@@ -12,9 +12,9 @@ from impar_sim.ai.dispatch import network_of
 from impar_sim.ai.models import SHIPPED
 from impar_sim.ai.train import examples
 from impar_sim.ai.train.self_play import games_of_equals, play_batch
-from impar_sim.analysis.intervals import Estimate, normal_quantile
 from impar_sim.engine.setups import Setup
 from impar_sim.reporting.phrases import percent
+from impar_sim.stats.intervals import Estimate, normal_quantile
 
 SEED, GAMES, ORDERS = 424_242, 3000, ("shuffled", "sorted")
 LEVELS, NEAR = (0.1, 0.3, 0.5, 0.7, 0.9), 0.03

@@ -19,10 +19,10 @@ from measuring import HERE, SCRATCH
 from scipy import stats
 
 import impar_sim
-from impar_sim.ai.analysis.judge import USUAL_SAMPLES
-from impar_sim.analysis.intervals import wilson
+from impar_sim.ai.judging.judge import USUAL_SAMPLES
 from impar_sim.game.record_checks import checked
 from impar_sim.reporting.phrases import percent
+from impar_sim.stats.intervals import wilson
 
 COLOURS, TOP, TRAINING, SEED = 3, 6, 300_000, 424_242
 STRATEGIES = [f"master:think={think},temperature=0" for think in (0, 30, 300)]

@@ -17,18 +17,18 @@ import numpy as np
 import pandas as pd
 
 import impar_sim
-from impar_sim.ai.analysis.choices import Due, dues_in, reviewed_in, steps_of
-from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge
-from impar_sim.ai.analysis.starts import starts_of
-from impar_sim.ai.analysis.trials import Trial
-from impar_sim.ai.analysis.verdicts import RolledOut
+from impar_sim.ai.judging.choices import Due, dues_in, reviewed_in, steps_of
+from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge
+from impar_sim.ai.judging.starts import starts_of
+from impar_sim.ai.judging.trials import Trial
+from impar_sim.ai.judging.verdicts import RolledOut
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import HEADER
-from impar_sim.analysis.intervals import wilson
 from impar_sim.engine.setups import Setup
 from impar_sim.game.record_checks import checked
 from impar_sim.reporting.phrases import percent
 from impar_sim.running.picks import Subject
+from impar_sim.stats.intervals import wilson
 
 SEED, ORDERS, MIXED = 424_242, ("shuffled", "sorted"), ["counter", "simple", "expert", "tips"]
 JUDGE, LEAST_LONGER = Judge(samples=USUAL_SAMPLES), 1280

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 import impar_sim
-from impar_sim.analysis.intervals import Estimate, difference_of
 from impar_sim.experiments.assess.changes import rules_of
 from impar_sim.reporting.phrases import estimate_in, estimates, sign_of
+from impar_sim.stats.intervals import Estimate, difference_of
 
 ORDERS, SIZES = ("shuffled", "sorted"), (3, 4, 5, 6)
 QUIET_READINGS = ("off_colour=keeps", "next_leader=left", "next_round=last_winner")

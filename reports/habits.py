@@ -8,9 +8,9 @@ import numpy as np
 from witnesses import EARLY, SAME, risks_of
 
 import impar_sim
-from impar_sim.analysis.moments import mean_in, moments_of
 from impar_sim.game.record_checks import checked
 from impar_sim.game.referee import states_of
+from impar_sim.stats.moments import mean_in, moments_of
 
 GAMES, SEED = 300, 20261225
 

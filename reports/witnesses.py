@@ -3,8 +3,8 @@
 import numpy as np
 
 from impar_sim import strategy
-from impar_sim.ai.analysis.facts import expected_forecast
 from impar_sim.ai.evaluator import greedy_move
+from impar_sim.ai.judging.facts import expected_forecast
 from impar_sim.ai.models import SHIPPED
 from impar_sim.ai.players import context_with
 from impar_sim.ai.search.glance import utilities_of

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import impar_sim
-from impar_sim.ai.analysis.judge import Judge
 from impar_sim.ai.evaluator import context_for, values_of
+from impar_sim.ai.judging.judge import Judge
 from impar_sim.engine.information import knowledge
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, own_tiles
 from impar_sim.engine.rules import Rules

@@ -7,8 +7,8 @@ import pytest
 from conftest import ROOT
 
 import impar_sim
-from impar_sim.ai.analysis.character import ENDGAME_EVERY
-from impar_sim.ai.analysis.endgames import Endgame
+from impar_sim.ai.judging.character import ENDGAME_EVERY
+from impar_sim.ai.judging.endgames import Endgame
 from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES

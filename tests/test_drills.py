@@ -11,8 +11,8 @@ from test_play import SHORT, act, finish
 from test_play_page import _OUT_OF_REACH, DESK, ENGLISH, PHONE, open_menu
 
 import impar_sim
-from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge
-from impar_sim.ai.analysis.puzzles import find_puzzle, obvious_move
+from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge
+from impar_sim.ai.judging.puzzles import find_puzzle, obvious_move
 from impar_sim.engine.setups import Setup
 from impar_sim.web import drills
 from impar_sim.web.host import Host

@@ -67,7 +67,7 @@ def before():
         ("ai/trained/4-shuffled.npz", EVERY_RESULT | MASTER | {"starting weights"}),
         ("ai/train/examples.py", EVERY_RESULT | {"compiled code"}),
         ("engine/information/forecast.py", EVERY_RESULT | MASTER | {"counter", "compiled code"}),
-        ("analysis/a_new_file.py", EVERY_RESULT),
+        ("stats/a_new_file.py", EVERY_RESULT),
         ("experiments/match/wording.py", set()),
     ],
 )

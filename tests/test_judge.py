@@ -10,12 +10,12 @@ from conftest import ROOT, slow
 from test_leaks import twin_of
 
 import impar_sim
-from impar_sim.ai.analysis import facts
-from impar_sim.ai.analysis.effort import rolled_out
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import fact_for, reasons_for
-from impar_sim.ai.analysis.trials import Trial
-from impar_sim.ai.analysis.verdicts import RolledOut
+from impar_sim.ai.judging import facts
+from impar_sim.ai.judging.effort import rolled_out
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.reasons import fact_for, reasons_for
+from impar_sim.ai.judging.trials import Trial
+from impar_sim.ai.judging.verdicts import RolledOut
 from impar_sim.ai.network import POINTS
 from impar_sim.ai.search.roll_outs import BY_TILE, LUCK, NOW, ROW
 

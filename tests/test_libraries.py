@@ -16,7 +16,7 @@ from scipy.stats import ttest_1samp
 
 import impar_sim
 from impar_sim import errors
-from impar_sim.analysis.ranking import LineupResult, ranking_rows
+from impar_sim.stats.ranking import LineupResult, ranking_rows
 
 
 def test_tune_does_not_depend_on_how_numpy_orders_ties(monkeypatch):

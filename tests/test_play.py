@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT
 
 import impar_sim
-from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.judging.judge import Judge
 from impar_sim.engine.setups import Setup
 from impar_sim.game.record_file import read_game
 from impar_sim.game.scenes import ending_of

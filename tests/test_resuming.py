@@ -14,7 +14,7 @@ from test_learning import SMALL
 
 import impar_sim
 from impar_sim import InputError, RunError
-from impar_sim.ai.analysis import reviewer
+from impar_sim.ai.judging import reviewer
 from impar_sim.ai.train import loop, pipeline
 from impar_sim.claims import claim_file, claim_folder
 from impar_sim.experiments.assess import kept_models as assess

@@ -6,12 +6,12 @@ import pytest
 from scipy.stats import binom
 
 import impar_sim
-from impar_sim.analysis.evolution import fixation, replicator, stationary
-from impar_sim.analysis.intervals import difference_interval, mean_interval, rate_interval, wilson
-from impar_sim.analysis.ranking import holm
-from impar_sim.analysis.sequential import confidence_sequence
-from impar_sim.analysis.stopping import Look, unbiased_mean
 from impar_sim.experiments.compare.experiment import next_analysis
+from impar_sim.stats.evolution import fixation, replicator, stationary
+from impar_sim.stats.intervals import difference_interval, mean_interval, rate_interval, wilson
+from impar_sim.stats.ranking import holm
+from impar_sim.stats.sequential import confidence_sequence
+from impar_sim.stats.stopping import Look, unbiased_mean
 
 
 @pytest.mark.parametrize(

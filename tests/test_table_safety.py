@@ -10,7 +10,7 @@ from stored_results import stored
 
 import impar_sim
 from impar_sim import InputError, breakdown, simulate
-from impar_sim.analysis.game_tables import TABLES, is_a_count
+from impar_sim.stats.game_tables import TABLES, is_a_count
 
 LINEUP = ["duck", "random", "longest", "random"]
 

@@ -137,8 +137,8 @@ class Experiment(Generic[R]):
                 advice = "model is for adjust_luck, so give that too; a master's own is master:model=FILE.npz"
                 raise Overruled(advice, "model")
             return None, {}
-        from impar_sim.ai.analysis.judge import Judge  # it loads the models, which a plain match can do without
-        from impar_sim.ai.analysis.luck import LuckRemover
+        from impar_sim.ai.judging.judge import Judge  # it loads the models, which a plain match can do without
+        from impar_sim.ai.judging.luck import LuckRemover
 
         judge = Judge(model)
         judge.weights_for(setup)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from impar_sim.analysis.tables import entry_row
 from impar_sim.authoring import registry
 from impar_sim.authoring.rule import Rule
 from impar_sim.engine.house_rules import HOUSE_OPTIONS, Dispute, HouseRule, Round
@@ -13,6 +12,7 @@ from impar_sim.experiments.roster import Roster
 from impar_sim.inputs import assignments, fold
 from impar_sim.running.chunks import play_chunk
 from impar_sim.running.matchups import Matchup, one_against
+from impar_sim.stats.tables import entry_row
 
 PLAYER = "builtin.sheet"  # it is quick, and asks about disputes that are not yet whole
 _TRIAL_DEALS, _IDLE_DEALS = 12, 256

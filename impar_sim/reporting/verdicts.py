@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from impar_sim.analysis.intervals import Estimate, difference_of
 from impar_sim.reporting.phrases import decimals_for, estimates, sign_of
+from impar_sim.stats.intervals import Estimate, difference_of
 
 STANDING = "against fair share"
 

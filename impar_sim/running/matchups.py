@@ -187,7 +187,7 @@ class Tally:
     engine/simulator/tallying.py reads `sums`, and game_hooks.py beside it `statistics`.
     With a rival, `rival_sums` is its `sums`, and `differences` counts the deals by the first entry's shares less the
     rival's, from the lowest.
-    An examiner adds `moments`, which analysis/moments.py reads, `picks`, of which a few are kept, and
+    An examiner adds `moments`, which stats/moments.py reads, `picks`, of which a few are kept, and
     `rows`, of which all are.
     `ranges` has the lowest and the highest that a reader has seen of each measure, and `traits` what else it has seen.
     Recombining adds `blocks`, which blocks.py lays out.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
-from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge, ModelLike
+from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge, ModelLike
 from impar_sim.authoring import registry
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.player import Player

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from impar_sim.ai.analysis.choices import dues_in, reviewed_in, steps_of
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.puzzles import find_puzzle, obvious_move
-from impar_sim.ai.analysis.reasons import move_in_words, reasons_for
+from impar_sim.ai.judging.choices import dues_in, reviewed_in, steps_of
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.puzzles import find_puzzle, obvious_move
+from impar_sim.ai.judging.reasons import move_in_words, reasons_for
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.rules import written_options
 from impar_sim.engine.setups import Setup

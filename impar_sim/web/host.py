@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import filelock
 import platformdirs
 
-from impar_sim.ai.analysis.judge import ModelLike
+from impar_sim.ai.judging.judge import ModelLike
 from impar_sim.engine.rules import (
     RULE_NAMES,
     VARIANTS,

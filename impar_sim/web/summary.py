@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.ai.analysis.luck import outcome_of
-from impar_sim.ai.analysis.reviewer import TERMS, Subject, measures_of
-from impar_sim.ai.analysis.starts import starts_of
-from impar_sim.analysis.intervals import wilson
-from impar_sim.analysis.moments import mean_in, moments_of
+from impar_sim.ai.judging.luck import outcome_of
+from impar_sim.ai.judging.reviewer import TERMS, Subject, measures_of
+from impar_sim.ai.judging.starts import starts_of
 from impar_sim.engine.rules import written_options
 from impar_sim.errors import notice
 from impar_sim.game.scenes import ending_of
+from impar_sim.stats.intervals import wilson
+from impar_sim.stats.moments import mean_in, moments_of
 from impar_sim.web.bots import Bots
 from impar_sim.web.saved_games import UNREADABLE, Folder, finished_game
 

@@ -3,10 +3,10 @@
 import functools
 from typing import Any
 
-from impar_sim.ai.analysis.choices import ranked_moves
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import move_in_words, reasons_for
-from impar_sim.ai.analysis.verdicts import Verdict
+from impar_sim.ai.judging.choices import ranked_moves
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.reasons import move_in_words, reasons_for
+from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move

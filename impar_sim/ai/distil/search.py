@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 
 from impar_sim.ai.distil.clauses import Clauses
 from impar_sim.ai.distil.proposals import Proposer, price_of
-from impar_sim.analysis.intervals import Estimate, normal_quantile
+from impar_sim.stats.intervals import Estimate, normal_quantile
 
 # From lists of clauses, the games for each and a stream of deals, to their win rates.
 Play = Callable[[Sequence[Clauses], int, int], list[Estimate]]

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple, Unpack
 
 import pandas as pd
 
-from impar_sim.ai.analysis.character import Character, Upsets, character_row
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.analysis.tables import Row, entry_row
+from impar_sim.ai.judging.character import Character, Upsets, character_row
+from impar_sim.ai.judging.judge import Judge
 from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES, Rules, changed_rules, option_of, overridden
 from impar_sim.engine.setups import Setup, read_players
@@ -27,6 +26,7 @@ from impar_sim.native.cache import cache_folder
 from impar_sim.running.chunks import stream_seed
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
+from impar_sim.stats.tables import Row, entry_row
 from impar_sim.strategies.master import master
 
 USUAL_FINALISTS, CONFIRMING = 3, 4  # the last is how many times the games

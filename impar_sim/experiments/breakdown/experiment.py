@@ -10,11 +10,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from impar_sim.analysis import origins
-from impar_sim.analysis.column_types import widened
-from impar_sim.analysis.game_tables import TABLES, Layout, column_names, is_a_count
-from impar_sim.analysis.groups import check_sizes, groups_in, is_share, levels_of, ordered_columns, table_of
-from impar_sim.analysis.levels import check_count
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief, unknown
@@ -28,6 +23,11 @@ from impar_sim.inputs import Count, split_list
 from impar_sim.running.histories import histories
 from impar_sim.running.matchups import Tally
 from impar_sim.running.runner import Runner
+from impar_sim.stats import origins
+from impar_sim.stats.column_types import widened
+from impar_sim.stats.game_tables import TABLES, Layout, column_names, is_a_count
+from impar_sim.stats.groups import check_sizes, groups_in, is_share, levels_of, ordered_columns, table_of
+from impar_sim.stats.levels import check_count
 
 Names = str | Sequence[str]
 _TRIAL_DEALS, _SLOW_TRIAL_DEALS = 256, 8

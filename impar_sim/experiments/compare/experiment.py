@@ -5,11 +5,6 @@ from typing import Unpack
 
 import pandas as pd
 
-from impar_sim.analysis.intervals import Estimate, difference_sums, spread_of
-from impar_sim.analysis.moments import mean_and_spread
-from impar_sim.analysis.sequential import confidence_sequence, unbounded_sequence
-from impar_sim.analysis.stopping import Look, unbiased_mean
-from impar_sim.analysis.tables import Row, measured_difference_spread, paired_rows, recombined_difference
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
@@ -17,6 +12,11 @@ from impar_sim.experiments.roster import Field, ModelFile, StrategyLike
 from impar_sim.inputs import Count, real_number, switch
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.runner import Runner
+from impar_sim.stats.intervals import Estimate, difference_sums, spread_of
+from impar_sim.stats.moments import mean_and_spread
+from impar_sim.stats.sequential import confidence_sequence, unbounded_sequence
+from impar_sim.stats.stopping import Look, unbiased_mean
+from impar_sim.stats.tables import Row, measured_difference_spread, paired_rows, recombined_difference
 
 # A run stops once the difference is this many times its interval's arm. At 1, a few runs would stop very early by
 # luck, and report several times the true size.

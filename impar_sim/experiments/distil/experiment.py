@@ -6,8 +6,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import move_in_words
 from impar_sim.ai.distil import source
 from impar_sim.ai.distil.clauses import Clauses, preferences_for, scopes_for
 from impar_sim.ai.distil.features import REACHES
@@ -15,8 +13,8 @@ from impar_sim.ai.distil.original import stored_arrays
 from impar_sim.ai.distil.proposals import Proposer
 from impar_sim.ai.distil.sample import sample_of, state_at
 from impar_sim.ai.distil.search import Search
-from impar_sim.analysis.intervals import Estimate
-from impar_sim.analysis.tables import Row, entry_row, paired_difference, paired_rows
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.reasons import move_in_words
 from impar_sim.authoring.definition import CHEATS
 from impar_sim.authoring.player import Player
 from impar_sim.engine.driver.table import flags_of
@@ -35,6 +33,8 @@ from impar_sim.languages import LANGUAGES
 from impar_sim.reporting.phrases import company, estimate_in, more_games
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
+from impar_sim.stats.intervals import Estimate
+from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_rows
 from impar_sim.strategies.master import master
 
 MOST_RULES, FEWEST_GAMES = 12, 2000

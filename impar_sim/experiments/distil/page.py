@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from impar_sim.ai.distil.clauses import what_to_note
-from impar_sim.analysis.intervals import Estimate
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import colour_name
 from impar_sim.experiments.distil.result import DistilResult
@@ -13,6 +12,7 @@ from impar_sim.languages import LANGUAGES, read_language, words_in
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import estimate_in
 from impar_sim.reporting.teaching import changes_taught
+from impar_sim.stats.intervals import Estimate
 
 _LETTERS_THAT_FIT = 1400  # of the rules; with more, the page is printed smaller
 WORDS = {

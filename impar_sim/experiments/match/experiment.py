@@ -7,8 +7,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from impar_sim.analysis import tables
-from impar_sim.analysis.intervals import LEVEL
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
@@ -17,6 +15,8 @@ from impar_sim.experiments.roster import ModelFile, StrategyLike
 from impar_sim.inputs import MAX_GAMES, Count, real_number, switch
 from impar_sim.running.matchups import Matchup, Tally, entries_of
 from impar_sim.running.runner import Runner
+from impar_sim.stats import tables
+from impar_sim.stats.intervals import LEVEL
 
 DEFAULT_GAMES = 100_000
 MAX_PER_GAME = 2_000_000

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from impar_sim.analysis.origins import origin_columns
 from impar_sim.results.base import Result
+from impar_sim.stats.origins import origin_columns
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

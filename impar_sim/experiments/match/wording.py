@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim.analysis.intervals import Estimate, difference_of
 from impar_sim.engine.rules import RULEBOOK
 from impar_sim.experiments.match.result import MatchResult
 from impar_sim.reporting.phrases import (
@@ -31,6 +30,7 @@ from impar_sim.reporting.verdicts import (
     with_standings,
 )
 from impar_sim.reporting.wording import Wording, setting_with
+from impar_sim.stats.intervals import Estimate, difference_of
 
 TURNS = ("leader", *(f"{each} player" for each in ("second", "third", "fourth", "fifth", "sixth")))
 SLIGHT = 0.01  # a gap between seats that is surely under this hardly matters

@@ -11,8 +11,8 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 
-from impar_sim.ai.analysis.judge import USUAL_SAMPLES, Judge, ModelLike
-from impar_sim.ai.analysis.reviewer import Reviewer
+from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge, ModelLike
+from impar_sim.ai.judging.reviewer import Reviewer
 from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, keeping_notices, notice, unknown

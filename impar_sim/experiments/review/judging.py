@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.ai.analysis.choices import Due, Judged, dues_in, judged, put_verdicts, reviewed_in, steps_of
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.starts import starts_of
-from impar_sim.ai.analysis.tables import decisions_of, sums_of_many, sums_of_one, tables_of_choices
+from impar_sim.ai.judging.choices import Due, Judged, dues_in, judged, put_verdicts, reviewed_in, steps_of
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.starts import starts_of
+from impar_sim.ai.judging.tables import decisions_of, sums_of_many, sums_of_one, tables_of_choices
 from impar_sim.running.matchups import Tally
 from impar_sim.running.picks import Subject
 from impar_sim.running.runner import Runner

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from impar_sim.ai.analysis.reasons import move_in_words
-from impar_sim.ai.analysis.verdicts import LEAST_GRADED
+from impar_sim.ai.judging.reasons import move_in_words
+from impar_sim.ai.judging.verdicts import LEAST_GRADED
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
 from impar_sim.experiments.review.result import ReviewResult

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from impar_sim import catalogue
-from impar_sim.analysis.origins import origin_columns
 from impar_sim.engine.rules import rules_in_words, stored_rules
 from impar_sim.results.base import Result
+from impar_sim.stats.origins import origin_columns
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

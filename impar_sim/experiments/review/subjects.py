@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.judging.judge import Judge
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments.review.guesses import Guesses, unjudged_steps
 from impar_sim.experiments.review.sources import Given

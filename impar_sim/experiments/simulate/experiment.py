@@ -10,7 +10,6 @@ import pandas as pd
 import psutil
 
 from impar_sim import edits
-from impar_sim.analysis.game_tables import TABLES, Layout, bytes_in_a_row, most_rows_in_a_game
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import stored_options
 from impar_sim.engine.setups import Setup
@@ -25,6 +24,7 @@ from impar_sim.results.folders import RESULT_FILE, stored_in
 from impar_sim.running.histories import discard_parts, histories
 from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
+from impar_sim.stats.game_tables import TABLES, Layout, bytes_in_a_row, most_rows_in_a_game
 
 USUAL_GAMES = 100_000
 

@@ -7,8 +7,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from impar_sim.analysis.intervals import Estimate, difference_of
-from impar_sim.analysis.tables import entry_row, paired_difference, seat_rows
 from impar_sim.authoring.arrays import Array
 from impar_sim.authoring.definition import Strategy, resolve
 from impar_sim.authoring.player import Player
@@ -22,6 +20,8 @@ from impar_sim.experiments.sweep.result import SweepResult
 from impar_sim.inputs import MAX_GAMES, Count, fold, switch
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.runner import Runner
+from impar_sim.stats.intervals import Estimate, difference_of
+from impar_sim.stats.tables import entry_row, paired_difference, seat_rows
 
 Point = tuple[dict[str, Any], Player, list[Player], Rules]  # its settings, the strategy, its opponents and the rules
 _ESTIMATES = [name + end for name in ("win_rate", "mean_score") for end in ("", "_low", "_high")]

@@ -9,8 +9,6 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis import metagame
-from impar_sim.analysis.ranking import Lineup, LineupResult, ranking_rows
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
@@ -19,6 +17,8 @@ from impar_sim.experiments.tournament.result import TournamentResult
 from impar_sim.inputs import Count, real_number, switch, whole_number
 from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
+from impar_sim.stats import metagame
+from impar_sim.stats.ranking import Lineup, LineupResult, ranking_rows
 
 MAX_POOL = 30
 MAX_LINEUPS = 50_000

@@ -16,7 +16,6 @@ from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, seed_in, usual_games
 from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.self_play import player_with
-from impar_sim.analysis.tables import Row, entry_row
 from impar_sim.authoring.definition import resolve
 from impar_sim.authoring.packages import digest_of
 from impar_sim.authoring.player import Player
@@ -30,6 +29,7 @@ from impar_sim.experiments.train.result import TrainResult
 from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import Count, switch
 from impar_sim.running.runner import Runner
+from impar_sim.stats.tables import Row, entry_row
 from impar_sim.strategies.master import master
 
 YARDSTICKS = ("builtin.random", "builtin.counter", "builtin.expert")

@@ -8,7 +8,6 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis.tables import entry_row, paired_difference, paired_rows
 from impar_sim.authoring.parameters import Parameter
 from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
@@ -18,6 +17,7 @@ from impar_sim.experiments.roster import Field, StrategyLike, read_list
 from impar_sim.experiments.tune.result import TuneResult
 from impar_sim.inputs import Count, fold, switch, whole_number
 from impar_sim.running.runner import Runner
+from impar_sim.stats.tables import entry_row, paired_difference, paired_rows
 
 MAX_GENERATIONS = 1000
 WIDEST_BOUNDS = 200  # in usual steps: wider ones are a limit, and no hint of where to look

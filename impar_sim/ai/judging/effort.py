@@ -1,7 +1,7 @@
 """Spending roll-outs where a verdict is in doubt, by successive elimination (Even-Dar, Mannor and Mansour, 2006)."""
 
-from impar_sim.ai.analysis.trials import Trial
-from impar_sim.ai.analysis.verdicts import LEAST_GRADED, RolledOut
+from impar_sim.ai.judging.trials import Trial
+from impar_sim.ai.judging.verdicts import LEAST_GRADED, RolledOut
 
 # Of every move, when one is being judged and when all are. Those still in doubt then get twice as many, and so on.
 FIRST_FOR_ONE, FIRST_FOR_ALL = 32, 64

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from impar_sim.ai.search.roll_outs import LUCK
-from impar_sim.analysis.intervals import LEVEL, Estimate
+from impar_sim.stats.intervals import LEVEL, Estimate
 
 GRADES = {"inaccuracy": 0.04, "mistake": 0.08, "blunder": 0.16}  # the least cost of each
 LEAST_GRADED = min(GRADES.values())

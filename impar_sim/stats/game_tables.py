@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis.origins import ORIGIN_COLUMNS, origin_columns
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import COLOUR_NAMES, NONE, STRIDE
+from impar_sim.stats.origins import ORIGIN_COLUMNS, origin_columns
 
 KINDS_OF_PLAY = ("leading", "following", "off colour")
 Column = Callable[[], np.ndarray]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impar_sim.analysis.intervals import LEVEL, PRIOR_DEALS, Estimate
+from impar_sim.stats.intervals import LEVEL, PRIOR_DEALS, Estimate
 
 _BETS = 0.9 * 0.5 ** np.arange(18)[:, None]  # the share of the wealth staked on each deal
 _SCALE = 50  # it makes the interval tightest after about ten times as many deals

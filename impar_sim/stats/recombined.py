@@ -11,11 +11,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import stdtrit
 
-from impar_sim.analysis.intervals import LEVEL, normal_quantile
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.simulator.recombining import MIXTURES
 from impar_sim.running.blocks import DEALS_COLUMN, ONE_COLUMN, products_in
 from impar_sim.running.matchups import Tally
+from impar_sim.stats.intervals import LEVEL, normal_quantile
 
 # Mixing never adds variance, so the spread of the games as played is a safe prior. It counts as this many blocks.
 PRIOR_BLOCKS = 2

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.analysis.moments import moments_by_name
+from impar_sim.ai.judging.judge import Judge
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.setups import Setup
 from impar_sim.running.matchups import FinishedGame, Tally
+from impar_sim.stats.moments import moments_by_name
 
 
 def outcome_of(state: State) -> np.ndarray:

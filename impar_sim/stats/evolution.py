@@ -15,7 +15,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 from scipy.special import logsumexp, softmax
 
-from impar_sim.analysis.ranking import Lineup, orderings
+from impar_sim.stats.ranking import Lineup, orderings
 
 
 def fixation(payoffs: np.ndarray, population: int, selection: float) -> np.ndarray:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis.evolution import fixation, replicator, stationary
-from impar_sim.analysis.intervals import LEVEL, PRIOR_DEALS, Estimate
-from impar_sim.analysis.ranking import Lineup, LineupResult
-from impar_sim.analysis.tables import Row
+from impar_sim.stats.evolution import fixation, replicator, stationary
+from impar_sim.stats.intervals import LEVEL, PRIOR_DEALS, Estimate
+from impar_sim.stats.ranking import Lineup, LineupResult
+from impar_sim.stats.tables import Row
 
 DRAWS = 200
 Known = Mapping[Lineup, LineupResult]

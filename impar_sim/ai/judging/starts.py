@@ -6,7 +6,7 @@ round, and what each place round the opener is worth there is added up, as a log
 
 import numpy as np
 
-from impar_sim.ai.analysis.judge import Judge
+from impar_sim.ai.judging.judge import Judge
 from impar_sim.engine.setups import Setup
 
 SAMPLES = 128  # of a few deals each, which leaves an error of about 1 in 1,000

@@ -15,13 +15,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, stdtr, stdtrit
 
-from impar_sim.analysis.intervals import LEVEL, PRIOR_DEALS, Estimate, normal_quantile, rate_from_spread
-from impar_sim.analysis.recombined import rates_and_spread
-from impar_sim.analysis.tables import Row
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.simulator.recombining import ENTRY_COLUMNS
 from impar_sim.engine.simulator.tallying import ENTRY_SHARES, sum_and_squares, sum_of_products
 from impar_sim.running.matchups import Tally
+from impar_sim.stats.intervals import LEVEL, PRIOR_DEALS, Estimate, normal_quantile, rate_from_spread
+from impar_sim.stats.recombined import rates_and_spread
+from impar_sim.stats.tables import Row
 
 Lineup = tuple[int, ...]  # places in the pool, in order
 

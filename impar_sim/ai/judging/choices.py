@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impar_sim.ai.analysis import steps as layout
-from impar_sim.ai.analysis.judge import Judge, glance_at
-from impar_sim.ai.analysis.reasons import label_in, label_of, move_in_words, reasons_for
-from impar_sim.ai.analysis.steps import BEST, CHANCES, CHOICE, FORCED, KIND, MADE, MOVER, ROUND, SITUATION
-from impar_sim.ai.analysis.verdicts import Verdict
-from impar_sim.analysis.tables import Row
+from impar_sim.ai.judging import steps as layout
+from impar_sim.ai.judging.judge import Judge, glance_at
+from impar_sim.ai.judging.reasons import label_in, label_of, move_in_words, reasons_for
+from impar_sim.ai.judging.steps import BEST, CHANCES, CHOICE, FORCED, KIND, MADE, MOVER, ROUND, SITUATION
+from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.situations import SITUATIONS
 from impar_sim.engine.information.view import View
@@ -19,6 +18,7 @@ from impar_sim.engine.tiles import COLOUR_NAMES, Move
 from impar_sim.game.position import keys_of
 from impar_sim.game.referee import states_of
 from impar_sim.running.picks import Subject
+from impar_sim.stats.tables import Row
 
 
 class Choice(NamedTuple):

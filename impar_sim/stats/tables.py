@@ -5,7 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis.intervals import (
+from impar_sim.engine.rules import WIN
+from impar_sim.engine.simulator import game_hooks
+from impar_sim.engine.simulator import tallying as measures
+from impar_sim.engine.simulator.recombining import ENTRY_COLUMNS, SEAT_COLUMNS
+from impar_sim.engine.simulator.tallying import sum_and_squares
+from impar_sim.running.blocks import RIVAL_COLUMN
+from impar_sim.running.matchups import Matchup, Tally
+from impar_sim.stats.intervals import (
     LEVEL,
     Estimate,
     difference_interval,
@@ -18,15 +25,8 @@ from impar_sim.analysis.intervals import (
     student_half_width,
     wilson,
 )
-from impar_sim.analysis.moments import mean_in
-from impar_sim.analysis.recombined import measured_spread, rate_and_spread
-from impar_sim.engine.rules import WIN
-from impar_sim.engine.simulator import game_hooks
-from impar_sim.engine.simulator import tallying as measures
-from impar_sim.engine.simulator.recombining import ENTRY_COLUMNS, SEAT_COLUMNS
-from impar_sim.engine.simulator.tallying import sum_and_squares
-from impar_sim.running.blocks import RIVAL_COLUMN
-from impar_sim.running.matchups import Matchup, Tally
+from impar_sim.stats.moments import mean_in
+from impar_sim.stats.recombined import measured_spread, rate_and_spread
 
 Row = dict[str, Any]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from impar_sim.ai.analysis.facts import expected_forecast
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.reasons import fact_for
-from impar_sim.ai.analysis.verdicts import LEAST_GRADED
+from impar_sim.ai.judging.facts import expected_forecast
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.reasons import fact_for
+from impar_sim.ai.judging.verdicts import LEAST_GRADED
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.view import View

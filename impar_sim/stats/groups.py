@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from impar_sim.analysis.intervals import LEVEL, Estimate, chance_missed, rate_from_spread, student_half_width
-from impar_sim.analysis.levels import Label, as_shown, check_count, in_order, is_ordered, labels_in, trait
-from impar_sim.analysis.moments import UNIT, mean_and_spread
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.errors import InputError
 from impar_sim.running.matchups import Tally
+from impar_sim.stats.intervals import LEVEL, Estimate, chance_missed, rate_from_spread, student_half_width
+from impar_sim.stats.levels import Label, as_shown, check_count, in_order, is_ordered, labels_in, trait
+from impar_sim.stats.moments import UNIT, mean_and_spread
 
 _LEAST = 0.001
 _SUMS = 6  # for each measure: the moments of one, over the deals in which the group has a value of it

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from impar_sim.ai.analysis.choices import Choice, Judged
-from impar_sim.ai.analysis.reviewer import COSTS, COUNTS, TERMS, measures_of
-from impar_sim.ai.analysis.starts import START_ERROR
-from impar_sim.ai.analysis.steps import CHANCE, DISPUTE, ROUND
-from impar_sim.analysis.intervals import Estimate
-from impar_sim.analysis.moments import mean_in
-from impar_sim.analysis.tables import Row
+from impar_sim.ai.judging.choices import Choice, Judged
+from impar_sim.ai.judging.reviewer import COSTS, COUNTS, TERMS, measures_of
+from impar_sim.ai.judging.starts import START_ERROR
+from impar_sim.ai.judging.steps import CHANCE, DISPUTE, ROUND
 from impar_sim.engine.information.situations import SITUATIONS
 from impar_sim.running.matchups import Tally
 from impar_sim.running.picks import Subject
+from impar_sim.stats.intervals import Estimate
+from impar_sim.stats.moments import mean_in
+from impar_sim.stats.tables import Row
 
 _MOVES = ["decision", "move", "colour", "position"]
 _MOVES += [f"{name}{end}" for name in ("chance", "cost") for end in ("", "_low", "_high")] + ["worse"]

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from impar_sim.ai.analysis.facts import (
+from impar_sim.ai.judging.facts import (
     LEAST_POINTS,
     Fact,
     HurtsRival,
@@ -11,7 +11,7 @@ from impar_sim.ai.analysis.facts import (
     forecast_fact,
     rolled_out_fact,
 )
-from impar_sim.ai.analysis.verdicts import Verdict
+from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move, colour_name

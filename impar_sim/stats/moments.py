@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from impar_sim.analysis.intervals import LEVEL, Estimate, chance_missed, ratio_spread, student_half_width
+from impar_sim.stats.intervals import LEVEL, Estimate, chance_missed, ratio_spread, student_half_width
 
 UNIT = 1 << 24
 

@@ -6,11 +6,11 @@ from os import PathLike
 
 import numpy as np
 
-from impar_sim.ai.analysis import steps as layout
-from impar_sim.ai.analysis.effort import rolled_out
-from impar_sim.ai.analysis.steps import CHANCES, KIND
-from impar_sim.ai.analysis.trials import Trial, search
-from impar_sim.ai.analysis.verdicts import Glanced, RolledOut, Solved, Verdict
+from impar_sim.ai.judging import steps as layout
+from impar_sim.ai.judging.effort import rolled_out
+from impar_sim.ai.judging.steps import CHANCES, KIND
+from impar_sim.ai.judging.trials import Trial, search
+from impar_sim.ai.judging.verdicts import Glanced, RolledOut, Solved, Verdict
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import OUTPUTS, POINTS
 from impar_sim.ai.search.choice import WORK_A_THINK

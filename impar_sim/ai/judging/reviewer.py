@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from impar_sim.ai.analysis.choices import choices_in, dues_in, judged, put_verdicts, reviewed_in, steps_of
-from impar_sim.ai.analysis.judge import Judge
-from impar_sim.ai.analysis.starts import starts_of
-from impar_sim.ai.analysis.steps import BEST, CHANCE, CHANCES, CHOICE, GAIN, KIND, LUCK, MADE, MOVER, ROUND, SITUATION
-from impar_sim.analysis.moments import moments_by_name
+from impar_sim.ai.judging.choices import choices_in, dues_in, judged, put_verdicts, reviewed_in, steps_of
+from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.starts import starts_of
+from impar_sim.ai.judging.steps import BEST, CHANCE, CHANCES, CHOICE, GAIN, KIND, LUCK, MADE, MOVER, ROUND, SITUATION
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.situations import KINDS, SITUATIONS, STAGES
 from impar_sim.engine.setups import Setup
 from impar_sim.running.matchups import FinishedGame, Tally
 from impar_sim.running.picks import Pick, Subject, spread
+from impar_sim.stats.moments import moments_by_name
 
 TERMS = ("result", "start", "luck", "own_cost", "others_cost", "remainder")
 COSTS, COUNTS = len(TERMS), len(TERMS) + len(SITUATIONS)  # where each situation's measures start, after the terms
