@@ -8,8 +8,8 @@ The seed is not one that any strategy was fitted or tuned on. It takes about 12 
 import argparse
 
 import impar_sim
-from impar_sim.authoring.registry import BUILT_IN
 from impar_sim.reporting.phrases import estimate_in, named, percent
+from impar_sim.strategies.registry import BUILT_IN
 
 SEED = 424_242
 FIELDS = ("random", "counter", "expert")

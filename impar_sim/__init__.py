@@ -11,10 +11,6 @@ from impar_sim.catalogue import KINDS as _KINDS
 from impar_sim.version import VERSION as __version__
 
 if _typing.TYPE_CHECKING:
-    from impar_sim.authoring.batches import Batch, batched
-    from impar_sim.authoring.definition import Strategy, get_strategy, heuristic, strategy
-    from impar_sim.authoring.plugins import load_plugin
-    from impar_sim.authoring.rule import Rule, rule
     from impar_sim.engine.house_rules import Dispute, Round
     from impar_sim.engine.information.forecast import Forecast
     from impar_sim.engine.information.lookahead import Lookahead
@@ -60,6 +56,10 @@ if _typing.TYPE_CHECKING:
     from impar_sim.results.answers import Advice, Check, Decision
     from impar_sim.results.base import Result
     from impar_sim.results.loading import Results, load
+    from impar_sim.strategies.batches import Batch, batched
+    from impar_sim.strategies.definition import Strategy, get_strategy, heuristic, strategy
+    from impar_sim.strategies.house_rule import Rule, rule
+    from impar_sim.strategies.plugins import load_plugin
     from impar_sim.web.serving import play
 
 # fmt: off
@@ -78,7 +78,7 @@ __all__ = [
 _MODULES = {
     "errors": "InputError RuleError RunError StrategyError",
     "engine.house_rules": "Dispute Round",
-    "authoring.rule": "Rule rule",
+    "strategies.house_rule": "Rule rule",
     "engine.information.forecast": "Forecast",
     "engine.information.lookahead": "Lookahead",
     "engine.information.odds": "Odds",
@@ -88,8 +88,8 @@ _MODULES = {
     "engine.information.view": "Outcome Policy View",
     "game.game": "Game",
     "game.position": "Position",
-    "authoring.definition": "Strategy get_strategy heuristic strategy",
-    "authoring.plugins": "load_plugin",
+    "strategies.definition": "Strategy get_strategy heuristic strategy",
+    "strategies.plugins": "load_plugin",
     "results.answers": "Advice Check Decision",
     "results.base": "Result",
     "results.loading": "Results load",
@@ -98,7 +98,7 @@ _MODULES = {
     "experiments.decide": "decide",
     "experiments.record": "record",
     "experiments.decisions": "decisions",
-    "authoring.batches": "Batch batched",
+    "strategies.batches": "Batch batched",
     "web.serving": "play",
     "reporting.report": "report",
     "jobs.running": "check_job run",

@@ -28,7 +28,7 @@ def source_in(folder: str) -> str:
 
 def playing_code() -> list[str]:
     """What decides any strategy's games: the rules, the view, and how a strategy is compiled and called."""
-    return [source_in(folder) for folder in ("native", "compiler", "engine", "authoring")]
+    return [source_in(folder) for folder in ("native", "compiler", "engine", "strategies")]
 
 
 def _all_files() -> list[Path]:

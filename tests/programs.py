@@ -8,8 +8,8 @@ import textwrap
 import warnings
 from pathlib import Path
 
-from impar_sim.authoring.compiling import translation_of
 from impar_sim.native.memory import call
+from impar_sim.strategies.compiling import translation_of
 
 FOLDER = Path(__file__).with_name("python")
 HEADER = (FOLDER / "header.txt").read_text("utf-8")

@@ -9,7 +9,7 @@ from test_fingerprints import price
 
 import impar_sim
 from impar_sim import InputError, match
-from impar_sim.authoring.player import Player
+from impar_sim.strategies.player import Player
 
 PLUGIN = """
     import impar_sim, numpy as np

@@ -9,11 +9,11 @@ from conftest import ROOT
 import impar_sim
 from impar_sim.ai.judging.character import ENDGAME_EVERY
 from impar_sim.ai.judging.endgames import Endgame
-from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
 from impar_sim.reporting.wording import findings_of, verdicts_of
+from impar_sim.strategies.player import Player
 
 
 def covers(row, name, value):

@@ -14,11 +14,11 @@ import pytest
 
 import impar_sim
 from impar_sim import RuleError, StrategyError, match
-from impar_sim.authoring import compiling, sources
 from impar_sim.compiler import opcodes
 from impar_sim.compiler.emitter import Role
 from impar_sim.native import cache
 from impar_sim.running import audit
+from impar_sim.strategies import compiling, sources
 
 HEADER = "import functools, itertools, random, time\nimport impar_sim\nimport numpy as np\n"
 OTHERS = ["random"] * 3

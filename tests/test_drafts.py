@@ -9,7 +9,7 @@ from conftest import ROOT
 
 import impar_sim
 from impar_sim import Game, StrategyError, decide, match
-from impar_sim.authoring.player import Player
+from impar_sim.strategies.player import Player
 
 FILES = [ROOT / "benchmarks" / name for name in ("drafts.py", "more_drafts.py")]
 NAMES = [name for file in FILES for name in re.findall(r"@impar_sim\..*\ndef (\w+)", file.read_text("utf-8"))]
@@ -108,7 +108,7 @@ def test_a_global_that_changes_is_not_taken_for_a_constant(change, write, caplog
 def test_a_fault_of_the_compiler_leaves_the_strategy_to_python(write, caplog, monkeypatch, tmp_path):
     monkeypatch.setenv("IMPAR_SIM_CACHE", str(tmp_path))
     with monkeypatch.context() as patched:
-        patched.setattr("impar_sim.authoring.compiling.translation_of", lambda _: 1 / 0)
+        patched.setattr("impar_sim.strategies.compiling.translation_of", lambda _: 1 / 0)
         mine = Player(heuristic(write, "return move.colour * 1.25")).strategy
     assert decide(mine, Game()).prices and "please report it" in caplog.text
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import impar_sim
-from impar_sim.authoring import registry
-from impar_sim.authoring.player import Player
+from impar_sim.strategies import registry
+from impar_sim.strategies.player import Player
 
 GAME = impar_sim.Game()
 IMPORTS = "import dataclasses, enum, functools, importlib, types, collections\nimport impar_sim, numba, numpy as np\n"

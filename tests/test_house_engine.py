@@ -15,11 +15,11 @@ from test_rules import assert_agrees
 from test_view import assert_true, tiles_of, views_of
 
 import impar_sim
-from impar_sim.authoring.rule import rulers_of
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.native.memory import Callback
 from impar_sim.running.chunks import prepare, set_table
+from impar_sim.strategies.house_rule import rulers_of
 
 OF_A_TILE = [
     "t.value", "-t.value", "t.colour", "(t.colour == d.tiles[0].colour) * t.value", "t.value % 3 - d.number",

@@ -10,9 +10,9 @@ from conftest import ROOT
 
 import impar_sim
 from impar_sim import Game, InputError, RuleError, Rules, match
-from impar_sim.authoring import registry
 from impar_sim.game.position import keys_of
 from impar_sim.reporting.wording import findings_of
+from impar_sim.strategies import registry
 
 HOUSE = (ROOT / "examples" / "house.py").read_text("utf-8")
 FIVE = {"points": "poison", "taker": "trumps", "round_scores": "moon", "next_round": "loser", "winners": "teams"}

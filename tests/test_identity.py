@@ -13,15 +13,15 @@ from conftest import ROOT
 import impar_sim
 from impar_sim import InputError
 from impar_sim.ai.model_file import as_file, read_model
-from impar_sim.authoring.arrays import read_arrays
 from impar_sim.compiler.kernels import Kernel
 from impar_sim.experiments.assess.experiment import Assess
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.running.identity import why_not_the_same
+from impar_sim.strategies.arrays import read_arrays
 
 IDENTITIES = """
 import json, impar_sim
-from impar_sim.authoring.player import Player
+from impar_sim.strategies.player import Player
 from impar_sim.catalogue import experiment_class
 from impar_sim.native.cache import platform
 

@@ -9,8 +9,6 @@ from test_view import PROPERTIES, RULEBOOK, racks_that_fit
 
 import impar_sim
 from impar_sim import Move, Policy, Tile, View
-from impar_sim.authoring.player import Player
-from impar_sim.authoring.registry import BUILT_IN
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.table import Table
 from impar_sim.engine.external.decision_rows import Rows, add_rows
@@ -20,6 +18,8 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
 from impar_sim.game.referee import after_naming, after_play
 from impar_sim.native.memory import call
+from impar_sim.strategies.player import Player
+from impar_sim.strategies.registry import BUILT_IN
 
 HONEST = [name + ":budget=200" * (name == "search") for name in BUILT_IN if name != "cheater"] + ["master:think=3"]
 

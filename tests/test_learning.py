@@ -17,9 +17,9 @@ from impar_sim.ai.nets import v2
 from impar_sim.ai.train import examples, loop, optimiser, pipeline
 from impar_sim.ai.train.scale import scale_of
 from impar_sim.ai.train.self_play import games_of_equals, play_batch
-from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.exploit.experiment import Exploit
+from impar_sim.strategies.player import Player
 
 SMALL = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "rack_order": "sorted", "target": 20}
 

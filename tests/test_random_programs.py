@@ -12,8 +12,8 @@ from grammar import Writer
 from programs import HEADER, assert_as_python, obstacles_in
 
 import impar_sim
-from impar_sim.authoring.player import Player
-from impar_sim.authoring.ruler import Ruler
+from impar_sim.strategies.compiled_rule import Ruler
+from impar_sim.strategies.player import Player
 
 # What x and y stand for. Most of a heuristic's statements do not depend on the move, and so may be hoisted.
 OF_THE_VIEW = {"x": "view.turn + view.highest % 8", "y": "view.tiles_left % 7"}

@@ -11,8 +11,6 @@ from test_leaks import everything
 
 import impar_sim
 from impar_sim import InputError, Policy, View
-from impar_sim.authoring.independence import plays_every_round_alike
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.table import Table
 from impar_sim.engine.information.deciding import open_decision
@@ -23,6 +21,8 @@ from impar_sim.experiments import recombining
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.running import runner
 from impar_sim.running.checkpoint import Checkpoint
+from impar_sim.strategies.independence import plays_every_round_alike
+from impar_sim.strategies.player import Player
 
 LINEUP = ["longest", "random", "random", "random"]
 

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 import impar_sim
-from impar_sim.authoring.registry import BUILT_IN
-from impar_sim.strategies.search_opponents import chance_of_care
+from impar_sim.strategies.builtin.search_opponents import chance_of_care
+from impar_sim.strategies.registry import BUILT_IN
 
 SEARCHING = ("search", "cheater")
 

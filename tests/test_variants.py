@@ -11,9 +11,9 @@ from tables import EXTREMES, any_table
 
 import impar_sim
 from impar_sim import Game, InputError, Rules, match
-from impar_sim.authoring.registry import BUILT_IN
 from impar_sim.game.record_checks import checked
 from impar_sim.reporting import replay
+from impar_sim.strategies.registry import BUILT_IN
 
 FITTED = ("expert", "search", "cheater")
 ODD = {"colours": 6, "top_value": 12, "points": "sum", "ties": "first", "contest": "led_colour", "target": 150}

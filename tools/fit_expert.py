@@ -1,4 +1,4 @@
-"""Fit the weights of `expert` by simulation, and write them to impar_sim/strategies/expert.npy.
+"""Fit the weights of `expert` by simulation, and write them to impar_sim/strategies/builtin/expert.npy.
 
     OPENBLAS_NUM_THREADS=1 python tools/fit_expert.py [--scale 1.0] [--workers 2] [--out FILE]
 
@@ -20,12 +20,12 @@ from numba.extending import intrinsic
 
 import impar_sim
 from impar_sim import Move, Policy, View
-from impar_sim.authoring.player import Player
 from impar_sim.running.chunks import play_chunk
 from impar_sim.running.matchups import Matchup, entries_of
-from impar_sim.strategies.expert import WEIGHTS_FILE, best_move
-from impar_sim.strategies.expert_features import ROWS, describe
-from impar_sim.strategies.expert_network import BY_COLOUR, BY_MOVE, INPUTS, OUTPUT, SECOND, SECOND_WIDTH, WIDTH
+from impar_sim.strategies.builtin.expert import WEIGHTS_FILE, best_move
+from impar_sim.strategies.builtin.expert_features import ROWS, describe
+from impar_sim.strategies.builtin.expert_network import BY_COLOUR, BY_MOVE, INPUTS, OUTPUT, SECOND, SECOND_WIDTH, WIDTH
+from impar_sim.strategies.player import Player
 
 FIRST_SEED = 9_000_000_000
 # For each pass: decisions to label, roll-outs per move, and the share of decisions made against the network itself.

@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from test_random_programs import KINDS, program_for
 
-from impar_sim.authoring import registry
+from impar_sim.strategies import registry
 
 MOST_SECONDS = 300  # of the processor's time for one program, after which it is taken to be stuck
 SAME, UNCOMPARED, DIFFERENT = 0, 3, 4

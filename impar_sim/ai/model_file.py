@@ -9,11 +9,11 @@ import numpy as np
 from impar_sim.ai import nets
 from impar_sim.ai.dispatch import network_of
 from impar_sim.ai.network import HEADER, MEAN, NETWORK, SPREAD, TEMPERATURE, Network
-from impar_sim.authoring.arrays import read_arrays
 from impar_sim.engine.rules import stored_options, stored_rules
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, brief
 from impar_sim.files import check_format
+from impar_sim.strategies.arrays import read_arrays
 from impar_sim.version import HOUSE_FORMAT
 
 STORED, FORMAT = np.float16, 2

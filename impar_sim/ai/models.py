@@ -12,14 +12,14 @@ import numpy as np
 
 from impar_sim.ai import dispatch
 from impar_sim.ai.model_file import read_model
-from impar_sim.authoring.arrays import Array
-from impar_sim.authoring.packages import digest_of
-from impar_sim.authoring.parameterised import plugin_flags
-from impar_sim.authoring.rule import rules_of
 from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.rules import rule_flags
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, as_command, brief
+from impar_sim.strategies.arrays import Array
+from impar_sim.strategies.house_rule import rules_of
+from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.parameterised import plugin_flags
 
 FOLDER = Path(__file__).with_name("trained")
 

@@ -1,4 +1,4 @@
-"""House rules as the engine and the files know them. authoring/rule.py makes one from a designer's function."""
+"""House rules as the engine and the files know them. strategies/house_rule.py makes one from a designer's function."""
 
 from __future__ import annotations
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from impar_sim.authoring.player import Player
 from impar_sim.engine.external import decision_rows
 from impar_sim.engine.external.slots import GameSlots
 from impar_sim.engine.information import observation
@@ -18,6 +17,7 @@ from impar_sim.game import picture
 from impar_sim.own_code import source_in
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.matchups import Matchup, one_against
+from impar_sim.strategies.player import Player
 
 _CHOICES = {"reward": ("win", "points"), "illegal": ("end", "raise"), "render_mode": (None, "ansi")}
 _MOST_TRIES = 10_000

@@ -11,7 +11,6 @@ from impar_sim.ai.judging.judge import MOST_SAMPLES, USUAL_SAMPLES, Judge
 from impar_sim.ai.judging.reasons import label_in, reasons_for
 from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.ai.network import POINTS
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES, Table, Tried, new_stop_flag
@@ -31,6 +30,7 @@ from impar_sim.running.executors import count_workers
 from impar_sim.running.matchups import count_gaps
 from impar_sim.running.threads import run_all
 from impar_sim.stats.intervals import Estimate, difference_interval, mean_interval, rate_interval
+from impar_sim.strategies.player import Player
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
 MAX_SAMPLES = 10**7

@@ -8,10 +8,6 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack
 
-from impar_sim.authoring.arrays import noting_files
-from impar_sim.authoring.packages import digest_of
-from impar_sim.authoring.player import Player
-from impar_sim.authoring.rule import renewed
 from impar_sim.engine.rules import RulesLike, as_rules, described_house_rules, option_of, stored_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, Overruled
@@ -25,6 +21,10 @@ from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, I
 from impar_sim.running.matchups import Examiner, Matchup, one_against
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
+from impar_sim.strategies.arrays import noting_files
+from impar_sim.strategies.house_rule import renewed
+from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.player import Player
 from impar_sim.version import ENGINE
 
 R = TypeVar("R", bound=Result)

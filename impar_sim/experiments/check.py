@@ -9,7 +9,6 @@ from typing import Any, cast
 
 import pandas as pd
 
-from impar_sim.authoring.rule import Rule, rulers_of
 from impar_sim.engine.rules import (
     Rules,
     RulesLike,
@@ -36,6 +35,7 @@ from impar_sim.running.runner import Runner
 from impar_sim.running.threads import run_all
 from impar_sim.running.trials import StrategyTrial, trials_in
 from impar_sim.stats.tables import entry_row
+from impar_sim.strategies.house_rule import Rule, rulers_of
 
 # Any two options meet in every combination of their values.
 READINGS = [

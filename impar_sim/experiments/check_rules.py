@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from impar_sim.authoring import registry
-from impar_sim.authoring.rule import Rule
 from impar_sim.engine.house_rules import HOUSE_OPTIONS, Dispute, HouseRule, Round
 from impar_sim.engine.rules import RULEBOOK, Rules, overridden
 from impar_sim.engine.setups import Setup
@@ -13,6 +11,8 @@ from impar_sim.inputs import assignments, fold
 from impar_sim.running.chunks import play_chunk
 from impar_sim.running.matchups import Matchup, one_against
 from impar_sim.stats.tables import entry_row
+from impar_sim.strategies import registry
+from impar_sim.strategies.house_rule import Rule
 
 PLAYER = "builtin.sheet"  # it is quick, and asks about disputes that are not yet whole
 _TRIAL_DEALS, _IDLE_DEALS = 12, 256

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
-from impar_sim.authoring.definition import CHEATS
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import Failure, Table
@@ -18,6 +16,8 @@ from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed
 from impar_sim.results.answers import Decision
 from impar_sim.running.threads import run_all
+from impar_sim.strategies.definition import CHEATS
+from impar_sim.strategies.player import Player
 
 PositionLike = Game | Position | Mapping[str, Any] | str | PathLike[str]
 

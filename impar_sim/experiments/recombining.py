@@ -3,11 +3,11 @@
 import functools
 from collections.abc import Collection, Iterable
 
-from impar_sim.authoring.independence import why_rounds_may_depend
-from impar_sim.authoring.player import Player
-from impar_sim.authoring.rule import rulers_of
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
+from impar_sim.strategies.house_rule import rulers_of
+from impar_sim.strategies.independence import why_rounds_may_depend
+from impar_sim.strategies.player import Player
 
 LONG_RUN = 10.0  # seconds
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import Any, TypeVar
 
-from impar_sim.authoring import registry
-from impar_sim.authoring.definition import Strategy, resolve
-from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from impar_sim.engine.setups import read_players
 from impar_sim.errors import InputError, brief
 from impar_sim.inputs import Count
+from impar_sim.strategies import registry
+from impar_sim.strategies.definition import Strategy, resolve
+from impar_sim.strategies.player import Player
 
 T = TypeVar("T")
 StrategyLike = Strategy | str

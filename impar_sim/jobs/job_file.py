@@ -10,10 +10,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from impar_sim import catalogue
-from impar_sim.authoring import registry
-from impar_sim.authoring.arrays import files_beside
-from impar_sim.authoring.definition import resolve
-from impar_sim.authoring.plugins import load_plugin
 from impar_sim.engine.rules import named_options
 from impar_sim.errors import InputError, Overruled, brief, located, notice, unknown
 from impar_sim.experiments.base import Experiment, signature_of
@@ -23,6 +19,10 @@ from impar_sim.inputs import STRATEGY_KEYS, fold, read_seed, whole_number
 from impar_sim.reading import read_text
 from impar_sim.results.folders import RUN_FILE, stored_in
 from impar_sim.schemas import folded_keys, validate
+from impar_sim.strategies import registry
+from impar_sim.strategies.arrays import files_beside
+from impar_sim.strategies.definition import resolve
+from impar_sim.strategies.plugins import load_plugin
 from impar_sim.toml_files import MAX_TOML_BYTES, parse_toml
 
 MAX_EXPERIMENTS = 1000

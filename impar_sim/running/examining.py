@@ -7,15 +7,15 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
-from impar_sim.authoring.differences import Probe, is_rounded, uses_numpy
-from impar_sim.authoring.snapshots import Snapshot, muted
-from impar_sim.authoring.tracing import Meter
 from impar_sim.engine.driver import sampling
 from impar_sim.engine.driver.sampling import Answer
 from impar_sim.engine.driver.table import Table, flags_of, new_stop_flag
 from impar_sim.engine.information.quick_view import server
 from impar_sim.running.threads import run_all
 from impar_sim.running.trials import Trial, trials_in
+from impar_sim.strategies.differences import Probe, is_rounded, uses_numpy
+from impar_sim.strategies.snapshots import Snapshot, muted
+from impar_sim.strategies.tracing import Meter
 
 # Work is counted in the meter's steps. What the meter cannot see counts as so many steps as take about as long.
 _TO_SET_UP = 500

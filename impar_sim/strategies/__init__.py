@@ -1,1 +1,1 @@
-"""The built-in strategies, written with the same public names as anyone's."""
+"""Defining, compiling, fingerprinting and finding strategies."""

@@ -29,10 +29,10 @@ def _play(
     scheduler: flag.Scheduler = None,
     **own: Any,
 ) -> None:
-    from impar_sim.authoring import registry
     from impar_sim.results.folders import check_free
     from impar_sim.running.clusters import connect
     from impar_sim.running.resuming import earlier_seed, progress_in, progress_in_cache
+    from impar_sim.strategies import registry
 
     if out:
         check_free(out, force)

@@ -86,7 +86,7 @@ def rules_from(rule: list[str] | None) -> dict[str, str] | None:
 
 
 def load_plugins(plugins: list[Path] | None) -> None:
-    from impar_sim.authoring.plugins import load_plugin
+    from impar_sim.strategies.plugins import load_plugin
 
     reserve_stdout()
     for plugin in plugins or []:
@@ -98,7 +98,7 @@ def strategies_from(written: dict[str, Any], plugins: list[Path] | None, interpr
 
     `interpreted` spares the built-in ones, unless there is no other.
     """
-    from impar_sim.authoring.definition import resolve
+    from impar_sim.strategies.definition import resolve
 
     load_plugins(plugins)
     names = [name for each in written.values() for name in (each if isinstance(each, list) else [each])]

@@ -7,9 +7,6 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge, ModelLike
-from impar_sim.authoring import registry
-from impar_sim.authoring.definition import resolve
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import stepping
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import flags_of, prepare_kernels
@@ -18,6 +15,9 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, RunError, notice, unknown
 from impar_sim.experiments.decide import decision_of
 from impar_sim.experiments.roster import StrategyLike
+from impar_sim.strategies import registry
+from impar_sim.strategies.definition import resolve
+from impar_sim.strategies.player import Player
 
 STAND_IN = "builtin.counter"
 # The opponents that the page names, weakest first. benchmarks/levels.py measures each against the one before.

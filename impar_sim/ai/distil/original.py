@@ -17,13 +17,13 @@ import numpy as np
 
 from impar_sim.ai.model_file import as_file
 from impar_sim.ai.models import Model
-from impar_sim.authoring.arrays import Array
-from impar_sim.authoring.definition import Strategy, resolve
-from impar_sim.authoring.plugins import MAX_PLUGIN_BYTES
-from impar_sim.authoring.registry import BUILT_IN
 from impar_sim.files import relative_path
 from impar_sim.inputs import fold
 from impar_sim.reading import read_text
+from impar_sim.strategies.arrays import Array
+from impar_sim.strategies.definition import Strategy, resolve
+from impar_sim.strategies.plugins import MAX_PLUGIN_BYTES
+from impar_sim.strategies.registry import BUILT_IN
 
 COPIES = "original"  # the folder for them, beside the plug-in
 _MAY_MOVE = "  # mend this if that file moves\n"

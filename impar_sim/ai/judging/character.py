@@ -11,7 +11,6 @@ from impar_sim.ai.judging.endgames import Endgame
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.luck import outcome_of
 from impar_sim.ai.judging.steps import CHANCES, CHOICE, KIND
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import stepping
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import flags_of, prepare_kernels
@@ -21,6 +20,7 @@ from impar_sim.running.matchups import FinishedGame, Tally
 from impar_sim.stats.intervals import LEVEL, Estimate, wilson
 from impar_sim.stats.moments import mean_in, moments_by_name, moments_of
 from impar_sim.stats.tables import Row
+from impar_sim.strategies.player import Player
 
 MATTERS = 0.04  # of the chance of winning, between a choice's best move and its worst
 ENDGAME_EVERY = 16  # games: replaying one costs as much as playing about fifty

@@ -7,13 +7,13 @@ import itertools
 
 import numpy as np
 
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES, Table
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.tiles import Move
 from impar_sim.game.referee import states_of
+from impar_sim.strategies.player import Player
 
 NEXT_TO_NONE = 0.02  # of the wins, in LANES replays
 DECIDES = 0.5  # a change in another player's chance

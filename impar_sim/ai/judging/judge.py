@@ -14,7 +14,6 @@ from impar_sim.ai.judging.verdicts import Glanced, RolledOut, Solved, Verdict
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import OUTPUTS, POINTS
 from impar_sim.ai.search.choice import WORK_A_THINK
-from impar_sim.authoring.packages import digest_of
 from impar_sim.engine.driver import by_hand, stepping
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import flags_of
@@ -22,6 +21,7 @@ from impar_sim.engine.rules import overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.inputs import Count, whole_number
 from impar_sim.native.requests import Packed
+from impar_sim.strategies.packages import digest_of
 
 ModelLike = str | PathLike[str] | Model | None
 USUAL_SAMPLES, MOST_SAMPLES = 512, 20_000

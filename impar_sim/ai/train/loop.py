@@ -20,9 +20,6 @@ from impar_sim.ai.train.optimiser import OptimiserState, first_state
 from impar_sim.ai.train.pipeline import Iteration, Pipeline
 from impar_sim.ai.train.scale import scale_of
 from impar_sim.ai.train.self_play import BATCHES_AN_ITERATION, games_in_a_batch, plays_in_a_game
-from impar_sim.authoring.arrays import read_arrays
-from impar_sim.authoring.packages import digest_of
-from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import stored_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
@@ -31,6 +28,9 @@ from impar_sim.own_code import deciding_code
 from impar_sim.running.identity import OWN_CODE, STRATEGIES_CODE, why_not_the_same
 from impar_sim.running.runner import Runner
 from impar_sim.running.threads import result_of
+from impar_sim.strategies.arrays import read_arrays
+from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.player import Player
 from impar_sim.version import VERSION
 
 RATE, RATE_FROM_A_MODEL = 2e-3, 1e-3  # at its highest; it falls evenly to nothing

@@ -8,13 +8,13 @@ from impar_sim.ai.dispatch import network_of
 from impar_sim.ai.models import Model
 from impar_sim.ai.players import actor
 from impar_sim.ai.train.examples import Examples, Request, most_examples, note_examples, room_for, some_of
-from impar_sim.authoring.player import Player
 from impar_sim.engine.driver.table import flags_of
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import RunError
 from impar_sim.native.requests import Packed
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.matchups import Matchup
+from impar_sim.strategies.player import Player
 
 BATCHES_AN_ITERATION, PLAYS_A_BATCH = 16, 4600
 LAMBDA = 0.75

@@ -10,7 +10,7 @@ import pandas as pd
 
 from impar_sim.ai.judging.character import Character, Upsets, character_row
 from impar_sim.ai.judging.judge import Judge
-from impar_sim.authoring.player import Player
+from impar_sim.ai.master import master
 from impar_sim.engine.rules import RULE_NAMES, Rules, changed_rules, option_of, overridden
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, Overruled, notice
@@ -27,7 +27,7 @@ from impar_sim.running.chunks import stream_seed
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
-from impar_sim.strategies.master import master
+from impar_sim.strategies.player import Player
 
 USUAL_FINALISTS, CONFIRMING = 3, 4  # the last is how many times the games
 

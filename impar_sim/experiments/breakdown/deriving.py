@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim.authoring.registry import plugin_function
-from impar_sim.authoring.shipping import by_value
-from impar_sim.authoring.sources import Sources
 from impar_sim.errors import InputError, RunError, brief
 from impar_sim.stats.origins import with_deal_as_column
+from impar_sim.strategies.registry import plugin_function
+from impar_sim.strategies.shipping import by_value
+from impar_sim.strategies.sources import Sources
 
 DeriveLike = Callable[[pd.DataFrame], pd.DataFrame] | str | None
 _TRIED_ALONE = 3  # deals

@@ -15,8 +15,7 @@ from impar_sim.ai.distil.sample import sample_of, state_at
 from impar_sim.ai.distil.search import Search
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.reasons import move_in_words
-from impar_sim.authoring.definition import CHEATS
-from impar_sim.authoring.player import Player
+from impar_sim.ai.master import master
 from impar_sim.engine.driver.table import flags_of
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.engine.setups import Setup
@@ -35,7 +34,8 @@ from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
 from impar_sim.stats.intervals import Estimate
 from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_rows
-from impar_sim.strategies.master import master
+from impar_sim.strategies.definition import CHEATS
+from impar_sim.strategies.player import Player
 
 MOST_RULES, FEWEST_GAMES = 12, 2000
 SEARCH_SHARE, GAIN_SHARE, WORTH_SHARE = 0.72, 0.12, 0.16  # of the games

@@ -13,7 +13,7 @@ import numpy as np
 
 from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge, ModelLike
 from impar_sim.ai.judging.reviewer import Reviewer
-from impar_sim.authoring.player import Player
+from impar_sim.ai.master import master
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, keeping_notices, notice, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
@@ -33,7 +33,7 @@ from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.picks import Subject
 from impar_sim.running.runner import Runner
-from impar_sim.strategies.master import master
+from impar_sim.strategies.player import Player
 
 USUAL_GAMES, DEALS_AT_ONCE = 2000, 16
 KEEP, MOST_KEPT = ("examples", "all"), 50_000  # games: about a million decisions, or a gigabyte

@@ -9,7 +9,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from impar_sim.authoring.packages import digest_of
 from impar_sim.engine.rules import RulesLike
 from impar_sim.errors import InputError, brief, notice
 from impar_sim.experiments.review.folders import files_at
@@ -20,6 +19,7 @@ from impar_sim.game.record_file import NO_COLUMNS, GameReader, NoSuchGame
 from impar_sim.game.typed.games import Ambiguous
 from impar_sim.inputs import fold
 from impar_sim.reading import opened
+from impar_sim.strategies.packages import digest_of
 
 OneSource = str | PathLike[str] | Game | Mapping[str, Any]
 Source = OneSource | Iterable[OneSource]

@@ -7,9 +7,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from impar_sim.authoring.arrays import Array
-from impar_sim.authoring.definition import Strategy, resolve
-from impar_sim.authoring.player import Player
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, Rules, changed_options, is_parameter, option_of, overridden
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, Overruled, unknown
@@ -22,6 +19,9 @@ from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.runner import Runner
 from impar_sim.stats.intervals import Estimate, difference_of
 from impar_sim.stats.tables import entry_row, paired_difference, seat_rows
+from impar_sim.strategies.arrays import Array
+from impar_sim.strategies.definition import Strategy, resolve
+from impar_sim.strategies.player import Player
 
 Point = tuple[dict[str, Any], Player, list[Player], Rules]  # its settings, the strategy, its opponents and the rules
 _ESTIMATES = [name + end for name in ("win_rate", "mean_score") for end in ("", "_low", "_high")]

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
+from impar_sim.ai.master import master
 from impar_sim.ai.model_file import as_file, as_stored
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import TEMPERATURE, usual_temperature
@@ -16,9 +17,6 @@ from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, seed_in, usual_games
 from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.self_play import player_with
-from impar_sim.authoring.definition import resolve
-from impar_sim.authoring.packages import digest_of
-from impar_sim.authoring.player import Player
 from impar_sim.claims import claim_file
 from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup, read_players
@@ -30,7 +28,9 @@ from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import Count, switch
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
-from impar_sim.strategies.master import master
+from impar_sim.strategies.definition import resolve
+from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.player import Player
 
 YARDSTICKS = ("builtin.random", "builtin.counter", "builtin.expert")
 CURVE_SHARE, TEST_SHARE = 200, 20  # one game in so many, for each field at each point of the curve, and at the end

@@ -8,8 +8,6 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from impar_sim.authoring.parameters import Parameter
-from impar_sim.authoring.player import Player
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, needs_extra, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
@@ -18,6 +16,8 @@ from impar_sim.experiments.tune.result import TuneResult
 from impar_sim.inputs import Count, fold, switch, whole_number
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import entry_row, paired_difference, paired_rows
+from impar_sim.strategies.parameters import Parameter
+from impar_sim.strategies.player import Player
 
 MAX_GENERATIONS = 1000
 WIDEST_BOUNDS = 200  # in usual steps: wider ones are a limit, and no hint of where to look

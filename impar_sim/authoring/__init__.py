@@ -1,1 +1,0 @@
-"""Defining, compiling, fingerprinting and finding strategies."""

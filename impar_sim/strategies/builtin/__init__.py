@@ -1,0 +1,1 @@
+"""The built-in strategies, written with the same public names as anyone's."""

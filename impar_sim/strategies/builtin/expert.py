@@ -1,0 +1,49 @@
+"""The strongest fast strategy: a small neural network over the features of each move.
+
+tools/fit_expert.py fits the weights by simulation.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from impar_sim import Move, View, strategy
+from impar_sim.strategies.builtin.expert_features import ROWS, describe
+from impar_sim.strategies.builtin.expert_network import INPUTS, evaluate
+
+WEIGHTS_FILE = Path(__file__).with_name("expert.npy")
+WEIGHTS = np.load(WEIGHTS_FILE)  # one network for each [players - 3, sorted racks]
+
+
+def network_for(view: View) -> np.ndarray:
+    if view.top_value != 10 or view.colours > 5 or view.players < 3 or view.tiles_each > 12:
+        raise ValueError("expert was fitted to the rulebook's game; counter and tips play every variant")
+    return WEIGHTS[view.players - 3, int(view.sorted_racks)]
+
+
+def cost_of(rows: np.ndarray, row: int, move: Move, network: np.ndarray) -> float:
+    """A move's cost over the round, in points relative to the opponents', up to a constant. Ask for them in order."""
+    return evaluate(rows, row, network, (row > 0) + (move.position > 0))
+
+
+def best_move(view: View, network: np.ndarray, memory: bool) -> Move:
+    rows = np.zeros((ROWS, INPUTS), np.float32)
+    describe(view, memory, rows)
+    best, best_cost = 0, np.inf
+    for row, move in enumerate(view.moves):
+        cost = cost_of(rows, row, move, network)
+        best += (row - best) * (cost < best_cost)  # a branch here is a coin toss, and stalls the next evaluation
+        best_cost = min(cost, best_cost)
+    return view.moves[best]
+
+
+@strategy
+def expert(view: View, memory: bool = True) -> Move:
+    """Weighs what a move costs now against what it leaves for later, with weights fitted by simulation.
+
+    With `memory=false` it forgets the discards.
+    """
+    return best_move(view, network_for(view), memory)
+
+
+expert._rulebook_only = True

@@ -1,0 +1,37 @@
+"""One strategy's call of another. It runs both compiled and as plain Python."""
+
+import types
+from collections.abc import Callable
+from typing import Any
+
+from impar_sim.engine.information.view import View
+from impar_sim.engine.tiles import Move
+from impar_sim.strategies.answers import as_price
+
+
+def with_defaults(original: Callable[..., Any], params: dict[str, Any]) -> Callable[..., Any]:
+    """A copy in which `params` are the defaults, in place of the function's own."""
+    code = original.__code__
+    by_position = tuple(params[each] for each in code.co_varnames[: code.co_argcount] if each in params)
+    function = types.FunctionType(code, original.__globals__, original.__name__, by_position, original.__closure__)
+    function.__kwdefaults__ = {each: params[each] for each in original.__kwdefaults__ or {}}
+    return function
+
+
+def caller(original: Callable[..., Any], params: dict[str, Any], kind: str, name: str) -> Callable[..., Any]:
+    function = with_defaults(original, params)
+
+    def strategy(view: View, *values: Any, **named: Any) -> Any:
+        if values and isinstance(values[0], Move):
+            raise TypeError(f"{name} is a strategy, so {name}(view) gives a move; it prices none")
+        return function(view, *values, **named)
+
+    def heuristic(view: View, move: Move | None = None, *values: Any, **named: Any) -> Any:
+        if move is not None:
+            return function(view, move, *values, **named)
+        moves = view.moves
+        if len(moves) == 1:  # as in a match, where a forced move reaches no strategy
+            return moves[0]
+        return min(moves, key=lambda each: as_price(function(view, each, **named)))
+
+    return {"strategy": strategy, "heuristic": heuristic}.get(kind, function)

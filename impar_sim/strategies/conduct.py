@@ -1,0 +1,92 @@
+"""A digest of what a house rule answers to a fixed set of questions.
+
+A fingerprint is of bytecode, so it changes with Python and with impar-sim. This does not, and so it tells whether a
+rule is still the one that another version stored. Files hold it, so the questions and the digest must never change.
+"""
+
+import functools
+import hashlib
+import numbers
+import random
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from impar_sim.engine.house_rules import Dispute, Round
+from impar_sim.engine.tiles import Tile
+from impar_sim.strategies.snapshots import Snapshot, muted
+from impar_sim.strategies.sources import Sources
+
+_DISPUTES, _ROUNDS = 1500, 500
+Draw = Callable[[int], int]  # a whole number from 0 up to this one
+
+
+def conduct_of(rule: Callable[[Any], Any], sources: Sources) -> str:
+    """A rule is asked about disputes and rounds alike, as it is not tied to one option. An error is one more answer."""
+    snapshot = Snapshot([sources])
+    with muted():
+        try:
+            answers = [_answer(rule, question) for question in _questions()]
+        finally:
+            snapshot.restore()
+    return hashlib.sha256(repr(answers).encode()).hexdigest()[:16]
+
+
+def _answer(rule: Callable[[Any], Any], question: Dispute | Round) -> float | list[float] | None:
+    try:
+        answer = rule(question)
+        if isinstance(answer, numbers.Real) or not hasattr(answer, "__iter__"):
+            return float(answer) + 0.0  # which turns -0.0 into 0.0
+        return [float(each) + 0.0 for each in (sorted(answer) if isinstance(answer, set | frozenset) else answer)]
+    except Exception:
+        return None
+
+
+def _questions() -> Iterator[Dispute | Round]:
+    """Each is made anew, since a rule may change the lists that it is given."""
+    disputes, rounds = _fields()
+    yield from (Dispute(list(tiles), *rest) for tiles, *rest in disputes)
+    yield from (Round(list(points), list(taken), list(totals), *rest) for points, taken, totals, *rest in rounds)
+
+
+@functools.cache
+def _fields() -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
+    generator = random.Random(0)
+
+    def draw(bound: int) -> int:
+        return int(generator.random() * bound)  # of Python's ways to draw, only `random` is the same in every version
+
+    return [_dispute(draw) for _ in range(_DISPUTES)], [_round(draw) for _ in range(_ROUNDS)]
+
+
+def _sizes(draw: Draw) -> tuple[int, int, int, int, int]:
+    """The players, colours, top value, tiles each and rounds. Three games in four are the rulebook's."""
+    players = 2 + draw(5)
+    colours, top_value, rounds = (min(players + 1, 5), 10, 3) if draw(4) else (6, 4 + draw(9), 1 + draw(8))
+    return players, colours, top_value, min(colours * top_value // players, 12), rounds
+
+
+def _dispute(draw: Draw) -> tuple[Any, ...]:
+    sizes = players, colours, top_value, tiles_each, rounds = _sizes(draw)
+    count = players if draw(4) else 1 + draw(players)
+    led = draw(colours)
+    tiles: list[Tile] = []
+    while len(tiles) < count:
+        tile = Tile(led if draw(3) else draw(colours), 1 + draw(top_value))
+        if tile not in tiles:
+            tiles.append(tile)
+    return tiles, draw(tiles_each), draw(rounds), *sizes
+
+
+def _round(draw: Draw) -> tuple[Any, ...]:
+    sizes = players, _, _, tiles_each, rounds = _sizes(draw)
+    number = draw(rounds)
+    points = [0] * players
+    taken = [0] * players
+    unlucky = draw(players)
+    luck = 1 + draw(5)  # so that in some rounds one seat takes every dispute
+    for _ in range(tiles_each):
+        seat = draw(players) if draw(luck) else unlucky
+        points[seat] += 1 + draw(1 + draw(8))
+        taken[seat] += 1
+    totals = [sum(draw(20) for _ in range(number)) for _ in range(players)]
+    return points, taken, totals, number, *sizes

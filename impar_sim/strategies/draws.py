@@ -1,0 +1,56 @@
+"""Making `random`, `np.random` and an author's own generators draw from a decision's seeded stream."""
+
+import contextlib
+import itertools
+import random
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from impar_sim.strategies.parts import codes_in, steps_of
+from impar_sim.strategies.sources import SHARED_GENERATORS, Sources, names_in
+
+_turn = threading.RLock()  # a generator serves one decision at a time
+
+
+def generators_in(sources: Sources) -> list[Any]:
+    """Those that it can be seen to draw from."""
+    objects = sources.objects
+    found = [each for each in objects if isinstance(each, random.Random | np.random.RandomState | np.random.Generator)]
+    pythons, numpys = SHARED_GENERATORS
+    if any(each is random for each in objects):
+        found.append(pythons)
+    if any(each is np.random for each in objects) or any(map(_draws_through_numpy, sources.functions)):
+        found.append(numpys)
+    return [each for each in dict.fromkeys(found) if not isinstance(each, random.SystemRandom)]
+
+
+def _draws_through_numpy(function: Any) -> bool:
+    """Whether it has `np.random`, or SciPy's `rvs`, which draws from the same generator."""
+    names = names_in(function)
+    if "rvs" in names or ("random" in names and "numpy" in names):
+        return True
+    pairs = (pair for code in codes_in(function.__code__) for pair in itertools.pairwise(steps_of(code)))
+    owners = [owner for owner, step in pairs if step.argval == "random" and owner.opname == "LOAD_GLOBAL"]
+    return any(function.__globals__.get(owner.argval) is np for owner in owners)
+
+
+@contextlib.contextmanager
+def seeded(generators: Sequence[Any], key: int) -> Iterator[None]:
+    """Inside, what each draws follows from the key alone. Afterwards each goes on from where it was."""
+    with _turn, contextlib.ExitStack() as stack:
+        for number, generator in enumerate(generators):
+            seed = (key + number) % 2**64
+            if isinstance(generator, random.Random):
+                stack.callback(generator.setstate, generator.getstate())
+                generator.seed(seed)
+            elif isinstance(generator, np.random.RandomState):
+                stack.callback(generator.set_state, generator.get_state(legacy=False))
+                generator.seed(divmod(seed, 2**32))
+            else:
+                bits = generator.bit_generator
+                stack.callback(setattr, bits, "state", bits.state)
+                bits.state = type(bits)(seed).state
+        yield

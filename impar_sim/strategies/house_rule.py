@@ -1,0 +1,160 @@
+"""The Rule object, and the decorator that makes one."""
+
+from __future__ import annotations
+
+import functools
+import re
+import sys
+from collections.abc import Callable, Collection
+from typing import Any, cast, overload
+
+import numpy as np
+
+from impar_sim.engine.house_rules import HOUSE_OPTIONS, PREFIX, SCHEME, HouseRule
+from impar_sim.engine.rules import Rules, house_rules_in, overridden, values_of_option
+from impar_sim.engine.setups import Setup
+from impar_sim.errors import InputError, notice
+from impar_sim.inputs import fold
+from impar_sim.own_code import source_in
+from impar_sim.strategies import registry
+from impar_sim.strategies.calling import with_defaults
+from impar_sim.strategies.compiled_rule import Ruler
+from impar_sim.strategies.conduct import conduct_of
+from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.parameterised import Function, Parameterised, name_and_values
+from impar_sim.strategies.parameters import Bounds, parameters_of
+from impar_sim.strategies.sources import Sources
+
+_BUILT_IN = {value for option in HOUSE_OPTIONS for value in values_of_option(option)}
+_conducts: dict[tuple[str, str], str] = {}  # by fingerprint and parameters
+
+
+class Rule(Parameterised, HouseRule):
+    """A house rule, with values for its parameters. Made by `@rule`. See docs/house_rules.md."""
+
+    _noun = "rule"
+
+    def __init__(self, function: Function, name: str | None, bounds: Bounds) -> None:
+        self._define(function, name)
+        self._parameters = parameters_of(self._function, ("dispute or round",), bounds)
+        for each in (each for each in self._parameters.values() if each.kind not in (bool, int, float)):
+            raise InputError(
+                f"parameter {each.name!r} of {self.name} must be a number or a switch; make anything else a constant "
+                "at the top of the file"
+            )
+        self._fingerprint, self._interpreted = "", False
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """Every parameter's value."""
+        return self._settings
+
+    @property
+    def fingerprint(self) -> str:
+        """Of its code, and of all that this reaches."""
+        return self._fingerprint or _scheme() + Sources(self._function).digest[: 16 - SCHEME]
+
+    @property
+    def _conduct(self) -> str:
+        key = self.fingerprint, repr(self.params)
+        if key not in _conducts:
+            _conducts[key] = conduct_of(with_defaults(self._function, self.params), Sources(self._function))
+        return _conducts[key]
+
+    def interpreted(self) -> Rule:
+        """The same rule run as plain Python: the same games, far slower, and `print` and `breakpoint()` work."""
+        return self._but(_interpreted=True)
+
+    def __call__(self, *arguments: Any, **values: Any) -> Any:
+        """Ask it from inside another rule, or from a test."""
+        return self._compiled_as()(*arguments, **values)
+
+    def _compiled_as(self) -> Function:
+        if "_caller" not in vars(self):
+            self._caller = with_defaults(self._function, self.params)
+        return self._caller
+
+    def __str__(self) -> str:
+        return self._stating(())
+
+    def _stating(self, parameters: Collection[str]) -> str:
+        shown = (name for name in self._parameters if name in self._chosen or fold(name) in parameters)
+        values = [f"{name}={str(self.params[name]).lower()}" for name in shown]
+        return PREFIX * (fold(self.name) in _BUILT_IN) + self.name + (":" if values else "") + ",".join(values)
+
+    def _plain_state(self) -> dict[str, Any]:
+        rulers = vars(self).get("_prepared", {}).values()
+        return vars(self._but(_interpreted=self._interpreted or any(each.is_distrusted for each in rulers)))
+
+    def _pinned(self) -> Rule:
+        return self if self._fingerprint else self._but(_fingerprint=self.fingerprint)
+
+    def _current(self) -> Rule:
+        now = self._but(_fingerprint="")._pinned()
+        return self if now._fingerprint == self._fingerprint else now
+
+    def _with_code(self) -> Rule:
+        return self
+
+    def _ruler(self, option: str) -> Ruler:
+        rulers = vars(self).setdefault("_prepared", {})
+        return rulers.get(option) or rulers.setdefault(option, Ruler(self, option, self._interpreted))
+
+    def _address(self, option: str, sizes: tuple[int, ...]) -> int:
+        return self._ruler(option).address(sizes)
+
+
+def renewed(rules: Rules) -> Rules:
+    """The same with copies of its house rules, which know nothing of what an earlier run's audit found."""
+    copies = {option: cast(Rule, rule)._but() for option, rule in house_rules_in(rules).items()}
+    return overridden(rules, copies) if copies else rules
+
+
+def rules_of(setup: Setup) -> dict[str, Rule]:
+    """Its house rules with their code, by option."""
+    return {option: cast(Rule, rule._with_code()) for option, rule in setup.house_rules.items()}
+
+
+def rulers_of(setup: Setup) -> list[Ruler]:
+    return [rule._ruler(option) for option, rule in rules_of(setup).items()]
+
+
+@functools.cache
+def _scheme() -> str:
+    """Fingerprints are of bytecode, so they can be compared only where this is the same."""
+    return digest_of((sys.version_info[:2], np.__version__, source_in("strategies")))[:SCHEME]
+
+
+def _find(written: str) -> Rule | None:
+    if len(written) > 1000:
+        return None
+    name, values = name_and_values(re.sub(r"^\((.*)\)$", r"\1", written.strip()))
+    found = registry.find_rule(fold(name).removeprefix(PREFIX))
+    return found and found.with_params(**values)
+
+
+HouseRule.find = staticmethod(_find)
+
+
+@overload
+def rule(function: Function, *, name: str | None = ..., bounds: Bounds | None = ...) -> Rule: ...
+@overload
+def rule(*, name: str | None = ..., bounds: Bounds | None = ...) -> Callable[[Function], Rule]: ...
+def rule(function: Function | None = None, *, name: str | None = None, bounds: Bounds | None = None) -> Any:
+    """Make a house rule of `function(dispute, ...)` or `function(round, ...)`, to give as the value of an option.
+
+    Args:
+        function: for `taker` or `points` it is given a Dispute, and for `round_scores`, `next_round` or `winners` a
+            Round. Its further arguments, each a number or a switch with a default, are the rule's parameters.
+        name: what to call it, if not by the function's name.
+        bounds: the lowest and highest value of any parameter that has limits.
+    """
+
+    def define(function: Function) -> Rule:
+        made = Rule(function, name, bounds or {})
+        if fold(made.name) in _BUILT_IN:
+            notice(f"{made.name} is also a built-in value; where your rule is given as text, write {made}")
+        registry.register(made)
+        return made
+
+    return define if function is None else define(function)

@@ -1,0 +1,66 @@
+"""Whether a strategy's rounds are independent of each other, as far as its compiled code shows."""
+
+import itertools
+from collections.abc import Iterator
+
+from impar_sim.engine.information.dependence import ON_EARLIER_ROUNDS, ON_NOTHING_ELSE, ON_NUMBERING
+from impar_sim.engine.information.plays import Plays
+from impar_sim.engine.information.view import Outcome
+from impar_sim.native.reach import Use
+from impar_sim.strategies.player import Player
+from impar_sim.strategies.sources import names_in
+
+# A run of plays shows no more than the member that gave it, and a heuristic's prices are only written.
+_HARMLESS = {"leave_price", *(f"Plays.{name}" for name in vars(Plays))}
+_WIN_CHANCE = Outcome._fields.index("win_chance")
+_AS_WRITTEN = {"View.roll_out": "the win_chance of view.roll_out"}
+
+
+def why_rounds_may_depend(player: Player) -> str | None:
+    """As the rest of a sentence about the strategy, or None if it is known that they do not."""
+    if player.in_python:
+        fix = "a batch shows the scores" if player.batched else "`impar-sim check` says what keeps it from compiling"
+        if player.strategy._interpreted and not player.batched:
+            fix = "let it compile"
+        return f"runs as plain Python, so what it reads cannot be known ({fix})"
+    reasons = list(_own_reasons(player))
+    for name, policy in player.policies.items():
+        if reason := why_rounds_may_depend(policy):
+            reasons.append(f"has {policy.label} in its roll-outs, as {name}, which {reason}")
+    return next(iter(reasons), None)
+
+
+def _own_reasons(player: Player) -> Iterator[str]:
+    """The most telling first."""
+    uses, is_whole = player.reach
+    for (member, advice), use in itertools.product(ON_EARLIER_ROUNDS.items(), uses):
+        if use.member == member and (member != "View.roll_out" or any(use.sinks[_WIN_CHANCE:])):
+            instead = "" if player.strategy._builtin else f" ({advice})"
+            yield f"reads {_written(use, player)}, which depends on earlier rounds{instead}"
+    for use in uses:
+        if use.member not in ON_EARLIER_ROUNDS.keys() | ON_NUMBERING | ON_NOTHING_ELSE | _HARMLESS:
+            yield f"reaches {_written(use, player)}, so what it reads cannot be known"
+    if not is_whole:
+        named = {name for function in player.sources.functions for name in names_in(function)}
+        for name in sorted(named & {member.partition(".")[2] for member in ON_EARLIER_ROUNDS}):
+            yield f"leaves some decisions to plain Python, where it may read {name}, which depends on earlier rounds"
+
+
+def _written(use: Use, player: Player) -> str:
+    member = _AS_WRITTEN.get(use.member) or use.member[0].lower() + use.member[1:]
+    return f"{member} at {use.place}" if use.place and not player.strategy._builtin else member
+
+
+def plays_every_round_alike(player: Player) -> bool:
+    """Whether it can tell neither which round it is nor which seat it has, so that any round can stand for another."""
+    uses, is_whole = player.reach
+    return is_whole and all(map(_is_relative, uses))
+
+
+def _is_relative(use: Use) -> bool:
+    """`view.tiles(view.seat_after(1))` takes a seat's number without learning it."""
+    if use.member == "View.seat_after":
+        return all(sinks <= {"View.tiles"} for sinks in use.sinks)
+    if use.member == "View.tiles":
+        return "View.seat_after" in use.sources
+    return use.member in ON_NOTHING_ELSE | _HARMLESS

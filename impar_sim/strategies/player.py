@@ -1,0 +1,260 @@
+"""A strategy made ready for the engine."""
+
+import functools
+import itertools
+import pickle
+import threading
+from typing import Any
+
+import numpy as np
+
+from impar_sim.compiler.kernels import Flags
+from impar_sim.engine.driver.table import Failure, flags_of
+from impar_sim.engine.external.slots import Answer, at_one_table
+from impar_sim.engine.information.deciding import Values, in_python, policy_record, spare_key
+from impar_sim.engine.information.view import Policy, View
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.tiles import Move
+from impar_sim.errors import InputError, located, notice
+from impar_sim.native.memory import Callback
+from impar_sim.native.reach import Reach
+from impar_sim.own_code import playing_code
+from impar_sim.strategies.answers import as_legal
+from impar_sim.strategies.arrays import Array, plain
+from impar_sim.strategies.batches import answering
+from impar_sim.strategies.blame import raised_at
+from impar_sim.strategies.compiling import Runnable, chooser, compilation_of
+from impar_sim.strategies.definition import Strategy
+from impar_sim.strategies.draws import generators_in, seeded
+from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.shipping import by_value
+from impar_sim.strategies.sources import Sources
+
+_MOST_KEPT = 4096
+_arrived: dict[tuple[str, str, tuple[bool, ...]], "Player"] = {}
+_lock = threading.Lock()
+_notice_once = functools.cache(notice)
+
+
+class _Address(int):
+    """A policy's address, which keeps it alive for as long as anyone holds it."""
+
+    player: "Player"
+
+
+class Player(Runnable):
+    """A strategy as it stands now: later edits to a notebook's constants do not change its fingerprint."""
+
+    def __init__(self, strategy: Strategy, quiet: bool = False, sources: Sources | None = None) -> None:
+        """`quiet` spares the notice that an interpreted strategy is slow. `sources` are its own, if they are known."""
+        super().__init__(strategy._function)
+        self.title = strategy.name
+        self.strategy, self._quiet = strategy, quiet
+        self.label = str(strategy)
+        self.cheats = strategy._cheats
+        self.sources = sources or _sources_of(strategy)
+        strategy._family()  # refuses endless nesting
+        # A cheater's later self sees its own tiles too.
+        self.policies = {
+            name: Player(policy._but(_cheats=self.cheats and name == "me"))
+            for name, policy in strategy._policies().items()
+        }
+        self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
+        self.compilation = compilation_of(strategy, self.sources)
+        must_ask = not strategy._interpreted and not strategy._builtin
+        self.obstacles = self.compilation.obstacles() if must_ask else []
+        self.in_python = strategy._interpreted or bool(self.obstacles)
+        self.batched = strategy._batched
+        self._settings = strategy._settings
+        values = {**self._settings, **{name: policy.identity for name, policy in self.policies.items()}}
+        self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
+        text = self.sources.text_digest() if self.in_python else ""
+        others = [each.fingerprint for each in self.policies.values()]
+        self.fingerprint: str = digest_of((self.identity, text, others, playing_code()))[:16]
+        self.slow_lines = {f"{place}: {reason}" for place, reason in self.obstacles}  # more show as it plays
+        if self.obstacles:
+            lines = "".join(f"\n  {place}: {reason}" for place, reason in self.obstacles)
+            _notice_once(f"{strategy.name} runs as plain Python, which is slow. To compile it, change:{lines}")
+
+    @property
+    def family(self) -> list["Player"]:
+        """Itself, and all that play in its roll-outs, however deep."""
+        return [self, *(member for policy in self.policies.values() for member in policy.family)]
+
+    @property
+    def interpreted(self) -> bool:
+        """Whether any of its family runs as plain Python."""
+        return self.in_python or any(each.interpreted for each in self.policies.values())
+
+    def check_suits(self, setup: Setup) -> None:
+        """Refuse a game that it, or any strategy that it leans on, was not fitted to."""
+        for array in self._arrays():
+            with located(self.label):
+                array.check_suits(setup)
+        variants = [each for each in setup.variants if not each.startswith("target=")] if self.fitted else []
+        if variants:
+            leans = "" if self.fitted == self.strategy.name else f" leans on {self.fitted}, which"
+            raise InputError(
+                f"{self.label}{leans} was fitted to the rulebook's game, and cannot play with {', '.join(variants)}; "
+                "counter, tips and the simpler built-ins play every variant, and master can be trained for any"
+            )
+
+    def _arrays(self) -> list[Array]:
+        called = [value for each in self.sources.strategies for value in each._settings.values()]
+        values = [*self._settings.values(), *called]
+        deeper = [array for policy in self.policies.values() for array in policy._arrays()]
+        return [value for value in values if isinstance(value, Array)] + deeper
+
+    def suits(self, setup: Setup) -> bool:
+        try:
+            self.check_suits(setup)
+        except InputError:
+            return False
+        return True
+
+    @functools.cached_property
+    def fitted(self) -> str | None:
+        """The name of the strategy, itself or one that it leans on, that knows only the rulebook's game."""
+        own = [each.name for each in (self.strategy, *self.sources.strategies) if each._rulebook_only]
+        return next(filter(None, [*own, *(policy.fitted for policy in self.policies.values())]), None)
+
+    @property
+    def reach(self) -> Reach:
+        """What its compiled code uses of the view. Those in its roll-outs have their own."""
+        return self.compilation.reach()
+
+    def policy(self, setup: Setup) -> int:
+        """The address that the engine takes. The first use compiles the strategy, or loads it."""
+        flags = flags_of(setup)
+        with self._lock:
+            if flags not in self._records:
+                self._records[flags] = self._make_record(setup, flags)
+        address = _Address(self._records[flags][0].ctypes.data)
+        address.player = self
+        return address
+
+    def _make_record(self, setup: Setup, flags: Flags) -> tuple[np.ndarray, Callback]:
+        if self.batched:
+            python = at_one_table(self.answer, setup)
+            return policy_record(python.address, python.address, False, ()), python
+        values, choose = self._values(setup), self._in_python()
+
+        def decide(view: View, status: int) -> Move:
+            move = as_legal(choose(view, values), view)
+            if status:
+                self._note_handover(program.failures.explain(-status))
+            return move
+
+        python = in_python(decide, flags)
+        if self.in_python:
+            if not (self.obstacles or self._quiet or self.is_distrusted):
+                _notice_once(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
+            return policy_record(python.address, python.address, self.cheats, values), python
+        for array in self._arrays():
+            array.prepare(flags)
+        program = self.program(flags)
+        return policy_record(program.address, python.address, self.cheats, values), python
+
+    @functools.cached_property
+    def answer(self) -> Answer:
+        """How a batched strategy answers many decisions."""
+        return answering(functools.partial(self.strategy._function, **self.strategy.params))
+
+    def _note_handover(self, reason: str) -> None:
+        self.slow_lines.add(f"{reason}, so some decisions are made in plain Python")
+        _notice_once(f"{self.strategy.name} makes some decisions in plain Python, which is right but slow: {reason}")
+
+    def _values(self, setup: Setup) -> Values:
+        """The parameters as the function receives them."""
+        return tuple(
+            Policy(self.policies[name].policy(setup)) if name in self.policies else plain(value)
+            for name, value in self._settings.items()
+        )
+
+    def _in_python(self) -> Any:
+        choose = chooser(self.strategy._function, self.strategy._prices)
+        generators = generators_in(self.sources)
+
+        def choose_seeded(view: View, values: Values) -> Move:
+            with seeded(generators, spare_key(view)):
+                return choose(view, values)
+
+        return choose_seeded if generators else choose
+
+    def explain_failure(self, failure: Failure, setup: Setup) -> tuple[str, BaseException | None]:
+        """What went wrong in a decision. The engine keeps no illegal move, so that is made again in Python."""
+        view, error = failure.view, failure.error
+        if error is None:
+            try:
+                as_legal(self._in_python()(view, self._values(setup)), view)
+            except Exception as raised:
+                error = raised
+            else:
+                if self.in_python:
+                    return "it made an illegal move, and a legal one when asked again; does it keep state?", None
+                return f"the code at {self.place} made a move that is illegal when compiled, though not in Python", None
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        code = self.strategy._function.__code__
+        otherwise = f"{error} (it is defined at {code.co_filename}, line {code.co_firstlineno})"
+        return raised_at(error, self._files()) or otherwise, error
+
+    def _files(self) -> set[str]:
+        """Those whose lines an error should name: the author's, and not those of a built-in that they call."""
+        ours = {
+            each.__code__.co_filename
+            for each in self.sources.functions
+            if str(each.__module__).startswith("impar_sim.")
+        }
+        return (self.sources.files - ours or ours).union(
+            *(each._files() for each in self.policies.values() if not each.strategy._builtin)
+        )
+
+    @functools.cached_property
+    def _packed(self) -> bytes:
+        try:
+            return by_value(self.strategy)
+        except Exception as error:
+            raise InputError(f"cannot send {self.label!r} to workers: {error}; keep such objects out of it") from error
+
+    @functools.cached_property
+    def _packed_digest(self) -> str:
+        """Unlike a fingerprint, it cannot miss an edit, so no worker takes an earlier version for this one."""
+        return digest_of(self._packed) + self.fingerprint
+
+    @property
+    def _distrusted(self) -> tuple[bool, ...]:
+        return tuple(member.is_distrusted for member in self.family)
+
+    def __deepcopy__(self, memo: object) -> "Player":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrive, (self._packed_digest, self.label, self._distrusted, self._packed)
+
+
+def _arrive(digest: str, label: str, distrusted: tuple[bool, ...], packed: bytes) -> Player:
+    """The same Player, made once in each worker."""
+    key = digest, label, distrusted
+    with _lock:
+        # One that an earlier run's audit has distrusted here is made anew, so that this run's audit can say why.
+        if key not in _arrived or _arrived[key]._distrusted != distrusted:
+            if len(_arrived) >= _MOST_KEPT:
+                del _arrived[next(iter(_arrived))]
+            _arrived[key] = Player(pickle.loads(packed))
+            _arrived[key].label = label
+            for member in itertools.compress(_arrived[key].family, distrusted):
+                member.distrust()
+        return _arrived[key]
+
+
+_built_in_sources = functools.cache(Sources)
+
+
+def _sources_of(strategy: Strategy) -> Sources:
+    try:
+        return (_built_in_sources if strategy._builtin else Sources)(strategy._function)
+    except RecursionError:
+        raise InputError(
+            f"{strategy.name} reaches data that nests too deeply to fingerprint; keep it in arrays"
+        ) from None
