@@ -23,7 +23,7 @@ from markdown_it import MarkdownIt
 from matplotlib.axes import Axes
 from words import WORDS
 
-from impar_sim.files import write_together
+from impar_sim.io.writing import write_together
 from impar_sim.languages import LANGUAGES, words_in
 from impar_sim.reporting.fitting import entitle
 from impar_sim.reporting.pages import Picture, render

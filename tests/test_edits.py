@@ -11,7 +11,7 @@ from conftest import ROOT
 from stored_results import RELEASE_2, stored
 
 import impar_sim
-from impar_sim.claims import claim_folder
+from impar_sim.io.locks import claim_folder
 
 NOTE = b"\nA note of mine\n"
 JOB = """

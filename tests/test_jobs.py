@@ -15,7 +15,7 @@ from conftest import COMMAND, ROOT
 
 import impar_sim
 from impar_sim import InputError, RunError
-from impar_sim.results.encoding import as_csv
+from impar_sim.io.tables import as_csv
 from impar_sim.running import checkpoint, runner
 
 JOB = """

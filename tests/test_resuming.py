@@ -16,10 +16,10 @@ import impar_sim
 from impar_sim import InputError, RunError
 from impar_sim.ai.judging import reviewer
 from impar_sim.ai.train import loop, pipeline
-from impar_sim.claims import claim_file, claim_folder
 from impar_sim.experiments.assess import kept_models as assess
 from impar_sim.experiments.review.experiment import Review
 from impar_sim.experiments.train.experiment import Train
+from impar_sim.io.locks import claim_file, claim_folder
 from impar_sim.native.cache import cache_folder
 from impar_sim.running.checkpoint import Checkpoint
 

@@ -12,7 +12,7 @@ from conftest import ROOT
 import impar_sim
 from impar_sim import InputError
 from impar_sim.game.record_file import GameReader, read_game
-from impar_sim.reading import read_text
+from impar_sim.io.reading import read_text
 
 TYPED = ROOT / "tests" / "fixtures" / "typed"
 EVENING = (TYPED / "evening.txt").read_text("utf-8")

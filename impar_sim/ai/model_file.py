@@ -12,7 +12,7 @@ from impar_sim.ai.network import HEADER, MEAN, NETWORK, SPREAD, TEMPERATURE, Net
 from impar_sim.engine.rules import stored_options, stored_rules
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, brief
-from impar_sim.files import check_format
+from impar_sim.io.writing import check_format
 from impar_sim.strategies.arrays import read_arrays
 from impar_sim.version import HOUSE_FORMAT
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import impar_sim
 from impar_sim.errors import notice
-from impar_sim.files import check_replaceable
+from impar_sim.io.writing import check_replaceable
 from impar_sim.terminal import flags as flag
 from impar_sim.terminal.flags import given, number, rules_from, strategies_from
 from impar_sim.terminal.streams import emit

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 import impar_sim
-from impar_sim.edits import has_mark, write_page
 from impar_sim.errors import InputError, notice
-from impar_sim.files import check_replaceable
 from impar_sim.inputs import whole_number
+from impar_sim.io.edits import has_mark, write_page
+from impar_sim.io.writing import check_replaceable
 from impar_sim.terminal import flags as flag
 from impar_sim.terminal.flags import Form, given, load_plugins, number, rules_from, show, strategies_from
 from impar_sim.terminal.streams import emit

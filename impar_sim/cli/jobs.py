@@ -69,9 +69,9 @@ def run(
 def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
     import pandas as pd
 
+    from impar_sim.io.tables import as_csv
     from impar_sim.reporting.sheets import COUNT, TEXT, Captioned, sheet_of
     from impar_sim.reporting.text import aligned
-    from impar_sim.results.encoding import as_csv
 
     if form == Form.JSON:
         emit(json.dumps({"format": PLAIN_FORMAT, **more, "experiments": rows}) + "\n")

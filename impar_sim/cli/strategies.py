@@ -29,7 +29,7 @@ def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> No
     elif form == Form.CSV:
         import pandas as pd
 
-        from impar_sim.results.encoding import as_csv
+        from impar_sim.io.tables import as_csv
 
         emit(as_csv(pd.DataFrame([row | {"params": _written(row["params"])} for row in rows])))
     else:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from impar_sim.claims import claim_file
-from impar_sim.files import check_replaceable
+from impar_sim.io.locks import claim_file
+from impar_sim.io.writing import check_replaceable
 from impar_sim.running.resuming import earlier_seed, keeping_progress, progress_beside
 
 

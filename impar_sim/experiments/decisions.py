@@ -25,8 +25,8 @@ from impar_sim.experiments.data_files import resumable_file
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.experiments.repeats import RepeatWatch
 from impar_sim.experiments.roster import StrategyLike
-from impar_sim.files import drafts_of
 from impar_sim.inputs import Count
+from impar_sim.io.writing import drafts_of
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.executors import count_workers
 from impar_sim.running.matchups import Matchup

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from impar_sim.claims import claim_file
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.driver.table import LANES, new_stop_flag
 from impar_sim.engine.external.slots import GAMES_AT_ONCE
@@ -19,9 +18,10 @@ from impar_sim.experiments.data_files import resumable_file
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.experiments.repeats import RepeatWatch
 from impar_sim.experiments.roster import StrategyLike
-from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.game.records import Record, records_in
 from impar_sim.inputs import MAX_GAMES, Count, whole_number
+from impar_sim.io.locks import claim_file
+from impar_sim.io.writing import check_replaceable, write_atomically
 from impar_sim.running.chunks import play_history, prepare
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.threads import run_all

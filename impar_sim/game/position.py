@@ -20,8 +20,8 @@ from impar_sim.game.position_file import KeyFault, Seen, TypedDispute, about, pl
 from impar_sim.game.position_scores import with_scores_of
 from impar_sim.game.records import inferred_in_letters
 from impar_sim.game.referee import after_naming, after_play, is_naming
-from impar_sim.reading import read_text
-from impar_sim.toml_files import MAX_TOML_BYTES, line_of, parse_toml
+from impar_sim.io.reading import read_text
+from impar_sim.io.toml import MAX_TOML_BYTES, line_of, parse_toml
 
 
 class Position:

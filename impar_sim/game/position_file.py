@@ -21,11 +21,11 @@ from impar_sim.engine.rules import (
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import MAX_BAG, MAX_COLOURS, MAX_TILES, MAX_VALUE, Tile, parse_colour, parse_tile
 from impar_sim.errors import InputError, brief, located, notice, unknown
-from impar_sim.files import check_format
 from impar_sim.game.names import check_names, one_seat, ways_to_split
 from impar_sim.game.typed.words import COLOUR, NAMES
 from impar_sim.inputs import fold, switch, whole_number
-from impar_sim.schemas import folded_keys, validate
+from impar_sim.io.schemas import folded_keys, validate
+from impar_sim.io.writing import check_format
 
 _PLAY = (
     r"(?P<tile>[^\W\d]+[ -]*\d+|\d+[ -]*[^\W\d]+)"

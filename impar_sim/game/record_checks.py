@@ -13,10 +13,10 @@ from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, RULE_NA
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import NONE, Tile, parse_colour, parse_tile
 from impar_sim.errors import InputError, brief, located
-from impar_sim.files import check_format
 from impar_sim.game.records import Record, mark_inferred, record_of
 from impar_sim.game.referee import after_naming, after_play
 from impar_sim.inputs import fold
+from impar_sim.io.writing import check_format
 
 _remembered = functools.lru_cache(1024)(parse_tile)
 WrittenTile = Annotated[Tile, PlainValidator(lambda text: (_remembered if type(text) is str else parse_tile)(text))]

@@ -14,7 +14,7 @@ from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.typed.games import read_columns, typed_games
 from impar_sim.game.typed.rows import lines_called
 from impar_sim.inputs import visible
-from impar_sim.reading import Sampled, opened, text_in
+from impar_sim.io.reading import Sampled, opened, text_in
 
 MAX_LINE = 1 << 20
 NO_COLUMNS = "columns is for typed games, and a record already says whose each tile is; leave it out"

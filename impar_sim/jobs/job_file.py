@@ -14,16 +14,16 @@ from impar_sim.engine.rules import named_options
 from impar_sim.errors import InputError, Overruled, brief, located, notice, unknown
 from impar_sim.experiments.base import Experiment, signature_of
 from impar_sim.experiments.roster import Roster
-from impar_sim.files import is_safe_name
 from impar_sim.inputs import STRATEGY_KEYS, fold, read_seed, whole_number
-from impar_sim.reading import read_text
+from impar_sim.io.reading import read_text
+from impar_sim.io.schemas import folded_keys, validate
+from impar_sim.io.toml import MAX_TOML_BYTES, parse_toml
+from impar_sim.io.writing import is_safe_name
 from impar_sim.results.folders import RUN_FILE, stored_in
-from impar_sim.schemas import folded_keys, validate
 from impar_sim.strategies import registry
 from impar_sim.strategies.arrays import files_beside
 from impar_sim.strategies.definition import resolve
 from impar_sim.strategies.plugins import load_plugin
-from impar_sim.toml_files import MAX_TOML_BYTES, parse_toml
 
 MAX_EXPERIMENTS = 1000
 RESERVED = ("index.html", "readme.md", "run.json", "result.json", "job.toml")

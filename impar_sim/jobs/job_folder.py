@@ -4,10 +4,10 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from impar_sim import edits
 from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment
-from impar_sim.files import check_writable, relative_path, write_atomically
+from impar_sim.io import edits
+from impar_sim.io.writing import check_writable, relative_path, write_atomically
 from impar_sim.jobs.job_file import Job
 from impar_sim.results.folders import (
     JOB_COPY,

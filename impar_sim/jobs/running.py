@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim.claims import claim_folder
 from impar_sim.errors import InputError, RunError, located, notice
 from impar_sim.experiments.base import Experiment
+from impar_sim.io.locks import claim_folder
 from impar_sim.jobs import job_folder
 from impar_sim.jobs.job_file import Job, read_job
 from impar_sim.results import folders

@@ -25,7 +25,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from impar_sim import own_code
 from impar_sim.errors import RunError, notice
-from impar_sim.files import write_atomically
+from impar_sim.io.writing import write_atomically
 from impar_sim.native.linking import Program, own_settings, processor
 
 MOST_BYTES, _BLOCK = 100 << 20, 4096  # of the cache, and the least room that a file takes on a disk

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from impar_sim.edits import MARK
+from impar_sim.io.edits import MARK
 from impar_sim.reporting.sheets import Sheet
 
 

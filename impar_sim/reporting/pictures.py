@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from impar_sim.edits import MARK, Write, sealed
+from impar_sim.io.edits import MARK, Write, sealed
 from impar_sim.reporting.fitting import NARROW, WIDTH, fill
 from impar_sim.reporting.pages import Picture
 from impar_sim.reporting.style import HOUSE

@@ -5,12 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from impar_sim import edits
 from impar_sim.engine.rules import rule_flags, written_options
 from impar_sim.errors import InputError, RunError, as_command, brief, unknown
-from impar_sim.files import write_together
 from impar_sim.inputs import fold, split_list
-from impar_sim.reading import read_text
+from impar_sim.io import edits
+from impar_sim.io.reading import read_text
+from impar_sim.io.toml import MAX_TOML_BYTES
+from impar_sim.io.writing import write_together
 from impar_sim.reporting.charts import charts_of
 from impar_sim.reporting.pages import Code, Picture, Section, render
 from impar_sim.reporting.pictures import picture_of
@@ -18,7 +19,6 @@ from impar_sim.reporting.wording import findings_of, names_in, notes_of, setting
 from impar_sim.results import folders
 from impar_sim.results.base import Result
 from impar_sim.results.loading import load
-from impar_sim.toml_files import MAX_TOML_BYTES
 
 TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
 MOST_ROWS = 200

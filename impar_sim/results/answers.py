@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.engine.tiles import Move
-from impar_sim.results.encoding import rows_of
+from impar_sim.io.tables import rows_of
 from impar_sim.results.presenting import Presentable
 from impar_sim.version import PLAIN_FORMAT
 

@@ -13,10 +13,11 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from impar_sim import catalogue, edits
+from impar_sim import catalogue
 from impar_sim.errors import InputError
-from impar_sim.files import check_format, check_writable, write_together
-from impar_sim.results.encoding import as_csv, as_json, table_from
+from impar_sim.io import edits
+from impar_sim.io.tables import as_csv, as_json, table_from
+from impar_sim.io.writing import check_format, check_writable, write_together
 
 RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
 PAGES = ("index.html", "README.md")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim.errors import notice
-from impar_sim.files import write_atomically
+from impar_sim.io.writing import write_atomically
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.picks import pick_from, stored_pick
 from impar_sim.version import PLAIN_FORMAT

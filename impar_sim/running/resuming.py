@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim.errors import InputError, notice
-from impar_sim.files import DRAFT, write_atomically
+from impar_sim.io.writing import DRAFT, write_atomically
 from impar_sim.native.cache import cache_folder
 from impar_sim.running.identity import Identity, why_not_the_same
 from impar_sim.strategies.packages import digest_of

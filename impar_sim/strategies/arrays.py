@@ -16,8 +16,8 @@ import numpy as np
 from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief
+from impar_sim.io.reading import opened
 from impar_sim.native.arrays import aligned
-from impar_sim.reading import opened
 from impar_sim.strategies.packages import digest_of
 
 MAX_BYTES = 8 << 30

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim.errors import InputError
-from impar_sim.reading import read_text
+from impar_sim.io.reading import read_text
 from impar_sim.strategies import registry
 from impar_sim.strategies.definition import Strategy
 from impar_sim.strategies.neighbours import Neighbours

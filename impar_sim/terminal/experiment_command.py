@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim import catalogue
-from impar_sim.edits import has_mark, write_page
 from impar_sim.errors import notice
-from impar_sim.files import check_replaceable
 from impar_sim.inputs import STRATEGY_KEYS, assignments
+from impar_sim.io.edits import has_mark, write_page
+from impar_sim.io.writing import check_replaceable
 from impar_sim.terminal import flags as flag
 from impar_sim.terminal.flags import Form, given, rules_from, show, strategies_from
 
@@ -68,7 +68,7 @@ def _play(
 @contextlib.contextmanager
 def _checkpoint(progress: Path, out: Path | None, experiment: Any, force: bool) -> Iterator[Any]:
     """Claim the output's folder, if there is one, and give what keeps the experiment's progress."""
-    from impar_sim.claims import claim_folder
+    from impar_sim.io.locks import claim_folder
     from impar_sim.results.folders import check_free
     from impar_sim.running.checkpoint import Checkpoint
     from impar_sim.running.resuming import keeping_progress, keeping_spare_progress

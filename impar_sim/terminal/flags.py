@@ -110,7 +110,7 @@ def strategies_from(written: dict[str, Any], plugins: list[Path] | None, interpr
 
 def show(shown: Any, form: Form) -> None:
     """Print anything that has a `table` and a `to_dict`."""
-    from impar_sim.results.encoding import as_csv, as_json
+    from impar_sim.io.tables import as_csv, as_json
 
     if form == Form.TABLE:
         emit(f"{shown}\n")

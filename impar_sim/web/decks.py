@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from impar_sim.files import check_format, write_atomically
+from impar_sim.io.writing import check_format, write_atomically
 from impar_sim.version import PLAIN_FORMAT
 from impar_sim.web.saved_games import pass_over
 

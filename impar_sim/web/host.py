@@ -34,9 +34,9 @@ from impar_sim.errors import InputError, brief, notice
 from impar_sim.experiments.review.experiment import review
 from impar_sim.experiments.review.page import review_page
 from impar_sim.experiments.roster import StrategyLike, opponents_from
-from impar_sim.files import check_writable
 from impar_sim.game.record_file import read_game
 from impar_sim.inputs import Count, read_seed
+from impar_sim.io.writing import check_writable
 from impar_sim.native.splitmix import below, draw
 from impar_sim.reporting.glossary import house_rules_in_words
 from impar_sim.version import HOUSE_FORMAT, PLAIN_FORMAT

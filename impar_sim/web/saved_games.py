@@ -17,9 +17,9 @@ from impar_sim.engine.rules import as_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, notice
-from impar_sim.files import check_format, write_atomically
 from impar_sim.game.game import Game
 from impar_sim.game.record_checks import RecordedGame, checked
+from impar_sim.io.writing import check_format, write_atomically
 from impar_sim.version import PLAIN_FORMAT
 
 YOU = "you"

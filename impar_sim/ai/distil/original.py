@@ -17,9 +17,9 @@ import numpy as np
 
 from impar_sim.ai.model_file import as_file
 from impar_sim.ai.models import Model
-from impar_sim.files import relative_path
 from impar_sim.inputs import fold
-from impar_sim.reading import read_text
+from impar_sim.io.reading import read_text
+from impar_sim.io.writing import relative_path
 from impar_sim.strategies.arrays import Array
 from impar_sim.strategies.definition import Strategy, resolve
 from impar_sim.strategies.plugins import MAX_PLUGIN_BYTES

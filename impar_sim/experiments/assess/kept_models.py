@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from impar_sim.ai.models import SHIPPED, game_of
-from impar_sim.claims import claim_file
 from impar_sim.engine.rules import fingerprints_in
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import notice
 from impar_sim.experiments.train.experiment import Train
-from impar_sim.files import check_writable
+from impar_sim.io.locks import claim_file
+from impar_sim.io.writing import check_writable
 from impar_sim.own_code import deciding_code
 from impar_sim.running.runner import Runner
 from impar_sim.strategies.packages import digest_of

@@ -11,12 +11,12 @@ from impar_sim.experiments.review.wording import costs_by_kind, graded, guesses_
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import scene_of, with_guesses
+from impar_sim.io.tables import rows_of
 from impar_sim.languages import read_language
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import named
 from impar_sim.reporting.replay import story_of
 from impar_sim.reporting.wording import findings_of, setting_of
-from impar_sim.results.encoding import rows_of
 
 MOST_EXAMPLES = 24
 _SHOWN = (

@@ -9,7 +9,6 @@ from typing import Any, Unpack
 import pandas as pd
 import psutil
 
-from impar_sim import edits
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import stored_options
 from impar_sim.engine.setups import Setup
@@ -20,6 +19,7 @@ from impar_sim.experiments.roster import StrategyLike
 from impar_sim.experiments.simulate.files import FORMATS, check_format, write_frames
 from impar_sim.experiments.simulate.result import SimulateResult
 from impar_sim.inputs import Count, fold, switch
+from impar_sim.io import edits
 from impar_sim.results.folders import RESULT_FILE, stored_in
 from impar_sim.running.histories import discard_parts, histories
 from impar_sim.running.matchups import Matchup, entries_of

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.errors import needs_extra, unknown
-from impar_sim.files import drafts_of, write_atomically
 from impar_sim.inputs import fold
-from impar_sim.results.encoding import as_csv
+from impar_sim.io.tables import as_csv
+from impar_sim.io.writing import drafts_of, write_atomically
 
 FORMATS = ("parquet", "csv")
 _ROWS_IN_A_GROUP = 1 << 18  # a writer remembers something of each group, so they must be few

@@ -17,15 +17,15 @@ from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, seed_in, usual_games
 from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.self_play import player_with
-from impar_sim.claims import claim_file
 from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment, R, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.roster import Field
 from impar_sim.experiments.train.result import TrainResult
-from impar_sim.files import check_replaceable, write_atomically
 from impar_sim.inputs import Count, switch
+from impar_sim.io.locks import claim_file
+from impar_sim.io.writing import check_replaceable, write_atomically
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
 from impar_sim.strategies.definition import resolve

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim.errors import InputError
-from impar_sim.files import check_format
 from impar_sim.inputs import Written, fold, visible
+from impar_sim.io.writing import check_format
 
 MAX_TOML_BYTES = 1 << 20
 MAX_NESTING = 16

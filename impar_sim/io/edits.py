@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from impar_sim.errors import notice
-from impar_sim.files import write_together
+from impar_sim.io.writing import write_together
 
 MARK = "Drawn by impar-sim"  # a seal begins with it
 _SEAL = re.compile(MARK.encode() + rb" #([0-9a-f]{16}).{4}", re.DOTALL)  # in a PNG, a checksum of it follows

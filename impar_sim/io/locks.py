@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from impar_sim.errors import RunError, notice
-from impar_sim.files import DRAFT
+from impar_sim.io.writing import DRAFT
 
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.EINVAL)
 _held = contextvars.ContextVar[frozenset[Path]]("held", default=frozenset())
