@@ -7,7 +7,7 @@ is imported on first use, so that `import impar_sim` is instant.
 import importlib as _importlib
 import typing as _typing
 
-from impar_sim.catalogue import KINDS as _KINDS
+from impar_sim.experiments.catalogue import KINDS as _KINDS
 from impar_sim.version import VERSION as __version__
 
 if _typing.TYPE_CHECKING:
@@ -34,9 +34,14 @@ if _typing.TYPE_CHECKING:
     from impar_sim.experiments.distil.result import DistilResult
     from impar_sim.experiments.exploit.experiment import exploit
     from impar_sim.experiments.exploit.result import ExploitResult
+    from impar_sim.experiments.jobs.running import check_job, run
     from impar_sim.experiments.match.experiment import match
     from impar_sim.experiments.match.result import MatchResult
     from impar_sim.experiments.record import record
+    from impar_sim.experiments.results.answers import Advice, Check, Decision
+    from impar_sim.experiments.results.base import Result
+    from impar_sim.experiments.results.loading import Results, load
+    from impar_sim.experiments.results.report import report
     from impar_sim.experiments.review.experiment import review
     from impar_sim.experiments.review.result import ReviewResult
     from impar_sim.experiments.simulate.experiment import simulate
@@ -51,11 +56,6 @@ if _typing.TYPE_CHECKING:
     from impar_sim.experiments.tune.result import TuneResult
     from impar_sim.game.game import Game
     from impar_sim.game.position import Position
-    from impar_sim.jobs.running import check_job, run
-    from impar_sim.reporting.report import report
-    from impar_sim.results.answers import Advice, Check, Decision
-    from impar_sim.results.base import Result
-    from impar_sim.results.loading import Results, load
     from impar_sim.strategies.batches import Batch, batched
     from impar_sim.strategies.definition import Strategy, get_strategy, heuristic, strategy
     from impar_sim.strategies.house_rule import Rule, rule
@@ -90,9 +90,9 @@ _MODULES = {
     "game.position": "Position",
     "strategies.definition": "Strategy get_strategy heuristic strategy",
     "strategies.plugins": "load_plugin",
-    "results.answers": "Advice Check Decision",
-    "results.base": "Result",
-    "results.loading": "Results load",
+    "experiments.results.answers": "Advice Check Decision",
+    "experiments.results.base": "Result",
+    "experiments.results.loading": "Results load",
     "experiments.advise": "advise",
     "experiments.check": "check",
     "experiments.decide": "decide",
@@ -100,8 +100,8 @@ _MODULES = {
     "experiments.decisions": "decisions",
     "strategies.batches": "Batch batched",
     "web.serving": "play",
-    "reporting.report": "report",
-    "jobs.running": "check_job run",
+    "experiments.results.report": "report",
+    "experiments.jobs.running": "check_job run",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
 _HOME |= {kind: f"experiments.{kind}.experiment" for kind in _KINDS}

@@ -9,7 +9,9 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 _SUFFIXES = (".py", ".npy", ".npz")
 # Only what is listed here is left out of a result's identity, so a new file counts unless it is shown not to matter.
-_PRESENTATION = re.compile(r"(cli|reporting|terminal|web)/.*|experiments/\w+/(charts|command|page|wording)\.py")
+_PRESENTATION = re.compile(
+    r"(cli|reporting|terminal|web)/.*|experiments/\w+/(charts|command|page|wording|answer_wording|rate_charts|report|text)\.py"
+)
 
 
 def digest_of_files(files: Iterable[Path]) -> str:

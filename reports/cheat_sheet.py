@@ -8,7 +8,7 @@ import impar_sim
 from impar_sim.engine.tiles import colour_name
 from impar_sim.experiments.distil.page import WORDS, Column, Picture, sheet_page
 from impar_sim.game.scenes import scene_of
-from impar_sim.languages import words_in
+from impar_sim.reporting.languages import words_in
 
 FILES = {"en": "cheat-sheet.html", "pt": "cheat-sheet-pt.html"}
 _NAMING = {

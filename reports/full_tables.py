@@ -5,11 +5,11 @@ from evidence import ORDERS, SIZES, Evidence
 from words import RULE_SETS, TIPS
 
 from impar_sim.experiments.assess.wording import measures_sheets
+from impar_sim.experiments.results.wording import terms_of
 from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import amount, percent, points
 from impar_sim.reporting.sheets import Sheet
-from impar_sim.reporting.wording import terms_of
 
 WITNESSES = {
     "must_duck_early": "must duck in the first four disputes",

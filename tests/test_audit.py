@@ -221,7 +221,7 @@ def test_a_job_does_not_go_on_from_games_that_faulty_code_played(load, write, su
     )
     with monkeypatch.context() as unlucky:
         unlucky.setattr(audit, "FLOOR", 0)
-        unlucky.setattr(impar_sim.results.folders, "save", lambda *_, **__: 1 / 0)
+        unlucky.setattr(impar_sim.experiments.results.folders, "save", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             impar_sim.run(job, tmp_path / "out", report=False)
     assert (tmp_path / "out" / "experiment-1" / "checkpoint.json").exists()

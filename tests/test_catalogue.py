@@ -8,10 +8,10 @@ import typer
 from conftest import ROOT
 
 import impar_sim
-from impar_sim import catalogue
 from impar_sim.cli.commands import app
-from impar_sim.reporting.wording import verdicts_of
-from impar_sim.results.folders import table_files
+from impar_sim.experiments import catalogue
+from impar_sim.experiments.results.folders import table_files
+from impar_sim.experiments.results.wording import verdicts_of
 
 STORED = ROOT / "tests" / "fixtures" / "release-2"
 

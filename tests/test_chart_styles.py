@@ -12,8 +12,8 @@ from matplotlib.rcsetup import cycler
 from stored_results import stored
 
 import impar_sim
-from impar_sim import catalogue
-from impar_sim.reporting.charts import charts_of
+from impar_sim.experiments import catalogue
+from impar_sim.experiments.results.charts import charts_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 CYCLE = ["#ff0000", "#00aa00", "#0000ff"]

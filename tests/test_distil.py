@@ -16,8 +16,8 @@ from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
 from impar_sim.ai.distil.search import Search
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.distil.experiment import MOST_RULES, Distil
-from impar_sim.languages import LANGUAGES
-from impar_sim.reporting.charts import charts_of
+from impar_sim.experiments.results.charts import charts_of
+from impar_sim.reporting.languages import LANGUAGES
 from impar_sim.running.checkpoint import Checkpoint
 
 SORTED = impar_sim.Rules(rack_order="sorted")

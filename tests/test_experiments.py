@@ -8,8 +8,8 @@ from test_match import same
 
 import impar_sim
 from impar_sim import InputError, compare, exploit, match, sweep, tournament, tune
-from impar_sim.jobs.job_file import KINDS
-from impar_sim.reporting.report import call_of
+from impar_sim.experiments.jobs.job_file import KINDS
+from impar_sim.experiments.results.report import call_of
 
 POOL = ["random", "longest", "shortest", "duck", "simple", "play_low"]
 

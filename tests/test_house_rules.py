@@ -10,8 +10,8 @@ from conftest import ROOT
 
 import impar_sim
 from impar_sim import Game, InputError, RuleError, Rules, match
+from impar_sim.experiments.results.wording import findings_of
 from impar_sim.game.position import keys_of
-from impar_sim.reporting.wording import findings_of
 from impar_sim.strategies import registry
 
 HOUSE = (ROOT / "examples" / "house.py").read_text("utf-8")

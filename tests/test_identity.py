@@ -22,7 +22,7 @@ from impar_sim.strategies.arrays import read_arrays
 IDENTITIES = """
 import json, impar_sim
 from impar_sim.strategies.player import Player
-from impar_sim.catalogue import experiment_class
+from impar_sim.experiments.catalogue import experiment_class
 from impar_sim.native.cache import platform
 
 match = experiment_class("match")(["counter", "random"], seed=1)

@@ -15,11 +15,11 @@ from matplotlib import pyplot
 from matplotlib.text import Text
 
 import impar_sim
-from impar_sim.reporting.charts import charts_of
+from impar_sim.experiments.results.charts import charts_of
+from impar_sim.experiments.results.wording import findings_of, sheets_of, verdicts_of
 from impar_sim.reporting.fitting import NARROW, fill
 from impar_sim.reporting.lettering import shortened
 from impar_sim.reporting.style import HOUSE
-from impar_sim.reporting.wording import findings_of, sheets_of, verdicts_of
 
 FIXTURES = ROOT / "tests" / "fixtures"
 

@@ -10,8 +10,8 @@ from conftest import ROOT, slow
 import impar_sim
 from impar_sim.ai.model_file import as_file
 from impar_sim.ai.models import SHIPPED
+from impar_sim.experiments.results.wording import findings_of
 from impar_sim.game.record_file import read_game
-from impar_sim.reporting.wording import findings_of
 from impar_sim.stats.sequential import unbounded_sequence
 
 MIXED, SORTED = ["counter", "random", "simple", "random"], {"rack_order": "sorted"}

@@ -9,9 +9,9 @@ from matplotlib import pyplot
 from stored_results import stored
 
 import impar_sim
+from impar_sim.experiments.results.text import aligned
+from impar_sim.experiments.results.wording import findings_of, names_in, sheets_of, verdicts_of
 from impar_sim.reporting.sheets import Sheet
-from impar_sim.reporting.text import aligned
-from impar_sim.reporting.wording import findings_of, names_in, sheets_of, verdicts_of
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from impar_sim import catalogue
 from impar_sim.cli import data, games, jobs, strategies
 from impar_sim.errors import notice
+from impar_sim.experiments import catalogue
 from impar_sim.version import ENGINE, VERSION
 
 

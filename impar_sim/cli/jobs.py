@@ -38,10 +38,10 @@ def run(
     charts: Charts = None,
 ) -> None:
     """Run a job's experiments, or go on where they stopped, and draw the report."""
-    from impar_sim.jobs.job_file import read_job
-    from impar_sim.jobs.running import plan_of, raise_failures, run_job
-    from impar_sim.reporting.report import draw_report, read_formats
-    from impar_sim.reporting.wording import findings_of
+    from impar_sim.experiments.jobs.job_file import read_job
+    from impar_sim.experiments.jobs.running import plan_of, raise_failures, run_job
+    from impar_sim.experiments.results.report import draw_report, read_formats
+    from impar_sim.experiments.results.wording import findings_of
     from impar_sim.running.clusters import connect
 
     formats = read_formats(charts, out)
@@ -69,9 +69,9 @@ def run(
 def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
     import pandas as pd
 
+    from impar_sim.experiments.results.text import aligned
     from impar_sim.io.tables import as_csv
     from impar_sim.reporting.sheets import COUNT, TEXT, Captioned, sheet_of
-    from impar_sim.reporting.text import aligned
 
     if form == Form.JSON:
         emit(json.dumps({"format": PLAIN_FORMAT, **more, "experiments": rows}) + "\n")

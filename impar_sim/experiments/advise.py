@@ -20,12 +20,12 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import notice
 from impar_sim.experiments.decide import PositionLike, able, blaming, state_of
+from impar_sim.experiments.results.answers import Advice
 from impar_sim.experiments.roster import Field, Roster, StrategyLike
 from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.reporting.phrases import counted
-from impar_sim.results.answers import Advice
 from impar_sim.running.executors import count_workers
 from impar_sim.running.matchups import count_gaps
 from impar_sim.running.threads import run_all

@@ -12,10 +12,10 @@ from impar_sim.engine.rules import RulesLike, as_rules, described_house_rules, o
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, Overruled
 from impar_sim.experiments.recombining import check_recombining, suggest_recombining
+from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.roster import ModelFile, Roster
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, switch, whole_number
 from impar_sim.own_code import deciding_code
-from impar_sim.results.base import Result
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
 from impar_sim.running.matchups import Examiner, Matchup, one_against

@@ -23,9 +23,9 @@ from impar_sim.engine.setups import RULEBOOK_PLAYERS, Setup
 from impar_sim.errors import InputError, RuleError, RunError, StrategyError, notice
 from impar_sim.experiments.base import Experiment, deals_for, read_games
 from impar_sim.experiments.check_rules import PLAYER, idle_rules, options_that_suit, rule_named
+from impar_sim.experiments.results.answers import Check
 from impar_sim.experiments.roster import StrategyLike
 from impar_sim.inputs import Count, read_seed, switch
-from impar_sim.results.answers import Check
 from impar_sim.running.audit import FLOOR, Disagreement
 from impar_sim.running.chunks import blaming, load, set_table
 from impar_sim.running.examining import Account, examine

@@ -10,11 +10,11 @@ from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import Failure, Table
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, StrategyError
+from impar_sim.experiments.results.answers import Decision
 from impar_sim.experiments.roster import Roster, StrategyLike
 from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed
-from impar_sim.results.answers import Decision
 from impar_sim.running.threads import run_all
 from impar_sim.strategies.definition import CHEATS
 from impar_sim.strategies.player import Player

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from impar_sim import catalogue
 from impar_sim.errors import notice
+from impar_sim.experiments import catalogue
 from impar_sim.inputs import STRATEGY_KEYS, assignments
 from impar_sim.io.edits import has_mark, write_page
 from impar_sim.io.writing import check_replaceable
@@ -29,7 +29,7 @@ def _play(
     scheduler: flag.Scheduler = None,
     **own: Any,
 ) -> None:
-    from impar_sim.results.folders import check_free
+    from impar_sim.experiments.results.folders import check_free
     from impar_sim.running.clusters import connect
     from impar_sim.running.resuming import earlier_seed, progress_in, progress_in_cache
     from impar_sim.strategies import registry
@@ -68,8 +68,8 @@ def _play(
 @contextlib.contextmanager
 def _checkpoint(progress: Path, out: Path | None, experiment: Any, force: bool) -> Iterator[Any]:
     """Claim the output's folder, if there is one, and give what keeps the experiment's progress."""
+    from impar_sim.experiments.results.folders import check_free
     from impar_sim.io.locks import claim_folder
-    from impar_sim.results.folders import check_free
     from impar_sim.running.checkpoint import Checkpoint
     from impar_sim.running.resuming import keeping_progress, keeping_spare_progress
 

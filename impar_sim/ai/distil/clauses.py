@@ -7,7 +7,7 @@ from impar_sim.ai.distil.features import COMPUTER, CONDITIONS, MEASURES, SITUATI
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import colour_name
 from impar_sim.errors import InputError, brief
-from impar_sim.languages import LANGUAGES
+from impar_sim.reporting.languages import LANGUAGES
 
 _EFFORT_OF_ANY = 3
 _WHEN, _AND, _PLAY, _NAME = ("When", "Quando"), (" and ", " e "), ("play", "jogue"), ("choose", "escolha")

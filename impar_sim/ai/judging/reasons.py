@@ -15,7 +15,7 @@ from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move, colour_name
-from impar_sim.languages import LANGUAGES
+from impar_sim.reporting.languages import LANGUAGES
 
 _PHRASES = {
     "play": ("play {0}", "jogar {0}"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from impar_sim.results.base import Result
+from impar_sim.experiments.results.base import Result
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.breakdown.result import BreakdownResult
+from impar_sim.experiments.results.wording import Wording
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -21,7 +22,6 @@ from impar_sim.reporting.phrases import (
 )
 from impar_sim.reporting.sheets import AMOUNT, COUNT, RATE, SETTING, STRATEGY, Captioned, Columns, Unit
 from impar_sim.reporting.verdicts import Verdict, Verdicts
-from impar_sim.reporting.wording import Wording
 from impar_sim.stats.intervals import Estimate, difference_of
 
 _TERMS = "A breakdown shows what goes together, not what causes what. Each interval takes the deal as its unit."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from impar_sim.results.base import Result
+from impar_sim.experiments.results.base import Result
 
 A_BETTER, B_BETTER = "A is better", "B is better"
 EQUAL, UNDECIDED = "equal within the margin", "undecided at the game limit"

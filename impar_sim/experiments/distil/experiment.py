@@ -28,7 +28,7 @@ from impar_sim.experiments.roster import Field, ModelFile, StrategyLike
 from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import MAX_GAMES, Count, fold, whole_number
-from impar_sim.languages import LANGUAGES
+from impar_sim.reporting.languages import LANGUAGES
 from impar_sim.reporting.phrases import company, estimate_in, more_games
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner

@@ -8,7 +8,7 @@ from impar_sim.ai.distil.clauses import what_to_note
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import colour_name
 from impar_sim.experiments.distil.result import DistilResult
-from impar_sim.languages import LANGUAGES, read_language, words_in
+from impar_sim.reporting.languages import LANGUAGES, read_language, words_in
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import estimate_in
 from impar_sim.reporting.teaching import changes_taught

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from impar_sim import catalogue
 from impar_sim.errors import InputError
-from impar_sim.results.base import Result
+from impar_sim.experiments import catalogue
+from impar_sim.experiments.results.base import Result
 
 if TYPE_CHECKING:
     from impar_sim.ai.distil.clauses import Clauses

@@ -7,6 +7,7 @@ import pandas as pd
 
 from impar_sim.engine.rules import RULEBOOK
 from impar_sim.experiments.match.result import MatchResult
+from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -29,7 +30,6 @@ from impar_sim.reporting.verdicts import (
     standings,
     with_standings,
 )
-from impar_sim.reporting.wording import Wording, setting_with
 from impar_sim.stats.intervals import Estimate, difference_of
 
 TURNS = ("leader", *(f"{each} player" for each in ("second", "third", "fourth", "fifth", "sixth")))

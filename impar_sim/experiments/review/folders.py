@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from impar_sim.errors import InputError, notice
-from impar_sim.results.folders import JOB_COPY, PAGES, RESULT_FILE, RUN_FILE, stored_in
+from impar_sim.experiments.results.folders import JOB_COPY, PAGES, RESULT_FILE, RUN_FILE, stored_in
 from impar_sim.running.resuming import progress_in
 
 SUFFIXES = (".jsonl", ".txt", ".csv", ".tsv")  # of the files that are read in a folder

@@ -6,17 +6,17 @@ from impar_sim.ai.judging.reasons import move_in_words
 from impar_sim.ai.judging.verdicts import LEAST_GRADED
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
+from impar_sim.experiments.results.wording import findings_of, setting_of
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.wording import costs_by_kind, graded, guesses_in_words, heading_of, players_of
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import scene_of, with_guesses
 from impar_sim.io.tables import rows_of
-from impar_sim.languages import read_language
+from impar_sim.reporting.languages import read_language
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import named
 from impar_sim.reporting.replay import story_of
-from impar_sim.reporting.wording import findings_of, setting_of
 
 MOST_EXAMPLES = 24
 _SHOWN = (

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from impar_sim import catalogue
 from impar_sim.engine.rules import rules_in_words, stored_rules
-from impar_sim.results.base import Result
+from impar_sim.experiments import catalogue
+from impar_sim.experiments.results.base import Result
 from impar_sim.stats.origins import origin_columns
 
 

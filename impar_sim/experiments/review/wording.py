@@ -7,6 +7,7 @@ import pandas as pd
 
 from impar_sim.ai.judging.verdicts import GRADES
 from impar_sim.engine.rules import rules_in_words
+from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.reporting.phrases import (
     amount,
@@ -20,7 +21,6 @@ from impar_sim.reporting.phrases import (
 )
 from impar_sim.reporting.sheets import AMOUNT, COUNT, DIFFERENCE, RATE, STRATEGY, TEXT, WINS, YES_NO, Captioned, Columns
 from impar_sim.reporting.verdicts import Verdict, Verdicts, clear_best, may_be_best
-from impar_sim.reporting.wording import Wording, setting_with
 from impar_sim.stats.intervals import Estimate, difference_of
 
 MOST_ROWS = 16

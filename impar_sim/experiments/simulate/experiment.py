@@ -15,12 +15,12 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
 from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
 from impar_sim.experiments.repeats import RepeatWatch
+from impar_sim.experiments.results.folders import RESULT_FILE, stored_in
 from impar_sim.experiments.roster import StrategyLike
 from impar_sim.experiments.simulate.files import FORMATS, check_format, write_frames
 from impar_sim.experiments.simulate.result import SimulateResult
 from impar_sim.inputs import Count, fold, switch
 from impar_sim.io import edits
-from impar_sim.results.folders import RESULT_FILE, stored_in
 from impar_sim.running.histories import discard_parts, histories
 from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner

@@ -1,8 +1,8 @@
 """A job's `simulate` in words. It wrote a file, and has no verdict."""
 
+from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.simulate.result import SimulateResult
 from impar_sim.reporting.phrases import company, counted
-from impar_sim.reporting.wording import Wording, setting_with
 
 
 def _setting(result: SimulateResult) -> str:

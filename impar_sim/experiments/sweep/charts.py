@@ -6,12 +6,12 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from impar_sim.experiments.results.rate_charts import WIN_RATE
 from impar_sim.experiments.sweep.result import SweepResult
 from impar_sim.experiments.sweep.wording import contenders, measured, points_of, sizes_differ
 from impar_sim.reporting.drawing import End, as_percent, band, dots, dress, hollow_means, label_ends, level_line
 from impar_sim.reporting.fitting import is_cramped, room
 from impar_sim.reporting.phrases import written
-from impar_sim.reporting.rate_charts import WIN_RATE
 from impar_sim.reporting.sheets import DIFFERENCE, RATE
 from impar_sim.reporting.style import DASHES, colours_for, ink_of, next_colour
 

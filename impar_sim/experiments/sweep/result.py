@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from impar_sim.results.base import Result
+from impar_sim.experiments.results.base import Result
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

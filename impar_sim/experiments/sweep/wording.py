@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, changed_options
+from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.sweep.result import SweepResult
 from impar_sim.reporting.phrases import (
     company,
@@ -20,7 +21,6 @@ from impar_sim.reporting.phrases import (
 )
 from impar_sim.reporting.sheets import AMOUNT, COUNT, DIFFERENCE, RATE, SETTING, STRATEGY, TEXT, Captioned, Columns
 from impar_sim.reporting.verdicts import Verdict, Verdicts, against_fair_share, may_be_best
-from impar_sim.reporting.wording import Wording, setting_with
 from impar_sim.stats.intervals import Estimate, difference_of
 
 # Columns that are added for showing. With their spaces, no parameter can have these names.

@@ -5,13 +5,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 
+from impar_sim.experiments.results.rate_charts import strategy_dots
 from impar_sim.experiments.tournament.result import TournamentResult
 from impar_sim.experiments.tournament.wording import invasions, is_doubtful, last_generation
 from impar_sim.reporting.drawing import End, as_percent, band, dress, fitted, hollow_means, label_ends
 from impar_sim.reporting.fitting import can_grow, is_cramped, lines_down, room
 from impar_sim.reporting.lettering import shortened
 from impar_sim.reporting.phrases import estimates, marked, named
-from impar_sim.reporting.rate_charts import strategy_dots
 from impar_sim.reporting.style import DASHES, colours_for, ink_on, text_size
 
 _DOUBT = " (the ranking does not bear this out)"

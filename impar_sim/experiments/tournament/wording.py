@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.tournament.result import TournamentResult
 from impar_sim.reporting.phrases import estimate_in, estimates, named, percent, some_of
 from impar_sim.reporting.sheets import COUNT, P_VALUE, RATE, STRATEGY, TEXT, YES_NO, Captioned, Columns
 from impar_sim.reporting.verdicts import STANDING, Verdict, Verdicts, best_row, standings, with_standings
-from impar_sim.reporting.wording import Wording, setting_with
 
 _RANKING: Columns = {
     "rank": COUNT,

@@ -7,18 +7,26 @@ from typing import Any
 
 from impar_sim.engine.rules import rule_flags, written_options
 from impar_sim.errors import InputError, RunError, as_command, brief, unknown
+from impar_sim.experiments.results import folders
+from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.charts import charts_of
+from impar_sim.experiments.results.loading import load
+from impar_sim.experiments.results.wording import (
+    findings_of,
+    names_in,
+    notes_of,
+    setting_of,
+    sheets_of,
+    terms_of,
+    verdicts_of,
+)
 from impar_sim.inputs import fold, split_list
 from impar_sim.io import edits
 from impar_sim.io.reading import read_text
 from impar_sim.io.toml import MAX_TOML_BYTES
 from impar_sim.io.writing import write_together
-from impar_sim.reporting.charts import charts_of
 from impar_sim.reporting.pages import Code, Picture, Section, render
 from impar_sim.reporting.pictures import picture_of
-from impar_sim.reporting.wording import findings_of, names_in, notes_of, setting_of, sheets_of, terms_of, verdicts_of
-from impar_sim.results import folders
-from impar_sim.results.base import Result
-from impar_sim.results.loading import load
 
 TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
 MOST_ROWS = 200

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pandas as pd
 
 from impar_sim.engine.rules import Rules, stored_options
+from impar_sim.experiments.results import folders
+from impar_sim.experiments.results.presenting import Presentable, present
 from impar_sim.io.locks import claim_folder
 from impar_sim.io.tables import packed, rows_of
 from impar_sim.io.writing import check_writable
-from impar_sim.results import folders
-from impar_sim.results.presenting import Presentable, present
 from impar_sim.stats.column_types import widened
 from impar_sim.version import ENGINE, HOUSE_FORMAT, PACKED_FORMAT, PLAIN_FORMAT, VERSION
 

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
+from impar_sim.experiments.results.base import Result
 from impar_sim.reporting.drawing import dots, dress
 from impar_sim.reporting.phrases import estimates, named
 from impar_sim.reporting.style import colours_for
-from impar_sim.results.base import Result
 
 WIN_RATE = "win rate, with 95% interval"
 

@@ -9,17 +9,17 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from impar_sim import catalogue
 from impar_sim.engine.rules import named_options
 from impar_sim.errors import InputError, Overruled, brief, located, notice, unknown
+from impar_sim.experiments import catalogue
 from impar_sim.experiments.base import Experiment, signature_of
+from impar_sim.experiments.results.folders import RUN_FILE, stored_in
 from impar_sim.experiments.roster import Roster
 from impar_sim.inputs import STRATEGY_KEYS, fold, read_seed, whole_number
 from impar_sim.io.reading import read_text
 from impar_sim.io.schemas import folded_keys, validate
 from impar_sim.io.toml import MAX_TOML_BYTES, parse_toml
 from impar_sim.io.writing import is_safe_name
-from impar_sim.results.folders import RUN_FILE, stored_in
 from impar_sim.strategies import registry
 from impar_sim.strategies.arrays import files_beside
 from impar_sim.strategies.definition import resolve

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.engine.tiles import Move
+from impar_sim.experiments.results.presenting import Presentable
 from impar_sim.io.tables import rows_of
-from impar_sim.results.presenting import Presentable
 from impar_sim.version import PLAIN_FORMAT
 
 

@@ -7,9 +7,9 @@ import importlib
 from typing import Any
 
 _PRESENTERS = {
-    "as_text": "impar_sim.reporting.text",
-    "as_html": "impar_sim.reporting.text",
-    "plot": "impar_sim.reporting.charts",
+    "as_text": "impar_sim.experiments.results.text",
+    "as_html": "impar_sim.experiments.results.text",
+    "plot": "impar_sim.experiments.results.charts",
 }
 
 

@@ -6,10 +6,8 @@ from typing import Any
 
 from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment
-from impar_sim.io import edits
-from impar_sim.io.writing import check_writable, relative_path, write_atomically
-from impar_sim.jobs.job_file import Job
-from impar_sim.results.folders import (
+from impar_sim.experiments.jobs.job_file import Job
+from impar_sim.experiments.results.folders import (
     JOB_COPY,
     RESULT_FILE,
     RUN_FILE,
@@ -20,7 +18,9 @@ from impar_sim.results.folders import (
     stored_in,
     table_files,
 )
-from impar_sim.results.loading import load_result
+from impar_sim.experiments.results.loading import load_result
+from impar_sim.io import edits
+from impar_sim.io.writing import check_writable, relative_path, write_atomically
 from impar_sim.running.checkpoint import CHECKPOINT_FILE
 from impar_sim.running.identity import why_not_the_same
 from impar_sim.version import ENGINE, PLAIN_FORMAT, VERSION

@@ -6,11 +6,11 @@ import shutil
 import textwrap
 from collections.abc import Iterator
 
-from impar_sim.reporting.answers import advice_in_words, check_in_words
+from impar_sim.experiments.results.answer_wording import advice_in_words, check_in_words
+from impar_sim.experiments.results.answers import Advice, Check
+from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.wording import findings_of, setting_of, sheets_of, terms_of
 from impar_sim.reporting.sheets import INTERVAL, Sheet
-from impar_sim.reporting.wording import findings_of, setting_of, sheets_of, terms_of
-from impar_sim.results.answers import Advice, Check
-from impar_sim.results.base import Result
 
 Block = str | Sheet
 _NARROWEST = 24  # letters, of a column that is wrapped

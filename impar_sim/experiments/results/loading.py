@@ -6,13 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from impar_sim import catalogue
 from impar_sim.engine.rules import stored_rules
 from impar_sim.errors import InputError, notice
+from impar_sim.experiments import catalogue
+from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.folders import RESULT_FILE, RUN_FILE, read_json, table_names
 from impar_sim.io.tables import table_from
 from impar_sim.io.writing import is_safe_name
-from impar_sim.results.base import Result
-from impar_sim.results.folders import RESULT_FILE, RUN_FILE, read_json, table_names
 
 
 class Results(dict[str, Result]):

@@ -1,5 +1,6 @@
 """What `advise` and `check` found, in words and tables."""
 
+from impar_sim.experiments.results.answers import Advice, Check
 from impar_sim.reporting.phrases import company, counted, estimates, listed, marked, sign_of
 from impar_sim.reporting.sheets import (
     AMOUNT,
@@ -14,7 +15,6 @@ from impar_sim.reporting.sheets import (
     Sheet,
     sheet_of,
 )
-from impar_sim.results.answers import Advice, Check
 
 _SETTINGS: Columns = {
     "players": SETTING,

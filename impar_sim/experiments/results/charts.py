@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from matplotlib.axes import Axes
 
-from impar_sim import catalogue
 from impar_sim.errors import InputError, unknown
+from impar_sim.experiments import catalogue
+from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.wording import verdicts_of, wording_of
 from impar_sim.reporting.fitting import WIDTH, entitle, fill
 from impar_sim.reporting.style import style_for_new_figure
-from impar_sim.reporting.wording import verdicts_of, wording_of
-from impar_sim.results.base import Result
 
 
 def charts_of(result: Result) -> dict[str, Callable[[Axes], float]]:

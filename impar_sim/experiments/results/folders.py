@@ -13,8 +13,8 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from impar_sim import catalogue
 from impar_sim.errors import InputError
+from impar_sim.experiments import catalogue
 from impar_sim.io import edits
 from impar_sim.io.tables import as_csv, as_json, table_from
 from impar_sim.io.writing import check_format, check_writable, write_together
