@@ -17,8 +17,8 @@ test: .venv/has-dev
 	$(call pytest,$(BIN)) -m "not slow"
 
 # The tests of what differs from one Python to the next: the compiler's, the fingerprints' and the README's.
-BY_PYTHON := tests/test_python.py tests/test_compiler.py tests/test_drafts.py tests/test_random_programs.py \
-	tests/test_fingerprints.py "tests/test_docs.py::test_examples[README.md]"
+BY_PYTHON := tests/compiler/test_python.py tests/compiler/test_compiler.py tests/compiler/test_drafts.py tests/compiler/test_random_programs.py \
+	tests/strategies/test_fingerprints.py "tests/project/test_docs.py::test_examples[README.md]"
 test-newest: build/pythons/$(NEWEST)/has-pytest
 	$(call pytest,$(<D)/bin) -m "not slow" $(BY_PYTHON)
 
@@ -28,7 +28,7 @@ test-all-on-%: build/pythons/%/has-dev
 	$(call pytest,$(<D)/bin)
 
 # A quick part of the tests, on the oldest version that pyproject.toml allows of each package that it names.
-QUICK := tests/test_abi.py tests/test_release_2.py tests/test_models.py tests/test_libraries.py tests/test_cluster.py
+QUICK := tests/native/test_abi.py tests/releases/test_release_2.py tests/experiments/test_models.py tests/project/test_libraries.py tests/running/test_cluster.py
 oldest: build/oldest.txt
 	$(PYTHON) -m venv build/oldest
 	build/oldest/bin/pip install --quiet --no-compile --constraint $< hatchling editables

@@ -182,8 +182,8 @@ def scale() -> Rows:
 
 
 def neighbours() -> Rows:
-    sys.path.insert(0, str(HERE.parent / "tests"))
-    import naive
+    sys.path.insert(0, str(HERE.parent))
+    from tests.support import naive
 
     engine, generator = ours(["random"] * 4, 1_000_000), random.Random(1)
     plain = lambda: 1000 / timed(lambda: [naive.random_game(4, generator) for _ in range(1000)])  # noqa: E731

@@ -3,9 +3,7 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import textwrap
-from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # the tests themselves use every core
 
@@ -13,8 +11,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from impar_sim.strategies import registry
+from tests.support.project import COMMAND, ROOT
 
-ROOT = Path(__file__).parent.parent
 # The tests share compiled code with each other, and leave the user's cache alone.
 os.environ.setdefault("IMPAR_SIM_CACHE", str(ROOT / "build" / "cache"))
 os.environ["MPLBACKEND"] = "agg"
@@ -23,12 +21,6 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the command does: compiling makes many objects and little garbage
-COMMAND = [sys.executable, "-m", "impar_sim"]
-
-
-def slow(*values):
-    """One case of a parametrized test, which `make test` leaves to `make test-all`."""
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +80,7 @@ def cli(tmp_path):
 @pytest.fixture
 def serve(tmp_path):
     """Start `impar-sim play` with these words, on the test's folder."""
-    from browsing import Server
+    from tests.support.browsing import Server
 
     servers = []
     yield lambda *words: servers.append(Server(tmp_path, *words)) or servers[-1]

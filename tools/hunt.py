@@ -3,7 +3,8 @@
     python tools/hunt.py --minutes 120 --first 1000
     python tools/hunt.py --first 1234 --count 1 --kind heuristic
 
-Each seed gives a program of each kind, from the grammar in tests/grammar.py. A find is printed with its program.
+Each seed gives a program of each kind, from the grammar in tests/support/grammar.py.
+A find is printed with its program.
 """
 
 import argparse
@@ -18,11 +19,10 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-
-from test_random_programs import KINDS, program_for
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from impar_sim.strategies import registry
+from tests.compiler.test_random_programs import KINDS, program_for
 
 MOST_SECONDS = 300  # of the processor's time for one program, after which it is taken to be stuck
 SAME, UNCOMPARED, DIFFERENT = 0, 3, 4

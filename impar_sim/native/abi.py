@@ -5,7 +5,7 @@
 - An allocation starts with its reference count, which is one word. NRT_MemInfo_call_dtor frees it.
 
 None of this is Numba's public interface. `check` refuses a Numba that declares it otherwise, before any code runs, and
-tests/test_abi.py tests how it behaves.
+tests/native/test_abi.py tests how it behaves.
 """
 
 from typing import Any

@@ -1,7 +1,7 @@
 """What each member of the view depends on, besides the tiles and the plays of this round.
 
 Recombining rests on this. A member that is not listed here is taken to depend on anything, and
-tests/test_recombining.py tries each against what it declares.
+tests/stats/test_recombining.py tries each against what it declares.
 """
 
 

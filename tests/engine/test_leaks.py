@@ -1,0 +1,148 @@
+"""Nothing that a player cannot know reaches their view, or an honest strategy's move."""
+
+import random
+
+import pytest
+
+import impar_sim
+from impar_sim import Move, Policy, Tile, View
+from impar_sim.engine.driver import by_hand
+from impar_sim.engine.driver.table import Table
+from impar_sim.engine.external.decision_rows import Rows, add_rows
+from impar_sim.engine.information.deciding import open_decision
+from impar_sim.engine.information.knowledge import survey
+from impar_sim.engine.setups import Setup
+from impar_sim.engine.simulator import layout as at
+from impar_sim.game.referee import after_naming, after_play
+from impar_sim.native.memory import call
+from impar_sim.strategies.player import Player
+from impar_sim.strategies.registry import BUILT_IN
+from tests.engine.test_view import PROPERTIES, RULEBOOK, racks_that_fit
+from tests.support import naive
+from tests.support.tables import EXTREMES
+
+HONEST = [name + ":budget=200" * (name == "search") for name in BUILT_IN if name != "cheater"] + ["master:think=3"]
+
+
+def everything(view, policy):
+    """All that a view offers."""
+    seats, colours = range(view.players), range(view.colours)
+    held = [Move(colour, place) for colour in colours for place in range(view.held(colour))]
+    tiles = [] if view.naming else list(view.out_of_sight)
+    shown = {name: repr(getattr(view, name)) for name in PROPERTIES} | {
+        "held": held,
+        "tiles": [list(view.tiles(seat)) for seat in seats if seat != view.seat],
+        "score": [view.score(seat) for seat in seats],
+        "taken": [view.taken(seat) for seat in seats],
+        "round_score": [view.round_score(seat, round_) for seat in seats for round_ in range(view.rounds)],
+        "seat_after": view.seat_after(1),
+        "colour_after": [view.colour_after(move) for move in view.moves],
+        "odds": [[view.odds(move, memory)[value] for value in range(13)] for move in held for memory in (True, False)],
+        **{
+            name: list(map(getattr(view, name), tiles))
+            for name in ("would_win", "would_name", "stake_with", "forecast")
+        },
+        "forecast_naming": [view.forecast_naming(colour) for colour in colours if view.naming],
+        "random": view.random(),
+        "random_below": view.random_below(1000),
+        "redraw": list(view.redraw()),
+        "roll_out": view.roll_out(view.moves[0], policy, policy, 70),
+    }
+    assert shown.keys() == {name for name in vars(View) if name[0] != "_"}
+    return shown
+
+
+def twin_of(state, generator):
+    """The same plays, with other tiles where the player to move cannot see, and other deals to come."""
+    setup, view, bags = state.setup, state.view(), state.bags()[: state.rounds]
+    size, bag, own = setup.tiles_each, bags[-1], state.rack_to_move()
+    swaps = {}
+    for colour in range(setup.colours):
+        pool, held = list(view.unseen.of(colour)), [tile for tile in own if tile.colour == colour]
+        if view.sorted_racks:
+            drawn = [Tile(colour, value) for value in generator.choice(racks_that_fit(view, colour))]
+        else:
+            drawn = generator.sample(pool, len(held))
+        swaps |= zip(held + sorted({*pool} - {*held}), drawn + sorted({*pool} - {*drawn}), strict=True)
+    bag[:] = [swaps.get(tile, tile) for tile in bag]
+    for seat in range(setup.players):  # nobody knows the order of a shuffled rack
+        bag[seat * size : (seat + 1) * size] = generator.sample(bag[seat * size :][:size], size)
+    bags += [generator.sample(setup.bag, setup.bag_size) for _ in range(state.rounds, setup.rules.rounds)]
+    twin, plays = by_hand.start(setup, 1, 0, bags=bags), state.plays()
+    for play in plays:
+        twin = after_play(twin, play.seat, Tile(play.colour, play.value))
+        twin = after_naming(twin, play.names) if play.names >= 0 else twin
+    return twin
+
+
+def answers(state, roster, lane, neighbour):
+    """What is shown and chosen with the game in one lane of a table, and another in all the rest."""
+    table = Table(state.setup, depth=2)
+    for each, lanes in ((neighbour, set(range(64)) - {lane}), (state, {lane})):
+        table.load(each)
+        block, cells = (
+            table._bytes[at.LANE_BLOCKS :][: at.LANE_BLOCK].copy(),
+            table._bytes[at.GAME_ROWS :: at.ROW].copy(),
+        )
+        for other in lanes:
+            table._bytes[at.LANE_BLOCKS + other * at.LANE_BLOCK :][: at.LANE_BLOCK] = block
+            table._bytes[at.GAME_ROWS + other :: at.ROW] = cells
+    table[at.ACTIVE], table[at.SURVEYED] = -1, at.NOT_SURVEYED
+    survey(table.memory)
+    policies = [player.policy(state.setup) for player in roster]
+    found = [everything(open_decision(table.memory, lane), Policy(policies[0]))]
+    rows = Rows(1)
+    assert table.run(add_rows, rows.address, 1 << lane)
+    found += [rows.observations.tolist(), rows.legal.tolist()]
+    for player, policy in zip(roster, policies, strict=True):
+        code = player._records[table.flags][0][0]
+        assert call(int(code), table.memory, 1 << lane, policy) == at.DONE
+        found.append([table.rows(row, 1)[0, lane] for row in (at.MOVE_COLOUR, at.MOVE_POSITION)])
+    tried = Table(state.setup, depth=1)
+    tried.load(state)
+    to_the_end = tried.try_move(state.view().moves[0], [policies[0]] * state.setup.players, 70)
+    return [*found, [each.tolist() for each in to_the_end]]
+
+
+@pytest.mark.parametrize(("players", "rules"), [*RULEBOOK, EXTREMES[3], EXTREMES[4]])
+def test_hidden_tiles_and_later_deals_change_nothing(players, rules):
+    setup, generator = Setup(players, impar_sim.Rules(**rules | {"rounds": 3})), random.Random(1)
+    roster = [player for player in map(Player, map(impar_sim.get_strategy, HONEST)) if player.suits(setup)]
+    state, redrawn = by_hand.start(setup, 1, 0), 0
+    while not state.over:
+        moves = state.view().moves
+        if len(moves) > 1 and generator.random() < 0.12:
+            twin = twin_of(state, generator)
+            redrawn += twin.rack_to_move() != state.rack_to_move()
+            assert answers(state, roster, 0, state) == answers(twin, roster, generator.randrange(1, 63), state)
+        state = by_hand.after(state, generator.choice(moves))
+    deducible = setup.rules.rack_order == "sorted" and players * setup.tiles_each == len(
+        naive.bag(naive.settled(players, rules))
+    )
+    assert redrawn > 0 or deducible
+
+
+def test_a_printed_game_and_its_position_hide_them_too():
+    game, generator = impar_sim.Game(3), random.Random(1)
+    while not game.over:
+        twin = game.copy()
+        twin._state = twin_of(game._state, generator)
+        assert (repr(twin), twin._repr_html_(), twin.position()._seen) == (
+            repr(game),
+            game._repr_html_(),
+            game.position()._seen,
+        )
+        game.play(generator.choice(game.view().moves))
+
+
+def test_a_strategy_cannot_learn_its_own_tiles_from_a_copy_of_itself():
+    shown = {}
+
+    @impar_sim.heuristic(interpreted=True)
+    def peeker(view, move):
+        shown.update({seat: list(view.tiles(seat)) for seat in range(view.players) if seat != view.seat})
+        return min((tile.value for tile in shown.get(view.seat, ()) if tile.colour == move.colour), default=0)
+
+    with pytest.raises(impar_sim.StrategyError, match="keeps state in shown, so a choice depends on another seat"):
+        impar_sim.match([peeker, peeker, "random", "random"], 200, seed=1)
+    assert shown == {}

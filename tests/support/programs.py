@@ -1,0 +1,75 @@
+"""Small programs of two whole numbers, compiled by themselves and held against the interpreter."""
+
+import ast
+import itertools
+import re
+import sys
+import textwrap
+import warnings
+from pathlib import Path
+
+from impar_sim.native.memory import call
+from impar_sim.strategies.compiling import translation_of
+
+FOLDER = Path(__file__).parents[1] / "compiler" / "samples"
+HEADER = (FOLDER / "header.txt").read_text("utf-8")
+INPUTS = list(itertools.product(range(12), range(7)))
+GIVEN = {
+    "xs": "numbers(x, y)",
+    "fs": "[each / 4 for each in numbers(x, y)]",
+    "v": "np.array(numbers(x, y), int)",
+    "w": "np.array(numbers(x, y)) / 4",
+    "m": "np.array([[(x * row + y * column * column) % 7 / 2 for column in range(4)] for row in range(3)])",
+}
+
+
+def bodies_in(name):
+    """By the line on which each begins."""
+    found = {}
+    for paragraph in re.finditer(r"^(?:(?!#).+\n)+", (FOLDER / name).read_text("utf-8"), re.MULTILINE):
+        line, text = 1 + paragraph.string.count("\n", 0, paragraph.start()), paragraph[0]
+        if is_too_new(text) and text.count("\n") == 1:  # this Python may not even parse it
+            continue
+        if all(isinstance(each, ast.Expr) for each in ast.parse(text).body):
+            found |= {f"{name}:{at}": f"return {each}" for at, each in enumerate(text.splitlines(), line)}
+        else:
+            found[f"{name}:{line}"] = text
+    return found
+
+
+def is_too_new(body):
+    """Whether it has a comment such as "# from 3.14" that names a later Python than this one."""
+    return any(int(minor) > sys.version_info.minor for minor in re.findall(r"# from 3\.(\d+)", body))
+
+
+def program_of(body):
+    given = [f"{name} = {value}" for name, value in GIVEN.items() if re.search(rf"\b{name}\b", body)]
+    source = f"{HEADER}\ndef body(x, y):\n{textwrap.indent(chr(10).join([*given, body]), '    ')}\n"
+    namespace = {"__name__": "__main__"}
+    exec(compile(f"{source}\ndef run(x, y, _):\n    return digest(body(x, y))", "program", "exec"), namespace)
+    return namespace["run"]
+
+
+def obstacles_in(body):
+    return [reason for _, reason in translation_of(program_of(body)).obstacles]
+
+
+def assert_as_python(body, inputs=INPUTS):
+    """Returns how many inputs gave an answer. Where Python raises, so must the program."""
+    run, answered = program_of(body), 0
+    translation = translation_of(run)
+    assert translation.obstacles == [], translation.obstacles
+    program = translation.linked(())
+    assert program.load()
+    for x, y in inputs:
+        answer = call(program.address, x, y, 0)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                expected = run(x, y, 0)
+        except Exception as error:
+            assert answer < 0, f"for {x, y} Python raises {error!r}"
+            continue
+        if answer >= 0 or "# may bail out" not in body:
+            assert answer == expected, f"for {x, y}: {translation.failures.explain(max(-answer, 0)) or 'it differs'}"
+            answered += 1
+    return answered
