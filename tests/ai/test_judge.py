@@ -16,8 +16,8 @@ from impar_sim.ai.judging.trials import Trial
 from impar_sim.ai.judging.verdicts import RolledOut
 from impar_sim.ai.network import POINTS
 from impar_sim.ai.search.roll_outs import BY_TILE, LUCK, NOW, ROW
-from tests.engine.test_leaks import twin_of
 from tests.support.project import ROOT, slow
+from tests.support.twins import twin_of
 
 JUDGE, SORTED = Judge(samples=128), {"rack_order": "sorted"}
 THREE_ANSWERS = ROOT / "tests" / "fixtures" / "three_answers.toml"

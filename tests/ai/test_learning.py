@@ -20,8 +20,7 @@ from impar_sim.engine.setups import Setup
 from impar_sim.experiments.exploit.experiment import Exploit
 from impar_sim.strategies.player import Player
 from tests.support.project import ROOT
-
-SMALL = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "rack_order": "sorted", "target": 20}
+from tests.support.training import SMALL
 
 
 def examples_of(setup, games):

@@ -9,8 +9,8 @@ import impar_sim
 from impar_sim import InputError
 from impar_sim.ai import nets
 from impar_sim.ai.network import HEADER
-from tests.ai.test_learning import SMALL
 from tests.support.project import ROOT
+from tests.support.training import SMALL
 
 FIRST = ROOT / "tests" / "fixtures" / "model-2.npz"  # release 2's, for the same game
 

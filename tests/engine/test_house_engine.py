@@ -15,11 +15,11 @@ from impar_sim.experiments.match.experiment import Match
 from impar_sim.native.memory import Callback
 from impar_sim.running.chunks import prepare, set_table
 from impar_sim.strategies.house_rule import rulers_of
-from tests.engine.test_lookahead import assert_keeps_step
-from tests.engine.test_rules import assert_agrees
-from tests.engine.test_view import assert_true, tiles_of, views_of
 from tests.support import naive
+from tests.support.lookahead_checks import assert_keeps_step
+from tests.support.rule_checks import assert_agrees
 from tests.support.tables import any_table
+from tests.support.view_checks import assert_true, tiles_of, views_of
 
 OF_A_TILE = [
     "t.value", "-t.value", "t.colour", "(t.colour == d.tiles[0].colour) * t.value", "t.value % 3 - d.number",

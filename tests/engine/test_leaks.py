@@ -5,7 +5,7 @@ import random
 import pytest
 
 import impar_sim
-from impar_sim import Move, Policy, Tile, View
+from impar_sim import Policy
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.table import Table
 from impar_sim.engine.external.decision_rows import Rows, add_rows
@@ -13,66 +13,15 @@ from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
-from impar_sim.game.referee import after_naming, after_play
 from impar_sim.native.memory import call
 from impar_sim.strategies.player import Player
 from impar_sim.strategies.registry import BUILT_IN
-from tests.engine.test_view import PROPERTIES, RULEBOOK, racks_that_fit
 from tests.support import naive
 from tests.support.tables import EXTREMES
+from tests.support.twins import everything, twin_of
+from tests.support.view_checks import RULEBOOK
 
 HONEST = [name + ":budget=200" * (name == "search") for name in BUILT_IN if name != "cheater"] + ["master:think=3"]
-
-
-def everything(view, policy):
-    """All that a view offers."""
-    seats, colours = range(view.players), range(view.colours)
-    held = [Move(colour, place) for colour in colours for place in range(view.held(colour))]
-    tiles = [] if view.naming else list(view.out_of_sight)
-    shown = {name: repr(getattr(view, name)) for name in PROPERTIES} | {
-        "held": held,
-        "tiles": [list(view.tiles(seat)) for seat in seats if seat != view.seat],
-        "score": [view.score(seat) for seat in seats],
-        "taken": [view.taken(seat) for seat in seats],
-        "round_score": [view.round_score(seat, round_) for seat in seats for round_ in range(view.rounds)],
-        "seat_after": view.seat_after(1),
-        "colour_after": [view.colour_after(move) for move in view.moves],
-        "odds": [[view.odds(move, memory)[value] for value in range(13)] for move in held for memory in (True, False)],
-        **{
-            name: list(map(getattr(view, name), tiles))
-            for name in ("would_win", "would_name", "stake_with", "forecast")
-        },
-        "forecast_naming": [view.forecast_naming(colour) for colour in colours if view.naming],
-        "random": view.random(),
-        "random_below": view.random_below(1000),
-        "redraw": list(view.redraw()),
-        "roll_out": view.roll_out(view.moves[0], policy, policy, 70),
-    }
-    assert shown.keys() == {name for name in vars(View) if name[0] != "_"}
-    return shown
-
-
-def twin_of(state, generator):
-    """The same plays, with other tiles where the player to move cannot see, and other deals to come."""
-    setup, view, bags = state.setup, state.view(), state.bags()[: state.rounds]
-    size, bag, own = setup.tiles_each, bags[-1], state.rack_to_move()
-    swaps = {}
-    for colour in range(setup.colours):
-        pool, held = list(view.unseen.of(colour)), [tile for tile in own if tile.colour == colour]
-        if view.sorted_racks:
-            drawn = [Tile(colour, value) for value in generator.choice(racks_that_fit(view, colour))]
-        else:
-            drawn = generator.sample(pool, len(held))
-        swaps |= zip(held + sorted({*pool} - {*held}), drawn + sorted({*pool} - {*drawn}), strict=True)
-    bag[:] = [swaps.get(tile, tile) for tile in bag]
-    for seat in range(setup.players):  # nobody knows the order of a shuffled rack
-        bag[seat * size : (seat + 1) * size] = generator.sample(bag[seat * size :][:size], size)
-    bags += [generator.sample(setup.bag, setup.bag_size) for _ in range(state.rounds, setup.rules.rounds)]
-    twin, plays = by_hand.start(setup, 1, 0, bags=bags), state.plays()
-    for play in plays:
-        twin = after_play(twin, play.seat, Tile(play.colour, play.value))
-        twin = after_naming(twin, play.names) if play.names >= 0 else twin
-    return twin
 
 
 def answers(state, roster, lane, neighbour):

@@ -17,15 +17,10 @@ from impar_sim.engine.tiles import parse_colour, parse_tile
 from impar_sim.game.referee import after_naming, after_play
 from impar_sim.native.splitmix import draw
 from tests.support import naive
+from tests.support.rule_checks import assert_agrees
 from tests.support.tables import EXTREMES, READINGS, any_table
 
 EVERY_RULE = [dict(zip(READINGS, values, strict=True)) for values in itertools.product(*READINGS.values())]
-
-
-def assert_agrees(record, house_rules=()):
-    expected = naive.referee(record, house_rules)
-    assert [{key: each[key] for key in ("scores", "disputes")} for each in record["rounds"]] == expected["rounds"]
-    assert (record["totals"], record["winners"]) == (expected["totals"], expected["winners"])
 
 
 @pytest.mark.parametrize("players", [3, 4, 5, 6])

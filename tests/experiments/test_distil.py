@@ -16,8 +16,8 @@ from impar_sim.experiments.distil.experiment import MOST_RULES, Distil
 from impar_sim.experiments.results.charts import charts_of
 from impar_sim.reporting.languages import LANGUAGES
 from impar_sim.running.checkpoint import Checkpoint
-from tests.experiments.test_reports import assert_legible
 from tests.support.browsing import HOSTILE
+from tests.support.charts import assert_legible
 from tests.support.project import ROOT
 
 SORTED = impar_sim.Rules(rack_order="sorted")

@@ -16,30 +16,10 @@ import impar_sim
 from impar_sim import InputError, RunError
 from impar_sim.io.tables import as_csv
 from impar_sim.running import checkpoint, runner
+from tests.support.jobs import JOB, run, tables
 from tests.support.project import COMMAND, ROOT
 
-JOB = """
-title = "Será que é bom?"
-seed = 1
-
-[[experiment]]
-name = "ação"
-kind = "match"
-lineup = ["longest", "random", "random", "random"]
-games = 2000
-rules = { rack_order = "sorted" }
-"""
 EVERY_KIND = (ROOT / "tests" / "fixtures" / "format-1" / "job.toml").read_text("utf-8")
-
-
-def run(job, out, **options):
-    return impar_sim.run(job, out, report=False, **options)
-
-
-def tables(folder):
-    found = {str(path.relative_to(folder)): path.read_bytes() for path in folder.glob("*/*.csv")}
-    assert found
-    return found
 
 
 @pytest.fixture

@@ -14,12 +14,9 @@ from impar_sim import InputError, match
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.running.chunks import set_table
 from tests.support import naive
+from tests.support.comparing import same
 
 LINEUP = ["longest", "random", "random", "random"]
-
-
-def same(one, other):
-    return one.to_dict() | {"seconds": 0} == other.to_dict() | {"seconds": 0}
 
 
 def test_one_seed_gives_one_result_whatever_the_workers():

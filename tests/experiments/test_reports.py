@@ -1,6 +1,5 @@
 """Sentences, charts and pages. The pages are opened in Chromium."""
 
-import itertools
 import json
 import re
 import shutil
@@ -10,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib import pyplot
-from matplotlib.text import Text
 
 import impar_sim
 from impar_sim.experiments.results.charts import charts_of
@@ -19,27 +17,10 @@ from impar_sim.reporting.fitting import NARROW, fill
 from impar_sim.reporting.lettering import shortened
 from impar_sim.reporting.style import HOUSE
 from tests.support.browsing import HOSTILE, WIDTHS, assert_readable
+from tests.support.charts import assert_legible
 from tests.support.project import ROOT, slow
 
 FIXTURES = ROOT / "tests" / "fixtures"
-
-
-def assert_legible(ax):
-    """No text leaves the figure or lies on other text."""
-    figure = ax.figure
-    figure.draw_without_rendering()
-    axes = [axis for each in figure.findobj(pyplot.Axes) for axis in (each.xaxis, each.yaxis)]
-    ticks = {
-        label for axis in axes for tick in axis.majorTicks + axis.minorTicks for label in (tick.label1, tick.label2)
-    }
-    drawn = {label for axis in axes for tick in axis._update_ticks() for label in (tick.label1, tick.label2)}
-    texts = [
-        each for each in figure.findobj(Text) if each.get_visible() and each.get_text() and each not in ticks - drawn
-    ]
-    boxes = [(each.get_text(), each.get_window_extent().padded(-1)) for each in set(texts)]
-    assert [text for text, box in boxes if not (figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1))] == []
-    assert [(a, b) for (a, one), (b, other) in itertools.combinations(boxes, 2) if one.overlaps(other)] == []
-    pyplot.close(figure)
 
 
 def crowded():

@@ -13,12 +13,7 @@ from impar_sim.experiments.results.wording import findings_of
 from impar_sim.game.record_file import read_game
 from impar_sim.stats.sequential import unbounded_sequence
 from tests.support.project import ROOT, slow
-
-MIXED, SORTED = ["counter", "random", "simple", "random"], {"rack_order": "sorted"}
-
-
-def played(lineup=MIXED, seed=1, **options):
-    return next(impar_sim.record(lineup, seed=seed, fixed_seats=True, **options))
+from tests.support.reviewed_games import SORTED, played
 
 
 def typed(record):

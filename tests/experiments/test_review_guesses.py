@@ -9,9 +9,9 @@ import impar_sim
 from impar_sim import Game, Position
 from impar_sim.game.record_file import read_game
 from impar_sim.reporting import replay
-from tests.game.test_typed_games import EVENING, NAMES, TYPED, by_seat, disputes_of, joined, played, short
 from tests.support.browsing import assert_readable
 from tests.support.project import slow
+from tests.support.typed_games import EVENING, NAMES, TYPED, by_seat, disputes_of, joined, played, short
 
 UNWRITTEN = EVENING.replace(" (pede vermelho)", "")  # in dispute 8, after which Sul plays R2
 STEP = 26  # of that naming

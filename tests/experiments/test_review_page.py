@@ -7,9 +7,9 @@ import pytest
 
 import impar_sim
 from impar_sim.engine.tiles import COLOUR_NAMES, LETTERS
-from tests.experiments.test_review import SORTED, played
 from tests.support.browsing import HOSTILE, WIDTHS, assert_readable
 from tests.support.project import slow
+from tests.support.reviewed_games import SORTED, played
 
 _DRAWN = """() => {
   const seatOf = (part) => Number(part.closest(".seat").querySelector("strong").textContent.match(/\\d/)[0]);

@@ -1,7 +1,6 @@
 """Games as people write them down, and as editors and spreadsheets save them."""
 
 import csv
-import io
 import json
 import time
 import tracemalloc
@@ -12,49 +11,28 @@ import impar_sim
 from impar_sim import InputError
 from impar_sim.game.record_file import GameReader, read_game
 from impar_sim.io.reading import read_text
-from tests.support.project import ROOT
+from tests.support.typed_games import (
+    EVENING,
+    NAMES,
+    TYPED,
+    as_csv,
+    assert_same,
+    by_seat,
+    disputes_of,
+    joined,
+    lines_of,
+    played,
+    short,
+)
 
-TYPED = ROOT / "tests" / "fixtures" / "typed"
-EVENING = (TYPED / "evening.txt").read_text("utf-8")
-NAMES = ["Norte", "Leste", "Sul", "Oeste", "Centro", "Fundo"]
 ENGLISH = dict(zip("RYGBPO", ("red", "yellow", "green", "blue", "purple", "orange"), strict=True))
 PORTUGUESE = dict(zip("RYGBPO", ("vermelho", "amarelo", "verde", "azul", "roxo", "laranja"), strict=True))
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be", "cp1252"]
 
 
-def played(players=3, seed=1, **rules):
-    return next(impar_sim.record(["random"] * players, seed=seed, rules=rules, fixed_seats=True))
-
-
-def disputes_of(record):
-    return [dispute for round_ in record["rounds"] for dispute in round_["disputes"]]
-
-
-def short(play):
-    return play["tile"] + (f">{play['names']}" if "names" in play else "")
-
-
 def long(play, colours, naming, order="{0} {1}"):
     tile = order.format(colours[play["tile"][0]], play["tile"][1:])
     return tile + (naming.format(colours[play["names"]]) if "names" in play else "")
-
-
-def by_seat(dispute):
-    return sorted(dispute["plays"], key=lambda play: play["seat"])
-
-
-def lines_of(record):
-    return [" ".join(map(short, dispute["plays"])) for dispute in disputes_of(record)]
-
-
-def as_csv(rows, **dialect):
-    width, text = max(map(len, rows)), io.StringIO()
-    csv.writer(text, **dialect).writerows([*row, *[""] * (width - len(row))] for row in rows)
-    return text.getvalue()
-
-
-def assert_same(game, record, names=NAMES):
-    assert disputes_of(game.record()) == disputes_of(record) and game.seats == names[: len(record["seats"])]
 
 
 def test_the_evening():
@@ -143,10 +121,6 @@ def test_names_that_look_like_something_else(read, names):
         for d, line in zip(disputes_of(played()), lines_of(played()), strict=True)
     ]
     assert_same(read([f"players: {', '.join(names)}", *lines])[0], played(), names)
-
-
-def joined(dispute, write, between=", "):
-    return between.join(write(play) for play in dispute["plays"])
 
 
 LINES = {

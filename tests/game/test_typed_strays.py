@@ -9,7 +9,7 @@ import impar_sim
 from impar_sim import InputError, Position
 from impar_sim.engine.rules import written_options
 from impar_sim.game.record_file import GameReader
-from tests.game.test_typed_games import (
+from tests.support.typed_games import (
     EVENING,
     NAMES,
     TYPED,

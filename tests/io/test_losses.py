@@ -13,7 +13,7 @@ import pytest
 import impar_sim
 from impar_sim import InputError, match
 from impar_sim.game.record_file import read_game
-from tests.experiments.test_jobs import JOB, run, tables
+from tests.support.jobs import JOB, run, tables
 from tests.support.project import COMMAND, ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -12,9 +12,9 @@ from distributed import Client, LocalCluster
 
 import impar_sim
 from impar_sim.running import clusters, remote
-from tests.experiments.test_jobs import tables
-from tests.experiments.test_match import same
-from tests.strategies.test_names import AT_THE_TOP, INSIDE, two_plugins
+from tests.support.comparing import same
+from tests.support.jobs import tables
+from tests.support.plugins import AT_THE_TOP, INSIDE, two_plugins
 from tests.support.project import ROOT
 
 PLUGIN = """

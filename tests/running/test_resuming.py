@@ -20,8 +20,8 @@ from impar_sim.experiments.train.experiment import Train
 from impar_sim.io.locks import claim_file, claim_folder
 from impar_sim.native.cache import cache_folder
 from impar_sim.running.checkpoint import Checkpoint
-from tests.ai.test_learning import SMALL
 from tests.support.project import COMMAND, slow
+from tests.support.training import SMALL
 
 # It plays as `random` does until a file tells it to hang, so that a test can kill a run at a known moment.
 HANGING = """

@@ -22,7 +22,7 @@ from impar_sim.running import runner
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.strategies.independence import plays_every_round_alike
 from impar_sim.strategies.player import Player
-from tests.engine.test_leaks import everything
+from tests.support.twins import everything
 
 LINEUP = ["longest", "random", "random", "random"]
 

@@ -9,7 +9,7 @@ import pytest
 import impar_sim
 from impar_sim import InputError, match
 from impar_sim.strategies.player import Player
-from tests.strategies.test_fingerprints import price
+from tests.support.priced import price
 
 PLUGIN = """
     import impar_sim, numpy as np

@@ -14,8 +14,8 @@ import impar_sim
 from impar_sim.strategies import registry
 from impar_sim.strategies.player import Player
 from tests.support import edit_pairs
+from tests.support.priced import price
 
-GAME = impar_sim.Game()
 IMPORTS = "import dataclasses, enum, functools, importlib, types, collections\nimport impar_sim, numba, numpy as np\n"
 # Each gives the number @ through the expression beside it.
 COMPILED = [
@@ -60,10 +60,6 @@ def plugin(write, setup, expression, number, interpreted):
     setup = re.sub(r"@(?!\w)", str(number), setup)
     heuristic = f"@impar_sim.heuristic(interpreted={interpreted})\ndef mine(view, move):\n    return {expression}\n"
     return write("mine.py", f"{IMPORTS}{setup}\n{heuristic}")
-
-
-def price(strategy):
-    return impar_sim.decide(strategy, GAME).prices[GAME.view().moves[0]]
 
 
 @pytest.mark.parametrize(

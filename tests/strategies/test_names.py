@@ -9,24 +9,9 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, match
-from tests.experiments.test_match import same
-from tests.strategies.test_fingerprints import price
-
-AT_THE_TOP = (
-    "import impar_sim, weights\n@impar_sim.heuristic\ndef NAME(view, move):\n    return weights.W * (move.colour + 1)\n"
-)
-INSIDE = """import impar_sim
-@impar_sim.heuristic(interpreted=True)
-def NAME(view, move):
-    from weights import W
-    return W * (move.colour + 1)
-"""
-
-
-def two_plugins(write, source):
-    for name, weight in (("one", 1), ("two", -1)):
-        write(f"{name}/weights.py", f"W = {weight}\n")
-    return [impar_sim.load_plugin(write(f"{name}/mine.py", source.replace("NAME", name)))[0] for name in ("one", "two")]
+from tests.support.comparing import same
+from tests.support.plugins import AT_THE_TOP, INSIDE, two_plugins
+from tests.support.priced import price
 
 
 @pytest.mark.parametrize("source", [AT_THE_TOP, INSIDE])

@@ -1,6 +1,6 @@
 """What a release plays and offers. The tests hold every later version to it.
 
-With a release on the path, `python tests/released.py FOLDER` writes its fixtures. It uses public names only.
+With a release on the path, `python -m tests.support.released FOLDER` writes its fixtures. It uses public names only.
 """
 
 import dataclasses

@@ -14,9 +14,9 @@ from impar_sim.web import drills
 from impar_sim.web.host import Host
 from impar_sim.web.refusals import Refusal
 from tests.support.browsing import assert_readable
+from tests.support.play_page import _OUT_OF_REACH, DESK, ENGLISH, PHONE, open_menu
+from tests.support.playing import SHORT, act, finish
 from tests.support.project import slow
-from tests.web.test_play import SHORT, act, finish
-from tests.web.test_play_page import _OUT_OF_REACH, DESK, ENGLISH, PHONE, open_menu
 
 RULES = SHORT | {"rack_order": "sorted"}
 

@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -19,6 +18,7 @@ from impar_sim.web.app import app_for
 from impar_sim.web.host import Host
 from impar_sim.web.lessons import lessons_for
 from impar_sim.web.refusals import Refusal
+from tests.support.playing import SHORT, act, finish, settled, step
 from tests.support.project import ROOT
 
 
@@ -51,7 +51,7 @@ def test_the_bytes_sent_do_not_depend_on_the_hidden_tiles(tmp_path, monkeypatch)
     import random
 
     from impar_sim.web import messages, saved_games, tutor
-    from tests.engine.test_leaks import twin_of
+    from tests.support.twins import twin_of
 
     generator, judge = random.Random(1), Judge(samples=8)
     game, differed = impar_sim.Game(rules={"rack_order": "sorted"}), 0
@@ -139,34 +139,6 @@ def test_the_guards(serve):
         assert server.ask("api/new", new | change)[0] == 400
     assert server.ask("api/move", new | {"colour": "x"})[0] == 400 and server.ask("tables/1.json")[0] == 404
     assert server.state() == state
-
-
-SHORT = {"rounds": 1}
-
-
-def settled(host):
-    while (state := host.state("en"))["compiling"]:
-        time.sleep(0.05)
-    return state
-
-
-def act(host, action, **request):
-    return host.act(action, request | {"turn": host.state("en")["turn"]}, "en")
-
-
-def step(host, state):
-    if not state["moves"]:
-        return act(host, host.bot_moves)
-    return act(host, host.move, colour=state["moves"][0][0], position=state["moves"][0][1])
-
-
-def finish(host, with_hint=False):
-    state = settled(host)
-    while not state["over"]:
-        if with_hint and len(state["moves"]) > 1:
-            host.hint("en")
-        state = step(host, state)
-    return state
 
 
 @pytest.mark.parametrize(
