@@ -1,7 +1,7 @@
 """The registry of networks. Each is a package with a NETWORK, which `ai/network.py` describes.
 
-To add one, make such a package and name it in REGISTERED; tests/support/toy_network is a whole one. `train` makes the last
-network in that list, and all else uses whichever a model file names. `ai/evaluator.py` calls it by its address, so
+To add one, make such a package and name it in REGISTERED; tests/support/toy_network is a whole one. `train` makes the
+last network in that list, and all else uses whichever a model file names. `ai/evaluator.py` calls it by its address, so
 nothing else is compiled again for it.
 
 Never change the features or the layers of a network that has been released: add another. One that is no longer trained
