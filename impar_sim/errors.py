@@ -3,6 +3,7 @@
 import contextlib
 import contextvars
 import difflib
+import functools
 import logging
 import os
 import re
@@ -91,6 +92,12 @@ def notice(message: str) -> None:
     logging.getLogger("impar_sim").warning(message)
     if (kept := _kept_notices.get()) is not None:
         kept.append(message)
+
+
+@functools.cache
+def notice_once(message: str) -> None:
+    """Give a notice, unless this process has given the same one before."""
+    notice(message)
 
 
 def keeping_notices(items: Iterable[T], kept: list[str]) -> Iterator[T]:

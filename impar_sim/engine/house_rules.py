@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from impar_sim.engine.tiles import USUAL_COLOURS, USUAL_TOP, Tile
-from impar_sim.errors import InputError, brief, notice
+from impar_sim.errors import InputError, brief, notice_once
 
 DISPUTE_OPTIONS, ROUND_OPTIONS = ("taker", "points"), ("round_scores", "next_round", "winners")
 HOUSE_OPTIONS = DISPUTE_OPTIONS + ROUND_OPTIONS  # those whose value may be a house rule
 MOST_POINTS, MOST_SCORE = 100, 1000  # that a rule may give for a dispute and for a round, or take away
 PREFIX = "house."  # for a rule that has the name of a built-in value
 SCHEME = 4  # a fingerprint's first digits, which stand for the versions that worked it out
-_notice_once = functools.cache(notice)
 
 
 @dataclass(frozen=True)
@@ -116,7 +114,7 @@ class HouseRule:
             return self.fingerprint != other.fingerprint
         if self._conduct and other._conduct:
             return self._conduct != other._conduct
-        _notice_once(f"an early release stored the house rule {self.name}, so whether it has changed cannot be told")
+        notice_once(f"an early release stored the house rule {self.name}, so whether it has changed cannot be told")
         return False
 
     def _current(self) -> HouseRule:

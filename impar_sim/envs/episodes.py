@@ -1,6 +1,5 @@
 """What the environments share: slots for games, their seeds, and their rewards."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,7 @@ from impar_sim.engine.external import decision_rows
 from impar_sim.engine.external.slots import GameSlots
 from impar_sim.engine.information import observation
 from impar_sim.engine.rules import WIN, RulesLike, as_rules
-from impar_sim.errors import InputError, brief, notice, unknown
+from impar_sim.errors import InputError, brief, notice_once, unknown
 from impar_sim.experiments.roster import Roster
 from impar_sim.game import picture
 from impar_sim.own_code import source_in
@@ -21,14 +20,13 @@ from impar_sim.strategies.player import Player
 
 _CHOICES = {"reward": ("win", "points"), "illegal": ("end", "raise"), "render_mode": (None, "ansi")}
 _MOST_TRIES = 10_000
-_notice_once = functools.cache(notice)
 Seeds = int | Sequence[int | None] | np.ndarray | None
 
 
 def note_unused(options: Mapping[str, Any] | None, known: Sequence[str] = ()) -> None:
     """Wrappers pass their own options down, so one that is not ours cannot be refused."""
     for name in (name for name in options or () if name not in known):
-        _notice_once(f"reset's option {brief(name)} has no effect on this environment")
+        notice_once(f"reset's option {brief(name)} has no effect on this environment")
 
 
 class Episodes:

@@ -1,10 +1,9 @@
 """Deciding whether an experiment's rounds may be recombined, and saying so."""
 
-import functools
 from collections.abc import Collection, Iterable
 
 from impar_sim.engine.setups import Setup
-from impar_sim.errors import InputError, notice
+from impar_sim.errors import InputError, notice, notice_once
 from impar_sim.strategies.house_rule import rulers_of
 from impar_sim.strategies.independence import why_rounds_may_depend
 from impar_sim.strategies.player import Player
@@ -55,9 +54,6 @@ def suggest_recombining(players: Iterable[Player], setups: Collection[Setup], se
         and all(each.rules.rounds > 1 for each in setups)
         and not why_not_to_recombine(players, setups)
     ):
-        _suggest()
-
-
-@functools.cache
-def _suggest() -> None:
-    notice("these strategies ignore earlier rounds, so --recombine (recombine=True) would need fewer games for this")
+        notice_once(
+            "these strategies ignore earlier rounds, so --recombine (recombine=True) would need fewer games for this"
+        )

@@ -6,13 +6,11 @@ from typing import Any
 
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS, ROUND_OPTIONS, Dispute
 from impar_sim.engine.information import house_calls as ruling
-from impar_sim.errors import RuleError, brief, notice
+from impar_sim.errors import RuleError, brief, notice_once
 from impar_sim.strategies.blame import raised_at, with_source
 from impar_sim.strategies.compiling import Compilation, Runnable, kinds_of, positional
 from impar_sim.strategies.parameterised import Parameterised
 from impar_sim.strategies.sources import Sources
-
-_notice_once = functools.cache(notice)
 
 
 class Ruler(Runnable):
@@ -29,7 +27,7 @@ class Ruler(Runnable):
         self.slow_lines = {f"{place}: {reason}" for place, reason in obstacles}  # more show as it plays
         if obstacles:
             lines = "".join(f"\n  {line}" for line in sorted(self.slow_lines))
-            _notice_once(f"the rule {rule.name} runs as plain Python, which is slow. To compile it, change:{lines}")
+            notice_once(f"the rule {rule.name} runs as plain Python, which is slow. To compile it, change:{lines}")
 
     def may_read(self, member: str) -> bool:
         """Such as "Round.totals". Of plain Python nothing is known."""
@@ -63,7 +61,7 @@ class Ruler(Runnable):
         if status and not self.in_python:
             reason = self.program(()).failures.explain(-status)
             self.slow_lines.add(f"{reason}, so some answers are worked out in plain Python")
-            _notice_once(f"the rule {self._name} gives some answers in plain Python, which is right but slow: {reason}")
+            notice_once(f"the rule {self._name} gives some answers in plain Python, which is right but slow: {reason}")
         return answer
 
     def _last_line(self, given: Any) -> tuple[str, int]:

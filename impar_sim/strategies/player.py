@@ -15,7 +15,7 @@ from impar_sim.engine.information.deciding import Values, in_python, policy_reco
 from impar_sim.engine.information.view import Policy, View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
-from impar_sim.errors import InputError, located, notice
+from impar_sim.errors import InputError, located, notice_once
 from impar_sim.native.memory import Callback
 from impar_sim.native.reach import Reach
 from impar_sim.own_code import playing_code
@@ -33,7 +33,6 @@ from impar_sim.strategies.sources import Sources
 _MOST_KEPT = 4096
 _arrived: dict[tuple[str, str, tuple[bool, ...]], "Player"] = {}
 _lock = threading.Lock()
-_notice_once = functools.cache(notice)
 
 
 class _Address(int):
@@ -74,7 +73,7 @@ class Player(Runnable):
         self.slow_lines = {f"{place}: {reason}" for place, reason in self.obstacles}  # more show as it plays
         if self.obstacles:
             lines = "".join(f"\n  {place}: {reason}" for place, reason in self.obstacles)
-            _notice_once(f"{strategy.name} runs as plain Python, which is slow. To compile it, change:{lines}")
+            notice_once(f"{strategy.name} runs as plain Python, which is slow. To compile it, change:{lines}")
 
     @property
     def family(self) -> list["Player"]:
@@ -148,7 +147,7 @@ class Player(Runnable):
         python = in_python(decide, flags)
         if self.in_python:
             if not (self.obstacles or self._quiet or self.is_distrusted):
-                _notice_once(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
+                notice_once(f"{self.strategy.name} runs as plain Python, which is slow: ask for few games")
             return policy_record(python.address, python.address, self.cheats, values), python
         for array in self._arrays():
             array.prepare(flags)
@@ -162,7 +161,7 @@ class Player(Runnable):
 
     def _note_handover(self, reason: str) -> None:
         self.slow_lines.add(f"{reason}, so some decisions are made in plain Python")
-        _notice_once(f"{self.strategy.name} makes some decisions in plain Python, which is right but slow: {reason}")
+        notice_once(f"{self.strategy.name} makes some decisions in plain Python, which is right but slow: {reason}")
 
     def _values(self, setup: Setup) -> Values:
         """The parameters as the function receives them."""

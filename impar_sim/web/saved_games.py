@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from impar_sim.engine.rules import as_rules
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
-from impar_sim.errors import InputError, notice
+from impar_sim.errors import InputError, notice, notice_once
 from impar_sim.game.game import Game
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.io.writing import check_format, write_atomically
@@ -105,7 +105,7 @@ class Folder:
         for number, file in _numbered(self.path, "game-*.jsonl"):
             if number in found:
                 kept, other = (file, found[number]) if file == self.record_file(number) else (found[number], file)
-                _notice_once(f"{other} has the number of {kept.name}, and was passed over; rename it")
+                notice_once(f"{other} has the number of {kept.name}, and was passed over; rename it")
                 file = kept
             found[number] = file
         return found
@@ -179,12 +179,9 @@ def finished_game(file: Path) -> tuple[RecordedGame, int, dict[str, Any]]:
     return game, range(len(game.seats))[person["seat"]], person
 
 
-_notice_once = functools.cache(notice)
-
-
 def pass_over(file: Path, error: Exception) -> None:
     cause = f": {error}" if isinstance(error, InputError) else ""
-    _notice_once(f"{file} cannot be read, and was passed over{cause}")
+    notice_once(f"{file} cannot be read, and was passed over{cause}")
 
 
 def _numbered(folder: Path, pattern: str) -> list[tuple[int, Path]]:

@@ -16,6 +16,7 @@ from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.dependence import ON_EARLIER_ROUNDS, ON_NOTHING_ELSE, ON_NUMBERING
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.setups import Setup
+from impar_sim.errors import notice_once
 from impar_sim.experiments import recombining
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.running import runner
@@ -257,7 +258,7 @@ def test_a_long_plain_run_is_told_once(monkeypatch, caplog):
     def hints():
         return sum("--recombine" in record.message for record in caplog.records)
 
-    recombining._suggest.cache_clear()
+    notice_once.cache_clear()
     monkeypatch.setattr(recombining, "LONG_RUN", 0.0)
     impar_sim.match(LINEUP, 8, seed=1, recombine=True)
     impar_sim.match(LINEUP, 8, seed=1, rules={"next_round": "last_winner"})
