@@ -9,7 +9,7 @@ import argparse
 
 import impar_sim
 from impar_sim.reporting.phrases import estimate_in, named, percent
-from impar_sim.strategies.registry import BUILT_IN
+from impar_sim.strategies.defining.registry import BUILT_IN
 
 SEED = 424_242
 FIELDS = ("random", "counter", "expert")

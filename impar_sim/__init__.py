@@ -56,8 +56,8 @@ if _typing.TYPE_CHECKING:
     from impar_sim.experiments.tune.result import TuneResult
     from impar_sim.game.game import Game
     from impar_sim.game.position import Position
-    from impar_sim.strategies.batches import Batch, batched
-    from impar_sim.strategies.definition import Strategy, get_strategy, heuristic, strategy
+    from impar_sim.strategies.defining.batched import Batch, batched
+    from impar_sim.strategies.defining.strategy import Strategy, get_strategy, heuristic, strategy
     from impar_sim.strategies.house_rule import Rule, rule
     from impar_sim.strategies.plugins import load_plugin
     from impar_sim.web.serving import play
@@ -88,7 +88,7 @@ _MODULES = {
     "engine.information.view": "Outcome Policy View",
     "game.game": "Game",
     "game.position": "Position",
-    "strategies.definition": "Strategy get_strategy heuristic strategy",
+    "strategies.defining.strategy": "Strategy get_strategy heuristic strategy",
     "strategies.plugins": "load_plugin",
     "experiments.results.answers": "Advice Check Decision",
     "experiments.results.base": "Result",
@@ -98,7 +98,7 @@ _MODULES = {
     "experiments.decide": "decide",
     "experiments.record": "record",
     "experiments.decisions": "decisions",
-    "strategies.batches": "Batch batched",
+    "strategies.defining.batched": "Batch batched",
     "web.serving": "play",
     "experiments.results.report": "report",
     "experiments.jobs.running": "check_job run",

@@ -10,7 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # the 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from impar_sim.strategies import registry
+from impar_sim.strategies.defining import registry
 from tests.support.project import COMMAND, ROOT
 
 # The tests share compiled code with each other, and leave the user's cache alone.

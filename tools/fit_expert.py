@@ -25,7 +25,7 @@ from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.strategies.builtin.expert import WEIGHTS_FILE, best_move
 from impar_sim.strategies.builtin.expert_features import ROWS, describe
 from impar_sim.strategies.builtin.expert_network import BY_COLOUR, BY_MOVE, INPUTS, OUTPUT, SECOND, SECOND_WIDTH, WIDTH
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 FIRST_SEED = 9_000_000_000
 # For each pass: decisions to label, roll-outs per move, and the share of decisions made against the network itself.

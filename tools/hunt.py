@@ -21,7 +21,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from impar_sim.strategies import registry
+from impar_sim.strategies.defining import registry
 from tests.support.random_programs import KINDS, program_for
 
 MOST_SECONDS = 300  # of the processor's time for one program, after which it is taken to be stuck

@@ -13,7 +13,7 @@ from impar_sim.engine.rules import stored_options, stored_rules
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, brief
 from impar_sim.io.writing import check_format
-from impar_sim.strategies.arrays import read_arrays
+from impar_sim.strategies.defining.arrays import read_arrays
 from impar_sim.version import HOUSE_FORMAT
 
 STORED, FORMAT = np.float16, 2

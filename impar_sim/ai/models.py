@@ -16,10 +16,10 @@ from impar_sim.compiler.kernels import Flags
 from impar_sim.engine.rules import rule_flags
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, as_command, brief
-from impar_sim.strategies.arrays import Array
+from impar_sim.strategies.defining.arrays import Array
+from impar_sim.strategies.defining.parameterised import plugin_flags
 from impar_sim.strategies.house_rule import rules_of
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.parameterised import plugin_flags
+from impar_sim.strategies.inspecting.digests import digest_of
 
 FOLDER = Path(__file__).with_name("trained")
 

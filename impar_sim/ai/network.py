@@ -19,7 +19,7 @@ from impar_sim.engine.simulator.rulebook import places_left, round_the_table
 from impar_sim.native.jit import inlined
 from impar_sim.native.requests import Floats, Shorts, Words
 from impar_sim.own_code import digest_of_files
-from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.inspecting.digests import digest_of
 
 # Weights are one row of float32. It starts with a header that gradients never change: the game's size and rack order,
 # and the spread and mean of a player's points in a round. From CALIBRATION on, the header is the network's own, but

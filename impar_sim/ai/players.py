@@ -10,7 +10,7 @@ from impar_sim.ai.network import PLAYERS, SORTED, Context
 from impar_sim.ai.search.glance import best_few, pick, utilities_of
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
-from impar_sim.strategies.definition import strategy
+from impar_sim.strategies.defining.strategy import strategy
 
 # For each candidate move, and their weight against the evaluator's utility. These were set by hand.
 ROLL_OUTS, ROLL_OUT_WEIGHT = 8, 0.6

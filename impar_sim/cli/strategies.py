@@ -15,7 +15,7 @@ from impar_sim.terminal.streams import emit
 
 def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> None:
     """List the strategies, with their parameters."""
-    from impar_sim.strategies import registry
+    from impar_sim.strategies.defining import registry
 
     load_plugins(plugin)
     rows = []

@@ -16,7 +16,7 @@ from impar_sim.game import picture
 from impar_sim.own_code import source_in
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.matchups import Matchup, one_against
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 _CHOICES = {"reward": ("win", "points"), "illegal": ("end", "raise"), "render_mode": (None, "ansi")}
 _MOST_TRIES = 10_000

@@ -30,7 +30,7 @@ from impar_sim.running.executors import count_workers
 from impar_sim.running.matchups import count_gaps
 from impar_sim.running.threads import run_all
 from impar_sim.stats.intervals import Estimate, difference_interval, mean_interval, rate_interval
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
 MAX_SAMPLES = 10**7

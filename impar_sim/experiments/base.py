@@ -21,10 +21,10 @@ from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, I
 from impar_sim.running.matchups import Examiner, Matchup, one_against
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
-from impar_sim.strategies.arrays import noting_files
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.arrays import noting_files
 from impar_sim.strategies.house_rule import renewed
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.inspecting.digests import digest_of
 from impar_sim.version import ENGINE
 
 R = TypeVar("R", bound=Result)

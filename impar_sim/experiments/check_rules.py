@@ -11,7 +11,7 @@ from impar_sim.inputs import assignments, fold
 from impar_sim.running.chunks import play_chunk
 from impar_sim.running.matchups import Matchup, one_against
 from impar_sim.stats.tables import entry_row
-from impar_sim.strategies import registry
+from impar_sim.strategies.defining import registry
 from impar_sim.strategies.house_rule import Rule
 
 PLAYER = "builtin.sheet"  # it is quick, and asks about disputes that are not yet whole

@@ -16,8 +16,8 @@ from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed
 from impar_sim.running.threads import run_all
-from impar_sim.strategies.definition import CHEATS
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.strategy import CHEATS
 
 PositionLike = Game | Position | Mapping[str, Any] | str | PathLike[str]
 

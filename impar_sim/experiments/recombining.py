@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice, notice_once
+from impar_sim.strategies.compiling.independence import why_rounds_may_depend
+from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.house_rule import rulers_of
-from impar_sim.strategies.independence import why_rounds_may_depend
-from impar_sim.strategies.player import Player
 
 LONG_RUN = 10.0  # seconds
 

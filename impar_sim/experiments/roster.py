@@ -8,9 +8,9 @@ from impar_sim.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from impar_sim.engine.setups import read_players
 from impar_sim.errors import InputError, brief
 from impar_sim.inputs import Count
-from impar_sim.strategies import registry
-from impar_sim.strategies.definition import Strategy, resolve
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.strategy import Strategy, resolve
 
 T = TypeVar("T")
 StrategyLike = Strategy | str

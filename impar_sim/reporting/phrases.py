@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.stats.intervals import LEVEL, Estimate, normal_quantile
-from impar_sim.strategies.definition import CHEATS
+from impar_sim.strategies.defining.strategy import CHEATS
 
 
 def estimate_in(row: Any, name: str = "win_rate") -> Estimate:

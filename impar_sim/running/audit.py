@@ -19,7 +19,7 @@ from impar_sim.errors import StrategyError, notice
 from impar_sim.running.examining import Account, confirm, examine
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.trials import Trial, trials_in
-from impar_sim.strategies.compiling import Runnable
+from impar_sim.strategies.compiling.compilation import Runnable
 
 FLOOR = 50_000  # the steps that any run may spend, which take about a tenth of a second
 SHARE = 0.025  # of the run's own work, where that is more

@@ -5,8 +5,8 @@ import numpy as np
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS
 from impar_sim.engine.simulator.recombining import COLUMNS, ENTRY_COLUMNS, Mixing, new_mixing
 from impar_sim.running.matchups import Matchup
+from impar_sim.strategies.compiling.independence import plays_every_round_alike
 from impar_sim.strategies.house_rule import rulers_of
-from impar_sim.strategies.independence import plays_every_round_alike
 
 # After the engine's columns, a block has the rival's shares, its number of deals, and a 1.
 RIVAL_COLUMN, DEALS_COLUMN, ONE_COLUMN, _WIDTH = range(COLUMNS, COLUMNS + 4)

@@ -22,10 +22,10 @@ from impar_sim.native.requests import Packed
 from impar_sim.running import blocks
 from impar_sim.running.audit import Disagreement, ensure_audited
 from impar_sim.running.matchups import FinishedGame, Matchup, Reader, Tally, count_gaps, stream_seed
-from impar_sim.strategies.arrays import UNNAMED
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.arrays import UNNAMED
+from impar_sim.strategies.defining.parameterised import plugin_flags
 from impar_sim.strategies.house_rule import rulers_of, rules_of
-from impar_sim.strategies.parameterised import plugin_flags
-from impar_sim.strategies.player import Player
 
 MAX_CHUNK = 1 << 20  # deals: a kernel's 64-bit sums of squares hold a thousand times as many
 _MOVES_READ_AT_ONCE = 1_200_000  # enough that pandas' own overhead is small

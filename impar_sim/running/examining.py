@@ -13,9 +13,9 @@ from impar_sim.engine.driver.table import Table, flags_of, new_stop_flag
 from impar_sim.engine.information.quick_view import server
 from impar_sim.running.threads import run_all
 from impar_sim.running.trials import Trial, trials_in
-from impar_sim.strategies.differences import Probe, is_rounded, uses_numpy
-from impar_sim.strategies.snapshots import Snapshot, muted
-from impar_sim.strategies.tracing import Meter
+from impar_sim.strategies.probing.differences import Probe, is_rounded, uses_numpy
+from impar_sim.strategies.probing.snapshots import Snapshot, muted
+from impar_sim.strategies.probing.tracing import Meter
 
 # Work is counted in the meter's steps. What the meter cannot see counts as so many steps as take about as long.
 _TO_SET_UP = 500

@@ -19,8 +19,8 @@ from impar_sim.engine.rules import Rules, fingerprints_in
 from impar_sim.engine.setups import Setup
 from impar_sim.own_code import deciding_code
 from impar_sim.running.picks import Pick, spread
+from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.house_rule import rulers_of
-from impar_sim.strategies.player import Player
 
 _DEALS_FOR_EACH_ORDER = 8  # in a block, on average: more would cut the variance by only a tenth
 _STREAM_STEP = 0x2545F4914F6CDD1D

@@ -14,7 +14,7 @@ from impar_sim.errors import InputError, notice
 from impar_sim.io.writing import DRAFT, write_atomically
 from impar_sim.native.cache import cache_folder
 from impar_sim.running.identity import Identity, why_not_the_same
-from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.inspecting.digests import digest_of
 from impar_sim.version import PLAIN_FORMAT, VERSION
 
 REQUEST_FILE = "request.json"

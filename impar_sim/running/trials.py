@@ -8,9 +8,9 @@ from impar_sim.engine.driver.sampling import Answer, Choice, Ruling, Sample
 from impar_sim.engine.driver.table import Table, flags_of
 from impar_sim.errors import RuleError, RunError, StrategyError
 from impar_sim.running.matchups import Matchup
-from impar_sim.strategies.compiled_rule import Ruler
+from impar_sim.strategies.compiling.compiled_rule import Ruler
+from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.house_rule import rulers_of
-from impar_sim.strategies.player import Player
 
 _NO_STATE = (
     "Work out what it needs from the view in each decision; view.plays has every play of the game so far. "

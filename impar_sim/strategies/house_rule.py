@@ -16,14 +16,14 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.inputs import fold
 from impar_sim.own_code import source_in
-from impar_sim.strategies import registry
-from impar_sim.strategies.calling import with_defaults
-from impar_sim.strategies.compiled_rule import Ruler
-from impar_sim.strategies.conduct import conduct_of
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.parameterised import Function, Parameterised, name_and_values
-from impar_sim.strategies.parameters import Bounds, parameters_of
-from impar_sim.strategies.sources import Sources
+from impar_sim.strategies.compiling.compiled_rule import Ruler
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.nested_calls import with_defaults
+from impar_sim.strategies.defining.parameterised import Function, Parameterised, name_and_values
+from impar_sim.strategies.defining.parameters import Bounds, parameters_of
+from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.inspecting.digests import digest_of
+from impar_sim.strategies.probing.questionnaire import conduct_of
 
 _BUILT_IN = {value for option in HOUSE_OPTIONS for value in values_of_option(option)}
 _conducts: dict[tuple[str, str], str] = {}  # by fingerprint and parameters

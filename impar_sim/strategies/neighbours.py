@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from impar_sim.strategies.ownership import NEIGHBOURS
+from impar_sim.strategies.inspecting.ownership import NEIGHBOURS
 
 MOST_FILES = 500  # that are read ahead for an import by a computed name
 _SHARED = ("impar_sim", "numpy", "numba")

@@ -11,10 +11,10 @@ from typing import Any
 
 from impar_sim.errors import InputError
 from impar_sim.io.reading import read_text
-from impar_sim.strategies import registry
-from impar_sim.strategies.definition import Strategy
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.strategy import Strategy
+from impar_sim.strategies.inspecting.ownership import PLUGIN_MODULE
 from impar_sim.strategies.neighbours import Neighbours
-from impar_sim.strategies.ownership import PLUGIN_MODULE
 
 MAX_PLUGIN_BYTES = 16 << 20
 _origins: dict[Path, set[str]] = {}  # by plug-in, the files whose strategies it brought

@@ -32,7 +32,7 @@ def _play(
     from impar_sim.experiments.results.folders import check_free
     from impar_sim.running.clusters import connect
     from impar_sim.running.resuming import earlier_seed, progress_in, progress_in_cache
-    from impar_sim.strategies import registry
+    from impar_sim.strategies.defining import registry
 
     if out:
         check_free(out, force)

@@ -98,7 +98,7 @@ def strategies_from(written: dict[str, Any], plugins: list[Path] | None, interpr
 
     `interpreted` spares the built-in ones, unless there is no other.
     """
-    from impar_sim.strategies.definition import resolve
+    from impar_sim.strategies.defining.strategy import resolve
 
     load_plugins(plugins)
     names = [name for each in written.values() for name in (each if isinstance(each, list) else [each])]

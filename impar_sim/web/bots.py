@@ -15,9 +15,9 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, RunError, notice, unknown
 from impar_sim.experiments.decide import decision_of
 from impar_sim.experiments.roster import StrategyLike
-from impar_sim.strategies import registry
-from impar_sim.strategies.definition import resolve
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.strategy import resolve
 
 STAND_IN = "builtin.counter"
 # The opponents that the page names, weakest first. benchmarks/levels.py measures each against the one before.

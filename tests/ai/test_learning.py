@@ -18,7 +18,7 @@ from impar_sim.ai.train.scale import scale_of
 from impar_sim.ai.train.self_play import games_of_equals, play_batch
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.exploit.experiment import Exploit
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 from tests.support.project import ROOT
 from tests.support.training import SMALL
 

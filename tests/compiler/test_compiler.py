@@ -10,7 +10,7 @@ import pytest
 
 import impar_sim
 from impar_sim import Game, InputError, StrategyError, decide, match
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 HEADER = """import math
 import impar_sim, numba, numpy as np

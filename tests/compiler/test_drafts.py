@@ -8,7 +8,7 @@ import pytest
 
 import impar_sim
 from impar_sim import Game, StrategyError, decide, match
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 from tests.support.project import ROOT
 
 FILES = [ROOT / "benchmarks" / name for name in ("drafts.py", "more_drafts.py")]
@@ -108,7 +108,7 @@ def test_a_global_that_changes_is_not_taken_for_a_constant(change, write, caplog
 def test_a_fault_of_the_compiler_leaves_the_strategy_to_python(write, caplog, monkeypatch, tmp_path):
     monkeypatch.setenv("IMPAR_SIM_CACHE", str(tmp_path))
     with monkeypatch.context() as patched:
-        patched.setattr("impar_sim.strategies.compiling.translation_of", lambda _: 1 / 0)
+        patched.setattr("impar_sim.strategies.compiling.compilation.translation_of", lambda _: 1 / 0)
         mine = Player(heuristic(write, "return move.colour * 1.25")).strategy
     assert decide(mine, Game()).prices and "please report it" in caplog.text
 

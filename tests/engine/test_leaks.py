@@ -14,8 +14,8 @@ from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
 from impar_sim.native.memory import call
-from impar_sim.strategies.player import Player
-from impar_sim.strategies.registry import BUILT_IN
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.registry import BUILT_IN
 from tests.support import naive
 from tests.support.tables import EXTREMES
 from tests.support.twins import everything, twin_of

@@ -11,7 +11,7 @@ import impar_sim
 from impar_sim import Game, InputError, Rules, match
 from impar_sim.game.record_checks import checked
 from impar_sim.reporting import replay
-from impar_sim.strategies.registry import BUILT_IN
+from impar_sim.strategies.defining.registry import BUILT_IN
 from tests.support import naive
 from tests.support.tables import EXTREMES, any_table
 

@@ -12,7 +12,7 @@ from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
 from impar_sim.experiments.results.wording import findings_of, verdicts_of
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 from tests.support.project import ROOT
 
 

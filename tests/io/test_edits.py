@@ -156,7 +156,7 @@ def test_a_distilled_plugin_takes_its_original_and_its_arrays_with_it(write, tmp
     sent = shutil.move(tmp_path / "saved", tmp_path / "far" / "sent")
     shutil.rmtree(tmp_path / "code")
     del start, result
-    impar_sim.strategies.registry.forget({mine._origin})
+    impar_sim.strategies.defining.registry.forget({mine._origin})
     with pytest.raises(impar_sim.InputError, match=r"first give the distilled\.py"):
         _ = impar_sim.load(sent).strategy
     impar_sim.load_plugin(sent / "distilled.py")

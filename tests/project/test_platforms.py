@@ -20,14 +20,14 @@ from packaging.requirements import Requirement
 import impar_sim
 from impar_sim import InputError, RunError
 from impar_sim.running import runner
-from impar_sim.strategies.arrays import read_arrays
+from impar_sim.strategies.defining.arrays import read_arrays
 from tests.support.project import ROOT
 
 FINGERPRINT = """
 import json, statistics, site, sys
 {}
 import numpy, impar_sim
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 @impar_sim.heuristic
 def mine(view, move):

@@ -18,7 +18,8 @@ from impar_sim.compiler import opcodes
 from impar_sim.compiler.emitter import Role
 from impar_sim.native import cache
 from impar_sim.running import audit
-from impar_sim.strategies import compiling, sources
+from impar_sim.strategies.compiling import compilation as compiling
+from impar_sim.strategies.fingerprints import references as sources
 
 HEADER = "import functools, itertools, random, time\nimport impar_sim\nimport numpy as np\n"
 OTHERS = ["random"] * 3

@@ -16,12 +16,12 @@ from impar_sim.compiler.kernels import Kernel
 from impar_sim.experiments.assess.experiment import Assess
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.running.identity import why_not_the_same
-from impar_sim.strategies.arrays import read_arrays
+from impar_sim.strategies.defining.arrays import read_arrays
 from tests.support.project import ROOT
 
 IDENTITIES = """
 import json, impar_sim
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 from impar_sim.experiments.catalogue import experiment_class
 from impar_sim.native.cache import platform
 

@@ -21,8 +21,8 @@ from impar_sim.experiments import recombining
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.running import runner
 from impar_sim.running.checkpoint import Checkpoint
-from impar_sim.strategies.independence import plays_every_round_alike
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.independence import plays_every_round_alike
+from impar_sim.strategies.compiling.player import Player
 from tests.support.twins import everything
 
 LINEUP = ["longest", "random", "random", "random"]

@@ -8,7 +8,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, match
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 from tests.support.priced import price
 
 PLUGIN = """

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import impar_sim
-from impar_sim.strategies import registry
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining import registry
 from tests.support import edit_pairs
 from tests.support.priced import price
 

@@ -11,7 +11,7 @@ import impar_sim
 from impar_sim import Game, InputError, RuleError, Rules, match
 from impar_sim.experiments.results.wording import findings_of
 from impar_sim.game.position import keys_of
-from impar_sim.strategies import registry
+from impar_sim.strategies.defining import registry
 from tests.support.project import ROOT
 
 HOUSE = (ROOT / "examples" / "house.py").read_text("utf-8")

@@ -6,7 +6,7 @@ import pytest
 
 import impar_sim
 from impar_sim.strategies.builtin.search_opponents import chance_of_care
-from impar_sim.strategies.registry import BUILT_IN
+from impar_sim.strategies.defining.registry import BUILT_IN
 
 SEARCHING = ("search", "cheater")
 

@@ -13,8 +13,8 @@ import tempfile
 from pathlib import Path
 
 import impar_sim
-from impar_sim.strategies import registry
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining import registry
 
 IMPORTS = """\
 import abc, array, collections, contextlib, copy, dataclasses, decimal, enum, fractions, functools, heapq, itertools

@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 from impar_sim.native.memory import call
-from impar_sim.strategies.compiling import translation_of
+from impar_sim.strategies.compiling.compilation import translation_of
 
 FOLDER = Path(__file__).parents[1] / "compiler" / "samples"
 HEADER = (FOLDER / "header.txt").read_text("utf-8")

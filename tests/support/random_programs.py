@@ -4,8 +4,8 @@ import textwrap
 import warnings
 
 import impar_sim
-from impar_sim.strategies.compiled_rule import Ruler
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.compiled_rule import Ruler
+from impar_sim.strategies.compiling.player import Player
 from tests.support.grammar import Writer
 from tests.support.programs import HEADER, assert_as_python, obstacles_in
 

@@ -20,10 +20,10 @@ from impar_sim.ai.models import Model
 from impar_sim.inputs import fold
 from impar_sim.io.reading import read_text
 from impar_sim.io.writing import relative_path
-from impar_sim.strategies.arrays import Array
-from impar_sim.strategies.definition import Strategy, resolve
+from impar_sim.strategies.defining.arrays import Array
+from impar_sim.strategies.defining.registry import BUILT_IN
+from impar_sim.strategies.defining.strategy import Strategy, resolve
 from impar_sim.strategies.plugins import MAX_PLUGIN_BYTES
-from impar_sim.strategies.registry import BUILT_IN
 
 COPIES = "original"  # the folder for them, beside the plug-in
 _MAY_MOVE = "  # mend this if that file moves\n"

@@ -20,7 +20,7 @@ from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
 from impar_sim.ai.distil.original import lines_that_find, needs_numpy
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief
-from impar_sim.strategies.definition import Strategy
+from impar_sim.strategies.defining.strategy import Strategy
 
 _HELPERS = {name: each for name, each in vars(helpers).items() if getattr(each, "__module__", "") == helpers.__name__}
 _RESERVED = {*_HELPERS, *vars(builtins), "original", "impar_sim", "Callable", "Move", "Tile", "Tiles", "View"}

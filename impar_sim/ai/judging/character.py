@@ -20,7 +20,7 @@ from impar_sim.running.matchups import FinishedGame, Tally
 from impar_sim.stats.intervals import LEVEL, Estimate, wilson
 from impar_sim.stats.moments import mean_in, moments_by_name, moments_of
 from impar_sim.stats.tables import Row
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 MATTERS = 0.04  # of the chance of winning, between a choice's best move and its worst
 ENDGAME_EVERY = 16  # games: replaying one costs as much as playing about fifty

@@ -13,7 +13,7 @@ from impar_sim.engine.driver.table import LANES, Table
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.tiles import Move
 from impar_sim.game.referee import states_of
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 NEXT_TO_NONE = 0.02  # of the wins, in LANES replays
 DECIDES = 0.5  # a change in another player's chance

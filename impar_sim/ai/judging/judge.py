@@ -21,7 +21,7 @@ from impar_sim.engine.rules import overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.inputs import Count, whole_number
 from impar_sim.native.requests import Packed
-from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.inspecting.digests import digest_of
 
 ModelLike = str | PathLike[str] | Model | None
 USUAL_SAMPLES, MOST_SAMPLES = 512, 20_000

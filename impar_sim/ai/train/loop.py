@@ -28,9 +28,9 @@ from impar_sim.own_code import deciding_code
 from impar_sim.running.identity import OWN_CODE, STRATEGIES_CODE, why_not_the_same
 from impar_sim.running.runner import Runner
 from impar_sim.running.threads import result_of
-from impar_sim.strategies.arrays import read_arrays
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.arrays import read_arrays
+from impar_sim.strategies.inspecting.digests import digest_of
 from impar_sim.version import VERSION
 
 RATE, RATE_FROM_A_MODEL = 2e-3, 1e-3  # at its highest; it falls evenly to nothing

@@ -13,8 +13,8 @@ from impar_sim.ai.train.self_play import SelfPlayBatch, player_with
 from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.running.matchups import Matchup, one_against
-from impar_sim.strategies.definition import resolve
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.strategy import resolve
 
 EPSILON = 0.05  # the share of the learner's moves that are made at random
 # Each field's share of the batches. EQUALS is the learner's own copies when the network is told so, and ITSELF when it

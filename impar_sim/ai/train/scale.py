@@ -6,8 +6,8 @@ from impar_sim.engine.driver.history import History
 from impar_sim.engine.setups import Setup
 from impar_sim.running.chunks import play_history, prepare
 from impar_sim.running.matchups import Matchup
-from impar_sim.strategies.definition import resolve
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.strategy import resolve
 
 GAMES, LEAST = 2048, 0.5
 

@@ -14,7 +14,7 @@ from impar_sim.errors import RunError
 from impar_sim.native.requests import Packed
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.matchups import Matchup
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 BATCHES_AN_ITERATION, PLAYS_A_BATCH = 16, 4600
 LAMBDA = 0.75

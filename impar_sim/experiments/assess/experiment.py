@@ -27,7 +27,7 @@ from impar_sim.running.chunks import stream_seed
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 USUAL_FINALISTS, CONFIRMING = 3, 4  # the last is how many times the games
 

@@ -13,7 +13,7 @@ from impar_sim.io.locks import claim_file
 from impar_sim.io.writing import check_writable
 from impar_sim.own_code import deciding_code
 from impar_sim.running.runner import Runner
-from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.inspecting.digests import digest_of
 
 TRAINING_SEED = 1  # so that a kept model is the one that any other assessment would have trained
 

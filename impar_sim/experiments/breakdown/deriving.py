@@ -10,9 +10,9 @@ import pandas as pd
 
 from impar_sim.errors import InputError, RunError, brief
 from impar_sim.stats.origins import with_deal_as_column
-from impar_sim.strategies.registry import plugin_function
-from impar_sim.strategies.shipping import by_value
-from impar_sim.strategies.sources import Sources
+from impar_sim.strategies.defining.registry import plugin_function
+from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.inspecting.pickling import by_value
 
 DeriveLike = Callable[[pd.DataFrame], pd.DataFrame] | str | None
 _TRIED_ALONE = 3  # deals

@@ -7,7 +7,7 @@ from impar_sim.ai.train.loop import is_slow
 from impar_sim.ai.train.self_play import plays_in_a_game
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS
 from impar_sim.engine.setups import Setup
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 # What one seat costs for one game of the rulebook, roughly, where a `random` costs 1.
 USUAL_WORK = 7e8

@@ -34,8 +34,8 @@ from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
 from impar_sim.stats.intervals import Estimate
 from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_rows
-from impar_sim.strategies.definition import CHEATS
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.strategy import CHEATS
 
 MOST_RULES, FEWEST_GAMES = 12, 2000
 SEARCH_SHARE, GAIN_SHARE, WORTH_SHARE = 0.72, 0.12, 0.16  # of the games

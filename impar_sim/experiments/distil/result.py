@@ -15,7 +15,7 @@ from impar_sim.experiments.results.base import Result
 
 if TYPE_CHECKING:
     from impar_sim.ai.distil.clauses import Clauses
-    from impar_sim.strategies.definition import Strategy
+    from impar_sim.strategies.defining.strategy import Strategy
 
 COLUMNS = ["step", "rule", "worth", "worth_low", "worth_high", "better", "worse"]
 PLUGIN, SHEETS = "distilled.py", {"en": "sheet.html", "pt": "sheet-pt.html"}
@@ -55,7 +55,7 @@ class DistilResult(Result):
 
     def _start(self) -> Strategy | None:
         from impar_sim.ai.distil.original import from_stored
-        from impar_sim.strategies.definition import resolve
+        from impar_sim.strategies.defining.strategy import resolve
 
         if self._original or self.start is None:
             return self._original

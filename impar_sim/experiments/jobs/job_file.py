@@ -20,9 +20,9 @@ from impar_sim.io.reading import read_text
 from impar_sim.io.schemas import folded_keys, validate
 from impar_sim.io.toml import MAX_TOML_BYTES, parse_toml
 from impar_sim.io.writing import is_safe_name
-from impar_sim.strategies import registry
-from impar_sim.strategies.arrays import files_beside
-from impar_sim.strategies.definition import resolve
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.arrays import files_beside
+from impar_sim.strategies.defining.strategy import resolve
 from impar_sim.strategies.plugins import load_plugin
 
 MAX_EXPERIMENTS = 1000

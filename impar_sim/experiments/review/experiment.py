@@ -33,7 +33,7 @@ from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.picks import Subject
 from impar_sim.running.runner import Runner
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 USUAL_GAMES, DEALS_AT_ONCE = 2000, 16
 KEEP, MOST_KEPT = ("examples", "all"), 50_000  # games: about a million decisions, or a gigabyte

@@ -13,7 +13,7 @@ from impar_sim.engine.rules import WIN
 from impar_sim.running.matchups import Matchup, Substitute, Tally, count_gaps
 from impar_sim.running.runner import Runner
 from impar_sim.stats.intervals import difference_interval
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
 
 MOST_TRIALS = 1 + len(SITUATIONS) + len(KINDS)
 # A gain is far noisier than the evaluator's costs, so quick strategies play more games for it, up to a point.

@@ -19,7 +19,7 @@ from impar_sim.game.record_file import NO_COLUMNS, GameReader, NoSuchGame
 from impar_sim.game.typed.games import Ambiguous
 from impar_sim.inputs import fold
 from impar_sim.io.reading import opened
-from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.inspecting.digests import digest_of
 
 OneSource = str | PathLike[str] | Game | Mapping[str, Any]
 Source = OneSource | Iterable[OneSource]

@@ -19,9 +19,9 @@ from impar_sim.running.matchups import Matchup, Tally
 from impar_sim.running.runner import Runner
 from impar_sim.stats.intervals import Estimate, difference_of
 from impar_sim.stats.tables import entry_row, paired_difference, seat_rows
-from impar_sim.strategies.arrays import Array
-from impar_sim.strategies.definition import Strategy, resolve
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.arrays import Array
+from impar_sim.strategies.defining.strategy import Strategy, resolve
 
 Point = tuple[dict[str, Any], Player, list[Player], Rules]  # its settings, the strategy, its opponents and the rules
 _ESTIMATES = [name + end for name in ("win_rate", "mean_score") for end in ("", "_low", "_high")]

@@ -28,9 +28,9 @@ from impar_sim.io.locks import claim_file
 from impar_sim.io.writing import check_replaceable, write_atomically
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
-from impar_sim.strategies.definition import resolve
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.strategy import resolve
+from impar_sim.strategies.inspecting.digests import digest_of
 
 YARDSTICKS = ("builtin.random", "builtin.counter", "builtin.expert")
 CURVE_SHARE, TEST_SHARE = 200, 20  # one game in so many, for each field at each point of the curve, and at the end

@@ -16,8 +16,8 @@ from impar_sim.experiments.tune.result import TuneResult
 from impar_sim.inputs import Count, fold, switch, whole_number
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import entry_row, paired_difference, paired_rows
-from impar_sim.strategies.parameters import Parameter
-from impar_sim.strategies.player import Player
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.defining.parameters import Parameter
 
 MAX_GENERATIONS = 1000
 WIDEST_BOUNDS = 200  # in usual steps: wider ones are a limit, and no hint of where to look

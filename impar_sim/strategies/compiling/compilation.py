@@ -23,11 +23,11 @@ from impar_sim.native.failures import Place
 from impar_sim.native.linking import Program
 from impar_sim.native.memory import Callback
 from impar_sim.native.reach import Reach
-from impar_sim.strategies.answers import as_move, as_price
-from impar_sim.strategies.definition import Strategy
-from impar_sim.strategies.ownership import is_foundation, is_own, module_name
-from impar_sim.strategies.parameterised import Function, Parameterised
-from impar_sim.strategies.sources import Sources
+from impar_sim.strategies.defining.answers import as_move, as_price
+from impar_sim.strategies.defining.parameterised import Function, Parameterised
+from impar_sim.strategies.defining.strategy import Strategy
+from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.inspecting.ownership import is_foundation, is_own, module_name
 
 Obstacles = list[tuple[Place, str]]
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from impar_sim.errors import InputError, brief, located, unknown
 from impar_sim.inputs import real_number, switch, whole_number
-from impar_sim.strategies.annotations import signature_of
-from impar_sim.strategies.arrays import Array
+from impar_sim.strategies.defining.arrays import Array
+from impar_sim.strategies.inspecting.annotations import signature_of
 
 Bounds = Mapping[str, tuple[float, float]]
 _LARGEST = 2**62

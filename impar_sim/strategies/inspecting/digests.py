@@ -6,7 +6,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-from impar_sim.strategies.ownership import file_of
+from impar_sim.strategies.inspecting.ownership import file_of
 
 _READ_WHOLE = 2 << 20  # bytes of source; a larger package is known by its files' sizes and times
 

@@ -18,7 +18,7 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief
 from impar_sim.io.reading import opened
 from impar_sim.native.arrays import aligned
-from impar_sim.strategies.packages import digest_of
+from impar_sim.strategies.inspecting.digests import digest_of
 
 MAX_BYTES = 8 << 30
 UNNAMED = "array-"  # and some of its digest, for one that has no file

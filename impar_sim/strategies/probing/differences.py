@@ -13,12 +13,12 @@ from impar_sim.compiler.kernels import Flags
 from impar_sim.errors import brief
 from impar_sim.native.mailbox import WORDS, mailbox
 from impar_sim.native.memory import Callback, call, set_real, word_at
-from impar_sim.strategies.blame import with_source
-from impar_sim.strategies.compiling import Compilation, Site
-from impar_sim.strategies.ownership import module_name
-from impar_sim.strategies.parts import CACHED, steps_of
-from impar_sim.strategies.sources import Sources
-from impar_sim.strategies.tracing import Tracer, traced
+from impar_sim.strategies.compiling.compilation import Compilation, Site
+from impar_sim.strategies.compiling.error_messages import with_source
+from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.inspecting.contents import CACHED, steps_of
+from impar_sim.strategies.inspecting.ownership import module_name
+from impar_sim.strategies.probing.tracing import Tracer, traced
 
 ROUNDING = 1e-6  # NumPy adds in another order than compiled code does, and float32 has seven digits
 _LARGEST_INDEX = 100

@@ -4,7 +4,7 @@ import linecache
 import traceback
 from collections.abc import Collection
 
-from impar_sim.strategies.hints import hint_for
+from impar_sim.strategies.compiling.hints import hint_for
 
 
 def with_source(text: str, file: str, line: int) -> str:

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.parts import codes_in, steps_of
+from impar_sim.strategies.inspecting.contents import codes_in, steps_of
+from impar_sim.strategies.inspecting.digests import digest_of
 
 _READS_A_FILE = re.compile(r"open|(json_)?load\w*|read\w*|fromfile|genfromtxt|memmap")
 _WRITES_A_FILE = re.compile(r"write\w*|save\w*|dump|to_csv|tofile")

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.strategies.ownership import is_own, module_name
+from impar_sim.strategies.inspecting.ownership import is_own, module_name
 
 CACHED = type(functools.cache(abs))  # the class of a function that keeps its results
 # What Python notes about a class or a function, or fills in when it is first asked for. None of it decides anything.

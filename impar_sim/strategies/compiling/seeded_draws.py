@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.strategies.parts import codes_in, steps_of
-from impar_sim.strategies.sources import SHARED_GENERATORS, Sources, names_in
+from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS, Sources, names_in
+from impar_sim.strategies.inspecting.contents import codes_in, steps_of
 
 _turn = threading.RLock()  # a generator serves one decision at a time
 

@@ -19,16 +19,16 @@ from impar_sim.errors import InputError, located, notice_once
 from impar_sim.native.memory import Callback
 from impar_sim.native.reach import Reach
 from impar_sim.own_code import playing_code
-from impar_sim.strategies.answers import as_legal
-from impar_sim.strategies.arrays import Array, plain
-from impar_sim.strategies.batches import answering
-from impar_sim.strategies.blame import raised_at
-from impar_sim.strategies.compiling import Runnable, chooser, compilation_of
-from impar_sim.strategies.definition import Strategy
-from impar_sim.strategies.draws import generators_in, seeded
-from impar_sim.strategies.packages import digest_of
-from impar_sim.strategies.shipping import by_value
-from impar_sim.strategies.sources import Sources
+from impar_sim.strategies.compiling.compilation import Runnable, chooser, compilation_of
+from impar_sim.strategies.compiling.error_messages import raised_at
+from impar_sim.strategies.compiling.seeded_draws import generators_in, seeded
+from impar_sim.strategies.defining.answers import as_legal
+from impar_sim.strategies.defining.arrays import Array, plain
+from impar_sim.strategies.defining.batched import answering
+from impar_sim.strategies.defining.strategy import Strategy
+from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.inspecting.digests import digest_of
+from impar_sim.strategies.inspecting.pickling import by_value
 
 _MOST_KEPT = 4096
 _arrived: dict[tuple[str, str, tuple[bool, ...]], "Player"] = {}

@@ -15,10 +15,10 @@ import numpy as np
 from impar_sim.engine.external.slots import Answer, BadRow
 from impar_sim.engine.information import observation
 from impar_sim.errors import InputError, brief
-from impar_sim.strategies import registry
-from impar_sim.strategies.definition import Function, Strategy
-from impar_sim.strategies.ownership import NEIGHBOURS
-from impar_sim.strategies.parameters import Bounds
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.parameters import Bounds
+from impar_sim.strategies.defining.strategy import Function, Strategy
+from impar_sim.strategies.inspecting.ownership import NEIGHBOURS
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
-from impar_sim.strategies.answers import as_price
+from impar_sim.strategies.defining.answers import as_price
 
 
 def with_defaults(original: Callable[..., Any], params: dict[str, Any]) -> Callable[..., Any]:

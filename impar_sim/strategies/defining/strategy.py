@@ -10,11 +10,11 @@ from typing import Any, overload
 import numpy as np
 
 from impar_sim.errors import InputError, brief
-from impar_sim.strategies import registry
-from impar_sim.strategies.arrays import Array, plain
-from impar_sim.strategies.calling import caller
-from impar_sim.strategies.parameterised import Function, Parameterised, name_and_values
-from impar_sim.strategies.parameters import Bounds, default_arrays, parameters_of
+from impar_sim.strategies.defining import registry
+from impar_sim.strategies.defining.arrays import Array, plain
+from impar_sim.strategies.defining.nested_calls import caller
+from impar_sim.strategies.defining.parameterised import Function, Parameterised, name_and_values
+from impar_sim.strategies.defining.parameters import Bounds, default_arrays, parameters_of
 
 CHEATS = "sees its own tiles"
 _ARGUMENTS = {"strategy": ("view",), "heuristic": ("view", "move"), "batched": ("batch",)}

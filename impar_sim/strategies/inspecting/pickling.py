@@ -12,9 +12,9 @@ import typing
 from collections.abc import Callable
 from typing import Any
 
-from impar_sim.strategies.annotations import settle_annotations
-from impar_sim.strategies.ownership import NEIGHBOURS, file_of, is_own
-from impar_sim.strategies.parts import CACHED, attributes_of
+from impar_sim.strategies.inspecting.annotations import settle_annotations
+from impar_sim.strategies.inspecting.contents import CACHED, attributes_of
+from impar_sim.strategies.inspecting.ownership import NEIGHBOURS, file_of, is_own
 
 _LEFT_BEHIND = ("__builtins__", "__loader__", "__spec__")
 _lock = threading.RLock()

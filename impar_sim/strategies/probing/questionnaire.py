@@ -13,8 +13,8 @@ from typing import Any
 
 from impar_sim.engine.house_rules import Dispute, Round
 from impar_sim.engine.tiles import Tile
-from impar_sim.strategies.snapshots import Snapshot, muted
-from impar_sim.strategies.sources import Sources
+from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.probing.snapshots import Snapshot, muted
 
 _DISPUTES, _ROUNDS = 1500, 500
 Draw = Callable[[int], int]  # a whole number from 0 up to this one

@@ -18,15 +18,22 @@ from typing import Any
 import numpy as np
 
 from impar_sim.native.dispatchers import fixed_types, is_intrinsic, is_jitted, jitclass_parts, overloads_of, source_of
-from impar_sim.strategies.annotations import annotations_of
-from impar_sim.strategies.arrays import Array
-from impar_sim.strategies.definition import Strategy
+from impar_sim.strategies.defining.arrays import Array
+from impar_sim.strategies.defining.parameterised import Parameterised
+from impar_sim.strategies.defining.strategy import Strategy
+from impar_sim.strategies.fingerprints.external_inputs import surroundings_of
+from impar_sim.strategies.inspecting.annotations import annotations_of
+from impar_sim.strategies.inspecting.contents import attributes_of, codes_in, outline_of, parts_of, steps_of
+from impar_sim.strategies.inspecting.digests import digest_of, file_digest, is_large, package_digest, source_digest
+from impar_sim.strategies.inspecting.ownership import (
+    NEIGHBOURS,
+    PLUGIN_MODULE,
+    file_of,
+    is_foundation,
+    is_own,
+    module_name,
+)
 from impar_sim.strategies.neighbours import Neighbours
-from impar_sim.strategies.ownership import NEIGHBOURS, PLUGIN_MODULE, file_of, is_foundation, is_own, module_name
-from impar_sim.strategies.packages import digest_of, file_digest, is_large, package_digest, source_digest
-from impar_sim.strategies.parameterised import Parameterised
-from impar_sim.strategies.parts import attributes_of, codes_in, outline_of, parts_of, steps_of
-from impar_sim.strategies.surroundings import surroundings_of
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes, type(...), range)
 # Names with which code can reach what it does not mention.

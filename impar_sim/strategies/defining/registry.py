@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from impar_sim.errors import InputError, brief, notice, unknown
 from impar_sim.inputs import fold
-from impar_sim.strategies.ownership import is_own
+from impar_sim.strategies.inspecting.ownership import is_own
 
 ENTRY_POINTS = "impar_sim.strategies"
 _RULE = "rule: "

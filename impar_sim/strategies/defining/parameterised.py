@@ -11,9 +11,9 @@ from typing import Any, Self
 
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.inputs import assignments, fold, split_list
-from impar_sim.strategies.ownership import NEIGHBOURS, is_own, module_name
-from impar_sim.strategies.parameters import Parameter, default_arrays, refreshed
-from impar_sim.strategies.shipping import by_value
+from impar_sim.strategies.defining.parameters import Parameter, default_arrays, refreshed
+from impar_sim.strategies.inspecting.ownership import NEIGHBOURS, is_own, module_name
+from impar_sim.strategies.inspecting.pickling import by_value
 
 Function = Callable[..., Any]
 

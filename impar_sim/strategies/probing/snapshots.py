@@ -14,9 +14,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impar_sim.strategies.ownership import is_own
-from impar_sim.strategies.parts import CACHED, attributes_of, codes_in, has_authors_class, slots_of, steps_of
-from impar_sim.strategies.sources import Sources, cells_of, globals_in
+from impar_sim.strategies.fingerprints.references import Sources, cells_of, globals_in
+from impar_sim.strategies.inspecting.contents import (
+    CACHED,
+    attributes_of,
+    codes_in,
+    has_authors_class,
+    slots_of,
+    steps_of,
+)
+from impar_sim.strategies.inspecting.ownership import is_own
 
 _ABSENT = object()
 _muting = threading.RLock()

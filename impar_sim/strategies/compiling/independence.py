@@ -7,8 +7,8 @@ from impar_sim.engine.information.dependence import ON_EARLIER_ROUNDS, ON_NOTHIN
 from impar_sim.engine.information.plays import Plays
 from impar_sim.engine.information.view import Outcome
 from impar_sim.native.reach import Use
-from impar_sim.strategies.player import Player
-from impar_sim.strategies.sources import names_in
+from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.fingerprints.references import names_in
 
 # A run of plays shows no more than the member that gave it, and a heuristic's prices are only written.
 _HARMLESS = {"leave_price", *(f"Plays.{name}" for name in vars(Plays))}
