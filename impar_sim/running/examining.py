@@ -91,9 +91,9 @@ class _Examination:
         self._account = account
         self._allowed = allowed
         self._least = least
-        sources = {trial.subject.sources, *(each.subject.sources for each in trials_in(trial.matchup))}
-        self._snapshot = Snapshot(sources)
-        self._meter = Meter({file for each in sources for file in each.files}, self.stop)
+        references = {trial.subject.references, *(each.subject.references for each in trials_in(trial.matchup))}
+        self._snapshot = Snapshot(references)
+        self._meter = Meter({file for each in references for file in each.files}, self.stop)
         self._meter.steps += _TO_SET_UP + self._snapshot.size * _FOR_AN_ITEM
         self._table = Table(trial.matchup.setup, getattr(trial.subject, "depth", 0), self.stop)
 
@@ -191,7 +191,7 @@ class _Examination:
             is_cut_short = meter.is_over and answer.choice is None
             if not is_cut_short or meter.steps - steps > account.steps_for_an_answer:
                 account.metered.append(meter.steps - steps)
-        meter.steps += self._trial.steps_for_a_question + self._subject.sources.bytes_in_arrays * _FOR_A_BYTE
+        meter.steps += self._trial.steps_for_a_question + self._subject.references.bytes_in_arrays * _FOR_A_BYTE
         meter.steps += 2 * (self._table.imagined_decisions - imagined) * _FOR_AN_IMAGINED_ONE  # compiled code's too
         return None if is_cut_short else answer
 
@@ -214,15 +214,15 @@ class _Examination:
         """The last digit of a price is excused, and in code that uses NumPy so is the tie that it breaks."""
         if len(one.prices) != len(other.prices) or not all(map(is_rounded, one.prices, other.prices)):
             return False
-        return one.choice == other.choice or (bool(one.prices) and uses_numpy(self._subject.sources))
+        return one.choice == other.choice or (bool(one.prices) and uses_numpy(self._subject.references))
 
     def _cause(self, question: Any, pythons: Answer) -> str | None:
         """Why compiled code gives another answer, or None if the last digit of a NumPy function is all."""
         subject, flags, account = self._subject, self._trial.flags, self._account
         ask = functools.partial(self._trial.answer, self._table, question)
         compiled = self._compiled(question)
-        if uses_numpy(subject.sources):
-            account.probe = account.probe or Probe(subject.compilation, subject.sources, flags)
+        if uses_numpy(subject.references):
+            account.probe = account.probe or Probe(subject.compilation, subject.references, flags)
             if account.probe.answer(ask) == compiled and account.probe.is_only_rounding(ask):
                 return None
         if account.is_stale is None:
@@ -231,7 +231,7 @@ class _Examination:
             account.probe = None
         if account.is_stale:
             return _STALE
-        account.probe = account.probe or Probe(subject.compilation, subject.sources, flags)
+        account.probe = account.probe or Probe(subject.compilation, subject.references, flags)
         account.probe.answer(ask)
         self._snapshot.restore()
         difference = account.probe.first_difference(ask) or f"in the code at {subject.place}, no one line shows it"

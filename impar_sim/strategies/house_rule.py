@@ -21,7 +21,7 @@ from impar_sim.strategies.defining import registry
 from impar_sim.strategies.defining.nested_calls import with_defaults
 from impar_sim.strategies.defining.parameterised import Function, Parameterised, name_and_values
 from impar_sim.strategies.defining.parameters import Bounds, parameters_of
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.digests import digest_of
 from impar_sim.strategies.probing.questionnaire import conduct_of
 
@@ -52,13 +52,13 @@ class Rule(Parameterised, HouseRule):
     @property
     def fingerprint(self) -> str:
         """Of its code, and of all that this reaches."""
-        return self._fingerprint or _scheme() + Sources(self._function).digest[: 16 - SCHEME]
+        return self._fingerprint or _scheme() + References(self._function).digest[: 16 - SCHEME]
 
     @property
     def _conduct(self) -> str:
         key = self.fingerprint, repr(self.params)
         if key not in _conducts:
-            _conducts[key] = conduct_of(with_defaults(self._function, self.params), Sources(self._function))
+            _conducts[key] = conduct_of(with_defaults(self._function, self.params), References(self._function))
         return _conducts[key]
 
     def interpreted(self) -> Rule:

@@ -19,7 +19,7 @@ from impar_sim.compiler.emitter import Role
 from impar_sim.native import cache
 from impar_sim.running import audit
 from impar_sim.strategies.compiling import compilation as compiling
-from impar_sim.strategies.fingerprints import references as sources
+from impar_sim.strategies.fingerprints import references
 
 HEADER = "import functools, itertools, random, time\nimport impar_sim\nimport numpy as np\n"
 OTHERS = ["random"] * 3
@@ -57,13 +57,13 @@ def subtraction_adds(monkeypatch):
 
 def blind_to(name):
     """A `globals_in` for which one global is always 0."""
-    usual = sources.globals_in
+    usual = references.globals_in
     return lambda function: {key: 0 if key == name else value for key, value in usual(function).items()}
 
 
 @pytest.fixture
 def sign_is_unseen(monkeypatch):
-    monkeypatch.setattr(sources, "globals_in", blind_to("SIGN"))
+    monkeypatch.setattr(references, "globals_in", blind_to("SIGN"))
 
 
 def table_of(lineup, games=40, **options):

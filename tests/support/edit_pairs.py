@@ -267,7 +267,7 @@ def fault_in(pair, folder, seed=0):
         with registry.scope():
             mine = next(each for each in impar_sim.load_plugin(folder / "mine.py") if each.name == "mine")
             player = Player(mine)
-            found.append((player.sources.digest, player.fingerprint, mine(None, 0)))
+            found.append((player.references.digest, player.fingerprint, mine(None, 0)))
     before, after, with_comments = found
     if before[2] == after[2]:
         return "the edit changes no price, so the generator is at fault"

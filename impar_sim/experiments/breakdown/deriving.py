@@ -11,7 +11,7 @@ import pandas as pd
 from impar_sim.errors import InputError, RunError, brief
 from impar_sim.stats.origins import with_deal_as_column
 from impar_sim.strategies.defining.registry import plugin_function
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.pickling import by_value
 
 DeriveLike = Callable[[pd.DataFrame], pd.DataFrame] | str | None
@@ -35,8 +35,8 @@ class Derive:
         if not callable(function):
             raise InputError(f"derive must be a function from a DataFrame to a DataFrame; got {brief(given)}")
         self._function, self.name = function, getattr(function, "__name__", "derive")
-        sources = Sources(lambda: function)
-        self.fingerprint, self._files = sources.digest[:16], sources.files - {__file__}
+        references = References(lambda: function)
+        self.fingerprint, self._files = references.digest[:16], references.files - {__file__}
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_function": by_value(self._function)}

@@ -170,7 +170,7 @@ class Distil(Experiment[DistilResult]):
         return Player(master.with_params(model=self.judge.model))
 
     def _player(self, clauses: Clauses) -> Player:
-        return Player(self._any.strategy.with_params(clauses=source.as_rows(clauses)), sources=self._any.sources)
+        return Player(self._any.strategy.with_params(clauses=source.as_rows(clauses)), references=self._any.references)
 
     def _match(self, player: Player, games: float, **options: Any) -> Matchup:
         deals = max(2, deals_for(int(games), self.setup.players))

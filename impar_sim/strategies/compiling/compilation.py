@@ -26,7 +26,7 @@ from impar_sim.native.reach import Reach
 from impar_sim.strategies.defining.answers import as_move, as_price
 from impar_sim.strategies.defining.parameterised import Function, Parameterised
 from impar_sim.strategies.defining.strategy import Strategy
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.ownership import is_foundation, is_own, module_name
 
 Obstacles = list[tuple[Place, str]]
@@ -79,17 +79,17 @@ class Compilation:
     def __init__(
         self,
         owner: Parameterised,
-        sources: Sources,
+        references: References,
         use: object,
         entry: Callable[[], Function],
         watched: Collection[str],
     ) -> None:
         """`entry()` is what the engine calls, and `use` tells apart the entries that one function can have."""
-        _renew_helpers(sources)
-        self._owner, self._entry, self._watched, self._keep = owner, entry, watched, not sources.precompiled
-        codes = [function.__code__ for function in sources.functions]
+        _renew_helpers(references)
+        self._owner, self._entry, self._watched, self._keep = owner, entry, watched, not references.precompiled
+        codes = [function.__code__ for function in references.functions]
         lines = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
-        self._key = f"{sources.digest} {use} {kinds_of(owner)} {lines}"  # it names lines in what it reports
+        self._key = f"{references.digest} {use} {kinds_of(owner)} {lines}"  # it names lines in what it reports
 
     def obstacles(self) -> Obstacles:
         """Every line that keeps it from compiling, with the reason and what to write there."""
@@ -154,11 +154,11 @@ _reaches: dict[str, Reach] = {}
 _helpers = weakref.WeakKeyDictionary[Any, str]()  # each @njit of an author's, with its digest when it was last seen
 
 
-def _renew_helpers(sources: Sources) -> None:
+def _renew_helpers(references: References) -> None:
     """Numba keeps the constants that a helper had when it was first called, and Python must see today's."""
-    for helper in sources.objects:
+    for helper in references.objects:
         if (function := python_behind(helper)) and is_own(function):
-            digest = Sources(function).digest
+            digest = References(function).digest
             if _helpers.get(helper) != digest:
                 forget_code(helper)
                 _helpers[helper] = digest
@@ -168,7 +168,7 @@ class Runnable:
     """What a strategy and a house rule share once they are ready for the engine, compiled or as Python."""
 
     title: str  # as messages name it
-    sources: Sources
+    references: References
     compilation: Compilation
     in_python: bool
     slow_lines: set[str]
@@ -201,11 +201,11 @@ def kinds_of(owner: Parameterised) -> list[Any]:
     return [parameter.kind for parameter in owner._parameters.values()]
 
 
-def compilation_of(strategy: Strategy, sources: Sources) -> Compilation:
+def compilation_of(strategy: Strategy, references: References) -> Compilation:
     def entry() -> Function:
         return in_compiled_code(chooser(strategy._function, strategy._prices), kinds_of(strategy))
 
-    return Compilation(strategy, sources, strategy._prices, entry, WATCHED)
+    return Compilation(strategy, references, strategy._prices, entry, WATCHED)
 
 
 def translation_of(function: Function, watched: Collection[str] = (), noting: Any = None) -> Any:

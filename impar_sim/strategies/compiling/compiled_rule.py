@@ -10,7 +10,7 @@ from impar_sim.errors import RuleError, brief, notice_once
 from impar_sim.strategies.compiling.compilation import Compilation, Runnable, kinds_of, positional
 from impar_sim.strategies.compiling.error_messages import raised_at, with_source
 from impar_sim.strategies.defining.parameterised import Parameterised
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 
 
 class Ruler(Runnable):
@@ -19,9 +19,9 @@ class Ruler(Runnable):
         self.title = f"the rule {rule.name}"
         self.label, self._name, self.option = f"{option}={rule}", rule.name, option
         self._function, self._values = positional(rule._function), tuple(rule._settings.values())
-        self.sources = Sources(rule._function)
+        self.references = References(rule._function)
         entry = functools.partial(ruling.in_compiled_code, option, self._function, kinds_of(rule))
-        self.compilation = Compilation(rule, self.sources, option, entry, ("Dispute", "Round"))
+        self.compilation = Compilation(rule, self.references, option, entry, ("Dispute", "Round"))
         obstacles = [] if interpreted else self.compilation.obstacles()
         self.in_python = interpreted or bool(obstacles)
         self.slow_lines = {f"{place}: {reason}" for place, reason in obstacles}  # more show as it plays
@@ -56,7 +56,7 @@ class Ruler(Runnable):
         except Exception as error:
             code = self._function.__code__
             otherwise = f"what it returned is of no use: {error} ({code.co_filename}, line {code.co_firstlineno})"
-            told = raised_at(error, self.sources.files) or otherwise
+            told = raised_at(error, self.references.files) or otherwise
             raise self._failure(told + self._hint_for(error), given(about, moment, sizes)) from error
         if status and not self.in_python:
             reason = self.program(()).failures.explain(-status)

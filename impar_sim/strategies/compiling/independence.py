@@ -41,7 +41,7 @@ def _own_reasons(player: Player) -> Iterator[str]:
         if use.member not in ON_EARLIER_ROUNDS.keys() | ON_NUMBERING | ON_NOTHING_ELSE | _HARMLESS:
             yield f"reaches {_written(use, player)}, so what it reads cannot be known"
     if not is_whole:
-        named = {name for function in player.sources.functions for name in names_in(function)}
+        named = {name for function in player.references.functions for name in names_in(function)}
         for name in sorted(named & {member.partition(".")[2] for member in ON_EARLIER_ROUNDS}):
             yield f"leaves some decisions to plain Python, where it may read {name}, which depends on earlier rounds"
 

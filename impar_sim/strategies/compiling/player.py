@@ -26,7 +26,7 @@ from impar_sim.strategies.defining.answers import as_legal
 from impar_sim.strategies.defining.arrays import Array, plain
 from impar_sim.strategies.defining.batched import answering
 from impar_sim.strategies.defining.strategy import Strategy
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.digests import digest_of
 from impar_sim.strategies.inspecting.pickling import by_value
 
@@ -44,14 +44,14 @@ class _Address(int):
 class Player(Runnable):
     """A strategy as it stands now: later edits to a notebook's constants do not change its fingerprint."""
 
-    def __init__(self, strategy: Strategy, quiet: bool = False, sources: Sources | None = None) -> None:
-        """`quiet` spares the notice that an interpreted strategy is slow. `sources` are its own, if they are known."""
+    def __init__(self, strategy: Strategy, quiet: bool = False, references: References | None = None) -> None:
+        """`quiet` spares the notice that an interpreted strategy is slow. `references` are its own, if known."""
         super().__init__(strategy._function)
         self.title = strategy.name
         self.strategy, self._quiet = strategy, quiet
         self.label = str(strategy)
         self.cheats = strategy._cheats
-        self.sources = sources or _sources_of(strategy)
+        self.references = references or _references_of(strategy)
         strategy._family()  # refuses endless nesting
         # A cheater's later self sees its own tiles too.
         self.policies = {
@@ -59,15 +59,15 @@ class Player(Runnable):
             for name, policy in strategy._policies().items()
         }
         self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
-        self.compilation = compilation_of(strategy, self.sources)
+        self.compilation = compilation_of(strategy, self.references)
         must_ask = not strategy._interpreted and not strategy._builtin
         self.obstacles = self.compilation.obstacles() if must_ask else []
         self.in_python = strategy._interpreted or bool(self.obstacles)
         self.batched = strategy._batched
         self._settings = strategy._settings
         values = {**self._settings, **{name: policy.identity for name, policy in self.policies.items()}}
-        self.identity: str = digest_of((self.sources.digest, strategy._prices, self.cheats, values))
-        text = self.sources.text_digest() if self.in_python else ""
+        self.identity: str = digest_of((self.references.digest, strategy._prices, self.cheats, values))
+        text = self.references.text_digest() if self.in_python else ""
         others = [each.fingerprint for each in self.policies.values()]
         self.fingerprint: str = digest_of((self.identity, text, others, playing_code()))[:16]
         self.slow_lines = {f"{place}: {reason}" for place, reason in self.obstacles}  # more show as it plays
@@ -99,7 +99,7 @@ class Player(Runnable):
             )
 
     def _arrays(self) -> list[Array]:
-        called = [value for each in self.sources.strategies for value in each._settings.values()]
+        called = [value for each in self.references.strategies for value in each._settings.values()]
         values = [*self._settings.values(), *called]
         deeper = [array for policy in self.policies.values() for array in policy._arrays()]
         return [value for value in values if isinstance(value, Array)] + deeper
@@ -114,7 +114,7 @@ class Player(Runnable):
     @functools.cached_property
     def fitted(self) -> str | None:
         """The name of the strategy, itself or one that it leans on, that knows only the rulebook's game."""
-        own = [each.name for each in (self.strategy, *self.sources.strategies) if each._rulebook_only]
+        own = [each.name for each in (self.strategy, *self.references.strategies) if each._rulebook_only]
         return next(filter(None, [*own, *(policy.fitted for policy in self.policies.values())]), None)
 
     @property
@@ -172,7 +172,7 @@ class Player(Runnable):
 
     def _in_python(self) -> Any:
         choose = chooser(self.strategy._function, self.strategy._prices)
-        generators = generators_in(self.sources)
+        generators = generators_in(self.references)
 
         def choose_seeded(view: View, values: Values) -> Move:
             with seeded(generators, spare_key(view)):
@@ -202,10 +202,10 @@ class Player(Runnable):
         """Those whose lines an error should name: the author's, and not those of a built-in that they call."""
         ours = {
             each.__code__.co_filename
-            for each in self.sources.functions
+            for each in self.references.functions
             if str(each.__module__).startswith("impar_sim.")
         }
-        return (self.sources.files - ours or ours).union(
+        return (self.references.files - ours or ours).union(
             *(each._files() for each in self.policies.values() if not each.strategy._builtin)
         )
 
@@ -247,12 +247,12 @@ def _arrive(digest: str, label: str, distrusted: tuple[bool, ...], packed: bytes
         return _arrived[key]
 
 
-_built_in_sources = functools.cache(Sources)
+_built_in_references = functools.cache(References)
 
 
-def _sources_of(strategy: Strategy) -> Sources:
+def _references_of(strategy: Strategy) -> References:
     try:
-        return (_built_in_sources if strategy._builtin else Sources)(strategy._function)
+        return (_built_in_references if strategy._builtin else References)(strategy._function)
     except RecursionError:
         raise InputError(
             f"{strategy.name} reaches data that nests too deeply to fingerprint; keep it in arrays"

@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS, Sources, names_in
+from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS, References, names_in
 from impar_sim.strategies.inspecting.contents import codes_in, steps_of
 
 _turn = threading.RLock()  # a generator serves one decision at a time
 
 
-def generators_in(sources: Sources) -> list[Any]:
+def generators_in(references: References) -> list[Any]:
     """Those that it can be seen to draw from."""
-    objects = sources.objects
+    objects = references.objects
     found = [each for each in objects if isinstance(each, random.Random | np.random.RandomState | np.random.Generator)]
     pythons, numpys = SHARED_GENERATORS
     if any(each is random for each in objects):
         found.append(pythons)
-    if any(each is np.random for each in objects) or any(map(_draws_through_numpy, sources.functions)):
+    if any(each is np.random for each in objects) or any(map(_draws_through_numpy, references.functions)):
         found.append(numpys)
     return [each for each in dict.fromkeys(found) if not isinstance(each, random.SystemRandom)]
 

@@ -68,7 +68,7 @@ def cells_of(function: Callable[..., Any]) -> list[Any]:
     return [None if cell == types.CellType() else cell.cell_contents for cell in function.__closure__ or ()]
 
 
-class Sources:
+class References:
     """Walks a function's references. `digest` changes whenever its behaviour could, but not with its comments."""
 
     def __init__(self, function: Callable[..., Any]) -> None:

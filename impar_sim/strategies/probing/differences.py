@@ -15,7 +15,7 @@ from impar_sim.native.mailbox import WORDS, mailbox
 from impar_sim.native.memory import Callback, call, set_real, word_at
 from impar_sim.strategies.compiling.compilation import Compilation, Site
 from impar_sim.strategies.compiling.error_messages import with_source
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.contents import CACHED, steps_of
 from impar_sim.strategies.inspecting.ownership import module_name
 from impar_sim.strategies.probing.tracing import Tracer, traced
@@ -56,8 +56,8 @@ def _is_same(one: float, other: float) -> bool:
     return one == other or (one != one and other != other)
 
 
-def uses_numpy(sources: Sources) -> bool:
-    return any(module_name(each).startswith("numpy") or isinstance(each, np.ndarray) for each in sources.objects)
+def uses_numpy(references: References) -> bool:
+    return any(module_name(each).startswith("numpy") or isinstance(each, np.ndarray) for each in references.objects)
 
 
 def _each_number(value: Any, whole: Callable[[int], Any], real: Callable[[float], Any]) -> None:
@@ -102,8 +102,8 @@ class Probe:
     Only one thread at a time may use any of them.
     """
 
-    def __init__(self, compilation: Compilation, sources: Sources, flags: Flags) -> None:
-        self._sources = sources
+    def __init__(self, compilation: Compilation, references: References, flags: Flags) -> None:
+        self._sources = references
         self._reported: list[tuple[Site, Numbers]] = []
         self._callback = Callback(self._receive, 0)
         self._program, self._sites = compilation.reporting(_reporter, flags)

@@ -13,16 +13,16 @@ from typing import Any
 
 from impar_sim.engine.house_rules import Dispute, Round
 from impar_sim.engine.tiles import Tile
-from impar_sim.strategies.fingerprints.references import Sources
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.probing.snapshots import Snapshot, muted
 
 _DISPUTES, _ROUNDS = 1500, 500
 Draw = Callable[[int], int]  # a whole number from 0 up to this one
 
 
-def conduct_of(rule: Callable[[Any], Any], sources: Sources) -> str:
+def conduct_of(rule: Callable[[Any], Any], references: References) -> str:
     """A rule is asked about disputes and rounds alike, as it is not tied to one option. An error is one more answer."""
-    snapshot = Snapshot([sources])
+    snapshot = Snapshot([references])
     with muted():
         try:
             answers = [_answer(rule, question) for question in _questions()]

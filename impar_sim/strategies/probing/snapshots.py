@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impar_sim.strategies.fingerprints.references import Sources, cells_of, globals_in
+from impar_sim.strategies.fingerprints.references import References, cells_of, globals_in
 from impar_sim.strategies.inspecting.contents import (
     CACHED,
     attributes_of,
@@ -40,8 +40,8 @@ class _Kept(NamedTuple):
 class Snapshot:
     """The state that some code reaches, as it stands now. An iterator's place is the one thing that it cannot keep."""
 
-    def __init__(self, sources: Iterable[Sources]) -> None:
-        kept = [each for one in sources for each in _changeable(one)]
+    def __init__(self, references: Iterable[References]) -> None:
+        kept = [each for one in references for each in _changeable(one)]
         self._contents = [(each, each.read()) for each in kept]
         self.size = sum(1 + len(content) for _, content in self._contents)
 
@@ -70,9 +70,9 @@ class _Bytes(bytes):
     """The content of an array, which is compared by value."""
 
 
-def _changeable(sources: Sources) -> Iterator[_Kept]:
+def _changeable(references: References) -> Iterator[_Kept]:
     names: dict[int, str] = {}
-    for function in sources.functions:
+    for function in references.functions:
         free = function.__code__.co_freevars
         names |= {id(value): name for name, value in globals_in(function).items()}
         names |= {id(value): name for name, value in zip(free, cells_of(function), strict=True)}
@@ -83,7 +83,7 @@ def _changeable(sources: Sources) -> Iterator[_Kept]:
         yield from (
             _cell(cell, name) for name, cell in zip(free, function.__closure__ or (), strict=True) if name in assigned
         )
-    objects = sources.objects
+    objects = references.objects
     for value in filter(_has_authors_attributes, objects):
         owner = names.setdefault(id(value), getattr(value if isinstance(value, type) else type(value), "__name__", ""))
         for name, attribute in attributes_of(value).items():
