@@ -35,13 +35,13 @@ if _typing.TYPE_CHECKING:
     from impar_sim.experiments.exploit.experiment import exploit
     from impar_sim.experiments.exploit.result import ExploitResult
     from impar_sim.experiments.jobs.running import check_job, run
+    from impar_sim.experiments.loading import Results, load
     from impar_sim.experiments.match.experiment import match
     from impar_sim.experiments.match.result import MatchResult
     from impar_sim.experiments.record import record
+    from impar_sim.experiments.report import report
     from impar_sim.experiments.results.answers import Advice, Check, Decision
     from impar_sim.experiments.results.base import Result
-    from impar_sim.experiments.results.loading import Results, load
-    from impar_sim.experiments.results.report import report
     from impar_sim.experiments.review.experiment import review
     from impar_sim.experiments.review.result import ReviewResult
     from impar_sim.experiments.simulate.experiment import simulate
@@ -92,7 +92,7 @@ _MODULES = {
     "strategies.plugins": "load_plugin",
     "experiments.results.answers": "Advice Check Decision",
     "experiments.results.base": "Result",
-    "experiments.results.loading": "Results load",
+    "experiments.loading": "Results load",
     "experiments.advise": "advise",
     "experiments.check": "check",
     "experiments.decide": "decide",
@@ -100,7 +100,7 @@ _MODULES = {
     "experiments.decisions": "decisions",
     "strategies.defining.batched": "Batch batched",
     "web.serving": "play",
-    "experiments.results.report": "report",
+    "experiments.report": "report",
     "experiments.jobs.running": "check_job run",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -10,7 +10,7 @@ PACKAGE = Path(__file__).parent
 _SUFFIXES = (".py", ".npy", ".npz")
 # Only what is listed here is left out of a result's identity, so a new file counts unless it is shown not to matter.
 _PRESENTATION = re.compile(
-    r"(cli|reporting|terminal|web)/.*|experiments/\w+/(charts|command|page|wording|answer_wording|rate_charts|report|text)\.py"
+    r"(cli|reporting|terminal|web)/.*|experiments/(report|\w+/(charts|command|page|wording|rate_charts))\.py"
 )
 
 

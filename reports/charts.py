@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from words import PLAYERS, TIPS
 
 from impar_sim.reporting.drawing import End, as_percent, band, dots, dress, guide, label_ends, level_line
-from impar_sim.reporting.sheets import DIFFERENCE
 from impar_sim.reporting.style import PALETTE, colour_of
+from impar_sim.reporting.tables import DIFFERENCE
 from impar_sim.stats.intervals import Estimate
 
 Words = Mapping[str, str]

@@ -9,7 +9,7 @@ from impar_sim.experiments.results.wording import terms_of
 from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import amount, percent, points
-from impar_sim.reporting.sheets import Sheet
+from impar_sim.reporting.tables import Sheet
 
 WITNESSES = {
     "must_duck_early": "must duck in the first four disputes",

@@ -23,12 +23,12 @@ from markdown_it import MarkdownIt
 from matplotlib.axes import Axes
 from words import WORDS
 
-from impar_sim.experiments.results.report import READING
+from impar_sim.experiments.report import READING
 from impar_sim.io.writing import write_together
+from impar_sim.reporting.chart_files import picture_of
 from impar_sim.reporting.fitting import entitle
 from impar_sim.reporting.languages import LANGUAGES, words_in
 from impar_sim.reporting.pages import Picture, render
-from impar_sim.reporting.pictures import picture_of
 from impar_sim.stats.intervals import Estimate
 
 HERE = Path(__file__).parent

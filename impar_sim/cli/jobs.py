@@ -40,7 +40,7 @@ def run(
     """Run a job's experiments, or go on where they stopped, and draw the report."""
     from impar_sim.experiments.jobs.job_file import read_job
     from impar_sim.experiments.jobs.running import plan_of, raise_failures, run_job
-    from impar_sim.experiments.results.report import draw_report, read_formats
+    from impar_sim.experiments.report import draw_report, read_formats
     from impar_sim.experiments.results.wording import findings_of
     from impar_sim.running.clusters import connect
 
@@ -71,7 +71,7 @@ def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> 
 
     from impar_sim.experiments.results.text import aligned
     from impar_sim.io.tables import as_csv
-    from impar_sim.reporting.sheets import COUNT, TEXT, Captioned, sheet_of
+    from impar_sim.reporting.tables import COUNT, TEXT, Captioned, sheet_of
 
     if form == Form.JSON:
         emit(json.dumps({"format": PLAIN_FORMAT, **more, "experiments": rows}) + "\n")

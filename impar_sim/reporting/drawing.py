@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator
 from impar_sim.reporting.fitting import can_grow, is_cramped, lines_down, room
 from impar_sim.reporting.lettering import escaped, literal, shortened
 from impar_sim.reporting.phrases import decimals_for
-from impar_sim.reporting.sheets import RATE, Unit
 from impar_sim.reporting.style import faint_of, ground_of, in_house_style, text_size
+from impar_sim.reporting.tables import RATE, Unit
 from impar_sim.stats.intervals import Estimate
 
 LEAST_HEIGHT = 2.6  # inches, of the axes of a chart of lines

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import jinja2
 
 from impar_sim.io.edits import MARK
-from impar_sim.reporting.sheets import Sheet
+from impar_sim.reporting.tables import Sheet
 
 
 class Picture(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, RunError, breakdown, simulate
-from impar_sim.experiments.results.report import call_of
+from impar_sim.experiments.report import call_of
 from impar_sim.running.checkpoint import Checkpoint
 from tests.support.project import ROOT
 

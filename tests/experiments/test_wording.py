@@ -10,7 +10,7 @@ from matplotlib import pyplot
 import impar_sim
 from impar_sim.experiments.results.text import aligned
 from impar_sim.experiments.results.wording import findings_of, names_in, sheets_of, verdicts_of
-from impar_sim.reporting.sheets import Sheet
+from impar_sim.reporting.tables import Sheet
 from tests.support.stored_results import stored
 
 

@@ -9,9 +9,9 @@ from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.result import AssessResult
 from impar_sim.experiments.assess.wishes import Wish, granting, read_wishes, winner_among
 from impar_sim.experiments.results.wording import Wording, setting_with
+from impar_sim.reporting.findings import Verdict, Verdicts
 from impar_sim.reporting.phrases import counted, listed, some_of
-from impar_sim.reporting.sheets import AMOUNT, DIFFERENCE, RATE, TEXT, WINS, Captioned, Sheet, sheet_of
-from impar_sim.reporting.verdicts import Verdict, Verdicts
+from impar_sim.reporting.tables import AMOUNT, DIFFERENCE, RATE, TEXT, WINS, Captioned, Sheet, sheet_of
 
 UNITS = {name: RATE if measure.is_rate else AMOUNT for name, measure in MEASURES.items()}
 UNITS |= {"seat_advantage": WINS, "skill": DIFFERENCE}

@@ -8,6 +8,7 @@ import pandas as pd
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.breakdown.result import BreakdownResult
 from impar_sim.experiments.results.wording import Wording
+from impar_sim.reporting.findings import Verdict, Verdicts
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -20,8 +21,7 @@ from impar_sim.reporting.phrases import (
     some_of,
     written,
 )
-from impar_sim.reporting.sheets import AMOUNT, COUNT, RATE, SETTING, STRATEGY, Captioned, Columns, Unit
-from impar_sim.reporting.verdicts import Verdict, Verdicts
+from impar_sim.reporting.tables import AMOUNT, COUNT, RATE, SETTING, STRATEGY, Captioned, Columns, Unit
 from impar_sim.stats.intervals import Estimate, difference_of
 
 _TERMS = "A breakdown shows what goes together, not what causes what. Each interval takes the deal as its unit."

@@ -4,9 +4,9 @@ import pandas as pd
 
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, CompareResult
 from impar_sim.experiments.results.wording import Wording, setting_with
+from impar_sim.reporting.findings import Verdict, Verdicts, side_by_side
 from impar_sim.reporting.phrases import company, estimate_in, more_games, named, sign_of
-from impar_sim.reporting.sheets import COUNT, DIFFERENCE, RESULTS, STRATEGY, Captioned, Columns
-from impar_sim.reporting.verdicts import Verdict, Verdicts, side_by_side
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, Captioned, Columns
 
 
 def order_of(result: CompareResult) -> tuple[str, str, int]:

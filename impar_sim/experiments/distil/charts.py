@@ -6,8 +6,8 @@ from impar_sim.experiments.distil.result import DistilResult
 from impar_sim.experiments.results.rate_charts import WIN_RATE, strategy_dots
 from impar_sim.reporting.drawing import dots, dress, hollow_means
 from impar_sim.reporting.phrases import estimates, sign_of
-from impar_sim.reporting.sheets import DIFFERENCE
 from impar_sim.reporting.style import main_colour
+from impar_sim.reporting.tables import DIFFERENCE
 
 
 def rules(result: DistilResult, ax: Axes) -> float:

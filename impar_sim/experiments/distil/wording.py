@@ -2,9 +2,9 @@
 
 from impar_sim.experiments.distil.result import PLUGIN, SHEETS, DistilResult
 from impar_sim.experiments.results.wording import Wording, setting_with
+from impar_sim.reporting.findings import Verdict, Verdicts
 from impar_sim.reporting.phrases import company, counted, estimate_in, estimates, listed, more_games, percent, sign_of
-from impar_sim.reporting.sheets import COUNT, DIFFERENCE, RESULTS, STRATEGY, TEXT, Captioned
-from impar_sim.reporting.verdicts import Verdict, Verdicts
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, TEXT, Captioned
 
 
 def _verdicts(result: DistilResult) -> Verdicts:

@@ -7,6 +7,7 @@ from typing import Any
 from impar_sim.errors import InputError
 from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobs.job_file import Job
+from impar_sim.experiments.loading import load_result
 from impar_sim.experiments.results.folders import (
     JOB_COPY,
     RESULT_FILE,
@@ -18,7 +19,6 @@ from impar_sim.experiments.results.folders import (
     stored_in,
     table_files,
 )
-from impar_sim.experiments.results.loading import load_result
 from impar_sim.io import edits
 from impar_sim.io.writing import check_writable, relative_path, write_atomically
 from impar_sim.running.checkpoint import CHECKPOINT_FILE

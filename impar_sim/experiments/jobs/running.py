@@ -13,8 +13,8 @@ from impar_sim.errors import InputError, RunError, located, notice
 from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobs import job_folder
 from impar_sim.experiments.jobs.job_file import Job, read_job
+from impar_sim.experiments.loading import Results, load_run
 from impar_sim.experiments.results import folders
-from impar_sim.experiments.results.loading import Results, load_run
 from impar_sim.io.locks import claim_folder
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.executors import as_executor, count_workers
@@ -62,7 +62,7 @@ def run(
     RunError is raised.
     """
     if report:
-        from impar_sim.experiments.results.report import draw_report, read_formats
+        from impar_sim.experiments.report import draw_report, read_formats
 
         formats = read_formats(charts, Path(out))
     elif charts is not None:

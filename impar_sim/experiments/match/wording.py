@@ -8,6 +8,16 @@ import pandas as pd
 from impar_sim.engine.rules import RULEBOOK
 from impar_sim.experiments.match.result import MatchResult
 from impar_sim.experiments.results.wording import Wording, setting_with
+from impar_sim.reporting.findings import (
+    STANDING,
+    Verdict,
+    Verdicts,
+    against_fair_share,
+    best_row,
+    clear_best,
+    standings,
+    with_standings,
+)
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -19,17 +29,7 @@ from impar_sim.reporting.phrases import (
     percent,
     sign_of,
 )
-from impar_sim.reporting.sheets import COUNT, RATE, RESULTS, STRATEGY, TEXT, Captioned
-from impar_sim.reporting.verdicts import (
-    STANDING,
-    Verdict,
-    Verdicts,
-    against_fair_share,
-    best_row,
-    clear_best,
-    standings,
-    with_standings,
-)
+from impar_sim.reporting.tables import COUNT, RATE, RESULTS, STRATEGY, TEXT, Captioned
 from impar_sim.stats.intervals import Estimate, difference_of
 
 TURNS = ("leader", *(f"{each} player" for each in ("second", "third", "fourth", "fifth", "sixth")))

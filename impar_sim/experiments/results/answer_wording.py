@@ -2,7 +2,7 @@
 
 from impar_sim.experiments.results.answers import Advice, Check
 from impar_sim.reporting.phrases import company, counted, estimates, listed, marked, sign_of
-from impar_sim.reporting.sheets import (
+from impar_sim.reporting.tables import (
     AMOUNT,
     COUNT,
     DIFFERENCE,

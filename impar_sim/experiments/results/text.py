@@ -10,7 +10,7 @@ from impar_sim.experiments.results.answer_wording import advice_in_words, check_
 from impar_sim.experiments.results.answers import Advice, Check
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.wording import findings_of, setting_of, sheets_of, terms_of
-from impar_sim.reporting.sheets import INTERVAL, Sheet
+from impar_sim.reporting.tables import INTERVAL, Sheet
 
 Block = str | Sheet
 _NARROWEST = 24  # letters, of a column that is wrapped

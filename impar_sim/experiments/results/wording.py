@@ -7,10 +7,10 @@ from typing import Any
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments import catalogue
 from impar_sim.experiments.results.base import Result
+from impar_sim.reporting.findings import Verdicts
 from impar_sim.reporting.glossary import glossary_of, house_rules_in_words
 from impar_sim.reporting.phrases import counted
-from impar_sim.reporting.sheets import Captioned, Sheet, sheet_of
-from impar_sim.reporting.verdicts import Verdicts
+from impar_sim.reporting.tables import Captioned, Sheet, sheet_of
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from impar_sim.ai.judging.verdicts import GRADES
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.review.result import ReviewResult
+from impar_sim.reporting.findings import Verdict, Verdicts, clear_best, may_be_best
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -19,8 +20,7 @@ from impar_sim.reporting.phrases import (
     points,
     sign_of,
 )
-from impar_sim.reporting.sheets import AMOUNT, COUNT, DIFFERENCE, RATE, STRATEGY, TEXT, WINS, YES_NO, Captioned, Columns
-from impar_sim.reporting.verdicts import Verdict, Verdicts, clear_best, may_be_best
+from impar_sim.reporting.tables import AMOUNT, COUNT, DIFFERENCE, RATE, STRATEGY, TEXT, WINS, YES_NO, Captioned, Columns
 from impar_sim.stats.intervals import Estimate, difference_of
 
 MOST_ROWS = 16

@@ -12,8 +12,8 @@ from impar_sim.experiments.sweep.wording import contenders, measured, points_of,
 from impar_sim.reporting.drawing import End, as_percent, band, dots, dress, hollow_means, label_ends, level_line
 from impar_sim.reporting.fitting import is_cramped, room
 from impar_sim.reporting.phrases import written
-from impar_sim.reporting.sheets import DIFFERENCE, RATE
 from impar_sim.reporting.style import DASHES, colours_for, ink_of, next_colour
+from impar_sim.reporting.tables import DIFFERENCE, RATE
 
 MOST_LINES, MOST_ROWS = 8, 30
 

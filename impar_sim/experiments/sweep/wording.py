@@ -8,6 +8,7 @@ import pandas as pd
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, changed_options
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.sweep.result import SweepResult
+from impar_sim.reporting.findings import Verdict, Verdicts, against_fair_share, may_be_best
 from impar_sim.reporting.phrases import (
     company,
     estimate_in,
@@ -19,8 +20,7 @@ from impar_sim.reporting.phrases import (
     some_of,
     written,
 )
-from impar_sim.reporting.sheets import AMOUNT, COUNT, DIFFERENCE, RATE, SETTING, STRATEGY, TEXT, Captioned, Columns
-from impar_sim.reporting.verdicts import Verdict, Verdicts, against_fair_share, may_be_best
+from impar_sim.reporting.tables import AMOUNT, COUNT, DIFFERENCE, RATE, SETTING, STRATEGY, TEXT, Captioned, Columns
 from impar_sim.stats.intervals import Estimate, difference_of
 
 # Columns that are added for showing. With their spaces, no parameter can have these names.

@@ -6,9 +6,9 @@ import pandas as pd
 
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.tournament.result import TournamentResult
+from impar_sim.reporting.findings import STANDING, Verdict, Verdicts, best_row, standings, with_standings
 from impar_sim.reporting.phrases import estimate_in, estimates, named, percent, some_of
-from impar_sim.reporting.sheets import COUNT, P_VALUE, RATE, STRATEGY, TEXT, YES_NO, Captioned, Columns
-from impar_sim.reporting.verdicts import STANDING, Verdict, Verdicts, best_row, standings, with_standings
+from impar_sim.reporting.tables import COUNT, P_VALUE, RATE, STRATEGY, TEXT, YES_NO, Captioned, Columns
 
 _RANKING: Columns = {
     "rank": COUNT,

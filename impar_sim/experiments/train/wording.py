@@ -6,9 +6,9 @@ from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.wording import Wording
 from impar_sim.experiments.train.result import TrainResult
+from impar_sim.reporting.findings import Verdict, Verdicts
 from impar_sim.reporting.phrases import counted, estimate_in, named, percent, sign_of
-from impar_sim.reporting.sheets import COUNT, RATE, RESULTS, STRATEGY, Captioned, Columns
-from impar_sim.reporting.verdicts import Verdict, Verdicts
+from impar_sim.reporting.tables import COUNT, RATE, RESULTS, STRATEGY, Captioned, Columns
 
 MEASURED: Columns = {"games": COUNT, "fair_share": RATE, **RESULTS}
 

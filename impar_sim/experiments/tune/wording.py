@@ -2,9 +2,9 @@
 
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.tune.result import TuneResult
+from impar_sim.reporting.findings import Verdict, Verdicts, side_by_side
 from impar_sim.reporting.phrases import company, estimate_in, listed, more_games, named, sign_of, written
-from impar_sim.reporting.sheets import COUNT, DIFFERENCE, RESULTS, SETTING, STRATEGY, TEXT, Captioned
-from impar_sim.reporting.verdicts import Verdict, Verdicts, side_by_side
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, SETTING, STRATEGY, TEXT, Captioned
 
 
 def _verdicts(result: TuneResult) -> Verdicts:

@@ -7,10 +7,10 @@ from typing import Any
 
 from impar_sim.engine.rules import rule_flags, written_options
 from impar_sim.errors import InputError, RunError, as_command, brief, unknown
+from impar_sim.experiments.loading import load
 from impar_sim.experiments.results import folders
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.charts import charts_of
-from impar_sim.experiments.results.loading import load
 from impar_sim.experiments.results.wording import (
     findings_of,
     names_in,
@@ -25,8 +25,8 @@ from impar_sim.io import edits
 from impar_sim.io.reading import read_text
 from impar_sim.io.toml import MAX_TOML_BYTES
 from impar_sim.io.writing import write_together
+from impar_sim.reporting.chart_files import picture_of
 from impar_sim.reporting.pages import Code, Picture, Section, render
-from impar_sim.reporting.pictures import picture_of
 
 TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
 MOST_ROWS = 200
