@@ -9,7 +9,7 @@ from impar_sim.experiments.results.wording import terms_of
 from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import amount, percent, points
-from impar_sim.reporting.tables import Sheet
+from impar_sim.reporting.tables import TextTable
 
 WITNESSES = {
     "must_duck_early": "must duck in the first four disputes",
@@ -20,8 +20,8 @@ WITNESSES = {
 }
 
 
-def _by_order(caption: str, heading: str, rows: dict) -> Sheet:
-    return Sheet(
+def _by_order(caption: str, heading: str, rows: dict) -> TextTable:
+    return TextTable(
         caption,
         [heading, *(f"{order} racks" for order in ORDERS)],
         [[name, *map(cell, ORDERS)] for name, cell in rows.items()],
@@ -29,7 +29,7 @@ def _by_order(caption: str, heading: str, rows: dict) -> Sheet:
 
 
 def sections(e: Evidence) -> list[Section]:
-    def rates(caption: str, chosen) -> Sheet:
+    def rates(caption: str, chosen) -> TextTable:
         names = {each.strategy: name for name, each in e.results.items() if chosen(name)}
         return _by_order(
             caption,
@@ -37,7 +37,7 @@ def sections(e: Evidence) -> list[Section]:
             {label: lambda order, name=name: percent(e.rate(name, order)) for label, name in names.items()},
         )
 
-    def gains(caption: str, heading: str, rows: dict, gain) -> Sheet:
+    def gains(caption: str, heading: str, rows: dict, gain) -> TextTable:
         return _by_order(
             caption, heading, {text: lambda order, key=key: points(gain(key, order), "") for key, text in rows.items()}
         )
@@ -49,7 +49,7 @@ def sections(e: Evidence) -> list[Section]:
         for who in ("master", "chance")
     }
 
-    def by_players(caption: str, experiment: str, sizes) -> Sheet:
+    def by_players(caption: str, experiment: str, sizes) -> TextTable:
         rows = {f"{size} players": lambda order, size=size: percent(e.rate(experiment, order, size)) for size in sizes}
         return _by_order(caption, "table", rows)
 
@@ -84,7 +84,7 @@ def sections(e: Evidence) -> list[Section]:
         Section(
             "Strength",
             [],
-            sheets=[
+            tables=[
                 rates(
                     "Win rate against three random players",
                     lambda name: name.endswith("-v-random") and "tips" not in name,
@@ -113,7 +113,7 @@ def sections(e: Evidence) -> list[Section]:
         Section(
             "The tips",
             [],
-            sheets=[
+            tables=[
                 *(
                     gains(
                         f"Wins in 100 games that a tip adds, among {size - 1} {field}s",
@@ -141,27 +141,31 @@ def sections(e: Evidence) -> list[Section]:
         Section(
             "Seats",
             [],
-            sheets=[
-                Sheet("Win rate at a table of masters", ["table", *(f"place {each}" for each in range(1, 7))], seats),
-                Sheet("Points in a round, among four masters", ["player", "points"], opening),
+            tables=[
+                TextTable(
+                    "Win rate at a table of masters", ["table", *(f"place {each}" for each in range(1, 7))], seats
+                ),
+                TextTable("Points in a round, among four masters", ["player", "points"], opening),
             ],
         ),
         Section(
             "The deal and the standings",
             [],
-            sheets=[
-                Sheet(
+            tables=[
+                TextTable(
                     "By the 10s in one round's rack, among masters",
                     ["rack", "wins the game", "points in the round"],
                     dealt,
                 ),
-                Sheet("Win rate among four masters", ["players ahead", "after round 1", "after round 2"], standings),
+                TextTable(
+                    "Win rate among four masters", ["players ahead", "after round 1", "after round 2"], standings
+                ),
             ],
         ),
         Section(
             "Readings, variants and house rules",
             [],
-            sheets=measures_sheets(variants),
+            tables=measures_sheets(variants),
             notes=[
                 " ".join(terms_of(e.results["rack_order"])),
                 " ".join(meanings) + " reports/cures.py has the house rules."

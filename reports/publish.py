@@ -25,10 +25,10 @@ from words import WORDS
 
 from impar_sim.experiments.report import READING
 from impar_sim.io.writing import write_together
-from impar_sim.reporting.chart_files import picture_of
+from impar_sim.reporting.chart_files import chart_files_of
 from impar_sim.reporting.fitting import entitle
 from impar_sim.reporting.languages import LANGUAGES, words_in
-from impar_sim.reporting.pages import Picture, render
+from impar_sim.reporting.pages import ChartFiles, render
 from impar_sim.stats.intervals import Estimate
 
 HERE = Path(__file__).parent
@@ -89,7 +89,7 @@ def _prose_in(evidence: Evidence, language: str) -> tuple[str, list[str]]:
     return re.sub(r"\n{3,}", "\n\n", text), figures
 
 
-def _picture(evidence: Evidence, language: str, title: str, stem: str) -> Picture:
+def _picture(evidence: Evidence, language: str, title: str, stem: str) -> ChartFiles:
     words = words_in(language, WORDS)
 
     def draw(ax: Axes) -> float:
@@ -98,7 +98,7 @@ def _picture(evidence: Evidence, language: str, title: str, stem: str) -> Pictur
             note.set_text(_localised(note.get_text(), language).replace("fair share", words["fair share"]))
         return height + entitle(ax, title)
 
-    return picture_of(stem, title, draw)
+    return chart_files_of(stem, title, draw)
 
 
 def _edition(evidence: Evidence, language: str, text: str) -> dict[str, str | bytes]:

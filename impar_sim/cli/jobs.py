@@ -71,7 +71,7 @@ def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> 
 
     from impar_sim.experiments.results.text import aligned
     from impar_sim.io.tables import as_csv
-    from impar_sim.reporting.tables import COUNT, TEXT, Captioned, sheet_of
+    from impar_sim.reporting.tables import COUNT, TEXT, CaptionedTable, text_table
 
     if form == Form.JSON:
         emit(json.dumps({"format": PLAIN_FORMAT, **more, "experiments": rows}) + "\n")
@@ -79,7 +79,7 @@ def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> 
         emit(as_csv(pd.DataFrame(rows)))
     else:
         columns = {"name": TEXT, "kind": TEXT, "games": COUNT, "finding": TEXT}
-        emit(aligned(sheet_of(Captioned(caption, pd.DataFrame(rows), columns))) + "\n")
+        emit(aligned(text_table(CaptionedTable(caption, pd.DataFrame(rows), columns))) + "\n")
 
 
 def report(

@@ -25,8 +25,8 @@ from impar_sim.io import edits
 from impar_sim.io.reading import read_text
 from impar_sim.io.toml import MAX_TOML_BYTES
 from impar_sim.io.writing import write_together
-from impar_sim.reporting.chart_files import picture_of
-from impar_sim.reporting.pages import Code, Picture, Section, render
+from impar_sim.reporting.chart_files import chart_files_of
+from impar_sim.reporting.pages import ChartFiles, Code, Section, render
 
 TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
 MOST_ROWS = 200
@@ -79,7 +79,7 @@ def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
         ]
         sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
         sections.append(_reproducing(folder, run))
-    pictures = [picture for section in sections for picture in section.pictures]
+    pictures = [picture for section in sections for picture in section.charts]
     charts = {folder / path: content for picture in pictures for path, content in picture.files.items()}
     parts = {"title": title, "reading": READING, "sections": sections}
     pages = dict(
@@ -106,7 +106,7 @@ def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
 
 def _pictures(
     result: Result, folder: Path, place: str, formats: Sequence[str], most: int | None = None
-) -> list[Picture]:
+) -> list[ChartFiles]:
     """A result's charts. `place` begins their paths in the folder of the pages."""
     verdicts = verdicts_of(result)
     is_spare = folders.is_spare_in(folder)
@@ -116,12 +116,12 @@ def _pictures(
         return file.relative_to(folder).as_posix(), content
 
     return [
-        picture_of(place + chart, verdicts[chart].claim, draw, formats, keeping_edits)
+        chart_files_of(place + chart, verdicts[chart].claim, draw, formats, keeping_edits)
         for chart, draw in [*charts_of(result).items()][:most]
     ]
 
 
-def _section(name: str, result: Result, pictures: list[Picture]) -> Section:
+def _section(name: str, result: Result, pictures: list[ChartFiles]) -> Section:
     sheets = [
         sheet._replace(
             caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS]

@@ -13,7 +13,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from impar_sim.io.edits import MARK, Write, sealed
 from impar_sim.reporting.fitting import NARROW, WIDTH, fill
-from impar_sim.reporting.pages import Picture
+from impar_sim.reporting.pages import ChartFiles
 from impar_sim.reporting.style import HOUSE
 
 Draw = Callable[[Axes], float]
@@ -24,9 +24,9 @@ def _sealed_as_named(path: str, write: Write) -> tuple[str, bytes]:
     return path, sealed(PurePosixPath(path).name, write)
 
 
-def picture_of(
+def chart_files_of(
     stem: str, title: str, draw: Draw, formats: Iterable[str] = (), place: Place = _sealed_as_named
-) -> Picture:
+) -> ChartFiles:
     """As a PNG, its twin for phones, and in any other `formats`. `stem` is its path without the suffix."""
     # Without a salt, the ids in an SVG file are random.
     with matplotlib.style.context(["default", HOUSE, {"svg.hashsalt": MARK}]):
@@ -34,7 +34,7 @@ def picture_of(
         writers = {"png": partial(_as_png, _pixels(figure))}
         writers |= {form: partial(_as_vectors, figure, form) for form in formats}
         files = dict(place(f"{stem}.{form}", write) for form, write in writers.items())
-        return Picture(next(iter(files)), title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
+        return ChartFiles(next(iter(files)), title, files, _as_png(_pixels(_laid_out(draw, NARROW, 190)), MARK))
 
 
 def _laid_out(draw: Draw, width: float, dots_an_inch: int) -> Figure:

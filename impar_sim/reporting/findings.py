@@ -1,4 +1,4 @@
-"""Verdicts: what a result shows, decided once for each question. Each experiment's `wording.py` gives its own.
+"""Findings: what a result shows, decided once for each question. Each experiment's `wording.py` gives its own.
 
 A verdict's claim is the start of its sentence and the title of its chart. It names a winner only where the intervals
 bear it out. The evidence adds the numbers, and repeats nothing. A test that allows for many comparisons is stricter
@@ -16,7 +16,7 @@ from impar_sim.stats.intervals import Estimate, difference_of
 STANDING = "against fair share"
 
 
-class Verdict(NamedTuple):
+class Finding(NamedTuple):
     """`subject` is what it singles out, if anything is clearly shown. Without evidence it makes no finding."""
 
     claim: str
@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
         return f"{self.claim}: {self.evidence}."
 
 
-Verdicts = dict[str, Verdict]
+Findings = dict[str, Finding]
 
 
 def best_row(table: pd.DataFrame, column: str = "win_rate") -> Any:
@@ -57,11 +57,11 @@ def with_standings(table: pd.DataFrame, signs: Sequence[int]) -> pd.DataFrame:
     return table.assign(**{STANDING: [{1: "above", 0: "unclear", -1: "below"}[sign] for sign in signs]})
 
 
-def side_by_side(when: str, names: tuple[str, str], rates: pd.DataFrame) -> Verdict:
+def side_by_side(when: str, names: tuple[str, str], rates: pd.DataFrame) -> Finding:
     """For the two halves of a paired test. Their own intervals decide nothing, so it only says what happened."""
     one, other = estimates(rates)
     places = decimals_for(100 * max(one.high - one.low, other.high - other.low))
-    return Verdict(f"{when}, {names[0]} won {one.value:.{places}%} of games, and {names[1]} {other.value:.{places}%}")
+    return Finding(f"{when}, {names[0]} won {one.value:.{places}%} of games, and {names[1]} {other.value:.{places}%}")
 
 
 def against_fair_share(rate: Estimate, players: int, among: int = 1) -> str:

@@ -11,10 +11,10 @@ from urllib.parse import quote
 import jinja2
 
 from impar_sim.io.edits import MARK
-from impar_sim.reporting.tables import Sheet
+from impar_sim.reporting.tables import TextTable
 
 
-class Picture(NamedTuple):
+class ChartFiles(NamedTuple):
     path: str  # from the report's folder
     title: str
     files: dict[str, bytes]  # by path, in each format
@@ -36,8 +36,8 @@ class Section:
 
     title: str
     findings: list[str]
-    pictures: list[Picture] = field(default_factory=list)
-    sheets: list[Sheet] = field(default_factory=list)
+    charts: list[ChartFiles] = field(default_factory=list)
+    tables: list[TextTable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     code: list[Code] = field(default_factory=list)
 

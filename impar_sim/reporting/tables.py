@@ -48,7 +48,7 @@ Columns = Mapping[str, Unit | Plain]
 RESULTS: Columns = {"win_rate": RATE, "mean_score": AMOUNT}  # what the rows of a match have
 
 
-class Captioned(NamedTuple):
+class CaptionedTable(NamedTuple):
     """A table worth reading. It shows those of `columns` that it has, in their order."""
 
     caption: str
@@ -57,7 +57,7 @@ class Captioned(NamedTuple):
     headings: Mapping[str, str] = {}  # where a column's name will not do
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
     caption: str
     header: list[str]
     rows: list[list[str]]
@@ -69,7 +69,7 @@ class Sheet(NamedTuple):
         return [all(row[column][:1] in "0123456789+-" for row in self.rows) for column in range(len(self.header))]
 
 
-def sheet_of(shown: Captioned, cheaters: Collection[str] = ()) -> Sheet:
+def text_table(shown: CaptionedTable, cheaters: Collection[str] = ()) -> TextTable:
     table: Any = shown.table
     header, cells = [], []
     for name, kind in shown.columns.items():
@@ -88,7 +88,7 @@ def sheet_of(shown: Captioned, cheaters: Collection[str] = ()) -> Sheet:
         else:
             cells.append([_measured(kind, value, 1) for value in table[name]])
     settings = len(list(itertools.takewhile(lambda kind: kind is SETTING, shown.columns.values())))
-    return Sheet(shown.caption, header, [list(row) for row in zip(*cells, strict=True)], max(1, settings))
+    return TextTable(shown.caption, header, [list(row) for row in zip(*cells, strict=True)], max(1, settings))
 
 
 def _places_for(widths: pd.Series) -> int:

@@ -10,7 +10,7 @@ from matplotlib import pyplot
 import impar_sim
 from impar_sim.experiments.results.text import aligned
 from impar_sim.experiments.results.wording import findings_of, names_in, sheets_of, verdicts_of
-from impar_sim.reporting.tables import Sheet
+from impar_sim.reporting.tables import TextTable
 from tests.support.stored_results import stored
 
 
@@ -177,6 +177,8 @@ def test_a_review_s_sentence_chart_and_table_rank_the_same_kinds_of_decision():
 def test_each_part_of_a_split_table_names_its_rows(monkeypatch):
     monkeypatch.setenv("COLUMNS", "110")
     rules = ", ".join(["rack_order=sorted"] * 4)
-    sheet = Sheet("Wide", ["players", "rules", *(f"measure {n}" for n in range(8))], [["4", rules, *["1.0"] * 8]], 2)
+    sheet = TextTable(
+        "Wide", ["players", "rules", *(f"measure {n}" for n in range(8))], [["4", rules, *["1.0"] * 8]], 2
+    )
     parts = aligned(sheet).split("\n\n")
     assert len(parts) > 1 and all(part.count("rack_order=sorted") == 4 for part in parts)

@@ -9,9 +9,9 @@ from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.result import AssessResult
 from impar_sim.experiments.assess.wishes import Wish, granting, read_wishes, winner_among
 from impar_sim.experiments.results.wording import Wording, setting_with
-from impar_sim.reporting.findings import Verdict, Verdicts
+from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import counted, listed, some_of
-from impar_sim.reporting.tables import AMOUNT, DIFFERENCE, RATE, TEXT, WINS, Captioned, Sheet, sheet_of
+from impar_sim.reporting.tables import AMOUNT, DIFFERENCE, RATE, TEXT, WINS, CaptionedTable, TextTable, text_table
 
 UNITS = {name: RATE if measure.is_rate else AMOUNT for name, measure in MEASURES.items()}
 UNITS |= {"seat_advantage": WINS, "skill": DIFFERENCE}
@@ -61,14 +61,14 @@ def _where(result: AssessResult, row: Any, before: Any) -> str:
     return f"with {row.players} players{instead}, played by {player_of(result)}"
 
 
-def _verdict_on(result: AssessResult, compared: Compared) -> Verdict:
+def _verdict_on(result: AssessResult, compared: Compared) -> Finding:
     rules = rules_of(compared.row)
     claim = f"{'The table size' if rules == 'rulebook' else rules} changes the game"
     evidence = f"{_where(result, compared.row, compared.before)}, {_changes(compared)}"
-    return Verdict(claim, evidence, compared.row.variant)
+    return Finding(claim, evidence, compared.row.variant)
 
 
-def _verdicts(result: AssessResult) -> Verdicts:
+def _verdicts(result: AssessResult) -> Findings:
     if "want" in result.arguments:
         return {"measures": _verdict_on_wishes(result)}
     changing = [each for each in comparisons(result) if each.sizes]
@@ -77,12 +77,12 @@ def _verdicts(result: AssessResult) -> Verdicts:
         evidence = (
             f"with {sizes} players, played by {player_of(result)}, every gap is too small to matter or may be chance"
         )
-        return {"measures": Verdict("No variant clearly differs from the rulebook's game", evidence)}
+        return {"measures": Finding("No variant clearly differs from the rulebook's game", evidence)}
     verdict = _verdict_on(result, changing[0])
     return {"measures": verdict._replace(claim=f"{verdict.claim} most") if len(changing) > 1 else verdict}
 
 
-def _verdict_on_wishes(result: AssessResult) -> Verdict:
+def _verdict_on_wishes(result: AssessResult) -> Finding:
     wishes, rulebook = read_wishes(result.arguments["want"]), result.rulebook.iloc[0]
     rows = [row for _, row in result.table.iterrows()]
     found = granting(rows, rulebook, wishes)
@@ -100,7 +100,7 @@ def _verdict_on_wishes(result: AssessResult) -> Verdict:
         for row in ([best] if best is not None else found or rows)
     ]
     evidence = ". ".join([told[0], *(each[0].upper() + each[1:] for each in told[1:])])
-    return Verdict(claim, evidence, None if best is None else best.variant)
+    return Finding(claim, evidence, None if best is None else best.variant)
 
 
 def _remarks(result: AssessResult) -> list[str]:
@@ -156,18 +156,18 @@ def _in_words(wish: Wish) -> str:
     return f"{MEASURES[wish.measure].name}: {wish.way.replace('_', ' ')}"
 
 
-def _sheet(caption: str, rows: pd.DataFrame, names: Any) -> Captioned:
+def _sheet(caption: str, rows: pd.DataFrame, names: Any) -> CaptionedTable:
     columns = {name: UNITS[name] for name in names if name in measured_in(rows)}
-    return Captioned(caption, rows, {"variant": TEXT, **columns}, {name: MEASURES[name].name for name in columns})
+    return CaptionedTable(caption, rows, {"variant": TEXT, **columns}, {name: MEASURES[name].name for name in columns})
 
 
-def _measures(rows: pd.DataFrame) -> list[Captioned]:
+def _measures(rows: pd.DataFrame) -> list[CaptionedTable]:
     return [_sheet(caption, rows, names) for caption, names in _GROUPS.items()]
 
 
-def measures_sheets(rows: pd.DataFrame) -> list[Sheet]:
+def measures_sheets(rows: pd.DataFrame) -> list[TextTable]:
     """Of rows from any assessments."""
-    return [sheet_of(each) for each in _measures(rows)]
+    return [text_table(each) for each in _measures(rows)]
 
 
 def _setting(result: AssessResult) -> str:
@@ -175,12 +175,12 @@ def _setting(result: AssessResult) -> str:
     return setting_with(result, f"{counted(count, 'variant')}, played by {player_of(result)}")
 
 
-def _tables(result: AssessResult) -> list[Captioned]:
+def _tables(result: AssessResult) -> list[CaptionedTable]:
     if result.finalists is None or result.screened is None:
         return _measures(rows_to_show(result))
     wishes = _wishes_of(result)
     return [
-        Captioned("Is each wish granted?", wishes, dict.fromkeys(wishes, TEXT)),
+        CaptionedTable("Is each wish granted?", wishes, dict.fromkeys(wishes, TEXT)),
         *_measures(rows_to_show(result)),
         _sheet("The finalists, on earlier deals", result.finalists, result.arguments["want"]),
         _sheet(f"All that {_screener(result)} screened", result.screened, result.arguments["want"]),

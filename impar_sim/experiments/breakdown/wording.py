@@ -8,7 +8,7 @@ import pandas as pd
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.breakdown.result import BreakdownResult
 from impar_sim.experiments.results.wording import Wording
-from impar_sim.reporting.findings import Verdict, Verdicts
+from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -21,7 +21,7 @@ from impar_sim.reporting.phrases import (
     some_of,
     written,
 )
-from impar_sim.reporting.tables import AMOUNT, COUNT, RATE, SETTING, STRATEGY, Captioned, Columns, Unit
+from impar_sim.reporting.tables import AMOUNT, COUNT, RATE, SETTING, STRATEGY, CaptionedTable, Columns, Unit
 from impar_sim.stats.intervals import Estimate, difference_of
 
 _TERMS = "A breakdown shows what goes together, not what causes what. Each interval takes the deal as its unit."
@@ -47,7 +47,7 @@ def groups_of(result: BreakdownResult, table: pd.DataFrame, columns: Sequence[st
     ]
 
 
-def _verdict(result: BreakdownResult, name: str) -> Verdict:
+def _verdict(result: BreakdownResult, name: str) -> Finding:
     """It quotes the groups that are most surely high and low, as the extreme means are often of a few rows."""
     table = result.table.dropna(subset=name)
     values, groups = estimates(table, name), groups_of(result, table, result.by)
@@ -57,12 +57,12 @@ def _verdict(result: BreakdownResult, name: str) -> Verdict:
 
     if len(values) < 2:
         where = f" at {groups[0]}" if result.by and groups else ""
-        return Verdict(f"The mean of {name}{where}", shown(values[0]) if values else "no row has a value")
+        return Finding(f"The mean of {name}{where}", shown(values[0]) if values else "no row has a value")
     high = max(range(len(values)), key=lambda at: values[at].low)
     low = min(range(len(values)), key=lambda at: values[at].high)
     if sign_of(difference_of(values[high], values[low]), among=len(values) * (len(values) - 1) // 2) <= 0:
         evidence = f"any gap between the {len(values):,} groups may be chance"
-        return Verdict(f"No link of {name} with {listed(result.by)} is shown", evidence)
+        return Finding(f"No link of {name} with {listed(result.by)} is shown", evidence)
     evidence = f"it is {shown(values[high])} at {groups[high]}, and {shown(values[low])} at {groups[low]}"
     if len(result.by) == 1 and result.ordered and table[result.by[0]].notna().all():
         way = 1 if high > low else -1
@@ -70,9 +70,9 @@ def _verdict(result: BreakdownResult, name: str) -> Verdict:
         steps = [sign_of(difference_of(later, each).scaled(way)) > 0 for each, later in itertools.pairwise(values)]
         turns_back = any(sign_of(gap.scaled(way), among=len(pairs)) < 0 for gap in pairs)
         if 2 * sum(steps) > len(steps) and not turns_back:
-            return Verdict(f"Mean {name} {'rises' if way > 0 else 'falls'} as {result.by[0]} rises", evidence)
+            return Finding(f"Mean {name} {'rises' if way > 0 else 'falls'} as {result.by[0]} rises", evidence)
     way_of = "varies with" if len(result.by) == 1 else "differs among groups by"  # it may not vary with each of them
-    return Verdict(f"Mean {name} {way_of} {listed(result.by)}", evidence)
+    return Finding(f"Mean {name} {way_of} {listed(result.by)}", evidence)
 
 
 def chart_name(result: BreakdownResult, name: str) -> str:
@@ -81,7 +81,7 @@ def chart_name(result: BreakdownResult, name: str) -> str:
     return name if plain else f"mean-{result.of.index(name) + 1}"
 
 
-def _verdicts(result: BreakdownResult) -> Verdicts:
+def _verdicts(result: BreakdownResult) -> Findings:
     return {chart_name(result, name): _verdict(result, name) for name in result.of}
 
 
@@ -109,7 +109,7 @@ def _setting(result: BreakdownResult) -> str:
     return f"Breakdown of {about['rows']}{through}: {table}. {size}."
 
 
-def _tables(result: BreakdownResult) -> list[Captioned]:
+def _tables(result: BreakdownResult) -> list[CaptionedTable]:
     table = result.table
     labels = {name: [label_of(result, name, each) for each in table[name]] for name in result.by if name != "strategy"}
     columns: Columns = {
@@ -120,7 +120,7 @@ def _tables(result: BreakdownResult) -> list[Captioned]:
     }
     headings = {name: name for name in result.of} | {f"{name}_rows": f"rows with {name}" for name in result.of}
     caption = f"Means by {listed(result.by)}" if result.by else "Means"
-    return [Captioned(caption, table.assign(**labels), columns, headings)]
+    return [CaptionedTable(caption, table.assign(**labels), columns, headings)]
 
 
 WORDING = Wording(_setting, _verdicts, _tables, terms=lambda result: [_TERMS])

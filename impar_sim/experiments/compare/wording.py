@@ -4,9 +4,9 @@ import pandas as pd
 
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, CompareResult
 from impar_sim.experiments.results.wording import Wording, setting_with
-from impar_sim.reporting.findings import Verdict, Verdicts, side_by_side
+from impar_sim.reporting.findings import Finding, Findings, side_by_side
 from impar_sim.reporting.phrases import company, estimate_in, more_games, named, sign_of
-from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, Captioned, Columns
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, CaptionedTable, Columns
 
 
 def order_of(result: CompareResult) -> tuple[str, str, int]:
@@ -17,7 +17,7 @@ def order_of(result: CompareResult) -> tuple[str, str, int]:
     return row.a, row.b, 1
 
 
-def _verdicts(result: CompareResult) -> Verdicts:
+def _verdicts(result: CompareResult) -> Findings:
     ahead, behind, sign = order_of(result)
     one, other = named(ahead, result.cheaters), named(behind, result.cheaters)
     lead = estimate_in(result.table.iloc[0], "difference").scaled(sign)
@@ -25,11 +25,11 @@ def _verdicts(result: CompareResult) -> Verdicts:
     if sign_of(lead) == 0:
         evidence += "; the interval includes no effect"
     if result.verdict in (A_BETTER, B_BETTER):
-        verdict = Verdict(f"{one} is better than {other}", f"it wins {more_games(lead)}", ahead)
+        verdict = Finding(f"{one} is better than {other}", f"it wins {more_games(lead)}", ahead)
     elif result.verdict == EQUAL:
-        verdict = Verdict(f"{one} and {other} are equal within {100 * result.margin:g} wins in 100 games", evidence)
+        verdict = Finding(f"{one} and {other} are equal within {100 * result.margin:g} wins in 100 games", evidence)
     else:
-        verdict = Verdict(f"{one} against {other} is undecided at the game limit", evidence)
+        verdict = Finding(f"{one} against {other} is undecided at the game limit", evidence)
     return {"path": verdict, "win_rates": side_by_side("Allowing for the stop", (one, other), result.rates[::sign])}
 
 
@@ -37,14 +37,14 @@ def _setting(result: CompareResult) -> str:
     return setting_with(result, f"against {company(result.field, result.cheaters)}")
 
 
-def _tables(result: CompareResult) -> list[Captioned]:
+def _tables(result: CompareResult) -> list[CaptionedTable]:
     (ahead, behind, sign), row = order_of(result), result.table.iloc[0]
     lead = estimate_in(row, "difference").scaled(sign).columns("difference")
     pair = pd.DataFrame([{"first": ahead, "second": behind, "games": row.games, **lead}])
     columns: Columns = {"first": STRATEGY, "second": STRATEGY, "games": COUNT, "difference": DIFFERENCE}
     return [
-        Captioned("The first one's wins less the second's", pair, columns),
-        Captioned(
+        CaptionedTable("The first one's wins less the second's", pair, columns),
+        CaptionedTable(
             "Each one's results, with the win rates corrected for the luck of an early stop",
             result.rates[::sign],
             {"strategy": STRATEGY, **RESULTS},

@@ -2,19 +2,19 @@
 
 from impar_sim.experiments.distil.result import PLUGIN, SHEETS, DistilResult
 from impar_sim.experiments.results.wording import Wording, setting_with
-from impar_sim.reporting.findings import Verdict, Verdicts
+from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import company, counted, estimate_in, estimates, listed, more_games, percent, sign_of
-from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, TEXT, Captioned
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, TEXT, CaptionedTable
 
 
-def _verdicts(result: DistilResult) -> Verdicts:
+def _verdicts(result: DistilResult) -> Findings:
     gain, other = estimate_in(result.gain.iloc[0], "gain"), result.start or "choosing at random"
-    rates = Verdict("Win rates on fresh deals")
+    rates = Finding("Win rates on fresh deals")
     if result.table.empty:
         found = "the best rules that were found did not clearly gain on fresh deals" if gain.value else "none was found"
         kept = f", so {result.start} is unchanged" if result.start else ""
         evidence = f"{found}{kept}; with more games, a smaller gain could be told"
-        return {"win_rates": Verdict(f"No rule was shown to improve on {other}", evidence)}
+        return {"win_rates": Finding(f"No rule was shown to improve on {other}", evidence)}
     rules, own = counted(len(result.table), "rule"), result.rates.iloc[-2]
     evidence = (
         f"on fresh deals {result.name} wins {percent(estimate_in(own))}, which is {more_games(gain)} than {other}"
@@ -22,7 +22,7 @@ def _verdicts(result: DistilResult) -> Verdicts:
     if not result.start:
         evidence += f"; master wins {percent(estimate_in(result.rates.iloc[0]))}"
     verb = "improve" if result.start else "beat"
-    return {"rules": Verdict(f"{rules} {verb}{'s' * (len(result.table) == 1)} {other}", evidence), "win_rates": rates}
+    return {"rules": Finding(f"{rules} {verb}{'s' * (len(result.table) == 1)} {other}", evidence), "win_rates": rates}
 
 
 def _remarks(result: DistilResult) -> list[str]:
@@ -52,16 +52,16 @@ def _setting(result: DistilResult) -> str:
     return setting_with(result, f"{what}, against {company(result.field, result.cheaters)}")
 
 
-def _tables(result: DistilResult) -> list[Captioned]:
+def _tables(result: DistilResult) -> list[CaptionedTable]:
     examples = result.table.assign(position=[f"positions/{step}.toml" for step in result.table.step])
     return [
-        Captioned(
+        CaptionedTable(
             f"The rules{', most valuable first' * bool(result.start)}, and the wins lost without each on fresh deals",
             result.table,
             {"step": COUNT, "rule": TEXT, "worth": DIFFERENCE},
         ),
-        Captioned("Results on those deals", result.rates, {"strategy": STRATEGY, **RESULTS}),
-        Captioned(
+        CaptionedTable("Results on those deals", result.rates, {"strategy": STRATEGY, **RESULTS}),
+        CaptionedTable(
             "A position in which each matters, as saved with the result",
             examples.dropna() if result.start else None,
             {"step": COUNT, "position": TEXT, "better": TEXT, "worse": TEXT},

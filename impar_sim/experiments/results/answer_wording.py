@@ -10,10 +10,10 @@ from impar_sim.reporting.tables import (
     SETTING,
     TEXT,
     YES_NO,
-    Captioned,
+    CaptionedTable,
     Columns,
-    Sheet,
-    sheet_of,
+    TextTable,
+    text_table,
 )
 
 _SETTINGS: Columns = {
@@ -42,7 +42,7 @@ _METHODS = {
 }
 
 
-def check_in_words(check: Check) -> list[str | Sheet]:
+def check_in_words(check: Check) -> list[str | TextTable]:
     if check.table.empty:
         return [f"{check.strategy} failed under every option.", *check.problems]
     is_rule = "=" in check.strategy.partition(":")[0]
@@ -60,8 +60,8 @@ def check_in_words(check: Check) -> list[str | Sheet]:
         speed += f" Each decision takes {microseconds:,.10g} microseconds, with four players."
     slow = ["\n  ".join(["Known to be slow:", *check.slow_lines])] if check.slow_lines else []
     return [
-        sheet_of(
-            Captioned(
+        text_table(
+            CaptionedTable(
                 f"{f'sheet, under {name},' if is_rule else name} against random, seed {check.seed}",
                 check.table,
                 _SETTINGS,
@@ -74,7 +74,7 @@ def check_in_words(check: Check) -> list[str | Sheet]:
     ]
 
 
-def advice_in_words(advice: Advice) -> list[str | Sheet]:
+def advice_in_words(advice: Advice) -> list[str | TextTable]:
     table = advice.table
     if "method" in table:
         worse = table.worse[1:].tolist()
@@ -93,4 +93,8 @@ def advice_in_words(advice: Advice) -> list[str | Sheet]:
         table = table.assign(clearly_worse=[None, *worse])
     caption = "Moves, best first (points: yours in the rest of this round; gap: win chance less the best move's)"
     verdict += f" {advice.why}" if advice.why and any(worse) else ""
-    return [verdict, sheet_of(Captioned(caption, table.dropna(axis=1, how="all"), _MOVES)), f"{assumed} {advice.note}"]
+    return [
+        verdict,
+        text_table(CaptionedTable(caption, table.dropna(axis=1, how="all"), _MOVES)),
+        f"{assumed} {advice.note}",
+    ]

@@ -10,21 +10,21 @@ from impar_sim.experiments.results.answer_wording import advice_in_words, check_
 from impar_sim.experiments.results.answers import Advice, Check
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.wording import findings_of, setting_of, sheets_of, terms_of
-from impar_sim.reporting.tables import INTERVAL, Sheet
+from impar_sim.reporting.tables import INTERVAL, TextTable
 
-Block = str | Sheet
+Block = str | TextTable
 _NARROWEST = 24  # letters, of a column that is wrapped
 
 
 def as_text(shown: Result | Advice | Check) -> str:
-    return "\n\n".join(aligned(block) if isinstance(block, Sheet) else _filled(block) for block in _blocks(shown))
+    return "\n\n".join(aligned(block) if isinstance(block, TextTable) else _filled(block) for block in _blocks(shown))
 
 
 def as_html(shown: Result | Advice | Check) -> str:
     from impar_sim.reporting.pages import render
 
     return "\n".join(
-        render("sheet.html", sheet=block) if isinstance(block, Sheet) else f"<p>{html.escape(block)}</p>"
+        render("text-table.html", table=block) if isinstance(block, TextTable) else f"<p>{html.escape(block)}</p>"
         for block in _blocks(shown)
     )
 
@@ -33,7 +33,7 @@ def _width() -> int:
     return min(max(shutil.get_terminal_size((110, 24)).columns, 40), 160)
 
 
-def aligned(sheet: Sheet) -> str:
+def aligned(sheet: TextTable) -> str:
     """Columns that the terminal has no room for go on below, after those that name the row. Sentences wrap in place."""
     from rich.cells import cell_len
 

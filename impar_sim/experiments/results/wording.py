@@ -7,10 +7,10 @@ from typing import Any
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments import catalogue
 from impar_sim.experiments.results.base import Result
-from impar_sim.reporting.findings import Verdicts
+from impar_sim.reporting.findings import Findings
 from impar_sim.reporting.glossary import glossary_of, house_rules_in_words
 from impar_sim.reporting.phrases import counted
-from impar_sim.reporting.tables import Captioned, Sheet, sheet_of
+from impar_sim.reporting.tables import CaptionedTable, TextTable, text_table
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Wording:
     """Each function takes a result of its own kind."""
 
     setting: Callable[[Any], str]  # one line on what was played
-    verdicts: Callable[[Any], Verdicts]  # by the name of its chart, the main one first
-    tables: Callable[[Any], list[Captioned]]  # the main one first; one that is None or empty is left out
+    verdicts: Callable[[Any], Findings]  # by the name of its chart, the main one first
+    tables: Callable[[Any], list[CaptionedTable]]  # the main one first; one that is None or empty is left out
     remarks: Callable[[Any], list[str]] = lambda result: []  # sentences to follow the verdicts
     terms: Callable[[Any], list[str]] = lambda result: []  # what its own columns mean
     notes: Callable[[Any], list[str]] = lambda result: []  # for the report, of what the terminal was told in passing
@@ -46,7 +46,7 @@ def setting_of(result: Result) -> str:
     return wording_of(result).setting(result)
 
 
-def verdicts_of(result: Result) -> Verdicts:
+def verdicts_of(result: Result) -> Findings:
     return wording_of(result).verdicts(result)
 
 
@@ -56,9 +56,9 @@ def findings_of(result: Result) -> list[str]:
     return found + wording_of(result).remarks(result)
 
 
-def sheets_of(result: Result) -> list[Sheet]:
+def sheets_of(result: Result) -> list[TextTable]:
     tables = wording_of(result).tables(result)
-    return [sheet_of(each, result.cheaters) for each in tables if each.table is not None and len(each.table)]
+    return [text_table(each, result.cheaters) for each in tables if each.table is not None and len(each.table)]
 
 
 def terms_of(result: Result) -> list[str]:

@@ -9,7 +9,7 @@ from impar_sim.ai.judging.verdicts import GRADES
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.reporting.findings import Verdict, Verdicts, clear_best, may_be_best
+from impar_sim.reporting.findings import Finding, Findings, clear_best, may_be_best
 from impar_sim.reporting.phrases import (
     amount,
     company,
@@ -20,7 +20,18 @@ from impar_sim.reporting.phrases import (
     points,
     sign_of,
 )
-from impar_sim.reporting.tables import AMOUNT, COUNT, DIFFERENCE, RATE, STRATEGY, TEXT, WINS, YES_NO, Captioned, Columns
+from impar_sim.reporting.tables import (
+    AMOUNT,
+    COUNT,
+    DIFFERENCE,
+    RATE,
+    STRATEGY,
+    TEXT,
+    WINS,
+    YES_NO,
+    CaptionedTable,
+    Columns,
+)
 from impar_sim.stats.intervals import Estimate, difference_of
 
 MOST_ROWS = 16
@@ -89,7 +100,7 @@ def heading_of(part: ReviewResult) -> str:
     return f"{counted(part.games, 'game')}{players}, {rules_in_words(part.rules)}"
 
 
-def _verdicts(result: ReviewResult) -> Verdicts:
+def _verdicts(result: ReviewResult) -> Findings:
     """Games of several settings have a verdict for each: situations-1, situations-2 and so on."""
     parts = result.apart()
     if len(parts) == 1:
@@ -101,17 +112,17 @@ def _verdicts(result: ReviewResult) -> Verdicts:
     }
 
 
-def _verdicts_of_part(result: ReviewResult) -> Verdicts:
+def _verdicts_of_part(result: ReviewResult) -> Findings:
     return {"situations": _costliest_kind(result)} if result.chances is None else {"chances": _costliest_move(result)}
 
 
-def _costliest_kind(result: ReviewResult) -> Verdict:
+def _costliest_kind(result: ReviewResult) -> Finding:
     kinds = costs_by_kind(result)
     first = kinds.iloc[0]
     if result.kinds is not None:
         return _greatest_gain(result, kinds)
     if first.cost == 0:
-        return Verdict("No move gave anything up", "each was the evaluator's own choice, or as good")
+        return Finding("No move gave anything up", "each was the evaluator's own choice, or as good")
     name, doing = named(first.strategy, result.cheaters), _doing(first.kind)
     account = result.table[result.table.strategy == first.strategy].iloc[0]
     total = estimate_in(account, "own_cost").scaled(100)
@@ -119,25 +130,25 @@ def _costliest_kind(result: ReviewResult) -> Verdict:
     if min(games := account.games, result.deals) < _FEW_DEALS:
         so_far = f"so far {doing} cost most, {100 * first.cost:.1f} of {total.value:.1f} wins in 100 games"
         few = counted(games, "game") if games < _FEW_DEALS else counted(result.deals, "deal")
-        return Verdict(f"From {few}, it cannot be said where {name} loses most", so_far)
+        return Finding(f"From {few}, it cannot be said where {name} loses most", so_far)
     if clear_best(kinds[kinds.strategy == first.strategy], "cost") is None:
-        return Verdict(f"No one kind of decision clearly costs {name} most", f"{doing} costs {cost}")
-    return Verdict(f"{name} gives up most when {doing}", cost, first.kind)
+        return Finding(f"No one kind of decision clearly costs {name} most", f"{doing} costs {cost}")
+    return Finding(f"{name} gives up most when {doing}", cost, first.kind)
 
 
 def _doing(kind: str) -> str:
     return "playing off colour" if kind == "off colour" else kind
 
 
-def _greatest_gain(result: ReviewResult, kinds: pd.DataFrame) -> Verdict:
+def _greatest_gain(result: ReviewResult, kinds: pd.DataFrame) -> Finding:
     first = kinds.iloc[0]
     name, gain = named(first.strategy, result.cheaters), estimate_in(first, "cost")
     evidence = f"against this field, letting master choose when {_doing(first.kind)} gives {points(gain)}"
     if sign_of(gain, among=len(kinds)) <= 0:
-        return Verdict(f"No kind of decision is shown to cost {name} anything", evidence)
+        return Finding(f"No kind of decision is shown to cost {name} anything", evidence)
     if clear_best(kinds, "cost") is None:
-        return Verdict(f"No one kind of decision clearly costs {name} most", evidence)
-    return Verdict(f"{name} gives up most when {_doing(first.kind)}", evidence, first.kind)
+        return Finding(f"No one kind of decision clearly costs {name} most", evidence)
+    return Finding(f"{name} gives up most when {_doing(first.kind)}", evidence, first.kind)
 
 
 def graded(result: ReviewResult, most: int) -> pd.DataFrame:
@@ -152,15 +163,15 @@ def graded(result: ReviewResult, most: int) -> pd.DataFrame:
     return rows[:most].sort_values("cost", ascending=False, kind="stable")
 
 
-def _costliest_move(result: ReviewResult) -> Verdict:
+def _costliest_move(result: ReviewResult) -> Finding:
     if not len(flagged := graded(result, 1)):
-        return Verdict("No move is shown to be a mistake", "none clearly gave up 4 wins in 100 or more")
+        return Finding("No move is shown to be a mistake", "none clearly gave up 4 wins in 100 or more")
     row = flagged.iloc[0]
     claim = f"The costliest move was by {reviewed(row)} in round {row['round'] + 1}, dispute {row.dispute + 1}"
     cost = f"{100 * row.cost:.1f} wins in 100"
     if "cost_low" in row and row.cost_low < row.cost_high:  # release 2 stored no intervals
         cost = amount(estimate_in(row, "cost").scaled(100), " wins in 100")
-    return Verdict(claim, f"it gave up {cost}, by choosing to {row.move} and not to {row.best}. {row.why[:-1]}")
+    return Finding(claim, f"it gave up {cost}, by choosing to {row.move} and not to {row.best}. {row.why[:-1]}")
 
 
 def _remarks(result: ReviewResult) -> list[str]:
@@ -221,7 +232,7 @@ def _setting(result: ReviewResult) -> str:
     return f"Review of {heading_of(result)}"
 
 
-def _tables(result: ReviewResult) -> list[Captioned]:
+def _tables(result: ReviewResult) -> list[CaptionedTable]:
     parts = result.apart()
     if len(parts) == 1:
         return _tables_of_part(result)
@@ -230,10 +241,10 @@ def _tables(result: ReviewResult) -> list[Captioned]:
     ]
 
 
-def _tables_of_part(result: ReviewResult) -> list[Captioned]:
+def _tables_of_part(result: ReviewResult) -> list[CaptionedTable]:
     if result.chances is not None:
         return [
-            Captioned("The players", players_of(result), _PLAYERS, _headings(result) | _PLURALS),
+            CaptionedTable("The players", players_of(result), _PLAYERS, _headings(result) | _PLURALS),
             _mistakes(result, ["file", "game"]),
         ]
     who: Columns = {"strategy": STRATEGY} if len(result.table) > 1 else {}
@@ -243,9 +254,9 @@ def _tables_of_part(result: ReviewResult) -> list[Captioned]:
     kinds: Columns = {**who, "kind": TEXT, "cost": unit, "may_cost_most": YES_NO}
     situations: Columns = {**who, "situation": TEXT, "cost": unit, "choices": AMOUNT}
     return [
-        Captioned(f"The account of an average game ({_SUM})", result.table, _ACCOUNT, _headings(result)),
-        Captioned("Cost by kind of decision", costs_by_kind(result)[:MOST_ROWS], kinds, _headings(result)),
-        Captioned(
+        CaptionedTable(f"The account of an average game ({_SUM})", result.table, _ACCOUNT, _headings(result)),
+        CaptionedTable("Cost by kind of decision", costs_by_kind(result)[:MOST_ROWS], kinds, _headings(result)),
+        CaptionedTable(
             "Cost and choices in a game, early and late in the round",
             result.situations[:MOST_ROWS],
             situations,
@@ -275,7 +286,7 @@ def players_of(result: ReviewResult) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
+def _mistakes(result: ReviewResult, without: list[str]) -> CaptionedTable:
     rows = graded(result, 10)
     if len(rows):
         rows = rows.drop(columns=without, errors="ignore")
@@ -283,7 +294,7 @@ def _mistakes(result: ReviewResult, without: list[str]) -> Captioned:
         if len(result.table) == 1:
             rows = rows.drop(columns="strategy")
     which = "The costliest mistakes" if result.record else "Costly mistakes, spread over the rounds and kinds"
-    return Captioned(f"{which} (with each one's row in the decisions table)", rows, _MISTAKES, _headings(result))
+    return CaptionedTable(f"{which} (with each one's row in the decisions table)", rows, _MISTAKES, _headings(result))
 
 
 def _notes(result: ReviewResult) -> list[str]:

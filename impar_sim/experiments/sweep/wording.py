@@ -8,7 +8,7 @@ import pandas as pd
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, changed_options
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.sweep.result import SweepResult
-from impar_sim.reporting.findings import Verdict, Verdicts, against_fair_share, may_be_best
+from impar_sim.reporting.findings import Finding, Findings, against_fair_share, may_be_best
 from impar_sim.reporting.phrases import (
     company,
     estimate_in,
@@ -20,7 +20,7 @@ from impar_sim.reporting.phrases import (
     some_of,
     written,
 )
-from impar_sim.reporting.tables import AMOUNT, COUNT, DIFFERENCE, RATE, SETTING, STRATEGY, TEXT, Captioned, Columns
+from impar_sim.reporting.tables import AMOUNT, COUNT, DIFFERENCE, RATE, SETTING, STRATEGY, TEXT, CaptionedTable, Columns
 from impar_sim.stats.intervals import Estimate, difference_of
 
 # Columns that are added for showing. With their spaces, no parameter can have these names.
@@ -54,7 +54,7 @@ def contenders(values: list[Estimate]) -> list[bool]:
     return may_be_best(values) if _setting_matters(values) else [True] * len(values)
 
 
-def _verdicts(result: SweepResult) -> Verdicts:
+def _verdicts(result: SweepResult) -> Findings:
     values, names = measured(result), points_of(result)
     order = sorted(range(len(values)), key=values.__getitem__, reverse=True)
     best, worst, row = order[0], order[-1], result.table.iloc[order[0]]
@@ -68,17 +68,17 @@ def _verdicts(result: SweepResult) -> Verdicts:
         share = against_fair_share(estimate_in(row), round(1 / row.fair_share), len(values))
         at_best, at_worst = f"it wins {percent(values[best])}; {share}", f"it wins {percent(values[worst])}"
     if len(values) == 1:
-        return {"curves": Verdict(f"{name} at {names[best]}", at_best)}
+        return {"curves": Finding(f"{name} at {names[best]}", at_best)}
     if not _setting_matters(values):
         evidence = f"any gap may be chance, so no effect is shown. At {names[best]} {at_best}"
-        return {"curves": Verdict(f"No setting of {name} is clearly best", evidence)}
+        return {"curves": Finding(f"No setting of {name} is clearly best", evidence)}
     close, low = contenders(values), f"At {names[worst]} {at_worst}"
     if rivals := [f"({names[index]})" for index in order[1:] if close[index]]:
         claim = f"The setting matters to {name}, but none is clearly best"
         evidence = f"at {names[best]} {at_best}. It may do as well at {some_of(rivals)}. {low}"
-        return {"curves": Verdict(claim, evidence)}
+        return {"curves": Finding(claim, evidence)}
     relative = ", relative to its fair share," if sizes_differ(result) else ""
-    return {"curves": Verdict(f"{name} does best{relative} at {names[best]}", f"{at_best}. {low}", names[best])}
+    return {"curves": Finding(f"{name} does best{relative} at {names[best]}", f"{at_best}. {low}", names[best])}
 
 
 def _setting(result: SweepResult) -> str:
@@ -88,7 +88,7 @@ def _setting(result: SweepResult) -> str:
     return setting + (f" The grid's values take the place of {', '.join(swept)}." if swept else "")
 
 
-def _tables(result: SweepResult) -> list[Captioned]:
+def _tables(result: SweepResult) -> list[CaptionedTable]:
     values = measured(result)
     close = contenders(values)
     shown = pd.concat([result.table, pd.DataFrame([each.columns(_EDGE) for each in values])], axis="columns")
@@ -105,7 +105,9 @@ def _tables(result: SweepResult) -> list[Captioned]:
         "mean_score": AMOUNT,
     }
     chosen = ", ".join(f"{axis}={written(value)}" for axis, value in result.arguments.get("baseline", {}).items())
-    return [Captioned("By point of the grid" + (chosen and f", with its difference from {chosen}"), shown, columns)]
+    return [
+        CaptionedTable("By point of the grid" + (chosen and f", with its difference from {chosen}"), shown, columns)
+    ]
 
 
 def _options(result: SweepResult) -> list[tuple[str, Any]]:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.tournament.result import TournamentResult
-from impar_sim.reporting.findings import STANDING, Verdict, Verdicts, best_row, standings, with_standings
+from impar_sim.reporting.findings import STANDING, Finding, Findings, best_row, standings, with_standings
 from impar_sim.reporting.phrases import estimate_in, estimates, named, percent, some_of
-from impar_sim.reporting.tables import COUNT, P_VALUE, RATE, STRATEGY, TEXT, YES_NO, Captioned, Columns
+from impar_sim.reporting.tables import COUNT, P_VALUE, RATE, STRATEGY, TEXT, YES_NO, CaptionedTable, Columns
 
 _RANKING: Columns = {
     "rank": COUNT,
@@ -47,7 +47,7 @@ def _prevails(result: TournamentResult, row: Any) -> bool:
     return row.share_low > 0.5 and not is_doubtful(result, row)
 
 
-def _verdicts(result: TournamentResult) -> Verdicts:
+def _verdicts(result: TournamentResult) -> Findings:
     return {
         "ranking": _first(result),
         "invasion": _invasion(result),
@@ -56,16 +56,16 @@ def _verdicts(result: TournamentResult) -> Verdicts:
     }
 
 
-def _first(result: TournamentResult) -> Verdict:
+def _first(result: TournamentResult) -> Finding:
     first, second = result.table.iloc[0], result.table.iloc[1]
     name, next_name = named(first.strategy, result.cheaters), named(second.strategy, result.cheaters)
     evidence = f"it wins {percent(estimate_in(first))} against the pool, and {next_name} {percent(estimate_in(second))}"
     if first.beats_next:
-        return Verdict(f"{name} ranks first", evidence, first.strategy)
-    return Verdict(f"{name} ranks first, but not clearly", evidence)
+        return Finding(f"{name} ranks first", evidence, first.strategy)
+    return Finding(f"{name} ranks first, but not clearly", evidence)
 
 
-def _invasion(result: TournamentResult) -> Verdict:
+def _invasion(result: TournamentResult) -> Finding:
     field, rows = result.table.strategy.iloc[0], invasions(result)
     rows, name = rows[rows.field == field], named(field, result.cheaters)
     clear, possible = ([named(each, result.cheaters) for each in rows.strategy[rows.sign == sign]] for sign in (1, 0))
@@ -74,28 +74,28 @@ def _invasion(result: TournamentResult) -> Verdict:
         evidence = f"alone at a table of them it wins {rate}, where the fair share is {1 / result.players:.1%}"
         if clear[1:]:
             evidence += f". So can {some_of(clear[1:])}"
-        return Verdict(f"{clear[0]} can invade {name}", evidence, clear[0])
+        return Finding(f"{clear[0]} can invade {name}", evidence, clear[0])
     if possible:
         holds = f"for {some_of(possible)} no effect is shown either way"
     else:
         holds = "every other strategy wins less than a fair share"
-    return Verdict(f"Nothing is shown to invade {name}", f"alone at a table of them, {holds}")
+    return Finding(f"Nothing is shown to invade {name}", f"alone at a table of them, {holds}")
 
 
-def _population(result: TournamentResult) -> Verdict:
+def _population(result: TournamentResult) -> Finding:
     row = result.alpha_rank.iloc[0]
     name, share = named(row.strategy, result.cheaters), f"{percent(estimate_in(row, 'share'))} of the time"
     if _prevails(result, row):
-        return Verdict(f"A population settles on {name}", f"players who copy winners play it {share}", row.strategy)
+        return Finding(f"A population settles on {name}", f"players who copy winners play it {share}", row.strategy)
     doubt = ", but the ranking does not bear that out" if is_doubtful(result, row) else ""
-    return Verdict("No population is shown to settle", f"players who copy winners play {name} {share}{doubt}")
+    return Finding("No population is shown to settle", f"players who copy winners play {name} {share}{doubt}")
 
 
-def _dynamics(result: TournamentResult) -> Verdict:
+def _dynamics(result: TournamentResult) -> Finding:
     row = last_generation(result)
     if _prevails(result, row):
-        return Verdict(f"From an even start, {named(row.strategy, result.cheaters)} takes over", subject=row.strategy)
-    return Verdict("No strategy clearly takes over")
+        return Finding(f"From an even start, {named(row.strategy, result.cheaters)} takes over", subject=row.strategy)
+    return Finding("No strategy clearly takes over")
 
 
 def _ranking(table: pd.DataFrame) -> pd.DataFrame:
@@ -105,12 +105,12 @@ def _ranking(table: pd.DataFrame) -> pd.DataFrame:
     return shown
 
 
-def _invaders(result: TournamentResult) -> Captioned:
+def _invaders(result: TournamentResult) -> CaptionedTable:
     """Every pair, unless a large pool would make that hundreds of rows."""
     rows, caption = invasions(result), "One invader among copies of a field"
     if len(result.table) > 6:
         rows, caption = rows.drop_duplicates("field"), "The best lone invader of each field"
-    return Captioned(caption, with_standings(rows, list(rows.sign)), _INVADERS, {"strategy": "invader"})
+    return CaptionedTable(caption, with_standings(rows, list(rows.sign)), _INVADERS, {"strategy": "invader"})
 
 
 def _setting(result: TournamentResult) -> str:
@@ -118,11 +118,13 @@ def _setting(result: TournamentResult) -> str:
     return setting_with(result, f"{result.players} players, {lineups} {result.possible_lineups:,} line-ups")
 
 
-def _tables(result: TournamentResult) -> list[Captioned]:
+def _tables(result: TournamentResult) -> list[CaptionedTable]:
     return [
-        Captioned("Ranking against the pool (beats next: after Holm's correction)", _ranking(result.table), _RANKING),
+        CaptionedTable(
+            "Ranking against the pool (beats next: after Holm's correction)", _ranking(result.table), _RANKING
+        ),
         _invaders(result),
-        Captioned(
+        CaptionedTable(
             "Share of time that a population plays each (alpha-rank)",
             result.alpha_rank,
             {"strategy": STRATEGY, "share": RATE},

@@ -6,19 +6,19 @@ from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.wording import Wording
 from impar_sim.experiments.train.result import TrainResult
-from impar_sim.reporting.findings import Verdict, Verdicts
+from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import counted, estimate_in, named, percent, sign_of
-from impar_sim.reporting.tables import COUNT, RATE, RESULTS, STRATEGY, Captioned, Columns
+from impar_sim.reporting.tables import COUNT, RATE, RESULTS, STRATEGY, CaptionedTable, Columns
 
 MEASURED: Columns = {"games": COUNT, "fair_share": RATE, **RESULTS}
 
 
-def _verdicts(result: TrainResult) -> Verdicts:
+def _verdicts(result: TrainResult) -> Findings:
     row = result.table.iloc[result.table.win_rate.argmin()]
     rate, field = estimate_in(row), named(row.field, result.cheaters)
     fares = {0: "is not shown to differ from", 1: "beats", -1: "loses to"}[sign_of(rate, row.fair_share)]
     evidence = f"it wins {percent(rate)} of games at a table of them, where the fair share is {row.fair_share:.1%}"
-    return {"curve": Verdict(f"The trained player {fares} {field}", evidence)}
+    return {"curve": Finding(f"The trained player {fares} {field}", evidence)}
 
 
 def training_setting(result: Result) -> str:
@@ -26,16 +26,16 @@ def training_setting(result: Result) -> str:
     return f"{result.kind.capitalize()}: {what}, {rules_in_words(result.rules)}. Seed {result.seed}."
 
 
-def curve_table(result: Result, curve: pd.DataFrame) -> Captioned:
+def curve_table(result: Result, curve: pd.DataFrame) -> CaptionedTable:
     """Against the field that is hardest to beat."""
     field = curve.field.iloc[result.table.win_rate.argmin()]
     caption = f"Learning curve, without search, against {named(field, result.cheaters)}"
-    return Captioned(caption, curve[curve.field == field], {"trained_games": COUNT, "win_rate": RATE})
+    return CaptionedTable(caption, curve[curve.field == field], {"trained_games": COUNT, "win_rate": RATE})
 
 
-def _tables(result: TrainResult) -> list[Captioned]:
+def _tables(result: TrainResult) -> list[CaptionedTable]:
     caption = "The trained player among each field, on fresh deals"
-    return [Captioned(caption, result.table, {"field": STRATEGY, **MEASURED}), curve_table(result, result.curve)]
+    return [CaptionedTable(caption, result.table, {"field": STRATEGY, **MEASURED}), curve_table(result, result.curve)]
 
 
 WORDING = Wording(training_setting, _verdicts, _tables, remarks=lambda result: [f"Play it as {result.strategy}"])
