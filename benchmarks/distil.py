@@ -12,7 +12,8 @@ from typing import Any
 from measuring import HERE
 
 import impar_sim
-from impar_sim.reporting.phrases import estimate_in, percent
+from impar_sim.reporting.phrases import percent
+from impar_sim.stats.comparisons import estimate_in
 
 DRAFTS = ("ducker", "voider", "ranked", "historian", "phased", "planner")
 CASES: dict[str, tuple[dict[str, Any], str]] = {

@@ -6,7 +6,8 @@ python benchmarks/levels.py
 import itertools
 
 import impar_sim
-from impar_sim.reporting.phrases import estimate_in, percent
+from impar_sim.reporting.phrases import percent
+from impar_sim.stats.comparisons import estimate_in
 from impar_sim.web.bots import LEVEL_NAMES, LEVELS
 
 SEED, GAMES, SLOW_GAMES = 424_242, 20_000, 3000

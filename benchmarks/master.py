@@ -14,7 +14,8 @@ from against_release import RELEASE
 from measuring import HERE, SCRATCH, ours
 
 import impar_sim
-from impar_sim.reporting.phrases import estimate_in, percent
+from impar_sim.reporting.phrases import percent
+from impar_sim.stats.comparisons import estimate_in
 
 SEED, ORDERS, TURNS = 424_242, ("shuffled", "sorted"), 3
 SETTINGS = {"temperature=0.02": 8000, "temperature=0": 16_000, "think=2,temperature=0": 4000}

@@ -8,7 +8,8 @@ The seed is not one that any strategy was fitted or tuned on. It takes about 12 
 import argparse
 
 import impar_sim
-from impar_sim.reporting.phrases import estimate_in, named, percent
+from impar_sim.reporting.phrases import named, percent
+from impar_sim.stats.comparisons import estimate_in
 from impar_sim.strategies.defining.registry import BUILT_IN
 
 SEED = 424_242

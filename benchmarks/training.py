@@ -14,7 +14,8 @@ from measuring import HERE, SCRATCH
 import impar_sim
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.engine.setups import Setup
-from impar_sim.reporting.phrases import estimate_in, percent
+from impar_sim.reporting.phrases import percent
+from impar_sim.stats.comparisons import estimate_in
 
 SEED, GAMES = 424_242, 8000
 OPTIONS = {"poison": "points", "trumps": "taker", "moon": "round_scores", "loser": "next_round", "teams": "winners"}

@@ -5,7 +5,7 @@ import itertools
 from cheat_sheet import RULES
 from evidence import CURED, CURES, ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence, FalseClaim
 
-from impar_sim.reporting.phrases import sign_of
+from impar_sim.stats.comparisons import sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 SHUFFLED, SORTED = ORDERS

@@ -8,7 +8,7 @@ import pandas as pd
 
 import impar_sim
 from impar_sim.experiments.assess.changes import rules_of
-from impar_sim.reporting.phrases import estimate_in, estimates, sign_of
+from impar_sim.stats.comparisons import estimate_in, estimates, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 ORDERS, SIZES = ("shuffled", "sorted"), (3, 4, 5, 6)

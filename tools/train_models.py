@@ -15,7 +15,8 @@ from pathlib import Path
 import impar_sim
 from impar_sim.ai.model_file import read_model
 from impar_sim.experiments.train.experiment import Train
-from impar_sim.reporting.phrases import estimate_in, points
+from impar_sim.reporting.phrases import points
+from impar_sim.stats.comparisons import estimate_in
 
 SEED = 14
 TEST_GAMES = 20_000

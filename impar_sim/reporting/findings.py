@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from impar_sim.reporting.phrases import decimals_for, estimates, sign_of
-from impar_sim.stats.intervals import Estimate, difference_of
+from impar_sim.reporting.phrases import decimals_for
+from impar_sim.stats.comparisons import estimates, sign_of
+from impar_sim.stats.intervals import Estimate
 
 STANDING = "against fair share"
 
@@ -29,22 +30,6 @@ class Finding(NamedTuple):
 
 
 Findings = dict[str, Finding]
-
-
-def best_row(table: pd.DataFrame, column: str = "win_rate") -> Any:
-    return table.iloc[table[column].argmax()]
-
-
-def may_be_best(values: Sequence[Estimate]) -> list[bool]:
-    """For each, whether it is not clearly below the highest."""
-    best = max(values)
-    return [sign_of(difference_of(best, each), among=len(values) - 1) <= 0 for each in values]
-
-
-def clear_best(table: pd.DataFrame, column: str = "win_rate", sign: int = 1) -> Any:
-    """The row that is clearly above all the others, or with a sign of -1 below, if there is one."""
-    contenders = may_be_best([each.scaled(sign) for each in estimates(table, column)])
-    return table.iloc[contenders.index(True)] if len(table) > 1 and sum(contenders) == 1 else None
 
 
 def standings(rates: Sequence[Estimate], players: int, among: int) -> list[int]:

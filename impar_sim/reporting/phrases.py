@@ -3,20 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
 
-import pandas as pd
-
-from impar_sim.stats.intervals import LEVEL, Estimate, normal_quantile
+from impar_sim.stats.intervals import Estimate
 from impar_sim.strategies.defining.strategy import CHEATS
-
-
-def estimate_in(row: Any, name: str = "win_rate") -> Estimate:
-    return Estimate(float(row[name]), float(row[f"{name}_low"]), float(row[f"{name}_high"]))
-
-
-def estimates(table: pd.DataFrame, name: str = "win_rate") -> list[Estimate]:
-    return [estimate_in(row, name) for _, row in table.iterrows()]
 
 
 def decimals_for(width: float) -> int:
@@ -51,16 +40,6 @@ def more_games(difference: Estimate) -> str:
     if difference.value < 0:
         return amount(difference.scaled(-100), " fewer games in 100")
     return amount(difference.scaled(100), " more games in 100")
-
-
-def sign_of(estimate: Estimate, reference: float = 0.0, among: int = 1) -> int:
-    """1 if clearly above `reference`, -1 if clearly below, else 0.
-
-    One that was picked out from `among` several must be clearer still (Bonferroni's correction).
-    """
-    stretch = normal_quantile(1 - (1 - LEVEL) / max(among, 1)) / normal_quantile()
-    value, low, high = estimate
-    return int(value - stretch * (value - low) > reference) - int(value + stretch * (high - value) < reference)
 
 
 def marked(label: str, cheats: bool) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.result import AssessResult
-from impar_sim.reporting.phrases import estimate_in, sign_of
+from impar_sim.stats.comparisons import estimate_in, sign_of
 from impar_sim.stats.intervals import difference_of
 
 _BY_LOWEST_TOTAL = ("luck", "lead_changes", "comebacks", "tied_games")  # a rule for the winners may make them idle

@@ -13,8 +13,9 @@ from impar_sim.experiments.assess.wording import MOST_VARIANTS, UNITS, player_of
 from impar_sim.reporting.drawing import dress, guide, note
 from impar_sim.reporting.fitting import can_grow, lines_down, room
 from impar_sim.reporting.lettering import literal, shortened
-from impar_sim.reporting.phrases import decimals_for, estimates, some_of
+from impar_sim.reporting.phrases import decimals_for, some_of
 from impar_sim.reporting.style import PALETTE, faint_of, in_house_style, ink_of, next_colour
+from impar_sim.stats.comparisons import estimates
 
 _HEADING, _LINE = 0.3, 0.16  # inches
 _MOST_BARS = 70

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.inputs import fold
-from impar_sim.reporting.phrases import estimate_in, sign_of
+from impar_sim.stats.comparisons import estimate_in, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 WAYS = ("more", "less", "no_less", "no_more")

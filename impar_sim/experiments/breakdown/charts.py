@@ -13,8 +13,9 @@ from impar_sim.experiments.breakdown.wording import chart_name, label_of, unit_o
 from impar_sim.reporting.drawing import as_percent, band, dress, fitted
 from impar_sim.reporting.fitting import is_cramped, room
 from impar_sim.reporting.lettering import literal
-from impar_sim.reporting.phrases import decimals_for, estimates
+from impar_sim.reporting.phrases import decimals_for
 from impar_sim.reporting.style import ink_of, ink_on, main_colour, text_size
+from impar_sim.stats.comparisons import estimates
 
 MOST_BARS, MOST_LEVELS = 24, 40
 # A group whose interval is this many times the usual width, and wide beside the gaps between groups, would

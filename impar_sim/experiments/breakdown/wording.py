@@ -9,19 +9,9 @@ from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.breakdown.result import BreakdownResult
 from impar_sim.experiments.results.wording import Wording
 from impar_sim.reporting.findings import Finding, Findings
-from impar_sim.reporting.phrases import (
-    amount,
-    company,
-    counted,
-    estimates,
-    listed,
-    named,
-    percent,
-    sign_of,
-    some_of,
-    written,
-)
+from impar_sim.reporting.phrases import amount, company, counted, listed, named, percent, some_of, written
 from impar_sim.reporting.tables import AMOUNT, COUNT, RATE, SETTING, STRATEGY, CaptionedTable, Columns, Unit
+from impar_sim.stats.comparisons import estimates, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 _TERMS = "A breakdown shows what goes together, not what causes what. Each interval takes the deal as its unit."

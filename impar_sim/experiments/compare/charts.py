@@ -9,8 +9,8 @@ from impar_sim.experiments.results.rate_charts import paired_rates
 from impar_sim.reporting.drawing import End, as_percent, band, dress, label_ends, level_line
 from impar_sim.reporting.fitting import room
 from impar_sim.reporting.lettering import shortened
-from impar_sim.reporting.phrases import estimates
 from impar_sim.reporting.style import colours_for, faint_of
+from impar_sim.stats.comparisons import estimates
 
 
 def path(result: CompareResult, ax: Axes) -> float:

@@ -5,8 +5,9 @@ import pandas as pd
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, CompareResult
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.reporting.findings import Finding, Findings, side_by_side
-from impar_sim.reporting.phrases import company, estimate_in, more_games, named, sign_of
+from impar_sim.reporting.phrases import company, more_games, named
 from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, CaptionedTable, Columns
+from impar_sim.stats.comparisons import estimate_in, sign_of
 
 
 def order_of(result: CompareResult) -> tuple[str, str, int]:

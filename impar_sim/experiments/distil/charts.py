@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from impar_sim.experiments.distil.result import DistilResult
 from impar_sim.experiments.results.rate_charts import WIN_RATE, strategy_dots
 from impar_sim.reporting.drawing import dots, dress, hollow_means
-from impar_sim.reporting.phrases import estimates, sign_of
 from impar_sim.reporting.style import main_colour
 from impar_sim.reporting.tables import DIFFERENCE
+from impar_sim.stats.comparisons import estimates, sign_of
 
 
 def rules(result: DistilResult, ax: Axes) -> float:

@@ -29,9 +29,10 @@ from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import MAX_GAMES, Count, fold, whole_number
 from impar_sim.reporting.languages import LANGUAGES
-from impar_sim.reporting.phrases import company, estimate_in, more_games
+from impar_sim.reporting.phrases import company, more_games
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
+from impar_sim.stats.comparisons import estimate_in
 from impar_sim.stats.intervals import Estimate
 from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_rows
 from impar_sim.strategies.compiling.player import Player

@@ -10,8 +10,8 @@ from impar_sim.engine.tiles import colour_name
 from impar_sim.experiments.distil.result import DistilResult
 from impar_sim.reporting.languages import LANGUAGES, read_language, words_in
 from impar_sim.reporting.pages import render
-from impar_sim.reporting.phrases import estimate_in
 from impar_sim.reporting.teaching import changes_taught
+from impar_sim.stats.comparisons import estimate_in
 from impar_sim.stats.intervals import Estimate
 
 _LETTERS_THAT_FIT = 1400  # of the rules; with more, the page is printed smaller

@@ -3,8 +3,9 @@
 from impar_sim.experiments.distil.result import PLUGIN, SHEETS, DistilResult
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.reporting.findings import Finding, Findings
-from impar_sim.reporting.phrases import company, counted, estimate_in, estimates, listed, more_games, percent, sign_of
+from impar_sim.reporting.phrases import company, counted, listed, more_games, percent
 from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, STRATEGY, TEXT, CaptionedTable
+from impar_sim.stats.comparisons import estimate_in, estimates, sign_of
 
 
 def _verdicts(result: DistilResult) -> Findings:

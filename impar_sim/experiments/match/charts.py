@@ -15,11 +15,12 @@ from impar_sim.experiments.match.wording import (
 )
 from impar_sim.experiments.results.rate_charts import WIN_RATE, strategy_dots
 from impar_sim.reporting.drawing import as_percent, band, dots, dress, guide, hollow_means
-from impar_sim.reporting.findings import may_be_best, standings
+from impar_sim.reporting.findings import standings
 from impar_sim.reporting.fitting import is_cramped, room
 from impar_sim.reporting.lettering import literal, shortened
-from impar_sim.reporting.phrases import estimates, marked
+from impar_sim.reporting.phrases import marked
 from impar_sim.reporting.style import DASHES, colours_for, main_colour
+from impar_sim.stats.comparisons import estimates, may_be_best
 
 _UNCLEAR = "may be the fair share"
 _SHARE = "share of games, with 95% band"

@@ -8,28 +8,10 @@ import pandas as pd
 from impar_sim.engine.rules import RULEBOOK
 from impar_sim.experiments.match.result import MatchResult
 from impar_sim.experiments.results.wording import Wording, setting_with
-from impar_sim.reporting.findings import (
-    STANDING,
-    Finding,
-    Findings,
-    against_fair_share,
-    best_row,
-    clear_best,
-    standings,
-    with_standings,
-)
-from impar_sim.reporting.phrases import (
-    amount,
-    company,
-    counted,
-    estimate_in,
-    estimates,
-    more_games,
-    named,
-    percent,
-    sign_of,
-)
+from impar_sim.reporting.findings import STANDING, Finding, Findings, against_fair_share, standings, with_standings
+from impar_sim.reporting.phrases import amount, company, counted, more_games, named, percent
 from impar_sim.reporting.tables import COUNT, RATE, RESULTS, STRATEGY, TEXT, CaptionedTable
+from impar_sim.stats.comparisons import best_row, clear_best, estimate_in, estimates, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 TURNS = ("leader", *(f"{each} player" for each in ("second", "third", "fourth", "fifth", "sixth")))

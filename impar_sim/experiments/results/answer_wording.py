@@ -1,7 +1,7 @@
 """What `advise` and `check` found, in words and tables."""
 
 from impar_sim.experiments.results.answers import Advice, Check
-from impar_sim.reporting.phrases import company, counted, estimates, listed, marked, sign_of
+from impar_sim.reporting.phrases import company, counted, listed, marked
 from impar_sim.reporting.tables import (
     AMOUNT,
     COUNT,
@@ -15,6 +15,7 @@ from impar_sim.reporting.tables import (
     TextTable,
     text_table,
 )
+from impar_sim.stats.comparisons import estimates, sign_of
 
 _SETTINGS: Columns = {
     "players": SETTING,

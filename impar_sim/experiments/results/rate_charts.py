@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 
 from impar_sim.experiments.results.base import Result
 from impar_sim.reporting.drawing import dots, dress
-from impar_sim.reporting.phrases import estimates, named
+from impar_sim.reporting.phrases import named
 from impar_sim.reporting.style import colours_for
+from impar_sim.stats.comparisons import estimates
 
 WIN_RATE = "win rate, with 95% interval"
 

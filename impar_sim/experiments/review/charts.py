@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.wording import MOST_ROWS, costs_by_kind
 from impar_sim.reporting.drawing import End, as_percent, dots, dress, hollow_means, label_ends, level_line
-from impar_sim.reporting.phrases import estimates
 from impar_sim.reporting.style import DASHES, colours_for, next_colour
 from impar_sim.reporting.tables import WINS
+from impar_sim.stats.comparisons import estimates
 
 
 def situations(result: ReviewResult, ax: Axes) -> float:

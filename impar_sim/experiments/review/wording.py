@@ -9,17 +9,8 @@ from impar_sim.ai.judging.verdicts import GRADES
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.reporting.findings import Finding, Findings, clear_best, may_be_best
-from impar_sim.reporting.phrases import (
-    amount,
-    company,
-    counted,
-    estimate_in,
-    estimates,
-    named,
-    points,
-    sign_of,
-)
+from impar_sim.reporting.findings import Finding, Findings
+from impar_sim.reporting.phrases import amount, company, counted, named, points
 from impar_sim.reporting.tables import (
     AMOUNT,
     COUNT,
@@ -32,6 +23,7 @@ from impar_sim.reporting.tables import (
     CaptionedTable,
     Columns,
 )
+from impar_sim.stats.comparisons import clear_best, estimate_in, estimates, may_be_best, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 MOST_ROWS = 16

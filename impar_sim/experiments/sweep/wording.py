@@ -8,19 +8,10 @@ import pandas as pd
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, changed_options
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.sweep.result import SweepResult
-from impar_sim.reporting.findings import Finding, Findings, against_fair_share, may_be_best
-from impar_sim.reporting.phrases import (
-    company,
-    estimate_in,
-    estimates,
-    marked,
-    more_games,
-    percent,
-    sign_of,
-    some_of,
-    written,
-)
+from impar_sim.reporting.findings import Finding, Findings, against_fair_share
+from impar_sim.reporting.phrases import company, marked, more_games, percent, some_of, written
 from impar_sim.reporting.tables import AMOUNT, COUNT, DIFFERENCE, RATE, SETTING, STRATEGY, TEXT, CaptionedTable, Columns
+from impar_sim.stats.comparisons import estimate_in, estimates, may_be_best, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 # Columns that are added for showing. With their spaces, no parameter can have these names.

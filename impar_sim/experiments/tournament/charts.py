@@ -11,8 +11,9 @@ from impar_sim.experiments.tournament.wording import invasions, is_doubtful, las
 from impar_sim.reporting.drawing import End, as_percent, band, dress, fitted, hollow_means, label_ends
 from impar_sim.reporting.fitting import can_grow, is_cramped, lines_down, room
 from impar_sim.reporting.lettering import shortened
-from impar_sim.reporting.phrases import estimates, marked, named
+from impar_sim.reporting.phrases import marked, named
 from impar_sim.reporting.style import DASHES, colours_for, ink_on, text_size
+from impar_sim.stats.comparisons import estimates
 
 _DOUBT = " (the ranking does not bear this out)"
 

@@ -6,9 +6,10 @@ import pandas as pd
 
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.tournament.result import TournamentResult
-from impar_sim.reporting.findings import STANDING, Finding, Findings, best_row, standings, with_standings
-from impar_sim.reporting.phrases import estimate_in, estimates, named, percent, some_of
+from impar_sim.reporting.findings import STANDING, Finding, Findings, standings, with_standings
+from impar_sim.reporting.phrases import named, percent, some_of
 from impar_sim.reporting.tables import COUNT, P_VALUE, RATE, STRATEGY, TEXT, YES_NO, CaptionedTable, Columns
+from impar_sim.stats.comparisons import best_row, estimate_in, estimates
 
 _RANKING: Columns = {
     "rank": COUNT,

@@ -8,8 +8,9 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from impar_sim.experiments.results.rate_charts import WIN_RATE
 from impar_sim.reporting.drawing import End, as_percent, band, dress, label_ends, level_line
 from impar_sim.reporting.fitting import room
-from impar_sim.reporting.phrases import estimates, named
+from impar_sim.reporting.phrases import named
 from impar_sim.reporting.style import colours_for
+from impar_sim.stats.comparisons import estimates
 
 
 def learning_curves(result: Any, ax: Axes, test: str = "the final test") -> float:

@@ -7,8 +7,9 @@ from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.wording import Wording
 from impar_sim.experiments.train.result import TrainResult
 from impar_sim.reporting.findings import Finding, Findings
-from impar_sim.reporting.phrases import counted, estimate_in, named, percent, sign_of
+from impar_sim.reporting.phrases import counted, named, percent
 from impar_sim.reporting.tables import COUNT, RATE, RESULTS, STRATEGY, CaptionedTable, Columns
+from impar_sim.stats.comparisons import estimate_in, sign_of
 
 MEASURED: Columns = {"games": COUNT, "fair_share": RATE, **RESULTS}
 

@@ -7,8 +7,8 @@ from impar_sim.experiments.results.rate_charts import WIN_RATE, paired_rates
 from impar_sim.experiments.tune.result import TuneResult
 from impar_sim.reporting.drawing import End, as_percent, dress, label_ends, level_line
 from impar_sim.reporting.fitting import room
-from impar_sim.reporting.phrases import estimate_in
 from impar_sim.reporting.style import faint_of, ink_of, next_colour
+from impar_sim.stats.comparisons import estimate_in
 
 
 def history(result: TuneResult, ax: Axes) -> float:

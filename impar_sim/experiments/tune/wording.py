@@ -3,8 +3,9 @@
 from impar_sim.experiments.results.wording import Wording, setting_with
 from impar_sim.experiments.tune.result import TuneResult
 from impar_sim.reporting.findings import Finding, Findings, side_by_side
-from impar_sim.reporting.phrases import company, estimate_in, listed, more_games, named, sign_of, written
+from impar_sim.reporting.phrases import company, listed, more_games, named, written
 from impar_sim.reporting.tables import COUNT, DIFFERENCE, RESULTS, SETTING, STRATEGY, TEXT, CaptionedTable
+from impar_sim.stats.comparisons import estimate_in, sign_of
 
 
 def _verdicts(result: TuneResult) -> Findings:
