@@ -18,9 +18,9 @@ import pandas as pd
 
 import impar_sim
 from impar_sim.ai.judging.choices import Due, dues_in, reviewed_in, steps_of
+from impar_sim.ai.judging.decision_search import DecisionSearch
 from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge
 from impar_sim.ai.judging.starts import starts_of
-from impar_sim.ai.judging.trials import Trial
 from impar_sim.ai.judging.verdicts import RolledOut
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import HEADER
@@ -47,7 +47,7 @@ def choices_of(players: int, order: str, games: int) -> list[Due]:
 
 def longer_gap(due: Due, best: int, samples: int) -> float:
     """Between the best move and the one made, by roll-outs that the judge has not seen."""
-    trial = Trial(due.state, JUDGE.weights_for(due.state.setup), SEED, None)
+    trial = DecisionSearch(due.state, JUDGE.weights_for(due.state.setup), SEED, None)
     for move in (best, due.made):
         trial.roll_out(move, samples)
     return float(np.subtract(*RolledOut([trial.rows[best], trial.rows[due.made]], 1).chances))

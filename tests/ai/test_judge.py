@@ -9,10 +9,10 @@ import pytest
 
 import impar_sim
 from impar_sim.ai.judging import facts
+from impar_sim.ai.judging.decision_search import DecisionSearch
 from impar_sim.ai.judging.effort import rolled_out
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.reasons import fact_for, reasons_for
-from impar_sim.ai.judging.trials import Trial
 from impar_sim.ai.judging.verdicts import RolledOut
 from impar_sim.ai.network import POINTS
 from impar_sim.ai.search.roll_outs import BY_TILE, LUCK, NOW, ROW
@@ -34,7 +34,7 @@ def choices(players, rules, seed=1):
 
 
 def trial_of(game, seed=0):
-    return Trial(game._state, JUDGE.weights_for(game._state.setup), seed, None)
+    return DecisionSearch(game._state, JUDGE.weights_for(game._state.setup), seed, None)
 
 
 @pytest.mark.parametrize(("players", "rules"), [(4, {}), (3, SORTED), slow(6, SORTED | {"off_colour": "keeps"})])

@@ -1,6 +1,6 @@
 """Spending roll-outs where a verdict is in doubt, by successive elimination (Even-Dar, Mannor and Mansour, 2006)."""
 
-from impar_sim.ai.judging.trials import Trial
+from impar_sim.ai.judging.decision_search import DecisionSearch
 from impar_sim.ai.judging.verdicts import LEAST_GRADED, RolledOut
 
 # Of every move, when one is being judged and when all are. Those still in doubt then get twice as many, and so on.
@@ -9,7 +9,7 @@ NEGLIGIBLE = 0.005  # a gap that is surely under this is not worth settling
 ROUGHEST = 0.6  # a mistake is played out until its margin is at most this share of its cost
 
 
-def rolled_out(trial: Trial, most: int, made: int | None) -> RolledOut:
+def rolled_out(trial: DecisionSearch, most: int, made: int | None) -> RolledOut:
     """No move gets more than `most`. With a move that was `made`, the only question is whether that was a mistake."""
     stages = [min(FIRST_FOR_ALL if made is None else FIRST_FOR_ONE, most)]
     while stages[-1] < most:

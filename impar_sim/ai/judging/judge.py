@@ -7,9 +7,9 @@ from os import PathLike
 import numpy as np
 
 from impar_sim.ai.judging import steps as layout
+from impar_sim.ai.judging.decision_search import DecisionSearch, search
 from impar_sim.ai.judging.effort import rolled_out
 from impar_sim.ai.judging.steps import CHANCES, KIND
-from impar_sim.ai.judging.trials import Trial, search
 from impar_sim.ai.judging.verdicts import Glanced, RolledOut, Solved, Verdict
 from impar_sim.ai.models import SHIPPED, Model
 from impar_sim.ai.network import OUTPUTS, POINTS
@@ -77,7 +77,7 @@ class Judge:
         glance = self.glance(state)
         if not self.searches:
             return glance
-        trial = Trial(state, self.weights_for(state.setup), self.seed, stop)
+        trial = DecisionSearch(state, self.weights_for(state.setup), self.seed, stop)
         work = self.samples * _WORK_A_SAMPLE_FOR_TWO if state.setup.players == 2 else _WORK_FOR_MORE
         if (chances := trial.solved(max(work, self.think * WORK_A_THINK))) is not None:
             for move in range(len(chances)):

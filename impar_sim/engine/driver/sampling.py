@@ -11,7 +11,7 @@ from impar_sim.engine.driver.table import Failure, Table
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS
 from impar_sim.engine.information.watching import move_made
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator.house import NUMBER_BITS
+from impar_sim.engine.simulator.house_questions import NUMBER_BITS
 from impar_sim.engine.simulator.layout import ROW, WORD
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import RunError

@@ -6,8 +6,9 @@ from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.knowledge import rack_of, seat_at
 from impar_sim.engine.information.sets import VALUES, in_colour, tile_with
 from impar_sim.engine.rules import MAX_PLAYERS
-from impar_sim.engine.simulator import house, rulebook
+from impar_sim.engine.simulator import house_questions as house
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import has_rule
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, NONE

@@ -6,8 +6,9 @@ from impar_sim.engine.information import knowledge
 from impar_sim.engine.information.knowledge import seat_from, stretch
 from impar_sim.engine.information.odds import Odds, by_position, evenly, nth_value
 from impar_sim.engine.information.sets import Moves, Tiles, check_colour, in_colour, tile_with, values_of
-from impar_sim.engine.simulator import house, rulebook
+from impar_sim.engine.simulator import house_questions as house
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.engine.simulator.scoreboard import Scoreboard
 from impar_sim.engine.simulator.scores import round_score

@@ -9,8 +9,9 @@ from impar_sim.engine.information.knowledge import seat_from, stretch
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.information.sets import values_below, values_of
 from impar_sim.engine.rules import MAX_PLAYERS
-from impar_sim.engine.simulator import house, rulebook
+from impar_sim.engine.simulator import house_questions as house
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.native.bits import bit_count, highest_bit, lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined, never_inline

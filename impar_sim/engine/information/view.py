@@ -12,8 +12,9 @@ from impar_sim.engine.information.lookahead import Lookahead, Perspective, dispu
 from impar_sim.engine.information.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.information.plays import Plays
 from impar_sim.engine.information.sets import Moves, Tiles, check_colour, in_colour, values_of
-from impar_sim.engine.simulator import house, rulebook
+from impar_sim.engine.simulator import house_questions as house
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import ROW, WORD
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.engine.simulator.scoreboard import scoreboard_of

@@ -10,7 +10,7 @@ choice. A strategy is an address that is passed as data, so a new line-up compil
 call: compiled code returns a status, and the strategy's Python then makes that decision or gives the error. A *decision
 hook* sees each turn's choices, and a *game hook* each finished game.
 
-A house rule is an address too (`house.py`). The built-in `points`, `ties` and `contest` are not house rules, because
+A house rule is an address too (`house_questions.py`). The built-in `points`, `ties` and `contest` are not house rules, because
 they run on 64 games at once and have a forecast in closed form, where a house rule's is by enumeration. An option that
 changes the points also reaches `information/forecast.py`, and the bounds in `setups.py` and `game/scoring.py`.
 """

@@ -1,7 +1,8 @@
 """One dispute, in every lane: what may be played, the play, the naming, and who takes the points."""
 
-from impar_sim.engine.simulator import house, rulebook
+from impar_sim.engine.simulator import house_questions as house
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import RACK, ROW, colour_rows, top_value
 from impar_sim.engine.simulator.rulebook import Contest, round_the_table
 from impar_sim.engine.simulator.scores import add_points

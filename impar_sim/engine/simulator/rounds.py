@@ -1,7 +1,8 @@
 """Rounds and games: dealing, moving the clock on, and deciding who won."""
 
 from impar_sim.engine.rules import MAX_PLAYERS, WIN
-from impar_sim.engine.simulator import dispute, house, rulebook
+from impar_sim.engine.simulator import dispute, rulebook
+from impar_sim.engine.simulator import house_questions as house
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import ask_strategies, call_decision_hook
 from impar_sim.engine.simulator.layout import DONE, FAILED, ROW, WIDE_ROW

@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS, ROUND_OPTIONS, Dispute
-from impar_sim.engine.information import house_calls as ruling
+from impar_sim.engine.information import house_answers as ruling
 from impar_sim.errors import RuleError, brief, notice_once
 from impar_sim.strategies.compiling.compilation import Compilation, Runnable, kinds_of, positional
 from impar_sim.strategies.compiling.error_messages import raised_at, with_source

@@ -12,7 +12,7 @@ import numpy as np
 from impar_sim.engine.house_rules import MOST_POINTS, MOST_SCORE, Dispute, Round
 from impar_sim.engine.information.sets import tile_with
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator.house import NUMBER_BITS, code_at, length_of
+from impar_sim.engine.simulator.house_questions import NUMBER_BITS, code_at, length_of
 from impar_sim.engine.simulator.layout import WORD
 from impar_sim.native.memory import Block, Callback, Memory, set_word, word
 from impar_sim.native.requests import tuple_reader, words_of

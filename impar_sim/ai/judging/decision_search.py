@@ -56,7 +56,7 @@ def search(table: Block, address: int, move: int) -> int:
     return 0
 
 
-class Trial:
+class DecisionSearch:
     """`rows` has each move's roll-outs so far. Those with the same number are a pair."""
 
     def __init__(self, state: State, weights: np.ndarray, seed: int, stop: np.ndarray | None) -> None:
