@@ -11,9 +11,9 @@ from impar_sim.compiler import heap
 from impar_sim.compiler.constants import IDENTITY, Bound, bound, constant, is_plain
 from impar_sim.compiler.emitter import Emitter, Function
 from impar_sim.compiler.kinds import TEXT, Kind, Object, Obstacle, Record, is_tuple
-from impar_sim.compiler.library.table import METHODS, ORIGINALS, is_library
+from impar_sim.compiler.library.rewriting import METHODS, ORIGINALS, is_library
 from impar_sim.compiler.values import FALSE, NONE, TRUE, Value, seal, static
-from impar_sim.native.values import is_value_type
+from impar_sim.native.value_classes import is_value_type
 
 MISSING = object()
 _STORAGE = (types.MemberDescriptorType, types.GetSetDescriptorType)

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.compiler import caches, heap, numba_calls
+from impar_sim.compiler import cached_functions as caches
+from impar_sim.compiler import heap, numba_calls
 from impar_sim.compiler.attributes import MISSING, describe_foreign, member_of
 from impar_sim.compiler.builtins import BUILTINS, builtin
 from impar_sim.compiler.constants import Bound, constant, is_authors_class, is_plain
@@ -21,12 +22,12 @@ from impar_sim.compiler.generators import new_generator
 from impar_sim.compiler.hoisting import SHARED
 from impar_sim.compiler.kinds import TEXT, UNKNOWN, Object, Obstacle, is_number, is_symbol
 from impar_sim.compiler.library import functional, intrinsics
-from impar_sim.compiler.library.table import REWRITES, is_library
+from impar_sim.compiler.library.rewriting import REWRITES, is_library
+from impar_sim.compiler.numba_objects import afresh, is_numbas, python_behind
 from impar_sim.compiler.numbers import cast
 from impar_sim.compiler.operators import call_special, folded
 from impar_sim.compiler.values import UNKNOWN_VALUE, Value, generalised, is_known, python_of, record, static
-from impar_sim.native import values as engine
-from impar_sim.native.dispatchers import afresh, is_numbas, python_behind
+from impar_sim.native import value_classes as engine
 from impar_sim.native.jit import COMPILED_FORMS, DEFINED
 
 Keywords = dict[str, Value]

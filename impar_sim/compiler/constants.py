@@ -15,9 +15,9 @@ from impar_sim.compiler.library import arrays
 from impar_sim.compiler.library.functional import Named
 from impar_sim.compiler.library.intrinsics import EMPTY, Cells
 from impar_sim.compiler.library.mappings import Keywords
-from impar_sim.compiler.library.table import COPIES, is_library
+from impar_sim.compiler.library.rewriting import COPIES, is_library
 from impar_sim.compiler.values import Value, convert, record, static, tuple_of
-from impar_sim.native import values as engine
+from impar_sim.native import value_classes as engine
 from impar_sim.native.memory import I8
 
 IDENTITY = "__identity__"  # a field of each constant object, for `is` and `hash`

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from llvmlite import ir
 
+from impar_sim.compiler.failures import Failures, Place, with_place
 from impar_sim.compiler.kinds import (
     ADDRESS,
     BOOL,
@@ -26,7 +27,6 @@ from impar_sim.compiler.kinds import (
     tag_of,
 )
 from impar_sim.compiler.values import UNKNOWN_VALUE, Value, convert, parts_of, static, values_from
-from impar_sim.native.failures import Failures, Place, with_place
 from impar_sim.native.memory import I32
 
 _MOST_BLOCKS = 150_000

@@ -12,12 +12,12 @@ from impar_sim.compiler import heap
 from impar_sim.compiler.bytecode import Step, decoded, variables_of
 from impar_sim.compiler.constants import constant
 from impar_sim.compiler.emitter import Arrival, DeadEnd, Diverted, Emitter, Function, Junction, Role
+from impar_sim.compiler.failures import EXCEPTIONS, Place
 from impar_sim.compiler.functions import Variables, with_cells
 from impar_sim.compiler.generators import DONE, FINISHED, STATE, UNBOUND, Generator
 from impar_sim.compiler.hoisting import SHARED
 from impar_sim.compiler.kinds import UNKNOWN, Kind, Obstacle, general, join
 from impar_sim.compiler.values import NONE, Value, holds, record, static, tuple_of, without
-from impar_sim.native.failures import EXCEPTIONS, Place
 from impar_sim.native.memory import I32, I64
 
 Opcode = Callable[["Frame", Any], None]

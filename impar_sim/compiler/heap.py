@@ -11,6 +11,7 @@ import numpy as np
 from llvmlite import ir
 
 from impar_sim.compiler.emitter import Allocation, Emitter, Instance, Role, Unit
+from impar_sim.compiler.failures import ARENA_IS_FULL
 from impar_sim.compiler.kinds import (
     ADDRESS,
     I1,
@@ -27,7 +28,6 @@ from impar_sim.compiler.kinds import (
     sealed,
 )
 from impar_sim.compiler.values import Value, boolean, convert, integer
-from impar_sim.native.failures import ARENA_IS_FULL
 from impar_sim.native.memory import I8, I64
 
 TOP, END, MEMOS, MOST_MEMOS = 0, 8, 16, 256  # offsets in the arena's own record

@@ -30,7 +30,7 @@ from impar_sim.compiler.kinds import (
 from impar_sim.compiler.library.arrays import Array
 from impar_sim.compiler.values import NONE, Value, integer, is_known, python_of, record, static
 from impar_sim.native import memory
-from impar_sim.native import values as engine
+from impar_sim.native import value_classes as engine
 from impar_sim.native.arrays import emit_array
 from impar_sim.native.jit import DEFINED, OPTIONS
 from impar_sim.native.memory import I64

@@ -9,10 +9,12 @@ import types
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from impar_sim.compiler import filters, heap
+from impar_sim.compiler import heap
+from impar_sim.compiler import pushdown as filters
 from impar_sim.compiler.attributes import MISSING, Super
 from impar_sim.compiler.bytecode import PADDING
 from impar_sim.compiler.emitter import DeadEnd, Diverted, Function, Role
+from impar_sim.compiler.failures import EXCEPTIONS
 from impar_sim.compiler.frames import CAUGHT, Frame, Opcode
 from impar_sim.compiler.functions import SLICE, Spread, keywords_of, unpack
 from impar_sim.compiler.generators import DONE, UNBOUND, after_yield, suspend
@@ -33,7 +35,6 @@ from impar_sim.compiler.values import (
     tuple_of,
     without,
 )
-from impar_sim.native.failures import EXCEPTIONS
 from impar_sim.native.memory import I32
 
 OPCODES: dict[str, Opcode] = {}

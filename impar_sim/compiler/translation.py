@@ -10,7 +10,8 @@ from typing import Any
 from llvmlite import binding, ir
 from numba.core import cgutils
 
-from impar_sim.compiler import caches, calls, heap
+from impar_sim.compiler import cached_functions as caches
+from impar_sim.compiler import calls, heap
 from impar_sim.compiler.emitter import (
     DeadEnd,
     Emitter,
@@ -22,19 +23,19 @@ from impar_sim.compiler.emitter import (
     Unit,
     declare,
 )
+from impar_sim.compiler.failures import ARENA_IS_FULL, PLACE, Failures, Place
 from impar_sim.compiler.frames import Frame
 from impar_sim.compiler.hoisting import SHARED, invariant_statements
 from impar_sim.compiler.kinds import ADDRESS, INT, Obstacle, forget_tags
-from impar_sim.compiler.library.table import load_library
+from impar_sim.compiler.library.rewriting import load_library
 from impar_sim.compiler.opcodes import OPCODES
-from impar_sim.compiler.uses import reach_of
+from impar_sim.compiler.reach import Reach
+from impar_sim.compiler.reach_analysis import reach_of
 from impar_sim.compiler.values import Value, values_from
 from impar_sim.errors import RunError
-from impar_sim.native.failures import ARENA_IS_FULL, PLACE, Failures, Place
 from impar_sim.native.jit import is_inlined
 from impar_sim.native.linking import Program, link_text
 from impar_sim.native.memory import I8, I32, I64
-from impar_sim.native.reach import Reach
 
 # Bytes of arena: on the stack, and from the heap for a second try if those run out.
 _SMALL_ARENA, _LARGE_ARENA = 96 << 10, 256 << 20

@@ -12,7 +12,7 @@ from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, overload, register_jitable
 
-from impar_sim.native.units import UnitCompiler
+from impar_sim.native.numba_pipeline import UnitCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 

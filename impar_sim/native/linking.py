@@ -18,7 +18,6 @@ from numba.core.runtime import rtsys
 
 from impar_sim.errors import notice
 from impar_sim.native import abi
-from impar_sim.native.failures import Failures
 from impar_sim.native.symbols import DEMAND, FLAG
 
 _ENVIRONMENT, _ADDRESS = "_ZN08NumbaEnv", "numba.dynamic.globals"
@@ -33,7 +32,7 @@ class Program:
     needs: list[str]  # the symbols that this process must supply
     environments: list[str]  # Python objects that it uses
     has_addresses: bool  # of this process's memory
-    failures: Failures = field(default_factory=Failures)  # what its statuses mean
+    failures: Any = None  # if it is not from Numba, the tables that give its statuses their meaning
     address: int = 0
     keeps: list[Any] = field(default_factory=list)
 

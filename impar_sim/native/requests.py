@@ -18,7 +18,7 @@ from numba.core import cgutils
 from impar_sim.native.arrays import emit_array_at
 from impar_sim.native.jit import define
 from impar_sim.native.memory import I64, pointer
-from impar_sim.native.values import Value, kind_of
+from impar_sim.native.value_classes import Value, kind_of
 
 T = TypeVar("T")
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from impar_sim.compiler.library.table import REWRITES, load_library
+from impar_sim.compiler.library.rewriting import REWRITES, load_library
 from tests.support.programs import HEADER, assert_as_python, bodies_in, is_too_new
 from tests.support.project import ROOT, slow
 

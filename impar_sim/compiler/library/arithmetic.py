@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.compiler.library.intrinsics import BailOut, c_function, float_bits, for_each_kind
-from impar_sim.compiler.library.table import methods_of, rewrites
+from impar_sim.compiler.library.rewriting import methods_of, rewrites
 from impar_sim.native.bits import bit_count, highest_bit
 
 _POWERS_OF_TEN = [10.0**places for places in range(23)]  # all that a float holds exactly

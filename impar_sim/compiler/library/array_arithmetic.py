@@ -12,7 +12,7 @@ import numpy as np
 from impar_sim.compiler.library.array_making import asarray
 from impar_sim.compiler.library.arrays import Array, method, new_array
 from impar_sim.compiler.library.intrinsics import BailOut, c_function, each_of, for_each_kind, result_dtype
-from impar_sim.compiler.library.table import expanded, modular, rewrites
+from impar_sim.compiler.library.rewriting import expanded, modular, rewrites
 
 
 @expanded

@@ -10,7 +10,7 @@ import numpy as np
 from impar_sim.compiler.library.array_making import asarray
 from impar_sim.compiler.library.arrays import method
 from impar_sim.compiler.library.intrinsics import BailOut, unsupported
-from impar_sim.compiler.library.table import expanded, rewrites
+from impar_sim.compiler.library.rewriting import expanded, rewrites
 
 
 @expanded

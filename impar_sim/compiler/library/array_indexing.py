@@ -10,8 +10,8 @@ from impar_sim.compiler.library.array_arithmetic import as_operand, fill_from, s
 from impar_sim.compiler.library.array_making import asarray
 from impar_sim.compiler.library.arrays import Array, method, new_array, offset_of, size_of
 from impar_sim.compiler.library.intrinsics import BailOut, for_each_kind, has_memory, is_fixed, unsupported, variable
+from impar_sim.compiler.library.rewriting import rewrites
 from impar_sim.compiler.library.sequences import checked_index, indexes_of
-from impar_sim.compiler.library.table import rewrites
 
 
 def _sides_taken(indexes: Any) -> int:

@@ -18,7 +18,7 @@ from impar_sim.compiler.library.intrinsics import (
     unsupported,
     variable,
 )
-from impar_sim.compiler.library.table import expanded, rewrites
+from impar_sim.compiler.library.rewriting import expanded, rewrites
 
 
 @rewrites(np.empty)

@@ -11,7 +11,7 @@ from impar_sim.compiler.library.array_arithmetic import as_operand, elementwise,
 from impar_sim.compiler.library.array_making import asarray
 from impar_sim.compiler.library.arrays import Array, method, new_array, offset_of, size_of
 from impar_sim.compiler.library.intrinsics import BailOut, for_each_kind, is_static, result_dtype, unsupported
-from impar_sim.compiler.library.table import rewrites
+from impar_sim.compiler.library.rewriting import rewrites
 
 _BLOCK = 128  # NumPy adds up to so many in eight running sums, and more by halves
 

@@ -20,7 +20,7 @@ from impar_sim.compiler.library.intrinsics import (
     unsupported,
     variable,
 )
-from impar_sim.compiler.library.table import expanded, modular, rewrites, stands_for
+from impar_sim.compiler.library.rewriting import expanded, modular, rewrites, stands_for
 
 F = TypeVar("F")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from impar_sim.compiler.library.intrinsics import each_of, is_fixed, is_static
-from impar_sim.compiler.library.table import rewrites
+from impar_sim.compiler.library.rewriting import rewrites
 
 _LONGEST_FIXED = 6
 

@@ -24,8 +24,8 @@ from impar_sim.compiler.library.intrinsics import (
     remade,
     unsupported,
 )
+from impar_sim.compiler.library.rewriting import COPIES, expanded, rewrites, stands_for
 from impar_sim.compiler.library.sequences import Tuple
-from impar_sim.compiler.library.table import COPIES, expanded, rewrites, stands_for
 
 _REDUCE_TAKES_KEYWORD = sys.version_info >= (3, 14)
 _PLACEHOLDER = getattr(functools, "Placeholder", ABSENT)  # from Python 3.14

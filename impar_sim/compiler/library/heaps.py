@@ -6,7 +6,7 @@ import bisect
 import heapq
 from typing import Any
 
-from impar_sim.compiler.library.table import expanded, rewrites
+from impar_sim.compiler.library.rewriting import expanded, rewrites
 
 
 def _raise(heap: Any, item: Any, place: int, top: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.native.values import Value
+from impar_sim.native.value_classes import Value
 
 
 class BailOut(Exception):

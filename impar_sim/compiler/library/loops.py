@@ -14,8 +14,8 @@ import numba
 
 from impar_sim.compiler.library.arithmetic import two_sum
 from impar_sim.compiler.library.intrinsics import ABSENT, DONE, advance, each_of, is_fixed, select, start, variable
+from impar_sim.compiler.library.rewriting import expanded, methods_of, rewrites
 from impar_sim.compiler.library.sequences import same
-from impar_sim.compiler.library.table import expanded, methods_of, rewrites
 
 # Whether `sum` adds back what was lost in rounding as it added floats, and as it added whole numbers to a float.
 _COMPENSATES = sys.version_info >= (3, 12)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from impar_sim.compiler.library.intrinsics import ABSENT, Record, cells_like, new_cells, pairs_of, variable
+from impar_sim.compiler.library.rewriting import COPIES, expanded, modular, rewrites, stands_for
 from impar_sim.compiler.library.sequences import same
-from impar_sim.compiler.library.table import COPIES, expanded, modular, rewrites, stands_for
 from impar_sim.native.jit import never_inline
 
 _FIRST_ROOM, _FREE = 8, -1

@@ -1,4 +1,4 @@
-"""`functools.cache` and `lru_cache`. compiler/caches.py decides when one that outlasts the decision needs its memo."""
+"""`functools.cache` and `lru_cache`. cached_functions.py decides when one that was made earlier needs its memo."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import functools
 from typing import Any
 
 from impar_sim.compiler.library.intrinsics import memo_of, pairs_of
-from impar_sim.compiler.library.table import rewrites
+from impar_sim.compiler.library.rewriting import rewrites
 
 _USUAL_SIZE = 128
 _DROPPED = -1

@@ -16,7 +16,7 @@ from impar_sim.compiler.library.intrinsics import (
     new_cells,
     variable,
 )
-from impar_sim.compiler.library.table import COPIES, expanded, methods_of, modular, rewrites, stands_for
+from impar_sim.compiler.library.rewriting import COPIES, expanded, methods_of, modular, rewrites, stands_for
 from impar_sim.native.jit import never_inline
 
 _FIRST_ROOM = 16

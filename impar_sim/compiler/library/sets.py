@@ -11,8 +11,8 @@ import sys
 from typing import Any
 
 from impar_sim.compiler.library.intrinsics import Record, cells_like, new_cells, variable
+from impar_sim.compiler.library.rewriting import COPIES, expanded, modular, rewrites, stands_for
 from impar_sim.compiler.library.sequences import same
-from impar_sim.compiler.library.table import COPIES, expanded, modular, rewrites, stands_for
 from impar_sim.native.bits import lowest_bit
 from impar_sim.native.jit import never_inline
 

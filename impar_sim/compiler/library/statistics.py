@@ -16,7 +16,7 @@ import numpy as np
 
 from impar_sim.compiler.library.arithmetic import finite, fused, real, two_sum
 from impar_sim.compiler.library.intrinsics import BailOut, Record, variable
-from impar_sim.compiler.library.table import rewrites
+from impar_sim.compiler.library.rewriting import rewrites
 
 _LOST = 2.0**-96  # at most this share of a result is lost in a product or a quotient
 

@@ -17,7 +17,7 @@ from impar_sim.native.bits import bit_count, is_under
 from impar_sim.native.bitsets import Bits, any_in, first, placed, size, without_first
 from impar_sim.native.jit import compiled, inlined, never_inline, whole
 from impar_sim.native.memory import Block, atomic_word, word
-from impar_sim.native.values import Value, value_type
+from impar_sim.native.value_classes import Value, value_type
 
 
 @value_type

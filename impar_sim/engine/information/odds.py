@@ -13,7 +13,7 @@ from impar_sim.engine.tiles import MAX_VALUE
 from impar_sim.native.bits import bit_count, lowest_bit, without_lowest
 from impar_sim.native.jit import inlined, whole
 from impar_sim.native.symbols import lookup
-from impar_sim.native.values import Value, value_type
+from impar_sim.native.value_classes import Value, value_type
 
 _SIDE = MAX_VALUE + 1
 

@@ -12,7 +12,7 @@ from impar_sim.engine.tiles import MAX_TILES, NONE, Play
 from impar_sim.native.jit import inlined
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.symbols import word_table
-from impar_sim.native.values import Sequence, value_type, walk
+from impar_sim.native.value_classes import Sequence, value_type, walk
 
 _SHIFT = 24
 _reciprocals, _reciprocal = word_table("reciprocals", MAX_TILES + 1)

@@ -19,7 +19,7 @@ from impar_sim.native.bitsets import Bits, placed, set_bits
 from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.memory import Block, byte, set_word, word
 from impar_sim.native.splitmix import below, draw
-from impar_sim.native.values import Value, value_type, walk
+from impar_sim.native.value_classes import Value, value_type, walk
 
 
 class MadeMove(NamedTuple):

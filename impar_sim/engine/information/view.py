@@ -25,7 +25,7 @@ from impar_sim.native.bitsets import Bits, placed, size
 from impar_sim.native.jit import whole
 from impar_sim.native.memory import Block, byte, call, set_word, word
 from impar_sim.native.splitmix import below
-from impar_sim.native.values import Value, value_type
+from impar_sim.native.value_classes import Value, value_type
 
 
 class Outcome(NamedTuple):

@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from impar_sim.compiler.failures import Place
 from impar_sim.compiler.kernels import Flags
 from impar_sim.compiler.library.intrinsics import new_shared, sharing
+from impar_sim.compiler.numba_objects import forget_code, python_behind
+from impar_sim.compiler.reach import Reach
 from impar_sim.engine.information.deciding import Choose, Values, cheapest, in_compiled_code
 from impar_sim.engine.information.dependence import WATCHED
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
 from impar_sim.native import cache
-from impar_sim.native.dispatchers import forget_code, python_behind
-from impar_sim.native.failures import Place
 from impar_sim.native.linking import Program
 from impar_sim.native.memory import Callback
-from impar_sim.native.reach import Reach
 from impar_sim.strategies.defining.answers import as_move, as_price
 from impar_sim.strategies.defining.parameterised import Function, Parameterised
 from impar_sim.strategies.defining.strategy import Strategy

@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
+from impar_sim.compiler.reach import Use
 from impar_sim.engine.information.dependence import ON_EARLIER_ROUNDS, ON_NOTHING_ELSE, ON_NUMBERING
 from impar_sim.engine.information.plays import Plays
 from impar_sim.engine.information.view import Outcome
-from impar_sim.native.reach import Use
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.fingerprints.references import names_in
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.compiler.kernels import Flags
+from impar_sim.compiler.reach import Reach
 from impar_sim.engine.driver.table import Failure, flags_of
 from impar_sim.engine.external.slots import Answer, at_one_table
 from impar_sim.engine.information.deciding import Values, in_python, policy_record, spare_key
@@ -17,7 +18,6 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, located, notice_once
 from impar_sim.native.memory import Callback
-from impar_sim.native.reach import Reach
 from impar_sim.own_code import playing_code
 from impar_sim.strategies.compiling.compilation import Runnable, chooser, compilation_of
 from impar_sim.strategies.compiling.error_messages import raised_at

@@ -17,7 +17,14 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.native.dispatchers import fixed_types, is_intrinsic, is_jitted, jitclass_parts, overloads_of, source_of
+from impar_sim.compiler.numba_objects import (
+    fixed_types,
+    is_intrinsic,
+    is_jitted,
+    jitclass_parts,
+    overloads_of,
+    source_of,
+)
 from impar_sim.strategies.defining.arrays import Array
 from impar_sim.strategies.defining.parameterised import Parameterised
 from impar_sim.strategies.defining.strategy import Strategy

@@ -10,7 +10,7 @@ from typing import Any
 from numba.core import codegen, compiler, typed_passes
 from numba.core.compiler_machinery import register_pass
 
-from impar_sim.native.stack import StackLowering
+from impar_sim.native.stack_arrays import StackLowering
 
 
 class _NoEngine:

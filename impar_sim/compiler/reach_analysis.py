@@ -7,8 +7,8 @@ from typing import Any
 from llvmlite import ir
 
 from impar_sim.compiler.emitter import Instance, Role
-from impar_sim.native.failures import Place
-from impar_sim.native.reach import ELSEWHERE, Reach, Use
+from impar_sim.compiler.failures import Place
+from impar_sim.compiler.reach import ELSEWHERE, Reach, Use
 
 
 def reach_of(root: Instance, watched: Collection[str]) -> Reach:

@@ -11,7 +11,7 @@ from impar_sim.compiler.bytecode import Code, Step
 from impar_sim.compiler.frames import Frame, Opcode
 from impar_sim.compiler.kinds import Record
 from impar_sim.compiler.values import Value, static
-from impar_sim.native.values import is_value_type
+from impar_sim.native.value_classes import is_value_type
 
 _LOADS = ("LOAD_CONST", "LOAD_FAST", "LOAD_DEREF", "LOAD_GLOBAL")
 _OPPOSITES = {operator.ne: operator.eq, operator.lt: operator.ge, operator.le: operator.gt}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from impar_sim.native.failures import Place
+from impar_sim.compiler.failures import Place
 
 ELSEWHERE = "anything but a member"
 

@@ -10,14 +10,14 @@ from typing import Any
 
 from impar_sim.compiler.constants import Bound, constant
 from impar_sim.compiler.emitter import Emitter, Function, Instance
+from impar_sim.compiler.failures import Place
 from impar_sim.compiler.functions import Spread
 from impar_sim.compiler.kinds import Kind, Record, addresses_in, members_of
 from impar_sim.compiler.library import memos
-from impar_sim.compiler.library.table import is_library
+from impar_sim.compiler.library.rewriting import is_library
 from impar_sim.compiler.values import Value, seal, static, tuple_of
-from impar_sim.native.failures import Place
-from impar_sim.native.values import Value as EngineValue
-from impar_sim.native.values import is_value_type
+from impar_sim.native.value_classes import Value as EngineValue
+from impar_sim.native.value_classes import is_value_type
 
 _HAS_EFFECTS = "a cached function draws random numbers or changes something; take its cache away, and keep its result"
 
