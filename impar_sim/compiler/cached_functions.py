@@ -16,7 +16,7 @@ from impar_sim.compiler.kinds import Kind, Record, addresses_in, members_of
 from impar_sim.compiler.library import memos
 from impar_sim.compiler.library.rewriting import is_library
 from impar_sim.compiler.values import Value, seal, static, tuple_of
-from impar_sim.native.value_classes import Value as EngineValue
+from impar_sim.native.value_classes import ValueClass as EngineValue
 from impar_sim.native.value_classes import is_value_type
 
 _HAS_EFFECTS = "a cached function draws random numbers or changes something; take its cache away, and keep its result"

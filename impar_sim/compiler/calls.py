@@ -206,7 +206,7 @@ def _construct(emitter: Emitter, cls: Any, arguments: Sequence[Value], keywords:
         return emitter.apply(functional.member_with, static(cls), *arguments)
     if typing.is_typeddict(cls):
         return _call_object(emitter, dict, arguments, keywords)
-    if issubclass(cls, engine.Value):
+    if issubclass(cls, engine.ValueClass):
         return _value_class(emitter, cls, arguments)
     if issubclass(cls, tuple) and hasattr(cls, "_fields") and cls.__new__.__module__.startswith("namedtuple"):
         return _named_tuple(emitter, cls, arguments, keywords)

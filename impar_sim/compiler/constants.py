@@ -90,7 +90,7 @@ def _with_fields(unit: Unit, thing: Any, original: Any) -> Value:
     slots = [name for name in dir(type(thing)) if isinstance(getattr(type(thing), name, 0), types.MemberDescriptorType)]
     fields = {name: getattr(thing, name) for name in slots if hasattr(thing, name) and name != "__dict__"}
     fields |= getattr(thing, "__dict__", {})
-    if not isinstance(thing, engine.Value):
+    if not isinstance(thing, engine.ValueClass):
         fields[IDENTITY] = object.__hash__(original)
     return record(type(thing), (constant(unit, each) for each in fields.values()), tuple(fields))
 

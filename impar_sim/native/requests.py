@@ -18,7 +18,7 @@ from numba.core import cgutils
 from impar_sim.native.arrays import emit_array_at
 from impar_sim.native.jit import define
 from impar_sim.native.memory import I64, pointer
-from impar_sim.native.value_classes import Value, kind_of
+from impar_sim.native.value_classes import ValueClass, kind_of
 
 T = TypeVar("T")
 _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
@@ -88,7 +88,7 @@ def numba_type(kind: Any, read_only: bool = False) -> Any:
         return types.Array(from_dtype(kind[0]), kind[1], "C", read_only)
     if _is_request(kind):
         return types.BaseTuple.from_types([numba_type(each, read_only) for each in _fields_of(kind).values()], kind)
-    return kind_of(kind) if issubclass(kind, Value) else _NUMBERS[kind]
+    return kind_of(kind) if issubclass(kind, ValueClass) else _NUMBERS[kind]
 
 
 def reader(cls: type[T]) -> Callable[[int], T]:

@@ -42,7 +42,7 @@ _SPECIAL: dict[str, list[Any]] = {
 _KINDS: dict[type, Any] = {}
 
 
-class Value:
+class ValueClass:
     """The Python side: fields are set once."""
 
     _fields: tuple[str, ...] = ()
@@ -57,7 +57,7 @@ class Value:
         raise AttributeError(f"{type(self).__name__} is read-only")
 
 
-class Sequence(Value):
+class ValueSequence(ValueClass):
     """One with `_at`, for the item at an index. Numba's own code can take an index, and none of the rest."""
 
     def __getitem__(self: Any, index: int | slice) -> Any:
@@ -95,7 +95,7 @@ def fields_of(cls: type) -> dict[str, Any]:
 
 
 def value_type(cls: C) -> C:
-    """Register a subclass of Value with Numba."""
+    """Register a subclass of ValueClass with Numba."""
     members = vars(cls)
     fields = fields_of(cls)
     item, cls._fields = members.get("_item"), tuple(fields)  # type: ignore[attr-defined]

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.native.value_classes import Value
+from impar_sim.native.value_classes import ValueClass
 
 
 class BailOut(Exception):
     """Leave this decision to Python. Its argument, which is written out, says why."""
 
 
-class Record(Value):
+class Record(ValueClass):
     """Its annotated fields never change, so it is passed by value."""
 
     def __init_subclass__(cls) -> None:

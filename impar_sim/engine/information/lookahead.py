@@ -17,11 +17,11 @@ from impar_sim.native.bits import bit_count, is_under
 from impar_sim.native.bitsets import Bits, any_in, first, placed, size, without_first
 from impar_sim.native.jit import compiled, inlined, never_inline, whole
 from impar_sim.native.memory import Block, atomic_word, word
-from impar_sim.native.value_classes import Value, value_type
+from impar_sim.native.value_classes import ValueClass, value_type
 
 
 @value_type
-class Perspective(Value):
+class Perspective(ValueClass):
     """Whose knowledge, of which game and round."""
 
     table: Block
@@ -31,7 +31,7 @@ class Perspective(Value):
 
 
 @value_type
-class OwnTiles(Value):
+class OwnTiles(ValueClass):
     """What a player knows of their own rack: how many tiles it has from each group of the `unseen` ones.
 
     `guess` holds those counts, as the lowest tiles of each group. `marks` are the plays that divide the groups.
@@ -43,7 +43,7 @@ class OwnTiles(Value):
 
 
 @value_type
-class DisputeState(Value):
+class DisputeState(ValueClass):
     """A dispute under way. It has the fields of a Contest, and its tiles as a run."""
 
     leader: int
@@ -91,7 +91,7 @@ def own_tiles(rack: Bits, unseen: Bits, marks: Bits) -> OwnTiles:
 
 
 @value_type
-class Lookahead(Value):
+class Lookahead(ValueClass):
     """The round as you would know it after some imagined moves, yours and others'.
 
     It is stepped by the engine's own rules, and never changes. A member that the view also has means the same here.

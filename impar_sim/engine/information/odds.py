@@ -13,7 +13,7 @@ from impar_sim.engine.tiles import MAX_VALUE
 from impar_sim.native.bits import bit_count, lowest_bit, without_lowest
 from impar_sim.native.jit import inlined, whole
 from impar_sim.native.symbols import lookup
-from impar_sim.native.value_classes import Value, value_type
+from impar_sim.native.value_classes import ValueClass, value_type
 
 _SIDE = MAX_VALUE + 1
 
@@ -74,7 +74,7 @@ def by_position(group: int, own: int, played: int, position: int) -> tuple[int, 
 
 
 @value_type
-class Odds(Value):
+class Odds(ValueClass):
     """What one of your tiles may be. `odds[value]` is the chance of that value, from 0.0 to 1.0."""
 
     _values: int

@@ -12,7 +12,7 @@ from impar_sim.engine.tiles import MAX_TILES, NONE, Play
 from impar_sim.native.jit import inlined
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.symbols import word_table
-from impar_sim.native.value_classes import Sequence, value_type, walk
+from impar_sim.native.value_classes import ValueSequence, value_type, walk
 
 _SHIFT = 24
 _reciprocals, _reciprocal = word_table("reciprocals", MAX_TILES + 1)
@@ -37,7 +37,7 @@ def play_at(table: Block, lane: int, number: int) -> Play:
 
 
 @value_type
-class Plays(Sequence):
+class Plays(ValueSequence):
     """Plays in the order made. It has `len`, indexes and loops."""
 
     _table: Block

@@ -19,7 +19,7 @@ from impar_sim.native.bitsets import Bits, placed, set_bits
 from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.memory import Block, byte, set_word, word
 from impar_sim.native.splitmix import below, draw
-from impar_sim.native.value_classes import Value, value_type, walk
+from impar_sim.native.value_classes import ValueClass, value_type, walk
 
 
 class MadeMove(NamedTuple):
@@ -31,7 +31,7 @@ class MadeMove(NamedTuple):
 
 
 @value_type
-class MadeMoves(Value):
+class MadeMoves(ValueClass):
     """Plays as the moves that made them, to loop over. A play that named a colour is two moves."""
 
     _plays: Plays

@@ -16,7 +16,7 @@ from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, STRIDE, USUAL_COLOURS
 from impar_sim.native.bits import highest_bit, is_under, lowest_bit
 from impar_sim.native.bitsets import Bits, any_in, first, from_first_of, part, placed, size, without_first
 from impar_sim.native.jit import inlined, whole
-from impar_sim.native.value_classes import Sequence, value_type
+from impar_sim.native.value_classes import ValueSequence, value_type
 
 VALUES = (1 << MAX_VALUE + 1) - 2
 MEMBERS = np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE) & 1  # [values >> 1, value - 1]
@@ -93,7 +93,7 @@ def nth_member(bits: Bits, index: int) -> int:
 
 
 @value_type
-class Tiles(Sequence):
+class Tiles(ValueSequence):
     """A set of tiles, ordered by colour and then value. It has `len`, `in`, indexes, loops, `|`, `&` and `-`."""
 
     _bits: Bits
@@ -198,7 +198,7 @@ def move_with(bit: int) -> Move:
 
 
 @value_type
-class Moves(Sequence):
+class Moves(ValueSequence):
     """The distinct legal moves, ordered by colour and then position. It has `len`, `in`, indexes and loops."""
 
     _bits: Bits

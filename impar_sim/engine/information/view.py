@@ -25,7 +25,7 @@ from impar_sim.native.bitsets import Bits, placed, size
 from impar_sim.native.jit import whole
 from impar_sim.native.memory import Block, byte, call, set_word, word
 from impar_sim.native.splitmix import below
-from impar_sim.native.value_classes import Value, value_type
+from impar_sim.native.value_classes import ValueClass, value_type
 
 
 class Outcome(NamedTuple):
@@ -37,14 +37,14 @@ class Outcome(NamedTuple):
 
 
 @value_type
-class Policy(Value):
+class Policy(ValueClass):
     """A strategy that was passed as another's parameter, to play in its roll-outs."""
 
     _address: int
 
 
 @value_type
-class View(Value):
+class View(ValueClass):
     """What the player to move knows. It is read-only. One that a strategy is called with lasts for that decision.
 
     Seats count from 0, the game's first leader, to the left. Rounds and turns count from 0 too.

@@ -8,7 +8,7 @@ from impar_sim.engine.simulator.rulebook import round_the_table
 from impar_sim.engine.simulator.scores import round_score
 from impar_sim.native.jit import inlined
 from impar_sim.native.memory import Block, byte, word
-from impar_sim.native.value_classes import Value, value_type
+from impar_sim.native.value_classes import ValueClass, value_type
 
 # A seat has 20 bits: the disputes in the lowest 4, and above them its points, counted from _ZERO.
 _SEATS_IN_A_WORD, _SEAT_BITS, _TAKEN_BITS, _ZERO = 3, 20, 4, 1 << 15
@@ -16,7 +16,7 @@ _EMPTY = sum(_ZERO << _TAKEN_BITS + _SEAT_BITS * seat for seat in range(_SEATS_I
 
 
 @value_type
-class Scoreboard(Value):
+class Scoreboard(ValueClass):
     """It is two words, so that a lookahead can copy it at every step."""
 
     _first: int
