@@ -9,7 +9,7 @@ import numpy as np
 
 from impar_sim.compiler import heap
 from impar_sim.compiler.constants import IDENTITY, Bound, bound, constant, is_plain
-from impar_sim.compiler.emitter import Emitter, Function
+from impar_sim.compiler.emitter import Emitter, Function, Role
 from impar_sim.compiler.kinds import TEXT, Kind, Object, Obstacle, Record, is_tuple
 from impar_sim.compiler.library.rewriting import METHODS, ORIGINALS, is_library
 from impar_sim.compiler.values import FALSE, NONE, TRUE, Value, seal, static
@@ -18,7 +18,6 @@ from impar_sim.native.value_classes import is_value_type
 MISSING = object()
 _STORAGE = (types.MemberDescriptorType, types.GetSetDescriptorType)
 _INSTEAD = {
-    "Strategy": "to ask one with other parameters, give them in the call, as in other(view, move, weight=2.0)",
     "suppress": "use try and except",
     "deepcopy": "copy each part, as in [list(row) for row in rows]",
     "bin": "use bit_count() or bit_length(), or shifts",
@@ -88,7 +87,7 @@ def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[]
         return static(python_class(kind))
     if owner.is_static and not owner.kind.is_number:
         if not is_plain(owner.constant) and not isinstance(owner.constant, np.ufunc):
-            raise Obstacle(describe_foreign(type(owner.constant)))
+            raise Obstacle(describe_foreign(emitter, type(owner.constant)))
         found = getattr(owner.constant, name, MISSING)
         return otherwise() if found is MISSING else constant(emitter.unit, found)
     if kind.cls is Super:
@@ -117,7 +116,7 @@ def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[]
     on_class = getattr(kind.cls, name, None)
     if not isinstance(kind, Object) or isinstance(on_class, property) or (is_library(kind.cls) and on_class):
         return from_class()
-    if kind.cls.__module__.startswith("impar_sim.engine."):
+    if not is_library(kind.cls) and emitter.unit.host.role_of(kind.cls) is Role.HOST:
         emitter.opened.append((kind.cls, name, emitter.place))
     return heap.get_field(emitter, owner, name, from_class)
 
@@ -139,7 +138,7 @@ def set_attribute(emitter: Emitter, owner: Value, name: str, value: Value, plain
     if owner.is_static and isinstance(owner.constant, types.NoneType | int | float | str):
         emitter.fail("it raises AttributeError", AttributeError)
     if owner.is_static or (isinstance(kind, Record) and IDENTITY in kind.names):
-        raise Obstacle(heap.CHANGES_A_GLOBAL)
+        raise Obstacle(emitter.advice.on_lasting_change)
     if not isinstance(kind, Object):
         emitter.fail("it sets an attribute of something that is read-only")
     if not plainly and (setter := member_of(kind, "__setattr__")) is not MISSING:
@@ -153,17 +152,17 @@ def set_attribute(emitter: Emitter, owner: Value, name: str, value: Value, plain
     return NONE
 
 
-def describe_foreign(thing: Any) -> str:
+def describe_foreign(emitter: Emitter, thing: Any) -> str:
     """Why a function or a class that the library lacks is in the way, and what to write."""
     module = getattr(thing, "__module__", None) or type(getattr(thing, "__self__", None)).__module__
     name = getattr(thing, "__name__", type(thing).__name__)
     if "random" in module or module == "secrets":
-        return "only the view's random numbers repeat from a seed; use view.random() or view.random_below(n)"
+        return emitter.advice.on_randomness
     if name in ("print", "breakpoint", "input") or module in ("logging", "warnings", "_warnings"):
         return f"{name} needs Python; take it out once you have finished debugging"
     if name == "open" or module.partition(".")[0] in ("io", "_io", "os", "posix", "pathlib", "json", "time"):
         return f"{name} needs Python; read what you need once, at the top of the file"
-    if name in _INSTEAD:
-        return f"{name} cannot be compiled; {_INSTEAD[name]}"
+    if instead := emitter.advice.instead_of.get(name) or _INSTEAD.get(name):
+        return f"{name} cannot be compiled; {instead}"
     label = name if module == "builtins" else f"{module.partition('.')[0].lstrip('_')}.{name}"
     return f"{label} cannot be compiled; work it out at the top of the file, or with loops, lists and arrays"

@@ -17,7 +17,6 @@ from impar_sim.compiler.library import memos
 from impar_sim.compiler.library.rewriting import is_library
 from impar_sim.compiler.values import Value, seal, static, tuple_of
 from impar_sim.native.value_classes import ValueClass as EngineValue
-from impar_sim.native.value_classes import is_value_type
 
 _HAS_EFFECTS = "a cached function draws random numbers or changes something; take its cache away, and keep its result"
 
@@ -27,8 +26,10 @@ def call_cached(emitter: Emitter, function: Any, arguments: Sequence[Value], key
     unit = emitter.unit
     callee = constant(unit, function)
     kinds = [each.kind for each in (*arguments, *keywords.values())]
-    has_keys = all(map(_can_be_key, kinds))
-    shows = function in unit.with_shared_results or any(any(addresses_in(kind)) or _is_view(kind) for kind in kinds)
+    has_keys = all(_can_be_key(emitter, kind) for kind in kinds)
+    shows = function in unit.with_shared_results or any(
+        any(addresses_in(kind)) or _is_view(emitter, kind) for kind in kinds
+    )
     if _is_recursive(function) or (has_keys and shows):
         given = [*enumerate(arguments), *keywords.items()]
         key = tuple_of(tuple_of([static(name), _key_of(emitter, value)]) for name, value in given)
@@ -51,23 +52,23 @@ def _is_recursive(function: Any) -> bool:
     return function.__name__ in names | set(code.co_freevars)
 
 
-def _is_view(kind: Kind) -> bool:
+def _is_view(emitter: Emitter, kind: Kind) -> bool:
     """Python has one view for each decision, so its fields tell it from any other that the memo can meet."""
-    return is_value_type(kind.cls) and kind.cls.__name__ == "View"
+    return kind.cls in emitter.unit.host.unique_classes
 
 
 def _key_of(emitter: Emitter, value: Value) -> Value:
     """It has the value's type too, so that the result for 1 is not given for 1.0."""
     if value.kind.cls is Spread:
         return value.fields[0]
-    if _is_view(value.kind):
+    if _is_view(emitter, value.kind):
         return tuple_of(value.fields)
     return tuple_of([value, emitter.apply(type, value)])
 
 
-def _can_be_key(kind: Kind) -> bool:
+def _can_be_key(emitter: Emitter, kind: Kind) -> bool:
     """Python tells closures and the engine's values apart by their addresses, and compiled ones have none."""
-    return _is_view(kind) or _has_hash(kind)
+    return _is_view(emitter, kind) or _has_hash(kind)
 
 
 def _has_hash(kind: Kind) -> bool:

@@ -121,7 +121,7 @@ def _role_of(emitter: Emitter, function: Any) -> Role | None:
         return Role.LIBRARY
     is_generated = "__create_fn__" in function.__code__.co_qualname  # by `dataclass`
     is_ordering = function.__module__ == "functools" and "_from_" in function.__code__.co_name  # by `total_ordering`
-    return Role.PACKAGE if is_generated or is_ordering else emitter.unit.role_of(function)
+    return Role.PACKAGE if is_generated or is_ordering else emitter.unit.host.role_of(function)
 
 
 def _is_numpys(callee: Any) -> bool:
@@ -136,7 +136,7 @@ def _is_pure(callee: Any, key: Any) -> bool:
 def _fold(emitter: Emitter, callee: Any, names: list[str], *values: Value) -> Value:
     known = list(map(python_of, values))
     if not all(is_plain(each) or isinstance(each, tuple) for each in known):
-        raise Obstacle(describe_foreign(next(type(each) for each in known if not is_plain(each))))
+        raise Obstacle(describe_foreign(emitter, next(type(each) for each in known if not is_plain(each))))
     count = len(known) - len(names)
     return folded(emitter, callee, *known[:count], **dict(zip(names, known[count:], strict=True)))
 
@@ -172,7 +172,7 @@ def _call_jitted(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
 
     def of_members(*values: Value) -> Value:
         given = values[: len(arguments)], dict(zip(keywords, values[len(arguments) :], strict=True))
-        if all(map(numba_calls.can_pass, values)) and unit.role_of(function) is not Role.ENGINE:
+        if all(map(numba_calls.can_pass, values)) and unit.host.role_of(function) is not Role.HOST:
             with contextlib.suppress(numba_calls.Untranslated):
                 return numba_calls.call_numba(emitter, afresh(callee, unit.helpers), *given)
         return call(emitter, constant(unit, function), *given)
@@ -194,7 +194,7 @@ def _call_method(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
     elif not callable(callee):
         emitter.fail("it raises TypeError", TypeError)
     else:
-        raise Obstacle(describe_foreign(callee))
+        raise Obstacle(describe_foreign(emitter, callee))
     return call(emitter, emitter.apply(getattr, receiver, static(callee.__name__)), arguments, keywords)
 
 
@@ -213,9 +213,9 @@ def _construct(emitter: Emitter, cls: Any, arguments: Sequence[Value], keywords:
     if is_numbas(cls):
         raise Obstacle("a jitclass cannot be compiled with the strategy; a plain class can")
     if not is_library(cls) and not is_authors_class(unit, cls):
-        foreign = next((base for base in cls.__mro__ if not unit.role_of(base)), cls)
+        foreign = next((base for base in cls.__mro__ if not unit.host.role_of(base)), cls)
         raise Obstacle(
-            describe_foreign(cls)
+            describe_foreign(emitter, cls)
             if foreign is cls
             else f"a subclass of {foreign.__name__} cannot be compiled; hold one in an attribute"
         )

@@ -43,7 +43,7 @@ def is_authors_class(unit: Unit, cls: type) -> bool:
     """Whether all of it is written in Python that may be compiled."""
     simple = (object, types.SimpleNamespace)
     return cls is not object and all(
-        base in simple or base.__module__ in ("abc", "typing") or unit.role_of(base) for base in cls.__mro__
+        base in simple or base.__module__ in ("abc", "typing") or unit.host.role_of(base) for base in cls.__mro__
     )
 
 

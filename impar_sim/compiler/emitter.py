@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import enum
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 from llvmlite import ir
 
 from impar_sim.compiler.failures import Failures, Place, with_place
+from impar_sim.compiler.host import Advice, Host, Role
 from impar_sim.compiler.kinds import (
     ADDRESS,
     BOOL,
@@ -45,13 +45,6 @@ class Diverted(DeadEnd):
 
 class TooLarge(Exception):
     """The program would take minutes to compile, if its kinds ever settled."""
-
-
-class Role(enum.Enum):
-    AUTHOR = "its lines are the ones that messages name"
-    PACKAGE = "another's Python, compiled as the author's is"
-    LIBRARY = "ours, which stands in for Python's own functions and classes"
-    ENGINE = "ours, whose arithmetic and indexes need no checks"
 
 
 @dataclass(frozen=True)
@@ -114,8 +107,8 @@ class Instance:
 class Unit:
     """What the functions of one program share. translation.py supplies the three methods that tie them together."""
 
-    def __init__(self, role_of: Callable[[Any], Role | None]) -> None:
-        self.role_of, self.module, self.failures = role_of, ir.Module(), Failures()
+    def __init__(self, host: Host) -> None:
+        self.host, self.module, self.failures = host, ir.Module(), Failures()
         self.obstacles: list[tuple[Place | None, str]] = []  # all that have been met, even in code that was replaced
         self.blocks = 0  # emitted so far
         self.noting: Noting | None = None
@@ -162,6 +155,10 @@ class Emitter:
         self.statements: dict[int, set[int]] = {}  # the steps that begin one, and the variables that have a value there
         self.releases = I1(0)  # whether it gives back the arena's memory as it returns
         self.failing: list[tuple[Any, Any]] = []
+
+    @property
+    def advice(self) -> Advice:
+        return self.unit.host.advice
 
     @property
     def role(self) -> Role:
@@ -228,7 +225,7 @@ class Emitter:
 
     def check(self, failed: Any, reason: str, exception: type | None = None) -> None:
         """The same, if the bit `failed` is set. The engine's own code needs no such check."""
-        if self.role is not Role.ENGINE:
+        if self.role is not Role.HOST:
             with self.unlikely(failed):
                 self.fail(reason, exception)
 

@@ -39,8 +39,9 @@ def start(emitter: Emitter, iterable: Value) -> Value:
     kind = iterable.kind
     if isinstance(kind, Generator) or (isinstance(kind, Record) and hasattr(kind.cls, "_rest")):
         return iterable
-    if special_method(iterable, "next") is not MISSING or (
-        special_method(iterable, "iter") is MISSING and special_method(iterable, "getitem") is not MISSING
+    if special_method(emitter, iterable, "next") is not MISSING or (
+        special_method(emitter, iterable, "iter") is MISSING
+        and special_method(emitter, iterable, "getitem") is not MISSING
     ):
         raise Obstacle(f"a loop over {kind.cls.__name__} cannot be compiled; give it an __iter__ that yields")
     return emitter.apply(intrinsics.start, call_special(emitter, "iter", iterable))

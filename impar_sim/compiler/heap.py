@@ -31,10 +31,6 @@ from impar_sim.compiler.values import Value, boolean, convert, integer
 from impar_sim.native.memory import I8, I64
 
 TOP, END, MEMOS, MOST_MEMOS = 0, 8, 16, 256  # offsets in the arena's own record
-CHANGES_A_GLOBAL = (
-    "it changes something that outlasts the decision; change a copy, and remember with view.plays or functools.cache"
-)
-CHANGES_A_RESULT = "it changes what a cached function returned, which outlasts the decision; change a copy"
 _MOST_ON_STACK, _MOST_ELEMENTS = 8192, 1 << 28
 
 
@@ -121,7 +117,7 @@ def set_field(emitter: Emitter, owner: Value, name: Hashable, value: Value, exac
     """Unless `exactly`, a literal number makes the field one of any number, as it would soon become."""
     kind, builder = owner.kind, emitter.builder
     if kind.is_sealed:
-        emitter.refuse(CHANGES_A_RESULT)
+        emitter.refuse(emitter.advice.on_changed_result)
         return
     slot = kind.slots.setdefault(name, Slot())
     if emitter.widen(slot, value.kind if exactly else general(value.kind)):
@@ -207,10 +203,10 @@ def get_element(emitter: Emitter, pointer: Value, index: Any) -> Value:
 
 def set_element(emitter: Emitter, pointer: Value, index: Any, value: Value) -> None:
     element, builder = pointer.kind.element, emitter.builder
-    if not pointer.kind.writable and emitter.role is not Role.ENGINE:
-        raise Obstacle(CHANGES_A_GLOBAL)
+    if not pointer.kind.writable and emitter.role is not Role.HOST:
+        raise Obstacle(emitter.advice.on_lasting_change)
     if pointer.kind.is_sealed:
-        raise Obstacle(CHANGES_A_RESULT)
+        raise Obstacle(emitter.advice.on_changed_result)
     if isinstance(element, Slot):
         emitter.widen(element, general(value.kind))
         _put(emitter, pointer, moved(emitter, pointer, index).scalar, 0, element, value)

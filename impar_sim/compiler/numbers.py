@@ -178,7 +178,7 @@ def _of_integers(emitter: Emitter, function: Any, one: Value, other: Value, pyth
 def _without_wrapping(emitter: Emitter, instruction: str, left: Any, right: Any) -> Any:
     """A result beyond 64 bits bails out. LLVM drops each check that it can prove never fails."""
     builder, original = emitter.builder, emitter.frames[-1].function.original
-    if emitter.role is Role.ENGINE or getattr(original, "is_modular", False):
+    if emitter.role is Role.HOST or getattr(original, "is_modular", False):
         return getattr(builder, instruction)(left, right)
     answer = getattr(builder, f"s{instruction}_with_overflow")(left, right)
     emitter.check(builder.extract_value(answer, 1), HUGE)

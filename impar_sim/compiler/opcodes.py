@@ -170,7 +170,7 @@ def load_deref(frame: Frame, number: int) -> None:
 def store_deref(frame: Frame, number: int) -> None:
     def put(cell: Value) -> Value:
         if isinstance(cell.kind, Record):
-            return frame.emitter.refuse(heap.CHANGES_A_GLOBAL)
+            return frame.emitter.refuse(frame.emitter.advice.on_lasting_change)
         heap.set_field(frame.emitter, cell, "content", value)
         return NONE
 
@@ -191,7 +191,7 @@ def load_global(frame: Frame, name: str) -> None:
 @opcode
 def store_global(frame: Frame, name: str) -> None:
     frame.stack.pop()
-    frame.emitter.refuse(heap.CHANGES_A_GLOBAL)
+    frame.emitter.refuse(frame.emitter.advice.on_lasting_change)
 
 
 @opcode

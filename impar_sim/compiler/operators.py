@@ -74,9 +74,9 @@ def as_number(value: Value) -> Value:
     return value
 
 
-def special_method(value: Value, name: str) -> Any:
+def special_method(emitter: Emitter, value: Value, name: str) -> Any:
     if value.is_static and not is_plain(value.constant) and hasattr(type(value.constant), f"__{name}__"):
-        raise Obstacle(describe_foreign(type(value.constant)))
+        raise Obstacle(describe_foreign(emitter, type(value.constant)))
     if is_number(value.kind) or (value.is_static and not isinstance(value.constant, enum.Enum)):
         return MISSING
     return member_of(value.kind, f"__{name}__")
@@ -85,7 +85,7 @@ def special_method(value: Value, name: str) -> Any:
 def call_special(emitter: Emitter, name: str, value: Value, *more: Value) -> Value:
     if value.kind.cls is int and not is_number(value.kind):
         emitter.fail(numbers.HUGE)
-    method = special_method(value, name)
+    method = special_method(emitter, value, name)
     if method is MISSING or method is None:
         emitter.fail("it raises TypeError", TypeError)
     return emitter.apply(method, value, *more)
@@ -161,7 +161,7 @@ def _by_methods(
     (receiver, name, argument), *rest = tries
     method = MISSING
     with contextlib.suppress(*([Obstacle] if name == "ne" else [])):  # the library leaves != to follow from ==
-        method = special_method(receiver, name)
+        method = special_method(emitter, receiver, name)
     if method is MISSING:
         return _by_methods(emitter, function, one, other, rest)
     answer = emitter.apply(method, receiver, argument)
@@ -212,7 +212,7 @@ def truth(emitter: Emitter, value: Value) -> Value:
         if is_tuple(value.kind) and not hasattr(value.kind.cls, "__bool__"):
             return static(bool(value.kind.fields))
         for name in ("bool", "len"):
-            if special_method(value, name) is not MISSING:
+            if special_method(emitter, value, name) is not MISSING:
                 return truth(emitter, call_special(emitter, name, value))
         return TRUE
 
@@ -257,7 +257,7 @@ def contains(emitter: Emitter, container: Value, item: Value) -> Value:
                 [item], lambda each: folded(emitter, operator.contains, container.constant, each.constant)
             )
         container = as_collection(emitter, container)
-        if special_method(container, "contains") is MISSING:
+        if special_method(emitter, container, "contains") is MISSING:
             container = emitter.apply(list, container)
         return emitter.split([container], lambda each: truth(emitter, call_special(emitter, "contains", each, item)))
 
@@ -338,7 +338,7 @@ def set_item(emitter: Emitter, container: Value, index: Value, value: Value) -> 
         if isinstance(container.kind, Pointer):
             heap.set_element(emitter, container, index.scalar, value)
         elif container.origin is not None and not isinstance(container.origin, tuple):
-            raise Obstacle(heap.CHANGES_A_GLOBAL)
+            raise Obstacle(emitter.advice.on_lasting_change)
         elif (place := _place_in_array(emitter, container, index)) is not None:
             heap.set_element(emitter, container.field("_data"), place, value)
         else:

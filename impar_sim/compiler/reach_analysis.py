@@ -29,7 +29,7 @@ def reach_of(root: Instance, watched: Collection[str]) -> Reach:
 
 def _member(instance: Instance, watched: Collection[str]) -> str | None:
     name = instance.function.code.co_qualname
-    return name if instance.function.role is Role.ENGINE and name.partition(".")[0] in watched else None
+    return name if instance.function.role is Role.HOST and name.partition(".")[0] in watched else None
 
 
 def _uses_in(instance: Instance, watched: Collection[str]) -> Iterator[Use]:

@@ -26,6 +26,7 @@ from impar_sim.compiler.emitter import (
 from impar_sim.compiler.failures import ARENA_IS_FULL, PLACE, Failures, Place
 from impar_sim.compiler.frames import Frame
 from impar_sim.compiler.hoisting import SHARED, invariant_statements
+from impar_sim.compiler.host import Host
 from impar_sim.compiler.kinds import ADDRESS, INT, Obstacle, forget_tags
 from impar_sim.compiler.library.rewriting import load_library
 from impar_sim.compiler.opcodes import OPCODES
@@ -87,7 +88,7 @@ class _Translator(Unit):
         if instance.resumes:
             return frame.resume(values[0])
         result = frame.run(dict(zip(instance.arguments, values, strict=True)))
-        if instance.function.role is Role.AUTHOR or (instance.function.role is Role.ENGINE and emitter.has_sites):
+        if instance.function.role is Role.AUTHOR or (instance.function.role is Role.HOST and emitter.has_sites):
             top = heap.at(emitter.entry, emitter.arena, heap.TOP, ADDRESS)
             before = heap.within("arena", emitter.entry.load(top))
             with builder.if_then(emitter.releases):
@@ -111,7 +112,7 @@ class _Translator(Unit):
 
 def translate(
     function: Callable[[int, int, int], int],
-    role_of: Callable[[Any], Role | None],
+    host: Host,
     watched: Collection[str] = (),
     noting: Noting | None = None,
 ) -> Translation:
@@ -120,9 +121,9 @@ def translate(
     The uses of what is `watched` make up its reach.
     """
     load_library()
-    unit, kinds = _Translator(role_of), [INT] * 3
+    unit, kinds = _Translator(host), [INT] * 3
     unit.noting = noting
-    own = Function(function.__code__, Role.ENGINE, function)
+    own = Function(function.__code__, Role.HOST, function)
     root = Instance(own, dict(enumerate(kinds)), (), declare(unit.module, "root", kinds))
     root.result.kind = INT
     try:
@@ -142,7 +143,7 @@ def translate(
 def translate_kernel(function: Callable[[int, int, int], int]) -> Translation:
     """All of a kernel is the engine's own code."""
     others = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
-    return translate(function, lambda thing: None if thing.__module__.partition(".")[0] in others else Role.ENGINE)
+    return translate(function, Host(lambda thing: None if thing.__module__.partition(".")[0] in others else Role.HOST))
 
 
 @contextlib.contextmanager
@@ -205,7 +206,7 @@ def _choose_inlining(instances: Sequence[Instance]) -> None:
     for instance in instances:
         called, function = [callee for callee, _ in instance.emitter.calls], instance.function
         size = sum(sizes.get(each, 0) for each in called) + len(function.code.co_code)
-        is_worth_it = function.role is Role.ENGINE or size * (uses[instance] - 1) <= _MOST_COPIED[function.role]
+        is_worth_it = function.role is Role.HOST or size * (uses[instance] - 1) <= _MOST_COPIED[function.role]
         if not is_worth_it or "noinline" in instance.llvm.attributes or not is_inlined(function.original):
             continue
         if not any(instance in each.callees() for each in called):

@@ -15,7 +15,7 @@ import pytest
 import impar_sim
 from impar_sim import RuleError, StrategyError, match
 from impar_sim.compiler import opcodes
-from impar_sim.compiler.emitter import Role
+from impar_sim.compiler.host import Role
 from impar_sim.native import cache
 from impar_sim.running import audit
 from impar_sim.strategies.compiling import compilation as compiling

@@ -23,11 +23,12 @@ from impar_sim.engine.tiles import Move
 from impar_sim.native import cache
 from impar_sim.native.linking import Program
 from impar_sim.native.memory import Callback
+from impar_sim.strategies.compiling.host import HOST
 from impar_sim.strategies.defining.answers import as_move, as_price
 from impar_sim.strategies.defining.parameterised import Function, Parameterised
 from impar_sim.strategies.defining.strategy import Strategy
 from impar_sim.strategies.fingerprints.references import References
-from impar_sim.strategies.inspecting.ownership import is_foundation, is_own, module_name
+from impar_sim.strategies.inspecting.ownership import is_own
 
 Obstacles = list[tuple[Place, str]]
 
@@ -210,13 +211,7 @@ def compilation_of(strategy: Strategy, references: References) -> Compilation:
 
 def translation_of(function: Function, watched: Collection[str] = (), noting: Any = None) -> Any:
     """Of a function of three whole numbers."""
-    from impar_sim.compiler.emitter import Role  # the compiler is not needed for a start from the cache
-    from impar_sim.compiler.translation import translate
-
-    def role_of(thing: Any) -> Role | None:
-        if is_foundation(thing):
-            return Role.ENGINE if module_name(thing).startswith("impar_sim.") else None
-        return Role.AUTHOR if is_own(thing) else Role.PACKAGE
+    from impar_sim.compiler.translation import translate  # not needed for a start from the cache
 
     with cache.compiling():
-        return translate(function, role_of, watched, noting)
+        return translate(function, HOST, watched, noting)

@@ -1,0 +1,28 @@
+"""What the compiler, which knows nothing of the game, is told about strategies and house rules."""
+
+from typing import Any
+
+from impar_sim.compiler.host import Advice, Host, Role
+from impar_sim.engine.information.view import View
+from impar_sim.strategies.inspecting.ownership import is_foundation, is_own, module_name
+
+
+def _role_of(thing: Any) -> Role | None:
+    if is_foundation(thing):
+        return Role.HOST if module_name(thing).startswith("impar_sim.") else None
+    return Role.AUTHOR if is_own(thing) else Role.PACKAGE
+
+
+_ADVICE = Advice(
+    on_randomness="only the view's random numbers repeat from a seed; use view.random() or view.random_below(n)",
+    on_lasting_change=(
+        "it changes something that outlasts the decision; "
+        "change a copy, and remember with view.plays or functools.cache"
+    ),
+    on_changed_result="it changes what a cached function returned, which outlasts the decision; change a copy",
+    instead_of={
+        "Strategy": "to ask one with other parameters, give them in the call, as in other(view, move, weight=2.0)"
+    },
+)
+# Python makes one view for each decision.
+HOST = Host(_role_of, unique_classes=[View], advice=_ADVICE)
