@@ -90,6 +90,7 @@ builtin(intrinsics.is_fixed, split=1)(lambda emitter, value: static(is_tuple(val
 builtin(intrinsics.is_static)(lambda emitter, value: static(value.is_static))
 builtin(intrinsics.variable)(lambda emitter, value: generalised(emitter.builder, value))
 builtin(intrinsics.dtype_of)(lambda emitter, memory: static(memory.kind.element))
+builtin(intrinsics.is_read_only)(lambda emitter, memory: static(memory.kind.is_sealed or not memory.kind.writable))
 builtin(intrinsics.float_bits)(lambda emitter, number: integer(emitter.builder.bitcast(number.scalar, I64)))
 builtin(intrinsics.cells_like, split=2)(
     lambda emitter, cells, count: heap.new_elements(emitter, cells.kind.family, count)
@@ -192,6 +193,8 @@ def _hash(emitter: Emitter, value: Value) -> Value:
         return emitter.apply(arithmetic.hash_of_number, value)
     if attributes.python_class(kind).__hash__ is not object.__hash__:
         return operators.call_special(emitter, "hash", value)
+    if operators.may_be_duplicate(emitter, value):
+        emitter.fail(operators.DUPLICATE)
     if isinstance(kind, Object):
         return integer(emitter.builder.lshr(emitter.builder.ptrtoint(value.scalar, I64), I64(3)))
     if isinstance(kind, Record) and IDENTITY in kind.names:

@@ -127,8 +127,12 @@ def _array(unit: Unit, array: np.ndarray) -> Value:
         raise Obstacle(f"an array of {array.dtype} in {array.ndim} dimensions cannot be compiled; use plain numbers")
     content = ir.ArrayType(I8, array.nbytes)(bytearray(array.tobytes()))
     data = Value(Pointer(array.dtype, writable=False), (_global(unit, content),))
-    return array_value(data, list(map(static, array.shape)), list(map(static, arrays.steps_for(array.shape))), True)
+    shape = [static(side) for side in array.shape]
+    steps = [static(step) for step in arrays.steps_for(array.shape)]
+    return array_value(data, shape, steps, dense=True, known_layout=array.flags.c_contiguous)
 
 
-def array_value(data: Value, shape: list[Value], steps: list[Value], dense: bool) -> Value:
-    return record(arrays.Array, [data, tuple_of(shape), tuple_of(steps), static(dense)], arrays.Array._fields)
+def array_value(data: Value, shape: list[Value], steps: list[Value], dense: bool, known_layout: bool) -> Value:
+    """One of the library's arrays, from its fields."""
+    fields = [data, tuple_of(shape), tuple_of(steps), static(dense), static(known_layout)]
+    return record(arrays.Array, fields, arrays.Array._fields)

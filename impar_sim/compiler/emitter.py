@@ -118,6 +118,7 @@ class Unit:
         self.constants: dict[int, tuple[Any, Value | None]] = {}
         self.memos: dict[Any, Slot] = {}  # for each function that remembers its results
         self.with_shared_results: set[Any] = set()  # the cached functions that have been seen to return an address
+        self.duplicates_results = Slot()  # it has a kind if a cached function may make two objects for Python's one
         self.helpers: dict[Any, Any] = {}  # a fresh copy of each of the author's `njit` functions
         self.libraries: dict[Hashable, Any] = {}  # what Numba compiled
         self.handlers: list[tuple[Any, Any]] = []  # the classes that each catches, and its constant to be settled

@@ -249,3 +249,8 @@ def addresses_in(kind: Any) -> Iterator[Object | Pointer]:
     elif isinstance(kind, Record | Union) and ADDRESS in kind.parts:
         for each in kind.fields if isinstance(kind, Record) else kind.members:
             yield from addresses_in(each)
+
+
+def has_addresses(kind: Kind | None) -> bool:
+    """Whether a value points to any memory other than constant tables."""
+    return any(addresses_in(kind))

@@ -28,7 +28,7 @@ from impar_sim.compiler.kinds import (
     is_tuple,
 )
 from impar_sim.compiler.library.arrays import Array
-from impar_sim.compiler.values import NONE, Value, integer, is_known, python_of, record, static
+from impar_sim.compiler.values import NONE, TRUE, Value, integer, is_known, python_of, record, static
 from impar_sim.native import memory
 from impar_sim.native import value_classes as engine
 from impar_sim.native.arrays import emit_array
@@ -96,9 +96,10 @@ def _to_numba(emitter: Emitter, value: Value, kind: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [_to_numba(emitter, each, numba_type(each)) for each in value.fields])
 
 
-def _from_numba(emitter: Emitter, made: Any, kind: Any, owned: bool = False) -> Value:
+def _from_numba(emitter: Emitter, made: Any, kind: Any, given: Sequence[Value] | None = None) -> Value:
     """If it is `owned`, it is a helper's result: its numbers become Python's, and its arrays go back once copied."""
     context, builder, kind = cpu_target.target_context, emitter.builder, types.unliteral(kind)
+    owned = given is not None
     if kind == types.none:
         return NONE
     if isinstance(kind, types.Integer | types.Float | types.Boolean):
@@ -108,9 +109,9 @@ def _from_numba(emitter: Emitter, made: Any, kind: Any, owned: bool = False) -> 
         number = Value(Number(cls), (made,))
         return numbers.cast(emitter, number, type(np.dtype(cls).type(0).item())) if owned else number
     if isinstance(kind, types.Array) and kind.ndim and as_dtype(kind.dtype).type in NUMBERS:
-        return _array_from(emitter, context.make_array(kind)(context, builder, made), kind, owned)
+        return _array_from(emitter, context.make_array(kind)(context, builder, made), kind, given)
     if isinstance(kind, types.BaseTuple):
-        items = [_from_numba(emitter, builder.extract_value(made, at), each, owned) for at, each in enumerate(kind)]
+        items = [_from_numba(emitter, builder.extract_value(made, at), each, given) for at, each in enumerate(kind)]
         return record(getattr(kind, "instance_class", tuple), items, tuple(getattr(kind, "fields", ())))
     if cls := engine.class_of(kind):
         fields = enumerate(engine.fields_of(cls).values())
@@ -122,7 +123,8 @@ def _from_numba(emitter: Emitter, made: Any, kind: Any, owned: bool = False) -> 
     raise Obstacle(f"Numba's {kind} cannot be used here; keep to numbers, tuples and arrays")
 
 
-def _array_from(emitter: Emitter, array: Any, kind: Any, owned: bool) -> Value:
+def _array_from(emitter: Emitter, array: Any, kind: Any, given: Sequence[Value] | None) -> Value:
+    owned = given is not None
     builder, dtype = emitter.builder, as_dtype(kind.dtype)
     pointer = Pointer(dtype, kind.mutable) if kind.mutable or not owned else Pointer(dtype).as_sealed()
     data = Value(pointer, (builder.bitcast(array.data, ADDRESS),))
@@ -131,12 +133,12 @@ def _array_from(emitter: Emitter, array: Any, kind: Any, owned: bool) -> Value:
     if kind.layout == "C":
         sizes = itertools.accumulate((each.scalar for each in shape[:0:-1]), builder.mul)
         steps = [*map(integer, reversed(list(sizes))), static(1)]
-    borrowed = array_value(data, shape, steps, kind.layout == "C")
+    borrowed = array_value(data, shape, steps, kind.layout == "C", all(map(_has_known_layout, given or ())))
     if not owned:
         return borrowed
 
     def copied() -> Value:
-        copy = emitter.apply(Array.copy, borrowed)
+        copy = emitter.apply(Array.copy_of_borrowed, borrowed)
         release = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(ir.VoidType(), [ADDRESS]), "NRT_decref"
         )
@@ -145,6 +147,13 @@ def _array_from(emitter: Emitter, array: Any, kind: Any, owned: bool) -> Value:
 
     is_new = Value(Number(bool), (cgutils.is_not_null(builder, array.meminfo),))
     return emitter.choose(is_new, copied, lambda: borrowed)  # or else it is a view of an argument
+
+
+def _has_known_layout(value: Value) -> bool:
+    """Whether every array in a value is sure to be laid out in memory as NumPy's own would be."""
+    if is_tuple(value.kind):
+        return all(map(_has_known_layout, value.fields))
+    return value.kind.cls is not Array or value.field("_known_layout").kind == TRUE.kind
 
 
 def call_defined(emitter: Emitter, function: Any, arguments: Sequence[Value]) -> Value:
@@ -193,7 +202,7 @@ def _call_numba(emitter: Emitter, function: Any, given: list[tuple[str | None, V
     status, made = context.call_conv.call_function(builder, callee, returns, kinds, values)
     with emitter.unlikely(builder.trunc(status.is_error, I1)):
         emitter.fail(f"{getattr(function, '__name__', function)} raises an exception")
-    return _from_numba(emitter, made, returns, owned=True)
+    return _from_numba(emitter, made, returns, variable)
 
 
 def _compiled(function: Any, given: list[tuple[str | None, Value]], kinds: tuple[Any, ...]) -> Any:

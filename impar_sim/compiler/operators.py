@@ -49,6 +49,7 @@ BINARY = {vars(operator)[f"__{name}__"]: (name, [name], f"r{name}") for name in 
 BINARY |= {vars(operator)[f"__i{name}__"]: (name, [f"i{name}", name], f"r{name}") for name in _NAMES}
 for _one, _other in (("eq", "eq"), ("ne", "ne"), ("lt", "gt"), ("gt", "lt"), ("le", "ge"), ("ge", "le")):
     BINARY[getattr(operator, _one)] = _one, [_one], _other
+DUPLICATE = "it asks which object a cached function returned; compare what the object holds"
 _NOT_IMPLEMENTED = static(NotImplemented)
 _LONGEST_JOINED = 6  # a tuple that grows in a loop soon becomes one of any length
 
@@ -188,9 +189,7 @@ def _identical(emitter: Emitter, one: Value, other: Value) -> Value:
     if is_symbol(one.kind) or is_symbol(other.kind):
         return static(one.kind == other.kind)
     if isinstance(one.kind, Object) or isinstance(other.kind, Object):
-        if one.kind.family != other.kind.family:
-            return FALSE
-        return boolean(emitter.builder.icmp_unsigned("==", one.scalar, other.scalar))
+        return _is_same_object(emitter, one, other)
     if isinstance(one.kind, Record) and IDENTITY in one.kind.names:
         return binary(emitter, operator.eq, one.field(IDENTITY), other.field(IDENTITY))
     if not (is_number(one.kind) or issubclass(python_class(one.kind), tuple)):
@@ -201,6 +200,23 @@ def _identical(emitter: Emitter, one: Value, other: Value) -> Value:
     if one.kind.cls in (bool, np.bool_):
         return equal
     return emitter.choose(equal, lambda: emitter.fail("`is` compares equal values; write == or !="), lambda: FALSE)
+
+
+def _is_same_object(emitter: Emitter, one: Value, other: Value) -> Value:
+    if one.kind.family == other.kind.family:
+        is_same = boolean(emitter.builder.icmp_unsigned("==", one.scalar, other.scalar))
+    else:
+        is_same = FALSE
+    if may_be_duplicate(emitter, one) and may_be_duplicate(emitter, other):
+        return emitter.choose(is_same, lambda: TRUE, lambda: emitter.fail(DUPLICATE))
+    return is_same
+
+
+def may_be_duplicate(emitter: Emitter, value: Value) -> bool:
+    """Whether an object may be one of several that stand for the one result which a cache keeps in Python."""
+    if not (isinstance(value.kind, Object) and value.kind.is_sealed):
+        return False
+    return emitter.read(emitter.unit.duplicates_results) is not None
 
 
 def truth(emitter: Emitter, value: Value) -> Value:

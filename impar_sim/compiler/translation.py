@@ -55,10 +55,10 @@ class Translation:
     dispatchers: list[Any]  # of what Numba compiled for it
     reach: Reach
 
-    def linked(self, flags: Collection[str]) -> Program:
+    def linked(self, flags: Collection[str], optimise: bool = True) -> Program:
         if self.obstacles:
             raise RunError("; ".join(f"{place or 'in compiled code'}: {reason}" for place, reason in self.obstacles))
-        return replace(link_text(self.text, self.dispatchers, flags), failures=self.failures)
+        return replace(link_text(self.text, self.dispatchers, flags, optimise), failures=self.failures)
 
 
 class _Translator(Unit):

@@ -64,10 +64,10 @@ def processor() -> tuple[str, str, str]:
     return cpu_target.target_context.codegen().magic_tuple()
 
 
-def _machine() -> Any:
+def _machine(optimises: bool = True) -> Any:
     triple, name, features = processor()
     return llvm.Target.from_triple(triple).create_target_machine(
-        name, features, opt=3, reloc="static" if triple.startswith("x86") else "default", jit=True
+        name, features, opt=3 if optimises else 0, reloc="static" if triple.startswith("x86") else "default", jit=True
     )
 
 
@@ -96,24 +96,25 @@ def link(dispatcher: Any, flags: Collection[str]) -> Program:
     return _program_of(module, flags, [dispatcher])
 
 
-def link_text(text: str, dispatchers: list[Any], flags: Collection[str]) -> Program:
+def link_text(text: str, dispatchers: list[Any], flags: Collection[str], optimise: bool = True) -> Program:
     """The same for an LLVM module that has its own entry, and calls these functions of Numba's."""
     module, machine = llvm.parse_assembly(text), _machine()
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     for dispatcher in dispatchers:
         for result in dispatcher.overloads.values():
             module.link_in(result.library._get_module_for_linking())
-    return _program_of(module, flags, dispatchers)
+    return _program_of(module, flags, dispatchers, optimise)
 
 
-def _program_of(module: Any, flags: Collection[str], dispatchers: list[Any]) -> Program:
+def _program_of(module: Any, flags: Collection[str], dispatchers: list[Any], optimise: bool = True) -> Program:
     names = [each.name for each in module.global_variables]
     module.link_in(llvm.parse_assembly(abi.REFERENCE_COUNTING + _definitions(names, flags)))
     for each in [*module.functions, *module.global_variables]:
         if not (each.is_declaration or each.name == "entry" or each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))):
             each.linkage = "internal"
-    machine = _machine()
-    _optimise(module, machine)
+    machine = _machine(optimise)
+    if optimise:
+        _optimise(module, machine)
     text, left = str(module) if dispatchers else "", [*module.functions, *module.global_variables]
     return Program(
         machine.emit_object(module),

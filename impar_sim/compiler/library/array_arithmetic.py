@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.compiler.library.array_making import asarray
-from impar_sim.compiler.library.arrays import Array, method, new_array
+from impar_sim.compiler.library.array_making import asarray, elements_of
+from impar_sim.compiler.library.arrays import Array, laid_out_like, method, new_array
 from impar_sim.compiler.library.intrinsics import BailOut, c_function, each_of, for_each_kind, result_dtype
 from impar_sim.compiler.library.rewriting import expanded, modular, rewrites
 
@@ -50,7 +50,7 @@ def stretched(operand: Any, shape: Any) -> Any:
     """A number stays as it is."""
     if not isinstance(operand, Array):
         return operand
-    return Array(operand._data, shape, _steps_within(operand.shape, operand._steps, shape), False)
+    return Array(operand._data, shape, _steps_within(operand.shape, operand._steps, shape), False, True)
 
 
 def _row(operand: Any, index: int) -> Any:
@@ -74,7 +74,7 @@ def elementwise(original: Any, function: Any, *operands: Any) -> Any:
         return dtype.type(function(*operands))
     made = new_array(shape, dtype)
     fill_from(made, function, each_of(stretched, operands, shape))
-    return made
+    return laid_out_like(made, *operands)
 
 
 def _ufunc(original: Any, function: Any) -> Any:
@@ -245,12 +245,12 @@ def _interp(x: Any, xp: Any, fp: Any) -> Any:
 
 @rewrites(np.outer)
 def _outer(a: Any, b: Any) -> Any:
-    return np.ravel(a)[:, None] * np.ravel(b)
+    return elements_of(a)[:, None] * elements_of(b)
 
 
 @rewrites(np.isin)
 def _isin(element: Any, test_elements: Any) -> Any:
-    return np.equal(asarray(element)[..., None], np.ravel(test_elements)).any(axis=-1)
+    return np.equal(asarray(element)[..., None], elements_of(test_elements)).any(axis=-1)
 
 
 @method("__contains__")

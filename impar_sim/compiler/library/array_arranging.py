@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.compiler.library.array_making import asarray
-from impar_sim.compiler.library.arrays import method
+from impar_sim.compiler.library.array_making import asarray, elements_of
+from impar_sim.compiler.library.arrays import laid_out_like, method
 from impar_sim.compiler.library.intrinsics import BailOut, unsupported
 from impar_sim.compiler.library.rewriting import expanded, rewrites
 
@@ -34,18 +34,18 @@ def _roll(a: Any, shift: Any) -> Any:
 @rewrites(np.take)
 def _take(a: Any, indices: Any) -> Any:
     if not hasattr(indices, "__len__"):
-        return np.ravel(a)[operator.index(indices)]
+        return elements_of(a)[operator.index(indices)]
     places = asarray(indices)
     if places.dtype.kind == "b":
         raise BailOut("take is given True and False for indexes; use a mask")
-    return np.ravel(a)[places]
+    return elements_of(a)[places]
 
 
 @method("repeat")
 @rewrites(np.repeat)
 def _repeat(a: Any, repeats: Any) -> Any:
-    source = np.ravel(a)
-    counts = np.ravel(repeats)
+    source = elements_of(a)
+    counts = elements_of(repeats)
     if counts.dtype.kind != "i" or len(counts) not in (1, len(source)) or (counts < 0).any():
         raise BailOut("repeat is not given one count, or one for each element")
     places = [index for index in range(len(source)) for _ in range(counts[index % len(counts)])]
@@ -64,12 +64,13 @@ def _tile(A: Any, reps: Any) -> Any:
 
 def _triangle(keeps: Any) -> Any:
     def triangle(m: Any, k: int = 0) -> Any:
-        made = _with_dimensions(m, 2).copy()
+        source = _with_dimensions(m, 2)
+        made = source.copy()
         for row in range(made.shape[0]):
             for column in range(made.shape[1]):
                 if not keeps(column - row, k):
                     made[row, column] = 0
-        return made
+        return laid_out_like(made, source)
 
     return triangle
 
@@ -93,14 +94,14 @@ def _column_stack(tup: Any) -> Any:
 
 @rewrites(np.argwhere)
 def _argwhere(a: Any) -> Any:
-    return np.column_stack(np.nonzero(a))
+    return np.array(list(np.nonzero(a))).T
 
 
 @rewrites(np.delete)
 def _delete(arr: Any, obj: Any) -> Any:
     if isinstance(obj, bool | np.bool_):
         raise ValueError
-    source = np.ravel(arr)
+    source = elements_of(arr)
     kept = np.ones(len(source), bool)
     kept[asarray(obj) if hasattr(obj, "__len__") else obj] = False
     return source[kept]

@@ -8,36 +8,65 @@ import numpy as np
 
 from impar_sim.compiler.library.array_arithmetic import as_operand, fill_from, stretched
 from impar_sim.compiler.library.array_making import asarray
-from impar_sim.compiler.library.arrays import Array, method, new_array, offset_of, size_of
-from impar_sim.compiler.library.intrinsics import BailOut, for_each_kind, has_memory, is_fixed, unsupported, variable
-from impar_sim.compiler.library.rewriting import rewrites
+from impar_sim.compiler.library.arrays import (
+    Array,
+    laid_out_like,
+    method,
+    new_array,
+    offset_of,
+    size_of,
+    with_known_layout,
+)
+from impar_sim.compiler.library.intrinsics import (
+    BailOut,
+    each_of,
+    for_each_kind,
+    has_memory,
+    is_fixed,
+    unsupported,
+    variable,
+)
+from impar_sim.compiler.library.rewriting import expanded, rewrites
 from impar_sim.compiler.library.sequences import checked_index, indexes_of
 
 
 def _sides_taken(indexes: Any) -> int:
-    return (indexes[0] is not None) + _sides_taken(indexes[1:]) if indexes else 0
+    """How many of an array's sides some indexes use up. None adds a side, and uses none."""
+    if not indexes:
+        return 0
+    own = 0 if indexes[0] is None else 1
+    return own + _sides_taken(indexes[1:])
 
 
 def _view(array: Array, indexes: Any) -> Array:
-    """It may have no dimensions."""
+    """The view that numbers, slices, `None` and `...` pick. It may have no dimensions."""
     if not indexes:
         return array
-    index, rest, data, shape, steps = indexes[0], indexes[1:], array._data, array.shape, array._steps
+    index = indexes[0]
+    rest = indexes[1:]
     if index is Ellipsis:
-        return _view(array, rest if len(shape) <= _sides_taken(rest) else (slice(None), *indexes))
+        return _view(array, rest if len(array.shape) <= _sides_taken(rest) else (slice(None), *indexes))
     if index is None:
         inner = _view(array, rest)
-        return Array(inner._data, (1, *inner.shape), (0, *inner._steps), inner._dense)
-    if not shape:
+        return Array(inner._data, (1, *inner.shape), (0, *inner._steps), inner._dense, inner._known_layout)
+    if not array.shape:
         raise IndexError
     if isinstance(index, bool | np.bool_):
         raise BailOut("True or False is an index of an array; use int(...)")
+    step = array._steps[0]
     if not isinstance(index, slice):
-        return _view(Array(data + checked_index(index, shape[0]) * steps[0], shape[1:], steps[1:], array._dense), rest)
-    places = indexes_of(index, variable(shape[0]))
-    inner = _view(Array(data + places.start * steps[0], shape[1:], steps[1:], False), rest)
+        return _view(_inner(array, checked_index(index, array.shape[0]) * step, array._dense), rest)
+    places = indexes_of(index, variable(array.shape[0]))
+    inner = _view(_inner(array, places.start * step, False), rest)
     dense = array._dense and not rest and index.step is None
-    return Array(inner._data, (len(places), *inner.shape), (places.step * steps[0], *inner._steps), dense)
+    shape = (len(places), *inner.shape)
+    return Array(inner._data, shape, (places.step * step, *inner._steps), dense, inner._known_layout)
+
+
+@expanded
+def _inner(array: Array, offset: int, dense: bool) -> Array:
+    """The view without the first side that starts at an offset."""
+    return Array(array._data + offset, array.shape[1:], array._steps[1:], dense, array._known_layout)
 
 
 def _is_listed(index: Any) -> bool:
@@ -65,13 +94,16 @@ def _offsets_from(array: Array, index: Any, rest: Any, was_array: bool) -> tuple
         return _offsets(array, (*_nonzero(index), *rest))
     if isinstance(index, Array) and (index.dtype.kind == "f" or (was_array and not has_memory(index._data))):
         raise BailOut("an array of floats is an index")
-    later, part = _offsets(Array(array._data, array.shape[1:], array._steps[1:], False), rest)
+    later, part = _offsets(_inner(array, 0, False), rest)
     if not isinstance(index, Array):
         return later + checked_index(index, array.shape[0]) * array._steps[0], part
     own = new_array(index.shape, np.dtype(int))
     for place in range(own.size):
         own._data[place] = checked_index(index._element(place), array.shape[0]) * array._steps[0]
-    return own + later if isinstance(later, Array) or rest else own, part
+    offsets = laid_out_like(own, index)
+    if isinstance(later, Array) or rest:
+        return offsets + later, part
+    return offsets, part
 
 
 def _needs_turning(array: Array, indexes: Any) -> bool:
@@ -98,7 +130,7 @@ def _getitem(array: Array, index: Any) -> Any:
         for within in range(size):
             offset = offsets._element(place) + offset_of(within, part.shape, part._steps)
             made._data[place * size + within] = part._data[int(offset)]
-    return made
+    return laid_out_like(made, array, offsets)
 
 
 def _as_indexes(index: Any) -> Any:
@@ -145,24 +177,33 @@ def _flatnonzero(a: Any) -> Array:
     for index in range(array.size):
         made._data[count] = index
         count += bool(array._element(index))
-    return Array(made._data, (count,), (1,), True)
+    return Array(made._data, (count,), (1,), True, True)
 
 
 def _coordinates(places: Any, shape: Any) -> Any:
-    return (places,) if len(shape) == 1 else (*_coordinates(places // shape[-1], shape[:-1]), places % shape[-1])
+    """The index along each side, of places that are counted in C order."""
+    if len(shape) == 1:
+        return (places,)
+    return (*_coordinates(places // shape[-1], shape[:-1]), places % shape[-1])
+
+
+def _as_column(indexes: Any) -> Any:
+    """NumPy gives each side's indexes as a column of one table."""
+    return with_known_layout(indexes, False) if isinstance(indexes, Array) else indexes
 
 
 @method("nonzero")
 @rewrites(np.nonzero)
 def _nonzero(a: Any) -> Any:
-    return _coordinates(np.flatnonzero(a), asarray(a).shape)
+    indexes = _coordinates(np.flatnonzero(a), asarray(a).shape)
+    return indexes if len(indexes) == 1 else each_of(_as_column, indexes)
 
 
 @rewrites(np.unravel_index)
 def _unravel_index(indices: Any, shape: Any) -> Any:
     if np.any(np.less(indices, 0) | np.greater_equal(indices, size_of(shape))):
         raise ValueError
-    return _coordinates(np.positive(indices), shape)
+    return each_of(_as_column, _coordinates(np.positive(indices), shape))
 
 
 @rewrites(np.flip)

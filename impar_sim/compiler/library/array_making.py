@@ -7,7 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.compiler.library.arrays import Array, as_shape, new_array
+from impar_sim.compiler.library.arrays import (
+    Array,
+    as_shape,
+    keeps_c_order,
+    laid_out_like,
+    new_array,
+    with_known_layout,
+)
 from impar_sim.compiler.library.intrinsics import (
     BailOut,
     for_each_kind,
@@ -63,7 +70,8 @@ _filled_with(1, [np.ones], [np.ones_like])
 @expanded
 def _full_like(a: Any, fill_value: Any, dtype: Any = None) -> Array:
     model = asarray(a)
-    return _full(model.shape, fill_value, model.dtype if dtype is None else dtype)
+    made = _full(model.shape, fill_value, model.dtype if dtype is None else dtype)
+    return laid_out_like(made, model)
 
 
 @rewrites(np.asarray)
@@ -76,7 +84,9 @@ def asarray(a: Any, dtype: Any = None) -> Any:
 
 @rewrites(np.ascontiguousarray)
 def _ascontiguousarray(a: Any, dtype: Any = None) -> Any:
-    return asarray(a, dtype).contiguous()
+    array = asarray(a, dtype)
+    array.check_layout()
+    return array.contiguous()
 
 
 @rewrites(np.array, np.copy)
@@ -90,7 +100,7 @@ def _array(object: Any, dtype: Any = None) -> Any:
         return _of_nested(object, depth, narrower)
     made = _of_nested(object, depth, widest if dtype is None else np.dtype(dtype))
     if dtype is None and not made.size:  # NumPy would make it of floats, and refuse it as an index
-        return Array(no_memory(made._data), made.shape, made._steps, True)
+        return Array(no_memory(made._data), made.shape, made._steps, True, True)
     return made
 
 
@@ -168,12 +178,26 @@ def _eye(N: int, *, dtype: Any = float) -> Any:
 def _concatenate(arrays: Any, /, axis: Any = 0) -> Any:
     if not is_static(axis) or not 0 <= axis <= 1:
         return unsupported("concatenate is not along axis 0 or 1, written out; use a loop")
-    if axis == 1:
-        return _concatenate([for_each_kind(_turned, array) for array in arrays]).T.copy()
     parts = [for_each_kind(asarray, array) for array in arrays]
     if not parts:
         raise ValueError
+    if axis == 1:
+        return _joined_like(_end_to_end([for_each_kind(_turned, part) for part in parts]).T.copy(), parts)
+    return _joined_like(_end_to_end(parts), parts)
+
+
+def _end_to_end(parts: Any) -> Any:
     return np.array([row for part in parts for row in part])
+
+
+def _joined_like(made: Any, parts: Any) -> Any:
+    """A new array, which NumPy would lay out in the order of the list of parts that it was joined from."""
+    if made.ndim == 1:
+        return made
+    is_known = True
+    for part in parts:
+        is_known = is_known and for_each_kind(keeps_c_order, part)
+    return with_known_layout(made, is_known)
 
 
 def _turned(array: Any) -> Any:
@@ -183,15 +207,16 @@ def _turned(array: Any) -> Any:
 
 @rewrites(np.append)
 def _append(arr: Any, values: Any) -> Any:
-    return _concatenate((np.ravel(arr), np.ravel(values)))
+    return _concatenate((elements_of(arr), elements_of(values)))
 
 
 @rewrites(np.stack)
 def _stack(arrays: Any, axis: int = 0) -> Any:
-    made = np.array(list(arrays))
+    parts = list(arrays)
+    made = np.array(parts)
     if axis != 0 and not (made.ndim == 2 and axis in (1, -1)):
         raise BailOut("stack is along a later axis")
-    return made if axis == 0 else made.T.copy()
+    return _joined_like(made if axis == 0 else made.T.copy(), parts)
 
 
 def _row(array: Any) -> Any:
@@ -206,17 +231,23 @@ def _hstack(tup: Any) -> Any:
 
 def _rows(array: Any) -> Any:
     made = asarray(array)
-    return made.reshape(1, len(made)) if made.ndim == 1 else made
+    return made[None] if made.ndim == 1 else made
 
 
 @rewrites(np.vstack)
 def _vstack(tup: Any) -> Any:
-    return np.array([row for array in tup for row in for_each_kind(_rows, array)])
+    parts = [for_each_kind(_rows, array) for array in tup]
+    return _joined_like(_end_to_end(parts), parts)
 
 
 @rewrites(np.ravel)
 def _ravel(a: Any) -> Any:
     return asarray(a if hasattr(a, "__len__") else (a,)).ravel()
+
+
+def elements_of(given: Any) -> Any:
+    """`np.ravel` for the library itself, which only reads the result and so takes a view or a copy alike."""
+    return asarray(given if hasattr(given, "__len__") else (given,))._raveled()
 
 
 @rewrites(np.reshape)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from impar_sim.compiler.library.array_arithmetic import as_operand, elementwise, larger, smaller
-from impar_sim.compiler.library.array_making import asarray
-from impar_sim.compiler.library.arrays import Array, method, new_array, offset_of, size_of
+from impar_sim.compiler.library.array_making import asarray, elements_of
+from impar_sim.compiler.library.arrays import Array, laid_out_like, method, new_array, offset_of, size_of
 from impar_sim.compiler.library.intrinsics import BailOut, for_each_kind, is_static, result_dtype, unsupported
 from impar_sim.compiler.library.rewriting import rewrites
 
@@ -31,7 +31,7 @@ def _without(sides: Any, axis: int) -> Any:
 def _line(array: Array, axis: int, index: int) -> Array:
     """One of the lines of numbers that run along an axis."""
     start = offset_of(index, _without(array.shape, axis), _without(array._steps, axis))
-    return Array(array._data + start, (array.shape[axis],), (array._steps[axis],), False)
+    return Array(array._data + start, (array.shape[axis],), (array._steps[axis],), False, True)
 
 
 def _reduced(original: Any, of_line: Any, array: Array, axis: Any, keepdims: bool) -> Any:
@@ -39,7 +39,7 @@ def _reduced(original: Any, of_line: Any, array: Array, axis: Any, keepdims: boo
     if axis is None:
         if keepdims:
             unsupported("keepdims needs an axis in compiled code; give one")
-        return dtype.type(of_line(array if array.ndim == 1 else array.ravel(), dtype))
+        return dtype.type(of_line(array if array.ndim == 1 else array._raveled(), dtype))
     axis = _axis_in(array, axis)
     if array.ndim == 1 and not keepdims:
         return dtype.type(of_line(array, dtype))
@@ -47,7 +47,7 @@ def _reduced(original: Any, of_line: Any, array: Array, axis: Any, keepdims: boo
     made = new_array(shape, dtype)
     for index in range(made.size):
         made._data[index] = of_line(_line(array, axis, index), dtype)
-    return made
+    return laid_out_like(made, array)
 
 
 def _reduction(*originals: Any) -> Any:
@@ -180,11 +180,11 @@ def _average(a: Any, *, weights: Any = None) -> Any:
 
 def _transformed(dtype: Any, of_line: Any, array: Array, axis: Any) -> Array:
     """`of_line(source, target)` fills in each line of a new array."""
-    source = array.ravel() if axis is None else array
+    source = array._raveled() if axis is None else array
     axis, made = 0 if axis is None else _axis_in(array, axis), new_array(source.shape, dtype)
     for index in range(size_of(_without(source.shape, axis))):
         of_line(_line(source, axis, index), _line(made, axis, index))
-    return made
+    return laid_out_like(made, source)
 
 
 def _running(original: Any, combine: Any) -> None:
@@ -245,7 +245,7 @@ def _argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) ->
 
 @rewrites(np.unique)
 def _unique(ar: Any, *, return_counts: bool = False) -> Any:
-    ranked = np.sort(np.ravel(ar))
+    ranked = np.sort(elements_of(ar))
     starts = np.array([index for index in range(len(ranked)) if not index or ranked[index] != ranked[index - 1]], int)
     return (ranked[starts], np.diff(np.append(starts, len(ranked)))) if return_counts else ranked[starts]
 

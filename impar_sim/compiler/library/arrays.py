@@ -1,8 +1,14 @@
-"""NumPy's array: its shape and its views. The other array modules give it the rest of its methods."""
+"""NumPy's array: its shape and its views. The other array modules give it the rest of its methods.
+
+Every new array here is in C order, whereas NumPy lays many a result out as its operands are. That shows only in whether
+`ravel`, `reshape` and `ascontiguousarray` give a view or a copy. So an array knows whether its layout is sure to be
+NumPy's, and those three bail out if it is not.
+"""
 
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -15,6 +21,7 @@ from impar_sim.compiler.library.intrinsics import (
     dtype_of,
     each_of,
     is_fixed,
+    is_read_only,
     is_static,
     new_memory,
     unsupported,
@@ -30,15 +37,17 @@ def size_of(shape: Any) -> int:
 
 
 def steps_for(shape: Any) -> Any:
-    """Of an array in C order. Steps count elements, not bytes."""
+    """The steps of an array in C order. Steps count elements, not bytes."""
     return (size_of(shape[1:]), *steps_for(shape[1:])) if shape else ()
 
 
 @modular
 def offset_of(index: int, shape: Any, steps: Any) -> int:
-    """Of the element that is at `index` in C order."""
-    if len(shape) < 2:
-        return index * steps[0] if shape else 0
+    """The offset of the element that is at `index` in C order."""
+    if not shape:
+        return 0
+    if len(shape) == 1:
+        return index * steps[0]
     return offset_of(index // shape[-1], shape[:-1], steps[:-1]) + index % shape[-1] * steps[-1]
 
 
@@ -48,6 +57,7 @@ class Array(Record):
     shape: Any
     _steps: Any
     _dense: bool  # known to be in C order, with no gaps
+    _known_layout: bool  # whether NumPy's own array is sure to have the same steps
 
     __hash__ = None  # type: ignore[assignment]
 
@@ -65,11 +75,15 @@ class Array(Record):
 
     @property
     def T(self) -> Array:
-        return Array(self._data, self.shape[::-1], self._steps[::-1], self.ndim == 1 and self._dense)
+        return Array(
+            self._data, self.shape[::-1], self._steps[::-1], self.ndim == 1 and self._dense, self._known_layout
+        )
 
     @property
     def flat(self) -> Any:
-        return self.ravel() if is_static(self._dense) and self._dense else unsupported("use .ravel() in place of .flat")
+        if is_static(self._dense) and self._dense:
+            return self._raveled()
+        return unsupported("use .ravel() in place of .flat")
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -79,7 +93,8 @@ class Array(Record):
         """`self[index]`, unchecked."""
         if self.ndim == 1:
             return self._data[index * self._steps[0]]
-        return Array(self._data + index * self._steps[0], self.shape[1:], self._steps[1:], self._dense)
+        start = self._data + index * self._steps[0]
+        return Array(start, self.shape[1:], self._steps[1:], self._dense, self._known_layout)
 
     def _element(self, index: int) -> Any:
         """`self.flat[index]`, unchecked."""
@@ -109,26 +124,44 @@ class Array(Record):
     def tolist(self) -> Any:
         return [row.item() if self.ndim == 1 else row.tolist() for row in self]
 
-    def astype(self, dtype: Any) -> Array:
-        made = new_array(self.shape, np.dtype(dtype))
+    def _converted(self, dtype: Any) -> Array:
+        """A copy in C order, of this dtype."""
+        made = new_array(self.shape, dtype)
         for index in range(self.size):
             made._data[index] = self._element(index)
         return made
 
+    def astype(self, dtype: Any) -> Array:
+        return laid_out_like(self._converted(np.dtype(dtype)), self)
+
     def copy(self) -> Array:
-        return self.astype(self.dtype)
+        return self._converted(self.dtype)
+
+    def copy_of_borrowed(self) -> Array:
+        """A copy that stands for this very array, whose memory is about to go back to Numba."""
+        return with_known_layout(self.copy(), self._known_layout and self._dense)
 
     def flatten(self) -> Array:
-        return self.copy().ravel()
+        return self.copy()._raveled()
 
     def ravel(self) -> Array:
-        return Array(self.contiguous()._data, (self.size,), (1,), True)
+        self.check_layout()
+        return self._raveled()
+
+    def check_layout(self) -> None:
+        """Bail out if NumPy might make a view of this array where we make a copy, or the reverse."""
+        if not self._known_layout and not (self._dense and is_read_only(self._data)):
+            raise BailOut("whether NumPy gives a view or a copy here depends on the order in memory; use .copy() first")
+
+    def _raveled(self) -> Array:
+        """Its elements in one row, which may be a view or a copy."""
+        return Array(self.contiguous()._data, (self.size,), (1,), True, True)
 
     def contiguous(self) -> Array:
         """Itself if it is in C order with no gaps, and otherwise a copy that is."""
         steps = steps_for(self.shape)
         if self._dense or self._can_be_seen_as(self.shape, steps):
-            return Array(self._data, self.shape, steps, True)
+            return Array(self._data, self.shape, steps, True, True)
         return self.copy()
 
     def _can_be_seen_as(self, shape: Any, steps: Any) -> bool:
@@ -146,12 +179,13 @@ class Array(Record):
         shape = each_of(_given_side, shape, self.size // known)
         if size_of(shape) != self.size:
             raise ValueError
+        self.check_layout()
         if self._dense:
-            return Array(self._data, shape, steps_for(shape), True)
+            return Array(self._data, shape, steps_for(shape), True, self._known_layout)
         steps = each_of(offset_of, steps_for(shape), self.shape, self._steps) if self.size else steps_for(shape)
         if self._can_be_seen_as(shape, steps):  # NumPy makes a view wherever it can
-            return Array(self._data, shape, steps, False)
-        return Array(self.copy()._data, shape, steps_for(shape), False)
+            return Array(self._data, shape, steps, False, True)
+        return Array(self.copy()._data, shape, steps_for(shape), False, True)
 
     def transpose(self) -> Array:
         return self.T
@@ -159,6 +193,37 @@ class Array(Record):
     def fill(self, value: Any) -> None:
         for index in range(self.size):
             self._data[index if self._dense else offset_of(index, self.shape, self._steps)] = value
+
+
+def with_known_layout(array: Any, is_known: bool) -> Array:
+    return Array(array._data, array.shape, array._steps, array._dense, is_known)
+
+
+def laid_out_like(made: Any, *sources: Any) -> Array:
+    """A new array, which NumPy would lay out in the order of the arrays that it was made from."""
+    return made if made.ndim == 1 else with_known_layout(made, _all_keep_c_order(sources))
+
+
+def _all_keep_c_order(sources: Any) -> bool:
+    return not sources or (keeps_c_order(sources[0]) and _all_keep_c_order(sources[1:]))
+
+
+def keeps_c_order(source: Any) -> bool:
+    """Whether what NumPy makes from an array or a number is sure to be in C order."""
+    if not isinstance(source, Array) or source.ndim == 1:
+        return True
+    return source._known_layout and (source._dense or _has_falling_steps(source))
+
+
+def _has_falling_steps(array: Array) -> bool:
+    earlier = sys.maxsize
+    for axis in range(array.ndim):
+        if array.shape[axis] > 1:
+            step = abs(array._steps[axis])
+            if step > earlier:
+                return False
+            earlier = step
+    return True
 
 
 def _known_side(side: int) -> int:
@@ -170,6 +235,8 @@ def _given_side(side: int, rest: int) -> int:
 
 
 class _Rows(Record):
+    """The cursor of a loop over an array."""
+
     array: Array
     index: int
 
@@ -194,8 +261,8 @@ def as_shape(given: Any) -> Any:
 
 @expanded
 def new_array(shape: Any, dtype: Any) -> Array:
-    """Its elements have no values yet."""
-    return Array(new_memory(size_of(shape), dtype), shape, steps_for(shape), True)
+    """An array in C order, whose elements have no values yet."""
+    return Array(new_memory(size_of(shape), dtype), shape, steps_for(shape), True, True)
 
 
 def method(*names: str) -> Callable[[F], F]:
@@ -210,6 +277,8 @@ def method(*names: str) -> Callable[[F], F]:
 
 
 class _Named:
+    """One row of `Records`, whose fields are read as attributes or by their names."""
+
     def __init__(self, fields: Any) -> None:
         vars(self).update(fields)
 

@@ -205,7 +205,9 @@ Tuple._replace, Tuple._asdict = _replace, _as_dict  # type: ignore[attr-defined]
 @rewrites(copy.copy)
 @expanded
 def _copy(original: Any) -> Any:
-    if isinstance(original, list | dict | set | np.ndarray):
+    if isinstance(original, np.ndarray):
+        return np.copy(original)
+    if isinstance(original, list | dict | set):
         return original.copy()
     if isinstance(original, tuple | int | float | str):
         return original

@@ -133,6 +133,10 @@ def has_memory(memory: Any) -> Any:
     """Whether it is not null."""
 
 
+def is_read_only(memory: Any) -> Any:
+    """Whether a write to this memory would be an obstacle."""
+
+
 def dtype_of(memory: Any) -> Any:
     """That of its numbers."""
 
