@@ -187,7 +187,7 @@ def _finished(unit: Unit, root: Instance, instances: Sequence[Instance]) -> str:
         heap.settle_memory(unit, instance, instance.callees())
     _choose_inlining(instances)
     for instance in set(unit.instances.values()) - set(instances):
-        instance.llvm.blocks = []
+        del unit.module.globals[instance.llvm.name]
     for classes, matching in unit.handlers:
         exceptions = enumerate(unit.failures.exceptions)
         matching.constant = sum(1 << at for at, each in exceptions if each and issubclass(each, classes))

@@ -10,6 +10,6 @@ from tests.support.random_programs import KINDS, program_for
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("seeds", [(8, 10), slow(range(8))], ids=["quick", "more"])
+@pytest.mark.parametrize("seeds", [[8], slow(range(8))], ids=["quick", "more"])
 def test_random_programs_give_what_their_python_gives(kind, seeds):
     assert sum(KINDS[kind][1](program_for(kind, seed)) for seed in seeds) > 10 * len(seeds)

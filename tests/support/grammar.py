@@ -121,8 +121,8 @@ THINGS = {
         "counts[x % 5]; len(counts); next(iter(counts), 0)",
     ),
     "grid": Thing(
-        "np.full((2, 4), <whole>); np.arange(8).reshape(2, 4) * <whole>",
-        ["grid[1] += <whole>", "A = grid.T\nA[2, 0] = <whole>", "grid[:, ::2].reshape(-1)[1] = <whole>", "grid[1:, :].ravel()[0] = <whole>", "grid = grid + 1"],
+        "np.full((2, 4), <whole>); np.arange(8).reshape(2, 4) * <whole>; np.arange(8).reshape(4, 2).T * <whole>",
+        ["grid[1] += <whole>", "A = grid.T\nA[2, 0] = <whole>", "grid[:, ::2].reshape(-1)[1] = <whole>", "grid[1:, :].ravel()[0] = <whole>", "grid = grid + 1", "grid.ravel()[4] = <whole>", "grid.T.reshape(-1)[1] = <whole>", "grid = np.array(grid.T).T", "grid = np.sort(grid.T.copy().T)", "grid = grid[:, [1, 0, 3, 2]]", "np.ascontiguousarray(grid)[1, 0] = <whole>"],
         "int(grid[1, 0]); int(grid[0].sum())",
     ),
     "cached": Thing(

@@ -1,6 +1,7 @@
 """Small programs of two whole numbers, compiled by themselves and held against the interpreter."""
 
 import ast
+import functools
 import itertools
 import re
 import sys
@@ -24,10 +25,11 @@ GIVEN = {
 
 
 def bodies_in(name):
-    """By the line on which each begins."""
+    """The samples in a file, by the line on which each begins."""
     found = {}
     for paragraph in re.finditer(r"^(?:(?!#).+\n)+", (FOLDER / name).read_text("utf-8"), re.MULTILINE):
-        line, text = 1 + paragraph.string.count("\n", 0, paragraph.start()), paragraph[0]
+        line = 1 + paragraph.string.count("\n", 0, paragraph.start())
+        text = paragraph[0]
         if is_too_new(text) and text.count("\n") == 1:  # this Python may not even parse it
             continue
         if all(isinstance(each, ast.Expr) for each in ast.parse(text).body):
@@ -42,26 +44,39 @@ def is_too_new(body):
     return any(int(minor) > sys.version_info.minor for minor in re.findall(r"# from 3\.(\d+)", body))
 
 
+@functools.cache
+def _header():
+    namespace = {"__name__": "__main__"}
+    exec(compile(HEADER, "header", "exec"), namespace)
+    return namespace
+
+
+def defined_in(source):
+    """The globals after some source has run, which may use all that the header defines."""
+    namespace = dict(_header())
+    exec(compile(source, "program", "exec"), namespace)
+    return namespace
+
+
 def program_of(body):
     given = [f"{name} = {value}" for name, value in GIVEN.items() if re.search(rf"\b{name}\b", body)]
-    source = f"{HEADER}\ndef body(x, y):\n{textwrap.indent(chr(10).join([*given, body]), '    ')}\n"
-    namespace = {"__name__": "__main__"}
-    exec(compile(f"{source}\ndef run(x, y, _):\n    return digest(body(x, y))", "program", "exec"), namespace)
-    return namespace["run"]
+    lines = textwrap.indent("\n".join([*given, body]), "    ")
+    return defined_in(f"def body(x, y):\n{lines}\ndef run(x, y, _):\n    return digest(body(x, y))")["run"]
 
 
 def obstacles_in(body):
     return [reason for _, reason in translation_of(program_of(body)).obstacles]
 
 
-def assert_as_python(body, inputs=INPUTS):
+def assert_as_python(body, optimise=True):
     """Returns how many inputs gave an answer. Where Python raises, so must the program."""
-    run, answered = program_of(body), 0
+    run = program_of(body)
     translation = translation_of(run)
     assert translation.obstacles == [], translation.obstacles
-    program = translation.linked(())
+    program = translation.linked((), optimise)
     assert program.load()
-    for x, y in inputs:
+    answered = 0
+    for x, y in INPUTS:
         answer = call(program.address, x, y, 0)
         try:
             with warnings.catch_warnings(action="ignore"):

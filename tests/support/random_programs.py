@@ -7,7 +7,7 @@ import impar_sim
 from impar_sim.strategies.compiling.compiled_rule import Ruler
 from impar_sim.strategies.compiling.player import Player
 from tests.support.grammar import Writer
-from tests.support.programs import HEADER, assert_as_python, obstacles_in
+from tests.support.programs import assert_as_python, defined_in, obstacles_in
 
 # What x and y stand for. Most of a heuristic's statements do not depend on the move, and so may be hoisted.
 OF_THE_VIEW = {"x": "view.turn + view.highest % 8", "y": "view.tiles_left % 7"}
@@ -35,9 +35,7 @@ def defined(head, statements, answer):
 
 
 def function_in(source):
-    namespace = {"__name__": "__main__"}
-    exec(compile(f"{HEADER}\n{source}", "program", "exec"), namespace)
-    return namespace["drawn"]
+    return defined_in(source)["drawn"]
 
 
 def outcome(attempt, *arguments):

@@ -12,14 +12,11 @@ FILES = ("language.txt", "standard.txt", "numpy.txt", "newer.txt", "large.txt", 
 BODIES = {place: body for name in FILES for place, body in bodies_in(name).items() if not is_too_new(body)}
 
 
-def is_slow(number, place):
-    """A third of the libraries' samples are quick tests, and all the others that do not say "# slow"."""
-    return (place.startswith(("standard", "numpy")) and number % 3) or "# slow" in BODIES[place]
-
-
-@pytest.mark.parametrize("place", [slow(place) if is_slow(n, place) else place for n, place in enumerate(BODIES)])
-def test_a_sample_gives_what_its_python_gives(place):
-    answered = assert_as_python(BODIES[place])
+@pytest.mark.parametrize("place", BODIES)
+@pytest.mark.parametrize("optimise", [False, slow(True)], ids=["as emitted", "optimised"])
+def test_a_sample_gives_what_its_python_gives(place, optimise):
+    """LLVM's optimiser takes most of a sample's time, and the drafts and the random programs go through it."""
+    answered = assert_as_python(BODIES[place], optimise)
     assert answered or "return" not in BODIES[place]
 
 
