@@ -17,7 +17,7 @@ test: .venv/has-dev
 	$(call pytest,$(BIN)) -m "not slow"
 
 # The tests of what differs from one Python to the next: the compiler's, the fingerprints' and the README's.
-BY_PYTHON := tests/compiler/test_python.py tests/compiler/test_compiler.py tests/compiler/test_drafts.py tests/compiler/test_random_programs.py \
+BY_PYTHON := tests/compiler \
 	tests/strategies/test_fingerprints.py "tests/project/test_docs.py::test_examples[README.md]"
 test-newest: build/pythons/$(NEWEST)/has-pytest
 	$(call pytest,$(<D)/bin) -m "not slow" $(BY_PYTHON)
