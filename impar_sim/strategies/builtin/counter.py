@@ -14,6 +14,8 @@ def counter(view: View, move: Move, memory: bool = True) -> float:
         return view.forecast_naming(move.colour).points
     odds = view.odds(move, memory)
     points = 0.0
-    for tile in odds.tiles.above(0 if view.house_taker else view.highest - 1):
+    # Unless a house rule says who takes the dispute, a tile below the highest on the table cannot.
+    may_take = odds.tiles.above(0 if view.house_taker else view.highest - 1)
+    for tile in may_take:
         points += odds[tile.value] * view.forecast(tile).points
     return points - 1e-9 * odds.mean

@@ -16,6 +16,7 @@ WEIGHTS = np.load(WEIGHTS_FILE)  # one network for each [players - 3, sorted rac
 
 
 def network_for(view: View) -> np.ndarray:
+    """The weights for this table size and rack order."""
     if view.top_value != 10 or view.colours > 5 or view.players < 3 or view.tiles_each > 12:
         raise ValueError("expert was fitted to the rulebook's game; counter and tips play every variant")
     return WEIGHTS[view.players - 3, int(view.sorted_racks)]
@@ -23,16 +24,21 @@ def network_for(view: View) -> np.ndarray:
 
 def cost_of(rows: np.ndarray, row: int, move: Move, network: np.ndarray) -> float:
     """A move's cost over the round, in points relative to the opponents', up to a constant. Ask for them in order."""
-    return evaluate(rows, row, network, (row > 0) + (move.position > 0))
+    # After the first move the table's inputs are unchanged, and after a colour's first so are the colour's.
+    unchanged_groups = int(row > 0) + int(move.position > 0)
+    return evaluate(rows, row, network, unchanged_groups)
 
 
 def best_move(view: View, network: np.ndarray, memory: bool) -> Move:
+    """The move that the network thinks cheapest, the first of equals."""
     rows = np.zeros((ROWS, INPUTS), np.float32)
     describe(view, memory, rows)
-    best, best_cost = 0, np.inf
+    best = 0
+    best_cost = np.inf
     for row, move in enumerate(view.moves):
         cost = cost_of(rows, row, move, network)
-        best += (row - best) * (cost < best_cost)  # a branch here is a coin toss, and stalls the next evaluation
+        # This sets `best` to `row` if it is cheaper. A branch would be a coin toss, and stall the next evaluation.
+        best += (row - best) * (cost < best_cost)
         best_cost = min(cost, best_cost)
     return view.moves[best]
 

@@ -5,17 +5,20 @@ import numpy as np
 from impar_sim import Tiles, View
 from impar_sim.strategies.builtin.expert_network import BY_COLOUR, BY_MOVE
 
-ROWS = 13
+ROWS = 13  # one for each of up to 12 moves, and a spare
+# The opponents' tiles. The code for them is written out five times, so that they can stay in registers.
 Racks = tuple[Tiles, Tiles, Tiles, Tiles, Tiles]
 _SHARE = np.array([0.0] + [1 / count for count in range(1, 51)])  # 1 / count, and 0 for none
 
 
 def racks_in_turn(view: View) -> Racks:
     """The opponents' racks, from the left. Places beyond the last opponent are filler."""
-    first, second = view.tiles(view.seat_after(1)), view.tiles(view.seat_after(2))
+    first = view.tiles(view.seat_after(1))
+    second = view.tiles(view.seat_after(2))
     third = view.tiles(view.seat_after(3)) if view.players > 3 else first
     fourth = view.tiles(view.seat_after(4)) if view.players > 4 else first
-    return first, second, third, fourth, view.tiles(view.seat_after(5)) if view.players > 5 else first
+    fifth = view.tiles(view.seat_after(5)) if view.players > 5 else first
+    return first, second, third, fourth, fifth
 
 
 def answers(racks: Racks, count: int, colour: int, changes: bool) -> tuple[Racks, float]:
@@ -28,11 +31,13 @@ def answers(racks: Racks, count: int, colour: int, changes: bool) -> tuple[Racks
     second, loose = answer(racks[1], colour, loose, changes)
     third, loose = answer(racks[2], colour, loose, changes)
     fourth, loose = answer(racks[3], colour, loose, changes)
-    playable = (first, second, third, fourth, answer(racks[4], colour, loose, changes)[0])
-    return playable, 1 / max(ways(playable, count, first | second | third | fourth | playable[4]), 1)
+    fifth, loose = answer(racks[4], colour, loose, changes)
+    playable = (first, second, third, fourth, fifth)
+    return playable, 1 / max(ways(playable, count, first | second | third | fourth | fifth), 1)
 
 
 def answer(rack: Tiles, colour: int, loose: bool, changes: bool) -> tuple[Tiles, bool]:
+    """What one player may play on `colour`, and whether the colour is then `loose`, which is to say changed."""
     following = rack.of(colour)
     return (rack, changes) if loose or not following else (following, False)
 
@@ -70,23 +75,32 @@ def describe(view: View, memory: bool, rows: np.ndarray) -> None:
     describe_table(view, rows, racks, theirs, mine)
     rows[0, 19] = memory
 
-    later, dangers = view.players - 1 - view.turn, len(rows) - 1
-    ten_chance, ten_points, ten_known = 0.0, 0.0, False
+    later = view.players - 1 - view.turn  # the players who are still to play
+    dangers = len(rows) - 1  # the spare row
+    # How the dispute ends after a 10 is the same for every colour, so it is worked out at most once.
+    ten_known = False
+    ten_chance, ten_points = 0.0, 0.0
     playable, unit = racks, 0.0
     for row, move in enumerate(moves):
-        colour, held, unseen, against = (
-            move.colour,
-            view.held(move.colour),
-            mine.of(move.colour),
-            theirs.of(move.colour),
-        )
+        colour = move.colour
+        held = view.held(colour)
+        unseen = mine.of(colour)
+        against = theirs.of(colour)
         if move.position == 0:
             playable, unit = answers(racks, later, view.colour_after(move), view.off_colour_changes)
             describe_colour(view, rows, row, racks, colour, unseen, against)
             rows[row, BY_COLOUR + 7] = lowest_sum(playable, later, theirs, view.lowest) * unit * 0.2
 
-        chance = points = mean = danger = ten = smallness = above = 0.0
-        candidates = rest = unseen
+        # Each of these is an expectation over the tiles that the move may turn up.
+        chance = 0.0  # of taking the dispute
+        points = 0.0
+        mean = 0.0
+        danger = 0.0
+        ten = 0.0  # the chance that it names a colour
+        smallness = 0.0
+        above = 0.0  # how many of the opponents' tiles of its colour are higher
+        candidates = unseen
+        rest = unseen  # what the other tiles of its colour may be
         if view.naming:
             chance = ways(playable, later, theirs.below(10)) * unit
             points = lowest_sum(playable, later, theirs.below(10), view.lowest) * unit
@@ -95,7 +109,8 @@ def describe(view: View, memory: bool, rows: np.ndarray) -> None:
             candidates = odds.tiles
             rest = unseen - candidates if view.sorted_racks and held > 1 else unseen
             for tile in candidates:
-                value, likelihood = tile.value, odds[tile.value]
+                value = tile.value
+                likelihood = odds[value]
                 mean += likelihood * value
                 danger += likelihood * float(rows[dangers, 12 * colour + value])
                 above += likelihood * len(against.above(value))
@@ -135,10 +150,15 @@ def describe_table(view: View, rows: np.ndarray, racks: Racks, theirs: Tiles, mi
 
     The danger of a tile is the chance that it would take a dispute if it were led now.
     """
-    dangers, opponents = len(rows) - 1, view.players - 1
-    rack_danger, rack_total, colours_held, safest = 0.0, 0.0, 0, 1.0
+    dangers = len(rows) - 1
+    opponents = view.players - 1
+    rack_danger = 0.0
+    rack_total = 0.0
+    colours_held = 0
+    safest = 1.0
     for colour in range(5):
-        held, unseen = view.held(colour), mine.of(colour)
+        held = view.held(colour)
+        unseen = mine.of(colour)
         if held:
             playable, unit = answers(racks, opponents, colour, view.off_colour_changes)
             mean = 0.0
@@ -175,6 +195,7 @@ def describe_table(view: View, rows: np.ndarray, racks: Racks, theirs: Tiles, mi
 def describe_colour(
     view: View, rows: np.ndarray, row: int, racks: Racks, colour: int, unseen: Tiles, against: Tiles
 ) -> None:
+    """Fill the columns that the moves of one colour share. `against` are the opponents' tiles of that colour."""
     rows[row, BY_COLOUR] = view.held(colour) * 0.25
     rows[row, BY_COLOUR + 1] = view.held(colour) == 1
     rows[row, BY_COLOUR + 2] = rows[len(rows) - 1, 12 * colour]
@@ -184,7 +205,8 @@ def describe_colour(
     rows[row, BY_COLOUR + 6] = against.highest * 0.1
     for place in range(5):
         if place < view.players - 1:
-            held, column = racks[place].of(colour), BY_COLOUR + 8 + 4 * place
+            held = racks[place].of(colour)
+            column = BY_COLOUR + 8 + 4 * place
             rows[row, column] = not held
             rows[row, column + 1] = _SHARE[len(held)]
             rows[row, column + 2] = held.lowest * 0.1
@@ -194,10 +216,12 @@ def describe_colour(
 def cheapest_naming(view: View, racks: Racks, under_ten: Tiles) -> tuple[float, float]:
     """The chance of taking the dispute with a 10, and the expected points, after naming the best colour."""
     later = view.players - 1 - view.turn
-    chance, cheapest = 0.0, 11.0
+    chance = 0.0
+    cheapest = 11.0  # more than any dispute is worth
     for colour in range(view.colours):
         playable, unit = answers(racks, later, colour, view.off_colour_changes)
         points = lowest_sum(playable, later, under_ten, view.lowest) * unit
         if points < cheapest:
-            chance, cheapest = ways(playable, later, under_ten) * unit, points
+            chance = ways(playable, later, under_ten) * unit
+            cheapest = points
     return chance, cheapest

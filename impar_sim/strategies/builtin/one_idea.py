@@ -4,6 +4,7 @@ from impar_sim import Move, View, heuristic
 
 
 def keep_colour(view: View, move: Move) -> float:
+    """The price of a naming, for a player who always names the current colour."""
     return 0.0 if move.colour == view.current_colour else 1.0
 
 
@@ -30,7 +31,8 @@ def lead_low(view: View, move: Move) -> float:
     """Leads the tile that is probably lowest, and otherwise plays the one that is probably highest."""
     if view.naming:
         return keep_colour(view, move)
-    return view.odds(move).mean * (1 if view.leading else -1)
+    mean = view.odds(move).mean
+    return mean if view.leading else -mean
 
 
 @heuristic

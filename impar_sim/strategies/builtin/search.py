@@ -28,14 +28,22 @@ def search(view: View, budget: int = 900, me: Any = expert, careful: Any = exper
     and a sample with careful opponents counts as three. `me` plays its later moves. The opponents are played as
     `careful` or `careless`, in proportion to how well their plays so far fit a player who thinks.
     """
-    moves, final = view.moves, view.round == view.rounds - 1
-    costs = expert_costs(view, CANDIDATE_MARGIN * (1 + final))
-    wins, length = np.zeros(len(moves)), (view.tiles_left + 1) / 7
-    best = alive = 0
+    moves = view.moves
+    final = view.round == view.rounds - 1
+    costs = expert_costs(view, 2 * CANDIDATE_MARGIN if final else CANDIDATE_MARGIN)  # infinite once a move is dropped
+    wins = np.zeros(len(moves))
+    length = (view.tiles_left + 1) / 7  # of a roll-out, where 1 is with six tiles left
+    best = 0
+    alive = 0
     for row in range(len(moves)):
-        alive += costs[row] < np.inf
-        best = row if costs[row] < costs[best] else best
-    care, left, done, cared = chance_of_care(view), budget * 6 // (view.tiles_left + 1), 0, 0
+        if costs[row] < np.inf:
+            alive += 1
+        if costs[row] < costs[best]:
+            best = row
+    care = chance_of_care(view)
+    left = budget * 6 // (view.tiles_left + 1)
+    done = 0  # the samples of each move that is alive
+    cared = 0  # how many of those had careful opponents
     while alive > 1:
         with_care = cared + BATCH / 2 <= care * (done + BATCH)
         price = alive * (CAREFUL_PRICE if with_care else 1)
@@ -45,7 +53,10 @@ def search(view: View, budget: int = 900, me: Any = expert, careful: Any = exper
         for row, move in enumerate(moves):
             if costs[row] < np.inf:
                 wins[row] += batch * view.roll_out(move, me, careful if with_care else careless, batch, done).win_chance
-        done, cared, left = done + batch, cared + batch * with_care, left - batch * price
+        done += batch
+        left -= batch * price
+        if with_care:
+            cared += batch
 
         chance = wins[best] / done
         per_point = (chance * (1 - chance) + 0.002) / (4 if final else 5)  # what a point is worth in win chance
@@ -55,26 +66,28 @@ def search(view: View, budget: int = 900, me: Any = expert, careful: Any = exper
                 best = row
         error = per_point * (8 if final else 4) * math.sqrt(length * (done + PRIOR_SAMPLES * length))
         for row in range(len(moves)):
-            if (
-                costs[row] < np.inf
-                and wins[best] - wins[row] + prior * (costs[row] - costs[best]) > ELIMINATION_ERRORS * error
-            ):
-                costs[row] = np.inf
-                alive -= 1
+            if costs[row] < np.inf:
+                behind = wins[best] - wins[row] + prior * (costs[row] - costs[best])
+                if behind > ELIMINATION_ERRORS * error:
+                    costs[row] = np.inf
+                    alive -= 1
     return moves[best]
 
 
 def expert_costs(view: View, margin: float) -> np.ndarray:
-    """By move, how many points worse than the best expert thinks it, or infinity if that is beyond `reach`."""
+    """By move, how many points worse than the best expert thinks it, or infinity if that is beyond `margin`."""
     rows = np.zeros((ROWS, INPUTS), np.float32)
-    network, moves = network_for(view), view.moves
+    network = network_for(view)
+    moves = view.moves
     describe(view, True, rows)
-    costs, lowest = np.zeros(len(moves)), np.inf
+    costs = np.zeros(len(moves))
+    lowest = np.inf
     for row, move in enumerate(moves):
         costs[row] = cost_of(rows, row, move, network)
         lowest = min(lowest, costs[row])
     for row in range(len(moves)):
-        costs[row] = costs[row] - lowest if costs[row] - lowest <= margin else np.inf
+        worse = costs[row] - lowest
+        costs[row] = worse if worse <= margin else np.inf
     return costs
 
 

@@ -7,12 +7,18 @@ DEAR = 2  # points at stake
 
 
 def sorted_value(view: View, move: Move, noted: Tiles) -> int:
-    """The noted tiles stand at the top of their colour. Of the rest, the lowest counts as a 3 and any other as a 6."""
+    """The value that a person takes a tile on a sorted rack to have.
+
+    The noted tiles stand at the top of their colour. Of the rest, the lowest counts as a 3 and any other as a 6.
+    """
     above = view.held(move.colour) - 1 - move.position
-    return noted[-1 - above].value if above < len(noted) else 6 if move.position else 3
+    if above < len(noted):
+        return noted[-1 - above].value
+    return 3 if move.position == 0 else 6
 
 
 def somebody_must_go_over(view: View, colour: int, value: int) -> bool:
+    """Whether a later player holds this colour, and only at this value or above."""
     return any(held and held.lowest >= value for held in later_players_tiles(view, colour))
 
 
@@ -40,10 +46,21 @@ def sheet(
         return price + naming_price(view, move.colour, name_trap, name_low)
     hidden = (view.unseen if remember else view.out_of_sight).of(move.colour)
     noted = hidden.above(view.top_value - (4 if view.sorted_racks else 3))
-    held, ducking = view.held(move.colour), stay_under and not view.leading and view.stake >= DEAR
+    held = view.held(move.colour)
+    ducking = stay_under and not view.leading and view.stake >= DEAR
     if not view.sorted_racks:
-        risk = min(1.0, len(noted.above(view.highest - 1)) / held)
-        return price + 1e7 * risk * ducking - 100 * noted.highest * shed_high + held * go_short
-    value, short = sorted_value(view, move, noted), held if go_short and view.leading else 0
-    risky = value >= view.highest and not somebody_must_go_over(view, move.colour, value)
-    return price + 1e7 * risky * ducking + 1e4 * short - (100 * value + move.position) * shed_high
+        if ducking:
+            price += 1e7 * min(1.0, len(noted.above(view.highest - 1)) / held)
+        if shed_high:
+            price -= 100 * noted.highest
+        if go_short:
+            price += held
+        return price
+    value = sorted_value(view, move, noted)
+    if ducking and value >= view.highest and not somebody_must_go_over(view, move.colour, value):
+        price += 1e7
+    if go_short and view.leading:
+        price += 1e4 * held
+    if shed_high:
+        price -= 100 * value + move.position
+    return price

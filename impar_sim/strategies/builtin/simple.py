@@ -12,7 +12,7 @@ def later_players_tiles(view: View, colour: int) -> Iterator[Tiles]:
 
 
 def naming_price(view: View, colour: int, name_trap: bool, name_low: bool) -> int:
-    """The lowest top tile of a later player in the colour, or 0 if one of them must answer with the 10."""
+    """The price of naming a colour: a later player's lowest top tile in it, or 0 if one must answer with the 10."""
     racks = [held for held in later_players_tiles(view, colour) if held]
     if name_trap and any(held.lowest == view.top_value for held in racks):
         return 0

@@ -6,24 +6,30 @@ from impar_sim import Move, Tile, View, heuristic
 from impar_sim.strategies.builtin.one_idea import keep_colour
 
 WELL, THE_SAME, AT_RANDOM = range(3)  # how it names a colour
+BEST_COLOUR = -1  # as `view.forecast` takes it
 
 
 def blind_odds(view: View, move: Move, value: int) -> float:
     """The chance of a value for someone who looks at no other tile."""
     if not view.sorted_racks:
         return 1 / view.top_value
-    held, top = view.held(move.colour), view.top_value
+    held = view.held(move.colour)
+    top = view.top_value
     return comb(value - 1, move.position) * comb(top - value, held - 1 - move.position) / comb(top, held)
 
 
 def tile_price(view: View, tile: Tile, naming: int, early: float, high: float) -> float:
+    """The price of turning up this very tile: its points, `early` more if it takes, and up to `high` less if high."""
     if naming == AT_RANDOM and view.would_name(tile):
-        chance = points = 0.0
+        chance = 0.0
+        points = 0.0
         for colour in range(view.colours):
             ending = view.forecast(tile, colour)
-            chance, points = chance + ending.chance / view.colours, points + ending.points / view.colours
+            chance += ending.chance / view.colours
+            points += ending.points / view.colours
     else:
-        chance, points = view.forecast(tile, -1 if naming == WELL else view.colour_after(Move(tile.colour, 0)))
+        named = BEST_COLOUR if naming == WELL else view.colour_after(Move(tile.colour, 0))
+        chance, points = view.forecast(tile, named)
     height = tile.value / view.top_value
     return points + early * chance - high * height * height
 
@@ -54,7 +60,12 @@ def tips(
     without tip 2.
     """
     price = 1e-9 * view.random() if indifferent else 0.0
-    naming = WELL if force_colour else AT_RANDOM if indifferent else THE_SAME
+    if force_colour:
+        naming = WELL
+    elif indifferent:
+        naming = AT_RANDOM
+    else:
+        naming = THE_SAME
     if view.naming:
         if naming == WELL:
             return price + view.forecast_naming(move.colour).points
