@@ -24,7 +24,8 @@ class Overruled(InputError):
 
     def __init__(self, message: str, argument: str = "", option: str = "") -> None:
         super().__init__(message)
-        self.argument, self.option = argument, option
+        self.argument = argument
+        self.option = option
 
 
 class RunError(RuntimeError):
@@ -38,7 +39,7 @@ class StrategyError(RunError):
 class RuleError(RunError):
     """A house rule raised an exception, or returned what its option does not allow."""
 
-    game: int | None = None  # its number, if it was one of a match
+    game: int | None = None  # the number of the game in which it failed, if that was one of a match
     seed: int | None = None  # of that game, if it had one of its own
 
 
@@ -48,8 +49,10 @@ def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
     near = difflib.get_close_matches(str(given).lower(), names, n=1)
     if near:
         advice = f"did you mean {near[0]!r}?"
+    elif names:
+        advice = f"choose from {', '.join(names)}"
     else:
-        advice = f"choose from {', '.join(names)}" if names else "there are none to choose from"
+        advice = "there are none to choose from"
     return InputError(f"unknown {what} {brief(given)}; {advice}")
 
 
@@ -64,7 +67,7 @@ def located(place: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def needs_extra(extra: str, what: str) -> Iterator[None]:
-    """For importing what the base install leaves out."""
+    """Turn a failed import inside into an InputError that says which extra `what` needs."""
     try:
         yield
     except ModuleNotFoundError as error:
@@ -82,9 +85,13 @@ def as_command(words: Iterable[str]) -> str:
     """A command to paste into this system's shell. Those of Windows know only double quotes."""
     if os.name != "nt":
         return shlex.join(words)
-    return " ".join(
-        word if re.fullmatch(r"[\w./\\:-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
-    )
+    return " ".join(map(_quoted_for_windows, words))
+
+
+def _quoted_for_windows(word: str) -> str:
+    if re.fullmatch(r"[\w./\\:-]+", word):
+        return word
+    return '"' + word.replace('"', '""') + '"'
 
 
 def notice(message: str) -> None:
@@ -101,7 +108,7 @@ def notice_once(message: str) -> None:
 
 
 def keeping_notices(items: Iterable[T], kept: list[str]) -> Iterator[T]:
-    """The same items. Each notice that is given while one is fetched is also added to `kept`."""
+    """Yield the items. Each notice that is given while one is fetched is also added to `kept`."""
     context = contextvars.copy_context()
     context.run(_kept_notices.set, kept)
     iterator = iter(items)

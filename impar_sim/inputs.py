@@ -9,15 +9,25 @@ from decimal import Decimal
 from impar_sim.errors import InputError, brief, notice
 
 MAX_GAMES = 10**12
+LONGEST_LABEL = 1000  # letters, of a strategy or a house rule with its parameters
 STRATEGY_KEYS = ("lineup", "pool", "a", "b", "strategy", "field")  # the arguments that name strategies
 Count = int | float | str
-_SUFFIXES = {"": 1, "k": 10**3, "mil": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
-_SUFFIXES |= dict.fromkeys(["million", "milhão", "milhao", "milhões", "milhoes"], 10**6) | {"thousand": 10**3}
+_SUFFIXES = {
+    "": 1,
+    **dict.fromkeys(["k", "thousand", "mil"], 10**3),
+    **dict.fromkeys(["m", "million", "milhão", "milhao", "milhões", "milhoes"], 10**6),
+    **dict.fromkeys(["g", "b"], 10**9),
+}
+# A number, and then any letters, as in 2.5M.
 _COUNT = re.compile(r"([+-]?\d{1,30}(?:[.,]\d{1,30})?(?:e[+-]?\d{1,2})?)([^\W\d]*)")
+# Digits in groups of three, as in 1,000,000 or 1.000.000.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+# A separator that English and Portuguese read differently, as in 1,500, 1,500k or 1.500mil.
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}|[1-9]\d{0,2}(,\d{3}[^\W\de]+|\.\d{3}mil.*)")
-_SWITCHES = dict.fromkeys(["true", "yes", "on", "1", "sim", "verdadeiro"], True)
-_SWITCHES |= dict.fromkeys(["false", "no", "off", "0", "não", "nao", "falso"], False)
+_SWITCHES = {
+    **dict.fromkeys(["true", "yes", "on", "1", "sim", "verdadeiro"], True),
+    **dict.fromkeys(["false", "no", "off", "0", "não", "nao", "falso"], False),
+}
 
 # Unicode's default ignorable characters, which come with text that is pasted from a chat or a web page. Joiners and
 # variation selectors also shape emoji and some scripts, so they stay where they follow a letter of those.
@@ -53,7 +63,9 @@ def fold(name: object) -> str:
 
 
 def _digits(value: object) -> str:
-    return re.sub(r"[\s_'\u2019]", "", fold(value.text if isinstance(value, Written) else value)).replace("\u2212", "-")
+    """A number as text, without the spaces and marks that group its digits, and with a plain minus sign."""
+    text = fold(value.text if isinstance(value, Written) else value)
+    return re.sub(r"[\s_'\u2019]", "", text).replace("\u2212", "-")
 
 
 def whole_number(what: str, value: object, low: int, high: int) -> int:
@@ -61,15 +73,17 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
 
     A whole number has no fraction, so three typed digits after a separator are thousands.
     """
-    text, typed = _digits(value), isinstance(value, str | Written)
-    if typed and _GROUPED.fullmatch(text):
+    text = _digits(value)
+    if isinstance(value, str | Written) and _GROUPED.fullmatch(text):
         text = re.sub("[.,]", "", text)
     if _AMBIGUOUS.fullmatch(text):
         raise InputError(
             f"{what} {brief(value)} is ambiguous, as its separator may mark thousands; write all the digits"
         )
     found = _COUNT.fullmatch(text)
-    number = Decimal(found[1].replace(",", ".")) * _SUFFIXES[found[2]] if found and found[2] in _SUFFIXES else None
+    number = None
+    if found and found[2] in _SUFFIXES:
+        number = Decimal(found[1].replace(",", ".")) * _SUFFIXES[found[2]]
     if number is None or number != number.to_integral_value() or not low <= number <= high:
         examples = ", such as 1000, 1e6 or 2M" if high >= 2_000_000 else ""
         got = brief(getattr(value, "text", value))
@@ -78,7 +92,7 @@ def whole_number(what: str, value: object, low: int, high: int) -> int:
 
 
 def read_seed(seed: Count | None) -> int:
-    """A seed that we draw stays below 2**53, so that JSON readers keep it whole."""
+    """Read a seed, or with None draw one and say so. That stays below 2**53, so that JSON readers keep it whole."""
     if seed is None:
         seed = secrets.randbits(53)
         notice(f"no seed was given, so using seed {seed}")
@@ -96,7 +110,8 @@ def real_number(what: str, value: object, low: float = -1e300, high: float = 1e3
         if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
             raise ValueError
         number = float(text.replace(",", ".").removesuffix("%") if isinstance(value, str) else value)
-        number = number / 100 if text.endswith("%") else number
+        if text.endswith("%"):
+            number /= 100
     except (ValueError, OverflowError):
         raise InputError(f"{what} must be a number, such as 0.5; got {brief(value)}") from None
     if not low <= number <= high:
@@ -126,12 +141,28 @@ def assignments(what: str, items: list[str]) -> dict[str, str]:
 
 
 def split_list(text: str) -> list[str]:
-    """At the commas that are outside brackets, or at the semicolons if there are any."""
-    items, depth, separator = [""], 0, ";" if ";" in text else ","
+    """Split text at the commas that are outside brackets, or at the semicolons if there are any."""
+    separator = ";" if ";" in text else ","
+    items = [""]
+    depth = 0
     for letter in text:
-        depth += (letter == "(") - (letter == ")")
+        if letter == "(":
+            depth += 1
+        elif letter == ")":
+            depth -= 1
         if letter == separator and depth == 0:
             items.append("")
         else:
             items[-1] += letter
     return items
+
+
+def name_and_values(label: str) -> tuple[str, dict[str, str]]:
+    """Read `name` or `name:param=value,param=(other:param=value)`. The values stay text."""
+    name, colon, rest = label.partition(":")
+    if not colon:
+        return name, {}
+    # Brackets keep a number with a decimal comma whole, as in weight=0,5.
+    rest = re.sub(r"(?<==)(\s*[+-]?\d+),(\d+\s*)(?=,|$)", r"(\1,\2)", rest)
+    values = assignments("parameter", split_list(rest))
+    return name, {key: re.sub(r"^\((.*)\)$", r"\1", value) for key, value in values.items()}

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
+from impar_sim.definitions import Definitions, refuse_plain_function
 from impar_sim.engine.tiles import USUAL_COLOURS, USUAL_TOP, Tile
 from impar_sim.errors import InputError, brief, notice_once
+from impar_sim.inputs import LONGEST_LABEL, fold, name_and_values
 
 DISPUTE_OPTIONS, ROUND_OPTIONS = ("taker", "points"), ("round_scores", "next_round", "winners")
 HOUSE_OPTIONS = DISPUTE_OPTIONS + ROUND_OPTIONS  # those whose value may be a house rule
 MOST_POINTS, MOST_SCORE = 100, 1000  # that a rule may give for a dispute and for a round, or take away
 PREFIX = "house."  # for a rule that has the name of a built-in value
 SCHEME = 4  # a fingerprint's first digits, which stand for the versions that worked it out
+USERS_RULES = Definitions()  # `@impar_sim.rule` adds to it
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,6 @@ class Round:
 class HouseRule:
     """A rule as a file names it. It has no code, so it can be shown but not played until `_current` finds its own."""
 
-    # From `name` or `name:param=value` to a rule that has been defined, or None. Defining one sets this.
-    find: ClassVar[Callable[[str], HouseRule | None]] = staticmethod(lambda written: None)
-
     def __init__(self, stored: Mapping[str, Any]) -> None:
         kinds = {"rule": str, "params": dict, "fingerprint": str, "doc": str}
         if not all(isinstance(stored.get(key), kind) for key, kind in kinds.items()):
@@ -76,7 +77,7 @@ class HouseRule:
     @property
     def _conduct(self) -> str:
         """A digest of its answers to some fixed questions, which every version works out alike. Old files have none."""
-        return str(vars(self).get("_stored_conduct", ""))
+        return self._stored_conduct
 
     def with_params(self, **values: Any) -> HouseRule:
         return self._current().with_params(**values)
@@ -119,7 +120,7 @@ class HouseRule:
 
     def _current(self) -> HouseRule:
         """One that can be played, pinned as its code now stands."""
-        found = HouseRule.find(self.name)
+        found = find_rule(self.name)
         if found is None:
             raise InputError(
                 f"this needs the house rule {brief(self.name)}, and no file holds a rule's code; load the plug-in that "
@@ -139,6 +140,20 @@ class HouseRule:
             self._found = self._current()
         return self._found
 
-    def _address(self, option: str, sizes: tuple[int, ...]) -> int:
+    def _address(self, option: str, sizes: tuple[int, ...], in_python: bool = False) -> int:
         """Of the record that simulator/house.py calls. It lasts for as long as this rule does."""
-        return self._with_code()._address(option, sizes)
+        return self._with_code()._address(option, sizes, in_python)
+
+
+def find_rule(written: str) -> HouseRule | None:
+    """The user's rule that is written `name` or `name:param=value`, or None if they have none of that name."""
+    if len(written) > LONGEST_LABEL:
+        return None
+    label = re.sub(r"^\((.*)\)$", r"\1", written.strip())
+    name = fold(label.partition(":")[0]).removeprefix(PREFIX)
+    found: HouseRule | None = USERS_RULES.find(name)
+    if found is None:
+        refuse_plain_function(name)
+        return None
+    _, values = name_and_values(label)
+    return found.with_params(**values)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from impar_sim.engine.house_rules import HOUSE_OPTIONS, HouseRule
+from impar_sim.engine.house_rules import HOUSE_OPTIONS, HouseRule, find_rule
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, MAX_VALUE, USUAL_TOP
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.inputs import fold, switch, whole_number
@@ -116,7 +116,7 @@ def _read_house_rule(name: str, value: Any) -> HouseRule:
         return HouseRule(value)
     if callable(value) and not isinstance(value, HouseRule):
         raise InputError(f"{name}={brief(value)} is not a house rule; write @impar_sim.rule above its def")
-    found = value if isinstance(value, HouseRule) else HouseRule.find(str(value))
+    found = value if isinstance(value, HouseRule) else find_rule(str(value))
     if found is None:
         error = unknown(f"{name} value", value, _OPTIONS[name].metadata["words"])
         is_typo = "did you mean" in str(error)

@@ -26,14 +26,17 @@ from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.reporting.phrases import counted
+from impar_sim.running.audit import ensure_audited
 from impar_sim.running.executors import count_workers
-from impar_sim.running.matchups import count_gaps
+from impar_sim.running.matchups import Matchup, count_gaps, entries_of
+from impar_sim.running.spot_checks import check_house_rules
 from impar_sim.running.threads import run_all
 from impar_sim.stats.intervals import Estimate, difference_interval, mean_interval, rate_interval
 from impar_sim.strategies.compiling.player import Player
 
 USUAL_DISPUTES = 400_000  # played out over all the moves: about a second with `expert` at every seat
 MAX_SAMPLES = 10**7
+_AUDITED_DEALS = 8  # whole games of the same strategies stand in for the roll-outs
 _STAND_IN = "expert was fitted to the rulebook's game, so counter plays in its place."
 _NO_MODEL = "No model suits these rules, so the judge cannot advise; give --model with one from `impar-sim train`."
 _INFERS_NOTHING = "Nothing is inferred from the opponents' earlier choices."
@@ -95,6 +98,7 @@ def advise(
 
 def _verdict_on(state: State, judge: Judge) -> Verdict:
     judge.prepare(state.setup)
+    check_house_rules(state.setup)
     stop = new_stop_flag()
     return run_all([lambda: judge.verdict(state, stop=stop)], stop, inline=False)[0]
 
@@ -156,6 +160,7 @@ def _against_field(
     moves, depth = list(view.moves), 1 + max(player.depth for player in around)
     count = samples or _usual_samples(view, setup, around)
     number, stop = read_seed(seed), new_stop_flag()
+    ensure_audited(Matchup(*entries_of(around), setup.rules, number, _AUDITED_DEALS))
     state = by_hand.with_stream(state, number)
     policies = [around[seat - view.seat].policy(setup) for seat in range(setup.players)]
 

@@ -202,7 +202,7 @@ def _finding(matchup: Matchup, is_of_rules: bool, accounts: dict[object, Account
     load(matchup)
     trials = list(trials_in(matchup))
     if matchup.entries[0].strategy._builtin and not is_of_rules:
-        trials.append(StrategyTrial(matchup.entries[0], matchup, 0))
+        trials.append(StrategyTrial(matchup.entries[0], matchup, 0, is_seated=True))
     for trial in trials:
         trial.subject.is_audited = True
     for trial in trials:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from impar_sim.engine.house_rules import HOUSE_OPTIONS, Dispute, HouseRule, Round
+from impar_sim.engine.house_rules import HOUSE_OPTIONS, Dispute, HouseRule, Round, find_rule
 from impar_sim.engine.rules import RULEBOOK, Rules, overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import RuleError
@@ -27,7 +27,7 @@ def rule_named(given: Any) -> tuple[str | None, HouseRule] | None:
         rule = getattr(Rules(**{fold(option): written}), fold(option))  # type: ignore[arg-type]
         return (fold(option), rule) if isinstance(rule, HouseRule) else None
     is_strategy = fold(given.partition(":")[0]) in registry.names()
-    return None if is_strategy or (rule := HouseRule.find(given)) is None else (None, rule)
+    return None if is_strategy or (rule := find_rule(given)) is None else (None, rule)
 
 
 def options_that_suit(rule: Rule) -> tuple[list[str], list[str]]:

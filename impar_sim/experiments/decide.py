@@ -15,6 +15,8 @@ from impar_sim.experiments.roster import Roster, StrategyLike
 from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed
+from impar_sim.running.audit import Disagreement
+from impar_sim.running.spot_checks import check_decision
 from impar_sim.running.threads import run_all
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.strategy import CHEATS
@@ -55,6 +57,8 @@ def blaming(players: Sequence[Player], setup: Setup) -> Iterator[None]:
     except Failure as failure:
         player = next(each for each in players if each.policy(setup) == failure.policy)
         reason, cause = player.explain_failure(failure, setup)
+        if cause is None and not (player.in_python or player.strategy._builtin):
+            raise Disagreement(player.title, reason) from None
         raise StrategyError(f"strategy {player.label!r} failed in this position: {reason}") from cause
 
 
@@ -63,6 +67,7 @@ def decision_of(player: Player, state: State) -> Decision:
     if len(moves) == 1 and not player.strategy._prices:  # as in a match, where a forced move reaches no strategy
         return Decision(moves[0], None)
     table, policy = Table(state.setup, player.depth), player.policy(state.setup)
+    check_decision(player, state)
     table.load(state)
 
     def ask() -> Decision:
@@ -70,7 +75,12 @@ def decision_of(player: Player, state: State) -> Decision:
             move, left = table.decide(policy)
         return Decision(move, dict(zip(moves, left, strict=True)) if prices else None)
 
-    return run_all([ask], table.stop, player.interpreted or not player.depth)[0]
+    try:
+        return run_all([ask], table.stop, player.interpreted or not player.depth)[0]
+    except Disagreement as found:  # only its compiled code made an illegal move
+        found.announce()
+        player.distrust()
+        return decision_of(player, state)
 
 
 def decide(strategy: StrategyLike, position: PositionLike, *, seed: Count | None = _OWN_STREAM) -> Decision:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import Any, TypeVar
 
+from impar_sim.definitions import collision
 from impar_sim.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from impar_sim.engine.setups import read_players
 from impar_sim.errors import InputError, brief
 from impar_sim.inputs import Count
 from impar_sim.strategies.compiling.player import Player
-from impar_sim.strategies.defining import registry
 from impar_sim.strategies.defining.strategy import Strategy, resolve
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Roster:
         player = Player(strategy)
         known = self.players.setdefault(player.label, player)
         if known.identity != player.identity:
-            raise registry.collision(known.strategy, strategy)
+            raise collision(known.strategy, strategy)
         return known
 
     def lineup(self, lineup: Sequence[StrategyLike]) -> list[Player]:

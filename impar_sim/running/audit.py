@@ -7,6 +7,7 @@ examined. All of it follows from the seed and the matchups, so the workers and t
 import contextlib
 import contextvars
 import functools
+import itertools
 import random
 import threading
 import uuid
@@ -15,17 +16,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from impar_sim.compiler.kernels import Flags
 from impar_sim.errors import StrategyError, notice
 from impar_sim.running.examining import Account, confirm, examine
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.trials import Trial, trials_in
-from impar_sim.strategies.compiling.compilation import Runnable
+from impar_sim.strategies.compiling.runnable import Runnable
 
 FLOOR = 50_000  # the steps that any run may spend, which take about a tenth of a second
 SHARE = 0.025  # of the run's own work, where that is more
-_MOST = 50 * FLOOR  # one thread does it all, so beyond this it would hold up a run on many
-_LEAST_OF_THE_FLOOR = 1 / 4  # for each of many strategies
-_FEWEST_GAMES = {True: 8, False: 32}  # that a short run may have examined, by whether it is in plain Python
+_MOST_STEPS = 50 * FLOOR  # one thread does it all, so beyond this it would hold up a run on many
+_LEAST_OF_THE_FLOOR = 1 / 4  # for each of many strategies, which share it
+_GAMES_OF_A_SHORT_RUN = 32  # that may be examined
+_GAMES_OF_A_SHORT_RUN_IN_PYTHON = 8
+_CaseKey = tuple[str, Flags]  # a strategy's or a rule's title, and which build of it plays
 
 
 class Disagreement(StrategyError):
@@ -39,6 +43,10 @@ class Disagreement(StrategyError):
     def __str__(self) -> str:
         return f"{self.title} gives other answers compiled than as plain Python: {self.cause}"
 
+    def announce(self) -> None:
+        """Tell the user that Python takes over, and why."""
+        notice(f"{self.title} is played by plain Python in this run, which is right but slow: {self.cause}")
+
 
 @dataclass
 class _Case:
@@ -50,31 +58,41 @@ class _Case:
     trials: list[Trial] = field(default_factory=list)
 
     def allowance(self, with_share: bool) -> float:
-        """The steps that it may yet take."""
-        most_games = max(_FEWEST_GAMES[self.trials[0].matchup.interpreted], self.games * SHARE / 2)
-        if self.account.games >= min(most_games, max(self.games, 1)):
+        """The steps that it may yet take: what is left of its floor, or `with_share` of its share of the run."""
+        if not self.trials or self.account.games >= self._most_games():
             return 0.0
-        earned = min(_MOST, SHARE * self.games * self.account.steps_in_a_game) if with_share else 0.0
+        earned = min(_MOST_STEPS, SHARE * self.games * self.account.steps_in_a_game) if with_share else 0.0
         return max(self.floor, earned) - self.account.steps
+
+    def _most_games(self) -> float:
+        """How many games may be examined. Playing them is work too, and there are never more than the run has."""
+        is_in_python = self.trials[0].matchup.interpreted
+        of_a_short_run = _GAMES_OF_A_SHORT_RUN_IN_PYTHON if is_in_python else _GAMES_OF_A_SHORT_RUN
+        allowed = max(of_a_short_run, self.games * SHARE / 2)
+        return min(allowed, max(self.games, 1))
 
 
 class Audit:
-    """Of one run. `faults` has the cause for each strategy or rule that it has found wrong, by title."""
+    """The audit of one run. `faults` has the cause for each strategy or rule that it has found wrong, by title."""
 
     def __init__(self, on_a_worker: bool = False) -> None:
         """A worker looks only at its own compiled code, and only briefly, since its client does the rest."""
         self.faults: dict[str, str] = {}
         self.run = uuid.uuid4().hex  # tells it apart from the others that a worker plays for
         self._on_a_worker = on_a_worker
-        self._cases: dict[tuple[str, tuple[str, ...]], _Case] = {}
+        self._cases: dict[_CaseKey, _Case] = {}
         self._subjects = weakref.WeakSet[Runnable]()
+        # These three hold titles, since a run may make several Players of one strategy.
         self._distrusted: set[str] = set()
         self._restarted_for: set[str] = set()
         self._have_played: set[str] = set()
         self._lock = threading.RLock()
 
     def begin(self, matchups: Sequence[Matchup], whole: bool = False) -> None:
-        """Before these are played. Unless it is to be `whole`, or Python plays, `go_on` has most of a long run's."""
+        """Audit some matchups before they are played, as far as the floor allows.
+
+        The rest of a long run's share is left for `go_on`, unless the audit is to be `whole` or plain Python plays.
+        """
         with self._lock:
             self._open(matchups)
             while self._step(with_share=False):
@@ -89,20 +107,20 @@ class Audit:
         return not self._on_a_worker and self._step(with_share=True)
 
     def end(self) -> None:
-        """After the last game. A strategy that learns from game to game may show it only now."""
+        """After the last game, refuse a strategy that has learned from game to game, which may show only now."""
         for case in self._cases.values():
             confirm(case.account)
 
     def accept(self, found: Disagreement) -> None:
-        """From now on, Python plays for the code that it names."""
+        """Have Python play from now on for the code that was found wrong, and say so once."""
         with self._lock:
             if found.title not in self.faults:
                 self.faults[found.title] = found.cause
-                notice(f"{found.title} is played by plain Python in this run, which is right but slow: {found.cause}")
+                found.announce()
             self.distrust(found.title)
 
     def start_again(self, found: Disagreement) -> None:
-        """For a run that is to be played anew, because of this."""
+        """Accept a fault, and get ready for the run to be played anew because of it."""
         if found.title in self._restarted_for:  # the run has code that the audit cannot reach
             raise found
         self._restarted_for.add(found.title)
@@ -113,12 +131,14 @@ class Audit:
     def distrust(self, title: str) -> None:
         """The same as `accept`, without a word."""
         self._distrusted.add(title)
-        for subject in (each for each in self._subjects if each.title == title):
-            subject.distrust()
+        for subject in self._subjects:
+            if subject.title == title:
+                subject.distrust()
 
     def _open(self, matchups: Sequence[Matchup]) -> None:
-        by_case = defaultdict[tuple[str, tuple[str, ...]], list[Trial]](list)
-        for trial in (each for matchup in matchups for each in trials_in(matchup)):
+        """Give each case its trials in these matchups, and open the cases that are new."""
+        by_case = defaultdict[_CaseKey, list[Trial]](list)
+        for trial in itertools.chain.from_iterable(map(trials_in, matchups)):
             subject = trial.subject
             self._subjects.add(subject)
             subject.is_audited = True
@@ -128,14 +148,18 @@ class Audit:
                 by_case[subject.title, trial.flags].append(trial)
         for case in self._cases.values():
             case.trials = []
-        floor = FLOOR * max(_LEAST_OF_THE_FLOOR, 1 / max(1, len(by_case.keys() | self._cases.keys())))
+        sharers = len(by_case.keys() | self._cases.keys())
         for key, trials in by_case.items():
-            case = self._cases.setdefault(key, _Case(Account(random.Random(trials[0].matchup.seed)), floor))
+            if key not in self._cases:
+                account = Account(random.Random(trials[0].matchup.seed))
+                self._cases[key] = _Case(account, FLOOR * max(_LEAST_OF_THE_FLOOR, 1 / sharers))
+            case = self._cases[key]
             case.trials = trials
             case.games += sum(map(_games_of, trials))
 
     def _step(self, with_share: bool) -> bool:
-        case = next((each for each in self._cases.values() if each.trials and each.allowance(with_share) > 0), None)
+        """Examine a few games for the first case that has an allowance. It returns False if none has."""
+        case = next((each for each in self._cases.values() if each.allowance(with_share) > 0), None)
         if case is None:
             return False
         weights = [1 + _games_of(trial) for trial in case.trials]
@@ -155,24 +179,28 @@ def _games_of(trial: Trial) -> int:
 
 
 _workers_own = contextvars.ContextVar[Audit | None]("audit", default=None)
-_of_run = functools.lru_cache(16)(lambda run: Audit(on_a_worker=True))
+
+
+@functools.lru_cache(16)
+def _workers_audit_of(run: str) -> Audit:
+    return Audit(on_a_worker=True)
 
 
 @contextlib.contextmanager
 def working_for(run: str) -> Iterator[None]:
     """Inside, this process is a worker of another's run. Its own compiled code is audited once for that run."""
-    before = _workers_own.set(_of_run(run))
+    before = _workers_own.set(_workers_audit_of(run))
     try:
         yield
     except Disagreement as found:
-        _of_run(run).distrust(found.title)
+        _workers_audit_of(run).distrust(found.title)
         raise
     finally:
         _workers_own.reset(before)
 
 
 def ensure_audited(matchup: Matchup) -> None:
-    """For whatever is about to play it. A Runner has seen to that already."""
+    """Audit a matchup that is about to be played, unless that has been done, as a Runner does."""
     if audit := _workers_own.get():
         audit.begin([matchup])
     elif not all(trial.subject.is_audited for trial in trials_in(matchup)):

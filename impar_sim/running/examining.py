@@ -5,7 +5,7 @@ import functools
 import math
 import random
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from impar_sim.engine.driver import sampling
 from impar_sim.engine.driver.sampling import Answer
@@ -14,21 +14,26 @@ from impar_sim.engine.information.quick_view import server
 from impar_sim.running.threads import run_all
 from impar_sim.running.trials import Trial, trials_in
 from impar_sim.strategies.probing.differences import Probe, is_rounded, uses_numpy
-from impar_sim.strategies.probing.snapshots import Snapshot, muted
+from impar_sim.strategies.probing.muting import muted
+from impar_sim.strategies.probing.snapshots import Snapshot
 from impar_sim.strategies.probing.tracing import Meter
 
 # Work is counted in the meter's steps. What the meter cannot see counts as so many steps as take about as long.
 _TO_SET_UP = 500
 _FOR_A_NOTE = 6  # of a decision, as it is made
-_FOR_A_DECISION, _FOR_AN_IMAGINED_ONE = 0.005, 0.1  # in compiled code
+_FOR_A_DECISION = 0.005  # in compiled code
+_FOR_AN_IMAGINED_ONE = 0.1  # in a compiled roll-out
 _FOR_A_THINK = 1500  # in a game, for each unit of a built-in's `think`
 _FOR_AN_ITEM = 1 / 30  # of the state that is kept and put back
 _FOR_A_BYTE = 1 / 20_000  # of the arrays that an answer may pass over
-# How many times faster than under the meter an author's code is taken to be: in Python, in batches, and compiled.
-_UNMETERED, _BATCHED, _COMPILED = 3, 100, 8000
+# How many times faster than under the meter an author's code is taken to be.
+_SPEED_UNMETERED = 3
+_SPEED_BATCHED = 100
+_SPEED_COMPILED = 8000
 _IN_ANY_ANSWER = 30  # the steps that only Python takes, to open a view
 # The meter slows Python down, so it is left off once so many answers have each taken fewer than so many steps.
-_ANSWERS_TO_METER, _LIGHT = 24, 5000
+_ANSWERS_TO_METER = 24
+_LIGHT_STEPS = 5000
 _FOR_ONE_ANSWER = 500_000  # beyond the allowance, where that is too little for any
 # Games are played together, so that what one leaves behind can reach another, in Python or in one compiled call.
 _GAMES_TOGETHER = 2
@@ -40,16 +45,22 @@ _STALE = (
 Asked = list[tuple[Any, Answer]]  # questions, each with Python's answer
 
 
+class _Sample(NamedTuple):
+    questions: list[Any]  # in a random order
+    games: int
+    steps: float  # that those games would take in the run, apart from the subject's compiled code
+
+
 @dataclass
 class Account:
     """What has been spent on one strategy or rule, and learned of it."""
 
-    generator: random.Random
+    generator: random.Random  # it picks the games and the order of the questions
     steps: float = 0.0
-    games: int = 0
+    games: int = 0  # that have been examined
     steps_in_a_game: float = 0.0  # an estimate, for a game of the run itself
     metered: list[float] = field(default_factory=list)  # the steps of each answer that has been counted
-    was_asked: bool = False
+    was_asked: bool = False  # whether any of those games had a question for it
     first: tuple[Trial, Asked, Snapshot] | None = None  # its first answers, and the state that gave them
     probe: Probe | None = None
     is_stale: bool | None = None  # None until its code has been compiled afresh
@@ -60,17 +71,21 @@ class Account:
 
     @property
     def is_light(self) -> bool:
-        return len(self.metered) >= _ANSWERS_TO_METER and max(self.metered) < _LIGHT
+        """Whether its answers have taken so few steps that they need no longer be counted."""
+        return len(self.metered) >= _ANSWERS_TO_METER and max(self.metered) < _LIGHT_STEPS
 
 
-def examine(trial: Trial, account: Account, allowed: float, least: int = 0) -> str | None:
+def examine(
+    trial: Trial, account: Account, allowed: float, least: int = 0, questions: list[Any] | None = None
+) -> str | None:
     """Why the subject's compiled code is wrong, if some more games show that it is.
 
     It takes about so many steps, or more until it has the `least` number of answers. It raises an error if those depend
-    on anything but what is asked.
+    on anything but what is asked. If `questions` are given, they are asked and no game is played.
     """
     examination = _Examination(trial, account, allowed, least)
-    return run_all([examination.run], examination.stop, trial.matchup.interpreted)[0]
+    run = functools.partial(examination.run, questions)
+    return run_all([run], examination.stop, trial.matchup.interpreted)[0]
 
 
 def confirm(account: Account) -> None:
@@ -82,6 +97,8 @@ def confirm(account: Account) -> None:
 
 
 class _Examination:
+    """The work of one `examine`. It leaves the author's variables as it found them, and nothing is printed."""
+
     def __init__(self, trial: Trial, account: Account, allowed: float, least: int) -> None:
         if trial.entry is not None or trial.matchup.interpreted:
             server(flags_of(trial.matchup.setup))  # so that compiling Python's view is not counted as its work
@@ -97,10 +114,10 @@ class _Examination:
         self._meter.steps += _TO_SET_UP + self._snapshot.size * _FOR_AN_ITEM
         self._table = Table(trial.matchup.setup, getattr(trial.subject, "depth", 0), self.stop)
 
-    def run(self) -> str | None:
+    def run(self, questions: list[Any] | None) -> str | None:
         with muted():
             try:
-                return self._fault()
+                return self._fault(questions)
             finally:
                 self._snapshot.restore()
                 self._account.steps += self._meter.steps
@@ -113,15 +130,13 @@ class _Examination:
             finally:
                 self._snapshot.restore()
 
-    def _fault(self) -> str | None:
+    def _fault(self, questions: list[Any] | None) -> str | None:
+        """Ask Python, refuse code whose answers are not its questions' alone, and explain any other difference."""
         account = self._account
-        questions, games, steps_in_a_game = self._sample()
+        sample = self._sample() if questions is None else _Sample(questions, games=1, steps=0.0)
         changed = self._snapshot.restore()
-        asked = self._ask_python(questions)
-        if not self._subject.in_python:
-            own = max(0.0, account.steps_for_an_answer - _IN_ANY_ANSWER)
-            steps_in_a_game += own * len(questions) / games / _COMPILED
-        account.steps_in_a_game = max(account.steps_in_a_game, steps_in_a_game)  # a game may have been cut short
+        asked = self._ask_python(sample.questions)
+        self._estimate_a_game(sample)
         changed = self._snapshot.restore() or changed
         if asked and not account.first:
             account.first = self._trial, asked, self._snapshot
@@ -132,11 +147,25 @@ class _Examination:
         is_untested = not self._trial.has_answers_in_play and bool(self._subject.in_python or self._subject.slow_lines)
         if (suspects or is_untested) and not self._is_repeated(asked):
             raise self._trial.refusal(changed)
-        return next(filter(None, (self._cause(question, answer) for question, answer in suspects)), None)
+        for question, _ in suspects:
+            if cause := self._cause(question):
+                return cause
+        return None
 
-    def _sample(self) -> tuple[list[Any], int, float]:
-        """What is asked in some of the run's own games, in a random order, their number, and the work of one."""
-        matchup, account = self._trial.matchup, self._account
+    def _estimate_a_game(self, sample: _Sample) -> None:
+        """Note the work of one of the run's games, from which the audit's share follows."""
+        account = self._account
+        steps = sample.steps
+        if not self._subject.in_python:
+            in_an_answer = max(0.0, account.steps_for_an_answer - _IN_ANY_ANSWER)
+            steps += in_an_answer * len(sample.questions) / _SPEED_COMPILED
+        # The largest estimate is kept, since a game may have been cut short.
+        account.steps_in_a_game = max(account.steps_in_a_game, steps / sample.games)
+
+    def _sample(self) -> _Sample:
+        """Play a few of the run's own games, and note what the subject is asked in them."""
+        matchup = self._trial.matchup
+        account = self._account
         deals = range(matchup.start, max(matchup.stop, matchup.start + 1))
         if account.games:
             deals = deals[account.generator.randrange(len(deals)) :]
@@ -151,20 +180,24 @@ class _Examination:
         built_in = [each.strategy for each in matchup.entries if each.strategy._builtin]
         compiled = table.decisions * _FOR_A_DECISION + table.imagined_decisions * _FOR_AN_IMAGINED_ONE
         compiled += sum(each._settings.get("think", 0) for each in built_in) * _FOR_A_THINK * len(deals)
-        in_python = (self._meter.steps - before) / (_BATCHED if matchup.batched else _UNMETERED)
+        in_python = (self._meter.steps - before) / (_SPEED_BATCHED if matchup.batched else _SPEED_UNMETERED)
         account.games += len(deals)
         self._meter.steps += compiled + len(sample.choices) * _FOR_A_NOTE
         questions = list(self._trial.questions_in(sample))
         account.generator.shuffle(questions)
-        return questions, len(deals), (in_python + compiled) / len(deals)
+        return _Sample(questions, len(deals), in_python + compiled)
 
     def _ask_python(self, questions: list[Any]) -> Asked:
-        """As many as the allowance permits. If one is too much work, the latest in their rounds are tried first."""
+        """Ask as many questions as the allowance permits.
+
+        If one is too much work, the latest in their rounds are tried first, since looking ahead is cheapest there.
+        """
         asked: Asked = []
         waiting = list(questions)
         while waiting and (self._meter.steps < self._allowed or len(asked) < self._least):
             question = waiting.pop()
-            answer = self._pythons(question, math.inf if self._least else (self._allowed - self._meter.steps) / 2)
+            most = math.inf if self._least else (self._allowed - self._meter.steps) / 2
+            answer = self._answer_in_python(question, most)
             if answer is None:
                 self._snapshot.restore()
                 waiting.sort(key=lambda each: each.tiles_left, reverse=True)
@@ -172,67 +205,82 @@ class _Examination:
                 asked.append((question, answer))
         if questions and not asked and not self._account.was_asked:
             question = min(questions, key=lambda each: each.tiles_left)
-            if answer := self._pythons(question, _FOR_ONE_ANSWER):
+            if answer := self._answer_in_python(question, _FOR_ONE_ANSWER):
                 asked.append((question, answer))
         self._account.was_asked |= bool(questions)
         return asked
 
-    def _pythons(self, question: Any, most: float) -> Answer | None:
-        """None if it would take more than so many steps."""
-        meter, account = self._meter, self._account
-        steps, imagined = meter.steps, self._table.imagined_decisions
+    def _answer_in_python(self, question: Any, most: float) -> Answer | None:
+        """Python's answer, or None if it would take more than so many steps."""
+        meter = self._meter
+        account = self._account
+        steps_before = meter.steps
+        imagined_before = self._table.imagined_decisions
         if account.is_light or (most == math.inf and meter.steps > self._allowed):
             answer = self._trial.answer(self._table, question, None)
-            meter.steps += account.steps_for_an_answer / _UNMETERED
+            meter.steps += account.steps_for_an_answer / _SPEED_UNMETERED
             is_cut_short = False
         else:
             with meter.counting(most):
                 answer = self._trial.answer(self._table, question, None)
             is_cut_short = meter.is_over and answer.choice is None
-            if not is_cut_short or meter.steps - steps > account.steps_for_an_answer:
-                account.metered.append(meter.steps - steps)
+            taken = meter.steps - steps_before
+            if not is_cut_short or taken > account.steps_for_an_answer:
+                account.metered.append(taken)
         meter.steps += self._trial.steps_for_a_question + self._subject.references.bytes_in_arrays * _FOR_A_BYTE
-        meter.steps += 2 * (self._table.imagined_decisions - imagined) * _FOR_AN_IMAGINED_ONE  # compiled code's too
+        imagined = self._table.imagined_decisions - imagined_before
+        meter.steps += 2 * imagined * _FOR_AN_IMAGINED_ONE  # compiled code will imagine as many
         return None if is_cut_short else answer
 
     def _is_repeated(self, asked: Asked) -> bool:
         """Whether Python makes the same choices in the opposite order."""
-        again = ((self._pythons(question, math.inf), answer) for question, answer in reversed(asked))
-        return all(second is None or second.choice == first.choice for second, first in again)
+        for question, first in reversed(asked):
+            second = self._answer_in_python(question, math.inf)
+            if second is not None and second.choice != first.choice:
+                return False
+        return True
 
     def _agrees(self, question: Any, pythons: Answer) -> bool:
+        """Whether Python's answer is that of compiled code, and is also what was done in the game."""
         in_play = self._trial.answer_in_play(question)
-        compiled = Answer(None) if self._subject.in_python else self._compiled(question)
+        compiled = Answer(None) if self._subject.in_python else self._compiled_answer(question)
         if compiled.choice is None:  # then the run asks Python too
             return in_play is None or in_play.choice == pythons.choice
         return (in_play is None or in_play.choice == compiled.choice) and self._is_alike(compiled, pythons)
 
-    def _compiled(self, question: Any) -> Answer:
+    def _compiled_answer(self, question: Any) -> Answer:
         return self._trial.answer(self._table, question, self._subject.program(self._trial.flags).address)
 
     def _is_alike(self, one: Answer, other: Answer) -> bool:
-        """The last digit of a price is excused, and in code that uses NumPy so is the tie that it breaks."""
+        """Whether two answers are the same but for a price's last digit, or with NumPy the tie that this breaks."""
         if len(one.prices) != len(other.prices) or not all(map(is_rounded, one.prices, other.prices)):
             return False
         return one.choice == other.choice or (bool(one.prices) and uses_numpy(self._subject.references))
 
-    def _cause(self, question: Any, pythons: Answer) -> str | None:
+    def _cause(self, question: Any) -> str | None:
         """Why compiled code gives another answer, or None if the last digit of a NumPy function is all."""
-        subject, flags, account = self._subject, self._trial.flags, self._account
+        subject = self._subject
+        account = self._account
         ask = functools.partial(self._trial.answer, self._table, question)
-        compiled = self._compiled(question)
+        compiled = self._compiled_answer(question)
         if uses_numpy(subject.references):
-            account.probe = account.probe or Probe(subject.compilation, subject.references, flags)
-            if account.probe.answer(ask) == compiled and account.probe.is_only_rounding(ask):
+            probe = self._probe()
+            if probe.answer(ask) == compiled and probe.is_only_rounding(ask):
                 return None
         if account.is_stale is None:
-            fresh = subject.compilation.afresh(flags)
+            fresh = subject.compilation.afresh(self._trial.flags)
             account.is_stale = fresh is None or ask(fresh.address) != compiled
             account.probe = None
         if account.is_stale:
             return _STALE
-        account.probe = account.probe or Probe(subject.compilation, subject.references, flags)
-        account.probe.answer(ask)
+        probe = self._probe()
+        probe.answer(ask)
         self._snapshot.restore()
-        difference = account.probe.first_difference(ask) or f"in the code at {subject.place}, no one line shows it"
+        difference = probe.first_difference(ask) or f"in the code at {subject.place}, no one line shows it"
         return f"the compiler translated it wrongly, which is worth reporting: {difference}"
+
+    def _probe(self) -> Probe:
+        """The build of the subject that reports each line's values. It is made once for an account."""
+        if self._account.probe is None:
+            self._account.probe = Probe(self._subject.compilation, self._subject.references, self._trial.flags)
+        return self._account.probe

@@ -16,10 +16,13 @@ _NO_STATE = (
     "Work out what it needs from the view in each decision; view.plays has every play of the game so far. "
     "A cache is fine, if its key holds all that its value depends on."
 )
+_NO_STATE_IN_BATCHES = "Price each row from that row alone, and keep nothing between batches."
 
 
 def _named(changed: Sequence[str]) -> str:
-    return " and ".join([name for name in changed if name][:3]) or "an object that outlasts the call"
+    """The first few of the variables in which some code keeps state, for a message."""
+    names = [name for name in changed if name]
+    return " and ".join(names[:3]) or "an object that outlasts the call"
 
 
 class StrategyTrial:
@@ -27,18 +30,20 @@ class StrategyTrial:
 
     steps_for_a_question = 35  # that setting a decision up takes, and asking compiled code too
 
-    def __init__(self, subject: Player, matchup: Matchup, entry: int) -> None:
+    def __init__(self, subject: Player, matchup: Matchup, entry: int, is_seated: bool) -> None:
+        """`is_seated` says that the moves of the games are its own, so that its answers can be set against them."""
         self.subject = subject
         self.matchup = matchup
         self.entry: int | None = entry
         self.flags = flags_of(matchup.setup)
-        self.has_answers_in_play = subject is matchup.entries[entry]
+        self.has_answers_in_play = is_seated
 
     def questions_in(self, sample: Sample) -> Sequence[Choice]:
+        """The decisions of its entry in some games."""
         return sample.choices
 
     def answer(self, table: Table, question: Any, code: int | None) -> Answer:
-        """That of some compiled code, or with None that of Python."""
+        """The answer of the compiled code at an address, or with None that of Python."""
         policy = self.subject.policy(self.matchup.setup)
         return sampling.choice_again(table, question.state, policy, code, self.subject.strategy._prices)
 
@@ -47,20 +52,23 @@ class StrategyTrial:
         return Answer(question.move) if self.has_answers_in_play else None
 
     def refusal(self, changed: Sequence[str]) -> RunError:
-        """For one whose choices do not follow from the view alone. `changed` names the state that it keeps."""
-        told = f"strategy {self.subject.label!r} ({self.subject.place}) is refused: "
+        """The error for choices that do not follow from the view alone. `changed` names the state that it keeps."""
+        refused = f"strategy {self.subject.label!r} ({self.subject.place}) is refused"
         if changed:
-            told += f"it keeps state in {_named(changed)}, so a choice depends on another seat or game. "
-            batched = "Price each row from that row alone, and keep nothing between batches."
-            return StrategyError(told + (batched if self.subject.batched else _NO_STATE))
-        told += "asked twice, it makes two moves, so one seed would give two results. It reads the clock, draws "
-        told += "from a generator that the seed does not fix, or shares state between seats. "
+            fix = _NO_STATE_IN_BATCHES if self.subject.batched else _NO_STATE
+            return StrategyError(
+                f"{refused}: it keeps state in {_named(changed)}, so a choice depends on another seat or game. {fix}"
+            )
         draw = "batch.random" if self.subject.batched else "view.random()"
-        return StrategyError(f"{told}Draw with {draw}, and keep no state.")
+        return StrategyError(
+            f"{refused}: asked twice, it makes two moves, so one seed would give two results. It reads the clock, "
+            "draws from a generator that the seed does not fix, or shares state between seats. "
+            f"Draw with {draw}, and keep no state."
+        )
 
 
 class RuleTrial:
-    """A house rule, which is asked about the disputes or the rounds of the games."""
+    """A house rule, which is asked about the disputes or the rounds of the games. Its methods are as above."""
 
     steps_for_a_question = 4
 
@@ -79,7 +87,7 @@ class RuleTrial:
         return sampling.ruling_again(table, question, self.subject.option, record, code)
 
     def answer_in_play(self, question: Any) -> None:
-        """The engine keeps only what follows from a rule's answers."""
+        """There is none, since the engine keeps only what follows from a rule's answers."""
 
     def refusal(self, changed: Sequence[str]) -> RunError:
         kept = f", as it keeps state in {_named(changed)}" if changed else ""
@@ -93,10 +101,14 @@ Trial = StrategyTrial | RuleTrial
 
 
 def trials_in(matchup: Matchup) -> Iterator[Trial]:
-    """One for each strategy and house rule of the user's that has a part in it."""
+    """A trial for each strategy and house rule of the user's that has a part in a matchup."""
     for own in (matchup, matchup.of_rival) if matchup.rival else (matchup,):
-        seated = [*enumerate(own.entries), *([(0, own.substitute.player)] if own.substitute else [])]
-        for entry, player in seated:
-            members = (each for each in player.family if not each.strategy._builtin)
-            yield from (StrategyTrial(member, own, entry) for member in members)
-        yield from (RuleTrial(ruler, own) for ruler in rulers_of(own.setup))
+        players = list(enumerate(own.entries))
+        if own.substitute:
+            players.append((0, own.substitute.player))
+        for entry, player in players:
+            for member in player.family:
+                if not member.strategy._builtin:
+                    yield StrategyTrial(member, own, entry, is_seated=member is own.entries[entry])
+        for ruler in rulers_of(own.setup):
+            yield RuleTrial(ruler, own)

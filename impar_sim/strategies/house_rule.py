@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 import sys
 from collections.abc import Callable, Collection
 from typing import Any, cast, overload
@@ -15,17 +14,18 @@ from impar_sim.engine.rules import Rules, house_rules_in, overridden, values_of_
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
 from impar_sim.inputs import fold
-from impar_sim.own_code import source_in
+from impar_sim.own_code import playing_code
 from impar_sim.strategies.compiling.compiled_rule import Ruler
 from impar_sim.strategies.defining import registry
 from impar_sim.strategies.defining.nested_calls import with_defaults
-from impar_sim.strategies.defining.parameterised import Function, Parameterised, name_and_values
+from impar_sim.strategies.defining.parameterised import Function, Parameterised
 from impar_sim.strategies.defining.parameters import Bounds, parameters_of
 from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.digests import digest_of
 from impar_sim.strategies.probing.questionnaire import conduct_of
 
-_BUILT_IN = {value for option in HOUSE_OPTIONS for value in values_of_option(option)}
+_BUILT_IN_VALUES = {value for option in HOUSE_OPTIONS for value in values_of_option(option)}
+_FINGERPRINT_DIGITS = 16
 _conducts: dict[tuple[str, str], str] = {}  # by fingerprint and parameters
 
 
@@ -37,12 +37,14 @@ class Rule(Parameterised, HouseRule):
     def __init__(self, function: Function, name: str | None, bounds: Bounds) -> None:
         self._define(function, name)
         self._parameters = parameters_of(self._function, ("dispute or round",), bounds)
-        for each in (each for each in self._parameters.values() if each.kind not in (bool, int, float)):
-            raise InputError(
-                f"parameter {each.name!r} of {self.name} must be a number or a switch; make anything else a constant "
-                "at the top of the file"
-            )
-        self._fingerprint, self._interpreted = "", False
+        for parameter in self._parameters.values():
+            if parameter.kind not in (bool, int, float):
+                raise InputError(
+                    f"parameter {parameter.name!r} of {self.name} must be a number or a switch; make anything else a "
+                    "constant at the top of the file"
+                )
+        self._fingerprint = ""  # until it is pinned
+        self._interpreted = False
 
     @property
     def params(self) -> dict[str, Any]:
@@ -51,8 +53,11 @@ class Rule(Parameterised, HouseRule):
 
     @property
     def fingerprint(self) -> str:
-        """Of its code, and of all that this reaches."""
-        return self._fingerprint or _scheme() + References(self._function).digest[: 16 - SCHEME]
+        """A digest of its code, and of all that this reaches."""
+        return self._fingerprint or self._fingerprint_now()
+
+    def _fingerprint_now(self) -> str:
+        return (_scheme() + References(self._function).digest)[:_FINGERPRINT_DIGITS]
 
     @property
     def _conduct(self) -> str:
@@ -70,6 +75,7 @@ class Rule(Parameterised, HouseRule):
         return self._compiled_as()(*arguments, **values)
 
     def _compiled_as(self) -> Function:
+        """A call of it as a plain function, which is also what the compiler follows."""
         if "_caller" not in vars(self):
             self._caller = with_defaults(self._function, self.params)
         return self._caller
@@ -78,62 +84,61 @@ class Rule(Parameterised, HouseRule):
         return self._stating(())
 
     def _stating(self, parameters: Collection[str]) -> str:
-        shown = (name for name in self._parameters if name in self._chosen or fold(name) in parameters)
-        values = [f"{name}={str(self.params[name]).lower()}" for name in shown]
-        return PREFIX * (fold(self.name) in _BUILT_IN) + self.name + (":" if values else "") + ",".join(values)
+        label = PREFIX + self.name if fold(self.name) in _BUILT_IN_VALUES else self.name
+        shown = [name for name in self._parameters if name in self._chosen or fold(name) in parameters]
+        if not shown:
+            return label
+        return label + ":" + ",".join(f"{name}={str(self.params[name]).lower()}" for name in shown)
 
     def _plain_state(self) -> dict[str, Any]:
-        rulers = vars(self).get("_prepared", {}).values()
-        return vars(self._but(_interpreted=self._interpreted or any(each.is_distrusted for each in rulers)))
+        """What is pickled. A rule whose compiled code was found wrong is plain Python in the other process too."""
+        is_distrusted = any(ruler.is_distrusted for ruler in vars(self).get("_rulers", {}).values())
+        return vars(self._but(_interpreted=self._interpreted or is_distrusted))
 
     def _pinned(self) -> Rule:
-        return self if self._fingerprint else self._but(_fingerprint=self.fingerprint)
+        return self if self._fingerprint else self._current()
 
     def _current(self) -> Rule:
-        now = self._but(_fingerprint="")._pinned()
-        return self if now._fingerprint == self._fingerprint else now
+        fingerprint = self._fingerprint_now()
+        return self if fingerprint == self._fingerprint else self._but(_fingerprint=fingerprint)
 
     def _with_code(self) -> Rule:
         return self
 
     def _ruler(self, option: str) -> Ruler:
-        rulers = vars(self).setdefault("_prepared", {})
-        return rulers.get(option) or rulers.setdefault(option, Ruler(self, option, self._interpreted))
+        rulers: dict[str, Ruler] = vars(self).setdefault("_rulers", {})
+        if option not in rulers:
+            # Another thread may have made one meanwhile, and have given its address to the engine.
+            rulers.setdefault(option, Ruler(self, option, self._interpreted))
+        return rulers[option]
 
-    def _address(self, option: str, sizes: tuple[int, ...]) -> int:
-        return self._ruler(option).address(sizes)
+    def _address(self, option: str, sizes: tuple[int, ...], in_python: bool = False) -> int:
+        return self._ruler(option).address(sizes, in_python)
 
 
 def renewed(rules: Rules) -> Rules:
-    """The same with copies of its house rules, which know nothing of what an earlier run's audit found."""
+    """The same rules with copies of their house rules, which know nothing of what an earlier run's audit found."""
     copies = {option: cast(Rule, rule)._but() for option, rule in house_rules_in(rules).items()}
     return overridden(rules, copies) if copies else rules
 
 
 def rules_of(setup: Setup) -> dict[str, Rule]:
-    """Its house rules with their code, by option."""
+    """A game's house rules with their code, by option."""
     return {option: cast(Rule, rule._with_code()) for option, rule in setup.house_rules.items()}
 
 
 def rulers_of(setup: Setup) -> list[Ruler]:
+    """A game's house rules, made ready for the engine."""
     return [rule._ruler(option) for option, rule in rules_of(setup).items()]
 
 
 @functools.cache
 def _scheme() -> str:
-    """Fingerprints are of bytecode, so they can be compared only where this is the same."""
-    return digest_of((sys.version_info[:2], np.__version__, source_in("strategies")))[:SCHEME]
+    """The first digits of a fingerprint, which stand for the versions that worked it out.
 
-
-def _find(written: str) -> Rule | None:
-    if len(written) > 1000:
-        return None
-    name, values = name_and_values(re.sub(r"^\((.*)\)$", r"\1", written.strip()))
-    found = registry.find_rule(fold(name).removeprefix(PREFIX))
-    return found and found.with_params(**values)
-
-
-HouseRule.find = staticmethod(_find)
+    The rest is of bytecode and of our own modules' names, so two can be compared only if these digits are the same.
+    """
+    return digest_of((sys.version_info[:2], np.__version__, playing_code()))[:SCHEME]
 
 
 @overload
@@ -152,7 +157,7 @@ def rule(function: Function | None = None, *, name: str | None = None, bounds: B
 
     def define(function: Function) -> Rule:
         made = Rule(function, name, bounds or {})
-        if fold(made.name) in _BUILT_IN:
+        if fold(made.name) in _BUILT_IN_VALUES:
             notice(f"{made.name} is also a built-in value; where your rule is given as text, write {made}")
         registry.register(made)
         return made

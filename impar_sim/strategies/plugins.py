@@ -1,23 +1,22 @@
 """Loading strategies and house rules from a file."""
 
-import hashlib
-import importlib
-import sys
+import inspect
 import traceback
-import types
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from impar_sim.definitions import PLUGIN_FUNCTIONS, collision
 from impar_sim.errors import InputError
+from impar_sim.inputs import fold
 from impar_sim.io.reading import read_text
 from impar_sim.strategies.defining import registry
 from impar_sim.strategies.defining.strategy import Strategy
-from impar_sim.strategies.inspecting.ownership import PLUGIN_MODULE
+from impar_sim.strategies.inspecting.ownership import is_own
 from impar_sim.strategies.neighbours import Neighbours
 
 MAX_PLUGIN_BYTES = 16 << 20
-_origins: dict[Path, set[str]] = {}  # by plug-in, the files whose strategies it brought
+_origins: dict[Path, set[str]] = {}  # by plug-in, the files whose strategies and rules it brought
 
 
 def load_plugin(path: str | PathLike[str]) -> list[Strategy]:
@@ -29,45 +28,48 @@ def load_plugin(path: str | PathLike[str]) -> list[Strategy]:
     file = Path(path).expanduser().resolve()
     source = read_text(file, MAX_PLUGIN_BYTES)
     registry.forget(_origins.pop(file, set()))
-    with registry.scope(keep=True):
-        try:
-            with registry.collecting() as made:
-                namespace = _run(file, source)
-        except (Exception, SystemExit) as error:
-            raise InputError(_load_failure(error, file)) from error
-        found: dict[str, Any] = {}
-        for strategy in sorted((each for each in made if each._plugin), key=lambda each: each._origin != str(file)):
-            first = found.setdefault(registry.key_of(strategy), strategy)
-            if first is not strategy:  # in a file, unlike a notebook, a slip
-                raise registry.collision(first, strategy)
-        for key in found:
-            registry.only(key)  # raises if another file has the name
-    registry.register_functions(str(file), namespace)
-    _origins[file] = {each._origin for each in found.values()}
-    return [each for each in found.values() if isinstance(each, Strategy)]
+    undo = registry.undo_from_here()
+    try:
+        with registry.collecting() as registered:
+            namespace = _run(file, source)
+        brought = [each for each in registered if each._plugin]  # and not those of an installed package
+        brought.sort(key=lambda each: each._origin != str(file))  # the file's own come before its neighbours'
+        _refuse_shared_names(brought)
+    except BaseException:
+        undo()
+        raise
+    PLUGIN_FUNCTIONS[str(file)] = {
+        name: value for name, value in namespace.items() if inspect.isfunction(value) and is_own(value)
+    }
+    _origins[file] = {each._origin for each in brought}
+    return [each for each in brought if isinstance(each, Strategy)]
 
 
 def _run(file: Path, source: str) -> dict[str, Any]:
-    module = types.ModuleType(PLUGIN_MODULE + hashlib.sha256(bytes(file)).hexdigest()[:12])
-    neighbours = Neighbours(file)
-    module.__file__, neighbours.sources[file.name] = str(file), source
-    sys.modules[module.__name__] = module
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))  # for imports that other code makes, as pickle does, and for extensions
-    importlib.invalidate_caches()
+    """Run the plug-in, and return its globals."""
     try:
-        with neighbours:
-            neighbours.run(module, source)
-    finally:
-        del sys.modules[module.__name__]
-    return vars(module)
+        return vars(Neighbours(file).run_plugin(source))
+    except (Exception, SystemExit) as error:
+        raise InputError(_load_failure(error, file)) from error
+
+
+def _refuse_shared_names(brought: list[Any]) -> None:
+    """A notebook may define a name again, but in a file that is a slip. So is taking the name of another file's."""
+    first_with_name: dict[tuple[str, str], Any] = {}
+    for defined in brought:
+        first = first_with_name.setdefault((defined._noun, fold(defined.name)), defined)
+        if first is not defined:
+            raise collision(first, defined)
+    for defined in brought:
+        registry.definitions_for(defined).find(defined.name)  # it raises the error
 
 
 def _load_failure(error: BaseException, file: Path) -> str:
+    """The message for an error in loading, with the last line of the plug-in or a neighbour that it passed through."""
     if isinstance(error, SyntaxError):
         return f"cannot load plug-in {error.filename or file}, line {error.lineno}: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == str(file) or Path(frame.filename).parent == file.parent]
+    own = [frame for frame in frames if Path(frame.filename).parent == file.parent]
     place = f"{own[-1].filename}, line {own[-1].lineno}" if own else file
     cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     return f"cannot load plug-in {place}: {cause}"

@@ -111,7 +111,7 @@ def strategy_of(clauses: Clauses, setup: Setup, start: Strategy | None, name: st
     """The plug-in's own function, which is not made known by name."""
     check_name(name)
     function = _function(clauses, setup, start, name)
-    return Strategy(_defined([function, *_with_helpers(function)], start)[name], False, name, {}, False)
+    return Strategy(_defined([function, *_with_helpers(function)], start)[name], "strategy", name, {}, False)
 
 
 @functools.cache
@@ -139,7 +139,7 @@ def feature_functions() -> tuple[Any, Any, Any]:
 def any_clauses(start: Strategy | None) -> Strategy:
     """Its parameter `clauses` takes what `as_rows` gives, so that nothing is compiled again for a candidate."""
     return Strategy(
-        _defined([switchboards(), _ANY_CLAUSES + _last_word(start)], start)["candidate"], False, None, {}, False
+        _defined([switchboards(), _ANY_CLAUSES + _last_word(start)], start)["candidate"], "strategy", None, {}, False
     )
 
 

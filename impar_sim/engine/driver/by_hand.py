@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from impar_sim.engine.driver import stepping
-from impar_sim.engine.driver.state import State
+from impar_sim.engine.driver.state import State, link_house_rules
 from impar_sim.engine.driver.table import Table
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
@@ -30,6 +30,12 @@ def table_with(state: State) -> Table:
     return table
 
 
+def _step(table: Table, action: int, argument: int = 0) -> bool:
+    """Take one step of the rules, with any house rules in plain Python. False if a move was illegal."""
+    link_house_rules(table.memory, table.setup, in_python=True)
+    return table.step(action, argument)
+
+
 def _write(table: Table, start: int, tiles: Sequence[Tile]) -> None:
     table.rows(start, len(tiles))[:, 0] = [code_of(tile) for tile in tiles]
 
@@ -41,7 +47,7 @@ def start(setup: Setup, seed: int, deal: int, rotation: int = 0, bags: Sequence[
     table[at.GAME_KEY], table[at.ROUNDS_DEALT] = game_key(table[at.DEAL_KEY], rotation), len(bags)
     for round_, bag in enumerate(bags):
         _write(table, at.bag_rows(table.memory, round_), bag)
-    table.step(stepping.OPEN_GAME)
+    _step(table, stepping.OPEN_GAME)
     return table.state()
 
 
@@ -58,7 +64,7 @@ def join(
     table[at.PLAYED] = table[at.FORGOTTEN] = ((round_ + 1) * setup.tiles_each - left) * setup.players
     for row, value in ((at.OPENER, opener), (at.LEADER, leader), (at.LAST_ROUND, round_)):
         table.rows(row, 1)[:] = value
-    table.step(stepping.OPEN_DISPUTE)
+    _step(table, stepping.OPEN_DISPUTE)
     return table.state()
 
 
@@ -66,20 +72,20 @@ def after(state: State, move: Move) -> State | None:
     """None if the move is illegal."""
     table = table_with(state)
     table.memory.cells[at.MOVE_COLOUR], table.memory.cells[at.MOVE_POSITION] = move
-    return table.state() if table.step(stepping.MOVE) else None
+    return table.state() if _step(table, stepping.MOVE) else None
 
 
 def after_tile(state: State, tile: Tile) -> State | None:
     """After the move that turns up this very tile. None if the mover may not play it."""
     table = table_with(state)
-    return table.state() if table.step(stepping.PLAY_TILE, code_of(tile)) else None
+    return table.state() if _step(table, stepping.PLAY_TILE, code_of(tile)) else None
 
 
 def after_all(state: State, plays: Sequence[tuple[int, Tile, int]]) -> State | None:
     """Each play is a seat, a tile and the colour that it names, or NONE. None if any breaks a rule."""
     columns = np.array([(seat, code_of(tile), names) for seat, tile, names in plays], np.int64).reshape(-1, 3).T
     table, script = table_with(state), Packed(stepping.Script(*columns.copy()))
-    return table.state() if table.step(stepping.FOLLOW, script.address) else None
+    return table.state() if _step(table, stepping.FOLLOW, script.address) else None
 
 
 def with_scores(state: State, scores: Sequence[Sequence[int]]) -> State:

@@ -21,10 +21,13 @@ class FinishedDispute(NamedTuple):
     points: int
 
 
-def link_house_rules(memory: Memory, setup: Setup) -> None:
-    """Their addresses are this process's own, so no State holds them."""
+def link_house_rules(memory: Memory, setup: Setup, in_python: bool = False) -> None:
+    """Write the addresses of a game's house rules. They are this process's own, so no State holds them.
+
+    Only a run is audited, so a game that is moved or viewed by hand asks its rules `in_python`.
+    """
     for option, rule in setup.house_rules.items():
-        set_word(memory, at.HOUSE_RULES[option], rule._address(option, setup.sizes))
+        set_word(memory, at.HOUSE_RULES[option], rule._address(option, setup.sizes, in_python))
     memory.keeps = setup
 
 
@@ -51,7 +54,7 @@ class State:
 
     def _memory(self) -> Memory:
         memory = Memory.over(bytearray(at.GAME_WORDS[0]) + self.words, _Column(self.cells))
-        link_house_rules(memory, self.setup)
+        link_house_rules(memory, self.setup, in_python=True)
         return memory
 
     def _word(self, offset: int) -> int:

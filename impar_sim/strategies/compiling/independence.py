@@ -8,7 +8,7 @@ from impar_sim.engine.information.dependence import ON_EARLIER_ROUNDS, ON_NOTHIN
 from impar_sim.engine.information.plays import Plays
 from impar_sim.engine.information.view import Outcome
 from impar_sim.strategies.compiling.player import Player
-from impar_sim.strategies.fingerprints.references import names_in
+from impar_sim.strategies.inspecting.bytecode import names_in
 
 # A run of plays shows no more than the member that gave it, and a heuristic's prices are only written.
 _HARMLESS = {"leave_price", *(f"Plays.{name}" for name in vars(Plays))}
@@ -17,28 +17,33 @@ _AS_WRITTEN = {"View.roll_out": "the win_chance of view.roll_out"}
 
 
 def why_rounds_may_depend(player: Player) -> str | None:
-    """As the rest of a sentence about the strategy, or None if it is known that they do not."""
+    """Why its play may depend on earlier rounds, as the rest of a sentence about it. None if it is known not to."""
     if player.in_python:
-        fix = "a batch shows the scores" if player.batched else "`impar-sim check` says what keeps it from compiling"
-        if player.strategy._interpreted and not player.batched:
+        if player.batched:
+            fix = "a batch shows the scores"
+        elif player.strategy._interpreted:
             fix = "let it compile"
+        else:
+            fix = "`impar-sim check` says what keeps it from compiling"
         return f"runs as plain Python, so what it reads cannot be known ({fix})"
     reasons = list(_own_reasons(player))
     for name, policy in player.policies.items():
         if reason := why_rounds_may_depend(policy):
             reasons.append(f"has {policy.label} in its roll-outs, as {name}, which {reason}")
-    return next(iter(reasons), None)
+    return reasons[0] if reasons else None
 
 
 def _own_reasons(player: Player) -> Iterator[str]:
-    """The most telling first."""
+    """The reasons that lie in its own code, the most telling first."""
     uses, is_whole = player.reach
     for (member, advice), use in itertools.product(ON_EARLIER_ROUNDS.items(), uses):
-        if use.member == member and (member != "View.roll_out" or any(use.sinks[_WIN_CHANCE:])):
+        reads_only_points = member == "View.roll_out" and not any(use.sinks[_WIN_CHANCE:])
+        if use.member == member and not reads_only_points:
             instead = "" if player.strategy._builtin else f" ({advice})"
             yield f"reads {_written(use, player)}, which depends on earlier rounds{instead}"
+    known = ON_EARLIER_ROUNDS.keys() | ON_NUMBERING | ON_NOTHING_ELSE | _HARMLESS
     for use in uses:
-        if use.member not in ON_EARLIER_ROUNDS.keys() | ON_NUMBERING | ON_NOTHING_ELSE | _HARMLESS:
+        if use.member not in known:
             yield f"reaches {_written(use, player)}, so what it reads cannot be known"
     if not is_whole:
         named = {name for function in player.references.functions for name in names_in(function)}
@@ -47,6 +52,7 @@ def _own_reasons(player: Player) -> Iterator[str]:
 
 
 def _written(use: Use, player: Player) -> str:
+    """A use as its author would write it, such as `view.score`, and where it is."""
     member = _AS_WRITTEN.get(use.member) or use.member[0].lower() + use.member[1:]
     return f"{member} at {use.place}" if use.place and not player.strategy._builtin else member
 
@@ -58,7 +64,7 @@ def plays_every_round_alike(player: Player) -> bool:
 
 
 def _is_relative(use: Use) -> bool:
-    """`view.tiles(view.seat_after(1))` takes a seat's number without learning it."""
+    """Whether a use shows no round's number and no seat's. `view.tiles(view.seat_after(1))` only passes one on."""
     if use.member == "View.seat_after":
         return all(sinks <= {"View.tiles"} for sinks in use.sinks)
     if use.member == "View.tiles":

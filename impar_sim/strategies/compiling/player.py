@@ -12,15 +12,17 @@ from impar_sim.compiler.kernels import Flags
 from impar_sim.compiler.reach import Reach
 from impar_sim.engine.driver.table import Failure, flags_of
 from impar_sim.engine.external.slots import Answer, at_one_table
-from impar_sim.engine.information.deciding import Values, in_python, policy_record, spare_key
+from impar_sim.engine.information.deciding import Choose, Values, in_python, policy_record, spare_key
 from impar_sim.engine.information.view import Policy, View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, located, notice_once
 from impar_sim.native.memory import Callback
 from impar_sim.own_code import playing_code
-from impar_sim.strategies.compiling.compilation import Runnable, chooser, compilation_of
+from impar_sim.strategies.compiling.choosing import chooser
+from impar_sim.strategies.compiling.compilation import compilation_of
 from impar_sim.strategies.compiling.error_messages import raised_at
+from impar_sim.strategies.compiling.runnable import Runnable
 from impar_sim.strategies.compiling.seeded_draws import generators_in, seeded
 from impar_sim.strategies.defining.answers import as_legal
 from impar_sim.strategies.defining.arrays import Array, plain
@@ -28,11 +30,13 @@ from impar_sim.strategies.defining.batched import answering
 from impar_sim.strategies.defining.strategy import Strategy
 from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.digests import digest_of
+from impar_sim.strategies.inspecting.ownership import is_ours
 from impar_sim.strategies.inspecting.pickling import by_value
 
-_MOST_KEPT = 4096
+# In a worker, the Players that have been sent to it.
 _arrived: dict[tuple[str, str, tuple[bool, ...]], "Player"] = {}
-_lock = threading.Lock()
+_MOST_ARRIVED = 4096
+_arrival_lock = threading.Lock()
 
 
 class _Address(int):
@@ -42,13 +46,19 @@ class _Address(int):
 
 
 class Player(Runnable):
-    """A strategy as it stands now: later edits to a notebook's constants do not change its fingerprint."""
+    """A strategy as it stands now: later edits to a notebook's constants do not change its fingerprint.
+
+    `identity` is a digest of its code and its parameters. `fingerprint` also covers the engine, and the whole text of
+    its files if it runs as plain Python. `policies` are the Players in its roll-outs, by parameter, and `depth` is how
+    deep those nest.
+    """
 
     def __init__(self, strategy: Strategy, quiet: bool = False, references: References | None = None) -> None:
         """`quiet` spares the notice that an interpreted strategy is slow. `references` are its own, if known."""
         super().__init__(strategy._function)
         self.title = strategy.name
-        self.strategy, self._quiet = strategy, quiet
+        self.strategy = strategy
+        self._quiet = quiet
         self.label = str(strategy)
         self.cheats = strategy._cheats
         self.references = references or _references_of(strategy)
@@ -60,17 +70,17 @@ class Player(Runnable):
         }
         self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
         self.compilation = compilation_of(strategy, self.references)
-        must_ask = not strategy._interpreted and not strategy._builtin
-        self.obstacles = self.compilation.obstacles() if must_ask else []
+        # The built-ins are known to compile.
+        self.obstacles = [] if strategy._interpreted or strategy._builtin else self.compilation.obstacles()
         self.in_python = strategy._interpreted or bool(self.obstacles)
-        self.batched = strategy._batched
+        self.batched = strategy._kind == "batched"
         self._settings = strategy._settings
         values = {**self._settings, **{name: policy.identity for name, policy in self.policies.items()}}
         self.identity: str = digest_of((self.references.digest, strategy._prices, self.cheats, values))
         text = self.references.text_digest() if self.in_python else ""
         others = [each.fingerprint for each in self.policies.values()]
         self.fingerprint: str = digest_of((self.identity, text, others, playing_code()))[:16]
-        self.slow_lines = {f"{place}: {reason}" for place, reason in self.obstacles}  # more show as it plays
+        self.slow_lines = {f"{place}: {reason}" for place, reason in self.obstacles}
         if self.obstacles:
             lines = "".join(f"\n  {place}: {reason}" for place, reason in self.obstacles)
             notice_once(f"{strategy.name} runs as plain Python, which is slow. To compile it, change:{lines}")
@@ -90,8 +100,9 @@ class Player(Runnable):
         for array in self._arrays():
             with located(self.label):
                 array.check_suits(setup)
-        variants = [each for each in setup.variants if not each.startswith("target=")] if self.fitted else []
-        if variants:
+        if not self.fitted:
+            return
+        if variants := [each for each in setup.variants if not each.startswith("target=")]:
             leans = "" if self.fitted == self.strategy.name else f" leans on {self.fitted}, which"
             raise InputError(
                 f"{self.label}{leans} was fitted to the rulebook's game, and cannot play with {', '.join(variants)}; "
@@ -99,12 +110,16 @@ class Player(Runnable):
             )
 
     def _arrays(self) -> list[Array]:
-        called = [value for each in self.references.strategies for value in each._settings.values()]
-        values = [*self._settings.values(), *called]
-        deeper = [array for policy in self.policies.values() for array in policy._arrays()]
-        return [value for value in values if isinstance(value, Array)] + deeper
+        """The arrays among the parameters of its family, and of the strategies that they call."""
+        values: list[Any] = []
+        for member in self.family:
+            values += member._settings.values()
+            for called in member.references.strategies:
+                values += called._settings.values()
+        return [value for value in values if isinstance(value, Array)]
 
     def suits(self, setup: Setup) -> bool:
+        """Whether it can play this game."""
         try:
             self.check_suits(setup)
         except InputError:
@@ -114,8 +129,11 @@ class Player(Runnable):
     @functools.cached_property
     def fitted(self) -> str | None:
         """The name of the strategy, itself or one that it leans on, that knows only the rulebook's game."""
-        own = [each.name for each in (self.strategy, *self.references.strategies) if each._rulebook_only]
-        return next(filter(None, [*own, *(policy.fitted for policy in self.policies.values())]), None)
+        for member in self.family:
+            for strategy in (member.strategy, *member.references.strategies):
+                if strategy._rulebook_only:
+                    return strategy.name
+        return None
 
     @property
     def reach(self) -> Reach:
@@ -128,7 +146,8 @@ class Player(Runnable):
         with self._lock:
             if flags not in self._records:
                 self._records[flags] = self._make_record(setup, flags)
-        address = _Address(self._records[flags][0].ctypes.data)
+        record, _ = self._records[flags]
+        address = _Address(record.ctypes.data)
         address.player = self
         return address
 
@@ -136,12 +155,13 @@ class Player(Runnable):
         if self.batched:
             python = at_one_table(self.answer, setup)
             return policy_record(python.address, python.address, False, ()), python
-        values, choose = self._values(setup), self._in_python()
+        values = self._values(setup)
+        choose = self._chooser_in_python()
 
         def decide(view: View, status: int) -> Move:
             move = as_legal(choose(view, values), view)
-            if status:
-                self._note_handover(program.failures.explain(-status))
+            if status:  # compiled code gave up on this decision
+                self._note_handover(self.program(flags).failures.explain(-status))
             return move
 
         python = in_python(decide, flags)
@@ -151,8 +171,7 @@ class Player(Runnable):
             return policy_record(python.address, python.address, self.cheats, values), python
         for array in self._arrays():
             array.prepare(flags)
-        program = self.program(flags)
-        return policy_record(program.address, python.address, self.cheats, values), python
+        return policy_record(self.program(flags).address, python.address, self.cheats, values), python
 
     @functools.cached_property
     def answer(self) -> Answer:
@@ -170,7 +189,8 @@ class Player(Runnable):
             for name, value in self._settings.items()
         )
 
-    def _in_python(self) -> Any:
+    def _chooser_in_python(self) -> Choose:
+        """Its choice as plain Python makes it, with any generators of the author's seeded for each decision."""
         choose = chooser(self.strategy._function, self.strategy._prices)
         generators = generators_in(self.references)
 
@@ -182,10 +202,11 @@ class Player(Runnable):
 
     def explain_failure(self, failure: Failure, setup: Setup) -> tuple[str, BaseException | None]:
         """What went wrong in a decision. The engine keeps no illegal move, so that is made again in Python."""
-        view, error = failure.view, failure.error
+        view = failure.view
+        error = failure.error
         if error is None:
             try:
-                as_legal(self._in_python()(view, self._values(setup)), view)
+                as_legal(self._chooser_in_python()(view, self._values(setup)), view)
             except Exception as raised:
                 error = raised
             else:
@@ -194,23 +215,21 @@ class Player(Runnable):
                 return f"the code at {self.place} made a move that is illegal when compiled, though not in Python", None
         if isinstance(error, KeyboardInterrupt):
             raise error
-        code = self.strategy._function.__code__
-        otherwise = f"{error} (it is defined at {code.co_filename}, line {code.co_firstlineno})"
+        otherwise = f"{error} (it is defined at {self.place})"
         return raised_at(error, self._files()) or otherwise, error
 
     def _files(self) -> set[str]:
-        """Those whose lines an error should name: the author's, and not those of a built-in that they call."""
-        ours = {
-            each.__code__.co_filename
-            for each in self.references.functions
-            if str(each.__module__).startswith("impar_sim.")
-        }
-        return (self.references.files - ours or ours).union(
-            *(each._files() for each in self.policies.values() if not each.strategy._builtin)
-        )
+        """The files whose lines an error should name: the author's, and not those of a built-in that they call."""
+        ours = {each.__code__.co_filename for each in self.references.functions if is_ours(each)}
+        files = (self.references.files - ours) or ours
+        for policy in self.policies.values():
+            if not policy.strategy._builtin:
+                files |= policy._files()
+        return files
 
     @functools.cached_property
     def _packed(self) -> bytes:
+        """Its strategy, pickled for a worker."""
         try:
             return by_value(self.strategy)
         except Exception as error:
@@ -218,11 +237,12 @@ class Player(Runnable):
 
     @functools.cached_property
     def _packed_digest(self) -> str:
-        """Unlike a fingerprint, it cannot miss an edit, so no worker takes an earlier version for this one."""
+        """What a worker knows it by. Unlike a fingerprint it cannot miss an edit, so no old version passes for it."""
         return digest_of(self._packed) + self.fingerprint
 
     @property
     def _distrusted(self) -> tuple[bool, ...]:
+        """For each of its family, whether the audit has found its compiled code wrong."""
         return tuple(member.is_distrusted for member in self.family)
 
     def __deepcopy__(self, memo: object) -> "Player":
@@ -233,17 +253,18 @@ class Player(Runnable):
 
 
 def _arrive(digest: str, label: str, distrusted: tuple[bool, ...], packed: bytes) -> Player:
-    """The same Player, made once in each worker."""
+    """Unpickle a Player. A worker makes each only once, however many chunks bring it."""
     key = digest, label, distrusted
-    with _lock:
+    with _arrival_lock:
         # One that an earlier run's audit has distrusted here is made anew, so that this run's audit can say why.
         if key not in _arrived or _arrived[key]._distrusted != distrusted:
-            if len(_arrived) >= _MOST_KEPT:
+            if len(_arrived) >= _MOST_ARRIVED:
                 del _arrived[next(iter(_arrived))]
-            _arrived[key] = Player(pickle.loads(packed))
-            _arrived[key].label = label
-            for member in itertools.compress(_arrived[key].family, distrusted):
+            player = Player(pickle.loads(packed))
+            player.label = label
+            for member in itertools.compress(player.family, distrusted):
                 member.distrust()
+            _arrived[key] = player
         return _arrived[key]
 
 
@@ -252,7 +273,9 @@ _built_in_references = functools.cache(References)
 
 def _references_of(strategy: Strategy) -> References:
     try:
-        return (_built_in_references if strategy._builtin else References)(strategy._function)
+        if strategy._builtin:  # nobody edits one while it runs
+            return _built_in_references(strategy._function)
+        return References(strategy._function)
     except RecursionError:
         raise InputError(
             f"{strategy.name} reaches data that nests too deeply to fingerprint; keep it in arrays"

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS, References, names_in
-from impar_sim.strategies.inspecting.contents import codes_in, steps_of
+from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS, References
+from impar_sim.strategies.inspecting.bytecode import all_steps_of, names_in
 
 _turn = threading.RLock()  # a generator serves one decision at a time
 
 
 def generators_in(references: References) -> list[Any]:
-    """Those that it can be seen to draw from."""
+    """The generators of random numbers that some code can be seen to draw from."""
     objects = references.objects
     found = [each for each in objects if isinstance(each, random.Random | np.random.RandomState | np.random.Generator)]
     pythons, numpys = SHARED_GENERATORS
@@ -28,18 +28,18 @@ def generators_in(references: References) -> list[Any]:
 
 
 def _draws_through_numpy(function: Any) -> bool:
-    """Whether it has `np.random`, or SciPy's `rvs`, which draws from the same generator."""
+    """Whether a function mentions `np.random`, or SciPy's `rvs`, which draws from the same generator."""
     names = names_in(function)
     if "rvs" in names or ("random" in names and "numpy" in names):
         return True
-    pairs = (pair for code in codes_in(function.__code__) for pair in itertools.pairwise(steps_of(code)))
+    pairs = itertools.pairwise(all_steps_of(function))
     owners = [owner for owner, step in pairs if step.argval == "random" and owner.opname == "LOAD_GLOBAL"]
     return any(function.__globals__.get(owner.argval) is np for owner in owners)
 
 
 @contextlib.contextmanager
 def seeded(generators: Sequence[Any], key: int) -> Iterator[None]:
-    """Inside, what each draws follows from the key alone. Afterwards each goes on from where it was."""
+    """Inside, what each generator draws follows from the key alone. Afterwards each goes on from where it was."""
     with _turn, contextlib.ExitStack() as stack:
         for number, generator in enumerate(generators):
             seed = (key + number) % 2**64

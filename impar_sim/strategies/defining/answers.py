@@ -23,7 +23,7 @@ def as_price(answer: Any) -> float:
 
 
 def as_legal(move: Move, view: View) -> Move:
-    """For plain Python. The engine checks compiled code's moves, for all games at once."""
+    """A move that plain Python made, if it is legal. The engine checks compiled code's moves, for all games at once."""
     if move in view.moves:
         return move
     held = " ".join(f"{LETTERS[colour]}×{view.held(colour)}" for colour in range(view.colours))

@@ -40,7 +40,8 @@ def files_beside(file: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def noting_files() -> Iterator[dict[str, str]]:
     """Gives the files that are read inside, as they were written, each with a digest of its arrays."""
-    before = _noted.set(found := dict[str, str]())
+    found: dict[str, str] = {}
+    before = _noted.set(found)
     try:
         yield found
     finally:
@@ -48,7 +49,7 @@ def noting_files() -> Iterator[dict[str, str]]:
 
 
 def read_arrays(written: str | PathLike[str], limit: int = MAX_BYTES) -> dict[str, np.ndarray]:
-    """Those of a .npz file by name, or that of a .npy file. Nothing is unpickled, so no file can run code."""
+    """The arrays of a .npz file by name, or that of a .npy file under "". Nothing is unpickled, so no code can run."""
     with opened(_folder.get() / Path(written).expanduser()) as file:
         try:
             found = _arrays_in(file if file.seekable() else io.BytesIO(file.read(limit + 1)), limit)
@@ -62,7 +63,7 @@ def read_arrays(written: str | PathLike[str], limit: int = MAX_BYTES) -> dict[st
 
 
 def _arrays_in(file: BinaryIO, limit: int) -> dict[str, np.ndarray] | None:
-    """None if they are over the limit, which is known before they are read."""
+    """The arrays in an open file, or None if they are over the limit, which is known before they are read."""
     if file.seek(0, io.SEEK_END) > limit:
         return None
     file.seek(0)
@@ -72,6 +73,17 @@ def _arrays_in(file: BinaryIO, limit: int) -> dict[str, np.ndarray] | None:
     if sum(member.file_size for member in found.zip.infolist()) > limit:
         return None
     return {name: np.asarray(found[name]) for name in found}
+
+
+def _only_array_in(file: str | PathLike[str]) -> np.ndarray:
+    found = list(read_arrays(file).values())
+    if len(found) != 1:
+        raise InputError(f"{file} holds {len(found)} arrays; save the one that is wanted with np.save")
+    return found[0]
+
+
+def _type_in_words(array: np.ndarray) -> str:
+    return f"{array.dtype.name} in {array.ndim} {'dimension' if array.ndim == 1 else 'dimensions'}"
 
 
 class Array:
@@ -92,30 +104,33 @@ class Array:
 
     @staticmethod
     def known(given: Any) -> Any:
-        """The label of an array that has no file stands for it, while it is in memory."""
-        return next((each for each in _unnamed.values() if isinstance(given, str) and each.label == given), given)
+        """The array in memory whose label is given, if that is one with no file. Anything else is returned as it is."""
+        if not isinstance(given, str):
+            return given
+        return next((each for each in _unnamed.values() if each.label == given), given)
 
     def replaced_by(self, given: Any) -> Array:
         """The value that is given for a parameter whose default this is."""
         given = self.known(given)
-        values, label = (given.values, given.label) if isinstance(given, Array) else (given, "")
-        if isinstance(given, str | PathLike):
-            found, label = read_arrays(given), str(given)
-            if len(found) != 1:
-                raise InputError(f"{given} holds {len(found)} arrays; save the one that is wanted with np.save")
-            (values,) = found.values()
-        if not isinstance(values, np.ndarray):
+        if isinstance(given, Array):
+            values = given.values
+            label = given.label
+        elif isinstance(given, str | PathLike):
+            values = _only_array_in(given)
+            label = str(given)
+        elif isinstance(given, np.ndarray):
+            values = given
+            label = ""
+        else:
             raise InputError(f"give a NumPy array, or a .npy file; got {brief(given)}")
-        wanted, got = (
-            f"{each.dtype.name} in {each.ndim} dimension{'s' if each.ndim != 1 else ''}"
-            for each in (self.values, values)
-        )
+        wanted = _type_in_words(self.values)
+        got = _type_in_words(values)
         if got != wanted:
             raise InputError(f"like its default it must be {wanted}, and {label or 'this array'} is {got}")
         return Array(values, label)
 
     def check_suits(self, setup: Setup) -> None:
-        """Refuse a game that these numbers were not made for."""
+        """Refuse a game that these numbers were not made for. Only a model, which is a subclass, refuses any."""
 
     def prepare(self, flags: Flags) -> None:
         """Compile or load whatever compiled code needs in order to use these numbers."""

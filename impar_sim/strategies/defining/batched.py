@@ -41,18 +41,22 @@ class Batch:
 
 
 def answering(function: Callable[[Batch], Any]) -> Answer:
+    """What the engine calls with many decisions: it gives the cheapest legal action of each, and all the prices."""
     turn = threading.RLock()  # few models may be called from two threads at once
 
     def answer(observations: np.ndarray, legal: np.ndarray, bits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        random = (bits.view(np.uint64) >> np.uint64(11)) / 2**53
+        random = (bits.view(np.uint64) >> np.uint64(11)) / 2**53  # a float has room for the top 53 bits
         with turn:
             prices = _as_prices(function(Batch(observations, legal.copy(), random)), legal.shape)
-        offered, rows = np.where(legal, prices, np.inf), np.arange(len(legal))
+        offered = np.where(legal, prices, np.inf)
         actions = offered.argmin(axis=1)  # a NaN counts as the least
-        cheapest = offered[rows, actions]
-        for row in np.flatnonzero(np.isnan(cheapest)):
+        cheapest = offered[np.arange(len(legal)), actions]
+        is_nan = np.isnan(cheapest)
+        if is_nan.any():
+            row = int(is_nan.argmax())
             name = observation.ACTION_NAMES[actions[row]]
-            raise BadRow(f"it priced the legal action {name} at nan in row {row}; return numbers", int(row))
+            raise BadRow(f"it priced the legal action {name} at nan in row {row}; return numbers", row)
+        # Where every legal action costs infinity, argmin may have picked an illegal one.
         priceless = cheapest == np.inf
         actions[priceless] = legal[priceless].argmax(axis=1)
         return actions, prices
@@ -61,6 +65,7 @@ def answering(function: Callable[[Batch], Any]) -> Answer:
 
 
 def _as_prices(answer: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """A model's answer as an array of this shape. It may be a PyTorch tensor."""
     prices = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
     if prices.dtype.kind not in "biuf":
         raise TypeError(f"it returned {brief(answer)}; return an array of numbers of shape {shape}")
@@ -74,7 +79,8 @@ def _calling(model: Any, caller: types.FrameType) -> Function:
     code = compile("lambda batch: model(batch)", caller.f_code.co_filename, "eval").co_consts[0]
     namespace = {name: each for name, each in caller.f_globals.items() if name in ("__name__", "__file__", NEIGHBOURS)}
     function = types.FunctionType(code.replace(co_firstlineno=caller.f_lineno), namespace | {"model": model})
-    function.__name__, function.__doc__ = getattr(model, "__name__", type(model).__name__), None
+    function.__name__ = getattr(model, "__name__", type(model).__name__)
+    function.__doc__ = None
     return function
 
 
@@ -95,7 +101,7 @@ def batched(function: Function | None = None, *, name: str | None = None, bounds
             raise InputError(f"batched needs a function, or an object that can be called; got {brief(model)}")
         plain = model if inspect.isfunction(model) else _calling(model, caller)
         called = "model" if name is None and plain.__name__ == "<lambda>" else name
-        made = Strategy(plain, False, called, bounds or {}, interpreted=True, batched=True)
+        made = Strategy(plain, "batched", called, bounds or {}, interpreted=True)
         registry.register(made)
         return made
 

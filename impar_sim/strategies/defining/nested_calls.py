@@ -10,7 +10,7 @@ from impar_sim.strategies.defining.answers import as_price
 
 
 def with_defaults(original: Callable[..., Any], params: dict[str, Any]) -> Callable[..., Any]:
-    """A copy in which `params` are the defaults, in place of the function's own."""
+    """A copy of a function in which `params` are the defaults, in place of the function's own."""
     code = original.__code__
     by_position = tuple(params[each] for each in code.co_varnames[: code.co_argcount] if each in params)
     function = types.FunctionType(code, original.__globals__, original.__name__, by_position, original.__closure__)
@@ -19,6 +19,7 @@ def with_defaults(original: Callable[..., Any], params: dict[str, Any]) -> Calla
 
 
 def caller(original: Callable[..., Any], params: dict[str, Any], kind: str, name: str) -> Callable[..., Any]:
+    """The function that runs when a strategy of this kind is called, with `params` for the values that are left out."""
     function = with_defaults(original, params)
 
     def strategy(view: View, *values: Any, **named: Any) -> Any:

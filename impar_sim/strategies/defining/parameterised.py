@@ -10,20 +10,23 @@ from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from impar_sim.errors import InputError, brief, unknown
-from impar_sim.inputs import assignments, fold, split_list
+from impar_sim.inputs import fold
 from impar_sim.strategies.defining.parameters import Parameter, default_arrays, refreshed
-from impar_sim.strategies.inspecting.ownership import NEIGHBOURS, is_own, module_name
+from impar_sim.strategies.inspecting.ownership import NEIGHBOURS, is_ours, is_own, module_name
 from impar_sim.strategies.inspecting.pickling import by_value
 
 Function = Callable[..., Any]
 
 
 class Parameterised:
-    _noun = "strategy"
+    """The base of Strategy and Rule. One never changes: `with_params` and `_but` make copies."""
+
+    _noun = "strategy"  # as messages call it
     _parameters: dict[str, Parameter]
 
     def _define(self, function: Function, name: str | None) -> None:
-        function = getattr(function, "py_func", function)
+        """Check and keep the function and its name. Each subclass's `__init__` begins with this."""
+        function = getattr(function, "py_func", function)  # it may be under Numba's @njit
         if not inspect.isfunction(function):
             raise InputError(f"a {self._noun} must be a plain function; got {brief(function)}")
         self.name: str = function.__name__ if name is None else name
@@ -31,7 +34,7 @@ class Parameterised:
             raise InputError(f"{brief(self.name)} cannot name a {self._noun}; pass name= with letters, digits, _ and -")
         self.__doc__ = inspect.getdoc(function) or ""
         self._function: Function = function
-        self._chosen: dict[str, Any] = {}
+        self._chosen: dict[str, Any] = {}  # the values that `with_params` was given
 
     @property
     def _settings(self) -> dict[str, Any]:
@@ -50,9 +53,10 @@ class Parameterised:
 
     def with_params(self, **values: Any) -> Self:
         """The same with other values for some parameters. Nothing is compiled again."""
-        chosen, names = dict(self._chosen), {fold(name): name for name in self._parameters}
+        chosen = dict(self._chosen)
+        by_folded_name = {fold(name): name for name in self._parameters}
         for given, value in values.items():
-            name = given if given in self._parameters else names.get(fold(given))
+            name = given if given in self._parameters else by_folded_name.get(fold(given))
             if name is None:
                 raise unknown(f"parameter of {self.name}:", given, self._parameters)
             chosen[name] = self._read(name, value)
@@ -62,6 +66,7 @@ class Parameterised:
         return self._but(_chosen=chosen)
 
     def _read(self, name: str, value: Any) -> Any:
+        """A value that is given for a parameter, checked and made that parameter's kind."""
         return self._parameters[name].read(value, self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -75,40 +80,41 @@ class Parameterised:
 
     @property
     def _builtin(self) -> bool:
-        return module_name(self._function).startswith("impar_sim.")
+        """Whether it is one of this package's own."""
+        return is_ours(self._function)
 
     @property
     def _plugin(self) -> str:
-        """The plug-in that brought it, if one did."""
+        """The path of the plug-in that brought it, or "" if none did."""
         return getattr(self._function.__globals__.get(NEIGHBOURS), "plugin", "")
 
     @property
     def _file(self) -> str:
         """What to give `--plugin`, so that a command finds it. It is "" if there is no need, or no such file."""
+        if self._plugin:
+            return self._plugin
+        if self._builtin or not is_own(self._function) or module_name(self._function) == "__main__":
+            return ""
         file = self._function.__code__.co_filename
-        is_imported = is_own(self._function) and not self._builtin and os.path.isfile(file)
-        return self._plugin or (file if is_imported and module_name(self._function) != "__main__" else "")
+        return file if os.path.isfile(file) else ""
 
     @property
     def _origin(self) -> str:
+        """The file that defined it, if a plug-in brought it, and otherwise the name of its module."""
         return self._function.__code__.co_filename if self._plugin else module_name(self._function)
 
     def _but(self, **changes: Any) -> Self:
+        """A copy with other values for some attributes, and without what was cached for the old ones."""
         other = object.__new__(type(self))
         vars(other).update(vars(self), **changes)
-        for cached in ("_caller", "_prepared"):
+        for cached in ("_caller", "_rulers"):
             vars(other).pop(cached, None)
         return other
 
 
-def name_and_values(written: str) -> tuple[str, dict[str, str]]:
-    """Of `name` or `name:param=value,param=(other:param=value)`."""
-    name, colon, rest = written.partition(":")
-    items = split_list(re.sub(r"(?<==)(\s*[+-]?\d+),(\d+\s*)(?=,|$)", r"(\1,\2)", rest))  # a comma within a number
-    values = assignments("parameter", items) if colon else {}
-    return name, {key: re.sub(r"^\((.*)\)$", r"\1", value) for key, value in values.items()}
-
-
 def plugin_flags(defined: Iterable[Parameterised]) -> list[str]:
-    """The words with which a command finds them all."""
-    return [word for file in sorted({each._file for each in defined} - {""}) for word in ("--plugin", file)]
+    """The `--plugin` flags with which a command finds all of these."""
+    words = []
+    for file in sorted({each._file for each in defined if each._file}):
+        words += ["--plugin", file]
+    return words

@@ -2,44 +2,38 @@
 
 from __future__ import annotations
 
-import importlib
+import pkgutil
 import re
 from collections.abc import Callable
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 
 from impar_sim.errors import InputError, brief
+from impar_sim.inputs import LONGEST_LABEL, name_and_values
 from impar_sim.strategies.defining import registry
 from impar_sim.strategies.defining.arrays import Array, plain
 from impar_sim.strategies.defining.nested_calls import caller
-from impar_sim.strategies.defining.parameterised import Function, Parameterised, name_and_values
+from impar_sim.strategies.defining.parameterised import Function, Parameterised
 from impar_sim.strategies.defining.parameters import Bounds, default_arrays, parameters_of
 
 CHEATS = "sees its own tiles"
-_ARGUMENTS = {"strategy": ("view",), "heuristic": ("view", "move"), "batched": ("batch",)}
+Kind = Literal["strategy", "heuristic", "batched"]  # the decorator that made it
+_DEEPEST_ROLL_OUTS = 4
+_MOST_BRACKETS = 20  # in a label, where each opens another strategy
+_LEADING_ARGUMENTS = {"strategy": ("view",), "heuristic": ("view", "move"), "batched": ("batch",)}
 
 
 class Strategy(Parameterised):
     """A way to play, with values for its parameters. Made by `@strategy`, `@heuristic` or `@batched`."""
 
-    _batched = False  # for those that an earlier version pickled
-
-    def __init__(
-        self,
-        function: Function,
-        prices: bool,
-        name: str | None,
-        bounds: Bounds,
-        interpreted: bool,
-        batched: bool = False,
-    ) -> None:
+    def __init__(self, function: Function, kind: Kind, name: str | None, bounds: Bounds, interpreted: bool) -> None:
         self._define(function, name)
-        self._prices, self._batched = prices, batched
+        self._kind = kind
         self._interpreted = interpreted
-        self._cheats = False
-        self._rulebook_only = False
-        self._parameters = parameters_of(self._function, _ARGUMENTS[self._kind], bounds)
+        self._cheats = False  # whether its view shows its own tiles
+        self._rulebook_only = False  # whether it refuses variants
+        self._parameters = parameters_of(self._function, _LEADING_ARGUMENTS[kind], bounds)
         self._brought: dict[str, Strategy] = {}  # what its defaults named in the process that pickled it
 
     @property
@@ -47,8 +41,15 @@ class Strategy(Parameterised):
         """Every parameter's value."""
         return {name: plain(value) for name, value in self._settings.items()}
 
+    @property
+    def _prices(self) -> bool:
+        """Whether its function prices one move, as a heuristic's does."""
+        return self._kind == "heuristic"
+
     def _read(self, name: str, value: Any) -> Any:
-        return self._policy(name, value) if self._parameters[name].kind is str else super()._read(name, value)
+        if self._parameters[name].names_a_strategy:
+            return self._policy(name, value)
+        return super()._read(name, value)
 
     def interpreted(self) -> Strategy:
         """The same strategy run as plain Python: the same games, far slower, and `print` and `breakpoint()` work."""
@@ -61,32 +62,28 @@ class Strategy(Parameterised):
     def _compiled_as(self) -> Function:
         """A call of it as a plain function, which is also what the compiler follows."""
         if "_caller" not in vars(self):
-            live = {name: _read_only(array) for name, array in default_arrays(self._function).items()}
-            params = self.params | {name: array for name, array in live.items() if name not in self._chosen}
+            params = self.params
+            for name, array in default_arrays(self._function).items():
+                if name not in self._chosen:
+                    params[name] = _read_only(array)
             self._caller = caller(self._function, params, self._kind, self.name)
         return self._caller
 
     def __str__(self) -> str:
         """As it is written on the command line."""
-        shadowed = self._builtin and registry.is_shadowed(self.name)
+        label = f"builtin.{self.name}" if self._builtin and registry.is_shadowed(self.name) else self.name
         values = [f"{name}={_written(value)}" for name, value in self._changed.items()]
-        return ("builtin." if shadowed else "") + self.name + (":" if values else "") + ",".join(values)
+        return f"{label}:{','.join(values)}" if values else label
 
     def __repr__(self) -> str:
         return f"<{self._kind} {self}>"
 
     def _plain_state(self) -> dict[str, Any]:
-        state = vars(self._but()) | {"_brought": self._policies()}
-        return state | {"_function": _BuiltIn(self._function)} if self._builtin else state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if self._builtin:  # it may have gained parameters since it was pickled
-            self._parameters = _built_in(self._function.__module__, self._function.__name__)._parameters
-
-    @property
-    def _kind(self) -> str:
-        return "batched" if self._batched else "heuristic" if self._prices else "strategy"
+        """What is pickled. It takes along the strategies that its defaults name, which another process may lack."""
+        state = vars(self._but(_brought=self._policies()))
+        if self._builtin:
+            state["_function"] = _BuiltInFunction(self._function)
+        return state
 
     def _policy(self, name: str, written: Any) -> Strategy:
         """A parameter's strategy. The cheater's view is kept from plug-ins, and its play from honest strategies."""
@@ -104,43 +101,40 @@ class Strategy(Parameterised):
         return policy
 
     def _policies(self) -> dict[str, Strategy]:
-        """The strategies among its parameters."""
+        """The strategies among its parameters, by parameter. They play in its roll-outs."""
+        values = self._settings | self._brought | self._chosen
         return {
-            name: self._policy(name, value if name in self._chosen else self._brought.get(name, value))
-            for name, value in self._settings.items()
-            if self._parameters[name].kind is str
+            name: self._policy(name, values[name]) for name, each in self._parameters.items() if each.names_a_strategy
         }
 
     def _family(self, depth: int = 0) -> list[Strategy]:
         """Itself, and all that play in its roll-outs, however deep."""
-        if depth > 4:
-            raise InputError(f"roll-outs nest more than 4 deep in {self.name}; does it name itself as a parameter?")
-        return [self, *(each for policy in self._policies().values() for each in policy._family(depth + 1))]
+        if depth > _DEEPEST_ROLL_OUTS:
+            raise InputError(
+                f"roll-outs nest more than {_DEEPEST_ROLL_OUTS} deep in {self.name}; "
+                "does it name itself as a parameter?"
+            )
+        family = [self]
+        for policy in self._policies().values():
+            family += policy._family(depth + 1)
+        return family
 
 
-class _BuiltIn:
-    """A built-in's function, pickled by name. Its module has only the Strategy under that name."""
+class _BuiltInFunction:
+    """Pickles a built-in's function by name. Pickle cannot, since its module has the Strategy under that name."""
 
     def __init__(self, function: Function) -> None:
-        self._place = function.__module__, function.__name__
+        self._name = f"{function.__module__}:{function.__name__}._function"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _built_in_function, self._place
-
-
-def _built_in(module: str, name: str) -> Strategy:
-    return getattr(importlib.import_module(module), name)
-
-
-def _built_in_function(module: str, name: str) -> Function:
-    return _built_in(module, name)._function
+        return pkgutil.resolve_name, (self._name,)
 
 
 def resolve(written: object) -> Strategy:
     """A Strategy from itself, `name` or `name:param=value,param=(other:param=value)`."""
     if isinstance(written, Strategy):
         return written
-    if not isinstance(written, str) or len(written) > 1000 or written.count("(") > 20:
+    if not isinstance(written, str) or len(written) > LONGEST_LABEL or written.count("(") > _MOST_BRACKETS:
         raise InputError(f"{brief(written)} is not a strategy; give a name, or decorate it with @impar_sim.strategy")
     name, values = name_and_values(written)
     return registry.find(name).with_params(**values)
@@ -152,13 +146,14 @@ def get_strategy(name: str) -> Strategy:
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:
-    """A view, which shows any later change to the array."""
+    """A read-only view of the array, which shows any later change to it."""
     view = np.asarray(array).view()
     view.flags.writeable = False
     return view
 
 
 def _written(value: Any) -> str:
+    """A parameter's value as a label has it, in brackets where it might hold a separator."""
     if isinstance(value, Strategy):
         return f"({value})" if value._changed else str(value)
     if isinstance(value, Array):
@@ -166,9 +161,11 @@ def _written(value: Any) -> str:
     return str(value).lower()
 
 
-def _decorate(function: Function | None, prices: bool, name: str | None, bounds: Bounds | None, slow: bool) -> Any:
+def _decorate(function: Function | None, kind: Kind, name: str | None, bounds: Bounds | None, interpreted: bool) -> Any:
+    """The Strategy, or without a function the decorator that makes it."""
+
     def define(function: Function) -> Strategy:
-        made = Strategy(function, prices, name, bounds or {}, slow)
+        made = Strategy(function, kind, name, bounds or {}, interpreted)
         if not made._builtin:
             registry.register(made)
         return made
@@ -199,7 +196,7 @@ def strategy(
         bounds: the lowest and highest value of any parameter that has limits.
         interpreted: always run it as plain Python, so that it may use any library. That is slow.
     """
-    return _decorate(function, False, name, bounds, interpreted)
+    return _decorate(function, "strategy", name, bounds, interpreted)
 
 
 @overload
@@ -221,4 +218,4 @@ def heuristic(
 
     The cheapest legal move is made, the first of equals. The arguments are as for `strategy`.
     """
-    return _decorate(function, True, name, bounds, interpreted)
+    return _decorate(function, "heuristic", name, bounds, interpreted)

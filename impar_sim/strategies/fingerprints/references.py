@@ -2,7 +2,6 @@
 
 import abc
 import contextlib
-import dis
 import functools
 import importlib
 import inspect
@@ -28,17 +27,20 @@ from impar_sim.compiler.numba_objects import (
 from impar_sim.strategies.defining.arrays import Array
 from impar_sim.strategies.defining.parameterised import Parameterised
 from impar_sim.strategies.defining.strategy import Strategy
-from impar_sim.strategies.fingerprints.external_inputs import surroundings_of
+from impar_sim.strategies.fingerprints.external_inputs import external_inputs_of
 from impar_sim.strategies.inspecting.annotations import annotations_of
-from impar_sim.strategies.inspecting.contents import attributes_of, codes_in, outline_of, parts_of, steps_of
+from impar_sim.strategies.inspecting.bytecode import all_steps_of, cells_of, globals_in, names_in, outline_of
+from impar_sim.strategies.inspecting.contents import attributes_of, parts_of
 from impar_sim.strategies.inspecting.digests import digest_of, file_digest, is_large, package_digest, source_digest
 from impar_sim.strategies.inspecting.ownership import (
     NEIGHBOURS,
     PLUGIN_MODULE,
     file_of,
     is_foundation,
+    is_ours,
     is_own,
     module_name,
+    package_name,
 )
 from impar_sim.strategies.neighbours import Neighbours
 
@@ -52,49 +54,31 @@ _PLUGIN_NAME = re.compile(PLUGIN_MODULE + "[0-9a-f]+")  # it tells where the fil
 SHARED_GENERATORS = (random.random.__self__, np.random.mtrand._rand)  # type: ignore[attr-defined]
 
 
-def names_in(function: Callable[..., Any]) -> list[str]:
-    """The globals and attributes that a function mentions."""
-    return sorted({name for code in codes_in(function.__code__) for name in code.co_names})
-
-
-def _steps(code: types.CodeType) -> list[dis.Instruction]:
-    return [step for each in codes_in(code) for step in steps_of(each)]
-
-
-def globals_loaded(function: Callable[..., Any]) -> list[str]:
-    """A name for each place where the function reads a global."""
-    return [step.argval for step in _steps(function.__code__) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
-
-
-def globals_in(function: Callable[..., Any]) -> dict[str, Any]:
-    return {name: function.__globals__[name] for name in sorted(function.__globals__.keys() & globals_loaded(function))}
-
-
-def cells_of(function: Callable[..., Any]) -> list[Any]:
-    """None for a variable that has no value yet."""
-    return [None if cell == types.CellType() else cell.cell_contents for cell in function.__closure__ or ()]
-
-
 class References:
-    """Walks a function's references. `digest` changes whenever its behaviour could, but not with its comments."""
+    """All that a function refers to. `digest` changes whenever its behaviour could, but not with its comments.
+
+    Each `_describe` method turns a value into nested text and numbers that are the same in every process, and notes
+    what it passes on the way. The digest is of the function's description.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.functions: list[types.FunctionType] = []  # the author's
         self.strategies: list[Strategy] = []  # those that it calls
         self.precompiled = False  # whether it reaches code that Numba compiled from what it held at the time
-        self._package = module_name(function).partition(".")[0]
-        self._files: set[str] = set()
+        self._package = package_name(function)
+        self._files: set[str] = set()  # of all that is followed, but for our own
         self._neighbours: list[Neighbours] = []
+        # Each object that has been described, with the number that stands for it when it is met again.
         self._seen: dict[Any, tuple[int, Any]] = {}
         self._classes: list[type] = []  # the author's
-        self._texts: set[str] = set()
+        self._texts: set[str] = set()  # its strings and paths, any of which may name a file
         self._digest_of_package = functools.cache(package_digest)
         described = [self._describe_function(function)]
         if _READS_ANNOTATIONS & {name for each in self.functions for name in names_in(each)}:
             annotated: list[Any] = [*self.functions, *self._classes]
             described.append(self._describe(tuple(map(annotations_of, annotated))))
-        own = [each for each in self.functions if not module_name(each).startswith("impar_sim.")]
-        text = repr((described, surroundings_of(own, self._texts)))
+        own = [each for each in self.functions if not is_ours(each)]
+        text = repr((described, external_inputs_of(own, self._texts)))
         self.digest = digest_of(_PLUGIN_NAME.sub(PLUGIN_MODULE, text).encode())
 
     @property
@@ -104,26 +88,32 @@ class References:
 
     @functools.cached_property
     def bytes_in_arrays(self) -> int:
+        """The size of all the arrays that it reaches."""
         return sum(each.nbytes for each in self.objects if isinstance(each, np.ndarray))
 
     @property
     def files(self) -> set[str]:
+        """The files of the author's functions."""
         return {function.__code__.co_filename for function in self.functions}
 
     def text_digest(self) -> str:
-        """Of the author's files, whole. Plain Python can reach more than its references show."""
-        texts = {str(each.folder / file): text for each in self._neighbours for file, text in each.sources.items()}
+        """A digest of the author's files, whole. Plain Python can reach more than its references show."""
+        texts: dict[str, str] = {}
+        for neighbours in self._neighbours:
+            texts |= {str(neighbours.folder / file): text for file, text in neighbours.sources.items()}
         on_disk = [file_digest(file) for file in self._files - texts.keys()]
         return digest_of(sorted({*map(source_digest, texts.values()), *on_disk}))
 
     def _follows(self, thing: Any) -> bool:
-        own = is_own(thing) or (module_name(thing).partition(".")[0] == self._package and not is_foundation(thing))
-        if own and not module_name(thing).startswith("impar_sim."):
+        """Whether to look inside: at the author's own code, and at the package that the function itself is from."""
+        return is_own(thing) or (package_name(thing) == self._package and not is_foundation(thing))
+
+    def _note_file_of(self, thing: Any) -> None:
+        if not is_ours(thing):
             self._files.add(file_of(thing))
-        return own
 
     def _describe(self, value: Any, names: list[str] | None = None) -> Any:
-        """`names` are the attributes worth following if the value is a module, or None for all."""
+        """Describe any value. If it is a module, `names` are the attributes worth following, or None for all."""
         if type(value) is str or isinstance(value, PurePath):
             self._texts.add(str(value))
         if type(value) in _ATOMS:
@@ -133,6 +123,7 @@ class References:
             return outline, [self._describe(value.co_consts[index]) for index in loaded]
         if type(value) is tuple:
             return [self._describe(item, names) for item in value]
+        # A module is described again for each function that uses other names of it.
         key = (id(value), tuple(names or ("",))) if isinstance(value, types.ModuleType) else id(value)
         if key in self._seen:
             return self._seen[key][0]
@@ -148,47 +139,47 @@ class References:
             return module.__name__, self._version_of(module)
         members = vars(module)
         if self._follows(module):
+            self._note_file_of(module)
             return [(name, self._describe(members[name], names)) for name in sorted(members) if _wanted(name, names)]
         used = [name for name in names or () if name in members]
         return self._package_digest(module), [(name, self._describe(members[name], names)) for name in used]
 
     def _package_digest(self, thing: Any) -> str:
-        return self._digest_of_package(module_name(thing).partition(".")[0])
+        return self._digest_of_package(package_name(thing))
 
     def _version_of(self, thing: Any) -> str:
-        """A built-in plays the same with any NumPy, and a Player adds our own code to its fingerprint."""
-        package = module_name(thing).partition(".")[0]
+        """The version of the foundation that it is from, or "" where that decides nothing more.
+
+        A built-in plays the same with any NumPy, and a Player adds our own code to its fingerprint.
+        """
+        package = package_name(thing)
         if "impar_sim" in (package, self._package) or package in sys.stdlib_module_names:
             return ""
         return str(getattr(sys.modules.get(package), "__version__", ""))
 
     def _describe_definition(self, value: Any, names: list[str] | None) -> Any:
+        """Describe a function or a class."""
         if parts := jitclass_parts(value):
             self.precompiled = True
-            return parts[0], self._describe(parts[1])
+            fields, methods = parts
+            return fields, self._describe(methods)
         if self._follows(value):
             if isinstance(value, types.FunctionType):
                 return self._describe_function(value)
+            self._note_file_of(value)
             self._classes.append(value)
             members = type(value), value.__bases__, attributes_of(value)
             return value.__name__, self._describe(members, names), _registered_with(value)
         name = module_name(value), value.__qualname__
-        held = (
-            self._describe(tuple(cells_of(value)))
-            if "<locals>" in value.__qualname__ and inspect.isfunction(value)
-            else ()
-        )
+        is_closure = inspect.isfunction(value) and "<locals>" in value.__qualname__
+        held = self._describe(tuple(cells_of(value))) if is_closure else ()
         if is_foundation(value):
             wrapped = vars(value).get("__wrapped__"), vars(value).get("registry")  # the second is singledispatch's
             return name, self._version_of(value), held, self._describe(wrapped)
         return name, self._package_digest(value), held, self._describe(_settings_of(value))
 
     def _describe_object(self, value: Any, names: list[str] | None) -> Any:
-        if (
-            isinstance(value, np.ndarray | np.generic)
-            and not value.dtype.hasobject
-            and type(value).__module__ == "numpy"
-        ):
+        if _is_plain_array(value):
             return str(value.dtype), value.shape, value.flags.fnc, digest_of(value.tobytes())
         if type(value) in (list, dict, types.MappingProxyType):
             return self._describe(tuple(value if type(value) is list else value.items()), names)
@@ -204,8 +195,8 @@ class References:
         if isinstance(value, Neighbours):
             return ""
         if is_jitted(value):
-            followed = not is_foundation(value.py_func)
-            return repr(fixed_types(value)), self._describe_function(value.py_func) if followed else value.__name__
+            inside = value.__name__ if is_foundation(value.py_func) else self._describe_function(value.py_func)
+            return repr(fixed_types(value)), inside
         if module_name(type(value)).startswith("numba."):
             self.precompiled |= not is_intrinsic(value)
             return self._describe(source_of(value))
@@ -214,7 +205,8 @@ class References:
     def _describe_function(self, function: Any) -> Any:
         names = names_in(function)
         self.functions.append(function)
-        self._follows(function)
+        if self._follows(function):
+            self._note_file_of(function)
         neighbours = function.__globals__.get(NEIGHBOURS)
         if neighbours and neighbours not in self._neighbours:
             self._neighbours.append(neighbours)
@@ -225,19 +217,26 @@ class References:
         reached = [
             self._describe(each, attributes if _only_dotted(function, name) else None) for name, each in used.items()
         ]
-        overloads = overloads_of(function)
         rest = (
             tuple(cells_of(function)),
             function.__defaults__,
             function.__kwdefaults__,
             attributes_of(function),
-            overloads,
+            overloads_of(function),
         )
         code = self._describe(function.__code__)
         return code, list(used), reached, self._describe(rest), self._describe(_imports_of(function))
 
 
+def _is_plain_array(value: Any) -> bool:
+    """Whether it is an array or a number of NumPy's own whose bytes are all that it holds."""
+    if not isinstance(value, np.ndarray | np.generic):
+        return False
+    return type(value).__module__ == "numpy" and not value.dtype.hasobject
+
+
 def _wanted(name: str, names: list[str] | None) -> bool:
+    """Whether a module's member is among `names`. None stands for all but Python's own, such as `__file__`."""
     return name in names if names is not None else not name.startswith("__")
 
 
@@ -252,17 +251,16 @@ def _settings_of(installed: Any) -> dict[str, Any]:
     if not inspect.isfunction(installed):
         return {}
     follows_helpers = not is_large(module_name(installed))
-    return {
-        name: each
-        for name, each in globals_in(installed).items()
-        if _is_data(each, is_public=not name.startswith("_"))
-        or is_jitted(each)
-        or (follows_helpers and inspect.isfunction(each))
-    }
+    settings = {}
+    for name, value in globals_in(installed).items():
+        is_helper = is_jitted(value) or (follows_helpers and inspect.isfunction(value))
+        if is_helper or _is_data(value, is_public=not name.startswith("_")):
+            settings[name] = value
+    return settings
 
 
 def _is_data(value: Any, is_public: bool) -> bool:
-    """A private list or dictionary of a package is likely to be a cache, so it does not count."""
+    """Whether a package's global is plain data. A private list or dictionary is likely to be a cache, so it is not."""
     if type(value) is tuple or (is_public and type(value) in (list, dict)):
         return all(_is_data(item, is_public) for item in (value.values() if type(value) is dict else value))
     return type(value) in _ATOMS or isinstance(value, np.ndarray | np.generic)
@@ -270,18 +268,20 @@ def _is_data(value: Any, is_public: bool) -> bool:
 
 def _only_dotted(function: Any, name: str) -> bool:
     """Whether a global is used only as `name.attribute`, so that it cannot be handed on whole."""
-    steps = _steps(function.__code__)
-    uses = [after for step, after in itertools.pairwise(steps) if step.opname == "LOAD_GLOBAL" and step.argval == name]
+    pairs = itertools.pairwise(all_steps_of(function))
+    uses = [after for step, after in pairs if step.opname == "LOAD_GLOBAL" and step.argval == name]
     return bool(uses) and all(after.opname in ("LOAD_ATTR", "LOAD_METHOD") for after in uses)
 
 
 def _imports_of(function: Any) -> tuple[types.ModuleType, ...]:
     """The modules that a function imports as it runs. They are imported now."""
-    steps, package = _steps(function.__code__), function.__globals__.get("__package__")
+    steps = all_steps_of(function)
+    package = function.__globals__.get("__package__")
     found = []
     for index, step in enumerate(steps):
         if step.opname == "IMPORT_NAME":
-            level, members = (steps[index - back].argval for back in (2, 1))
+            level = steps[index - 2].argval
+            members = steps[index - 1].argval
             with contextlib.suppress(Exception), function.__globals__.get(NEIGHBOURS) or contextlib.nullcontext():
                 importlib.__import__(step.argval, function.__globals__, None, members or (), level)
                 found.append(importlib.import_module("." * level + step.argval, package))

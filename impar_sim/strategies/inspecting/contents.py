@@ -1,8 +1,7 @@
-"""What an object or a piece of code is made of, as far as that can decide what it does."""
+"""What an object is made of, as far as that can decide what it does."""
 
 import contextlib
 import copyreg
-import dis
 import enum
 import functools
 import gc
@@ -24,13 +23,14 @@ _BOOKKEEPING = {
     *("__annotations__", "__annotate__", "__annotate_func__", "__annotations_cache__"),
     *("_value2member_map_", "_inverted_"),
 }
+# Where a method, a staticmethod, a property, a wrapper and a cached_property keep their functions.
 _WRAPPED_IN = (("__func__", "__self__"), ("__func__",), ("fget", "fset"), ("__wrapped__",), ("func", "attrname"))
 # These cannot be pickled, and hold nothing but references.
 _REFERRING: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()), type(functools.cmp_to_key(min)))
 
 
 def attributes_of(value: Any) -> dict[str, Any]:
-    """Those that it holds itself, in its dictionary or in slots. No code of its own is run to find them."""
+    """The attributes that an object holds itself, in its dictionary or in slots. None of its own code is run."""
     found: dict[str, Any] = {}
     with contextlib.suppress(AttributeError):
         found |= vars(value) if isinstance(value, type) else object.__getattribute__(value, "__dict__")
@@ -41,29 +41,33 @@ def attributes_of(value: Any) -> dict[str, Any]:
 
 
 def slots_of(cls: type) -> dict[str, Any]:
-    """The descriptors of the slots that it and its bases declare, by name."""
-    members = [vars(base) for base in cls.__mro__ if "__slots__" in vars(base)]
-    return {name: each for own in members for name, each in own.items() if isinstance(each, types.MemberDescriptorType)}
+    """The descriptors of the slots that a class and its bases declare, by name."""
+    slots: dict[str, Any] = {}
+    for base in cls.__mro__:
+        if "__slots__" in vars(base):
+            slots |= {name: each for name, each in vars(base).items() if isinstance(each, types.MemberDescriptorType)}
+    return slots
 
 
 def has_authors_class(value: Any) -> bool:
-    """Whether its class, or one of that class's bases, is the author's."""
+    """Whether an object's class, or one of that class's bases, is the author's."""
     return any(map(is_own, type(value).__mro__[:-1]))
 
 
 def parts_of(value: Any) -> tuple[Any, ...]:
-    """Its class, its content and its attributes.
+    """An object's class, its content and its attributes.
 
     A library's object is trusted to pickle all that matters, as its other attributes are often caches. An author's is
     not, and nor is an enum's member, a container or a wrapper, which pickle without the attributes that they are given.
     """
     attributes = attributes_of(value)
     may_hold_more = isinstance(value, enum.Enum | dict | list | set | frozenset | tuple) or "__wrapped__" in attributes
-    return type(value), _content_of(value, attributes), attributes if may_hold_more or has_authors_class(value) else {}
+    counted = attributes if may_hold_more or has_authors_class(value) else {}
+    return type(value), _content_of(value, attributes), counted
 
 
 def _content_of(value: Any, attributes: dict[str, Any]) -> Any:
-    """It is None for an object that has none to show, such as an open file."""
+    """What an object holds apart from its attributes, or None if it has nothing to show, as with an open file."""
     if isinstance(value, set | frozenset):
         return tuple(value if all(map(_has_fixed_hash, value)) else sorted(value, key=_place_in_a_set))
     if isinstance(value, _REFERRING):
@@ -81,19 +85,25 @@ def _content_of(value: Any, attributes: dict[str, Any]) -> Any:
     for parts in _WRAPPED_IN:
         if all(hasattr(type(value), part) or part in attributes for part in parts):
             return tuple(getattr(value, part) for part in parts)
-    with contextlib.suppress(Exception):
-        if hasattr(type(value), "__dlpack__") and not isinstance(value, np.ndarray):
-            return value.tolist()  # a tensor's pickle holds addresses
-        reducer = copyreg.dispatch_table.get(type(value))
-        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
-        if isinstance(reduced, str):
-            return module_name(value), reduced
-        return tuple(tuple(each) if isinstance(each, Iterator) else each for each in reduced)
-    return None
+    try:
+        return _as_pickled(value)
+    except Exception:
+        return None
+
+
+def _as_pickled(value: Any) -> Any:
+    """The pieces from which pickle would make an object again."""
+    if hasattr(type(value), "__dlpack__") and not isinstance(value, np.ndarray):
+        return value.tolist()  # a tensor's pickle holds addresses
+    reducer = copyreg.dispatch_table.get(type(value))
+    reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+    if isinstance(reduced, str):
+        return module_name(value), reduced
+    return tuple(tuple(each) if isinstance(each, Iterator) else each for each in reduced)
 
 
 def _has_fixed_hash(item: Any) -> bool:
-    """A set of such items has the same order in every process, and that order can decide a tie."""
+    """Whether its hash is the same in every process. So is the order of a set of such, which can decide a tie."""
     if isinstance(item, tuple | frozenset):
         return all(map(_has_fixed_hash, item))
     return isinstance(item, np.number) or type(item).__hash__ in (int.__hash__, float.__hash__)
@@ -107,37 +117,3 @@ def _place_in_a_set(item: Any) -> str:
         plain = [each for each in attributes_of(item).values() if isinstance(each, str | int | float)]
         return f"{type(item).__qualname__} {list(map(_place_in_a_set, plain))}"
     return hex(item) if type(item) is int else repr(item)
-
-
-def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
-    """The code itself, and that of every function and class which is defined within it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from codes_in(constant)
-
-
-@functools.lru_cache(4096)
-def steps_of(code: types.CodeType) -> list[dis.Instruction]:
-    """Its own instructions, without those of the code within it."""
-    return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-
-
-@functools.lru_cache(4096)
-def outline_of(code: types.CodeType) -> tuple[str, list[int]]:
-    """Its signature and instructions as text, and the index of each constant that those load, in order.
-
-    Docstrings are left out, and so is the number of its first line, which a class's body stores from Python 3.13 on.
-    """
-    kept: list[dis.Instruction] = []
-    for step in steps_of(code):
-        if step.opname == "STORE_NAME" and step.argval in ("__firstlineno__", "__doc__"):
-            kept.pop()
-        else:
-            kept.append(step)
-    starred = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
-    named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    signature = named, code.co_posonlyargcount, code.co_argcount, starred
-    steps = [(step.opname, None if step.opcode in dis.hasconst else step.arg) for step in kept]
-    loaded = [step.arg or 0 for step in kept if step.opcode in dis.hasconst]
-    return repr((signature, code.co_names, code.co_exceptiontable, steps)), loaded

@@ -19,9 +19,9 @@ _SITE_FOLDERS = {"site-packages", "dist-packages"}
 _STANDARD = (sysconfig.get_path("stdlib"), os.path.join(sys.base_exec_prefix, "DLLs"))
 # Numba has its own versions of these, so their source is never compiled.
 _FOUNDATIONS = ("numpy", "numba", "llvmlite", "scipy")
-# Our own modules that are plain Python, and are compiled and fingerprinted as an author's are.
-_WRITTEN_AS_STRATEGIES = (
-    "impar_sim.strategies.builtin.",
+# Our own modules and packages that are plain Python, and are compiled and fingerprinted as an author's are.
+WRITTEN_AS_STRATEGIES = (
+    "impar_sim.strategies.builtin",
     "impar_sim.ai.master",
     "impar_sim.ai.players",
     "impar_sim.ai.search",
@@ -29,7 +29,19 @@ _WRITTEN_AS_STRATEGIES = (
 
 
 def module_name(thing: Any) -> str:
-    return str((thing.__name__ if isinstance(thing, types.ModuleType) else getattr(thing, "__module__", "")) or "")
+    """The name of a module, or of the module that anything else comes from. It is "" if there is none."""
+    name = thing.__name__ if isinstance(thing, types.ModuleType) else getattr(thing, "__module__", "")
+    return str(name or "")
+
+
+def package_name(thing: Any) -> str:
+    """The first part of its `module_name`."""
+    return module_name(thing).partition(".")[0]
+
+
+def is_ours(thing: Any) -> bool:
+    """Whether it comes from one of this package's modules."""
+    return module_name(thing).startswith("impar_sim.")
 
 
 def file_of(thing: Any) -> str:
@@ -44,8 +56,11 @@ def file_of(thing: Any) -> str:
 @functools.cache
 def _installed_in(folder: Path) -> set[str]:
     """The files and folders that an installer put here, as `pip install --target` does anywhere."""
-    records = (importlib.metadata.PathDistribution(each).read_text("RECORD") for each in folder.glob("*.dist-info"))
-    return {row[0].partition("/")[0] for record in records for row in csv.reader((record or "").splitlines()) if row}
+    names = set()
+    for distribution in folder.glob("*.dist-info"):
+        record = importlib.metadata.PathDistribution(distribution).read_text("RECORD") or ""
+        names |= {row[0].partition("/")[0] for row in csv.reader(record.splitlines()) if row}
+    return names
 
 
 @functools.lru_cache(4096)
@@ -58,17 +73,23 @@ def _is_installed(file: str) -> bool:
 
 def is_foundation(thing: Any) -> bool:
     """Whether it is the standard library's, the engine's, or NumPy's and its like."""
-    name, file = module_name(thing), file_of(thing)
+    name = module_name(thing)
     package = name.partition(".")[0]
     if package == "impar_sim":
-        return not name.startswith(_WRITTEN_AS_STRATEGIES)
-    if package in _FOUNDATIONS and NEIGHBOURS not in getattr(thing, "__globals__", getattr(thing, "__dict__", ())):
+        return not name.startswith(WRITTEN_AS_STRATEGIES)
+    if package in _FOUNDATIONS and not _is_from_a_plugin(thing):
         return True  # wherever they are installed
+    file = file_of(thing)
     if not file:
         return name in sys.stdlib_module_names or name == "os.path"
     if name in ("builtins", "os.path") or file.startswith("<frozen"):
         return True
     return _is_standard(file)
+
+
+def _is_from_a_plugin(thing: Any) -> bool:
+    namespace = getattr(thing, "__globals__", getattr(thing, "__dict__", ()))
+    return NEIGHBOURS in namespace
 
 
 @functools.lru_cache(4096)
@@ -80,4 +101,4 @@ def is_own(thing: Any) -> bool:
     """Whether a function, class or module is the author's. A built-in strategy's author is us."""
     if is_foundation(thing):
         return False
-    return module_name(thing).startswith("impar_sim.") or not _is_installed(file_of(thing))
+    return is_ours(thing) or not _is_installed(file_of(thing))

@@ -21,6 +21,7 @@ _lock = threading.RLock()
 
 
 def _is_authors(module: Any) -> bool:
+    """Whether it is one of the author's own modules, which another process may be unable to import."""
     if not isinstance(module, types.ModuleType) or module.__name__.partition(".")[0] in ("impar_sim", "__main__"):
         return False
     return NEIGHBOURS in vars(module) or (file_of(module).endswith(".py") and is_own(module))
@@ -31,9 +32,10 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[.
 
 
 def _with_members(cls: Any, make: Any, arguments: Any, state: Any, *more: Any) -> tuple[Any, ...]:
-    """cloudpickle keeps only the value of an enum's member, so its other attributes go with the class's state."""
+    """cloudpickle's recipe for an enum, with its members' attributes added. cloudpickle keeps only their values."""
     attributes = {name: vars(member) for name, member in cls.__members__.items()}
-    return make, arguments, (more[-1], state, attributes), None, None, _set_enum_state
+    set_state = more[-1]
+    return make, arguments, (set_state, state, attributes), None, None, _set_enum_state
 
 
 def _set_enum_state(cls: Any, whole: tuple[Any, Any, dict[str, Any]]) -> None:
@@ -44,8 +46,8 @@ def _set_enum_state(cls: Any, whole: tuple[Any, Any, dict[str, Any]]) -> None:
 
 
 def by_value(thing: Any) -> bytes:
-    """For `pickle.loads`. The author's own functions, classes and modules go whole, and libraries' by name."""
-    import cloudpickle
+    """A pickle in which the author's own functions, classes and modules go whole, and libraries' by name."""
+    import cloudpickle  # few runs need it
 
     class Pickler(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
@@ -73,14 +75,15 @@ def by_value(thing: Any) -> bytes:
     with _lock:
         registered = cloudpickle.list_registry_pickle_by_value()
         own = [
-            each
-            for name, each in list(sys.modules.items())
-            if _is_authors(each) and each.__name__ == name not in registered
+            module
+            for name, module in list(sys.modules.items())
+            if _is_authors(module) and module.__name__ == name and name not in registered
         ]
         try:
             for module in own:
                 cloudpickle.register_pickle_by_value(module)
-            Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(thing)
+            file = io.BytesIO()
+            Pickler(file, pickle.HIGHEST_PROTOCOL).dump(thing)
             return file.getvalue()
         finally:
             for module in own:

@@ -16,18 +16,21 @@ from impar_sim.native.memory import Callback, call, set_real, word_at
 from impar_sim.strategies.compiling.compilation import Compilation, Site
 from impar_sim.strategies.compiling.error_messages import with_source
 from impar_sim.strategies.fingerprints.references import References
-from impar_sim.strategies.inspecting.contents import CACHED, steps_of
+from impar_sim.strategies.inspecting.bytecode import steps_of
+from impar_sim.strategies.inspecting.contents import CACHED
 from impar_sim.strategies.inspecting.ownership import module_name
 from impar_sim.strategies.probing.tracing import Tracer, traced
 
 ROUNDING = 1e-6  # NumPy adds in another order than compiled code does, and float32 has seven digits
-_LARGEST_INDEX = 100
-_START, _WHOLE, _REAL = range(3)
+_LARGEST_INDEX = 100  # a whole number below this is taken to pick something, such as a move
+_START, _WHOLE, _REAL = range(3)  # the messages that compiled code sends: a site's number, and then its numbers
 Numbers = list[float]
 Ask = Callable[[int | None], object]  # puts the question to some compiled code, or with None to Python
 
 
 class Difference(NamedTuple):
+    """The numbers that compiled code and Python put in one variable."""
+
     site: Site
     compiled: Numbers
     python: Numbers | None  # None if Python never gets there
@@ -35,9 +38,10 @@ class Difference(NamedTuple):
     def __str__(self) -> str:
         file, _, line, name = self.site
         what = "the result" if name == "return" else name
-        told = "compiled code has a number here, and Python has none"
         if self.python:
             told = f"{what} is {_written(self.compiled)} compiled and {_written(self.python)} in Python"
+        else:
+            told = "compiled code has a number here, and Python has none"
         return with_source(f"at {file}, line {line}, {told}", file, line)
 
 
@@ -53,10 +57,12 @@ def is_rounded(one: float, other: float) -> bool:
 
 
 def _is_same(one: float, other: float) -> bool:
-    return one == other or (one != one and other != other)
+    are_both_nan = one != one and other != other  # math.isnan refuses a very large whole number
+    return one == other or are_both_nan
 
 
 def uses_numpy(references: References) -> bool:
+    """Whether some code reaches NumPy or an array, so that its last digits may differ when it is compiled."""
     return any(module_name(each).startswith("numpy") or isinstance(each, np.ndarray) for each in references.objects)
 
 
@@ -75,7 +81,7 @@ def _each_number(value: Any, whole: Callable[[int], Any], real: Callable[[float]
 
 
 def _send(kind: int, number: int) -> None:
-    """For compiled code. The mailbox has the address of the receiver, and then room for a float."""
+    """Send a message from compiled code to a Probe. The mailbox has the Probe's address, then room for a float."""
     call(word_at(mailbox()), kind, number, 0)
 
 
@@ -89,6 +95,8 @@ def _send_real(value: float) -> None:
 
 
 def _reporter(number: int, code: CodeType, site: Site) -> Callable[[Any], None]:
+    """The function that compiled code is to call with each value of a site."""
+
     def report(value: Any) -> None:
         _send(_START, number)
         _each_number(value, _send_whole, _send_real)
@@ -112,7 +120,8 @@ class Probe:
         if kind == _START:
             self._reported.append((self._sites[number], []))
         else:
-            self._reported[-1][1].append(number if kind == _WHOLE else float(np.int64(WORDS[1]).view(np.float64)))
+            _site, numbers = self._reported[-1]
+            numbers.append(number if kind == _WHOLE else float(np.int64(WORDS[1]).view(np.float64)))
         return 0
 
     def answer(self, ask: Ask) -> object:
@@ -122,7 +131,7 @@ class Probe:
         return ask(self._program.address) if self._program else None
 
     def differences(self, ask: Ask, is_alike: Callable[[float, float], bool]) -> Iterator[Difference]:
-        """Between the values of its last `answer` and Python's, in the order in which compiled code worked them out.
+        """Where the values of its last `answer` differ from Python's, in the order in which they were worked out.
 
         Compiled code may skip work that Python repeats, so its values at a site need only be among Python's, in order.
         """
@@ -134,16 +143,20 @@ class Probe:
         for site, numbers in self._reported:
             if not numbers:
                 continue
-            values, start = expected[site], reached[site]
-            # Python looks a cached function's result up where compiled code may work it out again.
-            places = [*range(start, len(values)), *(range(start) if caches else ())]
+            values = expected[site]
+            start = reached[site]
+            places = list(range(start, len(values)))
+            if caches:  # Python looks a cached function's result up where compiled code may work it out again
+                places += range(start)
             found = next((at for at in places if _all_alike(numbers, values[at], is_alike)), None)
             if found is None:
                 yield Difference(site, numbers, values[min(start, len(values) - 1)] if values else None)
-            reached[site] = start + 1 if found is None else max(start, found + 1)
+                reached[site] = start + 1
+            else:
+                reached[site] = max(start, found + 1)
 
     def first_difference(self, ask: Ask) -> Difference | None:
-        """In code that uses NumPy, the first that is more than rounding."""
+        """The first difference, or in code that uses NumPy the first that is more than rounding."""
         return next(self.differences(ask, is_rounded if uses_numpy(self._sources) else _is_same), None)
 
     def is_only_rounding(self, ask: Ask) -> bool:
@@ -168,12 +181,13 @@ def _ignore(value: Any) -> None:
 
 
 def _can_be_followed(code: CodeType, line: int, name: str) -> bool:
-    """Python shows a variable only as a line leaves it, and what `np.empty` holds means nothing."""
-    stores = [
-        step
-        for step in steps_of(code)
-        if step.opname.startswith(("STORE_FAST", "STORE_DEREF")) and step.positions and step.positions.lineno == line
-    ]
+    """Whether a variable's values on a line can be compared.
+
+    Python shows a variable only as a line leaves it, so not if it is assigned twice there. And what `np.empty` holds
+    means nothing.
+    """
+    on_line = [step for step in steps_of(code) if step.positions and step.positions.lineno == line]
+    stores = [step for step in on_line if step.opname.startswith(("STORE_FAST", "STORE_DEREF"))]
     stored = [step.argval[0] if step.opname == "STORE_FAST_LOAD_FAST" else step.argval for step in stores]
     return stored.count(name) < 2 and ".empty" not in linecache.getline(code.co_filename, line)
 
@@ -183,14 +197,16 @@ def _all_alike(one: Numbers, other: Numbers, is_alike: Callable[[float, float], 
 
 
 def _values_in_python(ask: Ask, sites: set[Site]) -> dict[Site, list[Numbers]]:
+    """Put the question to Python, and note the numbers of each value that it has at each site."""
     found: dict[Site, list[Numbers]] = {site: [] for site in sites}
     by_line = defaultdict[tuple[str, str, int], list[Site]](list)
     for site in sites:
-        by_line[site[:3]].append(site)
+        by_line[site.file, site.function, site.line].append(site)
     files = {site.file for site in sites}
 
     def on_call(frame: FrameType, *_: Any) -> Tracer | None:
-        code, line = frame.f_code, frame.f_lineno
+        code = frame.f_code
+        line = frame.f_lineno  # the one that has just run
 
         def on_line(frame: FrameType, event: str, result: Any) -> Tracer:
             nonlocal line

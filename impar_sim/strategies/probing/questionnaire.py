@@ -14,14 +14,19 @@ from typing import Any
 from impar_sim.engine.house_rules import Dispute, Round
 from impar_sim.engine.tiles import Tile
 from impar_sim.strategies.fingerprints.references import References
-from impar_sim.strategies.probing.snapshots import Snapshot, muted
+from impar_sim.strategies.probing.muting import muted
+from impar_sim.strategies.probing.snapshots import Snapshot
 
-_DISPUTES, _ROUNDS = 1500, 500
+_DISPUTES = 1500
+_ROUNDS = 500
 Draw = Callable[[int], int]  # a whole number from 0 up to this one
 
 
 def conduct_of(rule: Callable[[Any], Any], references: References) -> str:
-    """A rule is asked about disputes and rounds alike, as it is not tied to one option. An error is one more answer."""
+    """The digest of a rule's answers.
+
+    It is asked about disputes and rounds alike, as it is not tied to one option. An error is one more answer.
+    """
     snapshot = Snapshot([references])
     with muted():
         try:
@@ -36,20 +41,25 @@ def _answer(rule: Callable[[Any], Any], question: Dispute | Round) -> float | li
         answer = rule(question)
         if isinstance(answer, numbers.Real) or not hasattr(answer, "__iter__"):
             return float(answer) + 0.0  # which turns -0.0 into 0.0
-        return [float(each) + 0.0 for each in (sorted(answer) if isinstance(answer, set | frozenset) else answer)]
+        if isinstance(answer, set | frozenset):
+            answer = sorted(answer)
+        return [float(each) + 0.0 for each in answer]
     except Exception:
         return None
 
 
 def _questions() -> Iterator[Dispute | Round]:
-    """Each is made anew, since a rule may change the lists that it is given."""
+    """The fixed questions. Each is made anew, since a rule may change the lists that it is given."""
     disputes, rounds = _fields()
-    yield from (Dispute(list(tiles), *rest) for tiles, *rest in disputes)
-    yield from (Round(list(points), list(taken), list(totals), *rest) for points, taken, totals, *rest in rounds)
+    for tiles, *rest in disputes:
+        yield Dispute(list(tiles), *rest)
+    for points, taken, totals, *rest in rounds:
+        yield Round(list(points), list(taken), list(totals), *rest)
 
 
 @functools.cache
 def _fields() -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
+    """The fields of each Dispute and of each Round that is asked about."""
     generator = random.Random(0)
 
     def draw(bound: int) -> int:
@@ -61,12 +71,20 @@ def _fields() -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
 def _sizes(draw: Draw) -> tuple[int, int, int, int, int]:
     """The players, colours, top value, tiles each and rounds. Three games in four are the rulebook's."""
     players = 2 + draw(5)
-    colours, top_value, rounds = (min(players + 1, 5), 10, 3) if draw(4) else (6, 4 + draw(9), 1 + draw(8))
+    if draw(4):
+        colours = min(players + 1, 5)
+        top_value = 10
+        rounds = 3
+    else:
+        colours = 6
+        top_value = 4 + draw(9)
+        rounds = 1 + draw(8)
     return players, colours, top_value, min(colours * top_value // players, 12), rounds
 
 
 def _dispute(draw: Draw) -> tuple[Any, ...]:
-    sizes = players, colours, top_value, tiles_each, rounds = _sizes(draw)
+    sizes = _sizes(draw)
+    players, colours, top_value, tiles_each, rounds = sizes
     count = players if draw(4) else 1 + draw(players)
     led = draw(colours)
     tiles: list[Tile] = []
@@ -78,7 +96,8 @@ def _dispute(draw: Draw) -> tuple[Any, ...]:
 
 
 def _round(draw: Draw) -> tuple[Any, ...]:
-    sizes = players, _, _, tiles_each, rounds = _sizes(draw)
+    sizes = _sizes(draw)
+    players, _, _, tiles_each, rounds = sizes
     number = draw(rounds)
     points = [0] * players
     taken = [0] * players

@@ -1,32 +1,21 @@
-"""Trying an author's code without a trace: whatever it changes is put back, and whatever it prints is dropped."""
+"""Putting back whatever an author's code changes while it is only being tried."""
 
 import array
 import collections
-import contextlib
 import functools
-import logging
 import operator
-import sys
-import threading
 import types
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from impar_sim.strategies.fingerprints.references import References, cells_of, globals_in
-from impar_sim.strategies.inspecting.contents import (
-    CACHED,
-    attributes_of,
-    codes_in,
-    has_authors_class,
-    slots_of,
-    steps_of,
-)
+from impar_sim.strategies.fingerprints.references import References
+from impar_sim.strategies.inspecting.bytecode import all_steps_of, cells_of, globals_in
+from impar_sim.strategies.inspecting.contents import CACHED, attributes_of, has_authors_class, slots_of
 from impar_sim.strategies.inspecting.ownership import is_own
 
 _ABSENT = object()
-_muting = threading.RLock()
 
 
 class _Kept(NamedTuple):
@@ -61,9 +50,10 @@ class Snapshot:
 
 
 def _is_same(one: list[Any], other: list[Any]) -> bool:
-    if len(one) != len(other):
-        return False
-    return one == other if one and type(one[0]) is _Bytes else all(map(operator.is_, one, other))
+    """Whether two lists hold the very same objects, or equal bytes of an array."""
+    if one and type(one[0]) is _Bytes:
+        return one == other
+    return len(one) == len(other) and all(map(operator.is_, one, other))
 
 
 class _Bytes(bytes):
@@ -71,27 +61,33 @@ class _Bytes(bytes):
 
 
 def _changeable(references: References) -> Iterator[_Kept]:
-    names: dict[int, str] = {}
+    """All that the code can change: its variables, the attributes of the author's objects, and any container."""
+    names: dict[int, str] = {}  # what the author calls each object, by its id
     for function in references.functions:
-        free = function.__code__.co_freevars
-        names |= {id(value): name for name, value in globals_in(function).items()}
-        names |= {id(value): name for name, value in zip(free, cells_of(function), strict=True)}
-        steps = [step for code in codes_in(function.__code__) for step in steps_of(code)]
-        for name in {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")}:
-            yield _global(function.__globals__, name)
-        assigned = {step.argval for step in steps if step.opname == "STORE_DEREF"}
-        yield from (
-            _cell(cell, name) for name, cell in zip(free, function.__closure__ or (), strict=True) if name in assigned
-        )
+        closed_over = zip(function.__code__.co_freevars, cells_of(function), strict=True)
+        names |= {id(value): name for name, value in (*globals_in(function).items(), *closed_over)}
+        yield from _assigned_variables(function)
     objects = references.objects
     for value in filter(_has_authors_attributes, objects):
-        owner = names.setdefault(id(value), getattr(value if isinstance(value, type) else type(value), "__name__", ""))
+        cls = value if isinstance(value, type) else type(value)
+        owner = names.setdefault(id(value), getattr(cls, "__name__", ""))
         for name, attribute in attributes_of(value).items():
             names.setdefault(id(attribute), f"{owner}.{name}")
         yield _Kept(owner, functools.partial(_read_attributes, value), functools.partial(_write_attributes, value))
     for value in objects:
         if kept := _content(value, names.get(id(value), "")):
             yield kept
+
+
+def _assigned_variables(function: types.FunctionType) -> Iterator[_Kept]:
+    """The `global` and `nonlocal` variables that a function assigns to."""
+    steps = all_steps_of(function)
+    for name in {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")}:
+        yield _global(function.__globals__, name)
+    assigned = {step.argval for step in steps if step.opname == "STORE_DEREF"}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        if name in assigned:
+            yield _cell(cell, name)
 
 
 def _has_authors_attributes(value: Any) -> bool:
@@ -102,9 +98,10 @@ def _has_authors_attributes(value: Any) -> bool:
 
 def _global(namespace: dict[str, Any], name: str) -> _Kept:
     def write(content: list[Any]) -> None:
-        namespace[name] = content[0]
         if content[0] is _ABSENT:
-            del namespace[name]
+            namespace.pop(name, None)
+        else:
+            namespace[name] = content[0]
 
     return _Kept(name, lambda: [namespace.get(name, _ABSENT)], write)
 
@@ -130,10 +127,17 @@ def _read_attributes(value: Any) -> list[Any]:
 
 
 def _write_attributes(value: Any, content: list[Any]) -> None:
-    then, now, slots = _mapping(content), attributes_of(value), slots_of(type(value))
+    """Put an object's attributes back, without running any `__setattr__` or `__delattr__` of its own."""
+    then = _mapping(content)
+    now = attributes_of(value)
+    slots = slots_of(type(value))
     for name in now.keys() - then.keys():
-        (type if isinstance(value, type) else object).__delattr__(value, name)
-    for name in (name for name in then if now.get(name, _ABSENT) is not then[name]):
+        if isinstance(value, type):
+            type.__delattr__(value, name)
+        else:
+            object.__delattr__(value, name)
+    changed = [name for name in then if now.get(name, _ABSENT) is not then[name]]
+    for name in changed:
         if isinstance(value, type):
             type.__setattr__(value, name, then[name])
         elif name in slots:
@@ -143,84 +147,50 @@ def _write_attributes(value: Any, content: list[Any]) -> None:
 
 
 def _flat(mapping: dict[Any, Any]) -> list[Any]:
+    """A dictionary as one list: its keys, and then its values."""
     return [*mapping, *mapping.values()]
 
 
 def _mapping(flat: list[Any]) -> dict[Any, Any]:
+    """The dictionary that `_flat` made a list of."""
     half = len(flat) // 2
     return dict(zip(flat[:half], flat[half:], strict=True))
 
 
 def _content(value: Any, name: str) -> _Kept | None:
-    """Of a container, an array, or a cached function that has yet to keep anything."""
+    """What a container or an array holds, or None for an object that is neither.
 
-    def refill(content: list[Any]) -> None:
-        value.clear()
-        if isinstance(value, dict):
-            for key, item in _mapping(content).items():
-                value[key] = item
-        elif isinstance(value, set):
-            value.update(content)
-        else:
-            value.extend(content)
-
-    def overwrite(content: list[Any]) -> None:
-        if isinstance(value, np.ndarray):
-            value[...] = np.frombuffer(content[0], value.dtype).reshape(value.shape)
-        else:
-            value[:] = array.array(value.typecode, bytes(content[0])) if isinstance(value, array.array) else content[0]
-
+    A cached function counts while it has kept nothing, since only then can it be put back.
+    """
     if isinstance(value, dict):
-        return _Kept(name, lambda: _flat(value), refill)
+        return _Kept(name, lambda: _flat(value), functools.partial(_refill, value))
     if isinstance(value, list | set | collections.deque):
-        return _Kept(name, lambda: list(value), refill)
+        return _Kept(name, lambda: list(value), functools.partial(_refill, value))
     if isinstance(value, np.ndarray) and value.flags.writeable and not value.dtype.hasobject:
-        return _Kept(name, lambda: [_Bytes(np.asarray(value).tobytes())], overwrite)
+        return _Kept(name, lambda: [_Bytes(np.asarray(value).tobytes())], functools.partial(_overwrite, value))
     if isinstance(value, bytearray | array.array):
-        return _Kept(name, lambda: [_Bytes(value)], overwrite)
+        return _Kept(name, lambda: [_Bytes(value)], functools.partial(_overwrite, value))
     if type(value) is CACHED and not value.cache_info().currsize:
         return _Kept(name, lambda: [bool(value.cache_info().currsize)], lambda _: value.cache_clear())
     return None
 
 
-class _Muted:
-    """Stands for a stream, and drops what one thread writes to it."""
-
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-        self._thread = threading.get_ident()
-
-    def write(self, text: str) -> int:
-        return len(text) if threading.get_ident() == self._thread else int(self._stream.write(text) or 0)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
+def _refill(container: Any, content: list[Any]) -> None:
+    container.clear()
+    if isinstance(container, dict):
+        for key, item in _mapping(content).items():  # a Counter's `update` would add
+            container[key] = item
+    elif isinstance(container, set):
+        container.update(content)
+    else:
+        container.extend(content)
 
 
-@contextlib.contextmanager
-def muted() -> Iterator[None]:
-    """Inside, this thread prints and logs nothing, and passes any `breakpoint()`. Our own notices wait for the end."""
-    thread = threading.get_ident()
-    notices: list[logging.LogRecord] = []
-
-    def is_anothers(record: logging.LogRecord) -> bool:
-        return record.thread != thread
-
-    def hold_back(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            notices.append(record)
-        return is_anothers(record)
-
-    ours = logging.getLogger("impar_sim")
-    loggers = [logging.root, *logging.root.manager.loggerDict.values()]
-    handlers = {handler for logger in loggers for handler in getattr(logger, "handlers", ())}
-    with _muting, contextlib.ExitStack() as stack:
-        stack.callback(lambda: list(map(ours.handle, notices)))
-        for filterer, keeps in [(ours, hold_back), *((handler, is_anothers) for handler in handlers)]:
-            filterer.addFilter(keeps)
-            stack.callback(filterer.removeFilter, keeps)
-        stack.callback(setattr, sys, "breakpointhook", sys.breakpointhook)
-        sys.breakpointhook = lambda *_, **__: None
-        stack.enter_context(contextlib.redirect_stdout(_Muted(sys.stdout)))
-        stack.enter_context(contextlib.redirect_stderr(_Muted(sys.stderr)))
-        yield
+def _overwrite(numbers: Any, content: list[Any]) -> None:
+    (saved,) = content
+    if isinstance(numbers, np.ndarray):
+        numbers[...] = np.frombuffer(saved, numbers.dtype).reshape(numbers.shape)
+    elif isinstance(numbers, array.array):
+        numbers[:] = array.array(numbers.typecode, bytes(saved))
+    else:
+        numbers[:] = saved

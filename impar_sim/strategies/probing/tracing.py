@@ -32,7 +32,7 @@ class Meter:
     """Counts steps: each line of an author's files that runs, and each call of any Python function."""
 
     def __init__(self, files: Collection[str], stop: np.ndarray) -> None:
-        """`stop` is the flag of the tables at which the code plays."""
+        """`files` are the author's, and `stop` is the flag that stops the tables at which the code plays."""
         self.steps = 0.0
         self._limit = 0.0
         self._is_paused = False
@@ -41,16 +41,17 @@ class Meter:
 
     @property
     def is_over(self) -> bool:
+        """Whether the last `counting` went past its limit."""
         return self.steps > self._limit
 
     @contextlib.contextmanager
     def counting(self, most: float) -> Iterator[None]:
-        """After so many more steps the author's code is ended, and with it any compiled code that called it."""
+        """Count what runs inside. After `most` steps the author's code is ended, with any compiled caller."""
         self._limit = self.steps + most
         with traced(self._on_call):
             yield
         if self.is_over:
-            self._stop[0] = 0
+            self._stop[0] = 0  # the tables are used again
 
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Tracer | None:
         if self._is_paused:
@@ -59,8 +60,10 @@ class Meter:
         code = frame.f_code
         if code.co_filename in self._files:
             return self._on_line
-        self._is_paused = code.co_name in _DONE_ONCE
-        return self._until_it_returns if self._is_paused else None
+        if code.co_name in _DONE_ONCE:
+            self._is_paused = True
+            return self._until_it_returns
+        return None
 
     def _until_it_returns(self, frame: FrameType, event: str, _: Any) -> Tracer:
         self._is_paused = event != "return"

@@ -1,0 +1,64 @@
+"""Reading a function's code: its instructions, and the names, globals and cells that it uses."""
+
+import dis
+import functools
+import inspect
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
+    """The code itself, and that of every function and class which is defined within it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from codes_in(constant)
+
+
+@functools.lru_cache(4096)
+def steps_of(code: types.CodeType) -> list[dis.Instruction]:
+    """The code's own instructions, without those of the code within it."""
+    return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+
+
+def all_steps_of(function: Callable[..., Any]) -> list[dis.Instruction]:
+    """A function's instructions, and then those of the code within it."""
+    return [step for code in codes_in(function.__code__) for step in steps_of(code)]
+
+
+def names_in(function: Callable[..., Any]) -> list[str]:
+    """The globals and attributes that a function mentions."""
+    return sorted({name for code in codes_in(function.__code__) for name in code.co_names})
+
+
+def globals_in(function: Callable[..., Any]) -> dict[str, Any]:
+    """The globals that a function reads, in order of name."""
+    read = {step.argval for step in all_steps_of(function) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    return {name: function.__globals__[name] for name in sorted(read) if name in function.__globals__}
+
+
+def cells_of(function: Callable[..., Any]) -> list[Any]:
+    """The values of the variables that a function closes over, with None for one that has no value yet."""
+    empty = types.CellType()
+    return [None if cell == empty else cell.cell_contents for cell in function.__closure__ or ()]
+
+
+@functools.lru_cache(4096)
+def outline_of(code: types.CodeType) -> tuple[str, list[int]]:
+    """The code's signature and instructions as text, and the index of each constant that those load, in order.
+
+    Docstrings are left out, and so is the number of its first line, which a class's body stores from Python 3.13 on.
+    """
+    kept: list[dis.Instruction] = []
+    for step in steps_of(code):
+        if step.opname == "STORE_NAME" and step.argval in ("__firstlineno__", "__doc__"):
+            kept.pop()  # the step that loaded it
+        else:
+            kept.append(step)
+    starred = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    signature = named, code.co_posonlyargcount, code.co_argcount, starred
+    steps = [(step.opname, None if step.opcode in dis.hasconst else step.arg) for step in kept]
+    loaded = [step.arg or 0 for step in kept if step.opcode in dis.hasconst]
+    return repr((signature, code.co_names, code.co_exceptiontable, steps)), loaded
