@@ -1,25 +1,51 @@
 """The list of commands."""
 
+from collections import Counter
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from impar_sim.cli import data, games, jobs, strategies
+from impar_sim.cli import data, experiments, games, jobs, strategies
+from impar_sim.cli.flags import Command
 from impar_sim.errors import notice
 from impar_sim.experiments import catalogue
 from impar_sim.version import ENGINE, VERSION
 
+_WRITTEN_OUT: list[Command] = [
+    data.decisions,
+    data.record,
+    data.simulate,
+    experiments.train,
+    games.advise,
+    games.play,
+    games.replay,
+    jobs.report,
+    jobs.run,
+    strategies.check,
+    strategies.strategies,
+]
+
 
 class _Command(TyperCommand):
-    """Of a flag that takes one value and is given twice, the last counts, as in other programs. This says so."""
+    """A command that points out a flag which takes one value and is given twice. As usual, the last one counts."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        given = self.make_parser(ctx).parse_args(list(args))[2]
-        for flag in dict.fromkeys(given):
-            if given.count(flag) > 1 and not flag.multiple and not getattr(flag, "is_flag", True):
-                notice(f"{flag.opts[0]} is given {given.count(flag)} times, and only the last counts")
+        _, _, flags_in_order = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter(flags_in_order).items():
+            takes_one_value = not flag.multiple and not getattr(flag, "is_flag", True)
+            if times > 1 and takes_one_value:
+                notice(f"{flag.opts[0]} is given {times} times, and only the last counts")
         return super().parse_args(ctx, args)
+
+
+def _all_commands() -> dict[str, Command]:
+    """Each kind of experiment gets the usual command, unless its --out is a single file and one is written for it."""
+    commands = {command.__name__: command for command in _WRITTEN_OUT}
+    for kind in catalogue.KINDS:
+        if kind not in commands:
+            commands[kind] = experiments.command_for(kind)
+    return commands
 
 
 app = typer.Typer(
@@ -29,22 +55,11 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    *(getattr(catalogue.part_of(kind, "command"), kind) for kind in catalogue.KINDS),
-    jobs.run,
-    jobs.report,
-    strategies.strategies,
-    strategies.check,
-    data.record,
-    games.replay,
-    games.advise,
-    data.decisions,
-    games.play,
-):
-    app.command(cls=_Command)(command)
+for name, command in sorted(_all_commands().items()):
+    app.command(name, cls=_Command)(command)
 
 
-def _version(asked: bool) -> None:
+def _show_version(asked: bool) -> None:
     if asked:
         print(f"impar-sim {VERSION} (engine {ENGINE})")
         raise typer.Exit
@@ -52,7 +67,7 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def _about(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Monte Carlo strategy analysis for Ímpar.
 

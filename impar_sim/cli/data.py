@@ -1,61 +1,90 @@
 """The commands that write games as data."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 import impar_sim
-from impar_sim.errors import notice
+from impar_sim.cli import flags as flag
+from impar_sim.cli.flags import flags_from
+from impar_sim.cli.reading import arguments_from
+from impar_sim.cli.streams import emit
+from impar_sim.errors import InputError, notice
+from impar_sim.experiments.questions.declarations import DecisionsArguments, RecordArguments
+from impar_sim.experiments.simulate.arguments import SimulateArguments
 from impar_sim.io.writing import check_replaceable
-from impar_sim.terminal import flags as flag
-from impar_sim.terminal.flags import given, number, rules_from, strategies_from
-from impar_sim.terminal.streams import emit
 
 
+@flags_from(SimulateArguments)
+def simulate(
+    plugin: flag.Plugin = None,
+    interpreted: flag.Interpreted = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A .parquet or a .csv file. Without it, CSV is printed.")
+    ] = None,
+    force: flag.Force = False,
+    scheduler: flag.Scheduler = None,
+    **typed: Any,
+) -> None:
+    from impar_sim.experiments.data_files import resumable_file
+    from impar_sim.experiments.simulate.experiment import Simulate
+    from impar_sim.experiments.simulate.files import FORMATS, csv_parts
+    from impar_sim.running.checkpoint import Checkpoint
+    from impar_sim.running.clusters import connect
+
+    file_format = out.suffix.lower().removeprefix(".") if out else "csv"
+    if file_format not in FORMATS:
+        raise InputError(f"the file's name must end in .parquet or .csv; got {out}")
+    arguments = arguments_from(SimulateArguments, typed, plugin, interpreted)
+    with connect(scheduler) as client:
+        arguments |= {"format": file_format, "executor": client, "progress": out is not None}
+        if out is None:
+            experiment = Simulate(**arguments)
+            with experiment.running() as runner:
+                emit(csv_parts(experiment.frames(runner)))
+            return
+        with (
+            resumable_file(out, force, Simulate, **arguments) as (experiment, progress),
+            experiment.running(Checkpoint(progress, force)) as runner,
+        ):
+            count = experiment.write(out, runner)
+    notice(f"wrote {count:,} rows to {out}")
+
+
+@flags_from(RecordArguments)
 def record(
-    lineup: Annotated[list[str], Argument(metavar="A B [C D E F]", help="A strategy for each player.")],
-    games: Annotated[str | None, number("Rounded up to whole deals. Default: one deal.")] = None,
-    game: Annotated[str | None, number("Only the game of this number, counted from 0.")] = None,
-    fixed_seats: flag.FixedSeats = False,
-    seed: flag.Seed = None,
-    rule: flag.Rule = None,
-    workers: Annotated[str | None, number("Accepted as for match. Recording uses one thread.")] = None,
+    workers: Annotated[
+        str | None, Option(metavar="N", help="Accepted as for match. Recording uses one thread.")
+    ] = None,
     plugin: flag.Plugin = None,
     interpreted: flag.Interpreted = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write DIR/games.jsonl, or the .jsonl file named.")] = None,
     force: flag.Force = False,
+    **typed: Any,
 ) -> None:
     """Write the games that match would play, one JSON object to a line."""
     from impar_sim.experiments.record import lines_of, write_records
     from impar_sim.running.executors import count_workers
 
     count_workers(workers, None)
-    path = out if out is None or out.suffix == ".jsonl" else out / "games.jsonl"
-    if path:
-        check_replaceable(path, force)
-    arguments = strategies_from({"lineup": lineup}, plugin, interpreted) | given(games=games, game=game, seed=seed)
-    arguments |= {"rules": rules_from(rule), "fixed_seats": fixed_seats}
-    if path:
-        write_records(path, force, **arguments)
-    else:
-        emit(lines_of(impar_sim.record(**arguments)))
+    if out is None:
+        emit(lines_of(impar_sim.record(**arguments_from(RecordArguments, typed, plugin, interpreted))))
+        return
+    path = out if out.suffix == ".jsonl" else out / "games.jsonl"
+    check_replaceable(path, force)
+    write_records(path, force, **arguments_from(RecordArguments, typed, plugin, interpreted))
 
 
+@flags_from(DecisionsArguments)
 def decisions(
-    lineup: Annotated[list[str], Argument(metavar="A B [C D E F]", help="A strategy for each player.")],
     out: Annotated[Path, Option(metavar="FILE.parquet", help="The file to write. It needs the data extra.")],
-    games: Annotated[str | None, number("Rounded up to whole deals. Default: 1000.")] = None,
-    fixed_seats: flag.FixedSeats = False,
-    seed: flag.Seed = None,
-    rule: flag.Rule = None,
-    workers: flag.Workers = None,
     plugin: flag.Plugin = None,
     force: flag.Force = False,
+    **typed: Any,
 ) -> None:
     """Write a row for each real choice: what was seen, what was legal, what was done, and how the game ended."""
     from impar_sim.experiments.decisions import write_decisions
 
-    arguments = strategies_from({"lineup": lineup}, plugin) | given(games=games, seed=seed, workers=workers)
-    rows = write_decisions(out, force, **arguments, rules=rules_from(rule), fixed_seats=fixed_seats)
+    rows = write_decisions(out, force, **arguments_from(DecisionsArguments, typed, plugin))
     notice(f"wrote {rows:,} rows to {out}")

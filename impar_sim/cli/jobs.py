@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import impar_sim
+from impar_sim.cli import flags as flag
+from impar_sim.cli.printing import Form
+from impar_sim.cli.reading import given, load_plugins, rules_from
+from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
-from impar_sim.terminal import flags as flag
-from impar_sim.terminal.flags import Form, given, load_plugins, number, rules_from
-from impar_sim.terminal.streams import emit
 from impar_sim.version import PLAIN_FORMAT
 
 Charts = Annotated[
@@ -28,8 +29,8 @@ def run(
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Check the job, and say how many games it would play.")] = False,
     force: Annotated[bool, Option("--force", help="Replace finished results whose experiment has changed.")] = False,
-    games: Annotated[str | None, number("Replaces every experiment's games.")] = None,
-    seed: Annotated[str | None, number("Replaces every experiment's seed.")] = None,
+    games: Annotated[str | None, Option(metavar="N", help="Replaces every experiment's games.")] = None,
+    seed: Annotated[str | None, Option(metavar="N", help="Replaces every experiment's seed.")] = None,
     rule: flag.Rule = None,
     workers: flag.Workers = None,
     plugin: flag.Plugin = None,

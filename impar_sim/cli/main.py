@@ -34,9 +34,9 @@ def main() -> NoReturn:
     """Exits with 0 on success, 2 for bad input, 1 for a failed run and 130 on Ctrl-C."""
     signal.signal(signal.SIGINT, _leave_interrupted)
     gc.set_threshold(100_000)  # importing and compiling make many objects and little garbage
+    from impar_sim.cli import streams
     from impar_sim.cli.commands import app
     from impar_sim.errors import InputError, RunError
-    from impar_sim.terminal import streams
 
     streams.make_safe()
     try:

@@ -2,15 +2,18 @@
 
 import json
 import textwrap
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
 import impar_sim
+from impar_sim.cli import flags as flag
+from impar_sim.cli.flags import flags_from
+from impar_sim.cli.printing import Form, show
+from impar_sim.cli.reading import arguments_from, load_plugins, strategies_from
+from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
-from impar_sim.terminal import flags as flag
-from impar_sim.terminal.flags import Form, given, load_plugins, number, rules_from, show, strategies_from
-from impar_sim.terminal.streams import emit
+from impar_sim.experiments.questions.declarations import CheckArguments
 
 
 def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> None:
@@ -51,29 +54,20 @@ def _written(params: dict[str, Any]) -> str:
     return ", ".join(f"{name}={str(value).lower()}" for name, value in params.items())
 
 
+@flags_from(CheckArguments)
 def check(
-    strategy: Annotated[
-        str | None, typer.Argument(metavar="STRATEGY|RULE", help="A strategy, or a house rule such as points=poison.")
-    ] = None,
-    games: Annotated[str | None, number("For each setting. Default: 2000, or 12 for a slow strategy.")] = None,
-    seed: Annotated[str | None, number("Default: 0.")] = None,
-    variants: Annotated[bool, typer.Option("--variants", help="Also try rule variants and two players.")] = False,
-    rule: flag.Rule = None,
-    workers: flag.Workers = None,
-    plugin: flag.Plugin = None,
-    interpreted: flag.Interpreted = False,
-    form: flag.Format = Form.TABLE,
+    plugin: flag.Plugin = None, interpreted: flag.Interpreted = False, form: flag.Format = Form.TABLE, **typed: Any
 ) -> None:
     """Test a strategy or a house rule across player counts and rules. Exits with 1 if it fails."""
     from impar_sim.experiments.check_rules import rule_named
 
-    load_plugins(plugin)
-    arguments = given(strategy=strategy, games=games, seed=seed, workers=workers, rules=rules_from(rule))
-    if strategy and not rule_named(strategy):
-        arguments |= strategies_from({"strategy": strategy}, None, interpreted)
+    arguments = arguments_from(CheckArguments, typed, plugin)
+    subject = arguments.get("strategy")
+    if subject and not rule_named(subject):
+        arguments |= strategies_from({"strategy": subject}, interpreted)
     elif interpreted:
         notice("--interpreted is for a strategy; a house rule is always tried as plain Python too")
-    result = impar_sim.check(**arguments, progress=True, variants=variants)
+    result = impar_sim.check(**arguments, progress=True)
     show(result, form)
     if not result.passed:
         raise typer.Exit(1)

@@ -1,20 +1,20 @@
-"""What every experiment shares: its common arguments, checking them, and running it."""
-
-from __future__ import annotations
+"""The base class of every experiment, and the library function that is made from one."""
 
 import contextlib
-import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack
+from os import PathLike
+from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 
-from impar_sim.engine.rules import RulesLike, as_rules, described_house_rules, option_of, stored_options
+from impar_sim.engine.rules import as_rules, described_house_rules, option_of, stored_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, Overruled
 from impar_sim.experiments.recombining import check_recombining, suggest_recombining
 from impar_sim.experiments.results.base import Result
-from impar_sim.experiments.roster import ModelFile, Roster
-from impar_sim.inputs import MAX_GAMES, Count, read_seed, switch, whole_number
+from impar_sim.experiments.roster import Roster
+from impar_sim.experiments.shared.common_arguments import ExperimentArguments
+from impar_sim.experiments.shared.declaration import arguments_of, describe, read_arguments, signature_of
+from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 from impar_sim.own_code import deciding_code
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
@@ -29,129 +29,153 @@ from impar_sim.version import ENGINE
 
 R = TypeVar("R", bound=Result)
 P = ParamSpec("P")
+_ROUNDING = 12  # games: the most that rounding up to whole deals can add, which is not held against the limit
 
 
-class Shared(TypedDict, total=False):
-    """Every experiment also takes these, each None by default:
-
-    seed: fixes every game. Without one, one is drawn and reported.
-    rules: a Rules, or a mapping of its options.
-    workers: threads to use; every core by default. It changes no result.
-    executor: a Dask Client or a concurrent.futures executor to play on instead.
-    progress: show a bar. By default it appears in a terminal or a notebook.
-    """
-
-    seed: Count | None
-    rules: RulesLike
-    workers: int | None
-    executor: Any
-    progress: bool | None
-
-
-def read_games(games: Count, what: str = "games") -> int:
-    return whole_number(what, games, 1, MAX_GAMES)
+def read_games(games: Count) -> int:
+    return whole_number("games", games, 1, MAX_GAMES)
 
 
 def deals_for(games: int, per_deal: int) -> int:
-    return -(-games // per_deal)
+    """The fewest whole deals that give at least so many games."""
+    return (games + per_deal - 1) // per_deal
+
+
+class Plan(NamedTuple):
+    """What an experiment is going to play."""
+
+    games: int  # at most
+    setups: Iterable[Setup]
+    advice: str = "ask for fewer games"  # for when they are too many
 
 
 class Experiment(Generic[R]):
-    """A checked request. Making one plays nothing and compiles nothing.
+    """A checked request. It is made from the arguments in `declared`, and making one plays and compiles nothing.
 
-    `games` is the most that it will play. `arguments`, with the seed and the rules, ask for it again.
+    A kind writes `plan` and `play`. Whatever `play` asks of its runner is kept as progress, so a run that was stopped
+    goes on with no more code.
+
+    Attributes:
+        asked: the arguments by name, each checked as it is declared.
+        arguments: those that ask for the same result again, together with the seed and the rules.
+        games: the most that it will play.
+        roster: its strategies.
+        other_code: fingerprints of what it rests on besides its strategies, such as a model.
+        input_files: digests of the files that were read to plan it.
+        recombine: whether its matchups recombine their rounds, or None if the kind has no such argument.
     """
 
-    kind: ClassVar[str]
-    in_jobs: ClassVar[bool] = True
-    games: int
-    arguments: dict[str, Any]
-    recombine: bool | None = None  # None if its kind cannot
+    declared: ClassVar[type[ExperimentArguments]]
 
-    def __init__(self, **shared: Unpack[Shared]) -> None:
-        self.rules = renewed(as_rules(shared.get("rules")))
+    def __init__(self, *positional: Any, **keywords: Any) -> None:
+        self.asked = read_arguments(self.declared, *positional, **keywords)
         self.roster = Roster()
-        self.other_code: dict[str, str] = {}  # fingerprints of what it rests on, besides its strategies
-        self.setups: list[Setup] = []
-        self._shared = shared
-        self._input_files: dict[str, str] = {}
+        self.other_code: dict[str, str] = {}
+        self.recombine: bool | None = getattr(self.asked, "recombine", None)
+        with noting_files() as self.input_files:
+            self.rules = renewed(as_rules(self.asked.rules))
+            plan = self.plan()
+            self.games = plan.games
+            self.setups = list(dict.fromkeys(plan.setups))
+            self._check_plan(plan.advice)
+        self.arguments = self._stored_arguments()
+        # This comes last, so that no seed is drawn and announced for a request that is refused.
+        self.seed: Any = read_seed(self.asked.seed) if self.games else None
 
-    @classmethod
-    def identified(cls, **arguments: Any) -> Self:
-        """One whose `identity` is wanted. Every file of arrays that is read to check it becomes part of that."""
-        with noting_files() as files:
-            experiment = cls(**arguments)
-        experiment._input_files = files
-        return experiment
+    def plan(self) -> Plan:
+        """Check what the declaration cannot, and put the strategies on the roster.
+
+        Where it works an argument out, as with a default that depends on others, it puts the answer back in `asked`.
+        The result's `arguments` are what is there at the end.
+        """
+        raise NotImplementedError
+
+    def play(self, runner: Runner) -> R:
+        """Have the runner play some matchups, and make a result of their tallies."""
+        raise NotImplementedError
+
+    @property
+    def kind(self) -> str:
+        return self.declared.kind
+
+    def _check_plan(self, advice: str) -> None:
+        if self.games > MAX_GAMES + _ROUNDING:
+            raise InputError(
+                f"this {self.kind} would play {self.games:,} games, and the limit is {MAX_GAMES:,}; {advice}"
+            )
+        for player in self.roster.players.values():
+            for setup in self.setups:
+                player.check_suits(setup)
+        if self.recombine:
+            if self._adjusts_luck:
+                raise Overruled("recombine and adjust_luck cannot be used together; drop one", "recombine")
+            check_recombining(self.roster.players.values(), self.setups, hasattr(self.asked, "adjust_luck"))
+
+    @property
+    def _adjusts_luck(self) -> bool:
+        return getattr(self.asked, "adjust_luck", False)
+
+    def _stored_arguments(self) -> dict[str, Any]:
+        stored = {}
+        for name, value in vars(self.asked).items():
+            when = arguments_of(self.declared)[name].stored
+            is_used = value is not None and value is not False
+            if when == "always" or (when == "if used" and is_used):
+                stored[name] = _as_stored(value)
+        return stored
+
+    def leave_out(self, *names: str) -> None:
+        """Drop arguments that have no meaning for this request, so that the result does not store them."""
+        for name in names:
+            delattr(self.asked, name)
 
     @property
     def identity(self) -> Identity:
         """All that decides its result, but for the number of games.
 
-        No kind of experiment adds to it. Strategies come in through the roster and files through `identified`, and all
-        the rest is in this package.
+        No kind of experiment adds to it. Strategies come in through the roster, files of arrays are noted as `plan`
+        reads them, and all the rest is in this package.
         """
-        settings = {name: value for name, value in self.arguments.items() if name != "file"}  # its content counts
-        return {
+        settings = self.arguments | {"games": None}
+        settings.pop("file", None)  # what counts is its content, which is among the input files
+        identity = {
             "engine version": ENGINE,
             "seed": self.seed,
             "rules": {name: option_of(self.rules, name) for name in stored_options(self.rules)},
-            "strategies or settings": digest_of(json.dumps([self.kind, settings | {"games": None}]).encode())[:16],
-            **({"house rules": played} if (played := self._house_rules(with_docs=False)) else {}),
-            STRATEGIES_CODE: self.fingerprints,
-            INPUT_FILES: self._input_files,
-            OWN_CODE: deciding_code(),
+            "strategies or settings": digest_of(json.dumps([self.kind, settings]).encode())[:16],
         }
+        if house_rules := self._house_rules():
+            identity["house rules"] = [each | {"doc": ""} for each in house_rules]
+        return identity | {STRATEGIES_CODE: self.fingerprints, INPUT_FILES: self.input_files, OWN_CODE: deciding_code()}
 
-    def _house_rules(self, with_docs: bool = True) -> list[dict[str, Any]] | None:
-        played = described_house_rules([self.rules, *(setup.rules for setup in self.setups)])
-        return played and [each if with_docs else each | {"doc": ""} for each in played]
-
-    def plan(
-        self, games: int, setups: Iterable[Setup], advice: str = "ask for fewer games", /, **arguments: Any
-    ) -> None:
-        """The last step of checking, so that no seed is drawn and announced for a request that is refused."""
-        if games > MAX_GAMES + 12:  # rounding up to whole deals is not held against anyone
-            raise InputError(f"this {self.kind} would play {games:,} games, and the limit is {MAX_GAMES:,}; {advice}")
-        self.setups = list(dict.fromkeys(setups))
-        for player in self.roster.players.values():
-            for setup in self.setups:
-                player.check_suits(setup)
-        if self.recombine:
-            if "adjust_luck" in arguments:
-                raise Overruled("recombine and adjust_luck cannot be used together; drop one", "recombine")
-            check_recombining(
-                self.roster.players.values(), self.setups, "adjust_luck" in signature_of(type(self)).parameters
-            )
-            arguments["recombine"] = True
-        self.games, self.arguments, self.seed = games, arguments, read_seed(self._shared.get("seed"))
+    def _house_rules(self) -> list[dict[str, Any]] | None:
+        return described_house_rules([self.rules, *(setup.rules for setup in self.setups)])
 
     @property
     def fingerprints(self) -> dict[str, str]:
         return {label: player.fingerprint for label, player in self.roster.players.items()} | self.other_code
 
-    def luck_remover(self, adjust_luck: bool, model: ModelFile, setup: Setup) -> tuple[Examiner | None, dict[str, Any]]:
-        """The examiner, if any, and the arguments that ask for it again."""
-        if not switch("adjust_luck", adjust_luck):
-            if model is not None:
+    def luck_remover(self, setup: Setup) -> Examiner | None:
+        """The examiner that the arguments `adjust_luck` and `model` ask for, if any."""
+        if not self.asked.adjust_luck:
+            if self.asked.model is not None:
                 advice = "model is for adjust_luck, so give that too; a master's own is master:model=FILE.npz"
                 raise Overruled(advice, "model")
-            return None, {}
+            return None
         from impar_sim.ai.judging.judge import Judge  # it loads the models, which a plain match can do without
         from impar_sim.ai.judging.luck import LuckRemover
 
-        judge = Judge(model)
+        judge = Judge(self.asked.model)
         judge.weights_for(setup)
         self.other_code["the model for luck"] = judge.key
-        return LuckRemover(judge), {"adjust_luck": True} | ({} if model is None else {"model": str(judge.model)})
+        if self.asked.model is not None:
+            self.asked.model = str(judge.model)
+        return LuckRemover(judge)
 
     def against(self, player: Player, field: Sequence[Player], stop: int, **options: Any) -> Matchup:
         """A matchup in which `player` is the first entry and has one seat, even if the field plays as it does."""
         options = {"rules": self.rules, "seed": self.seed, "recombine": bool(self.recombine), **options}
         return Matchup(*one_against(player, field), stop=stop, **options)
-
-    def play(self, runner: Runner) -> R:
-        raise NotImplementedError
 
     def common_fields(self, runner: Runner, games: int, deals: int) -> dict[str, Any]:
         """The fields that every result has."""
@@ -169,42 +193,44 @@ class Experiment(Generic[R]):
 
     @contextlib.contextmanager
     def running(self, checkpoint: Checkpoint | None = None) -> Iterator[Runner]:
-        bar = Bar(self.games, self._shared.get("progress"))
+        """A runner with the bar and the workers that were asked for. However it ends, its progress is saved."""
+        bar = Bar(self.games, self.asked.progress)
         try:
             with bar.part(self.kind, self.games):
-                yield Runner(bar, self._shared.get("workers"), self._shared.get("executor"), checkpoint)
+                yield Runner(bar, self.asked.workers, self.asked.executor, checkpoint)
         finally:
             bar.close()
             if checkpoint:
                 checkpoint.save()
 
     def run(self, checkpoint: Checkpoint | None = None) -> R:
+        """Play the whole experiment, or what the checkpoint still lacks."""
         with self.running(checkpoint) as runner:
             result = runner.whole(self.play)
-        if self.recombine is False and "adjust_luck" not in self.arguments:
+        if self.recombine is False and not self._adjusts_luck:
             suggest_recombining(self.roster.players.values(), self.setups, runner.seconds)
         return result
 
 
-def signature_of(experiment: Callable[..., Experiment[Any]]) -> inspect.Signature:
-    """Its own arguments, then the shared ones."""
-    *own, _ = inspect.signature(experiment).parameters.values()
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind.__forward_arg__)
-        for name, kind in Shared.__annotations__.items()
-    ]
-    return inspect.Signature(own + shared)
+def _as_stored(value: Any) -> Any:
+    """An argument's value as a result keeps it: a player by its label, and a path as text."""
+    if isinstance(value, list | tuple):
+        return [_as_stored(each) for each in value]
+    if isinstance(value, Player):
+        return value.label
+    if isinstance(value, PathLike):
+        return str(value)
+    return value
 
 
-def as_function(experiment: Callable[P, Experiment[R]]) -> Callable[P, R]:
-    """The library's function for an experiment: it has the class's arguments and docstring, and plays at once."""
-    signature = signature_of(experiment)
+def as_function(declaration: Callable[P, ExperimentArguments], make: Callable[..., Experiment[R]]) -> Callable[P, R]:
+    """The library's function for an experiment. It has the declared arguments, and plays at once."""
 
-    def play(*arguments: P.args, **keywords: P.kwargs) -> R:
-        signature.bind(*arguments, **keywords)  # refuses an unknown keyword
-        return experiment(*arguments, **keywords).run()
+    def play(*positional: P.args, **keywords: P.kwargs) -> R:
+        call = signature_of(declaration).bind(*positional, **keywords)
+        return make(**call.arguments).run()
 
-    play.__name__ = play.__qualname__ = experiment.kind  # type: ignore[attr-defined]
-    play.__module__, play.__doc__ = experiment.__module__, f"{inspect.getdoc(experiment)}\n\n{inspect.getdoc(Shared)}"
-    play.__signature__ = signature  # type: ignore[attr-defined]
+    describe(play, declaration)
+    play.__name__ = play.__qualname__ = declaration.kind  # type: ignore[attr-defined]
+    play.__module__ = make.__module__
     return play

@@ -1,28 +1,35 @@
-"""The kinds of experiment. Jobs, commands, saved results and reports all find a kind's parts from this list.
+"""The kinds of experiment. Each is a folder here that has an `arguments.py`, and nothing else lists them.
 
-A kind is a folder of `experiments/`, whose parts are imported apart, so that `--help` loads no compiler and a match no
-matplotlib. For `match` they are:
+A kind's parts are loaded only when they are needed, so that `--help` loads no compiler and a match no matplotlib. For
+`match` they are:
 
-    experiment.py   the class Match, which checks a request and plays it, and the library's function `match`
+    arguments.py    ARGUMENTS: the declaration of its arguments. It imports nothing slow.
+    experiment.py   EXPERIMENT: what plans and plays it for a command or a job; and the library's function `match`
     result.py       MatchResult
     wording.py      WORDING: its setting, verdicts and tables, for the terminal and for reports
     charts.py       CHARTS: by name, a chart for each verdict
-    command.py      the command `match`, with its own flags
 """
 
 import importlib
+from pathlib import Path
 from typing import Any
 
-KINDS: tuple[str, ...] = ("match", "tournament", "compare", "sweep", "tune", "simulate", "breakdown")
-KINDS += ("train", "exploit", "assess", "review", "distil")
+KINDS = tuple(sorted(file.parent.name for file in Path(__file__).parent.glob("*/arguments.py")))
 
 
 def part_of(kind: str, part: str) -> Any:
+    """Load one of a kind's modules."""
     return importlib.import_module(f"impar_sim.experiments.{kind}.{part}")
 
 
-def experiment_class(kind: str) -> Any:
-    return getattr(part_of(kind, "experiment"), kind.capitalize())
+def declaration_of(kind: str) -> Any:
+    """The dataclass that declares a kind's arguments."""
+    return part_of(kind, "arguments").ARGUMENTS
+
+
+def experiment_of(kind: str, /, **arguments: Any) -> Any:
+    """Check a request for an experiment of this kind. Gives an Experiment that is ready to run."""
+    return part_of(kind, "experiment").EXPERIMENT(**arguments)
 
 
 def result_class(kind: str) -> Any:

@@ -1,10 +1,8 @@
-"""Checking and playing a request for `assess`."""
+"""Planning and playing a request for `assess`."""
 
-import itertools
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,187 +12,199 @@ from impar_sim.ai.master import master
 from impar_sim.engine.rules import RULE_NAMES, Rules, changed_rules, option_of, overridden
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, Overruled, notice
+from impar_sim.experiments.assess.arguments import USUAL_FINALISTS, AssessArguments
 from impar_sim.experiments.assess.kept_models import KeptModels
 from impar_sim.experiments.assess.measures import OF_THE_ENDGAME
 from impar_sim.experiments.assess.result import AssessResult
 from impar_sim.experiments.assess.wishes import most_promising, read_wishes, unbeaten
-from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
-from impar_sim.experiments.grids import check_rules_are_swept, read_grid
-from impar_sim.experiments.roster import StrategyLike
-from impar_sim.inputs import Count, whole_number
+from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.grids import check_rules_are_swept, combinations_in, read_grid
 from impar_sim.native.cache import cache_folder
 from impar_sim.running.chunks import stream_seed
-from impar_sim.running.matchups import Matchup
+from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
 from impar_sim.strategies.compiling.player import Player
 
-USUAL_FINALISTS, CONFIRMING = 3, 4  # the last is how many times the games
+CONFIRMING = 4  # the best variants of a search are confirmed on so many times the games
+_SCREENING_STREAM, _TRYING_STREAM, _CONFIRMING_STREAM = range(3)
 
 
 class _Stage(NamedTuple):
-    """Without a `player`, it is a master for each variant. Each stream has its own deals."""
+    """One measuring of some variants."""
 
-    player: Player | None
+    player: Player | None  # None for a master with each variant's own model
     games: int
-    stream: int = 0
+    stream: int = 0  # each has its own deals
     has_endgames: bool = True
 
 
 class Assess(Experiment[AssessResult]):
-    """Measure what each variant does to the game, beside the rulebook's. docs/assess.md defines the measures.
+    """Each variant is played at a table of equals and against `random`, beside the rulebook's game."""
 
-    Args:
-        over: values for rule options and for "players", as in `sweep`. Without it, `rules` is the one variant.
-        want: search the variants for these wishes, each a measure with "more", "less", "no_less" or "no_more".
-        finalists: how many variants of that search to train for; 3 by default.
-        players: the table size; 4 by default.
-        strategy: use this player, train none, and leave out the measure that needs an evaluator.
-        games: for each variant, at a table of equals; as many again are played against `random`.
-        train_games: the effort of training a player for a variant that has none, as in `train`.
-        models: the folder that keeps those players, and a training that was stopped. By default it is in the cache.
-    """
+    declared = AssessArguments
 
-    kind = "assess"
-
-    def __init__(
-        self,
-        over: Mapping[str, Iterable[Any] | str] | None = None,
-        *,
-        want: Mapping[str, str] | None = None,
-        finalists: Count | None = None,
-        players: Count | None = None,
-        strategy: StrategyLike | None = None,
-        games: Count = 8000,
-        train_games: Count | None = None,
-        models: str | PathLike[str] | None = None,
-        **shared: Unpack[Shared],
-    ) -> None:
-        super().__init__(**shared)
-        grid = {} if over is None else read_grid(over, {name: name for name in ("players", *RULE_NAMES)}, self.rules)
-        players, self.each = read_players(4 if players is None else players), read_games(games)
-        self.variants = []
-        for values in itertools.product(*grid.values()):
-            given = dict(zip(grid, values, strict=True))
-            self.variants.append(Setup(read_players(given.pop("players", players)), overridden(self.rules, given)))
-        if len(set(self.variants)) < len(self.variants):
-            raise InputError("over gives the same value twice; keep one")
-        check_rules_are_swept(shared.get("rules"), grid, [each.rules for each in self.variants])
-        self.axes, self.rulebook = list(grid), Setup(players, Rules())
-        self.player = None if strategy is None else self.roster.add(strategy)
+    def plan(self) -> Plan:
+        asked = self.asked
+        asked.players = read_players(4 if asked.players is None else asked.players)
+        self.rulebook = Setup(asked.players, Rules())
+        self._read_variants()
+        if asked.strategy is not None:
+            asked.strategy = self.roster.add(asked.strategy)
+        self.player: Player | None = asked.strategy
         self.random = self.roster.add("builtin.random")
-        search = self._check_wishes(want, finalists)
-        sizes = [players] if self.wishes else [players, *(each.players for each in self.variants)]
+        self._read_wishes()
+
+        sizes = [asked.players]
+        if not self.wishes:
+            sizes += [variant.players for variant in self.variants]
         self.rulebooks = [Setup(size, Rules()) for size in dict.fromkeys(sizes)]
         setups = list(dict.fromkeys([*self.variants, *self.rulebooks]))
-        self._check_training(train_games, models, setups)
+        self._plan_training(setups)
         if any("winners" in setup.house_rules for setup in setups):
             notice("luck, lead changes, comebacks and ties go by who has the fewest points, whoever the rule says wins")
-        later = (1 + CONFIRMING) * (1 + self.finalists) if self.wishes else 0
-        self.plan(
-            sum(self.each + deals_for(self.each, each.players) * each.players for each in setups)
-            + 2 * later * self.each,
-            setups,
-            over={name: list(dict.fromkeys(self._point(each)[name] for each in self.variants)) for name in grid}
-            or None,
-            **search,
-            players=players,
-            strategy=self.player and self.player.label,
-            games=self.each,
-            train_games=self.models.train_games,
-        )
 
-    def _check_wishes(self, want: object, finalists: Count | None) -> dict[str, Any]:
-        """Returns their arguments."""
-        self.wishes = [] if want is None else read_wishes(want)
+        games = sum(asked.games + deals_for(asked.games, setup.players) * setup.players for setup in setups)
+        if self.wishes:  # the finalists and the rulebook's game are tried, and then confirmed, at both tables
+            games += 2 * (1 + CONFIRMING) * (1 + asked.finalists) * asked.games
+        return Plan(games, setups)
+
+    def _read_variants(self) -> None:
+        asked = self.asked
+        grid = {}
+        if asked.over is not None:
+            grid = read_grid(asked.over, {name: name for name in ("players", *RULE_NAMES)}, self.rules)
+        self.axes = list(grid)
+        self.variants = []
+        for options in combinations_in(grid):
+            players = read_players(options.pop("players", asked.players))
+            self.variants.append(Setup(players, overridden(self.rules, options)))
+        if len(set(self.variants)) < len(self.variants):
+            raise InputError("over gives the same value twice; keep one")
+        check_rules_are_swept(asked.rules, grid, [variant.rules for variant in self.variants])
+        if grid:
+            points = [self._point(variant) for variant in self.variants]
+            asked.over = {axis: list(dict.fromkeys(point[axis] for point in points)) for axis in grid}
+
+    def _read_wishes(self) -> None:
+        asked = self.asked
+        self.wishes = [] if asked.want is None else read_wishes(asked.want)
+        asked.want = dict(self.wishes) or None
         if not self.wishes:
-            if finalists is not None:
+            if asked.finalists is not None:
                 raise Overruled("finalists is for a search, so say what you want, as in skill=more", "finalists")
-            return {}
+            return
         if self.variants == [self.rulebook]:
             raise InputError("want needs variants to choose from; give over, as in ties=last,first")
         if self.player and any(wish.measure == "key_choices" for wish in self.wishes):
             raise InputError("key_choices needs a trained player; leave strategy out, or that wish")
-        self.finalists = whole_number("finalists", USUAL_FINALISTS if finalists is None else finalists, 1, 100)
+        if asked.finalists is None:
+            asked.finalists = USUAL_FINALISTS
         self.screener = self.player or self.roster.add("builtin.counter")
-        return {"want": dict(self.wishes), "finalists": self.finalists}
 
-    def _check_training(self, games: Count | None, folder: str | PathLike[str] | None, setups: list[Setup]) -> None:
-        for name, value in {"train_games": games, "models": folder}.items():
-            if self.player and value is not None:
+    def _plan_training(self, setups: list[Setup]) -> None:
+        """Find where each variant's player is kept, and take those that are there into the identity."""
+        asked = self.asked
+        for name in ("train_games", "models"):
+            if self.player and getattr(asked, name) is not None:
                 advice = f"{name} is for training a player, and with strategy none is trained; leave one out"
                 raise Overruled(advice, name)
-        self.models = KeptModels(
-            cache_folder() / "models" if folder is None else Path(folder).expanduser(),
-            None if games is None else read_games(games, "train_games"),
-        )
-        if not self.player:
-            files = list(filter(None, map(self.models.file_for, setups)))
-            if games is not None and not files:
-                notice("train_games has no effect, as a shipped model suits every variant")
-            self.other_code["master"] = Player(master).fingerprint
-            for file in filter(Path.exists, files):
+        folder = cache_folder() / "models" if asked.models is None else Path(asked.models).expanduser()
+        self.models = KeptModels(folder, asked.train_games)
+        if self.player:
+            return
+        files = [file for file in map(self.models.file_for, setups) if file is not None]
+        if asked.train_games is not None and not files:
+            notice("train_games has no effect, as a shipped model suits every variant")
+        self.other_code["master"] = Player(master).fingerprint
+        for file in files:
+            if file.exists():
                 self._judge_from(file)
 
     def _point(self, setup: Setup) -> Row:
+        """A variant's value on each axis."""
         return {name: setup.players if name == "players" else option_of(setup.rules, name) for name in self.axes}
 
     def play(self, runner: Runner) -> AssessResult:
-        self._played = self._dealt = 0
+        self._games_played = 0
+        self._deals_played = 0
         if self.wishes:
             tables = self._search(runner)
         else:
-            rows = self._measured(self.setups, _Stage(self.player, self.each), runner)
-            tables = {"table": self._table(rows, self.variants), "rulebook": self._table(rows, self.rulebooks, False)}
-        return AssessResult(**self.common_fields(runner, self._played, self._dealt), axes=self.axes, **tables)
+            rows = self._measured(self.setups, _Stage(self.player, self.asked.games), runner)
+            tables = {"table": self._table_with_axes(rows, self.variants), "rulebook": _table(rows, self.rulebooks)}
+        fields = self.common_fields(runner, self._games_played, self._deals_played)
+        return AssessResult(**fields, axes=self.axes, **tables)
 
     def _search(self, runner: Runner) -> dict[str, Any]:
         """Screen every variant, try the promising ones with strong play, and confirm those that none of them beats."""
-        rulebook, has_endgames = self.rulebook, any(wish.measure in OF_THE_ENDGAME for wish in self.wishes)
+        rulebook = self.rulebook
+        games = self.asked.games
+        has_endgames = any(wish.measure in OF_THE_ENDGAME for wish in self.wishes)
+
         variants = [each for each in self.variants if each != rulebook]
-        screened = self._measured([rulebook, *variants], _Stage(self.screener, self.each, 0, has_endgames), runner)
-        wishes = [wish for wish in self.wishes if wish.measure != "key_choices"]
-        best = most_promising([screened[each] for each in variants], screened[rulebook], wishes, self.finalists)
+        screening = _Stage(self.screener, games, _SCREENING_STREAM, has_endgames)
+        screened = self._measured([rulebook, *variants], screening, runner)
+        wishes = [wish for wish in self.wishes if wish.measure != "key_choices"]  # that one needs a trained player
+        best = most_promising([screened[each] for each in variants], screened[rulebook], wishes, self.asked.finalists)
+
         finalists = [variants[index] for index in best]
-        tried = self._measured([rulebook, *finalists], _Stage(self.player, self.each, 1, has_endgames), runner)
+        trying = _Stage(self.player, games, _TRYING_STREAM, has_endgames)
+        tried = self._measured([rulebook, *finalists], trying, runner)
+
         front = [finalists[index] for index in unbeaten([tried[each] for each in finalists], self.wishes)]
-        confirmed = self._measured([rulebook, *front], _Stage(self.player, CONFIRMING * self.each, 2), runner)
+        confirming = _Stage(self.player, CONFIRMING * games, _CONFIRMING_STREAM)
+        confirmed = self._measured([rulebook, *front], confirming, runner)
         return {
-            "table": self._table(confirmed, front),
-            "rulebook": self._table(confirmed, [rulebook], False),
-            "screened": self._table(screened, [rulebook, *variants], False),
-            "finalists": self._table(tried, [rulebook, *finalists], False),
+            "table": self._table_with_axes(confirmed, front),
+            "rulebook": _table(confirmed, [rulebook]),
+            "screened": _table(screened, [rulebook, *variants]),
+            "finalists": _table(tried, [rulebook, *finalists]),
         }
 
-    def _table(self, rows: Mapping[Setup, Row], setups: Sequence[Setup], with_axes: bool = True) -> pd.DataFrame:
-        return pd.DataFrame([rows[each] | (self._point(each) if with_axes else {}) for each in setups])
+    def _table_with_axes(self, rows: Mapping[Setup, Row], setups: Sequence[Setup]) -> pd.DataFrame:
+        return pd.DataFrame([rows[setup] | self._point(setup) for setup in setups])
 
     def _measured(self, setups: Sequence[Setup], stage: _Stage, runner: Runner) -> dict[Setup, Row]:
         return {setup: self._measure(setup, stage, runner) for setup in setups}
 
     def _measure(self, setup: Setup, stage: _Stage, runner: Runner) -> Row:
-        judge = None if stage.player else self._judge_from(self.models.trained_for(setup, runner))
-        player = stage.player or Player(master.with_params(model=judge and judge.model))
+        """One variant's row, from a table of equals and from one player among random ones."""
+        if stage.player:
+            judge = None
+            player = stage.player
+        else:
+            judge = self._judge_from(self.models.trained_for(setup, runner))
+            player = Player(master.with_params(model=judge.model))
         character = Character(judge, player if stage.has_endgames else None, stream_seed(self.seed, stage.stream))
-        lineup, deals = (0,) * setup.players, deals_for(stage.games, setup.players)
         equals = Matchup(
-            (player,), lineup, setup.rules, self.seed, stage.games, 0, stage.stream, True, examiner=character
+            *entries_of([player] * setup.players),
+            setup.rules,
+            self.seed,
+            stage.games,
+            stream=stage.stream,
+            fixed_seats=True,
+            examiner=character,
         )
+        deals = deals_for(stage.games, setup.players)
         others = [self.random] * (setup.players - 1)
         unequal = self.against(player, others, deals, rules=setup.rules, stream=stage.stream, examiner=Upsets())
         among_equals, against_random = runner.play([equals, unequal])
-        self._played += stage.games + deals * setup.players
-        self._dealt += stage.games + deals
+        self._games_played += stage.games + deals * setup.players
+        self._deals_played += stage.games + deals
         wins = entry_row(unequal, against_random)
         about = {"variant": self._label(setup), "players": setup.players, "games": stage.games}
         return about | character_row(setup, among_equals, against_random, wins, judge is not None)
 
     def _label(self, setup: Setup) -> str:
-        """It states a house rule's parameter that is varied, even at its default."""
-        size = [f"players={setup.players}"] * (setup.players != self.rulebook.players)
-        return ", ".join([*size, *changed_rules(setup.rules, stating=self.axes)]) or "rulebook"
+        """How a variant differs from the rulebook. A house rule's varied parameter is stated even at its default."""
+        changes = list(changed_rules(setup.rules, stating=self.axes))
+        if setup.players != self.rulebook.players:
+            changes.insert(0, f"players={setup.players}")
+        return ", ".join(changes) or "rulebook"
 
     def _judge_from(self, file: Path | None) -> Judge:
+        """The judge with a kept model, which then counts in the identity; or with a shipped one for None."""
         if file is None:
             return Judge()
         judge = Judge(file.absolute())
@@ -202,4 +212,9 @@ class Assess(Experiment[AssessResult]):
         return judge
 
 
-assess = as_function(Assess)
+def _table(rows: Mapping[Setup, Row], setups: Sequence[Setup]) -> pd.DataFrame:
+    return pd.DataFrame([rows[setup] for setup in setups])
+
+
+EXPERIMENT = Assess
+assess = as_function(AssessArguments, Assess)

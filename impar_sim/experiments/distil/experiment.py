@@ -1,8 +1,8 @@
-"""Checking and playing a request for `distil`."""
+"""Planning and playing a request for `distil`."""
 
 import time
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Any
 
 import pandas as pd
 
@@ -20,14 +20,14 @@ from impar_sim.engine.driver.table import flags_of
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for
+from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.distil.arguments import DistilArguments
 from impar_sim.experiments.distil.effort import usual_games
 from impar_sim.experiments.distil.result import COLUMNS, DistilResult
 from impar_sim.experiments.recombining import why_not_to_recombine
-from impar_sim.experiments.roster import Field, ModelFile, StrategyLike
 from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
-from impar_sim.inputs import MAX_GAMES, Count, fold, whole_number
+from impar_sim.inputs import fold
 from impar_sim.reporting.languages import LANGUAGES
 from impar_sim.reporting.phrases import company, more_games
 from impar_sim.running.matchups import Matchup
@@ -38,7 +38,6 @@ from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_row
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.strategy import CHEATS
 
-MOST_RULES, FEWEST_GAMES = 12, 2000
 SEARCH_SHARE, GAIN_SHARE, WORTH_SHARE = 0.72, 0.12, 0.16  # of the games
 SAMPLED_PLAYS, MASTERS_GAMES = 90_000, 12_000  # at most; the plays are one seat's
 SAMPLE_STREAM, FIRST_SEARCH_STREAM = 1, 2  # stream 0 is left fresh, for measuring
@@ -46,63 +45,31 @@ AT_RANDOM, REJECTED = "any move at random", "the best rules that were found"
 
 
 class Distil(Experiment[DistilResult]):
-    """Find a few rules, in words and in Python, and measure what each is worth on deals that the search never saw.
+    """A search for a few rules, and then a test of them all and of each, on fresh deals."""
 
-    Args:
-        strategy: the one to improve, with rules that are tried before it. Without one, the rules are the whole player.
-        field: the opponents to beat: one strategy, or one for each.
-        players: the table size; 4, or as a list for `field` implies.
-        most: rules to find, at most.
-        reach: "table" for what a person can see at a glance or remember, or "computer" for the odds and forecast too.
-        games: the effort, in all. The default takes a minute or two on two cores.
-        model: a file from `train`, whose evaluator proposes the rules. A variant or a house rule needs one.
-        name: of the strategy that it writes.
-    """
+    declared = DistilArguments
 
-    kind = "distil"
-
-    def __init__(
-        self,
-        strategy: StrategyLike | None = None,
-        field: Field = "builtin.random",
-        *,
-        players: Count | None = None,
-        most: Count = 7,
-        reach: str = "table",
-        games: Count | None = None,
-        model: ModelFile = None,
-        name: str = "distilled",
-        **shared: Unpack[Shared],
-    ) -> None:
-        super().__init__(**shared)
-        self.start = None if strategy is None else _improvable(self.roster.add(strategy))
+    def plan(self) -> Plan:
+        asked = self.asked
+        if asked.strategy is not None:
+            asked.strategy = _improvable(self.roster.add(asked.strategy))
+        self.start: Player | None = asked.strategy
         self._original = self.start.strategy if self.start else None
-        self.field = self.roster.field(field, players)
+        self.field = asked.field = self.roster.field(asked.field, asked.players)
         self.setup = Setup(len(self.field) + 1, self.rules)
-        self.most, self.reach = whole_number("most", most, 1, MOST_RULES), fold(reach)
-        if self.reach not in REACHES:
-            raise unknown("reach", reach, REACHES)
-        self.name = _free_name(name, [player.strategy.name for player in self.roster.players.values()])
-        self.judge = Judge(model)
+        if fold(asked.reach) not in REACHES:
+            raise unknown("reach", asked.reach, REACHES)
+        asked.reach = fold(asked.reach)
+        self.name = _free_name(asked.name, [player.strategy.name for player in self.roster.players.values()])
+        self.judge = Judge(asked.model)
         self.judge.weights_for(self.setup)
         self.other_code["the model"] = self.judge.key
-        others = [*self.field, *filter(None, [self.start])]
-        self.effort = (
-            usual_games(self.setup, others, self.reach)
-            if games is None
-            else whole_number("games", games, FEWEST_GAMES, MAX_GAMES)
-        )
-        self.plan(
-            self.effort,
-            [self.setup],
-            strategy=self.start and self.start.label,
-            field=[player.label for player in self.field],
-            most=self.most,
-            reach=self.reach,
-            games=self.effort,
-            model=None if model is None else str(self.judge.model),
-            name=name,
-        )
+        if asked.model is not None:
+            asked.model = str(self.judge.model)
+        if asked.games is None:
+            others = [*self.field, self.start] if self.start else self.field
+            asked.games = usual_games(self.setup, others, asked.reach)
+        return Plan(asked.games, [self.setup])
 
     def play(self, runner: Runner) -> DistilResult:
         start, self._played = self._original, list[Matchup]()
@@ -110,7 +77,7 @@ class Distil(Experiment[DistilResult]):
         self.recombine = not why_not_to_recombine([self._any, *self.field], [self.setup]) or None
         sampled = self._sampled()
         self.judge.model.prepare(flags_of(self.setup))
-        features = scopes_for(self.setup), preferences_for(self.setup, self.reach)
+        features = scopes_for(self.setup), preferences_for(self.setup, self.asked.reach)
         proposer = Proposer(
             sample_of(sampled, self.judge.weights_for(self.setup), *features, runner.threads), bool(start)
         )
@@ -122,7 +89,7 @@ class Distil(Experiment[DistilResult]):
             return [estimate_in(row) for row in map(entry_row, matchups, runner.play(matchups))]
 
         began = time.perf_counter() - runner.seconds
-        search = Search(proposer, rates, self.most, round(SEARCH_SHARE * self.effort))
+        search = Search(proposer, rates, self.asked.most, round(SEARCH_SHARE * self.games))
         clauses = search.improved(() if start else search.first_guess())
         runner.seconds = time.perf_counter() - began  # choosing is part of the work
         gain, rates_table = self._whole_gain(runner, clauses)
@@ -164,7 +131,7 @@ class Distil(Experiment[DistilResult]):
 
     def _sampled(self) -> Matchup:
         """The games whose choices the evaluator looks at. With nothing to start from, they are `master`'s."""
-        games = min(self.effort // 20, SAMPLED_PLAYS // (self.setup.tiles_each * min(self.rules.rounds, 6)))
+        games = min(self.games // 20, SAMPLED_PLAYS // (self.setup.tiles_each * min(self.rules.rounds, 6)))
         return self._match(self.start or self._master(), games, stream=SAMPLE_STREAM, recombine=False)
 
     def _master(self) -> Player:
@@ -182,11 +149,11 @@ class Distil(Experiment[DistilResult]):
         """Of the plug-in's own code, over the start. From nothing, `master` plays too, as a yardstick."""
         start = self._original
         written = Player(source.strategy_of(clauses, self.setup, start, self.name), quiet=True)
-        test = self._match(written, GAIN_SHARE * self.effort / 2, rival=self.start or self._player(()))
+        test = self._match(written, GAIN_SHARE * self.games / 2, rival=self.start or self._player(()))
         (tally,) = runner.play([test])
         rows: list[Row] = paired_rows(test, tally)
         if not start:
-            best = self._match(self._master(), min(MASTERS_GAMES, self.effort / 20), recombine=False)
+            best = self._match(self._master(), min(MASTERS_GAMES, self.games / 20), recombine=False)
             rows[1]["strategy"] = AT_RANDOM
             rows.insert(0, {"strategy": "master", **entry_row(best, runner.play([best])[0])})
         gain = paired_difference(test, tally)
@@ -195,7 +162,7 @@ class Distil(Experiment[DistilResult]):
 
     def _worths(self, runner: Runner, clauses: Clauses) -> list[Estimate]:
         """What is lost without each, when the others stay."""
-        whole, games = self._player(clauses), WORTH_SHARE * self.effort / (2 * len(clauses) or 1)
+        whole, games = self._player(clauses), WORTH_SHARE * self.games / (2 * len(clauses) or 1)
         matchups = [
             self._match(whole, games, rival=self._player(clauses[:at] + clauses[at + 1 :]))
             for at in range(len(clauses))
@@ -232,4 +199,5 @@ def _free_name(name: Any, taken: list[str]) -> str:
     return str(name)
 
 
-distil = as_function(Distil)
+EXPERIMENT = Distil
+distil = as_function(DistilArguments, Distil)

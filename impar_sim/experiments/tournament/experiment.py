@@ -1,32 +1,33 @@
-"""Checking and playing a request for `tournament`."""
+"""Planning and playing a `tournament`."""
 
-import functools
 import itertools
 import math
-from collections.abc import Iterable, Sequence
-from typing import Unpack
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError
-from impar_sim.experiments.base import Experiment, Shared, as_function, deals_for, read_games
-from impar_sim.experiments.roster import StrategyLike, read_list
+from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.roster import read_list
+from impar_sim.experiments.tournament.arguments import MAX_POOL, TournamentArguments
 from impar_sim.experiments.tournament.result import TournamentResult
-from impar_sim.inputs import Count, real_number, switch, whole_number
+from impar_sim.inputs import whole_number
 from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
 from impar_sim.stats import metagame
 from impar_sim.stats.ranking import Lineup, LineupResult, ranking_rows
+from impar_sim.strategies.compiling.player import Player
 
-MAX_POOL = 30
-MAX_LINEUPS = 50_000
+MAX_POPULATION = 1000
 FEWEST_BLOCKS = 10
 FEWEST_DEALS = 2  # a line-up's variance needs two
 
 
 def all_lineups(members: Iterable[int], players: int) -> list[Lineup]:
+    """Every way to fill a table from these members of the pool, whatever the seating."""
     return list(itertools.combinations_with_replacement(sorted(members), players))
 
 
@@ -35,94 +36,68 @@ def balanced_sample(pool: int, players: int, blocks: int, seed: int) -> list[Lin
     generator = np.random.default_rng(seed)
     lineups = []
     for _ in range(blocks):
-        order, places = generator.permutation(pool), generator.integers(pool, size=players)
-        lineups += [tuple(sorted(order[(places + shift) % pool].tolist())) for shift in range(pool)]
+        order = generator.permutation(pool)
+        places = generator.integers(pool, size=players)
+        for shift in range(pool):
+            members = order[(places + shift) % pool]
+            lineups.append(tuple(sorted(members.tolist())))
     return lineups
 
 
+def _is_mixed(lineup: Lineup) -> bool:
+    """Whether it has more than one strategy. Copies of one win their fair share, so they need no games."""
+    return len(set(lineup)) > 1
+
+
 class Tournament(Experiment[TournamentResult]):
-    """Rank strategies by their win rate against opponents drawn evenly from the pool, themselves included.
+    """A pool plays every line-up, or a balanced sample if there are too many."""
 
-    Args:
-        pool: 2 to 30 strategies.
-        players: the table size.
-        games: in all, spread evenly over the line-ups. Each gets at least two deals.
-        max_lineups: with more possible line-ups than this, a balanced sample of about this many is played.
-        shortlist: how many of the best enter the replicator trajectories, 2 to 6.
-        population: its size in the Moran process.
-        selection: how strongly that process favours winning. Payoffs are win rates in fair shares.
-        recombine: mix the rounds of different deals into more games, which narrows the intervals of win rates.
-            It is refused if a strategy or a rule carries anything from one round to the next.
-    """
+    declared = TournamentArguments
 
-    kind = "tournament"
+    def plan(self) -> Plan:
+        asked = self.asked
+        self.pool = asked.pool = self._read_pool(asked.pool)
+        self.players = asked.players = read_players(asked.players)
+        size = len(self.pool)
+        asked.shortlist = min(size, asked.shortlist)
+        asked.population = whole_number("population", asked.population, self.players, MAX_POPULATION)
 
-    def __init__(
-        self,
-        pool: Sequence[StrategyLike],
-        *,
-        players: Count = 4,
-        games: Count = 1_000_000,
-        max_lineups: Count = 5000,
-        shortlist: Count = 4,
-        population: Count = 50,
-        selection: float = 1.0,
-        recombine: bool = False,
-        **shared: Unpack[Shared],
-    ) -> None:
-        super().__init__(**shared)
-        self.recombine = switch("recombine", recombine)
-        given = read_list("pool", pool)
+        self.possible = math.comb(size + self.players - 1, self.players)
+        self.blocks = max(FEWEST_BLOCKS, asked.max_lineups // size)
+        self.exhaustive = self.possible <= max(asked.max_lineups, self.blocks * size)
+        per_deal = self._most_lineups() * self.players
+        self.deals = max(FEWEST_DEALS, deals_for(asked.games, per_deal))
+        return Plan(self.deals * per_deal, [Setup(self.players, self.rules)])
+
+    def _read_pool(self, written: Any) -> list[Player]:
+        given = read_list("pool", written)
         if not 2 <= len(given) <= MAX_POOL:
             fix = "rank them in groups first, and enter each group's best" if len(given) > 2 else "add another"
             raise InputError(f"a pool needs 2 to {MAX_POOL} strategies, and this has {len(given):,}; {fix}")
-        self.pool = [self.roster.add(each) for each in given]
-        labels = [player.label for player in self.pool]
-        if repeated := [label for label in labels if labels.count(label) > 1]:
-            raise InputError(f"{repeated[0]!r} is in the pool twice; name each strategy once")
-        size, self.players = len(labels), read_players(players)
-        most = whole_number("max_lineups", max_lineups, 1, MAX_LINEUPS)
-        self.shortlist = min(size, whole_number("shortlist", shortlist, 2, 6))
-        self.population = whole_number("population", population, self.players, 1000)
-        self.selection = real_number("selection", selection, 0, 100)
+        pool = [self.roster.add(each) for each in given]
+        labels = [player.label for player in pool]
+        for label in labels:
+            if labels.count(label) > 1:
+                raise InputError(f"{label!r} is in the pool twice; name each strategy once")
+        return pool
 
-        self.possible = math.comb(size + self.players - 1, self.players)
-        self.blocks = max(FEWEST_BLOCKS, most // size)
-        self.exhaustive = self.possible <= max(most, self.blocks * size)
+    def _most_lineups(self) -> int:
+        """How many mixed line-ups it may play. After a sample come all those of each pair, and of the shortlist."""
+        size = len(self.pool)
+        shortlist = self.asked.shortlist
         if self.exhaustive:
-            lineups = self.possible - size
-        else:
-            pairs = math.comb(size, 2) - math.comb(self.shortlist, 2)
-            listed = math.comb(self.shortlist + self.players - 1, self.players) - self.shortlist
-            lineups = self.blocks * size + pairs * (self.players - 1) + listed
-        games = read_games(games)
-        self.deals = max(FEWEST_DEALS, deals_for(games, lineups * self.players))
-        self.plan(
-            self.deals * lineups * self.players,
-            [Setup(self.players, self.rules)],
-            pool=labels,
-            players=self.players,
-            games=games,
-            max_lineups=most,
-            shortlist=self.shortlist,
-            population=self.population,
-            selection=self.selection,
-        )
+            return self.possible - size
+        other_pairs = math.comb(size, 2) - math.comb(shortlist, 2)
+        of_shortlist = math.comb(shortlist + self.players - 1, self.players) - shortlist
+        return self.blocks * size + other_pairs * (self.players - 1) + of_shortlist
 
     def play(self, runner: Runner) -> TournamentResult:
-        size, labels = len(self.pool), self.arguments["pool"]
-        if self.exhaustive:
-            ranked = self._play(runner, all_lineups(range(size), self.players), None)
-        else:
-            sample = balanced_sample(size, self.players, self.blocks, self.seed)
-            ranked = self._play(runner, sample, range(size**self.players, size**self.players + len(sample)))
+        asked = self.asked
+        labels = self.arguments["pool"]
+        ranked = self._play_for_ranking(runner)
         ranking = ranking_rows(ranked, labels, self.exhaustive)
-        shortlist = sorted(labels.index(row["strategy"]) for row in ranking[: self.shortlist])
-        extra = []
-        if not self.exhaustive:
-            groups = [*itertools.combinations(range(size), 2), shortlist]
-            needed = dict.fromkeys(lineup for group in groups for lineup in all_lineups(group, self.players))
-            extra = self._play(runner, list(needed), None)
+        shortlist = sorted(labels.index(row["strategy"]) for row in ranking[: asked.shortlist])
+        extra = [] if self.exhaustive else self._play_for_dynamics(runner, shortlist)
         known = {each.lineup: each for each in extra or ranked}
         mixes = pd.DataFrame(metagame.mix_rows(known, labels, self.players))
         deals = sum(each.deals for each in ranked + extra)
@@ -132,27 +107,48 @@ class Tournament(Experiment[TournamentResult]):
             exhaustive=self.exhaustive,
             lineups=len(ranked),
             possible_lineups=self.possible,
-            population=self.population,
-            selection=self.selection,
+            population=asked.population,
+            selection=asked.selection,
             table=pd.DataFrame(ranking),
             mixes=mixes,
             invasion=mixes[mixes.copies == 1].drop(columns="copies").reset_index(drop=True),
-            **metagame.takeover_tables(known, labels, self.players, self.population, self.selection, self.seed),
+            **metagame.takeover_tables(known, labels, self.players, asked.population, asked.selection, self.seed),
             trajectories=metagame.trajectories(known, labels, all_lineups(shortlist, self.players), self.seed),
         )
 
-    def _play(self, runner: Runner, lineups: list[Lineup], streams: Iterable[int] | None) -> list[LineupResult]:
-        """Each line-up has its own deals, so that their errors are independent. One of a single strategy needs none."""
-        if streams is None:
-            streams = [sum(member * len(self.pool) ** place for place, member in enumerate(each)) for each in lineups]
-        matchup = functools.partial(Matchup, rules=self.rules, seed=self.seed, recombine=bool(self.recombine))
+    def _play_for_ranking(self, runner: Runner) -> list[LineupResult]:
+        size = len(self.pool)
+        if self.exhaustive:
+            lineups = all_lineups(range(size), self.players)
+            return self._play(runner, lineups, map(self._stream_of, lineups))
+        sample = balanced_sample(size, self.players, self.blocks, self.seed)
+        first_free_stream = size**self.players  # a sample may repeat a line-up, which must then get other deals
+        return self._play(runner, sample, range(first_free_stream, first_free_stream + len(sample)))
+
+    def _play_for_dynamics(self, runner: Runner, shortlist: list[int]) -> list[LineupResult]:
+        """Every line-up of each pair, and of the shortlist. A sample does not have them all."""
+        groups = [*itertools.combinations(range(len(self.pool)), 2), shortlist]
+        lineups = list(dict.fromkeys(lineup for group in groups for lineup in all_lineups(group, self.players)))
+        return self._play(runner, lineups, map(self._stream_of, lineups))
+
+    def _stream_of(self, lineup: Lineup) -> int:
+        """A number that no other line-up has: its members, read as digits."""
+        return sum(member * len(self.pool) ** place for place, member in enumerate(lineup))
+
+    def _play(self, runner: Runner, lineups: list[Lineup], streams: Iterable[int]) -> list[LineupResult]:
+        """Each line-up has its own stream of deals, so that their errors are independent."""
         matchups = [
-            matchup(*entries_of([self.pool[member] for member in lineup]), stop=self.deals, stream=stream)
-            for lineup, stream in zip(lineups, streams, strict=True)
-            if len(set(lineup)) > 1
+            self._matchup(lineup, stream) for lineup, stream in zip(lineups, streams, strict=True) if _is_mixed(lineup)
         ]
         tallies = iter(runner.play(matchups))
-        return [LineupResult.of(lineup, next(tallies) if len(set(lineup)) > 1 else None) for lineup in lineups]
+        return [LineupResult.of(lineup, next(tallies) if _is_mixed(lineup) else None) for lineup in lineups]
+
+    def _matchup(self, lineup: Lineup, stream: int) -> Matchup:
+        players = [self.pool[member] for member in lineup]
+        return Matchup(
+            *entries_of(players), self.rules, self.seed, self.deals, stream=stream, recombine=bool(self.recombine)
+        )
 
 
-tournament = as_function(Tournament)
+EXPERIMENT = Tournament
+tournament = as_function(TournamentArguments, Tournament)

@@ -1,0 +1,1 @@
+"""What experiments are built from. Nothing here knows of any one kind."""

@@ -1,0 +1,47 @@
+"""The arguments of `tune`."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from impar_sim.experiments.shared import common_arguments as common
+from impar_sim.experiments.shared.declaration import Argument, Strategies, WholeNumber
+from impar_sim.inputs import Count
+
+if TYPE_CHECKING:
+    from impar_sim.experiments.roster import StrategyLike
+
+
+@dataclass
+class TuneArguments(common.ExperimentArguments):
+    """Search for a strategy's best parameters.
+
+    It looks for those that win most against a field, and then measures the gain on deals not used so far.
+    """
+
+    kind = "tune"
+
+    strategy: Annotated[
+        "StrategyLike",
+        Strategies(
+            "the one to tune. The search starts from its values, and keeps within its `bounds`.", positional=True
+        ),
+    ]
+    field: common.Opponents = "builtin.random"
+    _: KW_ONLY
+    params: Annotated[
+        Sequence[str] | None,
+        Argument(
+            "the parameters to vary; every numeric one by default.", flag="--param", metavar="NAME", repeatable=True
+        ),
+    ] = None
+    players: common.PlayersWithField = None
+    generations: Annotated[Count, WholeNumber("steps of the search. Each tries at least 8 candidates.", high=1000)] = 20
+    trial_games: Annotated[Count, WholeNumber("for each candidate.")] = 20_000
+    games: Annotated[Count, WholeNumber("for the final test, counting the tuned strategy's and the original's.")] = (
+        400_000
+    )
+    recombine: common.Recombine = False
+
+
+ARGUMENTS = TuneArguments
