@@ -10,6 +10,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, RunError, breakdown, simulate
+from impar_sim.experiments.breakdown.experiment import LineupBreakdown
 from impar_sim.experiments.report import call_of
 from impar_sim.running.checkpoint import Checkpoint
 from tests.support.project import ROOT
@@ -139,9 +140,7 @@ def test_it_goes_on_from_a_checkpoint_unless_derive_has_changed(tmp_path):
     def run(games, cut, folder):
         folder.mkdir(exist_ok=True)
         question = {"by": "high", "of": "points", "derive": lambda rows: rows.assign(high=rows.total_value > cut)}
-        experiment = impar_sim.experiments.catalogue.experiment_class("breakdown")(
-            LINEUP, games, rows="racks", seed=1, **question
-        )
+        experiment = LineupBreakdown(LINEUP, games, rows="racks", seed=1, **question)
         return experiment.run(Checkpoint(folder, False)).table
 
     run(1000, 60, tmp_path / "a")

@@ -7,7 +7,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, compare, exploit, match, sweep, tournament, tune
-from impar_sim.experiments.jobs.job_file import KINDS
+from impar_sim.experiments.jobs.keys import KINDS
 from impar_sim.experiments.report import call_of
 from tests.support.comparing import same
 

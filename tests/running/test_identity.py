@@ -22,12 +22,12 @@ from tests.support.project import ROOT
 IDENTITIES = """
 import json, impar_sim
 from impar_sim.strategies.compiling.player import Player
-from impar_sim.experiments.catalogue import experiment_class
+from impar_sim.experiments.catalogue import experiment_of
 from impar_sim.native.cache import platform
 
-match = experiment_class("match")(["counter", "random"], seed=1)
-assess = experiment_class("assess")({"ties": "first"}, seed=1)
-exploit = experiment_class("exploit")("duck", seed=1)
+match = experiment_of("match", lineup=["counter", "random"], seed=1)
+assess = experiment_of("assess", over={"ties": "first"}, seed=1)
+exploit = experiment_of("exploit", strategy="duck", seed=1)
 print(json.dumps({
     "master": Player(impar_sim.get_strategy("master")).fingerprint,
     "counter": Player(impar_sim.get_strategy("counter")).fingerprint,
@@ -85,14 +85,14 @@ def test_an_edit_to_our_own_files_changes_just_what_it_may_decide(file, changed,
 
 def test_a_file_that_an_experiment_reads_is_in_its_identity_unasked(tmp_path):
     class Forgetful(Match):
-        def __init__(self):
-            super().__init__(["random"] * 3, seed=1)
+        def plan(self):
             read_arrays(tmp_path / "table.npy")
+            return super().plan()
 
     found = []
     for value in (1, 2):
         np.save(tmp_path / "table.npy", [value])
-        found.append(Forgetful.identified().identity)
+        found.append(Forgetful(["random"] * 3, seed=1).identity)
     assert why_not_the_same(*found, impar_sim.__version__) == "its input files changed"
 
 

@@ -15,7 +15,7 @@ from impar_sim import InputError, RunError
 from impar_sim.ai.judging import reviewer
 from impar_sim.ai.train import loop, pipeline
 from impar_sim.experiments.assess import kept_models as assess
-from impar_sim.experiments.review.experiment import Review
+from impar_sim.experiments.review.experiment import review_of
 from impar_sim.experiments.train.experiment import Train
 from impar_sim.io.locks import claim_file, claim_folder
 from impar_sim.native.cache import cache_folder
@@ -101,7 +101,7 @@ def test_a_stopped_review_goes_on_with_its_costliest_choices(of_files, tmp_path,
         return judged
 
     def reviewed(checkpoint):
-        return Review.identified(**asked, keep="all", samples=0, workers=1).run(checkpoint).to_dict() | {"seconds": 0}
+        return review_of(**asked, keep="all", samples=0, workers=1).run(checkpoint).to_dict() | {"seconds": 0}
 
     asked, steps_of = {"strategy": "random", "games": 160, "seed": 1}, reviewer.steps_of
     if of_files:
@@ -115,9 +115,9 @@ def test_a_stopped_review_goes_on_with_its_costliest_choices(of_files, tmp_path,
     again = games_judged()
     assert reviewed(Checkpoint(tmp_path, force=False)) == whole and 0 < len(again) < 160
     if of_files:
-        before = Review.identified(**asked).identity
+        before = review_of(**asked).identity
         asked["file"].write_text(json.dumps(records[0]))
-        assert Review.identified(**asked).identity != before
+        assert review_of(**asked).identity != before
 
 
 def test_a_command_that_saves_nothing_goes_on_from_the_cache(cli, write, tmp_path):
@@ -204,11 +204,11 @@ def test_a_training_that_is_stopped_while_it_is_measured_goes_on(tmp_path, monke
 
 
 def test_exploit_keeps_its_training_under_out(stops_once, tmp_path, caplog, monkeypatch):
-    from impar_sim.experiments.exploit.command import exploit
-    from impar_sim.terminal import experiment_command, flags
+    from impar_sim.cli import experiments, reading
 
-    monkeypatch.setattr(experiment_command, "show", lambda *_: None)
-    monkeypatch.setattr(flags, "reserve_stdout", lambda: None)
+    monkeypatch.setattr(experiments, "show", lambda *_: None)
+    monkeypatch.setattr(reading, "reserve_stdout", lambda: None)
+    exploit = experiments.command_for("exploit")
     given = {"strategy": "random", "games": "400", "test_games": "8", "out": tmp_path / "out"}
     with pytest.raises(KeyboardInterrupt):
         exploit(**given)
