@@ -1,0 +1,1 @@
+"""Empty: it goes with its line in the layers."""
