@@ -127,9 +127,10 @@ class Experiment(Generic[R]):
         return getattr(self.asked, "adjust_luck", False)
 
     def _stored_arguments(self) -> dict[str, Any]:
+        declared = arguments_of(self.declared)
         stored = {}
         for name, value in vars(self.asked).items():
-            when = arguments_of(self.declared)[name].stored
+            when = declared[name].stored
             is_used = value is not None and value is not False
             if when == "always" or (when == "if used" and is_used):
                 stored[name] = _as_stored(value)

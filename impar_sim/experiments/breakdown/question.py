@@ -94,7 +94,7 @@ def _read_names(what: str, given: Any, columns: Collection[Any]) -> list[str]:
     texts = list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
     if not all(isinstance(text, str) for text in texts):
         raise InputError(f"{what} must be a column's name, or a list of them; got {brief(given)}")
-    names = []
+    names: list[str] = []
     for text in texts:
         names += [text] if text in columns else split_list(text)
     return [name.strip() for name in names]

@@ -37,7 +37,7 @@ class AdviseArguments:
     field: Annotated[
         "Field | None",
         Strategies(
-            "how the opponents are taken to play, in place of the judge: one strategy, or one for each, from your left.",
+            "how the opponents play, in place of the judge: one strategy, or one for each, from your left.",
             repeatable=True,
         ),
     ] = None

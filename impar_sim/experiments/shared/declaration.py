@@ -108,7 +108,6 @@ def argument_in(annotation: Any) -> Argument:
     return argument
 
 
-@functools.cache
 def arguments_of(declaration: Any) -> dict[str, Argument]:
     """A declaration's arguments by name, in the order of its signature."""
     annotations = {field.name: field.type for field in dataclasses.fields(declaration)}
@@ -139,10 +138,11 @@ def read_arguments(declaration: Any, /, *positional: Any, **keywords: Any) -> Si
     signature = signature_of(declaration)
     call = signature.bind(*positional, **keywords)
     call.apply_defaults()
+    arguments = arguments_of(declaration)
     asked = SimpleNamespace()
     for name, value in call.arguments.items():
         is_left_out = value is None and signature.parameters[name].default is None
-        setattr(asked, name, None if is_left_out else arguments_of(declaration)[name].read(name, value))
+        setattr(asked, name, None if is_left_out else arguments[name].read(name, value))
     return asked
 
 
