@@ -1,4 +1,4 @@
-"""What the rules come to for a number of players."""
+"""A setup: the rules together with a number of players, and the sizes and bounds that follow from the two."""
 
 import functools
 import math
@@ -10,7 +10,8 @@ from impar_sim.engine.tiles import USUAL_COLOURS, USUAL_TOP, Tile
 from impar_sim.errors import InputError
 from impar_sim.inputs import whole_number
 
-USUAL_TILES, FEWEST_TILES = 12, 2
+USUAL_TILES = 12  # in a rack
+FEWEST_TILES = 2
 RULEBOOK_PLAYERS = range(3, MAX_PLAYERS + 1)
 # By number of players, the standard deviation of a round's score in the rulebook's game, roughly.
 _RULEBOOK_SPREAD = {3: 5.6, 4: 4.0, 5: 2.8, 6: 1.9}
@@ -22,7 +23,7 @@ def read_players(players: object) -> int:
 
 @dataclass(frozen=True)
 class Setup:
-    """A game that can be played. Making an impossible one raises InputError with the arithmetic."""
+    """A game that can be played. If the bag has too few tiles for it, making one raises InputError."""
 
     players: int
     rules: Rules
@@ -37,7 +38,9 @@ class Setup:
 
     @functools.cached_property
     def colours(self) -> int:
-        return min(self.players + 1, USUAL_COLOURS) if self.rules.colours == AUTO else int(self.rules.colours)
+        if self.rules.colours == AUTO:
+            return min(self.players + 1, USUAL_COLOURS)
+        return int(self.rules.colours)
 
     @property
     def top_value(self) -> int:
@@ -53,17 +56,28 @@ class Setup:
 
     @functools.cached_property
     def tiles_each(self) -> int:
-        given = self.rules.tiles_each
-        return min(self.bag_size // self.players, USUAL_TILES) if given == AUTO else int(given)
+        if self.rules.tiles_each == AUTO:
+            return min(self.bag_size // self.players, USUAL_TILES)
+        return int(self.rules.tiles_each)
+
+    def _value_of(self, option: str) -> object:
+        """An option's value, with "auto" replaced by the number that it comes to."""
+        if option in ("colours", "tiles_each"):
+            return getattr(self, option)
+        return getattr(self.rules, option)
+
 
     @property
     def variants(self) -> list[str]:
-        """How it differs from the rulebook's game, each as `key=value`."""
+        """The ways in which this game differs from the rulebook's, each as `key=value`."""
         usual = Setup(self.players, Rules())
-        names = dict.fromkeys([*VARIANTS, *self.house_rules])
-        values = [(name, *(getattr(each, name, getattr(each.rules, name)) for each in (self, usual))) for name in names]
-        players = [f"players={self.players}"] if self.players not in RULEBOOK_PLAYERS else []
-        return players + [f"{name}={own}" for name, own, other in values if own != other]
+        differences = []
+        if self.players not in RULEBOOK_PLAYERS:
+            differences.append(f"players={self.players}")
+        for option in dict.fromkeys([*VARIANTS, *self.house_rules]):
+            if self._value_of(option) != usual._value_of(option):
+                differences.append(f"{option}={self._value_of(option)}")
+        return differences
 
     @property
     def most_moves(self) -> int:
@@ -72,12 +86,12 @@ class Setup:
 
     @functools.cached_property
     def house_rules(self) -> dict[str, HouseRule]:
-        """By option."""
+        """The house rules in force, by the option that each stands for."""
         return house_rules_in(self.rules)
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        """As a house rule is told them."""
+        """The sizes of the game, in the order in which `Dispute` and `Round` end with them."""
         return self.players, self.colours, self.top_value, self.tiles_each, self.rules.rounds
 
     @property
@@ -100,36 +114,48 @@ class Setup:
 
     @property
     def most_in_a_round(self) -> int:
-        """The same for a round, before it is scored and after."""
-        points = self.tiles_each * self.most_in_a_dispute
+        """A bound on a seat's points in one round, both before the round is scored and after."""
         if self.rules.points == "sum":
-            points = sum(sorted(tile.value for tile in self.bag)[-self.players * self.tiles_each :])
+            values = sorted((tile.value for tile in self.bag), reverse=True)
+            points = sum(values[: self.players * self.tiles_each])
+        else:
+            points = self.tiles_each * self.most_in_a_dispute
         return max(points, MOST_SCORE) if "round_scores" in self.house_rules else points
 
     @property
     def most_in_a_dispute(self) -> int:
         if isinstance(self.rules.points, HouseRule):
             return MOST_POINTS
-        return {"one": 1, "sum": self.players * self.top_value}.get(self.rules.points, self.top_value)
+        if self.rules.points == "one":
+            return 1
+        if self.rules.points == "sum":
+            return self.players * self.top_value
+        return self.top_value
 
     @property
     def round_spread(self) -> float:
-        """About the standard deviation of one player's score in a round."""
-        if not [each for each in self.variants if not each.startswith("target")]:
+        """Roughly the standard deviation of one player's score in a round."""
+        has_usual_rounds = all(variant.startswith("target") for variant in self.variants)
+        if has_usual_rounds:
             return _RULEBOOK_SPREAD[self.players]
         return self.usual_stake * math.sqrt(self.tiles_each * (self.players - 1)) / self.players
 
     @property
     def round_mean(self) -> float:
-        """About one player's mean score in a round."""
+        """Roughly one player's mean score in a round."""
         return self.usual_stake * self.tiles_each / self.players
 
     @property
     def usual_stake(self) -> float:
-        """About the points of a dispute between random tiles. A house rule is taken to give the usual."""
-        step = (self.top_value + 1) / (self.players + 1)
-        stakes = {"lowest": step, "highest": self.players * step, "sum": self.players * (self.top_value + 1) / 2}
-        return max(1.0, step if isinstance(self.rules.points, HouseRule) else stakes.get(self.rules.points, 1.0))
+        """Roughly the points of a dispute between random tiles. A house rule is taken to give what the rulebook does."""
+        mean_lowest = (self.top_value + 1) / (self.players + 1)
+        if self.rules.points == "one":
+            return 1.0
+        if self.rules.points == "highest":
+            return self.players * mean_lowest
+        if self.rules.points == "sum":
+            return self.players * (self.top_value + 1) / 2
+        return max(1.0, mean_lowest)
 
     @property
     def has_usual_tiles(self) -> bool:

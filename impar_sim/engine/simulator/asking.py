@@ -10,20 +10,21 @@ from impar_sim.native.memory import Block, add_to_word, call, set_word, word
 
 @inlined
 def owner_mark(table: Block, entry: int) -> int:
-    """What the first row of a rack holds for this entry."""
-    return entry + at.SEES_OWN * word(word(table, at.POLICIES + entry * WORD), at.POLICY_OPEN)
+    """The byte that marks a rack as this entry's: the entry's number, plus SEES_OWN if it cheats."""
+    policy = word(table, at.POLICIES + entry * WORD)
+    return entry + at.SEES_OWN * word(policy, at.POLICY_CHEATS)
 
 
 @compiled
 def ask(table: Block, lanes: int, policy: int) -> int:
-    """Have a strategy choose in these lanes. Wherever its compiled code gives up, its Python has the last word."""
-    set_word(table, at.OPEN, word(policy, at.POLICY_OPEN))
+    """Have a strategy choose in these lanes. Where its compiled code gives up, its Python makes that decision."""
+    set_word(table, at.CHEATING, word(policy, at.POLICY_CHEATS))
     add_to_word(table, at.DECISIONS, bit_count(lanes))
     while lanes:
         status = call(word(policy, at.POLICY_CODE), table, lanes, policy)
         if status >= DONE:
             return status
-        lane = word(table, at.LANE)
+        lane = word(table, at.LANE)  # where the compiled code gave up, having chosen in all the lanes before it
         status = call(word(policy, at.POLICY_PYTHON), table, 1 << lane, status)
         if status != DONE:
             return status
@@ -37,13 +38,17 @@ def ask_strategies(table: Block) -> int:
     for entry in range(word(table, at.ENTRIES)):
         owner = load(table, at.owner_row(word(table, at.TURN)))
         lanes = true_lanes(owner == owner_mark(table, entry)) & word(table, at.ASKED)
-        status = ask(table, lanes, word(table, at.POLICIES + entry * WORD)) if lanes else DONE
-        if status != DONE:
-            return status
+        if lanes:
+            status = ask(table, lanes, word(table, at.POLICIES + entry * WORD))
+            if status != DONE:
+                return status
     return DONE
 
 
 @inlined
 def call_decision_hook(table: Block) -> int:
+    """Show this turn's choices to the decision hook, if there is a hook and any lane had a choice."""
     hook = word(table, at.DECISION_HOOK)
-    return call(hook, table, word(table, at.DECISION_HOOK_OUTPUT), 0) if hook and word(table, at.ASKED) else DONE
+    if hook and word(table, at.ASKED):
+        return call(hook, table, word(table, at.DECISION_HOOK_OUTPUT), 0)
+    return DONE

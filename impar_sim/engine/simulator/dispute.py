@@ -14,14 +14,15 @@ from impar_sim.native.memory import Block, add_to_word, set_word, word
 
 @inlined
 def dispute_number(table: Block) -> int:
-    """Of the game, from 0."""
+    """The number of the dispute in hand, counted from 0 over the whole game."""
     return (word(table, at.ROUND) + 1) * word(table, at.TILES_EACH) - word(table, at.TILES_LEFT)
 
 
 @inlined
 def has_sorted_rack(table: Block, owner: Lanes) -> Lanes:
-    """A cheater's rack is sorted whatever the rules, so that its move can pick any tile."""
-    return owner >= (0 if word(table, at.SORTED) else at.SEES_OWN)
+    """The lanes in which this owner's rack is sorted. A cheater's always is, so that its move can pick any tile."""
+    least_sorted_owner = 0 if word(table, at.SORTED) else at.SEES_OWN
+    return owner >= least_sorted_owner
 
 
 @compiled
@@ -37,8 +38,13 @@ def open_dispute(table: Block) -> None:
 
 @inlined
 def count_held(table: Block) -> None:
-    """One pass over the rack counts the tiles that come before each colour."""
-    rack, left = at.rack_rows(word(table, at.TURN)), word(table, at.TILES_LEFT)
+    """Fill in HELD: how many tiles of each colour the player to move holds.
+
+    One pass over the rack counts the tiles up to the end of each colour, and HELD is the differences of those counts.
+    They are separate variables so that they stay in registers.
+    """
+    rack = at.rack_rows(word(table, at.TURN))
+    left = word(table, at.TILES_LEFT)
     first = second = third = fourth = fifth = everywhere(0)
     for slot in range(left):
         tile = load(table, rack + slot * ROW)
@@ -47,10 +53,11 @@ def count_held(table: Block) -> None:
         third += ones(tile <= 3 * STRIDE)
         fourth += ones(tile <= 4 * STRIDE)
         fifth += ones(tile <= 5 * STRIDE)
-    fifth = fifth if at.varied() else everywhere(left)
-    through = (everywhere(0), first, second, third, fourth, fifth, everywhere(left))
+    if not at.varied():
+        fifth = everywhere(left)  # the rulebook has no sixth colour, so the loop need not count this
+    before = (everywhere(0), first, second, third, fourth, fifth, everywhere(left))
     for colour in range(colour_rows()):
-        store(table, at.HELD + colour * ROW, through[colour + 1] - through[colour])
+        store(table, at.HELD + colour * ROW, before[colour + 1] - before[colour])
 
 
 @compiled
@@ -61,10 +68,10 @@ def offer_moves(table: Block) -> None:
     for colour in range(colour_rows()):
         following |= (current == colour) & (load(table, at.HELD + colour * ROW) > 0)
 
-    ordered = has_sorted_rack(table, load(table, at.owner_row(word(table, at.TURN))))
+    is_sorted = has_sorted_rack(table, load(table, at.owner_row(word(table, at.TURN))))
     moves = only_colour = everywhere(0)
     for colour in range(colour_rows()):
-        options = rulebook.options(load(table, at.HELD + colour * ROW), ordered, following & (current != colour))
+        options = rulebook.options(load(table, at.HELD + colour * ROW), is_sorted, following & (current != colour))
         store(table, at.OPTIONS + colour * ROW, options)
         moves += options
         only_colour = where(options > 0, colour, only_colour)
@@ -81,7 +88,8 @@ def illegal_lanes(table: Block) -> int:
     """The lanes, as bits, whose chosen move is not among those on offer."""
     colour, position = load(table, at.MOVE_COLOUR), load(table, at.MOVE_POSITION)
     if word(table, at.NAMING):
-        return true_lanes((colour >= word(table, at.COLOURS)) | (position != 0)) & word(table, at.ASKED)
+        is_no_colour = (colour >= word(table, at.COLOURS)) | (position != 0)
+        return true_lanes(is_no_colour) & word(table, at.ASKED)
     options = everywhere(0)
     for each in range(colour_rows()):
         options = where(colour == each, load(table, at.OPTIONS + each * ROW), options)
@@ -90,13 +98,16 @@ def illegal_lanes(table: Block) -> int:
 
 @inlined
 def take_from_rack(table: Block, colour: Lanes, position: Lanes) -> Lanes:
-    """Remove the chosen tile from the rack of the player to move, and close the gap."""
-    rack, start, taken = at.rack_rows(word(table, at.TURN)), times(colour, STRIDE), everywhere(0)
+    """Remove the chosen tile from the rack of the player to move, close the gap, and return the tile's code."""
+    rack = at.rack_rows(word(table, at.TURN))
+    colour_start = times(colour, STRIDE)
+    taken = everywhere(0)
     for slot in range(word(table, at.TILES_LEFT)):
         row = rack + slot * ROW
         tile = load(table, row)
         taken = where(position < 0, taken, tile)
-        position -= ones((tile > start) & (tile <= start + STRIDE))  # it turns negative at the chosen tile
+        has_the_colour = (tile > colour_start) & (tile <= colour_start + STRIDE)
+        position -= ones(has_the_colour)  # it turns negative at the chosen tile, and stays so
         store(table, row, where(position < 0, load(table, row + ROW), tile))
     return taken
 
@@ -124,12 +135,14 @@ def play_tile(table: Block) -> None:
     add_to_word(table, at.PLAYED, 1)
 
     names = value == top_value(table)
-    if true_lanes(names) & word(table, at.PLAYING) and rulebook.may_name(table, turn):
+    naming_lanes = true_lanes(names) & word(table, at.PLAYING)
+    if naming_lanes and rulebook.may_name(table, turn):
         offer_namings(table, names, colour)
 
 
 @inlined
 def offer_namings(table: Block, names: Lanes, played: Lanes) -> None:
+    """Ask for a colour in the lanes of the mask `names`. `played` is the colour of the tile just played."""
     set_word(table, at.NAMING, 1)
     set_word(table, at.ASKED, true_lanes(names) & word(table, at.PLAYING))
     store(table, at.MOVE_COLOUR, where(names, played, NONE))
@@ -149,7 +162,7 @@ def name_colour(table: Block) -> None:
 
 @compiled
 def close_dispute(table: Block) -> None:
-    """The winner scores what is at stake, and the lead passes on."""
+    """Give the dispute's winner the points at stake, and pass the lead on."""
     if at.has_rule(table, at.TAKER_RULE) or at.has_rule(table, at.POINTS_RULE):
         house.judge_disputes(table)
     players, winning = word(table, at.PLAYERS), load(table, at.WINNING)
@@ -168,19 +181,28 @@ def close_dispute(table: Block) -> None:
 
 @compiled
 def pass_lead(table: Block, places: Lanes) -> None:
-    """Move the lead `places` seats to the left, and the racks with it: first by 0 or 1, then by 0, 2 or 4."""
-    players, rows = word(table, at.PLAYERS), word(table, at.TILES_LEFT) + 1
+    """Move the lead `places` seats to the left, and turn the racks so that they stay in turn order.
+
+    Lanes differ in how far they turn, so it takes two passes: by 0 or 1 into SPARE, and by 0, 2 or 4 back again.
+    """
+    players = word(table, at.PLAYERS)
+    rows = word(table, at.TILES_LEFT) + 1  # with the owner's
     store(table, at.LEADER, round_the_table(load(table, at.LEADER) + places, players))
-    odd, two, four = (places & 1) == 1, (places & 2) == 2, places >= 4
+    by_one = (places & 1) == 1
+    by_two = (places & 2) == 2
+    by_four = places >= 4
     for turn in range(players):
-        here, one_on = turn * RACK, round_the_table(turn + 1, players) * RACK
+        here = turn * RACK
+        one_on = round_the_table(turn + 1, players) * RACK
         for slot in range(rows):
             row = at.RACKS + slot * ROW
-            store(table, at.SPARE + here + slot * ROW, where(odd, load(table, row + one_on), load(table, row + here)))
+            moved = where(by_one, load(table, row + one_on), load(table, row + here))
+            store(table, at.SPARE + here + slot * ROW, moved)
     for turn in range(players):
         two_on = round_the_table(turn + 2, players)
-        here, four_on = turn * RACK, round_the_table(two_on + 2, players)
+        here = turn * RACK
+        four_on = round_the_table(two_on + 2, players)
         for slot in range(rows):
             row = at.SPARE + slot * ROW
-            moved = where(two, load(table, row + two_on * RACK), load(table, row + here))
-            store(table, at.RACKS + here + slot * ROW, where(four, load(table, row + four_on * RACK), moved))
+            moved = where(by_two, load(table, row + two_on * RACK), load(table, row + here))
+            store(table, at.RACKS + here + slot * ROW, where(by_four, load(table, row + four_on * RACK), moved))

@@ -1,6 +1,6 @@
-"""Game hooks: kernels that run after each game to collect what a plain match does not, and how to read their output.
+"""The game hook that collects the statistics of the game itself, and the functions that read its output.
 
-Each takes the table, the address to write to, and how far lane 0 is into the range of deals being played.
+Like every game hook, it takes the table, the address to write to, and how far lane 0 is into the deals being played.
 """
 
 import numpy as np
@@ -30,21 +30,27 @@ from impar_sim.native.lanes import (
 )
 from impar_sim.native.memory import Block, add_to_word, byte, set_byte, wide_cell, word
 
-# Each statistic is a ratio of two measures: a count, and the games or rounds in which it was counted. Its five words
-# are the sum and the squares of each, and their products. Then come a histogram of margins, and one of scores for
-# each entry.
+# Each statistic is a ratio of two measures: a count, and its base, the games or rounds in which it was counted.
+# TURN_WINS has one statistic for each turn, and LEADER_WINS one for each round.
 TIE_BREAK, SHARED_WIN, REAL_CHOICE, TURN_WINS = range(4)
 LEADER_WINS = TURN_WINS + MAX_PLAYERS
 _STATISTICS = LEADER_WINS + MAX_ROUNDS
 _REACHED = MEASURE_COUNT + _STATISTICS  # by round, the games that had it
-_HISTOGRAMS = 5 * _STATISTICS
+
+# The output has five words for each statistic, which are sums over deals. After them come a histogram of the margins,
+# and one of the scores for each entry.
+_COUNT, _COUNT_SQUARED, _BASE, _BASE_SQUARED, _PRODUCT, _SUMS = range(6)
+_HISTOGRAMS = _SUMS * _STATISTICS
 LEADER_UNIT = WIN * WIN  # joint leaders split the lead as joint winners split the win
-HISTORY_HEADER, OUTCOME_ROWS = ROW, 1 + 2 * MAX_PLAYERS
+
+# Two rows in which `count_outcomes` marks the games that were level on points, and those whose win was shared.
+_IS_LEVEL = at.SPARE
+_IS_SHARED = at.SPARE + ROW
 
 
 @compiled
 def count_outcomes(table: Block, out: int, lane: int) -> None:
-    """The statistics that need a look at one game at a time."""
+    """Add one game to the histograms, and mark whether it was level on points and whether its win was shared."""
     least = word(table, at.LEAST_IN_A_GAME)
     bins = word(table, at.MOST_IN_A_GAME) - least + 1
     best = second = bins
@@ -53,11 +59,13 @@ def count_outcomes(table: Block, out: int, lane: int) -> None:
         score = wide_cell(table, at.TOTALS + seat * WIDE_ROW + 4 * lane) - least
         entry = byte(table, at.SEATED + seat * ROW + lane) % SEES_OWN
         add_to_word(out, (_HISTOGRAMS + (entry + 1) * bins + score) * WORD, 1)
-        best, second = min(best, score), min(second, max(best, score))
-        winners += byte(table, at.SHARES + seat * ROW + lane) > 0
+        second = min(second, max(best, score))
+        best = min(best, score)
+        if byte(table, at.SHARES + seat * ROW + lane) > 0:
+            winners += 1
     add_to_word(out, (_HISTOGRAMS + second - best) * WORD, 1)
-    set_byte(table, at.SPARE + lane, second == best)
-    set_byte(table, at.SPARE + ROW + lane, winners > 1)
+    set_byte(table, _IS_LEVEL + lane, second == best)
+    set_byte(table, _IS_SHARED + lane, winners > 1)
 
 
 @compiled
@@ -76,6 +84,7 @@ def leaders_share(table: Block, round_: int) -> Lanes:
 
 @compiled
 def count_round(table: Block, round_: int) -> None:
+    """Add one round's real choices, early leaders and disputes taken by turn to their measures."""
     reached, size = load(table, at.LAST_ROUND) >= round_, word(table, at.TILES_EACH)
     choices = load(table, at.REAL_CHOICES + round_ * at.ROUND_ROWS)
     add_to_measure(table, _REACHED + round_, ones(reached))
@@ -90,27 +99,34 @@ def count_round(table: Block, round_: int) -> None:
 
 @inlined
 def bank_statistics(table: Block, out: int) -> None:
-    rounds, played = word(table, at.ROUNDS), widen(0)
+    """Add the measures of the deals that have just been played to the output, and clear them."""
+    rounds = word(table, at.ROUNDS)
+    rounds_played = widen(0)
     for round_ in range(rounds):
-        played += measured(table, _REACHED + round_)
+        rounds_played += measured(table, _REACHED + round_)
     for statistic in range(LEADER_WINS + rounds):
-        by_round = REAL_CHOICE <= statistic < LEADER_WINS
-        base, sums = played if by_round else measured(table, _REACHED + max(0, statistic - LEADER_WINS)), 5 * statistic
-        add_to_word(out, (sums + 2) * WORD, total(base))
-        add_to_word(out, (sums + 3) * WORD, dot(base, base))
-        add_to_word(out, (sums + 4) * WORD, dot(base, measured(table, MEASURE_COUNT + statistic)))
-        bank_measure(table, MEASURE_COUNT + statistic, out + sums * WORD)
+        if statistic < REAL_CHOICE:
+            base = measured(table, _REACHED)  # every game has a first round
+        elif statistic < LEADER_WINS:
+            base = rounds_played
+        else:
+            base = measured(table, _REACHED + statistic - LEADER_WINS)
+        sums = out + _SUMS * statistic * WORD
+        add_to_word(sums, _BASE * WORD, total(base))
+        add_to_word(sums, _BASE_SQUARED * WORD, dot(base, base))
+        add_to_word(sums, _PRODUCT * WORD, dot(base, measured(table, MEASURE_COUNT + statistic)))
+        bank_measure(table, MEASURE_COUNT + statistic, sums + _COUNT * WORD)
     for round_ in range(rounds):
         store_wide(table, at.MEASURES + (_REACHED + round_) * WIDE_ROW, 0)
 
 
 @kernel("the engine's statistics")
 def collect_statistics(table: Block, out: int, offset: int) -> int:
-    """The game's own statistics."""
+    """Measure the games that have just ended. After a deal's last game, add its measures to the output."""
     for lane in range(games_in(table)):
         count_outcomes(table, out, lane)
-    add_to_measure(table, MEASURE_COUNT + TIE_BREAK, load(table, at.SPARE))
-    add_to_measure(table, MEASURE_COUNT + SHARED_WIN, load(table, at.SPARE + ROW))
+    add_to_measure(table, MEASURE_COUNT + TIE_BREAK, load(table, _IS_LEVEL))
+    add_to_measure(table, MEASURE_COUNT + SHARED_WIN, load(table, _IS_SHARED))
     for round_ in range(word(table, at.ROUND) + 1):
         count_round(table, round_)
     if word(table, at.ROTATION) == word(table, at.ROTATIONS) - 1:
@@ -119,7 +135,8 @@ def collect_statistics(table: Block, out: int, offset: int) -> int:
 
 
 def ratio_sums(statistics: list[int], statistic: int) -> list[int]:
-    return statistics[5 * statistic : 5 * statistic + 5]
+    """The five sums of one statistic, from the hook's output."""
+    return statistics[_SUMS * statistic : _SUMS * (statistic + 1)]
 
 
 def _bins(setup: Setup) -> int:
@@ -127,24 +144,17 @@ def _bins(setup: Setup) -> int:
 
 
 def histogram(statistics: list[int], setup: Setup, entry: int | None) -> dict[int, int]:
-    """The counts of an entry's scores, or with None of the margins between the two lowest totals."""
-    counts = statistics[_HISTOGRAMS + (0 if entry is None else 1 + entry) * _bins(setup) :][: _bins(setup)]
-    return dict(enumerate(counts, 0 if entry is None else setup.least_in_a_game))
+    """How many games ended with each of an entry's scores, or with None, each margin between the two lowest totals."""
+    if entry is None:
+        start = _HISTOGRAMS
+        lowest = 0
+    else:
+        start = _HISTOGRAMS + (1 + entry) * _bins(setup)
+        lowest = setup.least_in_a_game
+    return dict(enumerate(statistics[start : start + _bins(setup)], lowest))
 
 
 def room_for_statistics(setup: Setup, entries: int) -> np.ndarray:
     return np.zeros(_HISTOGRAMS + (1 + entries) * _bins(setup), np.int64)
 
 
-@kernel("the games' histories", by_numba=False)
-def copy_history(table: Block, out: int, offset: int) -> int:
-    """Copy rows of the table for driver/history.py. A header gives their number and their length."""
-    count, width = word(out, 0), word(out, WORD)
-    place, step = HISTORY_HEADER + word(table, at.ROTATION) * width + offset, word(table, at.ROTATIONS) * width
-    store(out, place, load(table, at.LAST_ROUND))
-    for seat in range(word(table, at.PLAYERS)):
-        store(out, place + (1 + 2 * seat) * step, load(table, at.SEATED + seat * ROW))
-        store(out, place + (2 + 2 * seat) * step, load(table, at.SHARES + seat * ROW))
-    for row in range(count):
-        store(out, place + (OUTCOME_ROWS + row) * step, load(table, at.SCORES + row * ROW))
-    return DONE

@@ -1,7 +1,10 @@
-"""Asking the house rules, about one game at a time. Each is an address that is passed as data, as a strategy is.
+"""The engine's side of a house rule's call: asking it about one game at a time.
 
-A rule is asked only when its answer is needed, so the engine asks about whole disputes, and a view about the rest. A
-dispute's tiles go to it as a *run*: their codes in one word, a byte for each turn, with the leader's lowest.
+A rule is an address that is passed as data, as a strategy is. `information/house_answers.py` has the rule's side.
+
+A rule is asked only when its answer is needed, so the engine asks about whole disputes, and a view about unfinished
+ones. A dispute goes to the rule as a run of tiles and a *moment*, which says when in the game it is. A round goes to it
+through the table's QUESTION words.
 """
 
 from typing import Any
@@ -17,12 +20,13 @@ from impar_sim.engine.tiles import STRIDE
 from impar_sim.native.bits import bit_count, highest_bit, lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, compiled_form, inlined, never_inline
 from impar_sim.native.memory import Block, Callback, byte, call, set_byte, set_word, word, word_at
+from impar_sim.engine.simulator.tile_runs import run_of, value_at
 
-TILE_BITS = NUMBER_BITS = 8
+NUMBER_BITS = 8  # a moment has the dispute's number in these lowest bits, and the round above them
 
 
 def _give_up() -> None:
-    """The rule's Python has left its error with the Callback, where whoever called compiled code will find it."""
+    """Raise the error of a rule that failed. Its Python left that with the Callback, where callers will look for it."""
     raise Callback.caught() or RuntimeError("a house rule failed")
 
 
@@ -36,7 +40,7 @@ def _compiled_give_up() -> Any:
 
 @inlined
 def _ask(rule: int, about: Any, moment: int) -> int:
-    """No answer is negative. Wherever a rule's compiled code gives up, its Python has the last word."""
+    """Call a rule. A negative answer means that its compiled code gave up, and then its Python is asked."""
     answer = call(word_at(rule + at.RULE_CODE), about, moment, rule)
     if answer < 0:
         answer = call(word_at(rule + at.RULE_PYTHON), about, moment, answer)
@@ -45,41 +49,21 @@ def _ask(rule: int, about: Any, moment: int) -> int:
     return answer
 
 
-@inlined
-def run_with(run: int, turn: int, colour: int, value: int) -> int:
-    return run | STRIDE * colour + value << TILE_BITS * turn
 
 
-@inlined
-def code_at(run: int, turn: int) -> int:
-    """0 if that turn has not been played."""
-    return run >> TILE_BITS * turn & (1 << TILE_BITS) - 1
 
 
-@inlined
-def length_of(run: int) -> int:
-    return highest_bit(run) // TILE_BITS + 1
 
 
-@inlined
-def value_at(run: int, turn: int) -> int:
-    return (code_at(run, turn) - 1) % STRIDE + 1
 
 
-@inlined
-def run_of(table: Block, lane: int) -> int:
-    """The tiles of the dispute in hand."""
-    count, run = word(table, at.TURN) + word(table, at.NAMING), 0
-    for turn in range(count):
-        play = at.play_rows(table, word(table, at.PLAYED) - count + turn)
-        run |= byte(table, play + at.PLAY_TILE + lane) << TILE_BITS * turn
-    return run
 
 
 @inlined
 def moment_of(table: Block, round_: int, disputes_left: int) -> int:
-    """The round, and the dispute's number in it, in one word."""
-    return round_ << NUMBER_BITS | word(table, at.TILES_EACH) - disputes_left
+    """A round, and a dispute's number in that round, as one word."""
+    number = word(table, at.TILES_EACH) - disputes_left
+    return (round_ << NUMBER_BITS) | number
 
 
 @inlined
@@ -89,26 +73,34 @@ def this_moment(table: Block) -> int:
 
 @inlined
 def taker_of(table: Block, run: int, moment: int) -> int:
+    """The turn that is taking these tiles, by the rule for `taker`."""
     return _ask(word(table, at.TAKER_RULE), run, moment)
 
 
 @inlined
 def points_of(table: Block, run: int, moment: int) -> int:
+    """The worth of these tiles, by the rule for `points`.
+
+    It answers with MOST_POINTS added, so as not to be negative.
+    """
     return _ask(word(table, at.POINTS_RULE), run, moment) - MOST_POINTS
 
 
 @inlined
 def overruled(table: Block, contest: Contest, run: int, moment: int) -> Contest:
-    """What the rulebook makes of these tiles, corrected by any house rules."""
+    """The rulebook's contest for these tiles, corrected by any house rules for `taker` and `points`."""
     led, highest, winning, stake = contest
     if has_rule(table, at.TAKER_RULE):
         winning = taker_of(table, run, moment)
         highest = value_at(run, winning)
-    return Contest(led, highest, winning, points_of(table, run, moment) if has_rule(table, at.POINTS_RULE) else stake)
+    if has_rule(table, at.POINTS_RULE):
+        stake = points_of(table, run, moment)
+    return Contest(led, highest, winning, stake)
 
 
 @compiled
 def _ask_about_round(table: Block, offset: int, lane: int, round_: int, board: Scoreboard) -> int:
+    """Write a round into the QUESTION words, and ask the rule whose address is at `offset` of the table."""
     never_inline()
     for seat in range(word(table, at.PLAYERS)):
         total = 0
@@ -122,7 +114,7 @@ def _ask_about_round(table: Block, offset: int, lane: int, round_: int, board: S
 
 @inlined
 def scored(table: Block, lane: int, round_: int, board: Scoreboard) -> Scoreboard:
-    """A round whose disputes are over, with its scores in place of its points."""
+    """The scoreboard of a finished round, with its points turned into scores by any rule for `round_scores`."""
     if has_rule(table, at.ROUND_SCORES_RULE):
         _ask_about_round(table, at.ROUND_SCORES_RULE, lane, round_, board)
         for seat in range(word(table, at.PLAYERS)):
@@ -132,23 +124,18 @@ def scored(table: Block, lane: int, round_: int, board: Scoreboard) -> Scoreboar
 
 @inlined
 def winners_of(table: Block, lane: int, round_: int, board: Scoreboard) -> int:
-    """As bits."""
+    """The seats that win the game by the rule for `winners`, as bits."""
     return _ask_about_round(table, at.WINNERS_RULE, lane, round_, board)
 
 
-@inlined
-def _blame(table: Block, lanes: int) -> int:
-    """The first of some lanes. A failure will name its game."""
-    set_word(table, at.LANE, lowest_bit(lanes))
-    return lowest_bit(lanes)
 
 
 @compiled
 def judge_disputes(table: Block) -> None:
-    """Once all have played, in every game that goes on."""
+    """Let the house rules overrule WINNING and STAKE, once all have played, in every game that goes on."""
     lanes, moment = word(table, at.PLAYING), this_moment(table)
     while lanes:
-        lane, lanes = _blame(table, lanes), without_lowest(lanes)
+        lane, lanes = _blame_first(table, lanes), without_lowest(lanes)
         usual = Contest(0, 0, byte(table, at.WINNING + lane), byte(table, at.STAKE + lane))
         contest = overruled(table, usual, run_of(table, lane), moment)
         set_byte(table, at.WINNING + lane, contest.winning)
@@ -157,9 +144,10 @@ def judge_disputes(table: Block) -> None:
 
 @compiled
 def score_rounds(table: Block) -> None:
+    """Replace the round's points by what the rule for `round_scores` gives, in every game that goes on."""
     lanes, round_ = word(table, at.PLAYING), word(table, at.ROUND)
     while lanes:
-        lane, lanes = _blame(table, lanes), without_lowest(lanes)
+        lane, lanes = _blame_first(table, lanes), without_lowest(lanes)
         board = scored(table, lane, round_, scoreboard_of(table, lane))
         for seat in range(word(table, at.PLAYERS)):
             set_round_score(table, lane, round_, seat, board.points(seat))
@@ -167,16 +155,28 @@ def score_rounds(table: Block) -> None:
 
 @compiled
 def choose_openers(table: Block, lanes: int) -> None:
+    """Ask the rule for `next_round` who opens the next round, in these lanes."""
     while lanes:
-        lane, lanes = _blame(table, lanes), without_lowest(lanes)
+        lane, lanes = _blame_first(table, lanes), without_lowest(lanes)
         opener = _ask_about_round(table, at.NEXT_ROUND_RULE, lane, word(table, at.ROUND), scoreboard_of(table, lane))
         set_byte(table, at.NEXT_OPENER + lane, opener)
 
 
+def _blame_first(table: Block, lanes: int) -> int:
+    """Return the first of some lanes, and note it in the table, so that a rule's failure can name its game."""
+    lane = lowest_bit(lanes)
+    set_word(table, at.LANE, lane)
+    return lane
+
+
 @compiled
 def choose_winners(table: Block, lanes: int) -> None:
+    """Share the win as the rule for `winners` says, in these lanes."""
     while lanes:
-        lane, lanes = _blame(table, lanes), without_lowest(lanes)
+        lane = _blame_first(table, lanes)
+        lanes = without_lowest(lanes)
         winners = winners_of(table, lane, word(table, at.ROUND), scoreboard_of(table, lane))
+        share = WIN // bit_count(winners)
         for seat in range(word(table, at.PLAYERS)):
-            set_byte(table, at.SHARES + seat * at.ROW + lane, (winners >> seat & 1) * (WIN // bit_count(winners)))
+            has_won = (winners >> seat) & 1
+            set_byte(table, at.SHARES + seat * at.ROW + lane, share if has_won else 0)

@@ -16,23 +16,38 @@ from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import LANES
 from impar_sim.native.memory import Block, word
 from impar_sim.native.symbols import link_flag
+import math
+from typing import NamedTuple
 
-WORD, SET, ROW, WIDE_ROW = 8, 16, LANES, 4 * LANES
-RULE_WORDS: dict[int, Callable[[Setup], int]] = {}
+# Sizes in bytes. A *set* has a bit for each tile.
+WORD = 8
+SET = 16
+ROW = LANES
+WIDE_ROW = 4 * LANES
+
+RULE_WORDS: dict[int, Callable[[Setup], int]] = {}  # by offset, how to get the word from a setup
 _VARIANT_WORDS: list[int] = []
 _end = 0
 
 
 def _reserve(size: int, count: int = 1) -> int:
+    """Make room for `count` things of this size, and return the offset of the first. Rows are aligned for vectors."""
     global _end
-    step = ROW if size % ROW == 0 else WORD
-    start = -(-_end // step) * step
+    alignment = ROW if size % ROW == 0 else WORD
+    start = math.ceil(_end / alignment) * alignment
     _end = start + size * count
     return start
 
 
+def _points_word(setup: Setup) -> int:
+    """The place of the `points` option among its built-in values, or BY_HOUSE_RULE."""
+    if "points" in setup.house_rules:
+        return BY_HOUSE_RULE
+    return CHOICES["points"].index(setup.rules.points)
+
+
 def _rule(value: Callable[[Setup], int], variant: bool = False) -> int:
-    """A word that a new table gets from its setup. A variant's is 0 in the rulebook's game."""
+    """Make room for a word that a new table gets from its setup. A `variant`'s word is 0 in the rulebook's game."""
     offset = _reserve(WORD)
     RULE_WORDS[offset] = value
     if variant:
@@ -41,7 +56,7 @@ def _rule(value: Callable[[Setup], int], variant: bool = False) -> int:
 
 
 # Who plays, and what the caller asks for.
-SIZE = _reserve(WORD)
+SIZE = _reserve(WORD)  # of the whole table, in bytes
 ENTRIES = _reserve(WORD)  # distinct strategies
 POLICIES = _reserve(WORD, MAX_PLAYERS)  # by entry, the address of its policy
 LINEUP = _reserve(WORD, MAX_PLAYERS)  # by place in the line-up, its entry
@@ -88,8 +103,11 @@ CERTAIN = 60 << 20
 # For each option that can have a house rule, the address of its record, or 0.
 HOUSE_RULES = {option: _reserve(WORD) for option in HOUSE_OPTIONS}
 TAKER_RULE, POINTS_RULE, ROUND_SCORES_RULE, NEXT_ROUND_RULE, WINNERS_RULE = HOUSE_RULES.values()
-# The round that one is being asked about, and the scores that it gives. Each is by seat.
-ASKED_POINTS, ASKED_TAKEN, ASKED_TOTALS, GIVEN_SCORES = (_reserve(WORD, MAX_PLAYERS) for _ in range(4))
+# The round that a house rule is being asked about, and the scores that it answers with. Each is by seat.
+QUESTION_POINTS = _reserve(WORD, MAX_PLAYERS)
+QUESTION_TAKEN = _reserve(WORD, MAX_PLAYERS)
+QUESTION_TOTALS = _reserve(WORD, MAX_PLAYERS)
+ANSWER_SCORES = _reserve(WORD, MAX_PLAYERS)
 
 # The rules.
 PLAYERS = _rule(lambda setup: setup.players)
@@ -102,7 +120,7 @@ OFF_COLOUR_CHANGES = _rule(lambda setup: setup.rules.off_colour == "changes")
 WINNER_LEADS = _rule(lambda setup: setup.rules.next_leader == "winner")
 LAST_WINNER_OPENS = _rule(lambda setup: setup.rules.next_round == "last_winner")
 TOP_NAMES = _rule(lambda setup: setup.rules.ten_names_colour)
-POINTS = _rule(lambda setup: (*CHOICES["points"], setup.rules.points).index(setup.rules.points), variant=True)
+POINTS = _rule(_points_word, variant=True)
 LOWEST_VALUE, HIGHEST_VALUE, ONE_POINT, SUM_OF_VALUES, BY_HOUSE_RULE = range(len(CHOICES["points"]) + 1)
 FIRST_OF_EQUALS = _rule(lambda setup: setup.rules.ties == "first", variant=True)
 LED_COLOUR_ONLY = _rule(lambda setup: setup.rules.contest == "led_colour", variant=True)
@@ -113,9 +131,9 @@ LEAST_IN_A_GAME = _rule(lambda setup: setup.least_in_a_game)
 MOST_IN_A_GAME = _rule(lambda setup: setup.most_in_a_game)
 ROUND_SPREAD = _rule(lambda setup: round(1000 * setup.round_spread))  # in thousandths of a point
 ROUND_MEAN = _rule(lambda setup: round(1000 * setup.round_mean))
-BAGS = _rule(lambda setup: history_of(setup)[0])  # where each part of the history starts
-DISPUTES = _rule(lambda setup: history_of(setup)[1])
-PLAYS = _rule(lambda setup: history_of(setup)[2])
+BAGS = _rule(lambda setup: history_of(setup).bags)  # where each part of the history starts
+DISPUTES = _rule(lambda setup: history_of(setup).disputes)
+PLAYS = _rule(lambda setup: history_of(setup).plays)
 
 # The clock, which all lanes share.
 ROUND = _reserve(WORD)
@@ -130,7 +148,7 @@ UNDEALT_COUNT = _reserve(WORD)
 SURVEYED = _reserve(WORD)  # how many plays the lanes' sets allow for, or NOT_SURVEYED
 NOT_SURVEYED = -1
 PLAYING = _reserve(WORD)  # the lanes whose game is not over, as bits
-ASKED = _reserve(WORD)  # those that have a choice
+ASKED = _reserve(WORD)  # the lanes in which the player to move has a choice, as bits
 GAME_WORDS = (PLAYERS, _end)
 
 # Each lane's block: the keys of its random streams, and this round's tiles as sets.
@@ -162,14 +180,14 @@ SHARES = _reserve(ROW, MAX_PLAYERS)  # of the win, by seat
 # What is the same for every rack that the player to move might hold.
 HELD = _reserve(ROW, MAX_COLOURS)  # by the player to move
 OPTIONS = _reserve(ROW, MAX_COLOURS)  # their distinct legal moves in each colour
-FOLLOWING = _reserve(ROW)
-MOVE_COLOUR = _reserve(ROW)
+FOLLOWING = _reserve(ROW)  # whether they must play the current colour
+MOVE_COLOUR = _reserve(ROW)  # the move that they have chosen
 MOVE_POSITION = _reserve(ROW)
-CURRENT = _reserve(ROW)
+CURRENT = _reserve(ROW)  # the colour to follow
 LED = _reserve(ROW)  # the colour of the dispute's first tile
 HIGHEST = _reserve(ROW)  # of the tiles that can win
 LOWEST = _reserve(ROW)
-STAKE = _reserve(ROW)  # the points, if the dispute ended now; house_questions.py overrules these rows
+STAKE = _reserve(ROW)  # the points, if the dispute ended now; a house rule overrules this row and the next at the end
 WINNING = _reserve(ROW)  # the turn that played the highest tile
 LEADER = _reserve(ROW)
 OPENER = _reserve(ROW)
@@ -182,6 +200,7 @@ PUBLIC_ROWS = (HELD, _end)
 SCORES = _end
 SCORE, ROUND_ROWS = 2 * ROW, (2 * MAX_PLAYERS + 1) * ROW
 REAL_CHOICES = SCORES + MAX_PLAYERS * SCORE
+# The rows of one dispute and of one play. The last name of each line is the size of the whole.
 DISPUTE_LEADER, DISPUTE_WINNING, DISPUTE_POINTS, DISPUTE = range(0, 4 * ROW, ROW)
 PLAY_TILE, PLAY_POSITION, PLAY_NAMES, PLAY = range(0, 4 * ROW, ROW)
 
@@ -197,36 +216,49 @@ DONE, FAILED, STOPPED = 0, 1, 2
 
 # Each program has three builds. In the one for the rulebook's tiles and disputes, `varied()` is the constant False, so
 # the variants cost nothing. The second plays any variant, and only the third has house rules too.
-_HOUSE, BUILDS = "house rules", 3
-varied, housed = link_flag(LARGE_SETS), link_flag(_HOUSE)
+BUILDS = 3
+_HOUSE = "house rules"
+varied = link_flag(LARGE_SETS)  # whether this build plays variants
+housed = link_flag(_HOUSE)  # whether it plays house rules
 
 
 def flags_of(setup: Setup) -> tuple[str, ...]:
     """The link-time flags of the build that plays this setup."""
     if setup.house_rules:
         return LARGE_SETS, _HOUSE
-    return (
-        () if setup.has_usual_tiles and not any(RULE_WORDS[each](setup) for each in _VARIANT_WORDS) else (LARGE_SETS,)
-    )
+    has_variant = any(RULE_WORDS[offset](setup) for offset in _VARIANT_WORDS)
+    if has_variant or not setup.has_usual_tiles:
+        return (LARGE_SETS,)
+    return ()
 
 
-def history_of(setup: Setup) -> tuple[int, int, int, int]:
-    """Where the bags, the disputes and the plays start, and where the table ends."""
-    rounds, disputes = setup.rules.rounds, setup.rules.rounds * setup.tiles_each
+class HistoryLayout(NamedTuple):
+    """Where each part of a table's history starts, and where the table ends."""
+
+    bags: int
+    disputes: int
+    plays: int
+    end: int
+
+
+def history_of(setup: Setup) -> HistoryLayout:
+    rounds = setup.rules.rounds
+    dispute_count = rounds * setup.tiles_each
     bags = SCORES + rounds * ROUND_ROWS
-    outcomes = bags + rounds * setup.bag_size * ROW
-    plays = outcomes + disputes * DISPUTE
-    return bags, outcomes, plays, plays + disputes * setup.players * PLAY
+    disputes = bags + rounds * setup.bag_size * ROW
+    plays = disputes + dispute_count * DISPUTE
+    return HistoryLayout(bags, disputes, plays, end=plays + dispute_count * setup.players * PLAY)
 
 
 @inlined
 def this_build() -> int:
-    """How many of the link-time flags are on."""
+    """The number of the build that is running, from 0: how many of the link-time flags are on."""
     return int(varied()) + int(housed())
 
 
 @inlined
 def variant(table: Block, offset: int) -> int:
+    """The word of a variant's option. In the build for the rulebook's game it is the constant 0."""
     return word(table, offset) if varied() else 0
 
 
@@ -254,7 +286,7 @@ def bag_size(table: Block) -> int:
 
 @inlined
 def bag_rows(table: Block, round_: int) -> int:
-    """A round's tiles: seat by seat, then the undealt ones."""
+    """Where a round's shuffled bag starts. It has the tiles seat by seat, and then the undealt ones."""
     return word(table, BAGS) + round_ * bag_size(table) * ROW
 
 
@@ -270,10 +302,11 @@ def play_rows(table: Block, number: int) -> int:
 
 @inlined
 def rack_rows(turn: int) -> int:
-    """The tiles of whoever has this turn in the dispute."""
+    """Where the tiles start of whoever has this turn in the dispute."""
     return RACKS + turn * RACK + ROW
 
 
 @inlined
 def owner_row(turn: int) -> int:
+    """The row that marks whose rack has this turn in the dispute."""
     return RACKS + turn * RACK

@@ -26,15 +26,20 @@ from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.lanes import LANES, load, load_wide, mask_of, store_wide, times, total, where, widen
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.requests import ArrayKind, WordRows, Words, reader
+import math
 
 MIXTURES = 36  # for each game that is played; most numbers of rounds divide it
 ENTRY_COLUMNS, SEAT_COLUMNS, COLUMNS = range(0, 3 * MAX_PLAYERS, MAX_PLAYERS)
-_BITS = 3  # of an entry, in the code of an order
+_ENTRY_BITS = 3  # the code of an order has so many bits for each seat's entry
+_ENTRY_MASK = SEES_OWN - 1
+_ALREADY_MIXED = -1  # in place of a deal's order
 _LINE = 2 * LANES  # a group's scores stand twice over, so that any shift of them is one load
 _WON = at.SPARE + MAX_PLAYERS * ROW  # a wide row for each seat, after the shares of one mixture
 
 
 class Mixing(NamedTuple):
+    """The hook's request, with room to work in. A *turning* is how far a game's seats are turned from its order."""
+
     deals: int  # in the chunk, which starts at the start of a block
     block: int  # deals
     turns_rounds: bool  # whether any round can stand for another, once its seats are turned
@@ -51,27 +56,44 @@ _read = reader(Mixing)
 
 def new_mixing(setup: Setup, deals: int, rotations: int, block: int, turns_rounds: bool) -> Mixing:
     shape = rotations, setup.rules.rounds, setup.players
-    orders, turnings, members = np.zeros((3, block), np.int64)
-    scores, lines = np.zeros((*shape, block), np.int16), np.zeros((*shape, _LINE), np.int32)
-    shares = np.zeros((-(-deals // block), COLUMNS), np.int64)
-    return Mixing(deals, block, turns_rounds, orders, scores, turnings, members, lines, shares)
+    return Mixing(
+        deals,
+        block,
+        turns_rounds,
+        orders=np.zeros(block, np.int64),
+        scores=np.zeros((*shape, block), np.int16),
+        turnings=np.zeros(block, np.int64),
+        members=np.zeros(block, np.int64),
+        lines=np.zeros((*shape, _LINE), np.int32),
+        shares=np.zeros((math.ceil(deals / block), COLUMNS), np.int64),
+    )
 
 
 @inlined
 def _note_order(table: Block, lane: int, request: Mixing, deal: int) -> None:
-    """An order's code is the least of its rotations, with seat 0 in the lowest bits."""
-    players, code = word(table, at.PLAYERS), 0
+    """Note a deal's order round the table, and how far its first game is turned from that.
+
+    A seating's code has each seat's entry, with seat 0 in the lowest bits. An order's is the least of its rotations.
+    """
+    players = word(table, at.PLAYERS)
+    code = 0
     for seat in range(players):
-        code |= (byte(table, at.SEATED + seat * ROW + lane) & SEES_OWN - 1) << _BITS * seat
-    least, turning = code, 0
+        entry = byte(table, at.SEATED + seat * ROW + lane) & _ENTRY_MASK
+        code |= entry << (_ENTRY_BITS * seat)
+    least = code
+    turning = 0
     for places in range(1, word(table, at.ROTATIONS)):
-        code = code >> _BITS | (code & SEES_OWN - 1) << _BITS * (players - 1)
-        turning, least = where(code < least, places, turning), min(code, least)
-    request.orders[deal], request.turnings[deal] = least, turning
+        first_entry = code & _ENTRY_MASK
+        code = (code >> _ENTRY_BITS) | (first_entry << (_ENTRY_BITS * (players - 1)))
+        turning = where(code < least, places, turning)
+        least = min(code, least)
+    request.orders[deal] = least
+    request.turnings[deal] = turning
 
 
 @inlined
 def _line_up(request: Mixing, size: int) -> None:
+    """Copy the scores of the group's `size` members side by side into `lines`, twice over."""
     turnings, rounds, players, _ = request.lines.shape
     for turning in range(turnings):
         for round_ in range(rounds):
@@ -82,17 +104,22 @@ def _line_up(request: Mixing, size: int) -> None:
 
 
 @inlined
-def _stand(table: Block, request: Mixing, turning: int, later: int, step: int, size: int) -> None:
-    """The standings of one mixture. Each round is taken from so many rounds `later`, and `step` more lanes on."""
+def _put_standings(table: Block, request: Mixing, turning: int, later: int, step: int, size: int) -> None:
+    """Fill in STANDINGS for one mixture.
+
+    Each round is taken from so many rounds `later`, and from `step` more lanes on than the round before it.
+    """
     turnings, rounds, players, _ = request.lines.shape
-    lines, shift = request.lines.ctypes.data, 0
+    lines = request.lines.ctypes.data
+    shift = 0
     for round_ in range(rounds):
         source = round_the_table(round_ + later, rounds)
         places = (source - round_) % players  # each round opens one seat further on
         seating = round_the_table(turning + places, players) if turnings > 1 else 0
         for seat in range(players):
             line = (seating * rounds + source) * players + round_the_table(seat + places, players)
-            scores, row = load_wide(lines, 4 * (line * _LINE + shift)), at.STANDINGS + seat * WIDE_ROW
+            scores = load_wide(lines, 4 * (line * _LINE + shift))
+            row = at.STANDINGS + seat * WIDE_ROW
             so_far = scores + load_wide(table, row) if round_ else scores
             store_wide(table, row, rulebook.standing(so_far, scores) if round_ == rounds - 1 else so_far)
         shift = round_the_table(shift + step, size)
@@ -100,6 +127,7 @@ def _stand(table: Block, request: Mixing, turning: int, later: int, step: int, s
 
 @compiled
 def _mix_group(table: Block, request: Mixing, order: int, size: int, shares: np.ndarray) -> None:
+    """Add the wins of all the mixtures of one group to `shares`, by seat and by entry."""
     turnings, rounds, players, _ = request.lines.shape
     starts = rounds if request.turns_rounds else 1
     _line_up(request, size)
@@ -109,27 +137,31 @@ def _mix_group(table: Block, request: Mixing, order: int, size: int, shares: np.
         for later in range(starts):
             first, stop = later * MIXTURES // starts, (later + 1) * MIXTURES // starts
             for step in range(first, min(stop, first + size)):
-                _stand(table, request, turning, later, step % size, size)
+                _put_standings(table, request, turning, later, step % size, size)
                 share_by_standings(table, at.SPARE)
                 repeats = (stop - step + size - 1) // size  # in a small group the steps come round again
                 for seat in range(players):
                     row, won = _WON + seat * WIDE_ROW, widen(load(table, at.SPARE + seat * ROW))
                     store_wide(table, row, load_wide(table, row) + times(won, repeats))
         for seat in range(players):
-            sum_ = total(where(mask_of(first_bits(size)), load_wide(table, _WON + seat * WIDE_ROW), 0))
-            shares[SEAT_COLUMNS + seat] += sum_
-            shares[ENTRY_COLUMNS + (order >> _BITS * ((seat - turning) % players) & SEES_OWN - 1)] += sum_
+            in_group = mask_of(first_bits(size))
+            seat_shares = total(where(in_group, load_wide(table, _WON + seat * WIDE_ROW), 0))
+            place_in_order = (seat - turning) % players
+            entry = (order >> (_ENTRY_BITS * place_in_order)) & _ENTRY_MASK
+            shares[SEAT_COLUMNS + seat] += seat_shares
+            shares[ENTRY_COLUMNS + entry] += seat_shares
 
 
 @inlined
 def _mix_block(table: Block, request: Mixing, deals: int, shares: np.ndarray) -> None:
+    """Gather a block's deals into groups that have one order and fit the lanes, and mix each group."""
     for first in range(deals):
         order, size = request.orders[first], 0
-        if order < 0:
+        if order == _ALREADY_MIXED:
             continue
         for deal in range(first, deals):
             if request.orders[deal] == order and size < LANES:
-                request.members[size], request.orders[deal] = deal, -1
+                request.members[size], request.orders[deal] = deal, _ALREADY_MIXED
                 size += 1
         _mix_group(table, request, order, size, shares)
 
@@ -147,6 +179,7 @@ def recombine(table: Block, address: int, offset: int) -> int:
         for round_ in range(rounds):
             for seat in range(players):
                 request.scores[turning, round_, seat, first + lane] = round_score(table, lane, round_, seat)
-    if rotation == turnings - 1 and (first + games == request.block or offset + games == request.deals):
+    ends_block = first + games == request.block or offset + games == request.deals
+    if ends_block and rotation == turnings - 1:
         _mix_block(table, request, first + games, request.shares[offset // request.block])
     return DONE

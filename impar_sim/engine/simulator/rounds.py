@@ -30,7 +30,7 @@ from impar_sim.native.memory import Block, add_to_word, byte, set_word, word
 
 @inlined
 def games_in(table: Block) -> int:
-    """They fill the first lanes."""
+    """How many games the table is playing. They fill its first lanes."""
     return bit_count(word(table, at.ACTIVE))
 
 
@@ -48,7 +48,7 @@ def open_game(table: Block) -> None:
 
 @inlined
 def hand_out_racks(table: Block, round_: int) -> None:
-    """Rule 1. The games on one deal share its bags, so each is shuffled when it is first needed."""
+    """Rule 1: deal a round. The games on one deal share its bags, so each bag is shuffled when it is first needed."""
     if round_ == word(table, at.ROUNDS_DEALT):
         shuffle_bag(table, round_)
         add_to_word(table, at.ROUNDS_DEALT, 1)
@@ -58,9 +58,9 @@ def hand_out_racks(table: Block, round_: int) -> None:
         store(table, at.owner_row(seat), owner)
         for slot in range(size):
             store(table, rack + slot * ROW, load(table, bag + (seat * size + slot) * ROW))
-        ordered = dispute.has_sorted_rack(table, owner)
-        if true_lanes(ordered):
-            sort(table, rack, size, ordered)
+        is_sorted = dispute.has_sorted_rack(table, owner)
+        if true_lanes(is_sorted):
+            sort(table, rack, size, is_sorted)
     undealt = at.bag_size(table) - players * size
     for index in range(undealt):
         store(table, at.UNDEALT + index * ROW, load(table, bag + (players * size + index) * ROW))
@@ -97,22 +97,26 @@ def open_round(table: Block) -> None:
 
 @inlined
 def close_round(table: Block) -> None:
-    round_, playing = word(table, at.ROUND), word(table, at.PLAYING)
+    """Score the round, and take the games that it ends out of PLAYING."""
+    round_ = word(table, at.ROUND)
+    going_on = word(table, at.PLAYING)
     if at.has_rule(table, at.ROUND_SCORES_RULE):
         house.score_rounds(table)
-    for seat in range(word(table, at.PLAYERS) if at.variant(table, at.TARGET) else 0):
-        playing &= true_lanes(rulebook.under_target(table, total_scores(table, round_, seat)))
-    playing = playing if rulebook.has_round_after(table, round_) else 0
+    if at.variant(table, at.TARGET):
+        for seat in range(word(table, at.PLAYERS)):
+            going_on &= true_lanes(rulebook.under_target(table, total_scores(table, round_, seat)))
+    if not rulebook.has_round_after(table, round_):
+        going_on = 0
     if at.has_rule(table, at.NEXT_ROUND_RULE):
-        house.choose_openers(table, playing)
+        house.choose_openers(table, going_on)
     if at.has_rule(table, at.WINNERS_RULE):
-        house.choose_winners(table, word(table, at.PLAYING) & ~playing)
-    set_word(table, at.PLAYING, playing)
+        house.choose_winners(table, word(table, at.PLAYING) & ~going_on)
+    set_word(table, at.PLAYING, going_on)
 
 
 @inlined
 def make_move(table: Block) -> int:
-    """The chosen one, in every lane. Afterwards NAMING says whether the turn goes on."""
+    """Make the chosen move in every lane. Afterwards NAMING says whether the same player must now name a colour."""
     illegal = dispute.illegal_lanes(table)
     if illegal:
         set_word(table, at.LANE, lowest_bit(illegal))
@@ -139,6 +143,7 @@ def end_turn(table: Block) -> None:
 
 @compiled
 def advance(table: Block) -> int:
+    """Make the chosen move in every lane, and go on to the next decision or the end of the round."""
     never_inline()
     status = make_move(table)
     if status == DONE and not word(table, at.NAMING):
@@ -154,14 +159,21 @@ def play_until(table: Block, last_round: int) -> int:
             if word(table, at.ROUND) >= last_round or not word(table, at.PLAYING):
                 return DONE
             open_round(table)
-        status = ask_strategies(table) or call_decision_hook(table) or advance(table)
+        status = ask_strategies(table)
+        if status == DONE:
+            status = call_decision_hook(table)
+        if status == DONE:
+            status = advance(table)
         if status != DONE:
             return status
 
 
 @compiled
 def share_win(table: Block) -> None:
-    """Those who tie for the best standing share the win, unless a house rule has shared it already."""
+    """Fill in TOTALS, STANDINGS and SHARES.
+
+    Those level at the best standing share the win, unless a house rule has given it out.
+    """
     for seat in range(word(table, at.PLAYERS)):
         total, last = total_scores(table, word(table, at.ROUND), seat), widen(0)
         for round_ in range(word(table, at.ROUND) + 1):
@@ -174,7 +186,7 @@ def share_win(table: Block) -> None:
 
 @inlined
 def share_by_standings(table: Block, shares: int) -> None:
-    """From STANDINGS, into a row for each seat."""
+    """Share the win among the seats with the best STANDINGS, into a row for each seat from the offset `shares`."""
     players, best, winners = word(table, at.PLAYERS), widen(1 << 30), everywhere(0)
     for seat in range(players):
         best = minimum(best, load_wide(table, at.STANDINGS + seat * WIDE_ROW))
@@ -188,7 +200,7 @@ def share_by_standings(table: Block, shares: int) -> None:
 
 @inlined
 def share_among(players: Lanes) -> Lanes:
-    """WIN // players, since lanes cannot divide."""
+    """Each one's share when so many players split a win. Lanes cannot divide, so every count is tried."""
     share = everywhere(0)
     for count in range(1, MAX_PLAYERS + 1):
         share = where(players == count, WIN // count, share)

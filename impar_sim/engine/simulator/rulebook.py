@@ -42,9 +42,9 @@ def colour_after(table: Block, turn: int, current: Lanes, colour: Lanes) -> Lane
 
 
 @inlined
-def options(held: Lanes, ordered: Lanes, must_follow_another: Lanes) -> Lanes:
-    """Rule 3: the distinct legal moves in a colour. Only a sorted rack tells its tiles apart."""
-    return where(must_follow_another, 0, where(ordered, held, minimum(held, 1)))
+def options(held: Lanes, is_sorted: Lanes, must_follow_another: Lanes) -> Lanes:
+    """Rule 3: the number of distinct legal moves in a colour. Only a sorted rack tells its tiles apart."""
+    return where(must_follow_another, 0, where(is_sorted, held, minimum(held, 1)))
 
 
 @inlined
@@ -67,8 +67,11 @@ def strength(table: Block, colour: Lanes, value: Lanes, led: Lanes) -> Lanes:
 
 @inlined
 def opening_stake(table: Block) -> int:
+    """What a dispute is worth before its first tile, for `stake_after` to start from."""
     points = variant(table, at.POINTS)
-    return top_value(table) if points == at.LOWEST_VALUE else 1 if points == at.ONE_POINT else 0
+    if points == at.LOWEST_VALUE:
+        return top_value(table)
+    return 1 if points == at.ONE_POINT else 0
 
 
 @inlined
@@ -84,7 +87,7 @@ def stake_after(table: Block, stake: Lanes, value: Lanes) -> Lanes:
 
 @inlined
 def contest_after(table: Block, contest: Contest, turn: int, colour: Lanes, value: Lanes) -> Contest:
-    """Rules 5 and 6, for one more tile."""
+    """Rules 5 and 6: the contest once one more tile has been played, at this turn."""
     led = colour if turn == 0 else contest.led
     own = strength(table, colour, value, led)
     wins, stake = own >= value_to_win(table, contest.highest), stake_after(table, contest.stake, value)
@@ -93,23 +96,26 @@ def contest_after(table: Block, contest: Contest, turn: int, colour: Lanes, valu
 
 @inlined
 def places_to_next_leader(table: Block, winning: Lanes) -> Lanes:
-    """From this dispute's leader, given the turn that took it."""
+    """How many places to the left the lead moves, given the turn that took this dispute."""
     return where(word(table, at.WINNER_LEADS), winning, 1)
 
 
 @inlined
 def has_round_after(table: Block, round_: int) -> bool:
-    """Rule 7: the game ends after its last round..."""
+    """Rule 7: whether the game's length allows another round after this one."""
     return round_ < word(table, at.ROUNDS) - 1
 
 
 @inlined
 def under_target(table: Block, total: Lanes) -> Lanes:
-    """...or after one in which a total reaches the target."""
+    """Rule 7: whether a total lets the game go on. It ends after the round in which one reaches the target."""
     return total < (variant(table, at.TARGET) or 1 << 30)
 
 
 @inlined
 def standing(total: Lanes, last_round: Lanes) -> Lanes:
-    """Rule 8: the lowest total wins, then the lowest score in the last round."""
+    """Rule 8: a number by which to rank the seats.
+
+    The lowest total wins, and of equals the lowest score in the last round.
+    """
     return (total << _SCORE_BITS) + last_round

@@ -24,21 +24,25 @@ def clear_scores(table: Block, round_: int, seat: int) -> None:
 
 @inlined
 def add_points(table: Block, round_: int, seat: int, points: Lanes) -> None:
-    """`points` fits a byte. A sum under 0 or over 127 is then a negative byte, which signals the carry."""
+    """Add points that fit a byte to a seat's score. Units under 0 or over 127 are a negative byte, which is a carry."""
     row = _rows(round_, seat)
     units = load(table, row) + points
-    carry = where(points < 0, units < 0, ones(units < 0)) if at.housed() else ones(units < 0)  # a true mask is -1
+    carry = ones(units < 0)
+    if at.housed():  # only a house rule takes points away. A true mask is -1, so it borrows.
+        carry = where(points < 0, units < 0, carry)
     store(table, row, units & _UNITS)
     store(table, row + ROW, load(table, row + ROW) + carry)
 
 
 @inlined
 def round_scores(table: Block, round_: int, seat: int) -> Lanes:
+    """A seat's points in one round, in every lane."""
     return (widen(load(table, _rows(round_, seat) + ROW)) << _UNIT_BITS) + load(table, _rows(round_, seat))
 
 
 @inlined
 def total_scores(table: Block, last_round: int, seat: int) -> Lanes:
+    """A seat's points up to the end of `last_round`, in every lane."""
     points = widen(0)
     for round_ in range(last_round + 1):
         points += round_scores(table, round_, seat)
@@ -46,13 +50,14 @@ def total_scores(table: Block, last_round: int, seat: int) -> Lanes:
 
 
 @inlined
-def joined_score(units: Any, others: Any) -> Any:
-    """From its two rows."""
-    return (others << _UNIT_BITS) + units
+def joined_score(units: Any, carries: Any) -> Any:
+    """A score from its two bytes, or an array of scores from two arrays."""
+    return (carries << _UNIT_BITS) + units
 
 
 @inlined
 def round_score(table: Block, lane: int, round_: int, seat: int) -> int:
+    """A seat's points in one round of one lane's game."""
     place = _rows(round_, seat) + lane
     return joined_score(byte(table, place), byte(table, place + ROW))
 

@@ -20,7 +20,8 @@ REDRAW_SHUFFLES = 32
 @inlined
 def _pick(table: Block, lowest: int, count: int, number: int) -> None:
     """For each n from `lowest` up to `count`, put a random number from 0 to n in row n of PICKS."""
-    keys, bits = np.empty(LANES, np.int64), np.empty(LANES, np.int64)  # side by side, for vector registers
+    keys = np.empty(LANES, np.int64)  # side by side, for vector registers
+    bits = np.empty(LANES, np.int64)
     for lane in range(LANES):
         keys[lane] = word(table, at.DEAL_KEY + lane * LANE_BLOCK)
     for first in range(lowest, count, PICKS_PER_DRAW):
@@ -30,7 +31,7 @@ def _pick(table: Block, lowest: int, count: int, number: int) -> None:
         for bound in range(first + 1, min(first + PICKS_PER_DRAW, count) + 1):
             for lane in range(LANES):
                 set_byte(table, at.PICKS + (bound - 1) * ROW + lane, below_small(bits[lane], bound))
-                bits[lane] *= bound
+                bits[lane] *= bound  # which leaves the randomness that this pick did not use
 
 
 @inlined
@@ -48,7 +49,7 @@ def _swap(table: Block, place: int, others: int, count: int) -> None:
 
 @compiled
 def shuffle(table: Block, rows: int, count: int, number: int) -> None:
-    """Fisher-Yates on `count` rows. `number` says which of the deal's independent shuffles this is."""
+    """Shuffle `count` rows by Fisher-Yates. `number` says which of the deal's independent shuffles this is."""
     _pick(table, 1, count, number)
     for last in range(1, count):
         _swap(table, rows + last * ROW, rows, last)
@@ -56,7 +57,7 @@ def shuffle(table: Block, rows: int, count: int, number: int) -> None:
 
 @compiled
 def shuffle_first(table: Block, rows: int, count: int, number: int, wanted: int) -> None:
-    """The same, stopped once the first `wanted` rows are settled."""
+    """Shuffle `count` rows by Fisher-Yates, but stop once the first `wanted` of them are settled."""
     _pick(table, count - wanted, count, number)
     for place in range(wanted):
         _swap(table, rows + place * ROW, rows + (place + 1) * ROW, count - 1 - place)
@@ -64,7 +65,10 @@ def shuffle_first(table: Block, rows: int, count: int, number: int, wanted: int)
 
 @compiled
 def sort(table: Block, rows: int, count: int, lanes: Lanes) -> None:
-    """Put `count` rows of tiles in order, in the given lanes."""
+    """Put `count` rows of tiles in order, in the lanes of a mask.
+
+    A bubble sort has no branch that depends on a tile.
+    """
     for last in range(count - 1, 0, -1):
         carried = load(table, rows)
         for row in range(rows, rows + last * ROW, ROW):
@@ -76,6 +80,7 @@ def sort(table: Block, rows: int, count: int, lanes: Lanes) -> None:
 
 @compiled
 def shuffle_bag(table: Block, round_: int) -> None:
+    """Fill a round's bag with every tile, and shuffle it."""
     bag, top = at.bag_rows(table, round_), at.top_value(table)
     for colour in range(word(table, at.COLOURS)):
         for under in range(top):

@@ -6,11 +6,14 @@ from impar_sim.native.splitmix import draw
 
 @inlined
 def deal_key(seed: int, deal: int) -> int:
-    """The stream that shuffles a deal."""
+    """The key of the stream that shuffles a deal."""
     return draw(draw(seed, 0), deal)
 
 
 @inlined
 def game_key(deal: int, rotation: int) -> int:
-    """The stream that strategies draw on, from a deal's key. Negative indexes keep it apart from the shuffles."""
+    """The key of the stream that strategies draw on, from their `deal`'s key.
+
+    A negative index keeps it apart from the shuffles.
+    """
     return draw(deal, -2 - rotation)

@@ -17,6 +17,7 @@ from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.lanes import LANES, Lanes, dot, load, load_wide, mask_of, store, store_wide, total, where
 from impar_sim.native.memory import Block, add_to_word, atomic_word, call, set_word, word
 
+# Each kind of measure has room for one for each entry, or each seat.
 ENTRY_SHARES, ENTRY_POINTS, SEAT_SHARES, SEAT_POINTS, MEASURE_COUNT = range(0, 5 * MAX_PLAYERS, MAX_PLAYERS)
 PRODUCTS = 2 * MEASURE_COUNT
 TALLY_WORDS = PRODUCTS + MAX_PLAYERS**2
@@ -27,12 +28,13 @@ def sum_and_squares(sums: list[int], measure: int) -> tuple[int, int]:
 
 
 def sum_of_products(sums: list[int], entry: int, earlier: int) -> int:
-    """Of two entries' shares."""
+    """The sum over deals of the product of two entries' shares. `earlier` has the lower number."""
     return sums[PRODUCTS + entry * MAX_PLAYERS + earlier]
 
 
 @inlined
 def measured(table: Block, measure: int) -> Lanes:
+    """A measure's value for each lane's deal, and 0 in the lanes that are not in use."""
     return where(mask_of(word(table, at.ACTIVE)), load_wide(table, at.MEASURES + measure * WIDE_ROW), 0)
 
 
@@ -53,7 +55,7 @@ def bank_measure(table: Block, measure: int, sums: int) -> None:
 
 @compiled
 def draw_order(table: Block) -> None:
-    """Round the table, for the deal in each lane."""
+    """Draw the order of the entries round the table, for the deal in each lane."""
     set_word(table, at.ROUNDS_DEALT, 0)
     for place in range(word(table, at.PLAYERS)):
         store(table, at.ORDER + place * ROW, owner_mark(table, word(table, at.LINEUP + place * WORD)))
@@ -79,7 +81,7 @@ def number_game(table: Block, lane: int, deal: int, rotation: int) -> None:
 
 @inlined
 def seat_players(table: Block, rotation: int, lanes: int) -> None:
-    """In these lanes, the order that was drawn, turned by so many seats."""
+    """Seat the entries in the order that was drawn, turned by `rotation` seats, in these lanes."""
     players = word(table, at.PLAYERS)
     for place in range(players):
         row = at.SEATED + (place + rotation) % players * ROW
@@ -98,6 +100,7 @@ def prepare_games(table: Block, first: int, rotation: int) -> None:
 
 @compiled
 def measure_game(table: Block) -> None:
+    """Add the games that have just ended to their deals' measures."""
     share_win(table)
     for seat in range(word(table, at.PLAYERS)):
         shares, points = load(table, at.SHARES + seat * ROW), load_wide(table, at.TOTALS + seat * WIDE_ROW)
@@ -111,14 +114,30 @@ def measure_game(table: Block) -> None:
 
 @compiled
 def bank_deals(table: Block) -> None:
+    """Add the measures of the deals that have just been played to the tally."""
     tally = word(table, at.TALLY)
     for one in range(word(table, at.ENTRIES)):
         for other in range(one):
             product = dot(measured(table, ENTRY_SHARES + one), measured(table, ENTRY_SHARES + other))
             add_to_word(tally, (PRODUCTS + one * MAX_PLAYERS + other) * WORD, product)
     for measure in range(MEASURE_COUNT):
-        if measure % MAX_PLAYERS < word(table, at.ENTRIES if measure < SEAT_SHARES else at.PLAYERS):
+        is_by_entry = measure < SEAT_SHARES
+        in_use = word(table, at.ENTRIES if is_by_entry else at.PLAYERS)
+        if measure % MAX_PLAYERS < in_use:
             bank_measure(table, measure, tally + 2 * measure * WORD)
+
+
+@inlined
+def call_game_hooks(table: Block, first: int) -> int:
+    """Show the games that have just ended to each game hook. `first` is the deal in lane 0."""
+    for slot in range(0, at.MOST_GAME_HOOKS * WORD, WORD):
+        hook = word(table, at.GAME_HOOKS + slot)
+        if hook:
+            output = word(table, at.GAME_HOOK_OUTPUTS + slot)
+            status = call(hook, table, output, first - word(table, at.CHUNK_START))
+            if status != DONE:
+                return status
+    return DONE
 
 
 @kernel("the engine")
@@ -129,7 +148,7 @@ def play_deals(table: Block, first: int, stop: int) -> int:
             return STOPPED
         prepare_deals(table, start, min(stop - start, LANES))
         for rotation in range(word(table, at.ROTATIONS)):
-            if word(table, at.SKIPPED_ROTATIONS) >> rotation & 1:
+            if (word(table, at.SKIPPED_ROTATIONS) >> rotation) & 1:
                 continue
             prepare_games(table, start, rotation)
             if word(table, at.GAME_SOURCE):
@@ -139,12 +158,8 @@ def play_deals(table: Block, first: int, stop: int) -> int:
             if status != DONE:
                 return status
             measure_game(table)
-            for slot in range(0, at.MOST_GAME_HOOKS * WORD, WORD):
-                hook = word(table, at.GAME_HOOKS + slot)
-                if hook:
-                    output = word(table, at.GAME_HOOK_OUTPUTS + slot)
-                    status = call(hook, table, output, start - word(table, at.CHUNK_START))
-                    if status != DONE:
-                        return status
+            status = call_game_hooks(table, start)
+            if status != DONE:
+                return status
         bank_deals(table)
     return DONE
