@@ -66,7 +66,6 @@ class Setup:
             return getattr(self, option)
         return getattr(self.rules, option)
 
-
     @property
     def variants(self) -> list[str]:
         """The ways in which this game differs from the rulebook's, each as `key=value`."""
@@ -147,7 +146,7 @@ class Setup:
 
     @property
     def usual_stake(self) -> float:
-        """Roughly the points of a dispute between random tiles. A house rule is taken to give what the rulebook does."""
+        """Roughly the points of a dispute between random tiles. A house rule is taken to give the rulebook's."""
         mean_lowest = (self.top_value + 1) / (self.players + 1)
         if self.rules.points == "one":
             return 1.0

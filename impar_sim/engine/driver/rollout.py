@@ -34,20 +34,21 @@ from impar_sim.native.splitmix import draw
 
 @compiled
 def copy_rows(table: Block, lane: int, scratch: Block, start: int, stop: int) -> None:
+    """Copy one lane's byte of each row from `start` up to `stop` into every lane of the scratch table."""
     for row in range(start, stop, ROW):
         store(scratch, row, byte(table, row + lane))
 
 
 @compiled
-def copy_history(table: Block, lane: int, scratch: Block) -> None:
-    """The disputes and plays so far. Roll-outs only add to them, so one copy serves all."""
+def copy_past_plays(table: Block, lane: int, scratch: Block) -> None:
+    """Copy the disputes and plays so far. Roll-outs only add to them, so one copy serves every sample."""
     copy_rows(table, lane, scratch, at.dispute_rows(table, 0), at.dispute_rows(table, dispute_number(table) + 1))
     copy_rows(table, lane, scratch, at.play_rows(table, 0), at.play_rows(table, word(table, at.PLAYED)))
 
 
 @compiled
 def copy_public_state(table: Block, lane: int, scratch: Block) -> None:
-    """All else that everyone can see. The rounds to come are not dealt."""
+    """Copy all that everyone can see, but for the past plays. The rounds to come are left undealt."""
     for offset in range(at.GAME_WORDS[0], at.GAME_WORDS[1], WORD):
         set_word(scratch, offset, word(table, offset))
     copy_rows(table, lane, scratch, at.PUBLIC_ROWS[0], at.PUBLIC_ROWS[1])
@@ -70,25 +71,32 @@ def lay_out(table: Block, rows: int, tiles: Bits) -> int:
 @compiled
 def redraw_own(table: Block, lane: int, scratch: Block) -> None:
     """Split the unseen tiles anew between the rack of the player to move and the undealt pile."""
-    seat, rack = seat_at(table, lane, word(table, at.TURN)), at.rack_rows(word(table, at.TURN))
-    own, undealt, ordered = rack_of(table, lane, seat), knowledge.undealt(table, lane), word(table, at.SORTED)
-    if word(table, at.OPEN):
+    seat = seat_at(table, lane, word(table, at.TURN))
+    rack = at.rack_rows(word(table, at.TURN))
+    own = rack_of(table, lane, seat)
+    undealt = knowledge.undealt(table, lane)
+    is_sorted = word(table, at.SORTED)
+    if word(table, at.CHEATING):  # the player knows their rack
         lay_out(scratch, rack, own)
         lay_out(scratch, at.UNDEALT, undealt)
         return
-    rest, in_rack, in_pile = own | undealt, 0, 0
+    rest = own | undealt
+    in_rack = 0
+    in_pile = 0
     while any_in(rest):
         group = knowledge.first_group(knowledge.marks_of(table, lane, seat), rest)
         rest &= ~group
-        count, held = lay_out(scratch, at.SPARE, group), size(own & group)
-        if held and (held < count or not ordered):
+        count = lay_out(scratch, at.SPARE, group)
+        held = size(own & group)
+        if held and (held < count or not is_sorted):
             shuffle(scratch, at.SPARE, count, REDRAW_SHUFFLES + MAX_PLAYERS + first(group))
         for index in range(count):
-            row = rack + (in_rack + index) * ROW if index < held else at.UNDEALT + (in_pile + index - held) * ROW
+            goes_to_rack = index < held
+            row = rack + (in_rack + index) * ROW if goes_to_rack else at.UNDEALT + (in_pile + index - held) * ROW
             store(scratch, row, load(scratch, at.SPARE + index * ROW))
         in_rack += held
         in_pile += count - held
-    if ordered:
+    if is_sorted:
         sort(scratch, rack, in_rack, everywhere(-1))
 
 
@@ -118,7 +126,8 @@ def seat_policies(table: Block, scratch: Block) -> None:
     """Make an entry of each distinct policy that the request names."""
     entries = 0
     for seat in range(word(table, at.PLAYERS)):
-        policy, entry = word(table, at.TRIED_POLICIES + seat * WORD), 0
+        policy = word(table, at.TRIED_POLICIES + seat * WORD)
+        entry = 0
         while entry < entries and word(scratch, at.POLICIES + entry * WORD) != policy:
             entry += 1
         set_word(scratch, at.POLICIES + entry * WORD, policy)
@@ -134,11 +143,16 @@ def total_of(scratch: Block, sample: int, seat: int) -> int:
 
 @compiled
 def rounds_to_come(scratch: Block, sample: int) -> int:
-    """With a target this is a guess, from the highest total and the points of a usual round."""
-    left, target, most = word(scratch, at.ROUNDS) - 1 - word(scratch, at.ROUND), at.variant(scratch, at.TARGET), 0
-    for seat in range(word(scratch, at.PLAYERS) if target else 0):
-        most = max(most, total_of(scratch, sample, seat))
-    return min(left, 1 + 1000 * (target - most - 1) // word(scratch, at.ROUND_MEAN)) if target else left
+    """How many rounds a game has left. With a target it is a guess, from the highest total and a usual round."""
+    left = word(scratch, at.ROUNDS) - 1 - word(scratch, at.ROUND)
+    target = at.variant(scratch, at.TARGET)
+    if not target:
+        return left
+    highest = 0
+    for seat in range(word(scratch, at.PLAYERS)):
+        highest = max(highest, total_of(scratch, sample, seat))
+    to_target = 1 + 1000 * (target - highest - 1) // word(scratch, at.ROUND_MEAN)
+    return min(left, to_target)
 
 
 @compiled
@@ -155,13 +169,16 @@ def win_chance(scratch: Block, sample: int, seat: int) -> int:
 
     With one round to go, a lead of one ROUND_SPREAD makes a player e times as likely to win.
     """
-    if not word(scratch, at.PLAYING) >> sample & 1:
+    goes_on = (word(scratch, at.PLAYING) >> sample) & 1
+    if not goes_on:
         return byte(scratch, at.SHARES + seat * ROW + sample) * (CERTAIN // WIN)
-    scale = 1 / (32 * (word(scratch, at.ROUND_SPREAD) / 1000) * math.sqrt(rounds_to_come(scratch, sample)))
+    spread = word(scratch, at.ROUND_SPREAD) / 1000
+    scale = 1 / (32 * spread * math.sqrt(rounds_to_come(scratch, sample)))
     rivals = 0.0
     for other in range(word(scratch, at.PLAYERS)):
+        behind = total_of(scratch, sample, seat) - total_of(scratch, sample, other)
         # (1 + x/32)**32 stands in for exp(x), whose last digit differs between platforms.
-        weight = max(0.0, 1 + scale * (total_of(scratch, sample, seat) - total_of(scratch, sample, other)))
+        weight = max(0.0, 1 + scale * behind)
         for _ in range(5):
             weight *= weight
         rivals += weight
@@ -170,7 +187,9 @@ def win_chance(scratch: Block, sample: int, seat: int) -> int:
 
 @compiled
 def add_outcomes(table: Block, lane: int, scratch: Block, samples: int) -> None:
-    own_seat, round_ = seat_at(table, lane, word(table, at.TURN)), word(table, at.ROUND)
+    """Add the points and the chances of the scratch table's first `samples` games to the table's sums."""
+    own_seat = seat_at(table, lane, word(table, at.TURN))
+    round_ = word(table, at.ROUND)
     share_win(scratch)
     for seat in range(word(table, at.PLAYERS)):
         points = -samples * round_score(table, lane, round_, seat)
@@ -185,7 +204,7 @@ def add_outcomes(table: Block, lane: int, scratch: Block, samples: int) -> None:
 
 @kernel("roll-outs")
 def roll_out(table: Block, lane: int, samples: int) -> int:
-    """Answer the table's request. The scratch table's lanes keep the last 64 samples."""
+    """Answer the table's request for roll-outs from one lane. The scratch table's lanes keep the last 64 samples."""
     scratch = word(table, at.SCRATCH)
     for sums in (at.OWN_POINTS, at.ALL_POINTS, at.CHANCES):
         set_word(table, sums, 0)
@@ -193,7 +212,7 @@ def roll_out(table: Block, lane: int, samples: int) -> int:
     last_round = word(table, at.ROUNDS) - 1 if to_the_end else word(table, at.ROUND)
     knowledge.survey(table)
     seat_policies(table, scratch)
-    copy_history(table, lane, scratch)
+    copy_past_plays(table, lane, scratch)
     for start in range(0, samples, LANES):
         if atomic_word(word(table, at.STOP)):
             return STOPPED
@@ -203,7 +222,9 @@ def roll_out(table: Block, lane: int, samples: int) -> int:
             set_word(scratch, lanes, first_bits(count))
         store(scratch, at.MOVE_COLOUR, word(table, at.TRIED_COLOUR))
         store(scratch, at.MOVE_POSITION, word(table, at.TRIED_POSITION))
-        status = advance(scratch) or play_until(scratch, last_round)
+        status = advance(scratch)
+        if status == DONE:
+            status = play_until(scratch, last_round)
         if status != DONE:
             return status
         add_outcomes(table, lane, scratch, count)

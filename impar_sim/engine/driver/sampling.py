@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import Failure, Table
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS
@@ -19,7 +17,10 @@ from impar_sim.native.memory import Callback, call, word_at
 
 
 class Answer(NamedTuple):
-    """`choice` is a move or what a rule rules, or None if the code failed or gave up. `prices` are a heuristic's."""
+    """What a strategy or a house rule answered.
+
+    `choice` is a move or a ruling, or None if the code failed or gave up. `prices` are a heuristic's, by move.
+    """
 
     choice: tuple[int, ...] | None
     prices: tuple[float, ...] = ()
@@ -61,7 +62,8 @@ def sample_of(table: Table, deals: range, entry: int | None, most_decisions: flo
     def note(*_: int) -> int:
         owners = at.owner_row(table[at.TURN])
         for lane in lanes:
-            if table[at.ASKED] >> lane & 1 and table.memory.cells[owners + lane] % at.SEES_OWN == entry:
+            has_choice = (table[at.ASKED] >> lane) & 1
+            if has_choice and table.memory.cells[owners + lane] % at.SEES_OWN == entry:
                 choices.append(Choice(table.state(lane), _legal_move(table, lane)))
         return at.STOPPED if table.imagined_decisions > most_decisions else at.DONE
 
@@ -82,37 +84,51 @@ def _legal_move(table: Table, lane: int) -> Move | None:
 
 
 def choice_again(table: Table, state: State, policy: int, code: int | None, prices: bool) -> Answer:
-    """Ask some compiled code with a policy's parameters, or with None the policy's Python."""
+    """Put a decision to the compiled `code` with a policy's parameters, or if that is None to the policy's Python."""
     table.load(state)
-    table[at.OPEN] = word_at(policy + at.POLICY_OPEN)
+    table[at.CHEATING] = word_at(policy + at.POLICY_CHEATS)
     status = call(code or word_at(policy + at.POLICY_PYTHON), table.memory, 1, policy)
     _drop_error()
     move = _legal_move(table, 0) if status == at.DONE else None
     if move is None:
         return Answer(None)
-    moves = table[at.COLOURS] if table[at.NAMING] else int(table.rows(at.OPTIONS, table[at.COLOURS])[:, 0].sum())
-    left = table.rows(at.PRICES, 2).ravel().view(np.float64)[: moves * prices]
-    return Answer(move, tuple(left.tolist()))
+    return Answer(move, tuple(table.prices())) if prices else Answer(move)
+
+
+def _dispute_rulings(game: State, played: int) -> Iterator[Ruling]:
+    players = game.setup.players
+    tiles_each = game.setup.tiles_each
+    codes = game._rows(game._word(at.PLAYS) + at.PLAY_TILE, played, at.PLAY)
+    for play in range(played):
+        round_, number = divmod(play // players, tiles_each)
+        leading_play = play - play % players
+        run = int.from_bytes(codes[leading_play : play + 1], "little")
+        yield Ruling((round_ << NUMBER_BITS) | number, run, tiles_left=tiles_each - number)
+
+
+def _round_rulings(game: State, played: int, option: str) -> Iterator[Ruling]:
+    seats = range(game.setup.players)
+    tiles_each = game.setup.tiles_each
+    outcomes = game.outcomes()
+    scores = game.scores
+    for round_ in range(played // (tiles_each * len(seats))):
+        points = [0] * len(seats)
+        taken = [0] * len(seats)
+        for winner, stake in outcomes[round_ * tiles_each : (round_ + 1) * tiles_each]:
+            points[winner] += _signed(stake)
+            taken[winner] += 1
+        if option != "round_scores":  # the other rules are asked once the round has been scored
+            points = scores[round_]
+        totals = [sum(earlier[seat] for earlier in scores[:round_]) for seat in seats]
+        yield Ruling(round_, by_seat=(points, taken, totals))
 
 
 def rulings_in(game: State, option: str) -> Iterator[Ruling]:
     """All that a rule can have been asked about a game: each dispute after each of its tiles, or each round."""
-    players, tiles_each = game.setup.players, game.setup.tiles_each
-    played = min(game._word(at.PLAYED), game.rounds * tiles_each * players)
+    played = min(game._word(at.PLAYED), game.rounds * game.setup.tiles_each * game.setup.players)
     if option in DISPUTE_OPTIONS:
-        codes = game._rows(game._word(at.PLAYS) + at.PLAY_TILE, played, at.PLAY)
-        for play in range(played):
-            round_, number = divmod(play // players, tiles_each)
-            run = int.from_bytes(codes[play - play % players : play + 1], "little")
-            yield Ruling(round_ << NUMBER_BITS | number, run, tiles_left=tiles_each - number)
-        return
-    outcomes, scores, seats = game.outcomes(), game.scores, range(players)
-    for round_ in range(played // (tiles_each * players)):
-        disputes = outcomes[round_ * tiles_each :][:tiles_each]
-        by_seat = [[_signed(points) for winner, points in disputes if winner == seat] for seat in seats]
-        points = list(map(sum, by_seat)) if option == "round_scores" else scores[round_]
-        totals = [sum(earlier[seat] for earlier in scores[:round_]) for seat in seats]
-        yield Ruling(round_, by_seat=(points, list(map(len, by_seat)), totals))
+        return _dispute_rulings(game, played)
+    return _round_rulings(game, played, option)
 
 
 def _signed(byte: int) -> int:
@@ -120,8 +136,10 @@ def _signed(byte: int) -> int:
 
 
 def ruling_again(table: Table, ruling: Ruling, option: str, record: int, code: int | None) -> Answer:
-    """Ask some compiled code with a rule's parameters, or with None the rule's Python."""
-    for offset, numbers in zip((at.ASKED_POINTS, at.ASKED_TAKEN, at.ASKED_TOTALS), ruling.by_seat, strict=False):
+    """Put a question to the compiled `code` with a rule's parameters, or if that is None to the rule's Python."""
+    for offset, numbers in zip(
+        (at.QUESTION_POINTS, at.QUESTION_TAKEN, at.QUESTION_TOTALS), ruling.by_seat, strict=False
+    ):
         for seat, number in enumerate(numbers):
             table[offset + seat * WORD] = number
     about = ruling.run or table.memory
@@ -130,11 +148,11 @@ def ruling_again(table: Table, ruling: Ruling, option: str, record: int, code: i
     if answer < 0:
         return Answer(None)
     if option == "round_scores":
-        return Answer(tuple(table[at.GIVEN_SCORES + seat * WORD] for seat in range(table[at.PLAYERS])))
+        return Answer(tuple(table[at.ANSWER_SCORES + seat * WORD] for seat in range(table[at.PLAYERS])))
     return Answer((answer,))
 
 
 def _drop_error() -> None:
-    """An error counts as one more answer, unless it is the user's Ctrl-C."""
+    """Forget the error that a callback has kept, since it is just one more answer. Only Ctrl-C is raised."""
     if isinstance(error := Callback.caught(), KeyboardInterrupt):
         raise error

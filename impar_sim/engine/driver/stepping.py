@@ -16,6 +16,8 @@ from impar_sim.native.jit import compiled, never_inline
 from impar_sim.native.memory import Block, byte, set_byte, word
 from impar_sim.native.requests import Words, reader
 
+# The steps: deal a game; open a dispute of a game that was joined; make the move that was left in the table; play a
+# given tile; ask a policy for its move, without making it; or make all the plays of a Script.
 OPEN_GAME, OPEN_DISPUTE, MOVE, PLAY_TILE, ASK, FOLLOW = range(6)
 
 
@@ -44,33 +46,46 @@ def _settle(table: Block) -> None:
 
 @compiled
 def _choose_tile(table: Block, code: int) -> bool:
-    """Choose the move that turns up this tile. On a shuffled rack it is brought to the front of its colour."""
-    rack, colour, front, position = at.rack_rows(word(table, at.TURN)), tile_with(code).colour, NONE, 0
+    """Choose the move that turns up this tile, and return whether the mover holds it.
+
+    On a shuffled rack a move turns up the first tile of its colour, so the tile is brought to the front of those.
+    """
+    rack = at.rack_rows(word(table, at.TURN))
+    colour = tile_with(code).colour
+    front = NONE
+    position = 0
     for row in range(rack, rack + word(table, at.TILES_LEFT) * ROW, ROW):
         tile = byte(table, row)
-        if tile_with(tile).colour == colour:
-            front = row if position == 0 else front
-            if tile == code:
-                if not word(table, at.SORTED):
-                    for later in range(row, front, -ROW):
-                        set_byte(table, later, byte(table, later - ROW))
-                    set_byte(table, front, code)
-                leave_move(table, 0, Move(colour, position if word(table, at.SORTED) else 0))
-                return True
-            position += 1
+        if tile_with(tile).colour != colour:
+            continue
+        if position == 0:
+            front = row
+        if tile == code:
+            if not word(table, at.SORTED):
+                for later in range(row, front, -ROW):
+                    set_byte(table, later, byte(table, later - ROW))
+                set_byte(table, front, code)
+                position = 0
+            leave_move(table, 0, Move(colour, position))
+            return True
+        position += 1
     return False
 
 
 @compiled
 def _follow(table: Block, script: Script) -> int:
+    """Make a script's plays. It fails at the first that breaks a rule."""
     for play in range(len(script.seats)):
-        seat, code, names = script.seats[play], script.tiles[play], script.names[play]
-        in_turn = word(table, at.PLAYING) and seat == seat_at(table, 0, word(table, at.TURN))
-        if not (in_turn and _choose_tile(table, code)) or advance(table) != at.DONE:
+        in_turn = word(table, at.PLAYING) and script.seats[play] == seat_at(table, 0, word(table, at.TURN))
+        if not in_turn or not _choose_tile(table, script.tiles[play]):
             return at.FAILED
-        if (names != NONE) != (word(table, at.NAMING) != 0):
+        if advance(table) != at.DONE:
             return at.FAILED
-        if names != NONE:
+        names = script.names[play]
+        must_name = word(table, at.NAMING) != 0
+        if must_name != (names != NONE):
+            return at.FAILED
+        if must_name:
             leave_move(table, 0, Move(names, 0))
             if advance(table) != at.DONE:
                 return at.FAILED
@@ -80,9 +95,12 @@ def _follow(table: Block, script: Script) -> int:
 
 @kernel("the referee", by_numba=False)
 def step(table: Block, action: int, argument: int) -> int:
-    """Take one of the steps above. `argument` is a tile's code, or the address of a policy to ask or of a Script."""
+    """Take one step in lane 0. `argument` is a tile's code, or the address of a policy to ask or of a Script."""
     if action == ASK:
-        return ask(table, 1, argument) or (at.FAILED if illegal_lanes(table) else at.DONE)
+        status = ask(table, 1, argument)
+        if status == at.DONE and illegal_lanes(table):
+            return at.FAILED
+        return status
     if action == FOLLOW:
         return _follow(table, _script_at(argument))
     if action == PLAY_TILE and not _choose_tile(table, argument):

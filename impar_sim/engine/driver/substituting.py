@@ -14,6 +14,8 @@ from impar_sim.native.requests import reader
 
 
 class Substitution(NamedTuple):
+    """The hook's request: the policy that stands in, and the situations in which it does."""
+
     policy: int
     situations: int  # as bits
 
@@ -23,12 +25,17 @@ _request_at = reader(Substitution)
 
 @kernel("a substitute")
 def substitute(table: Block, address: int, _: int) -> int:
-    """The first entry has chosen already, and its move is replaced. It must not be one that sees its own tiles."""
-    request, lanes, replaced = _request_at(address), word(table, at.ASKED), 0
+    """Replace the first entry's move wherever it is in one of the situations. That entry must not be a cheater."""
+    request = _request_at(address)
+    lanes = word(table, at.ASKED)
+    replaced = 0
     survey(table)
     while lanes:
-        lane, lanes = lowest_bit(lanes), without_lowest(lanes)
+        lane = lowest_bit(lanes)
+        lanes = without_lowest(lanes)
         if byte(table, at.owner_row(word(table, at.TURN)) + lane) == 0:
             view = open_decision(table, lane)
-            replaced |= (request.situations >> situation_of(view.lookahead, view.tiles_each) & 1) << lane
+            situation = situation_of(view.lookahead, view.tiles_each)
+            if (request.situations >> situation) & 1:
+                replaced |= 1 << lane
     return ask(table, replaced, request.policy)

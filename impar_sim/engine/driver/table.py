@@ -13,6 +13,7 @@ from impar_sim.engine.driver.state import State, link_house_rules
 from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.information.view import View
+from impar_sim.engine.information.watching import move_made
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import ROW, WORD
@@ -23,9 +24,13 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import RuleError, RunError
 from impar_sim.native.arrays import aligned_zeros
 from impar_sim.native.lanes import LANES
-from impar_sim.native.memory import Callback, Memory, call
+from impar_sim.native.memory import Callback, Memory, call, word_at
 
-flags_of, this_build, BUILDS = at.flags_of, at.this_build, at.BUILDS
+# What the rest of the package needs to know of the builds, since only the engine may import the layout.
+flags_of = at.flags_of
+this_build = at.this_build
+BUILDS = at.BUILDS
+
 _WORDS = slice(at.GAME_WORDS[0], at.GAME_WORDS[1])
 
 
@@ -33,12 +38,18 @@ class Failure(Exception):
     """A strategy failed, or chose an illegal move. `view` is of its decision, and `error` what it raised."""
 
     def __init__(self, policy: int, game: int, view: View, error: BaseException | None) -> None:
-        self.policy, self.game, self.view, self.error = policy, game, view, error
+        self.policy = policy
+        self.game = game
+        self.view = view
+        self.error = error
         self.seed: int | None = None  # of the game, if that had one of its own
 
 
 class Tried(NamedTuple):
-    """For each roll-out: the mover's points in the rest of the round, and their shares of the win."""
+    """What came of trying a move.
+
+    For each roll-out: the mover's points in the rest of the round, and share of the win.
+    """
 
     points: np.ndarray
     shares: np.ndarray
@@ -46,7 +57,7 @@ class Tried(NamedTuple):
 
 
 def new_stop_flag() -> np.ndarray:
-    """Set its one element to make the kernels that share it return early."""
+    """An array whose one element, once it is set, makes the kernels that share it return early."""
     return np.zeros(1, np.int64)
 
 
@@ -60,10 +71,12 @@ def prepare_kernels(flags: Flags, depth: int, hooks: Sequence[Kernel] = ()) -> N
 
 @functools.lru_cache(256)
 def _blank_words(setup: Setup) -> np.ndarray:
+    """The words with which every table for this setup starts."""
     words = np.zeros(at.GAME_WORDS[1] // WORD, np.int64)
     for offset, value in at.RULE_WORDS.items():
         words[offset // WORD] = value(setup)
-    words[at.SIZE // WORD], words[at.ACTIVE // WORD] = at.history_of(setup)[-1], 1
+    words[at.SIZE // WORD] = at.history_of(setup).end
+    words[at.ACTIVE // WORD] = 1
     return words
 
 
@@ -77,12 +90,15 @@ class Table:
         self._bytes.view(np.int64)[: len(blank)] = blank
         cells = self._bytes.data
         self.memory = Memory(cells.cast("B").cast("q"), cells, self._bytes.ctypes.data)
-        self.setup, self.flags, self.stop = setup, flags_of(setup), new_stop_flag() if stop is None else stop
+        self.setup = setup
+        self.flags = flags_of(setup)
+        self.stop = new_stop_flag() if stop is None else stop
         self[at.STOP] = self.stop.ctypes.data
         link_house_rules(self.memory, setup)
         if depth:
             self._scratch = Table(setup, depth - 1, self.stop)
-            self[at.SCRATCH], self[at.ROLL_OUT] = self._scratch._bytes.ctypes.data, roll_out.address(self.flags)
+            self[at.SCRATCH] = self._scratch._bytes.ctypes.data
+            self[at.ROLL_OUT] = roll_out.address(self.flags)
 
     def __getitem__(self, offset: int) -> int:
         return self.memory.words[offset // WORD]
@@ -107,17 +123,17 @@ class Table:
         link_house_rules(self.memory, self.setup)
 
     def run(self, function: Kernel, first: int = 0, second: int = 0) -> bool:
-        """Call a kernel. False if it failed."""
+        """Call a kernel on this table, and return whether it succeeded."""
         return function.run(self.flags, self.memory, first, second) == at.DONE
 
     def require(self, function: Kernel, first: int = 0, second: int = 0) -> None:
-        """The same for one that asks no strategy, and so fails only if it is stopped or a house rule does."""
+        """Call a kernel that asks no strategy, and raise if it fails. Only a stop or a house rule can make it fail."""
         if not self.run(function, first, second):
             reason = "the run was stopped" if self.stop[0] else "this game could not be followed; please report it"
             raise Callback.caught() or RunError(reason)
 
     def step(self, action: int, argument: int = 0) -> bool:
-        """Take one step in lane 0. False if a move was illegal."""
+        """Take one of the steps of `stepping.py` in lane 0, and return False if a move was illegal."""
         done = self.run(stepping.step, action, argument)
         if not done and action != stepping.ASK and (error := Callback.caught()):
             raise error
@@ -125,14 +141,17 @@ class Table:
 
     def seat(self, policies: Sequence[int], lineup: Sequence[int], seed: int, rotations: int) -> None:
         """Give the address of each entry's policy, the entry at each place, and the games to play on each deal."""
-        self[at.ENTRIES], self[at.SEED], self[at.ROTATIONS] = len(policies), seed, rotations
+        self[at.ENTRIES] = len(policies)
+        self[at.SEED] = seed
+        self[at.ROTATIONS] = rotations
         for entry, policy in enumerate(policies):
             self[at.POLICIES + entry * WORD] = policy
         for place, entry in enumerate(lineup):
             self[at.LINEUP + place * WORD] = entry
 
     def set_decision_hook(self, hook: Kernel, output: int) -> None:
-        self[at.DECISION_HOOK], self[at.DECISION_HOOK_OUTPUT] = hook.address(self.flags), output
+        self[at.DECISION_HOOK] = hook.address(self.flags)
+        self[at.DECISION_HOOK_OUTPUT] = output
 
     def play(
         self,
@@ -144,22 +163,23 @@ class Table:
 
         Each game hook comes with the address of its output or request, and `kept` receives each game by its number.
         """
-
         slots = [(hook.address(self.flags), output) for hook, output in hooks]
         if kept is not None:
             keeper = Callback(lambda *_: self._keep_games(kept), at.FAILED)
             slots.append((keeper.address, 0))
-        slots += [(0, 0)] * at.MOST_GAME_HOOKS
+        slots += [(0, 0)] * (at.MOST_GAME_HOOKS - len(slots))
         for slot in range(at.MOST_GAME_HOOKS):
             self[at.GAME_HOOKS + slot * WORD], self[at.GAME_HOOK_OUTPUTS + slot * WORD] = slots[slot]
         sums = np.zeros(TALLY_WORDS, np.int64)
-        self[at.TALLY], self[at.CHUNK_START] = sums.ctypes.data, deals.start
+        self[at.TALLY] = sums.ctypes.data
+        self[at.CHUNK_START] = deals.start
         for first in deals:
             self._play(first, min(first + deals.step, deals.stop))
         return sums.tolist()
 
     def _keep_games(self, kept: dict[int, State]) -> int:
-        kept.update({self._game_number(lane): self.state(lane) for lane in range(games_in(self.memory))})
+        for lane in range(games_in(self.memory)):
+            kept[self._game_number(lane)] = self.state(lane)
         return at.DONE
 
     def _play(self, first: int, stop: int) -> None:
@@ -167,44 +187,54 @@ class Table:
             raise self._failure(self)
 
     def play_only(self, rotation: int) -> None:
-        """From now on, of each deal's games."""
+        """From now on, play only this one of each deal's games."""
         self[at.SKIPPED_ROTATIONS] = ~(1 << rotation)
 
     @property
     def decisions(self) -> int:
-        """How many the strategies have been asked for."""
+        """How many decisions the strategies have been asked for."""
         return self[at.DECISIONS]
 
     @property
     def imagined_decisions(self) -> int:
-        """How many more they have been asked for in roll-outs."""
+        """How many decisions the strategies have been asked for inside roll-outs."""
         return self._scratch.decisions + self._scratch.imagined_decisions if self[at.SCRATCH] else 0
+
+    def prices(self) -> list[float]:
+        """The price of each move of lane 0, as the last heuristic to be asked left them."""
+        moves = View(self.memory, 0).moves
+        return self._bytes[at.PRICES :].view(np.float64)[: len(moves)].tolist()
 
     def decide(self, policy: int) -> tuple[Move, list[float]]:
         """A policy's move in lane 0, and the prices that it left if it is a heuristic."""
         self[at.ASKED] = 1
-        self[at.POLICIES], self.rows(at.owner_row(self[at.TURN]), 1)[:] = policy, 0
+        # As the mover's entry, it is the one that a failure blames.
+        self[at.POLICIES] = policy
+        self.rows(at.owner_row(self[at.TURN]), 1)[:] = 0
         if not self.step(stepping.ASK, policy):
             raise self._failure(self)
-        colour, position = (int(self.rows(row, 1)[0, 0]) for row in (at.MOVE_COLOUR, at.MOVE_POSITION))
-        prices = self._bytes[at.PRICES :].view(np.float64)[: len(View(self.memory, 0).moves)]
-        return Move(colour, position), prices.tolist()
+        return move_made(self.memory, 0), self.prices()
 
     def try_move(self, move: Move, policies: Sequence[int], samples: int, as_dealt: bool = False) -> Tried:
         """Play lane 0's game out after a move, over redrawn hidden tiles. `policies` are by seat.
 
-        `as_dealt`, the mover keeps the tiles that they really hold.
+        With `as_dealt`, the mover keeps the tiles that they really hold.
         """
         for seat, policy in enumerate(policies):
             self[at.TRIED_POLICIES + seat * WORD] = policy
-        self[at.TRIED_COLOUR], self[at.TRIED_POSITION], self[at.TO_THE_END] = *move, 1
+        self[at.TRIED_COLOUR], self[at.TRIED_POSITION] = move
+        self[at.TO_THE_END] = 1
         if as_dealt:
-            self[at.OPEN] = 1
-        view, by_seat = open_decision(self.memory, 0), np.zeros((len(policies), samples), np.int8)
-        seat, round_, scratch = view.seat, view.round, self._scratch
+            self[at.CHEATING] = 1
+        view = open_decision(self.memory, 0)
+        by_seat = np.zeros((len(policies), samples), np.int8)
+        seat = view.seat
+        round_ = view.round
+        scratch = self._scratch
         tried = Tried(np.zeros(samples, np.int16), by_seat[seat], by_seat)
         for start in range(0, samples, LANES):
-            self[at.FIRST_SAMPLE], count = start, min(LANES, samples - start)
+            self[at.FIRST_SAMPLE] = start
+            count = min(LANES, samples - start)
             if call(self[at.ROLL_OUT], self.memory, 0, count) != at.DONE:
                 raise self._failure(scratch)
             scores = [round_score(scratch.memory, lane, round_, seat) for lane in range(count)]
@@ -216,16 +246,18 @@ class Table:
         return self[at.GAME_NUMBERS + lane * WORD]
 
     def _failure(self, table: "Table") -> BaseException:
+        """The error to raise after a kernel has failed at `table`, which is this one or its scratch table."""
         if self.stop[0]:
             Callback.caught()
             return RunError("the run was stopped")
-        lane, error = table[at.LANE], Callback.caught()
+        lane = table[at.LANE]
+        error = Callback.caught()
         if isinstance(error, RuleError):
             error.game = table._game_number(lane)
         if isinstance(error, RuleError | KeyboardInterrupt):
             return error
         entry = int(table.rows(at.owner_row(table[at.TURN]), 1)[0, lane]) % at.SEES_OWN
         policy = table[at.POLICIES + entry * WORD]
-        table[at.OPEN] = Memory.at(policy, at.POLICY_PARAMETERS).words[at.POLICY_OPEN // WORD]
+        table[at.CHEATING] = word_at(policy + at.POLICY_CHEATS)
         survey(table.memory)
         return Failure(policy, table._game_number(lane), open_decision(table.memory, lane), error)

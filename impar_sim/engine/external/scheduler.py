@@ -12,6 +12,7 @@ from impar_sim.engine.external.decision_rows import write_row
 from impar_sim.engine.information.deciding import leave_move
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.information.observation import move_of
+from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator import dispute
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import ask_strategies, call_decision_hook
@@ -27,12 +28,14 @@ from impar_sim.native.lanes import LANES, everywhere, load, true_lanes
 from impar_sim.native.memory import Block, add_to_word, atomic_word, byte, set_byte, set_word, word
 from impar_sim.native.requests import Words, reader
 
-# The words of a slot, before its State. SINCE is how many plays it has, and OUTCOME each seat's points, then shares.
+# The words of a slot, before its State. ACTION is the answer from outside, NEXT the next slot in its queue, and SINCE
+# how many plays the slot holds already. OUTCOME has each seat's points, and SHARES its share of the win.
 STATUS, SEED, GAME, ACTION, NEXT, SINCE, OUTCOME = range(0, 7 * WORD, WORD)
-SHARES = OUTCOME + at.MAX_PLAYERS * WORD
-STATE = SHARES + at.MAX_PLAYERS * WORD
-IDLE, NEW, READY, WAITING, OVER = range(5)  # a status
-_WORDS = STATE - at.GAME_WORDS[0]  # added to a word's offset in a table
+SHARES = OUTCOME + MAX_PLAYERS * WORD
+STATE = SHARES + MAX_PLAYERS * WORD
+# A slot's status: it has no game, one that is yet to be dealt, one with an answer, one without, or one that has ended.
+IDLE, NEW, READY, WAITING, OVER = range(5)
+_WORDS = STATE - at.GAME_WORDS[0]  # add this to a word's offset in a table, to get its offset in a slot
 CELLS = _WORDS + LANE_BLOCKS + LANE_BLOCK
 
 
@@ -59,13 +62,15 @@ def _slot(schedule: Schedule, number: int) -> int:
 
 @inlined
 def _clock(base: Block, shift: int) -> int:
-    """It rises with each play and each naming."""
+    """A number that rises with each play and each naming. `shift` is 0 for a table, and _WORDS for a slot."""
     return 2 * word(base, shift + at.PLAYED) - word(base, shift + at.NAMING)
 
 
 @inlined
 def _copy(table: Block, lane: int, slot: int, start: int, stop: int, out: bool) -> None:
-    cells, rows = slot + CELLS + (start - at.GAME_ROWS) // ROW, table + start + lane
+    """Copy a lane's bytes of the rows from `start` up to `stop`: `out` of the table to a slot, or else back in."""
+    cells = slot + CELLS + (start - at.GAME_ROWS) // ROW
+    rows = table + start + lane
     for index in range((stop - start) // ROW):
         if out:
             set_byte(cells, index, byte(rows, index * ROW))
@@ -84,26 +89,31 @@ def _copy_block(table: Block, lane: int, slot: int, out: bool) -> None:
 
 @inlined
 def _copy_game(table: Block, lane: int, slot: int, since: int, out: bool) -> None:
-    """The rows in use, and the history from play number `since` on."""
-    players, played = word(table, at.PLAYERS), word(table, at.PLAYED)
+    """Copy a lane's block, its rows that are in use, and its history from play number `since` on."""
+    players = word(table, at.PLAYERS)
+    played = word(table, at.PLAYED)
     _copy_block(table, lane, slot, out)
     for turn in range(players):
         _copy(table, lane, slot, at.owner_row(turn), at.rack_rows(turn) + word(table, at.TILES_LEFT) * ROW, out)
     _copy(table, lane, slot, at.SEATED, at.UNDEALT + word(table, at.UNDEALT_COUNT) * ROW, out)
     _copy(table, lane, slot, at.SHARES, at.SCORES + (word(table, at.ROUND) + 1) * at.ROUND_ROWS, out)
-    disputes = dispute.dispute_number(table) + (word(table, at.TILES_LEFT) > 0)
+    disputes = dispute.dispute_number(table)
+    if word(table, at.TILES_LEFT) > 0:  # one more is under way
+        disputes += 1
     _copy(table, lane, slot, at.dispute_rows(table, since // players), at.dispute_rows(table, disputes), out)
     _copy(table, lane, slot, at.play_rows(table, since), at.play_rows(table, played), out)
 
 
 @compiled
 def _suspend(table: Block, schedule: Schedule, lanes: int, status: int) -> None:
+    """Move the games in these lanes out to their slots, and give them this status."""
     never_inline()
     set_word(table, at.PLAYING, word(table, at.PLAYING) & ~lanes)
     set_word(table, at.ASKED, word(table, at.ASKED) & ~lanes)
     round_ = word(table, at.ROUND)
     while lanes:
-        lane, lanes = lowest_bit(lanes), without_lowest(lanes)
+        lane = lowest_bit(lanes)
+        lanes = without_lowest(lanes)
         number = schedule.lane_slots[lane]
         slot = _slot(schedule, number)
         dealt = word(slot, _WORDS + at.ROUNDS_DEALT)
@@ -128,26 +138,31 @@ def _suspend(table: Block, schedule: Schedule, lanes: int, status: int) -> None:
 def _resume(table: Block, schedule: Schedule) -> None:
     """Fill free lanes with the games that are ready at this clock."""
     never_inline()
-    queues, clock = schedule.queues, _clock(table, 0)
+    queues = schedule.queues
+    clock = _clock(table, 0)
     while queues[clock] != NONE and ~word(table, at.PLAYING):
-        lane, number = lowest_bit(~word(table, at.PLAYING)), queues[clock]
+        lane = lowest_bit(~word(table, at.PLAYING))
+        number = queues[clock]
         slot = _slot(schedule, number)
         queues[clock] = word(slot, NEXT)
         _copy_game(table, lane, slot, 0, False)
         leave_move(table, lane, move_of(word(slot, ACTION)))
         schedule.lane_slots[lane] = number
         set_word(table, at.GAME_NUMBERS + lane * WORD, word(slot, GAME))
-        for lanes in (at.PLAYING, at.ASKED):
-            set_word(table, lanes, word(table, lanes) | 1 << lane)
+        set_word(table, at.PLAYING, word(table, at.PLAYING) | (1 << lane))
+        set_word(table, at.ASKED, word(table, at.ASKED) | (1 << lane))
         add_to_word(table, at.DECISIONS, 1)
     set_word(table, at.ACTIVE, word(table, at.PLAYING))
 
 
 @inlined
 def _external_lanes(table: Block, schedule: Schedule) -> int:
-    owner, lanes = load(table, at.owner_row(word(table, at.TURN))), 0
+    """The lanes in which an external agent has a choice to make, as bits."""
+    owner = load(table, at.owner_row(word(table, at.TURN)))
+    lanes = 0
     for entry in range(word(table, at.ENTRIES)):
-        lanes |= true_lanes(owner == entry) if schedule.external >> entry & 1 else 0
+        if (schedule.external >> entry) & 1:
+            lanes |= true_lanes(owner == entry)
     return lanes & word(table, at.ASKED)
 
 
@@ -165,27 +180,33 @@ def _run_clock(table: Block, schedule: Schedule) -> int:
             if status != DONE:
                 return status
         _resume(table, schedule)
-        playing, was_naming = word(table, at.PLAYING), word(table, at.NAMING)
+        playing = word(table, at.PLAYING)
+        was_naming = word(table, at.NAMING)
         if not playing:
             return DONE
-        status = call_decision_hook(table) or make_move(table)
+        status = call_decision_hook(table)
+        if status == DONE:
+            status = make_move(table)
         if status != DONE:
             return status
+        # A suspended game may be ready to name a colour here. The clock then stops for it, though no lane names one.
         waiting_to_name = not was_naming and schedule.queues[2 * word(table, at.PLAYED) - 1] != NONE
         if waiting_to_name and not word(table, at.NAMING):
-            dispute.offer_namings(table, everywhere(0) != 0, everywhere(NONE))
+            nowhere = everywhere(0) != 0
+            dispute.offer_namings(table, nowhere, everywhere(NONE))
         if not word(table, at.NAMING):
             end_turn(table)
-        if playing & ~word(table, at.PLAYING):
+        ended = playing & ~word(table, at.PLAYING)
+        if ended:
             share_win(table)
-            _suspend(table, schedule, playing & ~word(table, at.PLAYING), OVER)
+            _suspend(table, schedule, ended, OVER)
             if not word(table, at.PLAYING):
                 return DONE
 
 
 @compiled
 def _open_games(table: Block, schedule: Schedule, count: int) -> None:
-    """Those whose slots the first `count` lanes have been given, as a match would open them."""
+    """Open the games whose slots the first `count` lanes have been given, just as a match would."""
     rotations = word(table, at.ROTATIONS)
     for lane in range(count):
         slot = _slot(schedule, schedule.lane_slots[lane])
@@ -198,42 +219,56 @@ def _open_games(table: Block, schedule: Schedule, count: int) -> None:
     for rotation in range(rotations):
         lanes = 0
         for lane in range(count):
-            lanes |= (word(table, at.GAME_NUMBERS + lane * WORD) % rotations == rotation) << lane
+            if word(table, at.GAME_NUMBERS + lane * WORD) % rotations == rotation:
+                lanes |= 1 << lane
         seat_players(table, rotation, lanes)
     set_word(table, at.ACTIVE, first_bits(count))
     set_word(table, at.NAMING, 0)
     open_game(table)
 
 
-@kernel("the scheduler")
-def run_scheduler(table: Block, request: int, _: int) -> int:
-    """Play every game that is NEW or READY on, until it is WAITING or OVER."""
-    schedule = _schedule_at(request)
-    queues, slots = schedule.queues, schedule.slot_count
+@inlined
+def _queue_ready_slots(schedule: Schedule) -> None:
+    """Put each slot that has its answer in the queue of the clock at which it was suspended."""
+    queues = schedule.queues
     for clock in range(len(queues)):
         queues[clock] = NONE
-    for number in range(slots):
+    for number in range(schedule.slot_count):
         slot = _slot(schedule, number)
         if word(slot, STATUS) == READY:
             set_word(slot, NEXT, queues[_clock(slot, _WORDS)])
             queues[_clock(slot, _WORDS)] = number
+
+
+@inlined
+def _take_words(table: Block, slot: int) -> None:
+    """Give the table a slot's game words, which set its clock."""
+    for offset in range(at.GAME_WORDS[0], at.GAME_WORDS[1], WORD):
+        set_word(table, offset, word(slot, _WORDS + offset))
+
+
+@kernel("the scheduler")
+def run_scheduler(table: Block, request: int, _: int) -> int:
+    """Play on every game that is NEW or READY, until it is WAITING or OVER."""
+    schedule = _schedule_at(request)
+    queues = schedule.queues
+    _queue_ready_slots(schedule)
     number = clock = 0
     while not atomic_word(word(table, at.STOP)):
-        count = 0
-        while number < slots and count < LANES:
+        new_games = 0
+        while number < schedule.slot_count and new_games < LANES:
             if word(_slot(schedule, number), STATUS) == NEW:
-                schedule.lane_slots[count] = number
-                count += 1
+                schedule.lane_slots[new_games] = number
+                new_games += 1
             number += 1
-        if count:
-            _open_games(table, schedule, count)
-        else:
+        if new_games:
+            _open_games(table, schedule, new_games)
+        else:  # start, with empty lanes, from the earliest clock at which a game is still ready
             while clock < len(queues) and queues[clock] == NONE:
                 clock += 1
             if clock == len(queues):
                 return DONE
-            for offset in range(at.GAME_WORDS[0], at.GAME_WORDS[1], WORD):
-                set_word(table, offset, word(_slot(schedule, queues[clock]), _WORDS + offset))
+            _take_words(table, _slot(schedule, queues[clock]))
             set_word(table, at.PLAYING, 0)
             set_word(table, at.ASKED, 0)
         status = _run_clock(table, schedule)
@@ -244,13 +279,13 @@ def run_scheduler(table: Block, request: int, _: int) -> int:
 
 @kernel("the scheduler")
 def supply_games(table: Block, request: int, _: int) -> int:
-    """Take the place of playing: each lane gets its game from the slots, where all are over."""
-    schedule, rounds = _schedule_at(request), 0
+    """The game source that stands in for playing: each lane gets its game from the slots, where all are over."""
+    schedule = _schedule_at(request)
+    most_rounds = 0
     for lane in range(games_in(table)):
         slot = _slot(schedule, word(table, at.GAME_NUMBERS + lane * WORD) - schedule.first_game)
         _copy(table, lane, slot, at.GAME_ROWS, word(table, at.SIZE), False)
-        if word(slot, _WORDS + at.ROUNDS_DEALT) > rounds:
-            rounds = word(slot, _WORDS + at.ROUNDS_DEALT)
-            for offset in range(at.GAME_WORDS[0], at.GAME_WORDS[1], WORD):
-                set_word(table, offset, word(slot, _WORDS + offset))
+        if word(slot, _WORDS + at.ROUNDS_DEALT) > most_rounds:  # the table's clock is that of its longest game
+            most_rounds = word(slot, _WORDS + at.ROUNDS_DEALT)
+            _take_words(table, slot)
     return DONE

@@ -1,5 +1,6 @@
 """Many games whose moves come from outside, as Python sees them. scheduler.py explains how they are played."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
@@ -21,11 +22,11 @@ from impar_sim.native.requests import Packed
 GAMES_AT_ONCE = 2048
 # From observations, their legal actions and 64 random bits for each, to the actions and their prices.
 Answer = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
-Some = np.ndarray | slice | int  # slots
+SomeSlots = np.ndarray | slice | int
 
 
 class BadRow(ValueError):
-    """An answer's fault that lies in one row."""
+    """A fault in an agent's answer that lies in one row, so that the game of that row can be named."""
 
     def __init__(self, message: str, row: int) -> None:
         super().__init__(message)
@@ -41,9 +42,12 @@ class GameSlots:
 
     def __init__(self, table: Table, size: int, external: Collection[int], first_game: int = 0) -> None:
         """`external` are the entries whose moves come from outside. `first_game` is for `scheduler.supply_games`."""
-        self.table, self.rows, setup = table, Rows(size), table.setup
+        self.table = table
+        self.rows = Rows(size)
+        setup = table.setup
         self._cells = (table[at.SIZE] - at.GAME_ROWS) // ROW
-        self._slots = np.zeros((size, -(-(scheduler.CELLS + self._cells) // WORD)), np.int64)
+        slot_words = math.ceil((scheduler.CELLS + self._cells) / WORD)
+        self._slots = np.zeros((size, slot_words), np.int64)
         self._lane_slots = np.zeros(LANES, np.int64)
         self._schedule = Packed(
             scheduler.Schedule(
@@ -59,23 +63,30 @@ class GameSlots:
         )
         self.address = self._schedule.address
         self.waiting = np.zeros(size, bool)  # as the last run left them
-        self._status, self.games = self._slots[:, scheduler.STATUS // WORD], self._slots[:, scheduler.GAME // WORD]
+        self._status = self._slots[:, scheduler.STATUS // WORD]
+        self.games = self._slots[:, scheduler.GAME // WORD]
         self.seeds = self._slots[:, scheduler.SEED // WORD]  # from which each slot's next game is dealt
         self.seeds[:] = table[at.SEED]
-        self.totals, self.shares = (
-            self._slots[:, start // WORD :][:, : setup.players] for start in (scheduler.OUTCOME, scheduler.SHARES)
-        )
+        self.totals = self._by_seat(scheduler.OUTCOME)
+        self.shares = self._by_seat(scheduler.SHARES)
 
-    def start(self, slots: Some, games: np.ndarray | int) -> None:
-        """The games of these numbers, as a match counts them."""
-        self._status[slots], self.games[slots] = scheduler.NEW, games
+    def _by_seat(self, offset: int) -> np.ndarray:
+        first = offset // WORD
+        return self._slots[:, first : first + self.table.setup.players]
 
-    def answer(self, slots: Some, actions: np.ndarray | int) -> None:
-        """They must be legal."""
-        self._status[slots], self._slots[slots, scheduler.ACTION // WORD] = scheduler.READY, actions
+    def start(self, slots: SomeSlots, games: np.ndarray | int) -> None:
+        """Start the games with these numbers, as a match counts them, in these slots."""
+        self._status[slots] = scheduler.NEW
+        self.games[slots] = games
 
-    def abandon(self, slots: Some) -> None:
-        self._status[slots], self.waiting[slots] = scheduler.IDLE, False
+    def answer(self, slots: SomeSlots, actions: np.ndarray | int) -> None:
+        """Give the games that wait in these slots their actions, which must be legal."""
+        self._status[slots] = scheduler.READY
+        self._slots[slots, scheduler.ACTION // WORD] = actions
+
+    def abandon(self, slots: SomeSlots) -> None:
+        self._status[slots] = scheduler.IDLE
+        self.waiting[slots] = False
 
     def run(self) -> None:
         """Play on, until every game waits or is over."""
@@ -87,15 +98,18 @@ class GameSlots:
         self.waiting = self._status == scheduler.WAITING
 
     def memory(self) -> list[np.ndarray]:
-        """All that it holds between runs. Written into those of another with this size, they make it a copy."""
+        """The arrays that hold all its state between runs.
+
+        Writing them into those of another of this size makes a copy.
+        """
         return [self._slots, self.waiting, self.rows.observations, self.rows.legal, self.rows.labels]
 
     def state(self, slot: int) -> State:
-        """To look at, and not to play on from."""
+        """A slot's game. It is fit to look at, but not to play on from."""
         stored = self._slots[slot].tobytes()
-        return State(
-            self.table.setup, stored[scheduler.STATE : scheduler.CELLS], stored[scheduler.CELLS :][: self._cells]
-        )
+        words = stored[scheduler.STATE : scheduler.CELLS]
+        cells = stored[scheduler.CELLS : scheduler.CELLS + self._cells]
+        return State(self.table.setup, words, cells)
 
 
 class ScheduledTable(Table):
@@ -107,32 +121,46 @@ class ScheduledTable(Table):
         self.answers = answers
 
     def _play(self, first: int, stop: int) -> None:
+        """Play the deals in slots, a part at a time, and then let the usual kernel tally the finished games."""
         rotations = self[at.ROTATIONS]
-        parts = max(1, (stop - first) * rotations // GAMES_AT_ONCE)
+        deals = stop - first
+        parts = max(1, deals * rotations // GAMES_AT_ONCE)
         for part in range(parts):
-            start, end = (first + (stop - first) * each // parts for each in (part, part + 1))
+            start = first + deals * part // parts
+            end = first + deals * (part + 1) // parts
             slots = self._played(np.arange(start * rotations, end * rotations))
-            self[at.GAME_SOURCE], self[at.GAME_SOURCE_INPUT] = scheduler.supply_games.address(self.flags), slots.address
+            self[at.GAME_SOURCE] = scheduler.supply_games.address(self.flags)
+            self[at.GAME_SOURCE_INPUT] = slots.address
             super()._play(start, end)
 
     def _played(self, games: np.ndarray) -> GameSlots:
+        """Slots in which the games with these numbers have been played to the end."""
         slots = GameSlots(self, len(games), self.answers, games[0])
-        wanted = np.flatnonzero(self[at.SKIPPED_ROTATIONS] >> games % self[at.ROTATIONS] & 1 == 0)
+        is_skipped = (self[at.SKIPPED_ROTATIONS] >> (games % self[at.ROTATIONS])) & 1
+        wanted = np.flatnonzero(is_skipped == 0)
         slots.start(wanted, games[wanted])
         slots.run()
-        while (waiting := slots.waiting).any():
-            rows = slots.rows
-            for entry, answer in self.answers.items():
-                some = np.flatnonzero(waiting & (rows.labels[:, decision_rows.ENTRY] == entry))
-                if len(some):
-                    try:
-                        asked = rows.observations.take(some, 0), rows.legal.take(some, 0)
-                        slots.answer(some, answer(*asked, rows.labels[some, decision_rows.RANDOM])[0])
-                    except Exception as error:
-                        slot, policy = some[_row_to_blame(error)], self[at.POLICIES + entry * WORD]
-                        raise Failure(policy, int(games[slot]), slots.state(slot).view(), error) from None
+        while slots.waiting.any():
+            for entry in self.answers:
+                self._answer_for(entry, slots)
             slots.run()
         return slots
+
+    def _answer_for(self, entry: int, slots: GameSlots) -> None:
+        """Ask one entry about all the games that wait for it."""
+        rows = slots.rows
+        asked = np.flatnonzero(slots.waiting & (rows.labels[:, decision_rows.ENTRY] == entry))
+        if not len(asked):
+            return
+        try:
+            actions, _ = self.answers[entry](
+                rows.observations.take(asked, 0), rows.legal.take(asked, 0), rows.labels[asked, decision_rows.RANDOM]
+            )
+            slots.answer(asked, actions)
+        except Exception as error:
+            slot = asked[_row_to_blame(error)]
+            policy = self[at.POLICIES + entry * WORD]
+            raise Failure(policy, int(slots.games[slot]), slots.state(slot).view(), error) from None
 
 
 def at_one_table(answer: Answer, setup: Setup) -> Callback:
@@ -140,8 +168,10 @@ def at_one_table(answer: Answer, setup: Setup) -> Callback:
     add_rows = decision_rows.add_rows.address(flags_of(setup))
 
     def decide_all(address: int, lanes: int, _: int) -> int:
-        table, rows = Memory.at(address, word(Memory.at(address, WORD), at.SIZE)), Rows(LANES)
-        asked = [lane for lane in range(LANES) if lanes >> lane & 1]
+        size = word(Memory.at(address, WORD), at.SIZE)
+        table = Memory.at(address, size)
+        rows = Rows(LANES)
+        asked = [lane for lane in range(LANES) if (lanes >> lane) & 1]
         call(add_rows, table, rows.address, lanes)
         some = slice(len(asked))
         try:

@@ -41,6 +41,7 @@ def _enter_lane(table: Block, lane: int) -> None:
 
 @inlined
 def open_decision(table: Block, lane: int) -> View:
+    """Make a lane's decision the one in hand, and return its view. The table must have been surveyed."""
     _enter_lane(table, lane)
     if needs_survey():
         focus(table, lane)
@@ -49,7 +50,7 @@ def open_decision(table: Block, lane: int) -> View:
 
 @inlined
 def leave_price(view: View, index: int, price: float) -> None:
-    """For `Table.decide` to read. `index` is the move's, in `view.moves`."""
+    """Leave a heuristic's price for `Table.decide` to read. `index` is the move's place in `view.moves`."""
     # Masking proves that the write stays within PRICES, so LLVM can keep the rest of the table in registers.
     set_real(view._table, at.PRICES + (index & MAX_TILES) * WORD, price)
 
@@ -60,16 +61,18 @@ def spare_key(view: View) -> int:
 
 
 def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
-    """The choice of the cheapest move, the first of equals. It runs both compiled and as plain Python."""
+    """Turn a heuristic into the choice of its cheapest move, the first of equals. That runs compiled and in Python."""
 
     def choose(view: View, values: Values) -> Move:
         moves = view.moves
-        best, best_price = moves._first(), math.inf
+        best = moves._first()
+        best_price = math.inf
         for index, move in enumerate(moves):
             price = price_of(view, move, values)
             leave_price(view, index, price)
             if price < best_price:
-                best, best_price = move, price
+                best = move
+                best_price = price
         return best
 
     return choose
@@ -82,7 +85,10 @@ def leave_move(table: Block, lane: int, move: Move) -> None:
 
 
 def in_compiled_code(choose: Choose, kinds: Sequence[Any]) -> Callable[[Block, int, int], int]:
-    """A policy's code, to be compiled: make a move in each of `lanes`. `kinds` are its parameters'."""
+    """A policy's code, ready to be compiled, which makes a move in each lane that it is given.
+
+    `kinds` are the types of the strategy's parameters.
+    """
     read_values = tuple_reader([Policy if kind is str else kind for kind in kinds])
 
     def decide_all(table: Block, lanes: int, policy: int) -> int:
@@ -92,7 +98,8 @@ def in_compiled_code(choose: Choose, kinds: Sequence[Any]) -> Callable[[Block, i
         if needs_survey():
             survey(table)
         while lanes:
-            lane, lanes = lowest_bit(lanes), without_lowest(lanes)
+            lane = lowest_bit(lanes)
+            lanes = without_lowest(lanes)
             move = choose(open_decision(table, lane), values)
             if not (0 <= move.colour < at.colour_rows() and 0 <= move.position < MAX_VALUE):
                 raise ValueError  # the engine checks the rest
@@ -103,13 +110,19 @@ def in_compiled_code(choose: Choose, kinds: Sequence[Any]) -> Callable[[Block, i
 
 
 def in_python(choose: Callable[[View, int], Move], flags: Flags) -> Callback:
-    """A policy's Python. `choose` also gets the status with which compiled code gave up, if it did."""
+    """A policy's Python, as a callback.
+
+    `choose` gets the view, and the status with which compiled code gave up, or 0.
+    """
     serve = functools.cache(lambda: server(flags))  # most compiled strategies never need it
 
     def decide_all(address: int, lanes: int, status: int) -> int:
-        size, lanes = word(Memory.at(address, WORD), at.SIZE), lanes % 2**64
+        size = word(Memory.at(address, WORD), at.SIZE)
+        lanes %= 2**64  # lane 63 arrives as the sign
         while lanes:
-            table, lane, lanes = Memory.at(address, size), lowest_bit(lanes), without_lowest(lanes)
+            lane = lowest_bit(lanes)
+            lanes = without_lowest(lanes)
+            table = Memory.at(address, size)  # a new one each time, since closing a view closes its memory
             if atomic_word(word(table, at.STOP)):
                 return at.STOPPED
             _enter_lane(table, lane)
@@ -124,5 +137,6 @@ def in_python(choose: Callable[[View, int], Move], flags: Flags) -> Callback:
 
 
 def policy_record(code: int, python: int, cheats: bool, values: Values) -> np.ndarray:
-    """The memory whose address is a policy."""
-    return words_of([code, python, cheats, *(each._address if isinstance(each, Policy) else each for each in values)])
+    """Lay a strategy and its parameters out in memory. The engine knows the policy by this array's address."""
+    parameters = [value._address if isinstance(value, Policy) else value for value in values]
+    return words_of([code, python, cheats, *parameters])

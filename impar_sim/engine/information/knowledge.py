@@ -1,12 +1,22 @@
-"""One game of a table, read as sets of tiles. The view decides which of these a player may see."""
+"""One game of a table, read as sets of tiles. The view decides which of these a player may see.
+
+The engine moves tiles as rows, and keeps no sets. The *survey* works them out for every lane, when they are needed.
+"""
 
 import numpy as np
 
-from impar_sim.engine.information.sets import VALUES, colour_at, in_colour, nth_member, values_below, values_of
+from impar_sim.engine.information.sets import (
+    VALUES,
+    colour_values,
+    in_colour,
+    nth_member,
+    tile_with,
+    values_below,
+)
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import LANE_BLOCK, ROW, SET
-from impar_sim.engine.tiles import MAX_VALUE, STRIDE
+from impar_sim.engine.tiles import MAX_VALUE
 from impar_sim.native.bits import highest_bit, lowest_bit
 from impar_sim.native.bitsets import Bits, any_in, bits_at, first, placed, set_bits, size
 from impar_sim.native.jit import compiled, inlined, never_inline
@@ -14,16 +24,22 @@ from impar_sim.native.memory import Block, byte, set_word, word
 from impar_sim.native.splitmix import below, draw
 from impar_sim.native.symbols import demand, link_flag, lookup
 
-# The survey works out the sets. A strategy that never reads one is linked without it, and so runs faster.
-_uses_sets, needs_survey = demand("sets"), link_flag("sets")
+# A strategy that never reads a set is linked without the survey, and so runs faster.
+_uses_sets = demand("sets")
+needs_survey = link_flag("sets")
+
+# `step % players` from a table, since a division is slow. It has a row for each number of players.
 _STEPS = tuple(range(-MAX_PLAYERS, 2 * MAX_PLAYERS))
-_seat = lookup("seats", np.array([np.mod(_STEPS, max(players, 1)) for players in range(MAX_PLAYERS + 1)], np.uint8))
+_REMAINDERS = [np.mod(_STEPS, max(players, 1)) for players in range(MAX_PLAYERS + 1)]
+_seat = lookup("seats", np.array(_REMAINDERS, np.uint8))
+_DRAW_BITS = 40  # a decision may draw 2**40 random numbers
 
 
 @inlined
 def first_draw(table: Block) -> int:
-    """Each decision has its own stretch of the game's stream, whatever other decisions drew."""
-    return (2 * word(table, at.PLAYED) + 1 - word(table, at.NAMING)) << 40
+    """Where this decision's random numbers start in the game's stream. It is the same whatever other decisions drew."""
+    decision = 2 * word(table, at.PLAYED) + 1 - word(table, at.NAMING)
+    return decision << _DRAW_BITS
 
 
 @inlined
@@ -38,7 +54,7 @@ def game_draw(table: Block, lane: int, index: int) -> int:
 
 @inlined
 def seat_from(table: Block, seat: int, places: int) -> int:
-    """The seat `places` to the left, from -players to players."""
+    """The seat that is `places` to the left of `seat`. `places` may be from -players to players."""
     return _seat(word(table, at.PLAYERS) * len(_STEPS) + MAX_PLAYERS + seat + places)
 
 
@@ -50,6 +66,7 @@ def seat_at(table: Block, lane: int, turn: int) -> int:
 
 @inlined
 def tiles_in_rows(table: Block, lane: int, start: int, count: int, step: int) -> Bits:
+    """The set of one lane's tiles in `count` rows, which lie `step` bytes apart."""
     bits = placed(0, 0)
     for index in range(count):
         bits |= placed(1, byte(table, start + index * step + lane))
@@ -58,6 +75,7 @@ def tiles_in_rows(table: Block, lane: int, start: int, count: int, step: int) ->
 
 @inlined
 def _add_play(table: Block, lane: int, sets: int, play: int) -> None:
+    """Add the tile of the play at the offset `play` to the lane's set at the offset `sets`."""
     place = sets + lane * LANE_BLOCK
     tile = placed(1, byte(table, play + at.PLAY_TILE + lane))
     set_bits(table, place, bits_at(table, place) | tile)
@@ -65,12 +83,14 @@ def _add_play(table: Block, lane: int, sets: int, play: int) -> None:
 
 @compiled
 def survey_afresh(table: Block, lanes: int) -> None:
-    """Work out who owns which tiles in this round."""
+    """Work out who owns which tiles in this round, in the first so many `lanes`."""
     players = word(table, at.PLAYERS)
     for lane in range(lanes):
         block = lane * LANE_BLOCK
         for turn in range(players):
-            count = word(table, at.TILES_LEFT) - (turn < word(table, at.TURN) + word(table, at.NAMING))
+            count = word(table, at.TILES_LEFT)
+            if turn < word(table, at.TURN) + word(table, at.NAMING):  # it has played in this dispute
+                count -= 1
             rack = tiles_in_rows(table, lane, at.rack_rows(turn), count, ROW)
             set_bits(table, at.OWNED_SETS + seat_at(table, lane, turn) * SET + block, rack)
         pile = tiles_in_rows(table, lane, at.UNDEALT, word(table, at.UNDEALT_COUNT), ROW)
@@ -78,16 +98,18 @@ def survey_afresh(table: Block, lanes: int) -> None:
         set_bits(table, at.PLAYED_SET + block, placed(0, 0))
     start = max(word(table, at.FORGOTTEN), word(table, at.ROUND) * word(table, at.TILES_EACH) * players)
     for number in range(start, word(table, at.PLAYED)):
-        leaders, play = at.dispute_rows(table, number // players) + at.DISPUTE_LEADER, at.play_rows(table, number)
+        leaders = at.dispute_rows(table, number // players) + at.DISPUTE_LEADER
+        play = at.play_rows(table, number)
         turn = number % players
         for lane in range(lanes):
-            _add_play(table, lane, at.OWNED_SETS + seat_from(table, byte(table, leaders + lane), turn) * SET, play)
+            seat = seat_from(table, byte(table, leaders + lane), turn)
+            _add_play(table, lane, at.OWNED_SETS + seat * SET, play)
     set_word(table, at.SURVEYED, start)
 
 
 @compiled
 def survey(table: Block) -> None:
-    """Bring every lane's sets up to date. All that follows relies on it."""
+    """Bring every lane's sets up to date. Whatever reads a set relies on it."""
     never_inline()
     lanes = highest_bit(word(table, at.ACTIVE)) + 1
     if word(table, at.SURVEYED) == at.NOT_SURVEYED:
@@ -107,16 +129,18 @@ def _surveyed(table: Block, lane: int, offset: int) -> Bits:
 
 @inlined
 def focus(table: Block, lane: int) -> None:
-    """Cache the seat, rack and unseen tiles of the player to move. This alone does not demand a survey."""
-    block, seat = lane * LANE_BLOCK, seat_at(table, lane, word(table, at.TURN))
+    """Note the seat, rack and unseen tiles of the player to move in the table. This alone does not demand a survey."""
+    block = lane * LANE_BLOCK
+    seat = seat_at(table, lane, word(table, at.TURN))
     own = bits_at(table, at.OWNED_SETS + seat * SET + block) & ~bits_at(table, at.PLAYED_SET + block)
     set_word(table, at.SEAT, seat)
     set_bits(table, at.OWN_SET, own)
-    set_bits(table, at.UNSEEN_SET, own if word(table, at.OPEN) else own | bits_at(table, at.UNDEALT_SET + block))
+    set_bits(table, at.UNSEEN_SET, own if word(table, at.CHEATING) else own | bits_at(table, at.UNDEALT_SET + block))
 
 
 @inlined
 def own_rack(table: Block) -> Bits:
+    """The true rack of the player to move, as `focus` noted it."""
     return _surveyed(table, 0, at.OWN_SET)
 
 
@@ -165,7 +189,9 @@ def in_dispute(table: Block, lane: int) -> Bits:
 
 @inlined
 def in_play(table: Block) -> Bits:
-    tiles, values = placed(0, 0), values_below(at.top_value(table) + 1)
+    """Every tile that the game is played with."""
+    tiles = placed(0, 0)
+    values = values_below(at.top_value(table) + 1)
     for colour in range(at.colour_rows()):
         tiles |= in_colour(values if colour < word(table, at.COLOURS) else 0, colour)
     return tiles
@@ -173,19 +199,23 @@ def in_play(table: Block) -> Bits:
 
 @inlined
 def stretch(dividers: int, value: int) -> int:
-    """The values round `value` with none of `dividers` between.
+    """The values round `value` that none of `dividers` separates from it. Both are sets of values.
 
     A tile played from a sorted rack shows how many of the rest are lower. So its owner knows how many tiles they
     hold in each stretch between their own plays, and nothing more.
     """
-    edges = dividers | 1 | 2 << MAX_VALUE
-    return (1 << lowest_bit(edges >> value << value)) - (2 << highest_bit(edges & (1 << value) - 1)) & VALUES
+    edges = dividers | 1 | (2 << MAX_VALUE)  # with one under every value, and one over
+    upper_edge = lowest_bit((edges >> value) << value)
+    lower_edge = highest_bit(edges & ((1 << value) - 1))
+    between = (1 << upper_edge) - (2 << lower_edge)
+    return between & VALUES
 
 
 @inlined
 def marks_of(table: Block, lane: int, seat: int) -> Bits:
     """The seat's own earlier plays, which divide its unseen tiles into groups. A shuffled rack has none."""
-    return played_by(table, lane, seat) if word(table, at.SORTED) | word(table, at.OPEN) else placed(0, 0)
+    is_sorted = word(table, at.SORTED) | word(table, at.CHEATING)
+    return played_by(table, lane, seat) if is_sorted else placed(0, 0)
 
 
 @inlined
@@ -195,8 +225,8 @@ def first_group(marks: Bits, tiles: Bits) -> Bits:
     A player knows how many tiles they hold from each group, and nothing about which. To redraw a rack is therefore
     to draw as many again from each.
     """
-    colour = colour_at(first(tiles) - 1)
-    return tiles & in_colour(stretch(values_of(marks, colour), first(tiles) - STRIDE * colour), colour)
+    colour, value = tile_with(first(tiles))
+    return tiles & in_colour(stretch(colour_values(marks, colour), value), colour)
 
 
 @inlined
@@ -205,11 +235,14 @@ def redrawn(rack: Bits, unseen: Bits, marks: Bits, key: int, index: int, step: i
 
     Each tile takes one number of the key's stream, from `index` on in steps of `step`.
     """
-    rest, drawn = unseen, placed(0, 0)
+    rest = unseen
+    drawn = placed(0, 0)
     while any_in(rest):
         group = first_group(marks, rest)
         rest &= ~group
         for _ in range(size(rack & group)):
-            tile = placed(1, nth_member(group, below(draw(key, index + step * size(drawn)), size(group))))
-            drawn, group = drawn | tile, group & ~tile
+            pick = below(draw(key, index + step * size(drawn)), size(group))
+            tile = placed(1, nth_member(group, pick))
+            drawn |= tile
+            group &= ~tile
     return drawn

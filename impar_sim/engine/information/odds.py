@@ -1,4 +1,8 @@
-"""The odds of the value of one's own tile."""
+"""The odds of the value of one's own tile.
+
+A tile's odds are a pair: the set of values that it can be, and where their chances start in a table of order
+statistics.
+"""
 
 from __future__ import annotations
 
@@ -33,44 +37,59 @@ def _order_statistics() -> np.ndarray:
 
 
 def _even_means() -> np.ndarray:
-    """[values >> 1]: their mean, added up in the same order as any other, so that it has the same last digit."""
+    """The mean of each set of values, indexed by the set >> 1.
+
+    It is added up in the order of `Odds.mean`, so that the two have the same last digit.
+    """
     chances = 1 / np.maximum(MEMBERS.sum(axis=1, keepdims=True), 1)
     return (MEMBERS * np.arange(1, _SIDE) * chances).cumsum(axis=1)[:, -1]
 
 
 _chance = lookup("chances", _order_statistics())
 _even_mean = lookup("means", _even_means())
-_nth_value = lookup("values", (1 + np.argsort(MEMBERS == 0, axis=1, kind="stable")).astype(np.uint8))
-_EVEN_ROWS = _SIDE * MAX_VALUE  # those with no tile under or over come first
+_MEMBERS_FIRST = 1 + np.argsort(MEMBERS == 0, axis=1, kind="stable")  # each set's values in order, then the others
+_nth_value = lookup("values", _MEMBERS_FIRST.astype(np.uint8))
+_EVEN_ROWS = _SIDE * MAX_VALUE  # the chances start with those of a tile that has none under or over it, which are even
 
 
 @inlined
 def nth_value(values: int, index: int) -> int:
+    """The value at this index of a set of values, from 0 for the lowest."""
     return _nth_value((values >> 1) * MAX_VALUE + index)
 
 
 @inlined
 def evenly(group: int) -> tuple[int, int]:
-    """The values that a tile from `group` can be, and where their chances start."""
+    """The odds of a tile that is as likely to be any value of `group`."""
     return group, bit_count(group) * MAX_VALUE
 
 
 @inlined
 def by_rank(group: int, under: int, over: int) -> tuple[int, int]:
-    """The same for a tile that is known to have so many lower and higher ones from its group."""
+    """The odds of a tile from `group`, whose owner holds so many lower and so many higher tiles from that group."""
     count = bit_count(group) - under - over
-    values = group & (2 << nth_value(group, under + count - 1)) - (1 << nth_value(group, under))
-    return values, ((under * MAX_VALUE + over) * _SIDE * (count > 1) + count) * MAX_VALUE
+    highest = nth_value(group, under + count - 1)
+    lowest = nth_value(group, under)
+    values = group & ((2 << highest) - (1 << lowest))
+    # A tile that can have only one value is given the even chances, whose mean is quicker to find.
+    block = (under * MAX_VALUE + over) * _SIDE if count > 1 else 0
+    return values, (block + count) * MAX_VALUE
 
 
 @inlined
 def by_position(group: int, own: int, played: int, position: int) -> tuple[int, int]:
-    """The same on a sorted rack. It reads the true rack `own`, but only for counts that the player could deduce."""
+    """The odds of the tile at a position of a sorted rack, whose owner has already `played` some of its colour.
+
+    It reads the true rack `own`, but only for counts that the player could deduce.
+    """
     value = nth_value(own, position)
     if group == own:
         return evenly(1 << value)
     near = stretch(played, value)
-    return by_rank(group & near, bit_count(own & near & (1 << value) - 1), bit_count((own & near) >> value + 1))
+    own_near = own & near
+    under = bit_count(own_near & ((1 << value) - 1))
+    over = bit_count(own_near >> (value + 1))
+    return by_rank(group & near, under, over)
 
 
 @value_type
@@ -85,25 +104,29 @@ class Odds(ValueClass):
 
     @property
     def tiles(self) -> Tiles:
-        """The tiles that it can be."""
+        """The tiles that your tile can be."""
         return Tiles(in_colour(self._values, self._colour), self._colours, self._top)
 
     @property
     def mean(self) -> float:
-        """Its expected value."""
+        """Your tile's expected value."""
         if self._row < _EVEN_ROWS:
             return _even_mean(self._values >> 1)
-        mean, values, place = 0.0, self._values, self._row
+        mean = 0.0
+        values = self._values
+        place = self._row
         while values:
             mean += lowest_bit(values) * _chance(place)
-            values, place = without_lowest(values), place + 1
+            values = without_lowest(values)
+            place += 1
         return mean
 
     def __getitem__(self, value: int) -> float:
         value = whole(value)
-        if not 0 < value <= MAX_VALUE or not self._values >> value & 1:
+        if not 0 < value <= MAX_VALUE or not (self._values >> value) & 1:
             return 0.0
-        return _chance(self._row + bit_count(self._values & (1 << value) - 1))
+        lower_values = self._values & ((1 << value) - 1)
+        return _chance(self._row + bit_count(lower_values))
 
     def __iter__(self) -> NoReturn:
         raise TypeError("odds cannot be looped over; loop over odds.tiles, and take odds[tile.value]")

@@ -7,11 +7,10 @@ import numpy as np
 
 from impar_sim.engine.information.knowledge import seat_from, stretch
 from impar_sim.engine.information.lookahead import Lookahead
-from impar_sim.engine.information.sets import values_below, values_of
+from impar_sim.engine.information.sets import colour_values, values_below
 from impar_sim.engine.rules import MAX_PLAYERS
-from impar_sim.engine.simulator import house_questions as house
+from impar_sim.engine.simulator import house_questions, rulebook, tile_runs
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.native.bits import bit_count, highest_bit, lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined, never_inline
@@ -25,21 +24,24 @@ def leader_of(ahead: Lookahead) -> int:
 
 @inlined
 def values_held(ahead: Lookahead, seat: int, colour: int) -> int:
-    """For the owner, they are all that it may hold."""
-    values = values_of(ahead._rack(seat), colour)
-    return values_of(ahead._own.unseen, colour) if values and seat == ahead.seat else values
+    """The values of a colour that a seat holds. For the lookahead's owner, they are all that it may hold."""
+    values = colour_values(ahead._rack(seat), colour)
+    return colour_values(ahead._own.unseen, colour) if values and seat == ahead.seat else values
 
 
 @inlined
 def own_values(ahead: Lookahead, colour: int) -> tuple[int, int, int]:
-    """Those that the owner surely holds, those that it more likely holds than not, and the rest that it may."""
-    rest, guess = values_of(ahead._own.unseen, colour), values_of(ahead._own.guess, colour)
+    """The values of a colour that the owner surely holds, that it holds more likely than not, and that it may hold."""
+    rest = colour_values(ahead._own.unseen, colour)
+    guess = colour_values(ahead._own.guess, colour)
     if rest == guess:
         return rest, 0, 0
     surely = probably = perhaps = 0
     while rest:
-        group = rest & stretch(values_of(ahead._own.marks, colour), lowest_bit(rest))
-        held, size, rest = bit_count(guess & group), bit_count(group), rest & ~group
+        group = rest & stretch(colour_values(ahead._own.marks, colour), lowest_bit(rest))
+        rest &= ~group
+        held = bit_count(guess & group)
+        size = bit_count(group)
         surely |= group if held == size else 0
         probably |= group if size < 2 * held < 2 * size else 0
         perhaps |= group if 0 < 2 * held <= size else 0
@@ -53,10 +55,13 @@ def _harmless(ahead: Lookahead, contest: Contest, run: int, turn: int, colour: i
     if not at.has_rule(table, at.TAKER_RULE):
         can_win = rulebook.strength(table, colour, 1, contest.led)
         return values & values_below(rulebook.value_to_win(table, contest.highest)) if can_win else values
-    found, moment = 0, house.moment_of(table, ahead.round, ahead.disputes_left)
+    found = 0
+    moment = house_questions.moment_of(table, ahead.round, ahead.disputes_left)
     while values:
-        value, values = lowest_bit(values), without_lowest(values)
-        found |= (house.taker_of(table, house.run_with(run, turn, colour, value), moment) != turn) << value
+        value = lowest_bit(values)
+        values = without_lowest(values)
+        taker = house_questions.taker_of(table, tile_runs.run_with(run, turn, colour, value), moment)
+        found |= int(taker != turn) << value
     return found
 
 
@@ -64,51 +69,61 @@ def _harmless(ahead: Lookahead, contest: Contest, run: int, turn: int, colour: i
 def _likely_play(ahead: Lookahead, contest: Contest, run: int, turn: int, current: int) -> tuple[int, int]:
     """The colour that a player who ducks would choose, and the values that may turn up, each as likely."""
     table = ahead._table
-    seat, ordered = seat_from(table, leader_of(ahead), turn), word(table, at.SORTED)
-    follows = values_held(ahead, seat, current)
-    if follows and not ordered:
-        return current, follows
-    best, best_values, most = 0, 0, -np.inf
-    for colour in range(current if follows else 0, current + 1 if follows else word(table, at.COLOURS)):
+    seat = seat_from(table, leader_of(ahead), turn)
+    is_sorted = word(table, at.SORTED)
+    following = values_held(ahead, seat, current)
+    if following and not is_sorted:
+        return current, following
+    first_colour = current if following else 0
+    stop_colour = current + 1 if following else word(table, at.COLOURS)
+    best_colour = best_values = 0
+    best_merit = -np.inf
+    for colour in range(first_colour, stop_colour):
         values = values_held(ahead, seat, colour)
         if values:
             harmless = _harmless(ahead, contest, run, turn, colour, values)
-            if ordered:
+            if is_sorted:  # the player picks the highest tile that ducks, or else the lowest
                 values = 1 << (highest_bit(harmless) if harmless else lowest_bit(values))
                 harmless &= values
+            # The chance of ducking counts first, and the height of the tile only breaks ties.
             height = highest_bit(harmless) if harmless else -lowest_bit(values)
             merit = 1000 * bit_count(harmless) / bit_count(values) + height
-            if merit > most:
-                best, best_values, most = colour, values, merit
-    return best, best_values
+            if merit > best_merit:
+                best_colour = colour
+                best_values = values
+                best_merit = merit
+    return best_colour, best_values
 
 
 @compiled
 def _add_endings(
     ahead: Lookahead, contest: Contest, run: int, turn: int, current: int, chance: float, found: np.ndarray
 ) -> None:
+    """Add to `found` each likely ending of a dispute, which has come as far as this turn with this chance."""
     never_inline()
     table = ahead._table
     colour, values = _likely_play(ahead, contest, run, turn, current)
     chance /= bit_count(values)
     while values:
-        value, values = lowest_bit(values), without_lowest(values)
+        value = lowest_bit(values)
+        values = without_lowest(values)
         after = rulebook.contest_after(table, contest, turn, colour, value)
-        longer = house.run_with(run, turn, colour, value)
+        longer = tile_runs.run_with(run, turn, colour, value)
         if turn + 1 < ahead.players:
             following = rulebook.colour_after(table, turn, current, colour)
             _add_endings(ahead, after, longer, turn + 1, following, chance, found)
         else:
-            ending = house.overruled(table, after, longer, house.moment_of(table, ahead.round, ahead.disputes_left))
-            found[ending.winning] = np.float64(found[ending.winning]) + chance
-            found[MAX_PLAYERS + ending.winning] = (
-                np.float64(found[MAX_PLAYERS + ending.winning]) + chance * ending.stake
+            ending = house_questions.overruled(
+                table, after, longer, house_questions.moment_of(table, ahead.round, ahead.disputes_left)
             )
+            points_at = MAX_PLAYERS + ending.winning
+            found[ending.winning] = np.float64(found[ending.winning]) + chance
+            found[points_at] = np.float64(found[points_at]) + chance * ending.stake
 
 
 @inlined
 def add_outlook(ahead: Lookahead, found: np.ndarray) -> None:
-    """By turn, the chance of taking a dispute that has begun, and from MAX_PLAYERS on the points to expect of it.
+    """Add to `found` each turn's chance of taking a dispute that has begun, and from MAX_PLAYERS on its points.
 
     The later players duck if they can, and a top tile names its own colour. The rules in force judge each ending.
     """

@@ -1,4 +1,4 @@
-"""A run of past plays, read from the table as they are asked for."""
+"""A sequence of past plays, which are read from the table as they are asked for."""
 
 from __future__ import annotations
 
@@ -21,18 +21,23 @@ _reciprocals[1:] = [(1 << _SHIFT) // divisor + 1 for divisor in range(1, MAX_TIL
 
 @inlined
 def _quotient(number: int, divisor: int) -> int:
-    """A division is slow. This is exact for any number under a million."""
-    return number * _reciprocal(divisor) >> _SHIFT
+    """`number // divisor` by a multiplication, since a division is slow. It is exact for any number under a million."""
+    return (number * _reciprocal(divisor)) >> _SHIFT
 
 
 @inlined
 def play_at(table: Block, lane: int, number: int) -> Play:
-    players, size, place = word(table, at.PLAYERS), word(table, at.TILES_EACH), at.play_rows(table, number) + lane
+    """The play with this number in one lane's game."""
+    players = word(table, at.PLAYERS)
+    size = word(table, at.TILES_EACH)
+    place = at.play_rows(table, number) + lane
     dispute = _quotient(number, players)
-    round_, turn = _quotient(dispute, size), number - dispute * players
+    round_ = _quotient(dispute, size)
+    turn = number - dispute * players
     seat = seat_from(table, byte(table, at.dispute_rows(table, dispute) + at.DISPUTE_LEADER + lane), turn)
     colour, value = tile_with(byte(table, place + at.PLAY_TILE))
-    position, names = byte(table, place + at.PLAY_POSITION), byte(table, place + at.PLAY_NAMES)
+    position = byte(table, place + at.PLAY_POSITION)
+    names = byte(table, place + at.PLAY_NAMES)
     return Play(round_, dispute - round_ * size, seat, colour, value, position, names)
 
 
@@ -49,11 +54,13 @@ class Plays(ValueSequence):
     def colour_before(self, index: int) -> int:
         """The current colour when the play at `index` was made, or -1 if it led."""
         number = self._start + check_index(index, len(self))
-        current, led = NONE, number - number % word(self._table, at.PLAYERS)
-        for earlier in range(led, number):
+        leading_play = number - number % word(self._table, at.PLAYERS)
+        current = NONE
+        for earlier in range(leading_play, number):
             play = play_at(self._table, self._lane, earlier)
-            current = colour_after(self._table, earlier - led, current, play.colour)
-            current = current if play.names == NONE else play.names
+            current = colour_after(self._table, earlier - leading_play, current, play.colour)
+            if play.names != NONE:
+                current = play.names
         return current
 
     def __len__(self) -> int:
@@ -72,12 +79,14 @@ class Plays(ValueSequence):
         return Plays(self._table, self._lane, self._start + 1, self._stop)
 
     def _seek(self, field: str, low: int, high: int) -> Plays:
-        """As for tiles."""
+        """The plays from the first whose field is from `low` to `high`. The compiler uses it for a loop with a test."""
         if field != "round":
             return self
-        each = word(self._table, at.PLAYERS) * word(self._table, at.TILES_EACH)
-        start = max(self._start, low * each)
-        return Plays(self._table, self._lane, start if start < (high + 1) * each else self._stop, self._stop)
+        plays_a_round = word(self._table, at.PLAYERS) * word(self._table, at.TILES_EACH)
+        start = max(self._start, low * plays_a_round)
+        if start >= (high + 1) * plays_a_round:
+            start = self._stop
+        return Plays(self._table, self._lane, start, self._stop)
 
     def __iter__(self) -> Iterator[Play]:
         return walk(self)

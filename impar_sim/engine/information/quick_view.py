@@ -20,11 +20,15 @@ from impar_sim.engine.tiles import MAX_VALUE, NONE, STRIDE, Move, Play, Tile, co
 from impar_sim.native.bitsets import Bits, placed, set_bits
 from impar_sim.native.memory import Block, Entry, Memory, set_real, set_word, word
 
-_FOCUS, _PLAYS, _ODDS, _FORECAST, _NAMING = range(5)
-_PLAY_WORDS, _TWO_FLOATS = len(Play._fields), struct.Struct("2d")
+_FOCUS, _PLAYS, _ODDS, _FORECAST, _NAMING = range(5)  # the questions that compiled code answers
+_QUESTION_WORDS = 4  # the lane, and three numbers
+_PLAY_WORDS = len(Play._fields)
+_TWO_FLOATS = struct.Struct("2d")
+_KEYS = {int, Tile, Move}  # the types of argument by which an answer is remembered
 
 
 def _winning_tiles(view: View) -> Bits:
+    """Every tile that would be taking the dispute if it were played next."""
     tiles = placed(0, 0)
     for tile in view._tiles(in_play(view._table)):
         tiles |= placed(int(view.would_win(tile)), code_of(tile))
@@ -32,8 +36,14 @@ def _winning_tiles(view: View) -> Bits:
 
 
 def _serve(table: Block, question: int, words: Block) -> int:
-    """`words` has the lane and the question's numbers, and is given the answer."""
-    lane, first, second, third = word(words, 0), word(words, WORD), word(words, 2 * WORD), word(words, 3 * WORD)
+    """Answer a QuickView's question in compiled code.
+
+    `words` holds the lane and the question's numbers, and is overwritten with the answer.
+    """
+    lane = word(words, 0)
+    first = word(words, WORD)
+    second = word(words, 2 * WORD)
+    third = word(words, 3 * WORD)
     view = View(table, lane)
     if question == _FOCUS:
         survey(table)
@@ -47,7 +57,7 @@ def _serve(table: Block, question: int, words: Block) -> int:
     elif question == _PLAYS:
         for number, play in enumerate(Plays(table, lane, first, second)):
             for place, field in enumerate(play):
-                set_word(words, (4 + number * _PLAY_WORDS + place) * WORD, field)
+                set_word(words, (_QUESTION_WORDS + number * _PLAY_WORDS + place) * WORD, field)
     else:
         found = view.forecast(Tile(first, second), third) if question == _FORECAST else view.forecast_naming(first)
         set_real(words, 0, found.chance)
@@ -62,7 +72,9 @@ class _Remembered:
     """A property that is worked out once. From then on it is a plain attribute, and so is read far faster."""
 
     def __init__(self, name: str, original: Callable[[Any], Any]) -> None:
-        self._name, self._original, self.__doc__ = name, original, original.__doc__
+        self._name = name
+        self._original = original
+        self.__doc__ = original.__doc__
 
     def __get__(self, owner: Any, _: type) -> Any:
         if owner is None:
@@ -72,6 +84,7 @@ class _Remembered:
 
 
 def _remembering_properties(cls: Any) -> Any:
+    """A class decorator that makes each property, the inherited ones too, a remembered one."""
     for name, member in (vars(cls.__base__) | vars(cls)).items():
         if isinstance(member, property) and member.fget:
             setattr(cls, name, _Remembered(name, member.fget))
@@ -79,24 +92,23 @@ def _remembering_properties(cls: Any) -> Any:
 
 
 def _remembered(method: Callable[..., Any]) -> Any:
-    """For a method whose answer depends only on its arguments. A view that is asked keeps a cache of its own."""
+    """Make each view remember the answers of a method that depends on nothing but its arguments."""
 
-    def cached(view: Any) -> Any:
-        usual, answers = functools.partial(method, view), {}
+    @functools.wraps(method)
+    def method_of(view: Any) -> Any:
+        work_out = functools.partial(method, view)
+        answers = {}
 
         def answer(*arguments: Any, **keywords: Any) -> Any:
             if keywords or (arguments and type(arguments[0]) not in _KEYS):
-                return usual(*arguments, **keywords)
+                return work_out(*arguments, **keywords)
             if arguments not in answers:
-                answers[arguments] = usual(*arguments)
+                answers[arguments] = work_out(*arguments)
             return answers[arguments]
 
         return answer
 
-    return _Remembered(method.__name__, functools.wraps(method)(cached))
-
-
-_KEYS = {int, Tile, Move}
+    return _Remembered(method.__name__, method_of)
 
 
 @_remembering_properties
@@ -118,9 +130,11 @@ class _QuickPlays(Plays):
 
     @property
     def _all(self) -> list[Play]:
-        words = (ctypes.c_int64 * (4 + _PLAY_WORDS * len(self)))(self._lane, self._start, self._stop)
+        size = _QUESTION_WORDS + _PLAY_WORDS * len(self)
+        words = (ctypes.c_int64 * size)(self._lane, self._start, self._stop)
         self._serve(self._table, _PLAYS, ctypes.addressof(words))
-        return list(map(Play._make, zip(*[iter(words[4:])] * _PLAY_WORDS, strict=True)))
+        columns = [words[_QUESTION_WORDS + field :: _PLAY_WORDS] for field in range(_PLAY_WORDS)]
+        return list(map(Play._make, zip(*columns, strict=True)))
 
     def __iter__(self) -> Iterator[Play]:
         word(self._table, at.PLAYED)  # which raises if the decision is over
@@ -129,14 +143,16 @@ class _QuickPlays(Plays):
 
 @_remembering_properties
 class QuickView(View):
+    """The view that a strategy gets when it runs as plain Python. It gives the same answers as a View, sooner."""
+
     _serve: Any
     _words: Any
     _would_win: Bits
 
     def __init__(self, table: Memory, lane: int, serve: Any) -> None:
-        words = (ctypes.c_int64 * 4)(lane)
+        words = (ctypes.c_int64 * _QUESTION_WORDS)(lane)
         serve(table, _FOCUS, ctypes.addressof(words))
-        winning, moves = divmod(int.from_bytes(words, "little"), 1 << 128)
+        winning, moves = divmod(int.from_bytes(words, "little"), 1 << 128)  # the answer is two sets of 128 bits
         vars(self).update(_table=table, _lane=lane, _serve=serve, _words=words, _would_win=winning, moves=Moves(moves))
 
     def _close(self, reason: str) -> None:
@@ -147,8 +163,9 @@ class QuickView(View):
         vars(self).update(kept)
 
     def _ask(self, question: int, first: Any, second: Any, third: Any) -> bool:
-        """False if Python must do it, so as to make the complaint."""
-        if not (type(first) is type(second) is type(third) is int and abs(first) + abs(second) + abs(third) < 1 << 16):
+        """Have compiled code answer into `_words`. If it cannot, return False, so that Python raises the error."""
+        are_integers = type(first) is type(second) is type(third) is int
+        if not are_integers or abs(first) + abs(second) + abs(third) >= 1 << 16:
             return False
         word(self._table, at.PLAYED)  # which raises if the decision is over
         self._words[:] = self._lane, first, second, third
@@ -174,10 +191,12 @@ class QuickView(View):
         return _odds_with(values, row, move.colour, colours, top)
 
     def would_win(self, tile: Tile) -> bool:
-        colour, value = tile[0], tile[1]
+        colour = tile[0]
+        value = tile[1]
         is_tile = type(colour) is type(value) is int and 0 <= colour < self.colours and 0 < value <= self.top_value
         if is_tile and not self.house_taker:
-            return self._would_win >> STRIDE * colour + value & 1 == 1
+            code = STRIDE * colour + value
+            return (self._would_win >> code) & 1 == 1
         return View.would_win(self, tile)
 
     def _quickly(self, plays: Plays) -> Plays:
@@ -194,11 +213,15 @@ class QuickView(View):
         return self._quickly(super().dispute)
 
 
-QuickView.__name__, _QuickOdds.__name__, _QuickPlays.__name__ = "View", "Odds", "Plays"  # for exceptions' messages
+# Python's own error messages then name the classes that the manual does.
+QuickView.__name__ = "View"
+_QuickOdds.__name__ = "Odds"
+_QuickPlays.__name__ = "Plays"
+
 for _name in ("tiles", "held", "seat_after", "score", "stake_with"):
     setattr(QuickView, _name, _remembered(getattr(View, _name)))
 
 
 def server(flags: Flags) -> Any:
-    """For a QuickView. It keeps the GIL, as each call is short."""
+    """The compiled function that answers a QuickView's questions. It keeps the GIL, as each call is short."""
     return ctypes.PYFUNCTYPE(Entry._restype_, *Entry._argtypes_)(_server.address(flags))

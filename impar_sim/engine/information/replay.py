@@ -10,7 +10,7 @@ import numpy as np
 from impar_sim.engine.information import knowledge
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, fresh_dispute, own_tiles
 from impar_sim.engine.information.plays import Plays
-from impar_sim.engine.information.sets import values_of
+from impar_sim.engine.information.sets import colour_values
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import LANE_BLOCK, ROW, SET
 from impar_sim.engine.simulator.scoreboard import empty_scoreboard
@@ -23,7 +23,7 @@ from impar_sim.native.value_classes import ValueClass, value_type, walk
 
 
 class MadeMove(NamedTuple):
-    """A move, and the value of the tile that it turned up, or 0 for a naming."""
+    """A move that was made, with the value of the tile that it turned up, or 0 for a naming."""
 
     colour: int
     position: int
@@ -67,6 +67,7 @@ def moves_of(table: Block, lane: int, round_: int) -> MadeMoves:
 
 @inlined
 def seat_of_first_entry(table: Block, lane: int) -> int:
+    """The first seat that the line-up's first entry has in a lane. That entry must not be a cheater."""
     seat = 0
     while byte(table, at.SEATED + seat * ROW + lane) != 0:
         seat += 1
@@ -86,26 +87,30 @@ def _set_rack(table: Block, lane: int, seat: int, rack: Bits) -> None:
 
 @compiled
 def deal_as_it_was(table: Block, lane: int, round_: int) -> int:
-    """Make the lane's sets that round's. Returns the key of a stream that depends on its racks alone."""
-    size, bag, key = word(table, at.TILES_EACH), at.bag_rows(table, round_), 0
+    """Set the lane's racks to those that a round was dealt. Return the key of a stream that depends on them alone."""
+    size = word(table, at.TILES_EACH)
+    bag = at.bag_rows(table, round_)
+    key = 0
     for seat in range(word(table, at.PLAYERS)):
         rack = knowledge.tiles_in_rows(table, lane, bag + seat * size * ROW, size, ROW)
         _set_rack(table, lane, seat, rack)
         for colour in range(word(table, at.COLOURS)):
-            key = draw(key, values_of(rack, colour))
+            key = draw(key, colour_values(rack, colour))
     return key
 
 
 @inlined
-def spare_key(table: Block, lane: int, round_: int) -> int:
+def unused_stream_key(table: Block, lane: int, round_: int) -> int:
     """The key of a stream of the game's deal that nothing in the game has drawn on."""
     return draw(word(table, at.DEAL_KEY + lane * LANE_BLOCK), -100 - round_)
 
 
 @compiled
 def deal_otherwise(table: Block, lane: int, key: int) -> None:
-    """Make the lane's sets those of a fair deal, drawn from a stream."""
-    bag, top, size = np.empty(MAX_BAG, np.int8), at.top_value(table), word(table, at.TILES_EACH)
+    """Set the lane's racks to those of another fair deal, drawn from the stream with this key."""
+    bag = np.empty(MAX_BAG, np.int8)
+    top = at.top_value(table)
+    size = word(table, at.TILES_EACH)
     for colour in range(word(table, at.COLOURS)):
         for under in range(top):
             bag[colour * top + under] = colour * STRIDE + under + 1
@@ -113,7 +118,8 @@ def deal_otherwise(table: Block, lane: int, key: int) -> None:
     for seat in range(word(table, at.PLAYERS)):
         rack = placed(0, 0)
         for _ in range(size):
-            pick, left = below(draw(key, left), left), left - 1
+            pick = below(draw(key, left), left)
+            left -= 1
             rack |= placed(1, bag[pick])
             bag[pick] = bag[left]
         _set_rack(table, lane, seat, rack)
@@ -121,11 +127,15 @@ def deal_otherwise(table: Block, lane: int, key: int) -> None:
 
 @compiled
 def opening(table: Block, lane: int, round_: int, seat: int, knows_own_set: bool) -> Lookahead:
-    """The round that the lane's sets hold, as a seat knew it once it was dealt."""
-    rack, unseen = knowledge.owned_by(table, lane, seat), knowledge.in_play(table)
+    """The start of a round with the racks that the lane has been given, as one seat knew it.
+
+    With `knows_own_set`, the seat knows which tiles it holds, but not their order.
+    """
+    rack = knowledge.owned_by(table, lane, seat)
+    unseen = knowledge.in_play(table)
     for each in range(word(table, at.PLAYERS)):
         unseen &= ~knowledge.owned_by(table, lane, each)
-    set_word(table, at.OPEN, 0)
+    set_word(table, at.CHEATING, 0)
     own = own_tiles(rack, rack if knows_own_set else rack | unseen, placed(0, 0))
     dispute = fresh_dispute(table, plays_of(table, lane, round_)[0].seat)
     perspective = Perspective(table, lane, seat, round_)

@@ -18,25 +18,28 @@ from impar_sim.native.bitsets import Bits, any_in, first, from_first_of, part, p
 from impar_sim.native.jit import inlined, whole
 from impar_sim.native.value_classes import ValueSequence, value_type
 
-VALUES = (1 << MAX_VALUE + 1) - 2
-MEMBERS = np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE) & 1  # [values >> 1, value - 1]
-_FIVE_COLOURS = sum(1 << STRIDE * colour for colour in range(USUAL_COLOURS))
+VALUES = ((1 << MAX_VALUE) - 1) << 1  # the set of every value, from 1 to MAX_VALUE
+# For building tables: MEMBERS[values >> 1, value - 1] is 1 if the set has that value.
+MEMBERS = (np.arange(1 << MAX_VALUE)[:, None] >> np.arange(MAX_VALUE)) & 1
+# A set of values times this is those values in each of the rulebook's colours.
+_FIVE_COLOURS = sum(1 << (STRIDE * colour) for colour in range(USUAL_COLOURS))
 # For each binary digit, the values that have it: four counts then give the sum of a set's values.
 _DIGITS = tuple(sum(1 << value for value in range(MAX_VALUE + 1) if value & digit) for digit in (1, 2, 4, 8))
 
 
 @inlined
 def check_colour(colour: int, colours: int) -> int:
-    """Any of the rulebook's five may be asked about, in play or not."""
+    """Return a colour that a strategy gave, or raise IndexError. The rulebook's five are allowed, in play or not."""
     colour = whole(colour)
-    if not 0 <= colour < (max(colours, USUAL_COLOURS) if varied() else USUAL_COLOURS):
+    allowed = max(colours, USUAL_COLOURS) if varied() else USUAL_COLOURS
+    if not 0 <= colour < allowed:
         raise IndexError("a colour is a number from 0 to 4, or to 5 when six are in play")
     return colour
 
 
 @inlined
 def check_index(index: int, length: int) -> int:
-    """An index from the start, given one from either end."""
+    """Return an index counted from the start, given one from either end, or raise IndexError."""
     index = whole(index)
     if not -length <= index < length:
         raise IndexError("index out of range")
@@ -45,8 +48,8 @@ def check_index(index: int, length: int) -> int:
 
 @inlined
 def colour_at(bit: int) -> int:
-    """bit // STRIDE for any bit under 128, without a division."""
-    return bit * 43 >> 9
+    """`bit // STRIDE` without a division. 43 / 512 is near enough to 1 / 12 for any bit under 128."""
+    return (bit * 43) >> 9
 
 
 @inlined
@@ -56,17 +59,21 @@ def tile_with(code: int) -> Tile:
 
 
 @inlined
-def values_of(tiles: Bits, colour: int) -> int:
+def colour_values(tiles: Bits, colour: int) -> int:
+    """The set of values that some tiles have in one colour."""
     return part(tiles, STRIDE * colour) & VALUES
 
 
 @inlined
 def values_below(value: int) -> int:
-    return (1 << max(0, min(value, MAX_VALUE + 1))) - 1 & VALUES
+    """The set of all the values that are lower than this one."""
+    bound = max(0, min(value, MAX_VALUE + 1))
+    return ((1 << bound) - 1) & VALUES
 
 
 @inlined
 def in_colour(values: int, colour: int) -> Bits:
+    """The set of the tiles of one colour that have these values."""
     return placed(values, STRIDE * colour)
 
 
@@ -105,21 +112,23 @@ class Tiles(ValueSequence):
         return Tiles(bits, self._colours, self._top)
 
     def of(self, colour: int) -> Tiles:
-        """Those of one colour."""
+        """The tiles of one colour."""
         return self._with(self._bits & in_colour(VALUES, check_colour(colour, self._colours)))
 
     def below(self, value: int) -> Tiles:
-        """Those with a lower value than `value`."""
+        """The tiles with a lower value than `value`."""
         return self._with(self._bits & in_every_colour(values_below(whole(value))))
 
     def above(self, value: int) -> Tiles:
-        """Those with a higher value than `value`."""
-        return self._with(self._bits & ~in_every_colour(values_below(min(whole(value), MAX_VALUE) + 1)))
+        """The tiles with a higher value than `value`."""
+        not_above = values_below(min(whole(value), MAX_VALUE) + 1)
+        return self._with(self._bits & ~in_every_colour(not_above))
 
     @property
     def lowest(self) -> int:
         """The lowest value, or one more than the top value if there are no tiles."""
-        return lowest_bit(values_present(self._bits) | 2 << (self._top if varied() else USUAL_TOP))
+        top = self._top if varied() else USUAL_TOP
+        return lowest_bit(values_present(self._bits) | (2 << top))
 
     @property
     def highest(self) -> int:
@@ -146,9 +155,10 @@ class Tiles(ValueSequence):
         return any_in(self._bits)
 
     def __contains__(self, tile: Tile) -> bool:
-        colour, value = whole(tile[0]), whole(tile[1])
+        colour = whole(tile[0])
+        value = whole(tile[1])
         inside = 0 <= colour < colour_rows() and 0 < value <= MAX_VALUE
-        return inside and values_of(self._bits, colour) >> value & 1 == 1
+        return inside and (colour_values(self._bits, colour) >> value) & 1 == 1
 
     def _at(self, index: int) -> Tile:
         return tile_with(nth_member(self._bits, check_index(index, size(self._bits))))
@@ -175,11 +185,12 @@ class Tiles(ValueSequence):
         return self._with(without_first(self._bits))
 
     def _seek(self, field: str, low: int, high: int) -> Tiles:
-        """From the first tile whose field is from `low` to `high`. The compiler uses it for a loop with a test."""
+        """The tiles from the first whose field is from `low` to `high`. The compiler uses it for a loop with a test."""
         if field == "value":
             wanted = in_every_colour(values_below(high + 1) & ~values_below(low))
         elif field == "colour" and low == high:
-            wanted = in_colour(VALUES * is_under(low, colour_rows()), max(0, min(low, colour_rows() - 1)))
+            values = VALUES if is_under(low, colour_rows()) else 0
+            wanted = in_colour(values, max(0, min(low, colour_rows() - 1)))
         else:
             return self
         return self._with(from_first_of(self._bits, self._bits & wanted))
@@ -211,7 +222,8 @@ class Moves(ValueSequence):
         return any_in(self._bits)
 
     def __contains__(self, move: Move) -> bool:
-        colour, position = whole(move[0]), whole(move[1])
+        colour = whole(move[0])
+        position = whole(move[1])
         inside = 0 <= colour < colour_rows() and 0 <= position < STRIDE
         return inside and part(self._bits, STRIDE * colour + position) & 1 == 1
 
@@ -232,11 +244,19 @@ class Moves(ValueSequence):
 
 
 def _members(bits: Bits) -> list[int]:
-    return [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
+    return [bit for bit in range(bits.bit_length()) if (bits >> bit) & 1]
 
 
-# For loops in plain Python.
+# A loop in plain Python reads its items from these, which is far quicker than walking the bits.
 _TILES = [tile_with(bit) for bit in range(MAX_COLOURS * STRIDE + 1)]
 _MOVES = [move_with(bit) for bit in range(MAX_COLOURS * STRIDE)]
-_tiles_in = functools.lru_cache(4096)(lambda bits: [_TILES[bit] for bit in _members(bits)])
-_moves_in = functools.lru_cache(4096)(lambda bits: [_MOVES[bit] for bit in _members(bits)])
+
+
+@functools.lru_cache(4096)
+def _tiles_in(bits: Bits) -> list[Tile]:
+    return [_TILES[bit] for bit in _members(bits)]
+
+
+@functools.lru_cache(4096)
+def _moves_in(bits: Bits) -> list[Move]:
+    return [_MOVES[bit] for bit in _members(bits)]

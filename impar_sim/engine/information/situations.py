@@ -4,7 +4,8 @@ from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.native.jit import inlined
 
 LEADING, OFF_COLOUR, FOLLOWING, NAMING = range(4)
-KINDS, STAGES = ("leading", "off colour", "following", "naming"), ("early", "late")
+KINDS = ("leading", "off colour", "following", "naming")
+STAGES = ("early", "late")
 SITUATIONS = [(kind, stage) for kind in KINDS for stage in STAGES]
 
 
@@ -19,5 +20,6 @@ def kind_of(ahead: Lookahead) -> int:
 
 @inlined
 def situation_of(ahead: Lookahead, tiles_each: int) -> int:
-    """An index into SITUATIONS. Late is the second half of a round."""
-    return 2 * kind_of(ahead) + (2 * ahead.disputes_left <= tiles_each)
+    """The mover's situation, as an index into SITUATIONS. Late is the second half of a round."""
+    stage = 1 if 2 * ahead.disputes_left <= tiles_each else 0
+    return len(STAGES) * kind_of(ahead) + stage

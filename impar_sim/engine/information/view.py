@@ -11,10 +11,9 @@ from impar_sim.engine.information.knowledge import rack_of
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, dispute_with, own_tiles
 from impar_sim.engine.information.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.information.plays import Plays
-from impar_sim.engine.information.sets import Moves, Tiles, check_colour, in_colour, values_of
-from impar_sim.engine.simulator import house_questions as house
+from impar_sim.engine.information.sets import Moves, Tiles, check_colour, colour_values, in_colour
+from impar_sim.engine.simulator import house_questions, rulebook, tile_runs
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import ROW, WORD
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.engine.simulator.scoreboard import scoreboard_of
@@ -116,7 +115,7 @@ class View(ValueClass):
     @property
     def sorted_racks(self) -> bool:
         """True under `rack_order=sorted`."""
-        return word(self._table, at.SORTED) | word(self._table, at.OPEN) != 0
+        return (word(self._table, at.SORTED) | word(self._table, at.CHEATING)) != 0
 
     @property
     def off_colour_changes(self) -> bool:
@@ -239,7 +238,7 @@ class View(ValueClass):
     def highest(self) -> int:
         """The value of the tile that is taking this dispute so far, or 0 when you lead."""
         if self.house_taker and not self.leading:
-            return house.value_at(self._run(), self._winning())
+            return tile_runs.value_at(self._run(), self._winning())
         return self._cell(at.HIGHEST)
 
     @property
@@ -251,22 +250,27 @@ class View(ValueClass):
     def stake(self) -> int:
         """The points that this dispute would give if it ended now; under a house rule for them, 0 when you lead."""
         if self.house_points and not self.leading:
-            return house.points_of(self._table, self._run(), house.this_moment(self._table))
+            return house_questions.points_of(self._table, self._run(), house_questions.this_moment(self._table))
         return self._cell(at.STAKE)
 
     def _run(self) -> int:
-        return house.run_of(self._table, self._lane)
+        return tile_runs.run_of(self._table, self._lane)
+
+    def _next_turn(self) -> int:
+        """The turn at which the next tile is played. When naming, your own tile is already down."""
+        return self.turn + int(self.naming)
 
     def _run_with(self, tile: Tile) -> int:
-        return house.run_with(self._run(), self.turn + self.naming, tile.colour, tile.value)
+        return tile_runs.run_with(self._run(), self._next_turn(), tile.colour, tile.value)
 
     def _winning(self) -> int:
+        """The turn that is taking the dispute so far."""
         if self.house_taker:
-            return house.taker_of(self._table, self._run(), house.this_moment(self._table))
+            return house_questions.taker_of(self._table, self._run(), house_questions.this_moment(self._table))
         return self._cell(at.WINNING)
 
     def _contest(self) -> Contest:
-        """Before any house rule has its say."""
+        """The dispute so far by the rulebook, before any house rule has its say."""
         return Contest(self.led_colour, self._cell(at.HIGHEST), self._cell(at.WINNING), self._cell(at.STAKE))
 
     @property
@@ -275,7 +279,8 @@ class View(ValueClass):
         return NONE if self.leading else knowledge.seat_at(self._table, self._lane, self._winning())
 
     def _checked(self, tile: Tile) -> Tile:
-        colour, value = whole(tile[0]), whole(tile[1])
+        colour = whole(tile[0])
+        value = whole(tile[1])
         if not (0 <= colour < self.colours and 0 < value <= self.top_value):
             raise IndexError("no such tile is in play; give a Tile(colour, value), which a Move is not")
         return Tile(colour, value)
@@ -287,8 +292,10 @@ class View(ValueClass):
         """True if this tile, played next, would be taking the dispute."""
         colour, value = self._checked(tile)
         if self.house_taker:
-            taker = house.taker_of(self._table, self._run_with(Tile(colour, value)), house.this_moment(self._table))
-            return taker == self.turn + self.naming
+            taker = house_questions.taker_of(
+                self._table, self._run_with(Tile(colour, value)), house_questions.this_moment(self._table)
+            )
+            return taker == self._next_turn()
         strength = rulebook.strength(self._table, colour, value, self._led_with(colour))
         return strength >= rulebook.value_to_win(self._table, self._cell(at.HIGHEST))
 
@@ -296,7 +303,9 @@ class View(ValueClass):
         """The points that this dispute would give if it ended with this tile."""
         tile = self._checked(tile)
         if self.house_points:
-            return house.points_of(self._table, self._run_with(tile), house.this_moment(self._table))
+            return house_questions.points_of(
+                self._table, self._run_with(tile), house_questions.this_moment(self._table)
+            )
         return rulebook.stake_after(self._table, self._cell(at.STAKE), tile.value)
 
     def would_name(self, tile: Tile) -> bool:
@@ -327,7 +336,7 @@ class View(ValueClass):
         return forecast(self._table, self._lane, contest, current)
 
     def forecast_naming(self, colour: int) -> Forecast:
-        """The same when you are naming, if you named this colour."""
+        """How the dispute would end for you, exactly, if you named this colour and later players played at random."""
         if not self.naming:
             raise ValueError("you are not naming a colour; use forecast")
         if not self.house_taker and self._cell(at.WINNING) != self.turn:
@@ -397,10 +406,11 @@ class View(ValueClass):
     @property
     def out_of_sight(self) -> Tiles:
         """The unseen tiles together with this round's discards: what you might hold if you remembered nothing."""
-        visible = knowledge.in_dispute(self._table, self._lane)
+        on_the_table = knowledge.in_dispute(self._table, self._lane)
         for seat in range(self.players):
-            visible |= self._rack(seat)
-        return self._tiles(knowledge.in_play(self._table) & ~visible | knowledge.own_rack(self._table))
+            on_the_table |= self._rack(seat)
+        off_the_table = knowledge.in_play(self._table) & ~on_the_table
+        return self._tiles(off_the_table | knowledge.own_rack(self._table))
 
     @property
     def discards(self) -> Tiles:
@@ -412,17 +422,20 @@ class View(ValueClass):
 
         With `memory=False` they use only what is in sight now.
         """
-        colour, position, held = whole(move.colour), whole(move.position), self.held(move.colour)
+        colour = whole(move.colour)
+        position = whole(move.position)
+        held = self.held(move.colour)
         if not is_under(position, held):
             raise IndexError("you hold no tile at that colour and position; when naming, moves are not tiles")
-        group = values_of((self.unseen if memory else self.out_of_sight)._bits, colour)
+        candidates = self.unseen if memory else self.out_of_sight
+        group = colour_values(candidates._bits, colour)
         if not self.sorted_racks:
             values, row = evenly(group)
         elif not memory:
             values, row = by_rank(group, position, held - 1 - position)
         else:
-            played = values_of(knowledge.played_by(self._table, self._lane, self.seat), colour)
-            values, row = by_position(group, values_of(knowledge.own_rack(self._table), colour), played, position)
+            played = colour_values(knowledge.played_by(self._table, self._lane, self.seat), colour)
+            values, row = by_position(group, colour_values(knowledge.own_rack(self._table), colour), played, position)
         return Odds(values, row, colour, self.colours, self.top_value)
 
     def _draw(self) -> int:
@@ -443,19 +456,24 @@ class View(ValueClass):
     @property
     def lookahead(self) -> Lookahead:
         """This position, in a form that you can step through imagined moves to the end of the round."""
-        table, lane, seat = self._table, self._lane, self.seat
+        table = self._table
+        lane = self._lane
+        seat = self.seat
         own = own_tiles(knowledge.own_rack(table), self.unseen._bits, knowledge.marks_of(table, lane, seat))
         contest = Contest(self.led_colour, self.highest, 0 if self.leading else self._winning(), self.stake)
-        dispute = dispute_with(
-            self.leader, self.turn, word(table, at.NAMING), self.current_colour, contest, self._run()
-        )
-        perspective, gone = Perspective(table, lane, seat, self.round), knowledge.played(table, lane)
+        naming = word(table, at.NAMING)
+        dispute = dispute_with(self.leader, self.turn, naming, self.current_colour, contest, self._run())
+        perspective = Perspective(table, lane, seat, self.round)
+        gone = knowledge.played(table, lane)
         return Lookahead(perspective, own, dispute, gone, scoreboard_of(table, lane), word(table, at.TILES_LEFT))
 
     def redraw(self) -> Tiles:
         """A rack that you might be holding, drawn evenly from all that fit what you know."""
-        table, lane, index = self._table, self._lane, word(self._table, at.DRAWS)
-        marks, key = knowledge.marks_of(table, lane, self.seat), knowledge.game_key_of(table, lane)
+        table = self._table
+        lane = self._lane
+        index = word(self._table, at.DRAWS)
+        marks = knowledge.marks_of(table, lane, self.seat)
+        key = knowledge.game_key_of(table, lane)
         rack = knowledge.redrawn(knowledge.own_rack(table), self.unseen._bits, marks, key, index, 1)
         set_word(table, at.DRAWS, index + size(rack))
         return self._tiles(rack)
@@ -478,9 +496,11 @@ class View(ValueClass):
         set_word(table, at.FIRST_SAMPLE, whole(first))
         if call(word(table, at.ROLL_OUT), table, self._lane, whole(samples)) != at.DONE:
             raise RuntimeError("a strategy failed inside a roll-out; run `impar-sim check` on it")
-        own, everyone = word(table, at.OWN_POINTS), word(table, at.ALL_POINTS)
+        own = word(table, at.OWN_POINTS)
+        everyone = word(table, at.ALL_POINTS)
         chance = word(table, at.CHANCES) / at.CERTAIN
-        return Outcome(own / samples, (everyone - own) / (samples * (self.players - 1)), chance / samples)
+        opponent_points = (everyone - own) / (samples * (self.players - 1))
+        return Outcome(own / samples, opponent_points, chance / samples)
 
     def __repr__(self) -> str:
         return f"<View: seat {self.seat}, round {self.round}, {'naming' if self.naming else 'playing'} {self.moves}>"

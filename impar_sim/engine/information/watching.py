@@ -13,18 +13,23 @@ from impar_sim.native.memory import Block, byte, set_word, word
 
 @inlined
 def choices_of_first_entry(table: Block) -> int:
-    """The lanes, as bits. Call it before `honest_view`."""
+    """The lanes, as bits, in which the first entry had a choice. It surveys the table, which `honest_view` needs."""
     survey(table)
-    asked, lanes = word(table, at.ASKED), 0
+    asked = word(table, at.ASKED)
+    lanes = 0
     while asked:
-        lane, asked = lowest_bit(asked), without_lowest(asked)
-        lanes |= int(byte(table, at.owner_row(word(table, at.TURN)) + lane) == 0) << lane
+        lane = lowest_bit(asked)
+        asked = without_lowest(asked)
+        owner = byte(table, at.owner_row(word(table, at.TURN)) + lane)
+        if owner == 0:
+            lanes |= 1 << lane
     return lanes
 
 
 @inlined
 def honest_view(table: Block, lane: int) -> View:
-    set_word(table, at.OPEN, 0)
+    """The view of a lane's decision that a player who does not cheat would have."""
+    set_word(table, at.CHEATING, 0)
     return open_decision(table, lane)
 
 
@@ -40,5 +45,5 @@ def game_number(table: Block, lane: int) -> int:
 
 @inlined
 def clock_of(view: View) -> int:
-    """It rises with each play and each naming of a game."""
+    """A number that rises with each play and each naming of a game."""
     return 2 * word(view._table, at.PLAYED) - view.naming

@@ -1,8 +1,7 @@
 """One dispute, in every lane: what may be played, the play, the naming, and who takes the points."""
 
-from impar_sim.engine.simulator import house_questions as house
+from impar_sim.engine.simulator import house_questions, rulebook
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import RACK, ROW, colour_rows, top_value
 from impar_sim.engine.simulator.rulebook import Contest, round_the_table
 from impar_sim.engine.simulator.scores import add_points
@@ -64,7 +63,8 @@ def count_held(table: Block) -> None:
 def offer_moves(table: Block) -> None:
     """Rule 3: play the current colour if you hold it, or else any tile. Where there is one move, it is chosen."""
     count_held(table)
-    current, following = load(table, at.CURRENT), everywhere(0)
+    current = load(table, at.CURRENT)
+    following = everywhere(0)
     for colour in range(colour_rows()):
         following |= (current == colour) & (load(table, at.HELD + colour * ROW) > 0)
 
@@ -86,7 +86,8 @@ def offer_moves(table: Block) -> None:
 @compiled
 def illegal_lanes(table: Block) -> int:
     """The lanes, as bits, whose chosen move is not among those on offer."""
-    colour, position = load(table, at.MOVE_COLOUR), load(table, at.MOVE_POSITION)
+    colour = load(table, at.MOVE_COLOUR)
+    position = load(table, at.MOVE_POSITION)
     if word(table, at.NAMING):
         is_no_colour = (colour >= word(table, at.COLOURS)) | (position != 0)
         return true_lanes(is_no_colour) & word(table, at.ASKED)
@@ -115,7 +116,9 @@ def take_from_rack(table: Block, colour: Lanes, position: Lanes) -> Lanes:
 @compiled
 def play_tile(table: Block) -> None:
     """Play the chosen tile. Where it names a colour, ask for that next."""
-    turn, colour, position = word(table, at.TURN), load(table, at.MOVE_COLOUR), load(table, at.MOVE_POSITION)
+    turn = word(table, at.TURN)
+    colour = load(table, at.MOVE_COLOUR)
+    position = load(table, at.MOVE_POSITION)
     tile = take_from_rack(table, colour, position)
     value = tile - times(colour, STRIDE)
 
@@ -164,9 +167,11 @@ def name_colour(table: Block) -> None:
 def close_dispute(table: Block) -> None:
     """Give the dispute's winner the points at stake, and pass the lead on."""
     if at.has_rule(table, at.TAKER_RULE) or at.has_rule(table, at.POINTS_RULE):
-        house.judge_disputes(table)
-    players, winning = word(table, at.PLAYERS), load(table, at.WINNING)
-    winner, points = round_the_table(load(table, at.LEADER) + winning, players), load(table, at.STAKE)
+        house_questions.judge_disputes(table)
+    players = word(table, at.PLAYERS)
+    winning = load(table, at.WINNING)
+    winner = round_the_table(load(table, at.LEADER) + winning, players)
+    points = load(table, at.STAKE)
     if at.variant(table, at.TARGET):  # some lanes' games may be over
         points = where(mask_of(word(table, at.PLAYING)), points, 0)
     for seat in range(players):

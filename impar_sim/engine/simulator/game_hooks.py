@@ -21,7 +21,6 @@ from impar_sim.native.lanes import (
     load,
     minimum,
     ones,
-    store,
     store_wide,
     times,
     total,
@@ -71,7 +70,8 @@ def count_outcomes(table: Block, out: int, lane: int) -> None:
 @compiled
 def leaders_share(table: Block, round_: int) -> Lanes:
     """The share of the win that went to whoever had the lowest total after this round."""
-    players, best = word(table, at.PLAYERS), widen(1 << 30)
+    players = word(table, at.PLAYERS)
+    best = widen(1 << 30)
     for seat in range(players):
         best = minimum(best, total_scores(table, round_, seat))
     leaders = shares = everywhere(0)
@@ -85,7 +85,8 @@ def leaders_share(table: Block, round_: int) -> Lanes:
 @compiled
 def count_round(table: Block, round_: int) -> None:
     """Add one round's real choices, early leaders and disputes taken by turn to their measures."""
-    reached, size = load(table, at.LAST_ROUND) >= round_, word(table, at.TILES_EACH)
+    reached = load(table, at.LAST_ROUND) >= round_
+    size = word(table, at.TILES_EACH)
     choices = load(table, at.REAL_CHOICES + round_ * at.ROUND_ROWS)
     add_to_measure(table, _REACHED + round_, ones(reached))
     add_to_measure(table, MEASURE_COUNT + REAL_CHOICE, where(reached, choices, 0))
@@ -156,5 +157,3 @@ def histogram(statistics: list[int], setup: Setup, entry: int | None) -> dict[in
 
 def room_for_statistics(setup: Setup, entries: int) -> np.ndarray:
     return np.zeros(_HISTOGRAMS + (1 + entries) * _bins(setup), np.int64)
-
-

@@ -16,11 +16,10 @@ from impar_sim.engine.simulator.layout import WORD, has_rule
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.engine.simulator.scoreboard import Scoreboard, scoreboard_of
 from impar_sim.engine.simulator.scores import round_score, set_round_score
-from impar_sim.engine.tiles import STRIDE
-from impar_sim.native.bits import bit_count, highest_bit, lowest_bit, without_lowest
+from impar_sim.engine.simulator.tile_runs import run_of, value_at
+from impar_sim.native.bits import bit_count, lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, compiled_form, inlined, never_inline
 from impar_sim.native.memory import Block, Callback, byte, call, set_byte, set_word, word, word_at
-from impar_sim.engine.simulator.tile_runs import run_of, value_at
 
 NUMBER_BITS = 8  # a moment has the dispute's number in these lowest bits, and the round above them
 
@@ -47,16 +46,6 @@ def _ask(rule: int, about: Any, moment: int) -> int:
         if answer < 0:
             _give_up()
     return answer
-
-
-
-
-
-
-
-
-
-
 
 
 @inlined
@@ -106,9 +95,9 @@ def _ask_about_round(table: Block, offset: int, lane: int, round_: int, board: S
         total = 0
         for earlier in range(round_):
             total += round_score(table, lane, earlier, seat)
-        set_word(table, at.ASKED_POINTS + seat * WORD, board.points(seat))
-        set_word(table, at.ASKED_TAKEN + seat * WORD, board.taken(seat))
-        set_word(table, at.ASKED_TOTALS + seat * WORD, total)
+        set_word(table, at.QUESTION_POINTS + seat * WORD, board.points(seat))
+        set_word(table, at.QUESTION_TAKEN + seat * WORD, board.taken(seat))
+        set_word(table, at.QUESTION_TOTALS + seat * WORD, total)
     return _ask(word(table, offset), table, round_)
 
 
@@ -118,7 +107,7 @@ def scored(table: Block, lane: int, round_: int, board: Scoreboard) -> Scoreboar
     if has_rule(table, at.ROUND_SCORES_RULE):
         _ask_about_round(table, at.ROUND_SCORES_RULE, lane, round_, board)
         for seat in range(word(table, at.PLAYERS)):
-            board = board.plus(seat, word(table, at.GIVEN_SCORES + seat * WORD) - board.points(seat), 0)
+            board = board.plus(seat, word(table, at.ANSWER_SCORES + seat * WORD) - board.points(seat), 0)
     return board
 
 
@@ -128,14 +117,22 @@ def winners_of(table: Block, lane: int, round_: int, board: Scoreboard) -> int:
     return _ask_about_round(table, at.WINNERS_RULE, lane, round_, board)
 
 
+@inlined
+def _blame_first(table: Block, lanes: int) -> int:
+    """Return the first of some lanes, and note it in the table, so that a rule's failure can name its game."""
+    lane = lowest_bit(lanes)
+    set_word(table, at.LANE, lane)
+    return lane
 
 
 @compiled
 def judge_disputes(table: Block) -> None:
     """Let the house rules overrule WINNING and STAKE, once all have played, in every game that goes on."""
-    lanes, moment = word(table, at.PLAYING), this_moment(table)
+    lanes = word(table, at.PLAYING)
+    moment = this_moment(table)
     while lanes:
-        lane, lanes = _blame_first(table, lanes), without_lowest(lanes)
+        lane = _blame_first(table, lanes)
+        lanes = without_lowest(lanes)
         usual = Contest(0, 0, byte(table, at.WINNING + lane), byte(table, at.STAKE + lane))
         contest = overruled(table, usual, run_of(table, lane), moment)
         set_byte(table, at.WINNING + lane, contest.winning)
@@ -145,9 +142,11 @@ def judge_disputes(table: Block) -> None:
 @compiled
 def score_rounds(table: Block) -> None:
     """Replace the round's points by what the rule for `round_scores` gives, in every game that goes on."""
-    lanes, round_ = word(table, at.PLAYING), word(table, at.ROUND)
+    lanes = word(table, at.PLAYING)
+    round_ = word(table, at.ROUND)
     while lanes:
-        lane, lanes = _blame_first(table, lanes), without_lowest(lanes)
+        lane = _blame_first(table, lanes)
+        lanes = without_lowest(lanes)
         board = scored(table, lane, round_, scoreboard_of(table, lane))
         for seat in range(word(table, at.PLAYERS)):
             set_round_score(table, lane, round_, seat, board.points(seat))
@@ -157,16 +156,10 @@ def score_rounds(table: Block) -> None:
 def choose_openers(table: Block, lanes: int) -> None:
     """Ask the rule for `next_round` who opens the next round, in these lanes."""
     while lanes:
-        lane, lanes = _blame_first(table, lanes), without_lowest(lanes)
+        lane = _blame_first(table, lanes)
+        lanes = without_lowest(lanes)
         opener = _ask_about_round(table, at.NEXT_ROUND_RULE, lane, word(table, at.ROUND), scoreboard_of(table, lane))
         set_byte(table, at.NEXT_OPENER + lane, opener)
-
-
-def _blame_first(table: Block, lanes: int) -> int:
-    """Return the first of some lanes, and note it in the table, so that a rule's failure can name its game."""
-    lane = lowest_bit(lanes)
-    set_word(table, at.LANE, lane)
-    return lane
 
 
 @compiled

@@ -5,7 +5,9 @@ Each name is a byte offset. A *word* is one 64-bit number for the whole table. A
 its byte of each row from GAME_ROWS on; all else belongs to the run, or is room to work in.
 """
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 from impar_sim.engine.house_rules import HOUSE_OPTIONS
 from impar_sim.engine.rules import CHOICES, MAX_PLAYERS, MAX_ROUNDS
@@ -16,8 +18,6 @@ from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import LANES
 from impar_sim.native.memory import Block, word
 from impar_sim.native.symbols import link_flag
-import math
-from typing import NamedTuple
 
 # Sizes in bytes. A *set* has a bit for each tile.
 WORD = 8
@@ -83,7 +83,7 @@ DECISIONS = _reserve(WORD)  # how many the strategies have been asked for
 ROTATION = _reserve(WORD)
 LANE = _reserve(WORD)
 DRAWS = _reserve(WORD)  # the index of the decision's next random number
-OPEN = _reserve(WORD)  # 1 while the deciding strategy sees its own values
+CHEATING = _reserve(WORD)  # 1 while the deciding strategy sees its own values
 SEAT = _reserve(WORD)
 OWN_SET = _reserve(SET)  # the rack of the player to move
 UNSEEN_SET = _reserve(SET)
@@ -157,7 +157,8 @@ GAME_KEY = _reserve(WORD)
 UNDEALT_SET = _reserve(SET)
 PLAYED_SET = _reserve(SET)
 OWNED_SETS = _reserve(SET, MAX_PLAYERS)  # by seat: its rack, and the tiles that it is remembered to have played
-LANE_BLOCKS, LANE_BLOCK = DEAL_KEY, _end - DEAL_KEY
+LANE_BLOCKS = DEAL_KEY
+LANE_BLOCK = _end - DEAL_KEY
 _reserve(LANE_BLOCK, LANES - 1)
 
 # Room to work in.
@@ -198,7 +199,8 @@ PUBLIC_ROWS = (HELD, _end)
 # The history is as long as the rules make it. For each round there are two rows of score for each seat and a row
 # that counts the real choices; then come the bags, the disputes and the plays.
 SCORES = _end
-SCORE, ROUND_ROWS = 2 * ROW, (2 * MAX_PLAYERS + 1) * ROW
+SCORE = 2 * ROW
+ROUND_ROWS = (2 * MAX_PLAYERS + 1) * ROW
 REAL_CHOICES = SCORES + MAX_PLAYERS * SCORE
 # The rows of one dispute and of one play. The last name of each line is the size of the whole.
 DISPUTE_LEADER, DISPUTE_WINNING, DISPUTE_POINTS, DISPUTE = range(0, 4 * ROW, ROW)
@@ -206,13 +208,15 @@ PLAY_TILE, PLAY_POSITION, PLAY_NAMES, PLAY = range(0, 4 * ROW, ROW)
 
 # A policy is a strategy ready to be called: the addresses of its code and of its Python, whether it cheats, and its
 # parameters.
-POLICY_CODE, POLICY_PYTHON, POLICY_OPEN, POLICY_PARAMETERS = range(0, 4 * WORD, WORD)
+POLICY_CODE, POLICY_PYTHON, POLICY_CHEATS, POLICY_PARAMETERS = range(0, 4 * WORD, WORD)
 
 # A house rule's record is the same two addresses, then the sizes of the game, then its parameters.
 RULE_CODE, RULE_PYTHON, RULE_VALUES = range(0, 3 * WORD, WORD)
 
 # What kernels and strategies return. A negative number is an exception in compiled code.
-DONE, FAILED, STOPPED = 0, 1, 2
+DONE = 0
+FAILED = 1
+STOPPED = 2
 
 # Each program has three builds. In the one for the rulebook's tiles and disputes, `varied()` is the constant False, so
 # the variants cost nothing. The second plays any variant, and only the third has house rules too.

@@ -8,6 +8,7 @@ a round may also stand for another, with the seats turned to match. A mixture's 
 right distribution, so their mean is an incomplete U-statistic (Blom, 1976).
 """
 
+import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -26,7 +27,6 @@ from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.lanes import LANES, load, load_wide, mask_of, store_wide, times, total, where, widen
 from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.requests import ArrayKind, WordRows, Words, reader
-import math
 
 MIXTURES = 36  # for each game that is played; most numbers of rounds divide it
 ENTRY_COLUMNS, SEAT_COLUMNS, COLUMNS = range(0, 3 * MAX_PLAYERS, MAX_PLAYERS)
@@ -98,7 +98,8 @@ def _line_up(request: Mixing, size: int) -> None:
     for turning in range(turnings):
         for round_ in range(rounds):
             for seat in range(players):
-                line, scores = request.lines[turning, round_, seat], request.scores[turning, round_, seat]
+                line = request.lines[turning, round_, seat]
+                scores = request.scores[turning, round_, seat]
                 for place in range(size):
                     line[place] = line[size + place] = scores[request.members[place]]
 
@@ -135,13 +136,15 @@ def _mix_group(table: Block, request: Mixing, order: int, size: int, shares: np.
         for seat in range(players):
             store_wide(table, _WON + seat * WIDE_ROW, 0)
         for later in range(starts):
-            first, stop = later * MIXTURES // starts, (later + 1) * MIXTURES // starts
+            first = later * MIXTURES // starts
+            stop = (later + 1) * MIXTURES // starts
             for step in range(first, min(stop, first + size)):
                 _put_standings(table, request, turning, later, step % size, size)
                 share_by_standings(table, at.SPARE)
                 repeats = (stop - step + size - 1) // size  # in a small group the steps come round again
                 for seat in range(players):
-                    row, won = _WON + seat * WIDE_ROW, widen(load(table, at.SPARE + seat * ROW))
+                    row = _WON + seat * WIDE_ROW
+                    won = widen(load(table, at.SPARE + seat * ROW))
                     store_wide(table, row, load_wide(table, row) + times(won, repeats))
         for seat in range(players):
             in_group = mask_of(first_bits(size))
@@ -156,12 +159,14 @@ def _mix_group(table: Block, request: Mixing, order: int, size: int, shares: np.
 def _mix_block(table: Block, request: Mixing, deals: int, shares: np.ndarray) -> None:
     """Gather a block's deals into groups that have one order and fit the lanes, and mix each group."""
     for first in range(deals):
-        order, size = request.orders[first], 0
+        order = request.orders[first]
+        size = 0
         if order == _ALREADY_MIXED:
             continue
         for deal in range(first, deals):
             if request.orders[deal] == order and size < LANES:
-                request.members[size], request.orders[deal] = deal, _ALREADY_MIXED
+                request.members[size] = deal
+                request.orders[deal] = _ALREADY_MIXED
                 size += 1
         _mix_group(table, request, order, size, shares)
 
@@ -169,9 +174,11 @@ def _mix_block(table: Block, request: Mixing, deals: int, shares: np.ndarray) ->
 @kernel("recombining")
 def recombine(table: Block, address: int, offset: int) -> int:
     """Keep each game's scores, and mix them at the end of a block."""
-    request, rotation = _read(address), word(table, at.ROTATION)
+    request = _read(address)
+    rotation = word(table, at.ROTATION)
     turnings, rounds, players, _ = request.scores.shape
-    first, games = offset % request.block, games_in(table)
+    first = offset % request.block
+    games = games_in(table)
     for lane in range(games):
         if rotation == 0:
             _note_order(table, lane, request, first + lane)

@@ -1,8 +1,7 @@
 """Rounds and games: dealing, moving the clock on, and deciding who won."""
 
 from impar_sim.engine.rules import MAX_PLAYERS, WIN
-from impar_sim.engine.simulator import dispute, rulebook
-from impar_sim.engine.simulator import house_questions as house
+from impar_sim.engine.simulator import dispute, house_questions, rulebook
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import ask_strategies, call_decision_hook
 from impar_sim.engine.simulator.layout import DONE, FAILED, ROW, WIDE_ROW
@@ -52,9 +51,12 @@ def hand_out_racks(table: Block, round_: int) -> None:
     if round_ == word(table, at.ROUNDS_DEALT):
         shuffle_bag(table, round_)
         add_to_word(table, at.ROUNDS_DEALT, 1)
-    players, size, bag = word(table, at.PLAYERS), word(table, at.TILES_EACH), at.bag_rows(table, round_)
+    players = word(table, at.PLAYERS)
+    size = word(table, at.TILES_EACH)
+    bag = at.bag_rows(table, round_)
     for seat in range(players):
-        rack, owner = at.rack_rows(seat), load(table, at.SEATED + seat * ROW)
+        rack = at.rack_rows(seat)
+        owner = load(table, at.SEATED + seat * ROW)
         store(table, at.owner_row(seat), owner)
         for slot in range(size):
             store(table, rack + slot * ROW, load(table, bag + (seat * size + slot) * ROW))
@@ -79,7 +81,9 @@ def opener_of(table: Block, round_: int) -> Lanes:
 
 @compiled
 def open_round(table: Block) -> None:
-    round_, players, size = word(table, at.ROUND) + 1, word(table, at.PLAYERS), word(table, at.TILES_EACH)
+    round_ = word(table, at.ROUND) + 1
+    players = word(table, at.PLAYERS)
+    size = word(table, at.TILES_EACH)
     hand_out_racks(table, round_)
     for seat in range(players):
         clear_scores(table, round_, seat)
@@ -101,16 +105,16 @@ def close_round(table: Block) -> None:
     round_ = word(table, at.ROUND)
     going_on = word(table, at.PLAYING)
     if at.has_rule(table, at.ROUND_SCORES_RULE):
-        house.score_rounds(table)
+        house_questions.score_rounds(table)
     if at.variant(table, at.TARGET):
         for seat in range(word(table, at.PLAYERS)):
             going_on &= true_lanes(rulebook.under_target(table, total_scores(table, round_, seat)))
     if not rulebook.has_round_after(table, round_):
         going_on = 0
     if at.has_rule(table, at.NEXT_ROUND_RULE):
-        house.choose_openers(table, going_on)
+        house_questions.choose_openers(table, going_on)
     if at.has_rule(table, at.WINNERS_RULE):
-        house.choose_winners(table, word(table, at.PLAYING) & ~going_on)
+        house_questions.choose_winners(table, word(table, at.PLAYING) & ~going_on)
     set_word(table, at.PLAYING, going_on)
 
 
@@ -175,7 +179,8 @@ def share_win(table: Block) -> None:
     Those level at the best standing share the win, unless a house rule has given it out.
     """
     for seat in range(word(table, at.PLAYERS)):
-        total, last = total_scores(table, word(table, at.ROUND), seat), widen(0)
+        total = total_scores(table, word(table, at.ROUND), seat)
+        last = widen(0)
         for round_ in range(word(table, at.ROUND) + 1):
             last = where(load(table, at.LAST_ROUND) == round_, round_scores(table, round_, seat), last)
         store_wide(table, at.TOTALS + seat * WIDE_ROW, total)
@@ -187,7 +192,9 @@ def share_win(table: Block) -> None:
 @inlined
 def share_by_standings(table: Block, shares: int) -> None:
     """Share the win among the seats with the best STANDINGS, into a row for each seat from the offset `shares`."""
-    players, best, winners = word(table, at.PLAYERS), widen(1 << 30), everywhere(0)
+    players = word(table, at.PLAYERS)
+    best = widen(1 << 30)
+    winners = everywhere(0)
     for seat in range(players):
         best = minimum(best, load_wide(table, at.STANDINGS + seat * WIDE_ROW))
     for seat in range(players):

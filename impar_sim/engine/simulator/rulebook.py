@@ -90,7 +90,8 @@ def contest_after(table: Block, contest: Contest, turn: int, colour: Lanes, valu
     """Rules 5 and 6: the contest once one more tile has been played, at this turn."""
     led = colour if turn == 0 else contest.led
     own = strength(table, colour, value, led)
-    wins, stake = own >= value_to_win(table, contest.highest), stake_after(table, contest.stake, value)
+    wins = own >= value_to_win(table, contest.highest)
+    stake = stake_after(table, contest.stake, value)
     return Contest(led, where(wins, own, contest.highest), where(wins, turn, contest.winning), stake)
 
 

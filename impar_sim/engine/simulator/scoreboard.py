@@ -11,7 +11,10 @@ from impar_sim.native.memory import Block, byte, word
 from impar_sim.native.value_classes import ValueClass, value_type
 
 # A seat has 20 bits: the disputes in the lowest 4, and above them its points, counted from _ZERO.
-_SEATS_IN_A_WORD, _SEAT_BITS, _TAKEN_BITS, _ZERO = 3, 20, 4, 1 << 15
+_SEATS_IN_A_WORD = 3
+_SEAT_BITS = 20
+_TAKEN_BITS = 4
+_ZERO = 1 << 15
 _SEAT_MASK = (1 << _SEAT_BITS) - 1
 _TAKEN_MASK = (1 << _TAKEN_BITS) - 1
 _EMPTY_SEAT = _ZERO << _TAKEN_BITS

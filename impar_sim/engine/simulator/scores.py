@@ -8,7 +8,8 @@ from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import Lanes, load, ones, store, where, widen
 from impar_sim.native.memory import Block, byte, set_byte
 
-_UNIT_BITS, _UNITS = 7, 127
+_UNIT_BITS = 7
+_UNITS = 127
 
 
 @inlined

@@ -40,7 +40,8 @@ def _swap(table: Block, place: int, others: int, count: int) -> None:
     distance = load(table, at.PICKS + count * ROW)
     newcomer = displaced = load(table, place)
     for row in range(others, others + count * ROW, ROW):
-        here, tile = distance == 0, load(table, row)
+        here = distance == 0
+        tile = load(table, row)
         store(table, row, where(here, newcomer, tile))
         displaced = where(here, tile, displaced)
         distance -= 1
@@ -81,11 +82,13 @@ def sort(table: Block, rows: int, count: int, lanes: Lanes) -> None:
 @compiled
 def shuffle_bag(table: Block, round_: int) -> None:
     """Fill a round's bag with every tile, and shuffle it."""
-    bag, top = at.bag_rows(table, round_), at.top_value(table)
+    bag = at.bag_rows(table, round_)
+    top = at.top_value(table)
     for colour in range(word(table, at.COLOURS)):
         for under in range(top):
             store(table, bag + (colour * top + under) * ROW, colour * STRIDE + under + 1)
-    size, dealt = at.bag_size(table), word(table, at.PLAYERS) * word(table, at.TILES_EACH)
+    size = at.bag_size(table)
+    dealt = word(table, at.PLAYERS) * word(table, at.TILES_EACH)
     if 4 * dealt < 3 * size:  # never in the rulebook's game, whose deals must stay as they are
         shuffle_first(table, bag, size, 1 + round_, dealt)
     else:

@@ -103,7 +103,8 @@ def measure_game(table: Block) -> None:
     """Add the games that have just ended to their deals' measures."""
     share_win(table)
     for seat in range(word(table, at.PLAYERS)):
-        shares, points = load(table, at.SHARES + seat * ROW), load_wide(table, at.TOTALS + seat * WIDE_ROW)
+        shares = load(table, at.SHARES + seat * ROW)
+        points = load_wide(table, at.TOTALS + seat * WIDE_ROW)
         add_to_measure(table, SEAT_SHARES + seat, shares)
         add_to_measure(table, SEAT_POINTS + seat, points)
         for entry in range(word(table, at.ENTRIES)):
