@@ -1,7 +1,7 @@
 """What networks share in turning a position into chances: the play that is left, the softmax, and calibration.
 
 A network learns partly among weaker players and from its own best guesses, so by itself it overrates its owner. Platt
-scaling (Platt, 1999) makes its chances true at a table of equals, by two corrections: one stretches every logit, and
+scaling (Platt, 1999) makes its chances true at a table of equals, by two corrections: one scales every logit, and
 one is taken from the owner's. Each has three coefficients in the header, so that it can differ in the last round, and
 with how much of that is left.
 """
@@ -16,22 +16,28 @@ from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.information.view import View
 from impar_sim.native.jit import inlined
 
+COEFFICIENTS = 6
 PRIOR_POSITIONS = 20  # a ridge penalty, as so many positions' worth of belief that no calibration is needed
 
 
 @inlined
 def play_left(view: View, ahead: Lookahead, highest_total: int, mean: float) -> tuple[float, float]:
-    """About how many rounds follow this one, and a round's spread in units of that of all the points still to fall."""
-    rest, to_come = ahead.disputes_left / view.tiles_each, float(view.rounds - 1 - ahead.round)
+    """Roughly how many rounds follow this one, and a round's spread in units of that of all the points still to fall.
+
+    `mean` is a player's mean score in a round.
+    """
+    rest_of_round = ahead.disputes_left / view.tiles_each
+    to_come = float(view.rounds - 1 - ahead.round)
     if view.target:
-        to_target = (view.target - highest_total) / mean - rest + (0.5 if highest_total < view.target else 0.0)
+        overshoot = 0.5 if highest_total < view.target else 0.0  # the round that reaches the target is played out
+        to_target = (view.target - highest_total) / mean - rest_of_round + overshoot
         to_come = min(to_come, max(0.0, to_target))
-    return to_come, 1 / math.sqrt(to_come + rest + 0.02)
+    return to_come, 1 / math.sqrt(to_come + rest_of_round + 0.02)
 
 
 @inlined
 def portable_exp(exponent: float) -> float:
-    """Of a number up to 0. (1 + x/256)**256 stands in for exp(x), whose last digit differs between platforms."""
+    """Nearly exp(x) for an x up to 0, as (1 + x/256)**256. The real one's last digit differs between platforms."""
     power = 1 + max(exponent, -40.0) / 256
     for _ in range(8):
         power *= power
@@ -40,8 +46,9 @@ def portable_exp(exponent: float) -> float:
 
 @inlined
 def softmax(logits: np.ndarray, count: int) -> None:
-    """Of the first few, in place."""
-    best, total = -np.inf, 0.0
+    """Replace the first `count` logits by their softmax."""
+    best = -np.inf
+    total = 0.0
     for index in range(count):
         best = max(best, np.float64(logits[index]))
     for index in range(count):
@@ -53,28 +60,34 @@ def softmax(logits: np.ndarray, count: int) -> None:
 
 
 @inlined
-def _term(terms: np.ndarray, last_round: Any, unit: Any) -> Any:
-    return np.float64(terms[0]) + last_round * (np.float64(terms[1]) + np.float64(terms[2]) / (16 * unit * unit))
+def _correction(terms: np.ndarray, last_round: Any, unit: Any) -> Any:
+    """One correction, from the first three of `terms`. `last_round` is 1 in the last round, and otherwise 0."""
+    in_last_round = np.float64(terms[1]) + np.float64(terms[2]) / (16 * unit * unit)
+    return np.float64(terms[0]) + last_round * in_last_round
 
 
 @inlined
-def stretch_and_shift(terms: np.ndarray, last_round: Any, unit: Any) -> tuple[Any, Any]:
+def scale_and_shift(terms: np.ndarray, last_round: Any, unit: Any) -> tuple[Any, Any]:
     """The two corrections, from their six coefficients. `unit` is a quarter of what `play_left` gives."""
-    return 1 + _term(terms, last_round, unit), _term(terms[3:], last_round, unit)
+    return 1 + _correction(terms, last_round, unit), _correction(terms[3:], last_round, unit)
 
 
 def calibrate(
     weights: np.ndarray, last_round: np.ndarray, unit: np.ndarray, chances: np.ndarray, wins: np.ndarray
 ) -> None:
-    """Set the coefficients. The arrays have a row for each position."""
+    """Fit the coefficients in the weights' header, so that chances match wins.
+
+    The arrays have a row for each position.
+    """
     from scipy.optimize import minimize  # slow to import
     from scipy.special import log_softmax
 
-    logits, is_owner = np.log(chances + 1e-12), np.arange(chances.shape[1]) == 0
+    logits = np.log(chances + 1e-12)
+    is_owner = np.arange(chances.shape[1]) == 0
 
     def loss(terms: np.ndarray) -> float:
-        stretch, shift = stretch_and_shift(terms, last_round[:, None], unit[:, None])
-        cross_entropy = -(wins * log_softmax(stretch * logits - shift * is_owner, axis=1)).sum()
+        scale, shift = scale_and_shift(terms, last_round[:, None], unit[:, None])
+        cross_entropy = -(wins * log_softmax(scale * logits - shift * is_owner, axis=1)).sum()
         return float(cross_entropy + PRIOR_POSITIONS * terms @ terms) / len(wins)
 
-    weights[CALIBRATION : CALIBRATION + 6] = minimize(loss, np.zeros(6)).x
+    weights[CALIBRATION : CALIBRATION + COEFFICIENTS] = minimize(loss, np.zeros(COEFFICIENTS)).x

@@ -30,8 +30,12 @@ class _Link(NamedTuple):
 # For each network and each of its builds, the address of a _Link, or 0 until `link` has been called.
 _links, _link_address = word_table("networks", BUILDS * MOST_NETWORKS)
 _link_at = reader(_Link)
-_pack_context, _pack_position, _pack_features = packer(Context), packer(Lookahead), packer(Features)
-_context_at, _position_at, _features_at = reader(Context), reader(Lookahead), reader(Features)
+_pack_context = packer(Context)
+_pack_position = packer(Lookahead)
+_pack_features = packer(Features)
+_context_at = reader(Context)
+_position_at = reader(Lookahead)
+_features_at = reader(Features)
 
 
 def network_of(weights: np.ndarray) -> Network:
@@ -40,12 +44,14 @@ def network_of(weights: np.ndarray) -> Network:
 
 def link(network: Network, flags: Flags) -> None:
     """Compile or load a network. Compiled code that is built with these flags can then use its weights."""
-    _links[BUILDS * nets.number_of(network) + len(flags)] = _packed_link(network, flags).address
+    build = len(flags)
+    _links[BUILDS * nets.number_of(network) + build] = _packed_link(network, flags).address
 
 
 @functools.cache
 def _packed_link(network: Network, flags: Flags) -> Packed:
-    evaluate, encode = network.evaluate, network.encode
+    evaluate = network.evaluate
+    encode = network.encode
 
     def run(context: int, position: int, features: int) -> int:
         evaluate(_context_at(context), _position_at(position))
@@ -53,11 +59,16 @@ def _packed_link(network: Network, flags: Flags) -> Packed:
             encode(_context_at(context), _position_at(position), _features_at(features))
         return 0
 
-    return Packed(_Link(Kernel(run, "the network", network.identity, by_numba=False).address(flags), network.sizes))
+    kernel = Kernel(run, "the network", network.identity, by_numba=False)
+    return Packed(_Link(kernel.address(flags), network.sizes))
 
 
 @inlined
 def _link_of(weights: np.ndarray) -> _Link:
+    """The link of the network that these weights belong to.
+
+    A network checks no index, so their length is checked here.
+    """
     number = int(weights[NETWORK]) if len(weights) >= HEADER else -1
     address = _link_address(BUILDS * number + this_build()) if 0 <= number < MOST_NETWORKS else 0
     if not address or _link_at(address).sizes.weights != len(weights):
@@ -67,7 +78,10 @@ def _link_of(weights: np.ndarray) -> _Link:
 
 @inlined
 def _call_network(context: Context, ahead: Lookahead, features: int) -> None:
-    """A Context is only made for weights that `sizes_of` has accepted."""
+    """Call the context's network.
+
+    This needs no check, since a Context is only made for weights that `sizes_of` has accepted.
+    """
     kernel = _link_at(_link_address(BUILDS * int(context.weights[NETWORK]) + this_build())).kernel
     if call(kernel, _pack_context(context), _pack_position(ahead), features):
         raise RuntimeError("the network raised an exception")
@@ -78,13 +92,13 @@ def sizes_of(weights: np.ndarray) -> Sizes:
 
 
 def run_network(context: Context, ahead: Lookahead) -> None:
-    """Leave its outputs in the context."""
+    """Evaluate a position, and leave the network's outputs in the context."""
     network_of(context.weights).evaluate(context, ahead)
 
 
 @inlined
 def run_and_encode(context: Context, ahead: Lookahead, features: Features) -> None:
-    """The same, and fill in the position's features. For compiled code only."""
+    """Evaluate a position as `run_network` does, and also fill in its features. It is for compiled code only."""
     _call_network(context, ahead, _pack_features(features))
 
 

@@ -24,7 +24,10 @@ ONE_POINT_EACH = (np.arange(OUTPUTS) >= POINTS).astype(np.float32)
 
 @inlined
 def context_for(view: View, weights: np.ndarray, among_equals: bool) -> Context:
-    """In compiled code, the weights' network must have been linked: `Model.prepare` does that."""
+    """Make a context in which to value positions of the view's game.
+
+    In compiled code, the weights' network must have been linked, which `Model.prepare` does.
+    """
     sizes = dispatch.sizes_of(weights)
     floats = np.empty(sizes.floats, np.float32)
     write(floats, 0, no_values())
@@ -33,7 +36,7 @@ def context_for(view: View, weights: np.ndarray, among_equals: bool) -> Context:
 
 @inlined
 def forget_deal(context: Context) -> None:
-    """Call it before a context values positions of another deal."""
+    """Empty the context's cache. Call it before the context values positions of another deal."""
     context.keys[:] = -1
 
 
@@ -44,7 +47,10 @@ def no_values() -> Values:
 
 @inlined
 def _values_from_outputs(context: Context, ahead: Lookahead) -> Values:
-    view, outputs, spread = context.game, context.floats, np.float64(context.weights[SPREAD])
+    """Turn the network's points still to come into points by the end of the round, and return the values."""
+    view = context.game
+    outputs = context.floats
+    spread = np.float64(context.weights[SPREAD])
     for place in range(view.players):
         to_come = spread * np.float64(outputs[POINTS + place]) if ahead.disputes_left else 0.0
         outputs[POINTS + place] = ahead.round_score(seat_of(view, ahead, place)) + to_come
@@ -53,7 +59,7 @@ def _values_from_outputs(context: Context, ahead: Lookahead) -> Values:
 
 @compiled
 def values_of(context: Context, ahead: Lookahead) -> Values:
-    """They are exact once the game is over."""
+    """The values of a position. They are exact once the game is over."""
     never_inline()
     if ahead.over:
         for place in range(context.game.players):
@@ -65,7 +71,7 @@ def values_of(context: Context, ahead: Lookahead) -> Values:
 
 @inlined
 def values_with_features(context: Context, ahead: Lookahead, features: Features) -> Values:
-    """The same, for training: unless the game is over, it also fills in the position's features."""
+    """The values of a position, for training. Unless the game is over, it also fills in the position's features."""
     if ahead.over:
         return values_of(context, ahead)
     dispatch.run_and_encode(context, ahead, features)
@@ -74,11 +80,12 @@ def values_with_features(context: Context, ahead: Lookahead, features: Features)
 
 @compiled
 def values_after(context: Context, ahead: Lookahead, move: Move) -> Values:
-    """The mean over the tiles that a move may turn up."""
+    """The values after a move: their mean over the tiles that it may turn up."""
     never_inline()
     if ahead.naming:
         return values_of(context, ahead.after(move))
-    odds, mean = ahead.odds(move), no_values()
+    odds = ahead.odds(move)
+    mean = no_values()
     for tile in odds.tiles:
         mean = mean + values_of(context, ahead.after(move, tile.value)) * odds[tile.value]
     return mean
@@ -86,7 +93,7 @@ def values_after(context: Context, ahead: Lookahead, move: Move) -> Values:
 
 @inlined
 def put_chances(context: Context, ahead: Lookahead, chances: np.ndarray) -> None:
-    """For each move, the chance of winning afterwards, for the player whose information state it is."""
+    """Write into `chances` the chance of winning after each move, for the player whose information state this is."""
     for index, move in enumerate(ahead.moves):
         chances[index] = element(values_after(context, ahead, move), 0)
 
@@ -94,7 +101,9 @@ def put_chances(context: Context, ahead: Lookahead, chances: np.ndarray) -> None
 @inlined
 def points_lead(context: Context, ahead: Lookahead, values: Values) -> float:
     """How many spreads less than the table's mean the player to move scores. It is 0 if a house rule says who wins."""
-    place, players, everyone = place_of(context.game, ahead, ahead.mover), context.game.players, 0.0
+    place = place_of(context.game, ahead, ahead.mover)
+    players = context.game.players
+    everyone = 0.0
     for other in range(players):
         everyone += element(values, POINTS + other)
     lead = (everyone / players - element(values, POINTS + place)) / np.float64(context.weights[SPREAD])
@@ -110,11 +119,15 @@ def utility(context: Context, ahead: Lookahead, values: Values) -> float:
 
 @compiled
 def greedy_move(context: Context, ahead: Lookahead) -> tuple[Move, Values]:
-    """The mover's best, looking one move ahead."""
-    best, best_values, most = ahead.moves[0], no_values(), -np.inf
+    """The mover's best move, looking one play ahead, and the values after it."""
+    best = ahead.moves[0]
+    best_values = no_values()
+    best_utility = -np.inf
     for move in ahead.moves:
         values = values_after(context, ahead, move)
-        found = utility(context, ahead, values)
-        if found > most:
-            best, best_values, most = move, values, found
+        move_utility = utility(context, ahead, values)
+        if move_utility > best_utility:
+            best = move
+            best_values = values
+            best_utility = move_utility
     return best, best_values

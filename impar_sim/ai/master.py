@@ -19,7 +19,10 @@ def master(view: View, think: int = 0, model: Any = SHIPPED, temperature: float 
     default suits the rulebook's game. `temperature` makes it choose among nearly equal moves at random: 0 always takes
     the best, and a negative one means the model's own.
     """
-    context, ahead = context_with(view, model), view.lookahead
+    context = context_with(view, model)
+    ahead = view.lookahead
     utilities = searched_utilities(context, ahead, think * WORK_A_THINK) if think else utilities_of(context, ahead)
-    heat = float(context.weights[TEMPERATURE]) if temperature < 0 else temperature
-    return view.moves[pick(utilities, heat, view.random() if heat else 0.0)]
+    if temperature < 0:
+        temperature = float(context.weights[TEMPERATURE])
+    uniform = view.random() if temperature else 0.0
+    return view.moves[pick(utilities, temperature, uniform)]

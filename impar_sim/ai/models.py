@@ -25,12 +25,15 @@ FOLDER = Path(__file__).with_name("trained")
 
 
 def game_of(setup: Setup) -> list[str]:
-    """What a model must share with a game. The other readings of the rulebook may differ."""
+    """The options that a model must share with a game, each as `key=value`.
+
+    The rulebook's other readings may differ.
+    """
     return list(dict.fromkeys([f"players={setup.players}", f"rack_order={setup.rules.rack_order}", *setup.variants]))
 
 
 def _changed_rules(trained: Setup, played: Setup) -> list[str]:
-    """Of two games whose house rules have the same names."""
+    """The names of the house rules whose code differs between two games that have rules of the same names."""
     return [rule.name for option, rule in trained.house_rules.items() if rule._differs_from(played.house_rules[option])]
 
 
@@ -45,6 +48,7 @@ class Model(Array):
         return digest_of((super()._digest(), dispatch.network_of(self.values[0]).identity))
 
     def prepare(self, flags: Flags) -> None:
+        """Compile or load the model's network, for the build with these flags."""
         dispatch.link(dispatch.network_of(self.values[0]), flags)
 
     @functools.cached_property
@@ -52,6 +56,7 @@ class Model(Array):
         return list(map(game_of, self.setups))
 
     def replaced_by(self, given: Any) -> Model:
+        """The model that a user gave for this parameter: a Model, a file's path, or the word "shipped"."""
         given = self.known(given)
         if isinstance(given, Model):
             return given
@@ -63,30 +68,38 @@ class Model(Array):
         return Model([weights], [setup], str(given))
 
     def weights_for(self, setup: Setup) -> np.ndarray | None:
+        """The row of weights that suits this game, or None."""
         game = game_of(setup)
-        if game not in self._games or _changed_rules(self.setups[row := self._games.index(game)], setup):
+        if game not in self._games:
             return None
-        return self.values[row]
+        row = self._games.index(game)
+        return None if _changed_rules(self.setups[row], setup) else self.values[row]
+
+    def _why_it_does_not_suit(self, setup: Setup) -> str:
+        game = ", ".join(game_of(setup))
+        if self is SHIPPED:
+            return f"no shipped model suits {game}"
+        if game_of(setup) in self._games:
+            name = _changed_rules(self.setups[0], setup)[0]
+            return f"the house rule {name} has changed since {self} was trained"
+        return f"{self} was trained for {', '.join(self._games[0])}, and this game has {game}"
 
     def check_suits(self, setup: Setup, use: str = "play master:model=model.npz") -> None:
-        if self.weights_for(setup) is None:
-            game = ", ".join(game_of(setup))
-            cause = f"no shipped model suits {game}"
-            if self is not SHIPPED:
-                cause = f"{self} was trained for {', '.join(self._games[0])}, and this game has {game}"
-                if game_of(setup) in self._games:
-                    name, *_ = _changed_rules(self.setups[0], setup)
-                    cause = f"the house rule {name} has changed since {self} was trained"
-                if SHIPPED.weights_for(setup) is not None:
-                    raise InputError(f"{cause}; leave the model out, as a shipped one suits")
-            words = ["impar-sim", "train", "--players", str(setup.players), *rule_flags(setup.rules)]
-            words += plugin_flags(rules_of(setup).values())
-            others = "; counter, tips and the simpler built-ins need no model" * bool(
-                setup.house_rules and "master" in use
-            )
-            raise InputError(f"{cause}; run `{as_command([*words, '--out', 'model.npz'])}`, and then {use}{others}")
+        """Raise InputError unless the model suits this game. `use` says what to do with a newly trained one."""
+        if self.weights_for(setup) is not None:
+            return
+        cause = self._why_it_does_not_suit(setup)
+        if SHIPPED.weights_for(setup) is not None:
+            raise InputError(f"{cause}; leave the model out, as a shipped one suits")
+        words = ["impar-sim", "train", "--players", str(setup.players), *rule_flags(setup.rules)]
+        words += plugin_flags(rules_of(setup).values())
+        message = f"{cause}; run `{as_command([*words, '--out', 'model.npz'])}`, and then {use}"
+        if setup.house_rules and "master" in use:
+            message += "; counter, tips and the simpler built-ins need no model"
+        raise InputError(message)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
+        """The shipped model goes to a worker by its name, since every worker has it."""
         return "SHIPPED" if self is SHIPPED else super().__reduce_ex__(protocol)
 
 

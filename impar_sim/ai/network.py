@@ -4,7 +4,6 @@ Players are counted by *place*: 0 is the one whose information state it is, and 
 """
 
 import functools
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,11 +25,14 @@ from impar_sim.strategies.inspecting.digests import digest_of
 # for its last two numbers: master's default temperature, and the network's place in the registry, which is set as a
 # file is read and is not stored.
 PLAYERS, SORTED, SPREAD, MEAN, CALIBRATION = range(5)
-TEMPERATURE, NETWORK, HEADER = 14, 15, 16
+TEMPERATURE = 14
+NETWORK = 15
+HEADER = 16
 
 # A network gives OUTPUTS numbers, and its targets have the same layout. By place they are the chance of winning, and
 # from POINTS on the points still to come in this round, in units of SPREAD.
-POINTS, OUTPUTS = 8, 16
+POINTS = 8
+OUTPUTS = 16
 
 
 class Context(NamedTuple):
@@ -52,6 +54,8 @@ class Features(NamedTuple):
 
 
 class Sizes(NamedTuple):
+    """The lengths of a network's arrays."""
+
     weights: int  # the header included
     floats: int = OUTPUTS  # these three are a Context's
     shorts: int = 0
@@ -66,14 +70,16 @@ def _not_trained(*_: object) -> NoReturn:
 
 @dataclass(frozen=True)
 class Network:
-    """`evaluate`, `encode` and `add_gradient` must be `compiled`. Like all such code, they also run as plain Python.
+    """One architecture, with one version of its features.
 
-    One that is no longer trained keeps only `evaluate`, for its users' models.
+    `evaluate`, `encode` and `add_gradient` must be `compiled`. Like all such code, they also run as plain Python. A
+    network that is no longer trained keeps only `evaluate`, for its users' models.
 
     Args:
         architecture: its name in model files.
         features: the version of its features. Models trained on other features need a Network of their own.
-        package: the name of its folder's package.
+        folder: where its code is.
+        sizes: how much memory it needs.
         evaluate: `(context, position)` writes the outputs at the start of `context.floats`. The game is not over.
         encode: `(context, position, features)` fills in the position that it has just evaluated.
         add_gradient: `(weights, features, target, scratch, gradients)` adds that of one example's loss. `scratch` is
@@ -85,7 +91,7 @@ class Network:
 
     architecture: str
     features: int
-    package: str
+    folder: Path
     sizes: Sizes
     evaluate: Callable[[Context, Lookahead], None]
     encode: Callable[[Context, Lookahead, Features], None] = _not_trained
@@ -96,13 +102,17 @@ class Network:
     @functools.cached_property
     def identity(self) -> str:
         """A digest of all the code that turns its weights into values and moves: its folder, and this one."""
-        folder = Path(str(importlib.import_module(self.package).__file__)).parent
-        return digest_of((digest_of_files(folder.rglob("*.py")), digest_of_files(Path(__file__).parent.glob("*.py"))))
+        own_code = digest_of_files(self.folder.rglob("*.py"))
+        shared_code = digest_of_files(Path(__file__).parent.glob("*.py"))
+        return digest_of((own_code, shared_code))
 
 
 def usual_temperature(setup: Setup) -> float:
-    """Of a new model, and in the judge's roll-outs. Among six, moves differ less, so the same would cost more."""
-    return (0.005 if setup.rules.rack_order == "sorted" else 0.001) * (0.4 if setup.players == 6 else 1.0)
+    """The temperature of a new model, and of the judge's roll-outs."""
+    temperature = 0.005 if setup.rules.rack_order == "sorted" else 0.001
+    if setup.players == 6:  # moves differ less there, so the same temperature would cost more
+        temperature *= 0.4
+    return temperature
 
 
 @inlined

@@ -9,6 +9,7 @@ import impar_sim
 from impar_sim import InputError
 from impar_sim.ai import nets
 from impar_sim.ai.network import HEADER
+from tests.support import toy_network
 from tests.support.project import ROOT
 from tests.support.training import SMALL
 
@@ -18,7 +19,7 @@ FIRST = ROOT / "tests" / "fixtures" / "model-2.npz"  # release 2's, for the same
 @pytest.fixture
 def toy(monkeypatch, tmp_path):
     """The file of a toy model that has just been trained."""
-    monkeypatch.setattr(nets, "REGISTERED", [*nets.REGISTERED, "tests.support.toy_network"])
+    monkeypatch.setattr(nets, "REGISTERED", [*nets.REGISTERED, toy_network.NETWORK])
     impar_sim.train(3, out=tmp_path / "toy.npz", games=4000, field="random", rules=SMALL, seed=1)
     return tmp_path / "toy.npz"
 

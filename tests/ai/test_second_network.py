@@ -81,9 +81,16 @@ def test_the_gradients_are_those_of_the_loss():
         forward.put_outputs(weights, moved)
         return float((errors**2).sum() / 2 - backward.CHANCE_WEIGHT * np.log(moved[2]))
 
-    layers = [forward.FIRST, forward.SECOND, forward.THIRD, forward.FOURTH, forward.STAKES, forward.OUTLOOK_WEIGHT]
+    layers = [
+        forward.FIRST,
+        forward.SECOND,
+        forward.THIRD,
+        forward.FOURTH,
+        forward.PARTNERSHIPS,
+        forward.OUTLOOK_WEIGHT,
+    ]
     for start, stop in itertools.pairwise([*layers, forward.WEIGHTS]):
-        step, size = np.zeros_like(weights), 1e-4 if start < forward.STAKES else 1e-2
+        step, size = np.zeros_like(weights), 1e-4 if start < forward.PARTNERSHIPS else 1e-2
         step[start:stop] = size * np.sign(gradients[start:stop]) * generator.uniform(0.5, 1, stop - start)
         assert step.any()
         assert loss(weights + step) - loss(weights - step) == pytest.approx(2 * gradients @ step, rel=0.05)

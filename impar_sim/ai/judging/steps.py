@@ -147,7 +147,7 @@ def _sum_luck(table: Block, request: Request) -> None:
     """It values only the steps that have luck in them, and samples deals from a stream that the game did not use."""
     luck, context = no_values(), context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        expected = _mean_over_deals(context, table, round_, 0, replay.spare_key(table, 0, round_))
+        expected = _mean_over_deals(context, table, round_, 0, replay.unused_stream_key(table, 0, round_))
         ahead = _spectator(table, round_, 0)
         luck = luck + (values_of(context, ahead) - expected)
         for made in replay.moves_of(table, 0, round_):

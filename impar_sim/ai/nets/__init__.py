@@ -1,37 +1,35 @@
 """The registry of networks. Each is a package with a NETWORK, which `ai/network.py` describes.
 
-To add one, make such a package and name it in REGISTERED; tests/support/toy_network is a whole one. `train` makes the
-last network in that list, and all else uses whichever a model file names. `ai/evaluator.py` calls it by its address, so
-nothing else is compiled again for it.
+To add one, make such a package and put its NETWORK in REGISTERED; tests/support/toy_network is a whole one. `train`
+makes the last network in that list, and all else uses whichever a model file names. `ai/dispatch.py` calls it by its
+address, so nothing else is compiled again for it.
 
 Never change the features or the layers of a network that has been released: add another. One that is no longer trained
 keeps only its forward pass.
 """
 
-import importlib
-
+from impar_sim.ai.nets import v1, v2
 from impar_sim.ai.network import Network
 
-# Add a new network at the end: `train` makes the last. None may be removed or moved, since users' models need them.
-REGISTERED = [
-    "impar_sim.ai.nets.v1",
-    "impar_sim.ai.nets.v2",
-]
+# Add a new network at the end: `train` makes the last. None may be removed, since users' models need them.
+REGISTERED = [v1.NETWORK, v2.NETWORK]
 
 
 def numbered(number: int) -> Network:
-    network: Network = importlib.import_module(REGISTERED[number]).NETWORK
-    return network
+    return REGISTERED[number]
 
 
 def number_of(network: Network) -> int:
-    return REGISTERED.index(network.package)
+    return REGISTERED.index(network)
 
 
 def newest() -> Network:
-    return numbered(-1)
+    return REGISTERED[-1]
 
 
 def named(architecture: object, features: object) -> Network | None:
-    networks = map(numbered, range(len(REGISTERED)))
-    return next((each for each in networks if (each.architecture, each.features) == (architecture, features)), None)
+    """The network that a model file names, or None if this version does not have it."""
+    for network in REGISTERED:
+        if network.architecture == architecture and network.features == features:
+            return network
+    return None

@@ -14,11 +14,12 @@ WORK_A_THINK = 100.0
 # The solver takes everyone to play perfectly, so it finds many moves equal. The evaluator's glance then decides, which
 # allows for slips. It counts as this much work.
 WORK_OF_A_GLANCE = 20.0
-GLANCE_SHARE = 0.3  # beside roll-outs. The evaluator learned among all kinds of player, and the roll-outs assume one.
+# The glance keeps this share beside roll-outs, since it learned among all kinds of player, and they assume one kind.
+GLANCE_SHARE = 0.3
 
 
 def searched_utilities(context: Context, ahead: Lookahead, work: float) -> np.ndarray:
-    """By move, to choose by."""
+    """Each move's worth after so much work. The numbers are only for choosing between the moves."""
     glance = utilities_of(context, ahead)
     if may_fit(ahead, work):
         solver = Solver(context, work)
@@ -31,11 +32,13 @@ def searched_utilities(context: Context, ahead: Lookahead, work: float) -> np.nd
 
 
 def _solved_utilities(solver: Solver, ahead: Lookahead, glance: np.ndarray) -> np.ndarray:
-    """The likeliest moves go first, and one that is sure to win ends the search."""
+    """Each move's utility by the solver. The likeliest moves go first, and one that is sure to win ends the search."""
     utilities = np.full(len(glance), -np.inf)
     for index in best_few(glance, len(glance), np.inf):
         values = solver.values_after(ahead, ahead.moves[index])
         if element(values, 0) > SURE:
-            return np.where(np.arange(len(glance)) == index, 1.0, -np.inf)
+            utilities[:] = -np.inf
+            utilities[index] = 1.0
+            break
         utilities[index] = solver.utility(ahead, values)
     return utilities

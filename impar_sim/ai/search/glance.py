@@ -9,7 +9,7 @@ from impar_sim.engine.information.lookahead import Lookahead
 
 
 def utilities_of(context: Context, ahead: Lookahead) -> np.ndarray:
-    """By move, for the player who is to make it."""
+    """Each move's utility for the player who is to make it."""
     utilities = np.zeros(len(ahead.moves))
     for index, move in enumerate(ahead.moves):
         utilities[index] = utility(context, ahead, values_after(context, ahead, move))
@@ -36,10 +36,13 @@ def pick(utilities: np.ndarray, temperature: float, uniform: float) -> int:
 
 
 def best_few(utilities: np.ndarray, most: int, margin: float) -> list[int]:
-    """The indexes of those within a margin of the best, best first."""
-    left, found = utilities.copy(), [int(utilities.argmax())]
-    left[found[0]] = -np.inf
+    """The indexes of at most so many utilities that are within a margin of the best, best first."""
+    best = int(utilities.argmax())
+    found = [best]
+    left = utilities.copy()
+    left[best] = -np.inf
     while len(found) < most and left.max() > utilities.max() - margin:
-        found.append(int(left.argmax()))
-        left[found[-1]] = -np.inf
+        next_best = int(left.argmax())
+        found.append(next_best)
+        left[next_best] = -np.inf
     return found

@@ -9,22 +9,26 @@ from impar_sim.ai.train.self_play import BATCHES_AN_ITERATION, games_in_a_batch,
 from impar_sim.engine.setups import Setup
 from impar_sim.running.runner import Runner
 
-STREAM = 2
+STREAM = 2  # of deals, which neither training nor measuring uses
 THINNING = 11  # one position in so many is kept, since neighbours say much the same
 
 
 def calibrated(weights: np.ndarray, setup: Setup, seed: int, games: int, runner: Runner) -> np.ndarray:
-    """Of weights that have no calibration yet."""
+    """A copy of some weights, which have no calibration yet, that is calibrated on about so many games."""
     network = network_of(weights)
     if network.calibrate is None:
         return weights
-    weights, size = weights.copy(), games_in_a_batch(setup, games // setup.players)
-    deals, kept = [range(start, start + size) for start in range(0, max(games, 1), size)], []
+    weights = weights.copy()
+    size = games_in_a_batch(setup, games // setup.players)
+    batches = [range(start, start + size) for start in range(0, max(games, 1), size)]
+    kept = []
     with Pipeline(network, runner) as pipeline:
-        for first in range(0, len(deals), BATCHES_AN_ITERATION):
-            some = deals[first : first + BATCHES_AN_ITERATION]
-            played = pipeline.play([games_of_equals(weights, setup, seed, each, STREAM) for each in some])
-            found = some_of(played.room, played.used()[::THINNING])
-            kept.append((found.dense, found.values[:, : setup.players], found.known[:, : setup.players]))
-    network.calibrate(weights, *(np.concatenate(parts).astype(float) for parts in zip(*kept, strict=True)))
+        for first in range(0, len(batches), BATCHES_AN_ITERATION):
+            some = batches[first : first + BATCHES_AN_ITERATION]
+            played = pipeline.play([games_of_equals(weights, setup, seed, deals, STREAM) for deals in some])
+            kept.append(some_of(played.room, played.used()[::THINNING]))
+    dense = np.concatenate([examples.dense for examples in kept], dtype=float)
+    chances = np.concatenate([examples.values[:, : setup.players] for examples in kept], dtype=float)
+    wins = np.concatenate([examples.known[:, : setup.players] for examples in kept], dtype=float)
+    network.calibrate(weights, dense, chances, wins)
     return weights

@@ -38,7 +38,7 @@ class Examples(NamedTuple):
     sequels: Shorts  # what followed it
 
 
-class Request(NamedTuple):
+class ExampleRequest(NamedTuple):
     weights: Floats
     among_equals: bool
     decay: float  # the λ of the returns
@@ -46,13 +46,18 @@ class Request(NamedTuple):
     written: Words  # two numbers: how many examples the kernel has written, and from how many games
 
 
-_request_at = reader(Request)
+_request_at = reader(ExampleRequest)
 
 
 def room_for(count: int, sizes: Sizes) -> Examples:
-    known, values, targets = (np.zeros((count, OUTPUTS), np.float32) for _ in range(3))
-    sparse, dense = np.zeros((count, sizes.sparse), np.int16), np.zeros((count, sizes.dense), np.float32)
-    return Examples(sparse, dense, known, values, targets, np.zeros(count, np.int16))
+    return Examples(
+        sparse=np.zeros((count, sizes.sparse), np.int16),
+        dense=np.zeros((count, sizes.dense), np.float32),
+        known=np.zeros((count, OUTPUTS), np.float32),
+        values=np.zeros((count, OUTPUTS), np.float32),
+        targets=np.zeros((count, OUTPUTS), np.float32),
+        sequels=np.zeros(count, np.int16),
+    )
 
 
 def some_of(examples: Examples, rows: slice | np.ndarray) -> Examples:
@@ -60,7 +65,7 @@ def some_of(examples: Examples, rows: slice | np.ndarray) -> Examples:
 
 
 def most_examples(setup: Setup) -> int:
-    """In one game: its plays, its namings and the ends of its rounds."""
+    """The most examples that one game can give: one for each play, each naming and each round's end."""
     return setup.most_moves + setup.rules.rounds
 
 
@@ -71,6 +76,7 @@ def features_at(examples: Examples, index: int) -> Features:
 
 @compiled
 def _note(context: Context, ahead: Lookahead, examples: Examples, index: int) -> Values:
+    """Write a position as the example at `index`, all but its target, and return its values."""
     values = evaluator.values_with_features(context, ahead, features_at(examples, index))
     write(examples.values, index * OUTPUTS, values)
     examples.sequels[index] = GREEDY if ahead.disputes_left else NEW_DEAL
@@ -81,7 +87,10 @@ def _note(context: Context, ahead: Lookahead, examples: Examples, index: int) ->
 
 @compiled
 def _step(context: Context, ahead: Lookahead, made: MadeMove, examples: Examples, index: int) -> Lookahead:
-    """Note the next position, and in this one's target what was expected of the move."""
+    """Make a move from the example at `index`.
+
+    Note the next position, and set this one's target to what was expected of the move.
+    """
     move = Move(made.colour, made.position)
     later = ahead.after(move, made.value)
     expected = _note(context, later, examples, index + 1)
@@ -101,9 +110,11 @@ def _work_back(examples: Examples, first: int, last: int, decay: float) -> None:
     The luck of a deal cannot be taken out, so a return ends with its round. The position between two rounds takes its
     chances from the target that opens the next.
     """
-    targets, error = examples.targets, no_values()
+    targets = examples.targets
+    error = no_values()
     for index in range(last - 1, first - 1, -1):
-        here, sequel = index * OUTPUTS, examples.sequels[index]
+        here = index * OUTPUTS
+        sequel = examples.sequels[index]
         for place in range(POINTS):
             examples.known[index, place] = examples.values[last, place]
         if sequel == NEW_DEAL:
@@ -119,15 +130,18 @@ def _work_back(examples: Examples, first: int, last: int, decay: float) -> None:
 
 @kernel("training", by_numba=False)
 def note_examples(table: Block, address: int, offset: int) -> int:
-    """A game hook. The learner is the first entry, which has one seat."""
-    request, view = _request_at(address), View(table, 0)
+    """The game hook that writes each game's examples. The learner is the first entry, which has one seat."""
+    request = _request_at(address)
+    view = View(table, 0)
     context = evaluator.context_for(view, request.weights, request.among_equals)
     for lane in range(games_in(table)):
-        first, index = request.written[0], request.written[0] - 1
+        first = request.written[0]
+        index = first - 1  # of the last position noted
         for round_ in range(rounds_played(table, lane)):
             evaluator.forget_deal(context)
             replay.deal_as_it_was(table, lane, round_)
-            ahead = replay.opening(table, lane, round_, replay.seat_of_first_entry(table, lane), False)
+            seat = replay.seat_of_first_entry(table, lane)
+            ahead = replay.opening(table, lane, round_, seat, False)
             index += 1
             _note(context, ahead, request.examples, index)
             for made in replay.moves_of(table, lane, round_):

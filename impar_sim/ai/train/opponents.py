@@ -19,7 +19,10 @@ from impar_sim.strategies.defining.strategy import resolve
 EPSILON = 0.05  # the share of the learner's moves that are made at random
 # Each field's share of the batches. EQUALS is the learner's own copies when the network is told so, and ITSELF when it
 # is not. A MIXED table draws each seat from the rest.
-EQUALS, ITSELF, EARLIER, MIXED = "equals", "itself", "earlier", "mixed"
+EQUALS = "equals"
+ITSELF = "itself"
+EARLIER = "earlier"
+MIXED = "mixed"
 FIELDS = {
     EQUALS: 0.25,
     ITSELF: 0.37,
@@ -34,40 +37,62 @@ OTHER_READINGS = 0.12  # the share of the batches, for a model that is to serve 
 _READINGS = {"off_colour": "keeps", "next_leader": "left", "next_round": "last_winner", "ten_names_colour": False}
 
 
+def _built_in_opponents(setup: Setup) -> dict[str, Player]:
+    """The built-ins among the FIELDS, by name. `tips` stands in for any that cannot play this game."""
+    names = [name for name in FIELDS if name not in (EQUALS, ITSELF, EARLIER, MIXED)]
+    players = {name: Player(resolve(f"builtin.{name}")) for name in names}
+    return {name: player if player.suits(setup) else players["tips"] for name, player in players.items()}
+
+
+def _drawn_fields(count: int, generator: np.random.Generator) -> list[str]:
+    """Draw so many of the FIELDS by systematic sampling, so that each iteration has nearly the stated shares."""
+    points = generator.permutation((np.arange(count) + generator.random()) / count)
+    boundaries = np.cumsum(list(FIELDS.values()))[:-1]
+    names = list(FIELDS)
+    return [names[index] for index in np.searchsorted(boundaries, points)]
+
+
 class OpponentSampler:
-    """With a `field`, every batch is against that."""
+    """Draws the opponents and the rules of each batch of training games.
+
+    With a `field`, every batch is against that.
+    """
 
     def __init__(self, setup: Setup, field: Sequence[Player] | None, seed: int, every_reading: bool) -> None:
-        self.setup, self.field, self.seed, self.every_reading = setup, field, seed, every_reading
-        names = [] if field else [name for name in FIELDS if name not in (EQUALS, ITSELF, EARLIER, MIXED)]
-        known = {name: Player(resolve(f"builtin.{name}")) for name in names}
-        self.built_in = {name: each if each.suits(setup) else known["tips"] for name, each in known.items()}
+        self.setup = setup
+        self.field = field
+        self.seed = seed
+        self.every_reading = every_reading
+        self.built_in = {} if field else _built_in_opponents(setup)
 
     def batches(
         self, iteration: int, sizes: Sequence[int], weights: np.ndarray, earlier: np.ndarray
     ) -> list[SelfPlayBatch]:
-        """One for each of `sizes`, a number of games. What is drawn depends on the seed and the iteration alone."""
-        generator, players = np.random.default_rng([self.seed, iteration]), self.setup.players
+        """A batch for each of `sizes`, a number of games. What is drawn depends on the seed and the iteration alone."""
+        generator = np.random.default_rng([self.seed, iteration])
+        players = self.setup.players
         # Nobody is quite predictable, so that the learner does not come to rely on one line of play.
         temperature = usual_temperature(self.setup)
         learner = player_with(weights, self.setup, temperature, EPSILON)
-        roster = {ITSELF: player_with(weights, self.setup, temperature), EARLIER: player_with(earlier, self.setup)}
-        roster |= self.built_in
-        # Systematic sampling, so that each iteration has nearly the stated shares.
-        points = generator.permutation((np.arange(len(sizes)) + generator.random()) / len(sizes))
-        kinds = np.array(list(FIELDS))[np.searchsorted(np.cumsum(list(FIELDS.values()))[:-1], points)]
-        found = []
-        for number, (kind, size) in enumerate(zip(kinds.tolist(), sizes, strict=True)):
+        roster = {
+            ITSELF: player_with(weights, self.setup, temperature),
+            EARLIER: player_with(earlier, self.setup),
+            **self.built_in,
+        }
+        kinds = _drawn_fields(len(sizes), generator)
+        batches = []
+        for number, (kind, size) in enumerate(zip(kinds, sizes, strict=True)):
             if kind == MIXED:
                 names = generator.choice(list(roster), players - 1).tolist()
             else:
                 names = [ITSELF if kind == EQUALS else kind] * (players - 1)
             entries, lineup = one_against(learner, self.field or [roster[name] for name in names])
             lineup = tuple(np.roll(lineup, generator.integers(players)).tolist())
-            stream = (1 + iteration) << 16 | number  # stream 0 is left fresh, for measuring
-            matchup = Matchup(entries, lineup, self._rules(generator), self.seed, size, 0, stream, True)
-            found.append(SelfPlayBatch(matchup, learner.strategy.params["model"][0], kind == EQUALS and not self.field))
-        return found
+            stream = ((1 + iteration) << 16) | number  # stream 0 is left fresh, for measuring
+            matchup = Matchup(entries, lineup, self._rules(generator), self.seed, size, stream=stream, fixed_seats=True)
+            among_equals = kind == EQUALS and not self.field
+            batches.append(SelfPlayBatch(matchup, learner.strategy.params["model"][0], among_equals))
+        return batches
 
     def _rules(self, generator: np.random.Generator) -> Rules:
         if not self.every_reading or generator.random() > OTHER_READINGS:

@@ -22,8 +22,12 @@ from impar_sim.native.requests import Floats, Packed, Words, reader
 from impar_sim.native.vectors import positive_bits, vectors
 
 MINI_BATCH = 192
+MEAN_RATE = 0.1  # Adam's 1 - β1
+SQUARE_RATE = 0.005  # Adam's 1 - β2
+EPSILON = 1e-4
 DECAY = 0.005
-BLOCK = 64
+BLOCK = 64  # weights that are updated or left together
+CACHE_LINE = 64  # bytes
 _read_block, _ = vectors(np.float32, BLOCK)
 
 
@@ -52,9 +56,11 @@ def first_state(weights: np.ndarray) -> OptimiserState:
 
 
 def fitted(state: OptimiserState, examples: Examples, order: np.ndarray, rate: float) -> OptimiserState:
-    """After one pass through the examples with these indexes."""
-    state, network = OptimiserState(*map(aligned, state)), network_of(state.weights)
-    gradients, scratch = (aligned(np.zeros(size, np.float32)) for size in (network.sizes.weights, network.sizes.floats))
+    """A new state, after one pass through the examples whose indexes `order` lists."""
+    network = network_of(state.weights)
+    state = OptimiserState(*map(aligned, state))
+    gradients = aligned(np.zeros(network.sizes.weights, np.float32))
+    scratch = aligned(np.zeros(network.sizes.floats, np.float32))
     request = Packed(_Request(state, gradients, scratch, examples, order, rate))
     if fitting_kernel(network).run((), request.address):
         raise RunError(f"the network {network.architecture} raised an exception while it was fitted")
@@ -63,11 +69,13 @@ def fitted(state: OptimiserState, examples: Examples, order: np.ndarray, rate: f
 
 @functools.cache
 def fitting_kernel(network: Network) -> Kernel:
+    """The kernel that fits this network to examples, one mini-batch after another."""
     add_gradient = network.add_gradient
 
     def fit(address: int, _: int, __: int) -> int:
         state, gradients, scratch, examples, order, rate = _request_at(address)
-        target, last = np.zeros(OUTPUTS, np.float32), len(order) - 1
+        target = np.zeros(OUTPUTS, np.float32)
+        last = len(order) - 1
         for step, index in enumerate(order):
             _prefetch_example(examples, order[min(step + 1, last)])
             _put_target(examples, index, state.weights[SPREAD], target)
@@ -81,7 +89,7 @@ def fitting_kernel(network: Network) -> Kernel:
 
 @inlined
 def _put_target(examples: Examples, index: int, spread: float, target: np.ndarray) -> None:
-    """In the network's own terms: its points are those still to come, in spreads."""
+    """Write an example's target in the network's own terms, in which points are those still to come, in spreads."""
     for place in range(POINTS):
         points = POINTS + place
         target[place] = examples.targets[index, place]
@@ -90,13 +98,13 @@ def _put_target(examples: Examples, index: int, spread: float, target: np.ndarra
 
 @inlined
 def _prefetch_row(rows: np.ndarray, index: int) -> None:
-    for offset in range(0, rows.strides[0] + 64, 64):
+    for offset in range(0, rows.strides[0] + CACHE_LINE, CACHE_LINE):
         prefetch(whole(rows.ctypes.data) + index * rows.strides[0] + offset)
 
 
 @inlined
 def _prefetch_example(examples: Examples, index: int) -> None:
-    """Examples come in a random order, so each would otherwise wait for main memory."""
+    """Start to fetch an example. They come in a random order, so each would otherwise wait for main memory."""
     _prefetch_row(examples.sparse, index)
     _prefetch_row(examples.dense, index)
     _prefetch_row(examples.known, index)
@@ -105,6 +113,7 @@ def _prefetch_example(examples: Examples, index: int) -> None:
 
 @compiled
 def _descend(state: OptimiserState, gradients: np.ndarray, rate: float) -> None:
+    """Update each block of weights that has a gradient. A short block at the end is always updated."""
     for start in range(HEADER, len(gradients), BLOCK):
         stop = start + BLOCK
         if stop > len(gradients) or positive_bits(_read_block(gradients, start) * _read_block(gradients, start)):
@@ -119,11 +128,15 @@ def _descend(state: OptimiserState, gradients: np.ndarray, rate: float) -> None:
 
 @inlined
 def _step(weights: np.ndarray, means: np.ndarray, squares: np.ndarray, gradients: np.ndarray, rate: float) -> None:
+    """Take one step of AdamW for a block of weights, in single precision, and clear their gradients."""
     single = np.float32
     for index in range(len(weights)):
         # The tiny addition keeps the means of unused weights from decaying into subnormal numbers, which are slow.
         gradient = gradients[index] + single(1e-12)
-        mean = means[index] + single(0.1) * (gradient - means[index])
-        square = squares[index] + single(0.005) * (gradient * gradient - squares[index])
-        weights[index] -= single(rate) * (mean / (math.sqrt(square) + single(1e-4)) + single(DECAY) * weights[index])
-        means[index], squares[index], gradients[index] = mean, square, 0
+        mean = means[index] + single(MEAN_RATE) * (gradient - means[index])
+        square = squares[index] + single(SQUARE_RATE) * (gradient * gradient - squares[index])
+        direction = mean / (math.sqrt(square) + single(EPSILON))
+        weights[index] -= single(rate) * (direction + single(DECAY) * weights[index])
+        means[index] = mean
+        squares[index] = square
+        gradients[index] = 0

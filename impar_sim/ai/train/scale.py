@@ -9,11 +9,12 @@ from impar_sim.running.matchups import Matchup
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.strategy import resolve
 
-GAMES, LEAST = 2048, 0.5
+GAMES = 2048  # between random players, to measure on
+LEAST = 0.5  # of the spread and of the mean, since a network divides by them
 
 
 def scale_of(setup: Setup) -> tuple[float, float]:
-    """About the spread and the mean of a player's score in a round. Both are above 0."""
+    """Roughly the spread and the mean of a player's score in a round. Both are above 0."""
     if not setup.has_house_scores:
         return setup.round_spread, setup.round_mean
     random = Player(resolve("builtin.random"))

@@ -1,6 +1,7 @@
 """A second network, as small as one can be: a linear model of each player's points, from three features."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def add_gradient(weights, features, target, scratch, gradients):
 NETWORK = Network(
     architecture="toy",
     features=7,
-    package=__name__,
+    folder=Path(__file__).parent,
     sizes=Sizes(weights=HEADER + FEATURES, dense=FEATURES),
     evaluate=evaluate,
     encode=encode,

@@ -5,13 +5,15 @@ interchangeable, and sees neither the dispute's tiles nor how many disputes each
 models that users have, and is no longer trained.
 """
 
+from pathlib import Path
+
 from impar_sim.ai.nets.v1 import forward
 from impar_sim.ai.network import Network, Sizes
 
 NETWORK = Network(
     architecture="v1",
     features=1,
-    package=__name__,
+    folder=Path(__file__).parent,
     sizes=Sizes(weights=forward.WEIGHTS, floats=forward.FLOATS, shorts=forward.SHORTS, keys=forward.CACHE_SLOTS),
     evaluate=forward.evaluate,
 )

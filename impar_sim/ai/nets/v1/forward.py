@@ -9,7 +9,7 @@ import itertools
 
 import numpy as np
 
-from impar_sim.ai.chances import softmax, stretch_and_shift
+from impar_sim.ai.chances import scale_and_shift, softmax
 from impar_sim.ai.nets.v1 import features
 from impar_sim.ai.nets.v1.features import DENSE, LIST
 from impar_sim.ai.network import CALIBRATION, HEADER, MEAN, OUTPUTS, PLAYERS, POINTS, SPREAD, Context
@@ -20,7 +20,9 @@ from impar_sim.native.bits import lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined, never_inline
 from impar_sim.native.vectors import SimdVector, positive_bits, rectified, vectors, write
 
-FIRST_WIDTH, SECOND_WIDTH, THIRD_WIDTH = 128, 64, 32
+FIRST_WIDTH = 128
+SECOND_WIDTH = 64
+THIRD_WIDTH = 32
 read_first, first_filled = vectors(np.float32, FIRST_WIDTH)
 read_second, second_filled = vectors(np.float32, SECOND_WIDTH)
 read_third, _ = vectors(np.float32, THIRD_WIDTH)
@@ -45,15 +47,18 @@ BY_COLOUR, OTHERS_SUM, CURRENT_SUM, STANDINGS, SECOND_UNITS, THIRD_UNITS, RAW, U
 _SLOTS_A_COLOUR = 7
 CACHE_SLOTS = MAX_COLOURS * _SLOTS_A_COLOUR
 _DISPUTE_LIST = CACHE_SLOTS * LIST
-FLOATS, SHORTS = UNITS + CACHE_SLOTS * FIRST_WIDTH, _DISPUTE_LIST + LIST
+FLOATS = UNITS + CACHE_SLOTS * FIRST_WIDTH
+SHORTS = _DISPUTE_LIST + LIST
 
 # The raw outputs are by place a correction to the logit, then the sharpness, and from POINTS on the points to come.
 SHARPNESS = MAX_PLAYERS
-USUAL_SHARPNESS, CORRECTION = 1.5, 0.5
+USUAL_SHARPNESS = 1.5
+CORRECTION = 0.5
 
 
 @inlined
 def sum_of_rows(weights: np.ndarray, lists: np.ndarray, start: int) -> SimdVector:
+    """The sum of the first layer's rows that the list at `start` names."""
     sums = first_filled(0.0)
     for index in range(int(lists[start])):
         sums = sums + read_first(weights, FIRST + int(lists[start + 1 + index]) * FIRST_WIDTH)
@@ -62,7 +67,10 @@ def sum_of_rows(weights: np.ndarray, lists: np.ndarray, start: int) -> SimdVecto
 
 @inlined
 def add_colour(weights: np.ndarray, units: np.ndarray, colour: int, sums: SimdVector, current: int, led: int) -> None:
-    """Call it for each colour in order, with the sums of its list and of the dispute's."""
+    """Add a colour's units to the second layer's inputs.
+
+    Call it for each colour in order, with the sums of its list and of the dispute's.
+    """
     if colour == 0:
         write(units, OTHERS_SUM, first_filled(0.0))
         write(units, CURRENT_SUM, first_filled(0.0))
@@ -77,8 +85,10 @@ def add_colour(weights: np.ndarray, units: np.ndarray, colour: int, sums: SimdVe
 
 @inlined
 def active_from(units: np.ndarray, start: int) -> int:
-    """As bits, which of the second layer's inputs are not 0, for up to 64 from `start`."""
-    return positive_bits(read_second(units, start)) if start < STANDINGS else positive_bits(read_outputs(units, start))
+    """The second layer's inputs that are not 0, as bits, among up to 64 from `start`."""
+    if start < STANDINGS:
+        return positive_bits(read_second(units, start))
+    return positive_bits(read_outputs(units, start))
 
 
 @inlined
@@ -90,18 +100,21 @@ def deficit(units: np.ndarray, place: int) -> float:
 
 @compiled
 def finish(weights: np.ndarray, units: np.ndarray) -> None:
-    """From the colours' sums and the standings to the raw outputs, and from those to the outputs."""
+    """Finish the forward pass: from the colours' sums and the standings to the raw outputs, and then the outputs."""
     never_inline()
     second = second_filled(0.0)
     for start in range(OTHERS_SUM, SECOND_UNITS, SECOND_WIDTH):
         active = active_from(units, start)
         while active:
-            unit, active = start + lowest_bit(active), without_lowest(active)
+            unit = start + lowest_bit(active)
+            active = without_lowest(active)
             second = second + read_second(weights, SECOND + (unit - OTHERS_SUM) * SECOND_WIDTH) * units[unit]
     write(units, SECOND_UNITS, rectified(second))
-    third, active = read_third(weights, THIRD + SECOND_WIDTH * THIRD_WIDTH), positive_bits(second)
+    third = read_third(weights, THIRD + SECOND_WIDTH * THIRD_WIDTH)
+    active = positive_bits(second)
     while active:
-        unit, active = lowest_bit(active), without_lowest(active)
+        unit = lowest_bit(active)
+        active = without_lowest(active)
         third = third + read_third(weights, THIRD + unit * THIRD_WIDTH) * units[SECOND_UNITS + unit]
     write(units, THIRD_UNITS, rectified(third))
     raw = read_outputs(weights, FOURTH + THIRD_WIDTH * OUTPUTS)
@@ -115,20 +128,23 @@ def finish(weights: np.ndarray, units: np.ndarray) -> None:
 
 @inlined
 def _put_chances(weights: np.ndarray, units: np.ndarray) -> None:
-    players, stretch, shift = int(weights[PLAYERS]), 1.0, 0.0
+    players = int(weights[PLAYERS])
+    scale = 1.0
+    shift = 0.0
     if units[STANDINGS + features.EQUALS_TO_COME] > 0:
-        last_round, unit = units[STANDINGS + features.LAST_ROUND], units[STANDINGS + features.UNIT]
-        stretch, shift = stretch_and_shift(weights[CALIBRATION:], np.float64(last_round), np.float64(unit))
+        last_round = units[STANDINGS + features.LAST_ROUND]
+        unit = units[STANDINGS + features.UNIT]
+        scale, shift = scale_and_shift(weights[CALIBRATION:], np.float64(last_round), np.float64(unit))
     sharpness = USUAL_SHARPNESS + np.float64(units[RAW + SHARPNESS])
     for place in range(players):
         logit = CORRECTION * np.float64(units[RAW + place]) - sharpness * deficit(units, place)
-        units[place] = stretch * logit - shift * (place == 0)
+        units[place] = scale * logit - (shift if place == 0 else 0.0)
     softmax(units, players)
 
 
 @inlined
 def _cache_slot(context: Context, ahead: Lookahead, colour: int) -> int:
-    """Where a colour's list and its sums are. They are worked out if need be."""
+    """The slot of the cache that holds a colour's list and its sums. They are worked out if it does not yet."""
     key = ahead.colour_key(colour)
     slot = colour * _SLOTS_A_COLOUR + key % _SLOTS_A_COLOUR
     if context.keys[slot] != key:
@@ -140,14 +156,18 @@ def _cache_slot(context: Context, ahead: Lookahead, colour: int) -> int:
 
 @inlined
 def evaluate(context: Context, ahead: Lookahead) -> None:
-    view, weights, units = context.game, context.weights, context.floats
+    view = context.game
+    weights = context.weights
+    units = context.floats
     features.list_dispute(view, ahead, context.among_equals, context.shorts, _DISPUTE_LIST)
     write(units, STANDINGS, outputs_filled(0.0))
-    spread, mean = np.float64(weights[SPREAD]), np.float64(weights[MEAN])
+    spread = np.float64(weights[SPREAD])
+    mean = np.float64(weights[MEAN])
     features.put_standings(view, ahead, context.among_equals, spread, mean, units[STANDINGS:])
     dispute = sum_of_rows(weights, context.shorts, _DISPUTE_LIST)
     current, led = features.current_and_led(view, ahead)
     for colour in range(view.colours):
-        sums = read_first(units, UNITS + _cache_slot(context, ahead, colour) * FIRST_WIDTH)
+        slot = _cache_slot(context, ahead, colour)
+        sums = read_first(units, UNITS + slot * FIRST_WIDTH)
         add_colour(weights, units, colour, sums + dispute, current, led)
     finish(weights, units)

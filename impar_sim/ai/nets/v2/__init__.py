@@ -5,14 +5,23 @@ dispute is likely to end, by the rules in force. Where a house rule may care, it
 dispute's tiles, and what each seat has taken.
 """
 
+from pathlib import Path
+
+import numpy as np
+
 from impar_sim.ai import chances
 from impar_sim.ai.nets.v2 import backward, features, forward
 from impar_sim.ai.network import Network, Sizes
 
+
+def _calibrate(weights: np.ndarray, dense: np.ndarray, predicted: np.ndarray, wins: np.ndarray) -> None:
+    chances.calibrate(weights, dense[:, features.LAST_ROUND], dense[:, features.UNIT], predicted, wins)
+
+
 NETWORK = Network(
     architecture="v2",
     features=1,
-    package=__name__,
+    folder=Path(__file__).parent,
     sizes=Sizes(
         weights=forward.WEIGHTS,
         floats=forward.FLOATS,
@@ -25,7 +34,5 @@ NETWORK = Network(
     encode=forward.encode,
     add_gradient=backward.add_gradient,
     initial_weights=backward.initial_weights,
-    calibrate=lambda weights, dense, *results: chances.calibrate(
-        weights, dense[:, features.LAST_ROUND], dense[:, features.UNIT], *results
-    ),
+    calibrate=_calibrate,
 )

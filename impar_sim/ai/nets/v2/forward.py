@@ -9,7 +9,7 @@ import itertools
 
 import numpy as np
 
-from impar_sim.ai.chances import softmax, stretch_and_shift
+from impar_sim.ai.chances import scale_and_shift, softmax
 from impar_sim.ai.nets.v2 import features
 from impar_sim.ai.nets.v2.features import DENSE, LIST
 from impar_sim.ai.network import CALIBRATION, HEADER, MEAN, OUTPUTS, PLAYERS, POINTS, SPREAD, Context, Features
@@ -18,22 +18,24 @@ from impar_sim.engine.information.outlook import leader_of
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator.rulebook import places_left, round_the_table
 from impar_sim.engine.tiles import MAX_COLOURS, NONE
-from impar_sim.native.bits import lowest_bit, without_lowest
+from impar_sim.native.bits import first_bits, lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, inlined, never_inline
 from impar_sim.native.vectors import SimdVector, positive_bits, rectified, vectors, write
 
-FIRST_WIDTH, SECOND_WIDTH, THIRD_WIDTH = 128, 64, 32
+FIRST_WIDTH = 128
+SECOND_WIDTH = 64
+THIRD_WIDTH = 32
 read_first, first_filled = vectors(np.float32, FIRST_WIDTH)
 read_second, second_filled = vectors(np.float32, SECOND_WIDTH)
 read_third, _ = vectors(np.float32, THIRD_WIDTH)
 read_outputs, _ = vectors(np.float32, OUTPUTS)
 read_dense, dense_filled = vectors(np.float32, DENSE)
-STRETCH = 64  # units are searched for those that are not 0, so many at a time
-_read_stretch, _ = vectors(np.float32, STRETCH)
+SPAN = 64  # units are searched for those that are not 0, so many at a time
+_read_span, _ = vectors(np.float32, SPAN)
 _read_standings, _ = vectors(np.float32, features.OUTLOOK)
 
-# Where each layer's weights start. The last row of the third and fourth is their bias. STAKES says by seat how much
-# each other seat's total counts against its chance, under a house rule for the winners, as a partner's does.
+# Where each layer's weights start. The last row of the third and fourth is their bias. PARTNERSHIPS says by seat how
+# much each other seat's total counts against its chance, under a house rule for the winners, as a partner's does.
 _LAYERS = (
     HEADER,
     features.ROWS * FIRST_WIDTH,
@@ -43,7 +45,7 @@ _LAYERS = (
     MAX_PLAYERS * MAX_PLAYERS,
     1,
 )
-FIRST, SECOND, THIRD, FOURTH, STAKES, OUTLOOK_WEIGHT, WEIGHTS = itertools.accumulate(_LAYERS)
+FIRST, SECOND, THIRD, FOURTH, PARTNERSHIPS, OUTLOOK_WEIGHT, WEIGHTS = itertools.accumulate(_LAYERS)
 
 # Where a pass leaves each layer's `units`, after the outputs. The second layer's rows are in the order of its inputs.
 _UNITS = (OUTPUTS, FIRST_WIDTH, FIRST_WIDTH, DENSE, SECOND_WIDTH, THIRD_WIDTH, OUTPUTS)
@@ -57,11 +59,13 @@ FLOATS = max(UNITS + CACHE_SLOTS * SECOND_WIDTH, BY_COLOUR + MAX_COLOURS * FIRST
 
 # The raw outputs are by turn a correction to the logit, then the sharpness, and from POINTS on the points to come.
 SHARPNESS = MAX_PLAYERS
-USUAL_SHARPNESS, CORRECTION = 1.5, 0.5
+USUAL_SHARPNESS = 1.5
+CORRECTION = 0.5
 
 
 @inlined
 def plus_rows(sums: SimdVector, weights: np.ndarray, lists: np.ndarray, start: int) -> SimdVector:
+    """`sums`, plus the first layer's rows that the list at `start` names."""
     for index in range(int(lists[start])):
         sums = sums + read_first(weights, FIRST + int(lists[start + 1 + index]) * FIRST_WIDTH)
     return sums
@@ -69,10 +73,12 @@ def plus_rows(sums: SimdVector, weights: np.ndarray, lists: np.ndarray, start: i
 
 @inlined
 def outlook_sums(weights: np.ndarray, units: np.ndarray) -> SimdVector:
+    """What the outlook adds to the first layer: each of its rows, times its dense feature."""
     sums = first_filled(0.0)
     active = outlook_in_use(units)
     while active:
-        index, active = lowest_bit(active), without_lowest(active)
+        index = lowest_bit(active)
+        active = without_lowest(active)
         row = read_first(weights, FIRST + (features.OUTLOOK_ROWS + index) * FIRST_WIDTH)
         sums = sums + row * units[STANDINGS + features.OUTLOOK + index]
     return sums
@@ -80,40 +86,43 @@ def outlook_sums(weights: np.ndarray, units: np.ndarray) -> SimdVector:
 
 @inlined
 def outlook_in_use(units: np.ndarray) -> int:
-    """As bits, which of the outlook's numbers are not 0."""
+    """The outlook's numbers that are not 0, as bits."""
     outlook = read_outputs(units, STANDINGS + features.OUTLOOK)
-    return positive_bits(outlook * outlook) & (1 << 2 * MAX_PLAYERS) - 1
+    return positive_bits(outlook * outlook) & first_bits(2 * MAX_PLAYERS)
 
 
 @inlined
 def active_from(units: np.ndarray, start: int) -> int:
-    """As bits, which of a stretch of units are not 0."""
-    if start == STANDINGS:
-        return positive_bits(_read_standings(units, start) * _read_standings(units, start))
-    return positive_bits(_read_stretch(units, start))
+    """The units that are not 0, as bits, among a span of them from `start`."""
+    if start == STANDINGS:  # they are fewer than a span, and may be negative
+        standings = _read_standings(units, start)
+        return positive_bits(standings * standings)
+    return positive_bits(_read_span(units, start))
 
 
 @inlined
 def plus_inputs(sums: SimdVector, weights: np.ndarray, units: np.ndarray, first: int, stop: int) -> SimdVector:
-    """Add what some of the second layer's inputs give it."""
-    for start in range(first, stop, STRETCH):
+    """`sums`, plus what the units from `first` up to `stop` give the second layer."""
+    for start in range(first, stop, SPAN):
         active = active_from(units, start)
         while active:
-            unit, active = start + lowest_bit(active), without_lowest(active)
+            unit = start + lowest_bit(active)
+            active = without_lowest(active)
             sums = sums + read_second(weights, SECOND + (unit - OTHERS) * SECOND_WIDTH) * units[unit]
     return sums
 
 
 @inlined
 def finish(weights: np.ndarray, units: np.ndarray, from_others: SimdVector) -> None:
-    """From the current colour's units and the standings to the raw outputs, and from those to the outputs."""
+    """Finish the forward pass, given what the other colours add to the second layer. The outputs go in `units`."""
     second = plus_inputs(from_others, weights, units, CURRENT, STANDINGS + 1)
     write(units, SECOND_UNITS, rectified(second))
     third = read_third(weights, THIRD + SECOND_WIDTH * THIRD_WIDTH)
-    for start in range(0, SECOND_WIDTH, STRETCH):
+    for start in range(0, SECOND_WIDTH, SPAN):
         active = active_from(units, SECOND_UNITS + start)
         while active:
-            unit, active = start + lowest_bit(active), without_lowest(active)
+            unit = start + lowest_bit(active)
+            active = without_lowest(active)
             third = third + read_third(weights, THIRD + unit * THIRD_WIDTH) * units[SECOND_UNITS + unit]
     write(units, THIRD_UNITS, rectified(third))
     raw = read_outputs(weights, FOURTH + THIRD_WIDTH * OUTPUTS)
@@ -132,10 +141,12 @@ def place_at(units: np.ndarray, turn: int, players: int) -> int:
 
 
 @inlined
-def stake_of(units: np.ndarray, turn: int, other: int, players: int) -> int:
+def partnership_at(units: np.ndarray, turn: int, other: int, players: int) -> int:
     """Where the weight is that says how much the other turn's total counts against this one's chance."""
     leader = int(units[STANDINGS + features.LEADER])
-    return STAKES + MAX_PLAYERS * round_the_table(leader + turn, players) + round_the_table(leader + other, players)
+    return (
+        PARTNERSHIPS + MAX_PLAYERS * round_the_table(leader + turn, players) + round_the_table(leader + other, players)
+    )
 
 
 @inlined
@@ -147,38 +158,51 @@ def own_deficit(units: np.ndarray, turn: int) -> float:
 
 @inlined
 def deficit(weights: np.ndarray, units: np.ndarray, turn: int) -> float:
-    """The same, with those of the players in whom it has a stake."""
-    found, players = own_deficit(units, turn), int(weights[PLAYERS])
-    for other in range(players if units[STANDINGS + features.HOUSE_WINNERS] else 0):
-        found += np.float64(weights[stake_of(units, turn, other, players)]) * own_deficit(units, other)
-    return found
+    """A player's own deficit, plus a share of each partner's under a house rule for the winners."""
+    total = own_deficit(units, turn)
+    players = int(weights[PLAYERS])
+    if units[STANDINGS + features.HOUSE_WINNERS]:
+        for other in range(players):
+            total += np.float64(weights[partnership_at(units, turn, other, players)]) * own_deficit(units, other)
+    return total
 
 
 @inlined
 def put_outputs(weights: np.ndarray, units: np.ndarray) -> None:
-    players, stretch, shift = int(weights[PLAYERS]), 1.0, 0.0
+    """Turn the raw outputs, which go by turn, into the chances and the points, which go by place."""
+    players = int(weights[PLAYERS])
+    scale = 1.0
+    shift = 0.0
     if units[STANDINGS + features.EQUALS_TO_COME] > 0:
-        last_round, unit = units[STANDINGS + features.LAST_ROUND], units[STANDINGS + features.UNIT]
-        stretch, shift = stretch_and_shift(weights[CALIBRATION:], np.float64(last_round), np.float64(unit))
+        last_round = np.float64(units[STANDINGS + features.LAST_ROUND])
+        unit = np.float64(units[STANDINGS + features.UNIT])
+        scale, shift = scale_and_shift(weights[CALIBRATION:], last_round, unit)
     sharpness = USUAL_SHARPNESS + np.float64(units[RAW + SHARPNESS])
     for turn in range(players):
         place = place_at(units, turn, players)
         logit = CORRECTION * np.float64(units[RAW + turn]) - sharpness * deficit(weights, units, turn)
-        units[place], units[POINTS + place] = stretch * logit - shift * (place == 0), units[RAW + POINTS + turn]
+        units[place] = scale * logit - (shift if place == 0 else 0.0)
+        units[POINTS + place] = units[RAW + POINTS + turn]
     softmax(units, players)
 
 
 @compiled
 def _cached_sums(context: Context, ahead: Lookahead, colour: int) -> int:
-    """Where to find what a colour that is not current adds to the second layer. It is worked out if need be."""
-    view, units = context.game, context.floats
-    key = ahead.colour_key(colour) << 8 | features.is_led(view, ahead, colour) << 7
-    key |= leader_of(ahead) << 4 | ahead.disputes_left
+    """Where in the context's floats to find what a colour that is not current adds to the second layer.
+
+    It is worked out unless it is cached.
+    """
+    view = context.game
+    units = context.floats
+    # The key holds all that the colour's list depends on.
+    is_led = int(features.is_led(view, ahead, colour))
+    key = (ahead.colour_key(colour) << 8) | (is_led << 7) | (leader_of(ahead) << 4) | ahead.disputes_left
     slot = colour * _SLOTS_A_COLOUR + key % _SLOTS_A_COLOUR
     if context.keys[slot] != key:
         context.keys[slot] = key
         features.list_colour(view, ahead, colour, context.shorts, 0)
-        write(units, OTHERS, rectified(plus_rows(first_filled(0.0), context.weights, context.shorts, 0)))
+        first_sums = plus_rows(first_filled(0.0), context.weights, context.shorts, 0)
+        write(units, OTHERS, rectified(first_sums))
         sums = plus_inputs(second_filled(0.0), context.weights, units, OTHERS, CURRENT)
         write(units, UNITS + slot * SECOND_WIDTH, sums)
     return UNITS + slot * SECOND_WIDTH
@@ -186,13 +210,18 @@ def _cached_sums(context: Context, ahead: Lookahead, colour: int) -> int:
 
 @inlined
 def evaluate(context: Context, ahead: Lookahead) -> None:
-    view, weights, units, lists = context.game, context.weights, context.floats, context.shorts
+    view = context.game
+    weights = context.weights
+    units = context.floats
+    lists = context.shorts
     write(units, STANDINGS, dense_filled(0.0))
-    spread, mean = np.float64(weights[SPREAD]), np.float64(weights[MEAN])
+    spread = np.float64(weights[SPREAD])
+    mean = np.float64(weights[MEAN])
     features.put_dense(view, ahead, context.among_equals, spread, mean, units[STANDINGS:])
     features.list_dispute(view, ahead, units[STANDINGS:], lists, 0)
     write(units, CURRENT, plus_rows(outlook_sums(weights, units), weights, lists, 0))
-    current, lists[0] = features.current_colour(ahead), 0
+    current = features.current_colour(ahead)
+    lists[0] = 0  # the list stays empty if no colour is current
     if current != NONE:
         features.list_colour(view, ahead, current, lists, 0)
     write(units, CURRENT, rectified(plus_rows(read_first(units, CURRENT), weights, lists, 0)))
@@ -205,10 +234,13 @@ def evaluate(context: Context, ahead: Lookahead) -> None:
 
 @compiled
 def encode(context: Context, ahead: Lookahead, found: Features) -> None:
+    """Keep the features of the position that has just been evaluated, for training."""
     never_inline()
-    view, lists = context.game, found.sparse
+    view = context.game
+    lists = found.sparse
     for colour in range(view.colours):
         features.list_colour(view, ahead, colour, lists, colour * LIST)
     write(found.dense, 0, read_dense(context.floats, STANDINGS))
     features.list_dispute(view, ahead, found.dense, lists, features.DISPUTE_LIST)
-    lists[features.COLOUR_COUNT], lists[features.CURRENT_COLOUR] = view.colours, features.current_colour(ahead)
+    lists[features.COLOUR_COUNT] = view.colours
+    lists[features.CURRENT_COLOUR] = features.current_colour(ahead)
