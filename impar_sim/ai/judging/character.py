@@ -1,6 +1,5 @@
 """The character of a game: the measures of `assess`, from whole games."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,22 +21,32 @@ from impar_sim.stats.moments import mean_in, moments_by_name, moments_of
 from impar_sim.stats.tables import Row
 from impar_sim.strategies.compiling.player import Player
 
-MATTERS = 0.04  # of the chance of winning, between a choice's best move and its worst
-ENDGAME_EVERY = 16  # games: replaying one costs as much as playing about fifty
+MATTERS = 0.04  # a choice matters if its best move and its worst differ by this much chance of winning
+ENDGAME_EVERY = 16  # only one game in so many has its ending replayed, which costs as much as playing about fifty
+# The measures of a game. From _SEATS on come the seats' shares of the win.
 _CHOICES, _KEY_CHOICES, _LEAD_CHANGES, _COMEBACK, _TIE, _LENGTH, _SEATS = range(7)
+_LEFT_BEHIND, _KINGMAKING = range(2)  # the measures of an endgame
+
+
+def _running_totals(state: State) -> np.ndarray:
+    """[dispute, seat]: the totals after each dispute. A round's last includes what a house rule makes of the round."""
+    winners, points = np.array(state.outcomes()).T
+    gains = np.zeros((len(winners), state.setup.players), int)
+    gains[np.arange(len(winners)), winners] = points
+    by_round = gains.reshape(state.rounds, state.setup.tiles_each, -1)
+    by_round[:, -1] += state.scores - by_round.sum(axis=1)
+    return np.cumsum(by_round.reshape(gains.shape), axis=0)
 
 
 def _story(state: State) -> list[float]:
-    """Changes of lead, the share of the win that went to someone behind at half-way, a tie, and the length."""
-    winners, points = np.array(state.outcomes()).T
-    gains = np.eye(state.setup.players, dtype=int)[winners] * points[:, None]
-    by_round = gains.reshape(state.rounds, -1, state.setup.players)
-    by_round[:, -1] += state.scores - by_round.sum(axis=1)  # what a house rule makes of each round
-    totals = np.cumsum(gains, axis=0)
-    lowest = totals == totals.min(axis=1, keepdims=True)
-    sole_leaders = lowest[lowest.sum(axis=1) == 1].argmax(axis=1)
-    behind = ~lowest[len(totals) // 2 - 1]
-    return [(np.diff(sole_leaders) != 0).sum(), behind[state.winners].mean(), lowest[-1].sum() > 1, len(totals)]
+    """A game's changes of lead, the share of its win that went to someone behind at half-way, its tie and length."""
+    totals = _running_totals(state)
+    leads = totals == totals.min(axis=1, keepdims=True)
+    sole_leaders = leads[leads.sum(axis=1) == 1].argmax(axis=1)
+    lead_changes = int(np.count_nonzero(np.diff(sole_leaders)))
+    was_behind = ~leads[len(totals) // 2 - 1]
+    is_tied = leads[-1].sum() > 1
+    return [lead_changes, was_behind[state.winners].mean(), is_tied, len(totals)]
 
 
 @dataclass(frozen=True)
@@ -73,53 +82,66 @@ class Character:
         return Tally(moments=moments_by_name(by_deal))
 
     def _row(self, state: State) -> list[float]:
-        key, wins, players = 0, outcome_of(state)[:, 0], state.setup.players
+        """The measures of one game."""
+        players = state.setup.players
+        key_choices = 0
+        wins = outcome_of(state)[:, 0]
         if self.judge:
             steps = self.judge.steps(state, state.rounds)
             chances = steps[steps[:, KIND] == CHOICE, CHANCES:]
-            key = (np.nanmax(chances, axis=1) - np.nanmin(chances, axis=1) >= MATTERS).sum()
+            best_less_worst = np.nanmax(chances, axis=1) - np.nanmin(chances, axis=1)
+            key_choices = int((best_less_worst >= MATTERS).sum())
             wins = wins - self.judge.true_luck(state)[:, 0]
-        return [state.real_choices / players, key / players, *_story(state), *wins]
+        return [state.real_choices / players, key_choices / players, *_story(state), *wins]
+
+
+def _upsets_in(state: State) -> float:
+    """The share of the first entry's opponents who ended with fewer points than it. Level counts as half."""
+    totals = np.sum(state.scores, axis=0)
+    seat = state.entries.index(0)
+    opponents = np.delete(totals, seat)
+    fewer = np.count_nonzero(opponents < totals[seat])
+    level = np.count_nonzero(opponents == totals[seat])
+    return float((fewer + level / 2) / len(opponents))
 
 
 class Upsets:
-    """An examiner: how often an opponent ends with fewer points than the first entry. Level counts as half."""
+    """An examiner that measures how often an opponent ends with fewer points than the first entry."""
 
     key = "upsets"
 
     def prepare(self, setup: Setup) -> None:
-        """It needs nothing compiled."""
+        """Do nothing, since this examiner needs no compiled code."""
 
     def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
-        def upsets(state: State) -> list[float]:
-            totals, seat = np.sum(state.scores, axis=0), state.entries.index(0)
-            return [(1 + np.sign(totals[seat] - np.delete(totals, seat))).mean() / 2]
-
-        return Tally(
-            moments={"upsets": moments_of(np.array([upsets(each.state) for each in games]) for games in deals)}
-        )
+        by_deal = [np.array([[_upsets_in(game.state)] for game in games]) for games in deals]
+        return Tally(moments={"upsets": moments_of(by_deal)})
 
 
 def character_row(setup: Setup, among_equals: Tally, against_random: Tally, wins: Row, judged: bool) -> Row:
-    """`wins` is the strong player's row against `random`."""
-    moments, most = among_equals.moments["game"], setup.most_moves
+    """Every measure of `assess` with its interval, as columns. `wins` is the strong player's row against `random`."""
+    games = among_equals.moments["game"]
+    endgames = among_equals.moments.get("endgame")
     level = 1 - (1 - LEVEL) / setup.players  # so that all the seats' intervals hold at once
-    seats = [mean_in(moments, _SEATS + seat, 0, 1, level) for seat in range(setup.players)]
-    values, lows, highs = zip(*seats, strict=True)
-    disputes, endgames = setup.rules.rounds * setup.tiles_each, among_equals.moments.get("endgame")
+    seats = [mean_in(games, _SEATS + seat, 0, 1, level) for seat in range(setup.players)]
+    rates, lows, highs = zip(*seats, strict=True)
+    most_choices = setup.most_moves / setup.players
+    most_disputes = setup.rules.rounds * setup.tiles_each
     unmeasured = Estimate(math.nan, math.nan, math.nan)
     measures = {
-        "seat_advantage": Estimate(max(values) - min(values), max(0.0, max(lows) - min(highs)), max(highs) - min(lows)),
+        "seat_advantage": Estimate(max(rates) - min(rates), max(0.0, max(lows) - min(highs)), max(highs) - min(lows)),
         "skill": Estimate(wins["win_rate"], wins["win_rate_low"], wins["win_rate_high"]).less(1 / setup.players),
         "luck": mean_in(against_random.moments["upsets"], 0, 0, 1).scaled(2),
-        "choices": mean_in(moments, _CHOICES, 0, most / setup.players),
-        "key_choices": mean_in(moments, _KEY_CHOICES, 0, most / setup.players) if judged else unmeasured,
-        "lead_changes": mean_in(moments, _LEAD_CHANGES, 0, disputes),
-        "comebacks": wilson(mean_in(moments, _COMEBACK, 0, 1).value, among_equals.deals),
-        "left_behind": mean_in(endgames, 0, 0, 1) if endgames else unmeasured,
-        "kingmaking": wilson(mean_in(endgames, 1, 0, 1).value, endgames[0]) if endgames else unmeasured,
-        "tied_games": wilson(mean_in(moments, _TIE, 0, 1).value, among_equals.deals),
-        "length": mean_in(moments, _LENGTH, 0 if setup.rules.target else disputes, disputes),
+        "choices": mean_in(games, _CHOICES, 0, most_choices),
+        "key_choices": mean_in(games, _KEY_CHOICES, 0, most_choices) if judged else unmeasured,
+        "lead_changes": mean_in(games, _LEAD_CHANGES, 0, most_disputes),
+        "comebacks": wilson(mean_in(games, _COMEBACK, 0, 1).value, among_equals.deals),
+        "left_behind": mean_in(endgames, _LEFT_BEHIND, 0, 1) if endgames else unmeasured,
+        "kingmaking": wilson(mean_in(endgames, _KINGMAKING, 0, 1).value, endgames[0]) if endgames else unmeasured,
+        "tied_games": wilson(mean_in(games, _TIE, 0, 1).value, among_equals.deals),
+        "length": mean_in(games, _LENGTH, 0 if setup.rules.target else most_disputes, most_disputes),
     }
-    columns = itertools.chain.from_iterable(each.columns(name).items() for name, each in measures.items())
-    return dict(columns) | {"best_seat": values.index(max(values))}
+    row: Row = {}
+    for name, estimate in measures.items():
+        row |= estimate.columns(name)
+    return row | {"best_seat": rates.index(max(rates))}

@@ -6,10 +6,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impar_sim.ai.judging import steps as layout
 from impar_sim.ai.judging.judge import Judge, glance_at
 from impar_sim.ai.judging.reasons import label_in, label_of, move_in_words, reasons_for
-from impar_sim.ai.judging.steps import BEST, CHANCES, CHOICE, FORCED, KIND, MADE, MOVER, ROUND, SITUATION
+from impar_sim.ai.judging.steps import (
+    BEST,
+    BEST_MOVE,
+    CHANCES,
+    CHOICE,
+    DISPUTE,
+    FORCED,
+    KIND,
+    MADE,
+    MADE_MOVE,
+    MOVER,
+    ROUND,
+    SITUATION,
+    TURN,
+    VALUE,
+)
 from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.situations import SITUATIONS
@@ -22,7 +36,10 @@ from impar_sim.stats.tables import Row
 
 
 class Choice(NamedTuple):
-    """Its fields from `deal` to `win` are a row of simulate's plays. docs/review.md defines the others."""
+    """One row of a review's `decisions`.
+
+    The fields from `deal` to `win` are those of simulate's plays, and docs/review.md defines the others.
+    """
 
     file: str
     deal: int
@@ -57,7 +74,7 @@ class Choice(NamedTuple):
 
 
 class Due(NamedTuple):
-    """A choice, the game as it was when it was due, and the index of the move that was made."""
+    """A choice that is due to be judged, with the game as it stood then, and the index of the move that was made."""
 
     choice: Choice
     state: State
@@ -65,7 +82,7 @@ class Due(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """`chances` and `best` are as in a step. `moves` are rows, best first."""
+    """A choice with the judge's verdict. `chances` and `best` are as in a step, and `moves` are rows, best first."""
 
     choice: Choice
     chances: list[float]
@@ -75,10 +92,11 @@ class Judged(NamedTuple):
 
 
 def steps_of(judge: Judge, subject: Subject) -> np.ndarray:
-    """A step that is not to be judged becomes a forced one, which costs nobody and gains nobody anything."""
+    """The steps of a game. One that is not to be judged becomes a forced one, which costs and gains nobody anything."""
     steps = judge.steps(subject.state, subject.rounds)
     for index in subject.unjudged:
-        steps[index, KIND], steps[index, BEST] = FORCED, steps[index, MADE]
+        steps[index, KIND] = FORCED
+        steps[index, BEST] = steps[index, MADE]
     return steps
 
 
@@ -87,62 +105,86 @@ def reviewed_in(subject: Subject, steps: np.ndarray) -> np.ndarray:
     return np.flatnonzero((steps[:, KIND] == CHOICE) & np.isin(steps[:, MOVER], list(subject.seats)))
 
 
+def _is_naming(step: list[int]) -> bool:
+    kind, _ = SITUATIONS[step[SITUATION]]
+    return kind == "naming"
+
+
+def _label_at(step: list[int], start: int, is_sorted: bool) -> str:
+    """The label of the move that a step spells out from the column `start`."""
+    colour, position, held = step[start : start + 3]
+    among = held if is_sorted and not _is_naming(step) else 1
+    return label_of(Move(colour, position), among, _is_naming(step))
+
+
 def choices_in(subject: Subject, steps: np.ndarray, indexes: Collection[int]) -> Iterator[Choice]:
-    """By the evaluator, and with no reasons."""
-    setup, outcomes, winners = subject.state.setup, subject.state.outcomes(), subject.state.winners
-    cells, is_sorted = steps[:, :CHANCES].astype(int).tolist(), setup.rules.rack_order == "sorted"
-    names = [SITUATIONS[step[SITUATION]][0] == "naming" for step in cells] + [False]
-
-    def in_words(index: int, start: int) -> str:
-        colour, position, held = cells[index][start : start + 3]
-        return label_of(Move(colour, position), held if is_sorted and not names[index] else 1, names[index])
-
+    """The choices at these steps, as the evaluator judges them, and with no reasons."""
+    setup = subject.state.setup
+    outcomes = subject.state.outcomes()
+    winners = subject.state.winners
+    is_sorted = setup.rules.rack_order == "sorted"
+    cells = steps[:, :CHANCES].astype(int).tolist()
     for index in map(int, indexes):
-        played = index - 1 if names[index] else index
-        step, play, chances = cells[index], cells[played], steps[index, CHANCES:]
-        colour, _, held = play[layout.MADE_MOVE : layout.BEST_MOVE]
-        seat, (taker, points) = step[MOVER], outcomes[step[ROUND] * setup.tiles_each + step[layout.DISPUTE]]
+        step = cells[index]
+        # A naming's row describes the play that it belongs to, which is the step before it.
+        played = index - 1 if _is_naming(step) else index
+        play = cells[played]
+        named = None
+        if played + 1 < len(cells) and _is_naming(cells[played + 1]):
+            named = COLOUR_NAMES[cells[played + 1][MADE_MOVE]]
+        colour, _, held = play[MADE_MOVE:BEST_MOVE]
+        seat = step[MOVER]
+        taker, points = outcomes[step[ROUND] * setup.tiles_each + step[DISPUTE]]
+        chances = steps[index, CHANCES:]
+        glance = glance_at(chances[~np.isnan(chances)].tolist(), step[ROUND], setup)
         yield Choice(
             file=subject.file,
             deal=subject.deal,
             game=subject.number,
             round=step[ROUND],
-            dispute=step[layout.DISPUTE],
-            turn=step[layout.TURN],
+            dispute=step[DISPUTE],
+            turn=step[TURN],
             seat=seat,
             strategy=subject.seats[seat],
             colour=COLOUR_NAMES[colour],
-            value=play[layout.VALUE],
-            named=COLOUR_NAMES[cells[played + 1][layout.MADE_MOVE]] if names[played + 1] else None,
+            value=play[VALUE],
+            named=named,
             kind=SITUATIONS[play[SITUATION]][0],
             held=held,
             real_choice=not np.isnan(steps[played, CHANCES]),
             took=taker == seat,
             points=points if taker == seat else 0,
-            win=(seat in winners) / len(winners) if winners else np.nan,
+            win=winners.count(seat) / len(winners) if winners else np.nan,
             step=index,
             situation=", ".join(SITUATIONS[step[SITUATION]]),
-            move=in_words(index, layout.MADE_MOVE),
-            best=in_words(index, layout.BEST_MOVE),
-            **_findings(glance_at(chances[~np.isnan(chances)].tolist(), step[ROUND], setup), step[MADE]),
+            move=_label_at(step, MADE_MOVE, is_sorted),
+            best=_label_at(step, BEST_MOVE, is_sorted),
+            **_verdict_columns(glance, step[MADE]),
         )
 
 
-def _findings(verdict: Verdict, made: int) -> Row:
-    chances = {"chance": verdict.chances[made], "best_chance": verdict.chances[verdict.best]}
-    return chances | verdict.cost(made).columns("cost") | {"method": verdict.method, "grade": verdict.grade(made)}
+def _verdict_columns(verdict: Verdict, made: int) -> Row:
+    return {
+        "chance": verdict.chances[made],
+        "best_chance": verdict.chances[verdict.best],
+        **verdict.cost(made).columns("cost"),
+        "method": verdict.method,
+        "grade": verdict.grade(made),
+    }
 
 
 def dues_in(subject: Subject, steps: np.ndarray, indexes: Collection[int]) -> list[Due]:
+    """The choices at these steps, each with the game as it stood then."""
     states = list(itertools.islice(states_of(subject.state), int(max(indexes, default=0))))
-    return [  # a deal is a step, but no move
-        Due(choice, states[choice.step - choice.round - 1], int(steps[choice.step, MADE]))
-        for choice in choices_in(subject, steps, indexes)
-    ]
+    dues = []
+    for choice in choices_in(subject, steps, indexes):
+        moves_before = choice.step - (choice.round + 1)  # each deal is a step, but no move
+        dues.append(Due(choice, states[moves_before], int(steps[choice.step, MADE])))
+    return dues
 
 
 def ranked_moves(view: View, verdict: Verdict, language: str = "en") -> list[Row]:
-    """The best first. `worse` says whether a move is shown to be."""
+    """A row for each move, the best first. `worse` says whether the move is shown to be worse than the best."""
     rows = [
         {"move": label_in(view, move) if language == "en" else move_in_words(view, move, language), **move._asdict()}
         | verdict.chance(index).columns("chance")
@@ -154,15 +196,21 @@ def ranked_moves(view: View, verdict: Verdict, language: str = "en") -> list[Row
 
 
 def judged(judge: Judge, due: Due, stop: np.ndarray | None) -> Judged:
+    """Have the judge look at a choice in depth, and give its reasons."""
     judge.prepare(due.state.setup)
-    view, verdict = due.state.view(), judge.verdict(due.state, due.made, stop)
+    view = due.state.view()
+    verdict = judge.verdict(due.state, due.made, stop)
     moves = ranked_moves(view, verdict)
     why = reasons_for(view, verdict, due.made)
-    choice = due.choice._replace(best=moves[0]["move"], why=why["en"], why_pt=why["pt"], **_findings(verdict, due.made))
+    choice = due.choice._replace(
+        best=moves[0]["move"], why=why["en"], why_pt=why["pt"], **_verdict_columns(verdict, due.made)
+    )
     return Judged(choice, verdict.chances, verdict.best, moves, keys_of(view, due.state.setup.rules))
 
 
 def put_verdicts(steps: np.ndarray, found: Iterable[Judged]) -> None:
-    """In place of the evaluator's."""
-    for choice, chances, best, *_ in found:
-        steps[choice.step, BEST], steps[choice.step, CHANCES : CHANCES + len(chances)] = best, chances
+    """Write the judge's chances and best moves into a game's steps, in place of the evaluator's."""
+    for each in found:
+        step = steps[each.choice.step]
+        step[BEST] = each.best
+        step[CHANCES : CHANCES + len(each.chances)] = each.chances

@@ -34,7 +34,7 @@ _request_at = reader(_Request)
 
 
 def _solve(view: View, request: _Request) -> None:
-    """A chance is left as it was if the solver gives up."""
+    """Write each move's chance by the solver. One is left as it was if the solver gives up."""
     ahead = view.lookahead
     if may_fit(ahead, request.work):
         solver = Solver(context_for(view, request.weights, True), request.work)
@@ -46,7 +46,9 @@ def _solve(view: View, request: _Request) -> None:
 
 @kernel("the judge's search", by_numba=False)
 def search(table: Block, address: int, move: int) -> int:
-    request, view = _request_at(address), open_decision(table, 0)
+    """Roll out the move with this index in lane 0, or with _SOLVE solve all the moves."""
+    request = _request_at(address)
+    view = open_decision(table, 0)
     if move == _SOLVE:
         _solve(view, request)
     else:
@@ -57,20 +59,28 @@ def search(table: Block, address: int, move: int) -> int:
 
 
 class DecisionSearch:
-    """`rows` has each move's roll-outs so far. Those with the same number are a pair."""
+    """The search of one decision.
+
+    `rows` has each move's roll-outs so far, and those with the same number are a pair.
+    """
 
     def __init__(self, state: State, weights: np.ndarray, seed: int, stop: np.ndarray | None) -> None:
-        self._state, self._weights, self._seed, self._table = state, weights, seed, Table(state.setup, stop=stop)
+        self._state = state
+        self._weights = weights
+        self._seed = seed
+        self._table = Table(state.setup, stop=stop)
         self.rows = [np.zeros((0, ROW), np.float32) for _ in state.view().moves]
 
     def solved(self, work: float) -> np.ndarray | None:
         """Each move's chance, if the rest of the round can be worked out in full with so much work."""
-        chances = self._answer(np.full((len(self.rows), 1), np.nan, np.float32), _SOLVE, work=work)[:, 0]
+        unknown = np.full((len(self.rows), 1), np.nan, np.float32)
+        chances = self._answer(unknown, _SOLVE, work=work)[:, 0]
         return None if np.isnan(chances).any() else chances
 
     def roll_out(self, move: int, samples: int) -> None:
-        """Until it has so many."""
-        if (done := len(self.rows[move])) < samples:
+        """Roll a move out until it has so many samples."""
+        done = len(self.rows[move])
+        if done < samples:
             more = self._answer(np.empty((samples - done, ROW), np.float32), move, first=done)
             self.rows[move] = np.concatenate([self.rows[move], more])
 

@@ -3,30 +3,39 @@
 from impar_sim.ai.judging.decision_search import DecisionSearch
 from impar_sim.ai.judging.verdicts import LEAST_GRADED, RolledOut
 
-# Of every move, when one is being judged and when all are. Those still in doubt then get twice as many, and so on.
-FIRST_FOR_ONE, FIRST_FOR_ALL = 32, 64
+# The roll-outs that every move gets first, when one move is being judged and when all are. Those that are still in
+# doubt then get twice as many, and so on.
+FIRST_FOR_ONE = 32
+FIRST_FOR_ALL = 64
 NEGLIGIBLE = 0.005  # a gap that is surely under this is not worth settling
 ROUGHEST = 0.6  # a mistake is played out until its margin is at most this share of its cost
 
 
-def rolled_out(trial: DecisionSearch, most: int, made: int | None) -> RolledOut:
-    """No move gets more than `most`. With a move that was `made`, the only question is whether that was a mistake."""
+def rolled_out(search: DecisionSearch, most: int, made: int | None) -> RolledOut:
+    """A verdict by roll-outs, of which no move gets more than `most`.
+
+    If a move was `made`, the only question is whether that was a mistake.
+    """
     stages = [min(FIRST_FOR_ALL if made is None else FIRST_FOR_ONE, most)]
     while stages[-1] < most:
         stages.append(min(2 * stages[-1], most))
-    doubtful = list(range(len(trial.rows)))
+    doubtful = list(range(len(search.rows)))
     for samples in stages:
         for move in doubtful:
-            trial.roll_out(move, samples)
-        verdict = RolledOut(trial.rows, len(stages))
+            search.roll_out(move, samples)
+        verdict = RolledOut(search.rows, len(stages))
         rivals = _rivals_of_best(verdict) if made is None else _rivals_of(made, verdict)
         if not rivals:
             break
-        doubtful = [verdict.best if made is None else made, *rivals[: max(2, most // samples)]]
+        in_question = verdict.best if made is None else made
+        affordable = max(2, most // samples)
+        doubtful = [in_question, *rivals[:affordable]]
     return verdict
 
 
 def _rivals_of_best(verdict: RolledOut) -> list[int]:
+    """The moves that could still be better than the best by enough to matter, best first."""
+
     def may_matter(move: int) -> bool:
         return verdict.gap(verdict.best, move) + verdict.margin(verdict.best, move) > NEGLIGIBLE
 
@@ -34,7 +43,7 @@ def _rivals_of_best(verdict: RolledOut) -> list[int]:
 
 
 def _rivals_of(made: int, verdict: RolledOut) -> list[int]:
-    """Those that could well be better by enough for a grade, best first."""
+    """The moves that could well be better than the one made by enough for a grade, best first."""
     if verdict.margin(verdict.best, made) <= ROUGHEST * verdict.gap(verdict.best, made):
         return []
     others = (move for move in verdict.order if move != made)

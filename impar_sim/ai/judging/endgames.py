@@ -15,16 +15,20 @@ from impar_sim.engine.tiles import Move
 from impar_sim.game.referee import states_of
 from impar_sim.strategies.compiling.player import Player
 
-NEXT_TO_NONE = 0.02  # of the wins, in LANES replays
-DECIDES = 0.5  # a change in another player's chance
-_FIRST_SAMPLES = 8  # a choice is played out further only if it may decide, by so many
+NEXT_TO_NONE = 0.02  # a player is left behind who wins less than this share of LANES replays
+DECIDES = 0.5  # a choice picks the winner if it moves this much chance between two other players
+# A choice is played out in full only if a few samples show that it nearly does.
+_FIRST_SAMPLES = 8
+_NEARLY_DECIDES = 0.7 * DECIDES
 
 
 class Endgame:
-    """Of one finished game. `seed` fixes the replays."""
+    """The last round of one finished game. `left_behind` has the seats that entered it with next to no chance."""
 
     def __init__(self, game: State, player: Player, seed: int, stop: np.ndarray | None) -> None:
-        self._seed, self._table = seed, Table(game.setup, player.depth + 1, stop)
+        """`player` plays every seat in the replays, and `seed` fixes them."""
+        self._seed = seed
+        self._table = Table(game.setup, player.depth + 1, stop)
         self._policies = [player.policy(game.setup)] * game.setup.players
         states = list(itertools.takewhile(lambda state: not state.over, states_of(game)))
         self._last_round = [state for state in states if state.rounds == game.rounds]
@@ -35,20 +39,30 @@ class Endgame:
             self.left_behind = np.flatnonzero(chances < NEXT_TO_NONE).tolist()
 
     def has_kingmaker(self) -> bool:
-        return bool(self.left_behind) and any(
-            self._decides(state, _FIRST_SAMPLES, 0.7 * DECIDES) and self._decides(state, LANES, DECIDES)
-            for state in self._last_round
-            if (view := state.view()).seat in self.left_behind and len(view.moves) > 1
-        )
+        """Whether a player who was left behind had a choice in the last round that picks the winner."""
+        if not self.left_behind:
+            return False
+        for state in self._last_round:
+            view = state.view()
+            if view.seat not in self.left_behind or len(view.moves) == 1:
+                continue
+            if self._decides(state, _FIRST_SAMPLES, _NEARLY_DECIDES) and self._decides(state, LANES, DECIDES):
+                return True
+        return False
 
     def _decides(self, state: State, samples: int, least: float) -> bool:
-        """Whether the choice takes so much chance from one of the others, and gives it to another of them."""
+        """Whether the choice can take at least so much chance from one other player, and give as much to another."""
         view = state.view()
         chances = np.array([self._chances(state, move, samples) for move in view.moves])
-        changes = np.delete(chances[:, None] - chances, view.seat, axis=2)
-        return bool((np.minimum(changes.max(axis=2), -changes.min(axis=2)) >= least).any())
+        others = np.delete(chances, view.seat, axis=1)
+        for one, another in itertools.combinations(others, 2):
+            changes = one - another
+            if changes.max() >= least and changes.min() <= -least:
+                return True
+        return False
 
     def _chances(self, state: State, move: Move, samples: int, as_dealt: bool = False) -> np.ndarray:
+        """Each seat's share of the wins in so many replays after a move."""
         self._table.load(by_hand.with_stream(state, self._seed))
-        chances: np.ndarray = self._table.try_move(move, self._policies, samples, as_dealt).by_seat.mean(axis=1) / WIN
-        return chances
+        tried = self._table.try_move(move, self._policies, samples, as_dealt)
+        return tried.by_seat.mean(axis=1) / WIN

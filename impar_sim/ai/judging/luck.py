@@ -20,15 +20,20 @@ from impar_sim.stats.moments import moments_by_name
 
 
 def outcome_of(state: State) -> np.ndarray:
-    """[seat, 2]: its share of the win, and its points."""
-    outcome, winners = np.zeros((state.setup.players, 2)), state.winners
-    outcome[winners, 0], outcome[:, 1] = 1 / len(winners), np.sum(state.scores, axis=0)
+    """Each seat's share of the win and its points in a finished game, as [seat, 2]."""
+    outcome = np.zeros((state.setup.players, 2))
+    winners = state.winners
+    outcome[winners, 0] = 1 / len(winners)
+    outcome[:, 1] = np.sum(state.scores, axis=0)
     return outcome
 
 
 @dataclass(frozen=True)
 class LuckRemover:
-    """An examiner. It keeps the moments of wins and points for each entry and seat, and for a rival and its gap."""
+    """An examiner that keeps the moments of wins and points, less their luck.
+
+    It has them for each entry and each seat, and for any rival and its difference from the first entry.
+    """
 
     judge: Judge
 
@@ -45,7 +50,8 @@ class LuckRemover:
     def _rows(self, games: Sequence[FinishedGame]) -> dict[str, list[np.ndarray]]:
         rows = defaultdict(list)
         for _, state, by_rival in games:
-            adjusted, entries = outcome_of(state) - self.judge.true_luck(state), state.entries
+            adjusted = outcome_of(state) - self.judge.true_luck(state)
+            entries = state.entries
             if by_rival:
                 rows["rival"].append(adjusted[entries.index(0)])
                 continue

@@ -1,5 +1,6 @@
 """Finding puzzles: positions with one clearly best move, by the judge, in which the obvious move is a mistake."""
 
+import itertools
 from collections.abc import Iterator
 
 from impar_sim.ai.judging.facts import expected_forecast
@@ -11,7 +12,9 @@ from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.view import View
 from impar_sim.engine.setups import Setup
 
-MOST_GAMES, MOST_CANDIDATES = 60, 40  # to look through for one puzzle, since some rules may have none
+# How far to look for one puzzle, since some rules may have none.
+MOST_GAMES = 60
+MOST_CANDIDATES = 40
 
 
 def obvious_move(view: View) -> int:
@@ -19,17 +22,20 @@ def obvious_move(view: View) -> int:
 
     def risk(index: int) -> tuple[float, float]:
         move = view.moves[index]
-        return round(expected_forecast(view, move).points, 6), 0.0 if view.naming else -view.odds(move).mean
+        points = round(expected_forecast(view, move).points, 6)
+        height = 0.0 if view.naming else view.odds(move).mean
+        return points, -height
 
     return min(range(len(view.moves)), key=risk)
 
 
 def _candidates(judge: Judge, setup: Setup, seed: int) -> Iterator[State]:
-    """From games that go by the evaluator's best moves, the positions that look like puzzles to it."""
+    """The positions that look like puzzles to the evaluator, in games that go by its best moves."""
     for deal in range(MOST_GAMES):
         state: State | None = by_hand.start(setup, seed, deal)
         while state and not state.over:
-            view, best = state.view(), 0
+            view = state.view()
+            best = 0
             if len(view.moves) > 1:
                 glance = judge.glance(state)
                 best, second, *_ = glance.order
@@ -39,10 +45,12 @@ def _candidates(judge: Judge, setup: Setup, seed: int) -> Iterator[State]:
 
 
 def _is_puzzle(judge: Judge, state: State) -> bool:
-    """Each other move is judged just as an attempt would be. The obvious one must have a reason that can be told."""
-    view, best = state.view(), judge.glance(state).best
+    """Whether every move but the best is graded, just as an attempt would be, and the obvious one with a reason."""
+    view = state.view()
+    best = judge.glance(state).best
     obvious = obvious_move(view)
-    for move in sorted(set(range(len(view.moves))) - {best}, key=lambda each: each != obvious):
+    others = [move for move in range(len(view.moves)) if move != best]
+    for move in sorted(others, key=lambda move: move != obvious):  # the obvious one is the likeliest to fail
         verdict = judge.verdict(state, move)
         if verdict.best != best or not verdict.grade(move):
             return False
@@ -52,5 +60,8 @@ def _is_puzzle(judge: Judge, state: State) -> bool:
 
 
 def find_puzzle(judge: Judge, setup: Setup, seed: int) -> State | None:
-    candidates = zip(range(MOST_CANDIDATES), _candidates(judge, setup, seed), strict=False)
-    return next((state for _, state in candidates if _is_puzzle(judge, state)), None)
+    """The first puzzle in the games of this seed, or None if none turns up soon."""
+    for state in itertools.islice(_candidates(judge, setup, seed), MOST_CANDIDATES):
+        if _is_puzzle(judge, state):
+            return state
+    return None

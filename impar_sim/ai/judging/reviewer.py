@@ -18,34 +18,49 @@ from impar_sim.running.picks import Pick, Subject, spread
 from impar_sim.stats.moments import moments_by_name
 
 TERMS = ("result", "start", "luck", "own_cost", "others_cost", "remainder")
-COSTS, COUNTS = len(TERMS), len(TERMS) + len(SITUATIONS)  # where each situation's measures start, after the terms
+# After the terms, a seat's measures have the cost of each situation, and then the number of choices in each.
+COSTS = len(TERMS)
+COUNTS = COSTS + len(SITUATIONS)
 
 
 def costs_of(choices: np.ndarray) -> np.ndarray:
-    """What the move that was made gave up, at each of these steps."""
-    best, made = (choices[np.arange(len(choices)), CHANCES + choices[:, each].astype(int)] for each in (BEST, MADE))
+    """The chance that the move which was made gave up, at each of these steps."""
+    rows = np.arange(len(choices))
+    best = choices[rows, CHANCES + choices[:, BEST].astype(int)]
+    made = choices[rows, CHANCES + choices[:, MADE].astype(int)]
     return best.astype(float) - made
 
 
 def measures_of(subject: Subject, steps: np.ndarray, lines: np.ndarray, starts: np.ndarray, seat: int) -> np.ndarray:
-    """The terms, then the cost of each situation, then the number of choices in each."""
-    own, lines = steps[(steps[:, MOVER] == seat) & (steps[:, KIND] == CHOICE)], lines[:, :, seat]
-    costs, situations, winners = costs_of(own), own[:, SITUATION].astype(int), subject.state.winners
-    result = (seat in winners) / len(winners) if winners else lines[-1, CHANCE]
+    """One seat's account of a game: the TERMS, then the cost of each situation, then the number of choices in each."""
+    own_choices = steps[(steps[:, MOVER] == seat) & (steps[:, KIND] == CHOICE)]
+    own_lines = lines[:, :, seat]
+    costs = costs_of(own_choices)
+    winners = subject.state.winners
+    result = winners.count(seat) / len(winners) if winners else own_lines[-1, CHANCE]
     start = starts[seat]
-    luck = lines[:, LUCK].sum()
-    others = lines[steps[:, MOVER] != seat, GAIN].sum()
-    terms = [result, start, luck, costs.sum(), others, result - start - luck + costs.sum() - others]
-    return np.concatenate([terms, *(np.bincount(situations, each, len(SITUATIONS)) for each in (costs, None))])
+    luck = own_lines[:, LUCK].sum()
+    own_cost = costs.sum()
+    others_cost = own_lines[steps[:, MOVER] != seat, GAIN].sum()
+    remainder = result - start - luck + own_cost - others_cost
+    situations = own_choices[:, SITUATION].astype(int)
+    cost_by_situation = np.bincount(situations, costs, minlength=len(SITUATIONS))
+    count_by_situation = np.bincount(situations, minlength=len(SITUATIONS))
+    terms = [result, start, luck, own_cost, others_cost, remainder]
+    return np.concatenate([terms, cost_by_situation, count_by_situation])
 
 
 def _viewer_for(state: State) -> int:
-    """Any seat, as good as at random, and the same for a deal wherever it is met."""
-    return sum(tile.value for tile in state.bags()[0][: state.setup.tiles_each]) % state.setup.players
+    """The seat from which to follow a game. It is as good as random, and the same for a deal wherever that is met."""
+    first_rack = state.bags()[0][: state.setup.tiles_each]
+    return sum(tile.value for tile in first_rack) % state.setup.players
 
 
 def _picks_of(subject: Subject, steps: np.ndarray, indexes: np.ndarray) -> list[Pick]:
-    """Those that cost anything. A group is a kind of decision in a round."""
+    """The choices at these steps that cost anything, as possible examples.
+
+    Each kind of decision in each round is a group.
+    """
     choices = steps[indexes]
     groups = (choices[:, ROUND] * len(KINDS) + choices[:, SITUATION] // len(STAGES)).astype(int)
     found = zip(costs_of(choices).tolist(), indexes.tolist(), groups.tolist(), strict=True)
@@ -54,7 +69,7 @@ def _picks_of(subject: Subject, steps: np.ndarray, indexes: np.ndarray) -> list[
 
 @dataclass(frozen=True)
 class Reviewer:
-    """As an examiner, it reviews the first entry, whose account it calls `name`.
+    """Reviews games. As an examiner it reviews the first entry, whose account it calls `name`.
 
     Its sums are the evaluator's, unless it `keeps_all` the choices and has a judge that searches.
     """
@@ -72,13 +87,15 @@ class Reviewer:
 
     def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
         def subject(game: FinishedGame) -> Subject:
-            state, seats = game.state, {game.state.entries.index(0): self.name}
+            state = game.state
+            seats = {game.state.entries.index(0): self.name}
             return Subject(game.number, state, state.rounds, seats, deal=game.number // state.setup.players)
 
         return self.review((map(subject, games) for games in deals), stop)
 
     def review(self, deals: Iterable[Iterable[Subject]], stop: np.ndarray | None) -> Tally:
-        by_deal, tally = [], Tally()
+        by_deal = []
+        tally = Tally()
         for subjects in deals:
             measures = defaultdict(list)
             for subject in subjects:
@@ -96,5 +113,6 @@ class Reviewer:
                     measures[name].append(measures_of(subject, steps, lines, starts, seat))
                 tally.picks += _picks_of(subject, steps, indexes)
             by_deal.append(measures)
-        tally.moments, tally.picks = moments_by_name(by_deal), spread(tally.picks)
+        tally.moments = moments_by_name(by_deal)
+        tally.picks = spread(tally.picks)
         return tally

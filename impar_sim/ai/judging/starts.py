@@ -19,19 +19,23 @@ _known: dict[tuple[str, Setup], np.ndarray] = {}
 
 
 def starts_of(judge: Judge, setup: Setup) -> np.ndarray:
-    """By seat. They add up to 1."""
+    """Each seat's chance before the deal. They add up to 1."""
     key = judge.model.digest, setup
     if key not in _known:
-        worth, weights = np.log(judge.one_round_chances(setup, SAMPLES)), _weights_of_rounds(setup)
-        # Where play decides who opens the later rounds, each seat is about as likely to.
-        known = weights if setup.rules.next_round == "left" else weights[:1]
-        odds = np.exp(sum(weight * np.roll(worth, round_) for round_, weight in enumerate(known)))
+        worth = np.log(judge.one_round_chances(setup, SAMPLES))
+        weights = _weights_of_rounds(setup)
+        if setup.rules.next_round != "left":  # play decides who opens the later rounds, and each is about as likely to
+            weights = weights[:1]
+        odds = np.exp(sum(weight * np.roll(worth, round_) for round_, weight in enumerate(weights)))
         _known[key] = odds / odds.sum()
     return _known[key]
 
 
 def _weights_of_rounds(setup: Setup) -> np.ndarray:
-    """An edge in one round is worth less as the spread of the whole game grows, so their squares add up to 1."""
+    """How much an edge in each round counts.
+
+    It is less as the spread of the whole game grows, so their squares add up to 1.
+    """
     rounds = setup.rules.rounds
     if setup.rules.target:
         rounds = min(rounds, 1 + int(setup.rules.target / (_PACE_OF_THE_HIGHEST * setup.round_mean)))

@@ -29,15 +29,16 @@ RANK, LIST_STEPS, FOLLOW, SUM_LUCK, BEFORE_DEAL = range(5)
 # The columns of a step. MADE and BEST are indexes into the moves, and CHANCES has one for each, as its mover saw them.
 # Those two moves are also spelt out, each as its colour, its position and how many of the colour were held.
 KIND, SITUATION, ROUND, DISPUTE, TURN, MOVER, VALUE, MADE, BEST, MADE_MOVE = range(10)
-BEST_MOVE, CHANCES = MADE_MOVE + 3, MADE_MOVE + 6
+BEST_MOVE = MADE_MOVE + 3
+CHANCES = MADE_MOVE + 6
 STEP = CHANCES + MAX_TILES
-CHOICE, FORCED, DEAL = range(3)  # its kinds
+CHOICE, FORCED, DEAL = range(3)  # the kinds of step
 # A step's lines, each by place: the chance afterwards, the luck, and the gain because the best move was not made.
 CHANCE, LUCK, GAIN, LINES = range(4)
 DEALS_SAMPLED = 32
 
 
-class Request(NamedTuple):
+class StepsRequest(NamedTuple):
     weights: Floats
     steps: FloatRows  # which RANK and LIST_STEPS write, and FOLLOW reads
     out: FloatRows  # the lines of FOLLOW, or one row of values for SUM_LUCK, or a row for each sample of BEFORE_DEAL
@@ -45,12 +46,12 @@ class Request(NamedTuple):
     viewer: int
 
 
-_request_at = reader(Request)
+_request_at = reader(StepsRequest)
 
 
 @compiled
 def _rank(context: Context, ahead: Lookahead, step: np.ndarray) -> int:
-    """Returns the first of the best."""
+    """Write each move's chance into a step, and return the index of the best, the first of equals."""
     never_inline()
     put_chances(context, ahead, step[CHANCES:])
     return int(step[CHANCES : CHANCES + len(ahead.moves)].argmax())
@@ -58,16 +59,26 @@ def _rank(context: Context, ahead: Lookahead, step: np.ndarray) -> int:
 
 @inlined
 def _spell(ahead: Lookahead, move: Move, step: np.ndarray, start: int) -> None:
-    step[start], step[start + 1], step[start + 2] = move.colour, move.position, ahead.held(ahead.mover, move.colour)
+    """Write a move into three columns of a step: its colour, its position, and how many of the colour were held."""
+    step[start] = move.colour
+    step[start + 1] = move.position
+    step[start + 2] = ahead.held(ahead.mover, move.colour)
 
 
 @inlined
 def _list_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.ndarray) -> None:
-    moves, move, tiles_each = ahead.moves, Move(made.colour, made.position), context.game.tiles_each
-    step[KIND], step[SITUATION] = CHOICE if len(moves) > 1 else FORCED, situation_of(ahead, tiles_each)
-    step[ROUND], step[DISPUTE], step[TURN] = ahead.round, tiles_each - ahead.disputes_left, ahead.turn
+    moves = ahead.moves
+    move = Move(made.colour, made.position)
+    tiles_each = context.game.tiles_each
+    step[KIND] = CHOICE if len(moves) > 1 else FORCED
+    step[SITUATION] = situation_of(ahead, tiles_each)
+    step[ROUND] = ahead.round
+    step[DISPUTE] = tiles_each - ahead.disputes_left
+    step[TURN] = ahead.turn
     best = _rank(context, ahead, step) if len(moves) > 1 else 0
-    step[MOVER], step[VALUE], step[BEST] = ahead.mover, made.value, best
+    step[MOVER] = ahead.mover
+    step[VALUE] = made.value
+    step[BEST] = best
     for index, each in enumerate(moves):
         if each == move:
             step[MADE] = index
@@ -76,32 +87,44 @@ def _list_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.ndar
 
 
 @inlined
-def _list_steps(table: Block, request: Request) -> None:
-    """Each round is gone through once for each seat, which fills in the steps that are its own."""
-    view, steps, index = View(table, 0), request.steps, 0
+def _list_steps(table: Block, request: StepsRequest) -> None:
+    """Fill in a game's steps. Each round is gone through once for each seat, which fills in those that are its own."""
+    view = View(table, 0)
+    steps = request.steps
+    index = 0
     context = context_for(view, request.weights, True)
     for round_ in range(request.rounds):
         deal = index
-        steps[deal, KIND], steps[deal, ROUND], steps[deal, MOVER] = DEAL, round_, NONE
+        steps[deal, KIND] = DEAL
+        steps[deal, ROUND] = round_
+        steps[deal, MOVER] = NONE
         replay.deal_as_it_was(table, 0, round_)
         for seat in range(view.players):
             forget_deal(context)
-            ahead, index = replay.opening(table, 0, round_, seat, False), deal + 1
+            ahead = replay.opening(table, 0, round_, seat, False)
+            index = deal + 1
             for made in replay.moves_of(table, 0, round_):
                 if ahead.mover == seat:
                     _list_step(context, ahead, made, steps[index])
-                ahead, index = ahead.after(Move(made.colour, made.position), made.value), index + 1
+                ahead = ahead.after(Move(made.colour, made.position), made.value)
+                index += 1
 
 
 @inlined
 def _spectator(table: Block, round_: int, viewer: int) -> Lookahead:
-    """The evaluator takes one to be a seat that knows which tiles it holds, so every tile has its true odds."""
+    """The start of a round as a spectator knows it.
+
+    That is a seat which knows what it holds, so every tile has its true odds.
+    """
     return replay.opening(table, 0, round_, viewer, True)
 
 
 @compiled
 def _mean_over_deals(context: Context, table: Block, round_: int, viewer: int, key: int) -> Values:
-    """Afterwards the table and the context are ready for the round as it was dealt."""
+    """The mean values at the start of a round, over a sample of other deals.
+
+    Afterwards the table and the context are ready for the round as it was dealt.
+    """
     never_inline()
     forget_deal(context)
     mean = no_values()
@@ -115,6 +138,7 @@ def _mean_over_deals(context: Context, table: Block, round_: int, viewer: int, k
 
 @inlined
 def _follow_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.ndarray, lines: np.ndarray) -> Lookahead:
+    """Fill in one step's lines, and return the position after it."""
     move = Move(made.colour, made.position)
     later = ahead.after(move, made.value)
     expected = chances = values_of(context, later)
@@ -128,10 +152,14 @@ def _follow_step(context: Context, ahead: Lookahead, made: MadeMove, step: np.nd
 
 
 @inlined
-def _follow(table: Block, request: Request) -> None:
-    lines, index, context = request.out, 0, context_for(View(table, 0), request.weights, True)
+def _follow(table: Block, request: StepsRequest) -> None:
+    """Fill in the lines of every step."""
+    lines = request.out
+    index = 0
+    context = context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
-        expected = _mean_over_deals(context, table, round_, request.viewer, replay.deal_as_it_was(table, 0, round_))
+        key = replay.deal_as_it_was(table, 0, round_)
+        expected = _mean_over_deals(context, table, round_, request.viewer, key)
         ahead = _spectator(table, round_, request.viewer)
         chances = values_of(context, ahead)
         write(lines[index], CHANCE * OUTPUTS, chances)
@@ -143,9 +171,13 @@ def _follow(table: Block, request: Request) -> None:
 
 
 @inlined
-def _sum_luck(table: Block, request: Request) -> None:
-    """It values only the steps that have luck in them, and samples deals from a stream that the game did not use."""
-    luck, context = no_values(), context_for(View(table, 0), request.weights, True)
+def _sum_luck(table: Block, request: StepsRequest) -> None:
+    """Add up every seat's luck.
+
+    It values only the steps that have luck in them, and samples deals from a stream that the game did not use.
+    """
+    luck = no_values()
+    context = context_for(View(table, 0), request.weights, True)
     for round_ in range(request.rounds):
         expected = _mean_over_deals(context, table, round_, 0, replay.unused_stream_key(table, 0, round_))
         ahead = _spectator(table, round_, 0)
@@ -156,23 +188,24 @@ def _sum_luck(table: Block, request: Request) -> None:
                 odds = ahead.odds(move)
                 if len(odds.tiles) > 1:
                     for tile in odds.tiles:
-                        surprise = (tile.value == made.value) - odds[tile.value]
+                        happened = 1.0 if tile.value == made.value else 0.0
+                        surprise = happened - odds[tile.value]
                         luck = luck + values_of(context, ahead.after(move, tile.value)) * surprise
             ahead = ahead.after(move, made.value)
     write(request.out, 0, luck)
 
 
 @inlined
-def _before_deal(table: Block, request: Request) -> None:
-    """Each row is the mean over a sample of deals of its own."""
+def _before_deal(table: Block, request: StepsRequest) -> None:
+    """Fill each row with the values before the first deal, as the mean over a sample of deals of its own."""
     context = context_for(View(table, 0), request.weights, True)
     for row in range(len(request.out)):
         write(request.out[row], 0, _mean_over_deals(context, table, 0, request.viewer, draw(request.viewer, row)))
 
 
 @kernel("the judge", by_numba=False)
-def answer(table: Block, address: int, question: int) -> int:
-    """Answer one of the questions above."""
+def go_through_game(table: Block, address: int, question: int) -> int:
+    """Answer one of the five questions about the game in lane 0."""
     request = _request_at(address)
     if question == RANK:
         view = open_decision(table, 0)

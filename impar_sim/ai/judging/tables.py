@@ -17,9 +17,22 @@ from impar_sim.stats.intervals import Estimate
 from impar_sim.stats.moments import mean_in
 from impar_sim.stats.tables import Row
 
-_MOVES = ["decision", "move", "colour", "position"]
-_MOVES += [f"{name}{end}" for name in ("chance", "cost") for end in ("", "_low", "_high")] + ["worse"]
-_RANGES = {"result": (0, 1), "start": (0, 1), "own_cost": (0, 3)}  # of a mean; any other may be negative
+_MOVE_COLUMNS = [
+    "decision",
+    "move",
+    "colour",
+    "position",
+    "chance",
+    "chance_low",
+    "chance_high",
+    "cost",
+    "cost_low",
+    "cost_high",
+    "worse",
+]
+# Where the true mean of a term must lie. Any other term may be negative.
+_RANGES = {"result": (0, 1), "start": (0, 1), "own_cost": (0, 3)}
+_MOST_CHOICES = 450  # a bound on one seat's choices in a game
 
 
 def decisions_of(choices: Sequence[Sequence[Any]]) -> pd.DataFrame:
@@ -30,15 +43,17 @@ def tables_of_choices(found: Sequence[Judged]) -> dict[str, Any]:
     moves = [{"decision": number} | move for number, each in enumerate(found) for move in each.moves]
     return {
         "decisions": decisions_of([each.choice for each in found]),
-        "moves": pd.DataFrame(moves, columns=_MOVES),
+        "moves": pd.DataFrame(moves, columns=_MOVE_COLUMNS),
         "positions": [each.position for each in found],
     }
 
 
 def costliest_first(situations: pd.DataFrame) -> pd.DataFrame:
-    """Without those that never arose, unless none did."""
+    """The situations by their cost. Those that never arose are left out, unless none did."""
     table = situations.sort_values("cost", ascending=False, kind="stable")
-    return (table[table.choices > 0] if table.choices.any() else table).reset_index(drop=True)
+    if table.choices.any():
+        table = table[table.choices > 0]
+    return table.reset_index(drop=True)
 
 
 def _about(name: str, situation: int) -> Row:
@@ -47,35 +62,32 @@ def _about(name: str, situation: int) -> Row:
 
 
 def _mean_of(term: str, moments: list[int], measure: int) -> Estimate:
-    """The start follows from the seats alone, so its interval is its measured error, however few the games."""
     mean = mean_in(moments, measure, *_RANGES.get(term, (-3, 3)))
-    return Estimate(mean.value, mean.value - START_ERROR, mean.value + START_ERROR) if term == "start" else mean
+    if term == "start":  # it follows from the seats alone, so its interval is its measured error, however few the games
+        return Estimate(mean.value, mean.value - START_ERROR, mean.value + START_ERROR)
+    return mean
 
 
 def sums_of_many(tally: Tally) -> dict[str, Any]:
-    """Every term is a mean for each seat of each game."""
-    table = [
-        {"strategy": name, "games": moments[1]}
-        | {
-            column: value
-            for measure, term in enumerate(TERMS)
-            for column, value in _mean_of(term, moments, measure).columns(term).items()
-        }
-        for name, moments in tally.moments.items()
-    ]
-    situations = [
-        _about(name, index)
-        | mean_in(moments, COSTS + index, 0, 1).columns("cost")
-        | mean_in(moments, COUNTS + index, 0, 450).columns("choices")
-        for name, moments in tally.moments.items()
-        for index in range(len(SITUATIONS))
-    ]
-    return {"table": pd.DataFrame(table), "situations": costliest_first(pd.DataFrame(situations))}
+    """The accounts and the situations of many games. Every number is a mean for each seat of each game."""
+    accounts = []
+    situations = []
+    for name, moments in tally.moments.items():
+        account: Row = {"strategy": name, "games": moments[1]}
+        for measure, term in enumerate(TERMS):
+            account |= _mean_of(term, moments, measure).columns(term)
+        accounts.append(account)
+        for index in range(len(SITUATIONS)):
+            cost = mean_in(moments, COSTS + index, 0, 1)
+            choices = mean_in(moments, COUNTS + index, 0, _MOST_CHOICES)
+            situations.append(_about(name, index) | cost.columns("cost") | choices.columns("choices"))
+    return {"table": pd.DataFrame(accounts), "situations": costliest_first(pd.DataFrame(situations))}
 
 
 def sums_of_one(subject: Subject, steps: np.ndarray, lines: np.ndarray, starts: np.ndarray) -> dict[str, Any]:
-    """One game is no sample, so these have no intervals."""
-    table, situations = [], []
+    """The accounts, the situations and the chances of one game. One game is no sample, so they have no intervals."""
+    table = []
+    situations = []
     for seat, name in subject.seats.items():
         measures = measures_of(subject, steps, lines, starts, seat).tolist()
         table.append({"seat": seat, "strategy": name} | dict(zip(TERMS, measures, strict=False)))
@@ -83,12 +95,12 @@ def sums_of_one(subject: Subject, steps: np.ndarray, lines: np.ndarray, starts: 
             {"seat": seat, **_about(name, index), "cost": measures[COSTS + index], "choices": int(count)}
             for index, count in enumerate(measures[COUNTS:])
         ]
-    moments = {
+    when = {
         "step": range(len(steps)),
         "round": steps[:, ROUND].astype(int),
         "dispute": steps[:, DISPUTE].astype(int),
     }
-    chances = [pd.DataFrame({**moments, "seat": seat, "chance": line}) for seat, line in enumerate(lines[:, CHANCE].T)]
+    chances = [pd.DataFrame({**when, "seat": seat, "chance": line}) for seat, line in enumerate(lines[:, CHANCE].T)]
     return {
         "table": pd.DataFrame(table),
         "situations": costliest_first(pd.DataFrame(situations)),

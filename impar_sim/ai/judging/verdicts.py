@@ -25,12 +25,17 @@ _ERRORS = {"shuffled": (0.14, 0.24), "sorted": (0.2, 0.47)}
 
 
 class Verdict:
-    """`chances` are the mover's after each move, and `rows` any roll-outs of each. The best has the highest chance."""
+    """What the judge finds of a decision.
+
+    `chances` are the mover's after each move, and `rows` are any roll-outs of each. `order` has the moves from the
+    highest chance down.
+    """
 
     method: ClassVar[str]
 
     def __init__(self, chances: Sequence[float], rows: Sequence[np.ndarray] = ()) -> None:
-        self.chances, self.rows = list(chances), list(rows)
+        self.chances = list(chances)
+        self.rows = list(rows)
         self.order = sorted(range(len(chances)), key=lambda move: -chances[move])
 
     @property
@@ -53,29 +58,36 @@ class Verdict:
         return self.margin(move, move)
 
     def cost(self, move: int) -> Estimate:
-        """Its interval is for the gap to whichever move is truly best, which may be this one (Hsu, 1984)."""
-        others, cost = (other for other in self.order if other != move), self.gap(self.best, move)
+        """The chance that a move gives up.
+
+        Its interval is for the gap to whichever move is truly best, which may be this one (Hsu, 1984).
+        """
+        cost = self.gap(self.best, move)
+        low = cost - self.margin(self.best, move)
+        others = [other for other in self.order if other != move]
         high = max((self.gap(other, move) + self.margin(other, move) for other in others), default=0.0)
-        return Estimate(cost, max(0.0, cost - self.margin(self.best, move)), min(max(0.0, high), 1.0))
+        return Estimate(cost, max(0.0, low), min(max(0.0, high), 1.0))
 
     def is_worse(self, move: int) -> bool:
-        """Whether that is shown."""
+        """Whether a move is shown to be worse than the best."""
         return self.gap(self.best, move) - self.margin(self.best, move) > _ROUNDING
 
     def grade(self, move: int) -> str:
+        """The worst of the GRADES that a move's cost reaches, or "" unless it is shown to be worse than the best."""
         cost = self.gap(self.best, move)
         reached = [name for name, least in GRADES.items() if cost >= least]
         return reached[-1] if reached and self.is_worse(move) else ""
 
 
 class Glanced(Verdict):
-    """By the evaluator, one play ahead."""
+    """A verdict by the evaluator, one play ahead."""
 
     method = "evaluator"
 
     def __init__(self, chances: Sequence[float], rack_order: str, is_last_round: bool) -> None:
         super().__init__(chances)
-        self._error = _ERRORS[rack_order][is_last_round]
+        before_last_round, in_last_round = _ERRORS[rack_order]
+        self._error = in_last_round if is_last_round else before_last_round
 
     def margin(self, one: int, other: int) -> float:
         middle = (self.chances[one] + self.chances[other]) / 2
@@ -83,7 +95,7 @@ class Glanced(Verdict):
 
 
 class Solved(Verdict):
-    """By working out the rest of the round in full. Equal moves are put in order by the evaluator's `glance`."""
+    """A verdict from working out the rest of the round in full. The evaluator's `glance` puts equal moves in order."""
 
     method = "exact"
 
@@ -96,7 +108,7 @@ class Solved(Verdict):
 
 
 class RolledOut(Verdict):
-    """By paired roll-outs, of which some moves may have more than others.
+    """A verdict by paired roll-outs, of which some moves may have more than others.
 
     Its margins hold at once for all of a move's rivals and at each of `looks` (Bonferroni), so they allow for stopping
     when a verdict is clear, and for having picked the best of several.
@@ -108,12 +120,12 @@ class RolledOut(Verdict):
         results = list(map(_without_luck, rows))
         super().__init__([float(each.mean()) for each in results], rows)
         self._claims = looks * max(1, len(rows) - 1)
-        self._errors = np.zeros((len(rows), max(map(len, rows))))  # what each roll-out adds to its move's
+        self._errors = np.zeros((len(rows), max(map(len, rows))))  # what each roll-out adds to its move's error
         for move, each in enumerate(results):
             self._errors[move, : len(each)] = (each - each.mean()) / len(each)
 
     def standard_error(self, one: int, other: int) -> float:
-        """Of the gap between two moves."""
+        """The standard error of the gap between two moves."""
         return _error_from(self._errors[one] - self._errors[other], self._pairs(one, other))
 
     def margin(self, one: int, other: int) -> float:
@@ -128,8 +140,9 @@ class RolledOut(Verdict):
 
 
 def _without_luck(rows: np.ndarray) -> np.ndarray:
-    """The regression estimator, unless that would give an impossible chance."""
-    chances, luck = rows[:, 0].astype(float), rows[:, LUCK].astype(float)
+    """Each roll-out's chance, less its luck by the regression estimator, unless that gives an impossible mean."""
+    chances = rows[:, 0].astype(float)
+    luck = rows[:, LUCK].astype(float)
     spread = luck - luck.mean()
     adjusted = chances - luck * (spread * chances).sum() / ((spread * spread).sum() + 1e-4)
     return adjusted if 0 <= adjusted.mean() <= 1 else chances
