@@ -127,10 +127,7 @@ def placed_and_sealed(path: Path, write: Write, is_ours: IsOurs = is_sealed) -> 
     """Where to write a file that has a seal, and its bytes. A file that already has its content may be replaced."""
 
     def is_the_same(file: Path) -> bool:
-        return content_digest(_content_of(file)) in (
-            content_digest(write(MARK)),
-            content_digest(sealed(file.name, write)),
-        )
+        return content_digest(_content_of(file)) == content_digest(sealed(file.name, write))
 
     place = place_for(path, lambda file: is_ours(file) or is_the_same(file))
     return place, sealed(place.name, write)
