@@ -13,13 +13,12 @@ PLAYING_FOLDERS = ("native", "compiler", "engine", "strategies")
 PRESENTATION = (
     "cli/*",
     "reporting/*",
-    "terminal/*",
     "web/*",
     "experiments/report.py",
     "experiments/*/charts.py",
-    "experiments/*/command.py",
     "experiments/*/page.py",
     "experiments/*/rate_charts.py",
+    "experiments/*/rate_wording.py",
     "experiments/*/wording.py",
 )
 _SUFFIXES = (".py", ".npy", ".npz")

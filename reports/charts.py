@@ -6,7 +6,7 @@ from evidence import ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence
 from matplotlib.axes import Axes
 from words import PLAYERS, TIPS
 
-from impar_sim.reporting.drawing import End, as_percent, band, dots, dress, guide, label_ends, level_line
+from impar_sim.reporting.drawing import LineEnd, as_percent, band, dots, guide_style, label_axes, label_ends, level_line
 from impar_sim.reporting.style import PALETTE, colour_of
 from impar_sim.reporting.tables import DIFFERENCE
 from impar_sim.stats.intervals import Estimate
@@ -16,15 +16,15 @@ Words = Mapping[str, str]
 
 def table(evidence: Evidence, words: Words, ax: Axes) -> float:
     rows = [(name, order) for order in ORDERS for name in PLAYERS]
-    dress(ax, words["among random"] + words["intervals"])
+    label_axes(ax, words["among random"] + words["intervals"])
     labels = [f"{words[order]}: {words[name]}" for name, order in rows]
     rates = [evidence.rate(f"{name}-v-random", order) for name, order in rows]
     return dots(ax, labels, rates, [colour_of(name) for name, _ in rows], 0.25)
 
 
 def _gains(ax: Axes, caption: str, gains: Mapping[str, Estimate], colours: Sequence[str]) -> float:
-    dress(ax, caption)
-    ax.axvline(0, **guide(ax))
+    label_axes(ax, caption)
+    ax.axvline(0, **guide_style(ax))
     return dots(ax, list(gains), list(gains.values()), colours, None, unit=DIFFERENCE)
 
 
@@ -50,7 +50,7 @@ def _by_table_size(ax: Axes, words: Words, first: int, lines: Mapping[int, Seque
 
 def seats(evidence: Evidence, words: Words, ax: Axes) -> float:
     level = level_line(ax, 0, words["fair share"])
-    dress(ax, words["place"] + words["intervals"], words["beyond"])
+    label_axes(ax, words["place"] + words["intervals"], words["beyond"])
     edges = {size: [rate.less(1 / size) for rate in evidence.seats(size, "shuffled")] for size in SIZES}
     _by_table_size(ax, words, 1, edges)
     ax.set_xlim(0.7, 6.6)
@@ -58,7 +58,7 @@ def seats(evidence: Evidence, words: Words, ax: Axes) -> float:
 
 
 def luck(evidence: Evidence, words: Words, ax: Axes) -> float:
-    dress(ax, words["tens"] + words["intervals"], words["wins"])
+    label_axes(ax, words["tens"] + words["intervals"], words["wins"])
     _by_table_size(ax, words, 0, {size: [evidence.dealt(tens, "win", size) for tens in range(4)] for size in SIZES})
     ax.set_ylim(bottom=0)
     return 3.6
@@ -69,8 +69,8 @@ def readings(evidence: Evidence, words: Words, ax: Axes) -> float:
     for variant, colour in zip(shown, PALETTE, strict=False):
         rewards = [evidence.measure(variant, "skill", size) for size in SIZES]
         band(ax, SIZES, rewards, colour)
-        ends.append(End(rewards[-1].value, words[variant], colour))
-    dress(ax, words["players"] + words["intervals"], words["skill"])
+        ends.append(LineEnd(rewards[-1].value, words[variant], colour))
+    label_axes(ax, words["players"] + words["intervals"], words["skill"])
     ax.set(xticks=SIZES, ylim=(0, None))
     as_percent(ax.yaxis, "")
     return label_ends(ax, ends) + 1.4

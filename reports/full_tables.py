@@ -4,12 +4,11 @@ from cheat_sheet import RULES
 from evidence import ORDERS, SIZES, Evidence
 from words import RULE_SETS, TIPS
 
-from impar_sim.experiments.assess.wording import measures_sheets
-from impar_sim.experiments.results.wording import terms_of
+from impar_sim.experiments.assess.wording import measures_tables
 from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
-from impar_sim.reporting.phrases import amount, percent, points
-from impar_sim.reporting.tables import TextTable
+from impar_sim.reporting.phrases import amount, percent, signed_wins
+from impar_sim.reporting.tables import TextTable, text_table
 
 WITNESSES = {
     "must_duck_early": "must duck in the first four disputes",
@@ -39,7 +38,9 @@ def sections(e: Evidence) -> list[Section]:
 
     def gains(caption: str, heading: str, rows: dict, gain) -> TextTable:
         return _by_order(
-            caption, heading, {text: lambda order, key=key: points(gain(key, order), "") for key, text in rows.items()}
+            caption,
+            heading,
+            {text: lambda order, key=key: signed_wins(gain(key, order), "") for key, text in rows.items()},
         )
 
     tips = {"1": "tip 1: both halves"} | {key: f"tip {key[0]}: {texts[0]}" for key, texts in TIPS.items()}
@@ -165,9 +166,9 @@ def sections(e: Evidence) -> list[Section]:
         Section(
             "Readings, variants and house rules",
             [],
-            tables=measures_sheets(variants),
+            tables=[text_table(each) for each in measures_tables(variants)],
             notes=[
-                " ".join(terms_of(e.results["rack_order"])),
+                " ".join(e.results["rack_order"]._terms()),
                 " ".join(meanings) + " reports/cures.py has the house rules."
                 " The seat advantages here are from other games than those under Seats, and fewer.",
             ],

@@ -26,7 +26,7 @@ from words import WORDS
 from impar_sim.experiments.report import READING
 from impar_sim.io.writing import write_together
 from impar_sim.reporting.chart_files import chart_files_of
-from impar_sim.reporting.fitting import entitle
+from impar_sim.reporting.fitting import add_title
 from impar_sim.reporting.languages import LANGUAGES, words_in
 from impar_sim.reporting.pages import ChartFiles, render
 from impar_sim.stats.intervals import Estimate
@@ -96,7 +96,7 @@ def _picture(evidence: Evidence, language: str, title: str, stem: str) -> ChartF
         height = getattr(charts, stem.removesuffix(f"-{language}"))(evidence, words, ax)
         for note in ax.texts:  # the package writes its own notes in English
             note.set_text(_localised(note.get_text(), language).replace("fair share", words["fair share"]))
-        return height + entitle(ax, title)
+        return height + add_title(ax, title)
 
     return chart_files_of(stem, title, draw)
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import impar_sim
 from impar_sim.ai.model_file import read_model
 from impar_sim.experiments.train.experiment import Train
-from impar_sim.reporting.phrases import points
+from impar_sim.reporting.phrases import signed_wins
 from impar_sim.stats.comparisons import estimate_in
 
 SEED = 14
@@ -39,7 +39,7 @@ def gain_over_the_shipped(file: Path, players: int, order: str) -> str:
     master = impar_sim.get_strategy("master")
     lineup = [master.with_params(model=file), *[master] * (players - 1)]
     result = impar_sim.match(lineup, TEST_GAMES, seed=SEED + 1, rules={"rack_order": order})
-    return points(estimate_in(result.table.iloc[0]).less(1 / players))
+    return signed_wins(estimate_in(result.table.iloc[0]).less(1 / players))
 
 
 def main(folder: Path) -> None:

@@ -12,7 +12,7 @@ from impar_sim.cli.printing import Form
 from impar_sim.cli.reading import given, load_plugins, rules_from
 from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
-from impar_sim.version import PLAIN_FORMAT
+from impar_sim.version import FORMAT
 
 Charts = Annotated[
     list[str] | None,
@@ -42,7 +42,6 @@ def run(
     from impar_sim.experiments.jobs.job_file import read_job
     from impar_sim.experiments.jobs.running import plan_of, raise_failures, run_job
     from impar_sim.experiments.report import draw_report, read_formats
-    from impar_sim.experiments.results.wording import findings_of
     from impar_sim.running.clusters import connect
 
     formats = read_formats(charts, out)
@@ -59,7 +58,7 @@ def run(
         results = run_job(job, out, overrides, force, workers, client, True)
     notice(f"the report is {draw_report(out, formats)}")
     rows = [
-        {"name": name, "kind": each.kind, "games": each.games, "finding": findings_of(each)[0]}
+        {"name": name, "kind": each.kind, "games": each.games, "finding": each._headline()}
         for name, each in results.items()
     ]
     if rows or form == Form.JSON:
@@ -70,17 +69,17 @@ def run(
 def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
     import pandas as pd
 
-    from impar_sim.experiments.results.text import aligned
     from impar_sim.io.tables import as_csv
+    from impar_sim.reporting.printing import as_text
     from impar_sim.reporting.tables import COUNT, TEXT, CaptionedTable, text_table
 
     if form == Form.JSON:
-        emit(json.dumps({"format": PLAIN_FORMAT, **more, "experiments": rows}) + "\n")
+        emit(json.dumps({"format": FORMAT, **more, "experiments": rows}) + "\n")
     elif form == Form.CSV:
         emit(as_csv(pd.DataFrame(rows)))
     else:
         columns = {"name": TEXT, "kind": TEXT, "games": COUNT, "finding": TEXT}
-        emit(aligned(text_table(CaptionedTable(caption, pd.DataFrame(rows), columns))) + "\n")
+        emit(as_text(text_table(CaptionedTable(caption, pd.DataFrame(rows), columns))) + "\n")
 
 
 def report(

@@ -5,9 +5,7 @@ A kind's parts are loaded only when they are needed, so that `--help` loads no c
 
     arguments.py    ARGUMENTS: the declaration of its arguments. It imports nothing slow.
     experiment.py   EXPERIMENT: what plans and plays it for a command or a job; and the library's function `match`
-    result.py       MatchResult
-    wording.py      WORDING: its setting, verdicts and tables, for the terminal and for reports
-    charts.py       CHARTS: by name, a chart for each verdict
+    result.py       MatchResult, with whatever tables, sentences and charts it has: see `results/base.py`
 """
 
 import importlib
@@ -33,4 +31,5 @@ def experiment_of(kind: str, /, **arguments: Any) -> Any:
 
 
 def result_class(kind: str) -> Any:
+    """The class of a kind's results."""
     return getattr(part_of(kind, "result"), f"{kind.capitalize()}Result")

@@ -1,17 +1,14 @@
 """Reading back a saved result, or a job's folder of them. Only `result.json` is read."""
 
 import zlib
-from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from impar_sim.engine.rules import stored_rules
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments import catalogue
 from impar_sim.experiments.results.base import Result
-from impar_sim.experiments.results.folders import RESULT_FILE, RUN_FILE, read_json, table_names
-from impar_sim.io.tables import table_from
+from impar_sim.experiments.results.folders import RESULT_FILE, RUN_FILE, read_json
 from impar_sim.io.writing import is_safe_name
 
 
@@ -25,15 +22,12 @@ class Results(dict[str, Result]):
 
 
 def load_result(folder: Path) -> Result:
+    """The one result that a folder holds."""
     content = read_json(folder / RESULT_FILE)
     try:
         if content["kind"] not in catalogue.KINDS:
             raise KeyError(content["kind"])
-        kind = catalogue.result_class(content["kind"])
-        values = {field.name: content[field.name] for field in fields(kind) if field.name in content}
-        values |= {name: table_from(values[name]) for name in table_names(kind) if name in values}
-        values.setdefault("seed", None)  # a breakdown of a table may have none, or several
-        return kind(**values | {"rules": stored_rules(values["rules"])})
+        return catalogue.result_class(content["kind"])._from_content(content)
     except (LookupError, TypeError, ValueError, zlib.error) as error:
         raise InputError(
             f"{folder / RESULT_FILE} is damaged ({error!r}); restore it, or run again with --force"
@@ -41,11 +35,10 @@ def load_result(folder: Path) -> Result:
 
 
 def load_run(folder: Path) -> Results:
+    """The results in a job's folder, with the reason for each that is missing."""
     run = read_json(folder / RUN_FILE)
     entries = run.get("experiments")
-    if not isinstance(entries, list) or not all(
-        isinstance(each, dict) and is_safe_name(each.get("name")) for each in entries
-    ):
+    if not isinstance(entries, list) or not all(map(_is_sound_entry, entries)):
         raise InputError(f"{folder / RUN_FILE} is damaged; run the job again to restore it")
     results = Results(str(run.get("title", "")))
     for entry in entries:
@@ -55,6 +48,11 @@ def load_run(folder: Path) -> Results:
         else:
             results.failures[name] = str(entry.get("error", "it has not finished; run the job again to resume it"))
     return results
+
+
+def _is_sound_entry(entry: object) -> bool:
+    """Whether an entry of a job's index names a folder within the job's own."""
+    return isinstance(entry, dict) and is_safe_name(entry.get("name"))
 
 
 def load(folder: str | PathLike[str]) -> Any:

@@ -1,25 +1,16 @@
 """A folder of saved results as two pages: index.html, which stands alone, and README.md with its images."""
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from impar_sim.engine.rules import rule_flags, written_options
+from impar_sim.engine.rules import rule_flags
 from impar_sim.errors import InputError, RunError, as_command, brief, unknown
 from impar_sim.experiments.loading import load
 from impar_sim.experiments.results import folders
 from impar_sim.experiments.results.base import Result
-from impar_sim.experiments.results.charts import charts_of
-from impar_sim.experiments.results.wording import (
-    findings_of,
-    names_in,
-    notes_of,
-    setting_of,
-    sheets_of,
-    terms_of,
-    verdicts_of,
-)
 from impar_sim.inputs import fold, split_list
 from impar_sim.io import edits
 from impar_sim.io.reading import read_text
@@ -27,13 +18,15 @@ from impar_sim.io.toml import MAX_TOML_BYTES
 from impar_sim.io.writing import write_together
 from impar_sim.reporting.chart_files import chart_files_of
 from impar_sim.reporting.pages import ChartFiles, Code, Section, render
+from impar_sim.reporting.tables import TextTable
 
-TEMPLATES = dict(zip(folders.PAGES, ("report.html", "report.md"), strict=True))
-MOST_ROWS = 200
 READING = (
     "Numbers in brackets are 95% intervals. They cover the luck of the deals that were played, and nothing else. "
     "A win shared by several players is split among them, and a difference of win rates is given as wins in 100 games."
 )
+_TEMPLATES = {folders.HTML_PAGE: "report.html", folders.MARKDOWN_PAGE: "report.md"}
+_MOST_ROWS = 200
+_MOST_FINGERPRINTS = 30
 
 
 def report(folder: str | PathLike[str], *, charts: str | Iterable[str] | None = None) -> Path:
@@ -52,10 +45,11 @@ def read_formats(charts: Any, folder: Path | None) -> list[str]:
     if charts is None:
         drawn = {file.suffix for file in folders.report_files(folder)} if folder else set()
         charts = [form for form in folders.CHART_FORMATS if f".{form}" in drawn]
-    given = list(charts) if isinstance(charts, Iterable) and not isinstance(charts, str) else [charts]
-    if not all(isinstance(each, str) for each in given):
+    is_several = isinstance(charts, Iterable) and not isinstance(charts, str)
+    texts = list(charts) if is_several else [charts]
+    if not all(isinstance(text, str) for text in texts):
         raise InputError(f'charts must name formats, as in ["svg", "pdf"]; got {brief(charts)}')
-    formats = [fold(word).removeprefix(".") for each in given for word in split_list(each)]
+    formats = [fold(word).removeprefix(".") for text in texts for word in split_list(text)]
     for form in formats:
         if form not in folders.CHART_FORMATS:
             raise unknown("format of charts", form, folders.CHART_FORMATS)
@@ -63,104 +57,113 @@ def read_formats(charts: Any, folder: Path | None) -> list[str]:
 
 
 def draw_report(folder: Path, formats: Sequence[str] = ()) -> Path:
+    """Write the pages, and their charts as PNG and in the other `formats`. Returns the path of the HTML page."""
     saved = load(folder)
     if isinstance(saved, Result):
-        title = f"Ímpar: {saved.kind}"
-        results = {folder: saved}
-        sections = [_section(saved.kind.capitalize(), saved, _pictures(saved, folder, "", formats))]
-    else:
-        run = folders.read_json(folder / folders.RUN_FILE)
-        title = saved.title or "Ímpar: results"
-        results = {folder / name: result for name, result in saved.items()}
-        most_charts = 1 if run.get("report") == "study" else None  # a study has too many experiments for more
-        sections = [
-            _section(name, result, _pictures(result, folder, f"{name}/", formats, most_charts))
-            for name, result in saved.items()
-        ]
-        sections += [Section(name, [f"This experiment has no result: {why}"]) for name, why in saved.failures.items()]
-        sections.append(_reproducing(folder, run))
-    pictures = [picture for section in sections for picture in section.charts]
-    charts = {folder / path: content for picture in pictures for path, content in picture.files.items()}
-    parts = {"title": title, "reading": READING, "sections": sections}
-    pages = dict(
-        edits.placed_and_sealed(folder / name, edits.page_writer(render(template, **parts)))
-        for name, template in TEMPLATES.items()
-    )
+        charts = _charts_of(saved, folder, "", formats)
+        sections = [_section(saved.kind.capitalize(), saved, charts)]
+        return _write(folder, f"Ímpar: {saved.kind}", sections, {folder: saved})
+
+    run = folders.read_json(folder / folders.RUN_FILE)
+    most_charts = 1 if run.get("report") == "study" else None  # a study has too many experiments for more
+    sections = []
+    for name, result in saved.items():
+        charts = _charts_of(result, folder, f"{name}/", formats, most_charts)
+        sections.append(_section(name, result, charts))
+    for name, reason in saved.failures.items():
+        sections.append(Section(name, [f"This experiment has no result: {reason}"]))
+    sections.append(_how_to_reproduce(folder, run))
+    results = {folder / name: result for name, result in saved.items()}
+    return _write(folder, saved.title or "Ímpar: results", sections, results)
+
+
+def _write(folder: Path, title: str, sections: list[Section], results: Mapping[Path, Result]) -> Path:
+    """Write a report's files, and remove those of an earlier one. Returns the path of the HTML page."""
+    files: dict[Path, bytes] = {}
+    for section in sections:
+        for chart in section.charts:
+            files |= {folder / path: content for path, content in chart.files.items()}
+    pages = {}
+    for name, template in _TEMPLATES.items():
+        page = render(template, title=title, reading=READING, sections=sections)
+        place, content = edits.placed_and_sealed(folder / name, edits.page_writer(page))
+        pages[name] = place
+        files[place] = content
     try:
-        write_together(charts | pages)
-        for file in filter(folders.is_spare_in(folder), folders.report_files(folder)):
-            if file not in charts and file not in pages:
+        write_together(files)
+        is_spare = folders.is_spare_in(folder)
+        for file in folders.report_files(folder):
+            if file not in files and is_spare(file):
                 file.unlink(missing_ok=True)
-        for place, result in results.items():
-            tables = result._tables()
-            folders.mend_tables(
-                {name: tables[name] for name in tables if name == "table" or (place / f"{name}.csv").exists()}, place
-            )
+        for result_folder, result in results.items():
+            _mend_tables(result, result_folder)
     except OSError as error:
         raise RunError(
             f"cannot write the report in {folder}: {error.strerror}; the results are safe, so mend that and run "
             "`impar-sim report`"
         ) from error
-    return next(page for page in pages if page.suffix == ".html")
+    return pages[folders.HTML_PAGE]
 
 
-def _pictures(
-    result: Result, folder: Path, place: str, formats: Sequence[str], most: int | None = None
+def _mend_tables(result: Result, folder: Path) -> None:
+    """The pages point to table.csv, so that is always restored. Another table that the user deleted stays away."""
+    tables = result._tables()
+    wanted = [name for name in tables if name == "table" or (folder / f"{name}.csv").exists()]
+    folders.mend_tables({name: tables[name] for name in wanted}, folder)
+
+
+def _charts_of(
+    result: Result, folder: Path, prefix: str, formats: Sequence[str], most: int | None = None
 ) -> list[ChartFiles]:
-    """A result's charts. `place` begins their paths in the folder of the pages."""
-    verdicts = verdicts_of(result)
+    """A result's charts, or the first `most` of them. `prefix` begins their paths in the folder of the pages."""
+    findings = result._findings()
     is_spare = folders.is_spare_in(folder)
 
-    def keeping_edits(path: str, write: edits.Write) -> tuple[str, bytes]:
+    def place_keeping_edits(path: str, write: edits.Write) -> tuple[str, bytes]:
         file, content = edits.placed_and_sealed(folder / path, write, is_spare)
         return file.relative_to(folder).as_posix(), content
 
     return [
-        chart_files_of(place + chart, verdicts[chart].claim, draw, formats, keeping_edits)
-        for chart, draw in [*charts_of(result).items()][:most]
+        chart_files_of(prefix + name, findings[name].claim, draw, formats, place_keeping_edits)
+        for name, draw in itertools.islice(result._titled_charts().items(), most)
     ]
 
 
-def _section(name: str, result: Result, pictures: list[ChartFiles]) -> Section:
-    sheets = [
-        sheet._replace(
-            caption=f"{sheet.caption} (the first {MOST_ROWS}; table.csv has all)", rows=sheet.rows[:MOST_ROWS]
-        )
-        if len(sheet.rows) > MOST_ROWS
-        else sheet
-        for sheet in sheets_of(result)
-    ]
-    prints = ", ".join(f"{label} {fingerprint}" for label, fingerprint in list(result.fingerprints.items())[:30])
+def _section(title: str, result: Result, charts: list[ChartFiles]) -> Section:
+    tables = [_cut_short(table) for table in result._text_tables()]
+    setting = result._setting().removesuffix(".") + "."
+    fingerprints = [f"{label} {fingerprint}" for label, fingerprint in result.fingerprints.items()]
     notes = [
-        *notes_of(result),
-        " ".join([setting_of(result).removesuffix(".") + ".", *terms_of(result), *names_in(result)]),
-        f"Played by impar-sim {result.version}, engine {result.engine}. Fingerprints: {prints}.",
+        *result._notes(),
+        " ".join([setting, *result._terms(), *result._glossary()]),
+        f"Played by impar-sim {result.version}, engine {result.engine}. "
+        f"Fingerprints: {', '.join(fingerprints[:_MOST_FINGERPRINTS])}.",
     ]
-    return Section(name, findings_of(result), pictures, sheets, notes, [Code("To play it again", call_of(result))])
+    return Section(title, result._sentences(), charts, tables, notes, [Code("To play it again", call_of(result))])
+
+
+def _cut_short(table: TextTable) -> TextTable:
+    if len(table.rows) <= _MOST_ROWS:
+        return table
+    caption = f"{table.caption} (the first {_MOST_ROWS}; table.csv has all)"
+    return table._replace(caption=caption, rows=table.rows[:_MOST_ROWS])
 
 
 def call_of(result: Result) -> str:
     """The library call that gives this result again, once any plug-ins are loaded."""
-    arguments: dict[str, Any] = result.arguments | {"seed": result.seed, "rules": written_options(result.rules) or None}
-    field, lines = arguments.get("field"), []
-    if isinstance(field, list) and len(field) == 1 and "players" not in {*arguments, *(arguments.get("over") or ())}:
-        arguments["players"] = 2  # or else the one name would fill a table of four
-    arguments.pop("format", None)  # of the file that a job writes
-    if "by" in arguments and "games" not in arguments:
-        arguments, lines = {name: arguments[name] for name in ("by", "of", "derive")}, ["table,  # the same DataFrame"]
-    for name, value in arguments.items():
-        if value is not None and value is not False:
-            lines.append(f"{name}={value!r}," + "  # load its plug-in first, or give the function" * (name == "derive"))
-    first = "# First load the plug-in with its house rules: impar_sim.load_plugin(...)\n" * bool(result.house_rules)
-    return f"{first}impar_sim.{result.kind}(\n" + "".join(f"    {line}\n" for line in lines) + ")"
+    lines = [f"impar_sim.{result.kind}(", *(f"    {line}" for line in result._call_lines()), ")"]
+    if result.house_rules:
+        lines.insert(0, "# First load the plug-in with its house rules: impar_sim.load_plugin(...)")
+    return "\n".join(lines)
 
 
-def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
+def _how_to_reproduce(folder: Path, run: dict[str, Any]) -> Section:
+    """The last section of a job's report: the command that runs the job again, and the job's text."""
+    job_copy = folder / Path(str(run.get("job", folders.JOB_COPY))).name
     overrides = dict(run.get("overrides", {}))
-    copy = folder / Path(str(run.get("job", folders.JOB_COPY))).name
-    command = ["impar-sim", "run", copy.name, "--out", "again"]
-    command += rule_flags(overrides.pop("rules", {}))
-    command += [word for key, value in overrides.items() for word in (f"--{key}", str(value))]
+    command = ["impar-sim", "run", job_copy.name, "--out", "again", *rule_flags(overrides.pop("rules", {}))]
+    for key, value in overrides.items():
+        command += [f"--{key}", str(value)]
     notes = [
         f"Played by impar-sim {run.get('version')}, engine {run.get('engine')}. With that engine, one seed gives the "
         "same digits on any number of workers. Each experiment's folder holds its results as JSON and CSV. "
@@ -169,6 +172,6 @@ def _reproducing(folder: Path, run: dict[str, Any]) -> Section:
     if run.get("drawn_seed") is not None:
         notes.append(f"The job left a seed to be drawn. To get these games, put seed = {run['drawn_seed']} at its top.")
     code = [Code("The command", as_command(command))]
-    if copy.is_file():
-        code.append(Code(copy.name, read_text(copy, 4 * MAX_TOML_BYTES)))
+    if job_copy.is_file():
+        code.append(Code(job_copy.name, read_text(job_copy, 4 * MAX_TOML_BYTES)))
     return Section("How to reproduce this", [], notes=notes, code=code)

@@ -1,6 +1,10 @@
-"""From results to words, tables, charts and pages.
+"""A toolkit for words, tables, charts and pages. It knows no experiment: each result says what it has to show.
 
-An experiment's `wording.py` decides each *verdict* once, and its sentence, its chart's title and its marks all come
-from that. It also declares the *unit* of each column that a table shows (`sheets.py`); no other column is printed.
-Charts take their colours and sizes from their axes (`style.py`), so that a user's style wins.
+    phrases, findings, glossary     numbers, names and claims as sentences give them
+    tables, printing                tables whose cells are text, and how a terminal or a notebook shows them
+    drawing, style, lettering       the marks, colours and text of a chart
+    panels, fitting, chart_files    the room that a chart has, fitting its title to that, and saving it
+    pages                           filling the templates
+
+Only the modules for charts import matplotlib, and only `pages` imports Jinja.
 """

@@ -1,142 +1,56 @@
-"""Fitting a chart's text into its panel, whatever the figure's size, style and layout."""
+"""Giving a chart its title, and fitting its text into its panel whatever the figure's size, style and layout."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
-from impar_sim.reporting.lettering import escaped, fonts_for, shortened, wrapped
-from impar_sim.reporting.style import TEXT_SIZE, in_house_style, text_size
+from impar_sim.reporting.lettering import escaped, fonts_for, line_count, shortened, wrapped
+from impar_sim.reporting.panels import WIDTH, can_grow, panel_box, panel_inches, room_for
+from impar_sim.reporting.style import TEXT_SIZE, in_house_style
 
-WIDTH, NARROW = 6.6, 3.9  # inches; at the second, a phone shows 9-point text 11 pixels high
-_GROWS = "grows to fit"
 _MARGIN = 0.04  # inches
-_TIGHT_PADDING = 0.4  # inches, on both sides together
+_TIGHT_PADDING = 0.4  # inches that tight_layout leaves, on both sides together
 _HINTING = 1.06  # how much wider than its outlines text may be on a screen
 
 
-def fill(figure: Figure, width: float, draw: Callable[[Axes], float]) -> Axes:
-    """Give a new figure one chart, and the height that it asks for. Larger text gets a larger figure."""
-    ax = figure.add_subplot(gid=_GROWS)
-    scale = max(1.0, text_size(ax) / TEXT_SIZE)
-    figure.set_size_inches(scale * width, scale * 4)
-    figure.set_figheight(scale * draw(ax))
-    return ax
+def add_title(ax: Axes, title: str, names: Iterable[str] = ()) -> float:
+    """The last step of drawing a chart. The title may shorten these `names`. Returns its height, in inches."""
+    panel_width, _ = panel_inches(ax)
+    size = ax.title.get_fontsize()
+    if in_house_style() and panel_width < WIDTH:
+        size = TEXT_SIZE + 1
+    for text in ax.findobj(Text):
+        _add_fonts(text)
+    left, right = _label_margins(ax)
+    # Without the size and the weight, set_title would put today's settings in place of those that the axes have.
+    heading = ax.set_title(
+        escaped(_with_short_names(ax, title, names)), fontsize=size, fontweight=ax.title.get_fontweight()
+    )
+    _add_fonts(heading)
+
+    fitter = _Fitter(ax, [heading, ax.xaxis.label], left, right)
+    if isinstance(ax.get_axes_locator(), _Fitter | None):
+        ax.set_axes_locator(fitter)
+        if not _has_layout_engine(ax):
+            fitter.shrink_into_panel(ax)
+    else:  # such as an inset, whose own locator must stay
+        fitter.break_lines(ax, ax.get_position())
+    lines = _in_lines(fitter.sources[heading], panel_width - abs(left - right) - 2 * _MARGIN, heading)
+    return 1.3 * float(size) / 72 * line_count(lines)
 
 
-def can_grow(ax: Axes) -> bool:
-    """A user's own axes have the height that they have."""
-    return ax.get_gid() == _GROWS
-
-
-def _has_layout_engine(ax: Axes) -> bool:
-    engine = ax.figure.canvas.figure.get_layout_engine()
-    return engine is not None and not isinstance(engine, PlaceHolderLayoutEngine)
-
-
-def panel_inches(ax: Axes) -> tuple[float, float]:
-    """The width and height that these axes and their labels can count on: their share of the figure."""
-    share, spec = ax.get_position().expanded(1.4, 1.4).size, ax.get_subplotspec()
-    if spec is not None:
-        outer = spec.get_topmost_subplotspec()
-        share = _share_of(outer) if outer == spec else _share_of(outer) * _share_of(spec)
-    width, height = np.minimum(share, 1) * ax.figure.bbox.size / ax.figure.dpi
-    return width, height
-
-
-def _share_of(spec: Any) -> Any:
-    grid = spec.get_gridspec()
-    widths, heights = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
-    return np.array([widths[spec.colspan].sum() / widths.sum(), heights[spec.rowspan].sum() / heights.sum()])
-
-
-def _panel_of(ax: Axes) -> Bbox:
-    """The part of the figure that these axes and their labels may use, where no layout engine moves them."""
-    spec = ax.get_subplotspec()
-    if spec is None:
-        return Bbox.unit()
-    outer = spec.get_topmost_subplotspec()
-    return _cell(ax, spec, Bbox.unit() if outer == spec else _cell(ax, outer, Bbox.unit()))
-
-
-def _cell(ax: Axes, spec: Any, edges: Bbox) -> Bbox:
-    """Most of a gap between panels goes to the one on its right, whose tick labels stand there."""
-    bottoms, tops, lefts, rights = spec.get_gridspec().get_grid_positions(ax.figure)
-    across = [edges.x0, *(0.8 * rights[:-1] + 0.2 * lefts[1:]), edges.x1]
-    down = [edges.y1, *(0.6 * bottoms[:-1] + 0.4 * tops[1:]), edges.y0]
-    rows, columns = spec.rowspan, spec.colspan
-    return Bbox.from_extents(across[columns.start], down[rows.stop], across[columns.stop], down[rows.start])
-
-
-def room(ax: Axes, letters: int) -> int:
-    """How many letters fit where so many would in a chart of the usual width and style."""
-    return max(2, round(letters * min(1.0, panel_inches(ax)[0] / WIDTH * TEXT_SIZE / text_size(ax))))
-
-
-def lines_down(ax: Axes) -> float:
-    """About how many lines of text fit beside a user's axes, once the title and the labels have their room."""
-    return max(4.0, panel_inches(ax)[1] * 72 / (1.2 * text_size(ax)) - 9)
-
-
-def is_cramped(ax: Axes) -> bool:
-    """Whether these are a user's axes, with no room for more words than are needed."""
-    return not can_grow(ax) and room(ax, 100) < 65
-
-
-def _lines_within(inches: float, text: str, like: Text) -> str:
-    """By the font's outlines, so that every format breaks the lines alike."""
-
-    def fits(line: str) -> bool:
-        points, _, _ = text_to_path.get_text_width_height_descent(line, like.get_fontproperties(), ismath=False)
-        return _HINTING * points / 72 <= inches
-
-    return wrapped(text, fits)
-
-
-class _Flowing(Text):
-    """A title or a label that breaks its lines anew whenever its axes change width.
-
-    A layout engine sets that width only when the figure is drawn, and matplotlib's own `wrap` knows only the figure's
-    edges, not a panel's.
-    """
-
-    owner: Axes
-    source: str
-    spare: tuple[float, float]  # inches that the chart's labels take to the left and right of the axes
-    shown: tuple[float, str]  # the last width, and the lines for it
-
-    def flow(self) -> None:
-        left, right = self.spare
-        beyond = {"left": right, "right": left}.get(self.get_horizontalalignment(), 2 * min(left, right))
-        inches = self.owner.bbox.width / self.owner.figure.dpi
-        if not can_grow(self.owner):  # tight_layout measures only once, so its narrower axes must need no more lines
-            inches = min(inches, max(0.5, panel_inches(self.owner)[0] - left - right - _TIGHT_PADDING))
-        inches += beyond
-        last_inches, last_text = self.shown
-        if inches != last_inches and self.get_text() == last_text:  # text that the user has set is theirs
-            self.set_text(escaped(_lines_within(inches, self.source, self)))
-            self.shown = inches, self.get_text()
-
-    def get_window_extent(self, *arguments: Any, **options: Any) -> Bbox:
-        self.flow()
-        return super().get_window_extent(*arguments, **options)
-
-    def draw(self, renderer: Any) -> None:
-        self.flow()
-        super().draw(renderer)
-
-
-def _let_flow(text: Any, ax: Axes, spare: tuple[float, float]) -> None:
-    """Axes make their own title and labels, and take no others, so the one that is there changes its class."""
-    text.__class__ = _Flowing
-    text.owner, text.spare = ax, spare
-    text.source, text.shown = text.get_text().replace(r"\$", "$"), (0.0, text.get_text())
+def _with_short_names(ax: Axes, title: str, names: Iterable[str]) -> str:
+    most_letters = 32 if can_grow(ax) else max(16, room_for(ax, 32))
+    short = shortened(names, most_letters)
+    for name in sorted(short, key=len, reverse=True):  # one name may be part of a longer one
+        title = title.replace(name, short[name])
+    return title
 
 
 def _add_fonts(text: Text) -> None:
@@ -144,54 +58,95 @@ def _add_fonts(text: Text) -> None:
         text.set_fontfamily([*text.get_fontfamily(), *fonts])
 
 
-def entitle(ax: Axes, title: str, names: Iterable[str] = ()) -> float:
-    """Finish a chart. `names` are the labels that the title may shorten. Returns the title's height, in inches."""
-    for label, brief in sorted(
-        shortened(names, 32 if can_grow(ax) else max(16, room(ax, 32))).items(), key=lambda each: -len(each[0])
-    ):
-        title = title.replace(label, brief)
-    size = ax.title.get_fontsize()
-    if in_house_style() and panel_inches(ax)[0] < WIDTH:
-        size = TEXT_SIZE + 1
-    for each in ax.findobj(Text):
-        _add_fonts(each)
-    whole, dpi = ax.get_tightbbox(for_layout_only=True) or ax.bbox, ax.figure.dpi
-    left, right = (ax.bbox.x0 - whole.x0) / dpi, (whole.x1 - ax.bbox.x1) / dpi
-    # Without these two, set_title would put back today's settings in place of those that the axes have.
-    heading = ax.set_title(escaped(title), fontsize=size, fontweight=ax.title.get_fontweight())
-    _add_fonts(heading)
-    for text in (heading, ax.xaxis.label):
-        _let_flow(text, ax, (left, right))
-    if not _has_layout_engine(ax) and isinstance(ax.get_axes_locator(), _Shrunk | None):
-        _shrink_into_panel(ax)
-    lines = _lines_within(panel_inches(ax)[0] - abs(left - right) - 2 * _MARGIN, heading.get_text(), heading)
-    return 1.3 * float(size) / 72 * (lines.count("\n") + 1)
+def _box_with_labels(ax: Axes) -> Bbox:
+    return ax.get_tightbbox(for_layout_only=True) or ax.bbox
 
 
-class _Shrunk:
-    """A locator that keeps axes smaller than their place, until the user or a layout engine gives them another.
+def _label_margins(ax: Axes) -> tuple[float, float]:
+    """The inches that a chart's labels take to the left and to the right of its axes."""
+    whole = _box_with_labels(ax)
+    dpi = ax.figure.dpi
+    return (ax.bbox.x0 - whole.x0) / dpi, (whole.x1 - ax.bbox.x1) / dpi
 
-    `set_position` would not do: a later `tight_layout` would measure the labels from the wrong edges, and clip them.
+
+def _has_layout_engine(ax: Axes) -> bool:
+    engine = ax.figure.canvas.figure.get_layout_engine()  # ax.figure may be a subfigure
+    return engine is not None and not isinstance(engine, PlaceHolderLayoutEngine)
+
+
+def _in_lines(source: str, inches: float, like: Text) -> str:
+    """Break text into lines of this width. It is measured by the font's outlines, so that every format agrees."""
+
+    def fits(line: str) -> bool:
+        points, _, _ = text_to_path.get_text_width_height_descent(line, like.get_fontproperties(), ismath=False)
+        return _HINTING * points / 72 <= inches
+
+    return wrapped(source, fits)
+
+
+class _Fitter:
+    """An axes locator, which matplotlib asks where the axes are whenever it is about to measure or draw them.
+
+    That is the moment to break the lines of the title and the label. A layout engine settles the axes' width only when
+    the figure is drawn, and matplotlib's own `wrap` knows only the figure's edges, not a panel's.
     """
 
-    def __init__(self, ax: Axes, smaller: Bbox) -> None:
-        self.place, self.smaller = ax.get_position(original=True), smaller
+    def __init__(self, ax: Axes, texts: Iterable[Text], left: float, right: float) -> None:
+        self.sources = {text: text.get_text().replace(r"\$", "$") for text in texts}
+        self.shown = {text: text.get_text() for text in self.sources}
+        self.width = 0.0  # inches, for which the lines were last broken
+        self.left = left
+        self.right = right
+        self.first_place = ax.get_position(original=True)
+        self.shrunk_place = self.first_place
         self.get_subplotspec = ax.get_subplotspec  # tight_layout asks a locator for this
 
     def __call__(self, ax: Any, renderer: Any) -> Bbox:
         place = ax.get_position(original=True)
-        return place if _has_layout_engine(ax) or place.bounds != self.place.bounds else self.smaller
+        if place.bounds == self.first_place.bounds and not _has_layout_engine(ax):
+            place = self.shrunk_place
+        self.break_lines(ax, place)
+        return place
 
+    def break_lines(self, ax: Axes, place: Bbox) -> None:
+        """Suit the texts to axes in this place. They may reach over the labels at its sides."""
+        width = place.transformed(ax.figure.transSubfigure).width / ax.figure.dpi
+        if not can_grow(ax):  # tight_layout measures only once, so the narrower axes that it makes must fit too
+            panel_width, _ = panel_inches(ax)
+            width = min(width, max(0.5, panel_width - self.left - self.right - _TIGHT_PADDING))
+        if width == self.width:
+            return
+        self.width = width
+        for text, source in self.sources.items():
+            if text.get_text() == self.shown[text]:  # text that the user has set is theirs
+                self.shown[text] = escaped(_in_lines(source, width + self._overhang(text), text))
+                text.set_text(self.shown[text])
 
-def _shrink_into_panel(ax: Axes) -> None:
-    """Where no layout engine will make room for the text, the axes give up what it needs and no more."""
-    limit = _panel_of(ax).transformed(ax.figure.transSubfigure).padded(-_MARGIN * ax.figure.dpi)
-    for _ in range(3):  # narrower axes may give the title another line
-        whole, box = ax.get_tightbbox(for_layout_only=True) or ax.bbox, ax.bbox
-        low = box.p0 + (limit.p0 - whole.p0).clip(min=0)
-        high = box.p1 - (whole.p1 - limit.p1).clip(min=0)
-        # If not all can fit, the axes keep a quarter of the panel, and the title its place.
-        smaller = Bbox([np.minimum(low, high - np.minimum(box.size, np.divide(limit.size, 4))), high])
-        if np.allclose(smaller.extents, box.extents):
-            break
-        ax.set_axes_locator(_Shrunk(ax, smaller.transformed(ax.figure.transSubfigure.inverted())))
+    def _overhang(self, text: Text) -> float:
+        """The inches by which a text may be wider than the axes."""
+        match text.get_horizontalalignment():
+            case "left":
+                return self.right
+            case "right":
+                return self.left
+            case _:
+                return 2 * min(self.left, self.right)
+
+    def shrink_into_panel(self, ax: Axes) -> None:
+        """Have the axes give up the room that their text needs, until the user or a layout engine moves them.
+
+        `set_position` would not do: a later `tight_layout` would measure the labels from the wrong edges.
+        """
+        to_pixels = ax.figure.transSubfigure
+        panel = panel_box(ax).transformed(to_pixels).padded(-_MARGIN * ax.figure.dpi)
+        for _ in range(3):  # narrower axes may give the title another line
+            whole = _box_with_labels(ax)
+            box = ax.bbox
+            lower_left = box.p0 + (panel.p0 - whole.p0).clip(min=0)
+            upper_right = box.p1 - (whole.p1 - panel.p1).clip(min=0)
+            # If not all can fit, the axes keep a quarter of the panel, and the title its place.
+            least_size = np.minimum(box.size, np.divide(panel.size, 4))
+            smaller = Bbox([np.minimum(lower_left, upper_right - least_size), upper_right])
+            if np.allclose(smaller.extents, box.extents):
+                break
+            self.shrunk_place = smaller.transformed(to_pixels.inverted())

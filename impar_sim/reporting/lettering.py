@@ -11,42 +11,47 @@ _USUAL_FONT = "DejaVu Sans"
 
 
 @functools.cache
-def _letters_in(file: str) -> frozenset[int]:
+def _letters_in(font_file: str) -> frozenset[int]:
     try:
-        return frozenset(font_manager.get_font(file).get_charmap())
+        return frozenset(font_manager.get_font(font_file).get_charmap())
     except (OSError, RuntimeError):
         return frozenset()
 
 
 @functools.cache
 def _font_with(letter: str) -> str | None:
-    fonts = [
-        each for each in font_manager.fontManager.ttflist if "Last Resort" not in each.name and "Emoji" not in each.name
-    ]
+    """The name of the plainest installed font that has this letter."""
+    installed = font_manager.fontManager.ttflist
+    fonts = [font for font in installed if "Last Resort" not in font.name and "Emoji" not in font.name]
     fonts.sort(key=lambda font: (font.name != _USUAL_FONT, "Sans" not in font.name, font.weight != 400, font.name))
-    return next((font.name for font in fonts if ord(letter) in _letters_in(font.fname)), None)
+    for font in fonts:
+        if ord(letter) in _letters_in(font.fname):
+            return font.name
+    return None
 
 
 def fonts_for(text: str) -> list[str]:
-    """Those that it needs besides the usual one."""
-    return [
-        name
-        for name in dict.fromkeys(_font_with(each) for each in text if not each.isascii())
-        if name and name != _USUAL_FONT
-    ]
+    """The fonts that a text needs besides the usual one."""
+    needed = dict.fromkeys(_font_with(letter) for letter in text if not letter.isascii())
+    return [font for font in needed if font and font != _USUAL_FONT]
+
+
+def _drawable(text: str) -> str:
+    """The text, with each letter that no font has given by its number."""
+    return "".join(letter if letter.isascii() or _font_with(letter) else f"\\u{ord(letter):04x}" for letter in text)
 
 
 def escaped(text: str) -> str:
-    """Text in which $ starts no formula. A letter that no font has is given by its number."""
-    return _with_fonts(text).replace("$", r"\$")
+    """Text that matplotlib draws as it is: a $ starts no formula, and no letter comes out as a box."""
+    return _drawable(text).replace("$", r"\$")
 
 
-def _with_fonts(text: str) -> str:
-    return "".join(each if each.isascii() or _font_with(each) else f"\\u{ord(each):04x}" for each in text)
+def line_count(text: str) -> int:
+    return text.count("\n") + 1
 
 
 def wrapped(text: str, fits: Callable[[str], bool]) -> str:
-    """Lines break between words. A word that is too long breaks after its punctuation, or failing that anywhere."""
+    """Break text into lines that each pass the test `fits`, between words where that is enough."""
     lines = [""]
     for word in text.split():
         gap = " "
@@ -62,33 +67,49 @@ def wrapped(text: str, fits: Callable[[str], bool]) -> str:
 
 
 def _pieces_of(word: str, fits: Callable[[str], bool]) -> list[str]:
+    """A word that is too long for a line breaks after its punctuation, or failing that anywhere."""
     if len(word) == 1 or fits(word):
         return [word]
-    for after in (r"[:,]", r"[=…]", r"_"):
-        parts = re.split(rf"(?<={after})(?=.)", word)
+    for punctuation in (r"[:,]", r"[=…]", r"_"):
+        parts = re.split(rf"(?<={punctuation})(?=.)", word)
         if len(parts) > 1:
             return [piece for part in parts for piece in _pieces_of(part, fits)]
     return list(word)
 
 
-def literal(text: str, width: int = 26) -> str:
-    """Escaped, in lines of so many letters."""
-    width = width // 2 if fonts_for(text) else width  # such letters are mostly twice as wide
-    return escaped(wrapped(_with_fonts(text), lambda line: len(line) <= width))
+def as_label(text: str, width: int = 26) -> str:
+    """Escaped text, in lines of at most `width` letters."""
+    if fonts_for(text):
+        width //= 2  # letters from other fonts are mostly twice as wide
+    return escaped(wrapped(_drawable(text), lambda line: len(line) <= width))
 
 
 def shortened(labels: Iterable[str], most: int = 32) -> dict[str, str]:
-    """Each label within about so many letters. One that would look like another shows where it differs."""
-    distinct = list(dict.fromkeys(labels))
+    """For each label, a form of about `most` letters at most. No two of these are alike."""
+    by_ends = {label: _ends_of(label, most) for label in labels}
+    short: dict[str, str] = {}
+    for number, (label, form) in enumerate(by_ends.items(), 1):
+        twins = [other for other in by_ends if other != label and by_ends[other] == form]
+        if twins:
+            form = _where_it_differs(label, twins, most)
+        if form in short.values():
+            form += f" ({number})"
+        short[label] = form
+    return short
+
+
+def _ends_of(label: str, most: int) -> str:
+    if len(label) <= most:
+        return label
     tail = min(10, most // 2)
-    ends = {each: each if len(each) <= most else f"{each[: most - tail - 1]}…{each[-tail:]}" for each in distinct}
-    found = {}
-    for number, label in enumerate(distinct, 1):
-        found[label] = ends[label]
-        if twins := [other for other in distinct if other != label and ends[other] == ends[label]]:
-            middle, tail = min(12, most // 2), min(6, most // 5)
-            start = max(len(os.path.commonprefix([label, other])) for other in twins) - middle // 3  # noqa: RUF071
-            found[label] = f"{label[: most - middle - tail - 2]}…{label[start : start + middle]}…{label[-tail:]}"
-        if list(found.values()).count(found[label]) > 1:
-            found[label] += f" ({number})"
-    return found
+    return f"{label[: most - tail - 1]}…{label[-tail:]}"
+
+
+def _where_it_differs(label: str, twins: list[str], most: int) -> str:
+    """A label's two ends, and between them the stretch in which it parts from those with the same ends."""
+    middle = min(12, most // 2)
+    tail = min(6, most // 5)
+    head = most - middle - tail - 2
+    shared = max(len(os.path.commonprefix([label, twin])) for twin in twins)  # noqa: RUF071
+    start = shared - middle // 3
+    return f"{label[:head]}…{label[start : start + middle]}…{label[-tail:]}"

@@ -7,29 +7,35 @@ from collections.abc import Collection, Iterable, Sequence
 from impar_sim.stats.intervals import Estimate
 from impar_sim.strategies.defining.strategy import CHEATS
 
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")  # one for each seat of the largest table
+
 
 def decimals_for(width: float) -> int:
-    """Enough to tell an interval's ends apart, and no more."""
-    return 1 if not width > 1e-5 else min(4, max(1, math.ceil(-math.log10(width / 5))))
+    """The decimal places, from 1 to 4, that it takes to tell apart the ends of an interval of this width."""
+    if math.isnan(width) or width <= 1e-5:
+        return 1
+    needed = math.ceil(-math.log10(width / 5))
+    return min(4, max(1, needed))
 
 
 def percent(rate: Estimate) -> str:
-    """`24.1% (23.8 to 24.4)`."""
+    """A rate with its interval: `24.1% (23.8 to 24.4)`."""
     value, low, high = rate.scaled(100)
-    places = decimals_for(high - low)
     if low == high:
         return f"{value:.1f}% (exact)"
+    places = decimals_for(high - low)
     return f"{value:.{places}f}% ({low:.{places}f} to {high:.{places}f})"
 
 
 def amount(estimate: Estimate, unit: str = "") -> str:
-    """`21.5 points (21.4 to 21.6)`."""
-    places = decimals_for(estimate.high - estimate.low)
-    return f"{estimate.value:z.{places}f}{unit} ({estimate.low:z.{places}f} to {estimate.high:z.{places}f})"
+    """A quantity with its interval: `21.5 points (21.4 to 21.6)`."""
+    value, low, high = estimate
+    places = decimals_for(high - low)
+    return f"{value:z.{places}f}{unit} ({low:z.{places}f} to {high:z.{places}f})"
 
 
-def points(difference: Estimate, unit: str = " wins in 100 games") -> str:
-    """A difference of rates, in percentage points: `+1.2 wins in 100 games (+0.8 to +1.6)`."""
+def signed_wins(difference: Estimate, unit: str = " wins in 100 games") -> str:
+    """A difference of rates, with its sign: `+1.2 wins in 100 games (+0.8 to +1.6)`."""
     value, low, high = difference.scaled(100)
     places = decimals_for(high - low)
     return f"{value:+z.{places}f}{unit} ({low:+z.{places}f} to {high:+z.{places}f})"
@@ -43,36 +49,49 @@ def more_games(difference: Estimate) -> str:
 
 
 def marked(label: str, cheats: bool) -> str:
+    """A strategy's label, with a warning after it if it cheats."""
     return f"{label} ({CHEATS})" if cheats else label
 
 
 def named(label: str, cheaters: Collection[str]) -> str:
+    """A strategy's label, with a warning after it if it is among the cheaters."""
     return marked(label, label in cheaters)
 
 
 def listed(items: Iterable[object]) -> str:
+    """One or more items as a sentence lists them: `a, b and c`."""
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def some_of(items: Sequence[str], most: int = 3) -> str:
-    """`a, b, c and 4 others`."""
-    return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} others"])
+    """A list that is cut short after `most` items: `a, b, c and 4 others`. A single other is named instead."""
+    if len(items) <= most + 1:
+        return listed(items)
+    return listed([*items[:most], f"{len(items) - most:,} others"])
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """A count with its noun, whose plural must be regular: `1 game`, `2,000 games`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def company(labels: Sequence[str], cheaters: Collection[str]) -> str:
-    """`counter and 2 random`."""
-    return listed(
-        (f"{count} " if count > 1 else "") + named(label, cheaters) for label, count in Counter(labels).items()
-    )
+    """The strategies at a table, with copies counted: `counter and 2 random`."""
+    groups = []
+    for label, count in Counter(labels).items():
+        name = named(label, cheaters)
+        groups.append(name if count == 1 else f"{count} {name}")
+    return listed(groups)
 
 
 def written(value: object) -> str:
-    """A setting as it is typed."""
-    if str(value) in ("True", "False"):
+    """The value of a parameter or a rule, as it is typed on the command line."""
+    if str(value) in ("True", "False"):  # NumPy's booleans too
         return str(value).lower()
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def written_settings(settings: Iterable[tuple[str, object]]) -> str:
+    """Names with their values, as they are typed: `rounds=2, rack_order=sorted`."""
+    return ", ".join(f"{name}={written(value)}" for name, value in settings)

@@ -50,62 +50,72 @@ _LOOKS = ("axes.", "xtick.", "ytick.", "grid.", "font.", "text.", "lines.", "leg
 
 
 def style_for_new_figure() -> contextlib.AbstractContextManager[None]:
-    """Ours, unless the user has one."""
-    styled = any(rcParams[key] != rcParamsDefault[key] for key in rcParamsDefault if key.startswith(_LOOKS))
-    return contextlib.nullcontext() if styled else matplotlib.rc_context(HOUSE)
+    """A context in which our style holds, unless the user has set one of their own."""
+    is_styled = any(rcParams[key] != rcParamsDefault[key] for key in rcParamsDefault if key.startswith(_LOOKS))
+    return contextlib.nullcontext() if is_styled else matplotlib.rc_context(HOUSE)
 
 
 def in_house_style() -> bool:
+    """Whether our own style is in force."""
     return all(rcParams[key] == HOUSE[key] for key in ("axes.prop_cycle", "axes.edgecolor"))
 
 
 def next_colour(ax: Axes) -> Any:
-    """From the axes' own cycle, which matplotlib reveals only by drawing a line."""
+    """The next colour of the axes' own cycle, which matplotlib reveals only by drawing a line."""
     (line,) = ax.plot([], [])
     line.remove()
     return line.get_color()
 
 
 def colour_of(label: str) -> str:
-    """A strategy's in our style: the same in every chart and every run."""
+    """A strategy's colour in our style, which is the same in every chart and every run."""
     name = label.removeprefix("builtin.").partition(" ")[0]
     return _COLOURS.get(name) or PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
 
 
 def colours_for(ax: Axes, strategies: Iterable[str]) -> list[Any]:
+    """A colour for each strategy: its own in our style, and otherwise the next of the user's cycle."""
     labels = list(strategies)
     colours = {label: colour_of(label) if in_house_style() else next_colour(ax) for label in dict.fromkeys(labels)}
     return [colours[label] for label in labels]
 
 
 def main_colour(ax: Axes) -> Any:
-    """For marks that stand for no strategy."""
+    """The colour for marks that stand for no strategy."""
     return ink_of(ax) if in_house_style() else next_colour(ax)
 
 
 def ground_of(ax: Axes) -> Any:
     """The colour behind the marks. Transparent axes show their figure."""
-    return (
-        ax.get_facecolor() if ax.patch.get_visible() and to_rgba(ax.get_facecolor())[3] else ax.figure.get_facecolor()
-    )
+    if ax.patch.get_visible() and not _is_transparent(ax.get_facecolor()):
+        return ax.get_facecolor()
+    return ax.figure.get_facecolor()
+
+
+def _is_transparent(colour: Any) -> bool:
+    *_, opacity = to_rgba(colour)
+    return opacity == 0
 
 
 def ink_of(ax: Axes) -> Any:
-    """For marks inside the axes: the colour of their text, unless that would vanish there."""
-    ink, ground = ax.title.get_color(), ground_of(ax)
-    if to_rgba(ground)[3] == 0 or abs(_brightness(ink) - _brightness(ground)) > 0.35:
+    """The colour for marks inside the axes: that of their text, unless that would vanish there."""
+    ink = ax.title.get_color()
+    ground = ground_of(ax)
+    if _is_transparent(ground) or abs(_brightness(ink) - _brightness(ground)) > 0.35:
         return ink
     return ink_on(ground)
 
 
 def faint_of(ax: Axes) -> str:
-    """For guides, such as the fair share."""
-    ink, ground = to_rgb(ink_of(ax)), to_rgb(ground_of(ax))
+    """The colour for guides, such as the fair share: the ink, with some of the ground mixed in."""
+    ink = to_rgb(ink_of(ax))
+    ground = to_rgb(ground_of(ax))
     red, green, blue = (0.7 * one + 0.3 * other for one, other in zip(ink, ground, strict=True))
     return to_hex((red, green, blue))
 
 
 def ink_on(fill: Any) -> str:
+    """Black or white, whichever can be read on this colour."""
     return "black" if _brightness(fill) > 0.5 else "white"
 
 
@@ -115,5 +125,5 @@ def _brightness(colour: Any) -> float:
 
 
 def text_size(ax: Axes) -> float:
-    """That of the axes' tick labels, in points."""
+    """The size of the axes' tick labels, in points."""
     return float(ax.yaxis.get_major_ticks(1)[0].label1.get_fontsize())

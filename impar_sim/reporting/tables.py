@@ -23,7 +23,9 @@ class Unit(NamedTuple):
     signed: bool = False
 
     def number(self, value: float, places: int) -> str:
-        return f"{value * self.scale:{'+' if self.signed else ''}z.{places}f}"
+        """The scaled value, without the symbol."""
+        sign = "+" if self.signed else ""
+        return f"{value * self.scale:{sign}z.{places}f}"
 
 
 RATE = Unit(100, "%")  # a share of games, or a chance
@@ -39,25 +41,27 @@ class Plain(Enum):
     STRATEGY = auto()  # a label, which is marked if it cheats
     SETTING = auto()  # a parameter's or a rule's value, as it is typed; so is the column's name
     COUNT = auto()
+    NUMBER = auto()  # of no known unit
     YES_NO = auto()
     P_VALUE = auto()
 
 
-TEXT, STRATEGY, SETTING, COUNT, YES_NO, P_VALUE = Plain
+TEXT, STRATEGY, SETTING, COUNT, NUMBER, YES_NO, P_VALUE = Plain
 Columns = Mapping[str, Unit | Plain]
-RESULTS: Columns = {"win_rate": RATE, "mean_score": AMOUNT}  # what the rows of a match have
 
 
 class CaptionedTable(NamedTuple):
-    """A table worth reading. It shows those of `columns` that it has, in their order."""
+    """A table to be shown. Of `columns` it shows those that it has, in their order, and no others."""
 
     caption: str
-    table: pd.DataFrame | None
+    table: pd.DataFrame
     columns: Columns
     headings: Mapping[str, str] = {}  # where a column's name will not do
 
 
 class TextTable(NamedTuple):
+    """A table as a terminal or a page shows it."""
+
     caption: str
     header: list[str]
     rows: list[list[str]]
@@ -65,30 +69,62 @@ class TextTable(NamedTuple):
 
     @property
     def numeric(self) -> list[bool]:
-        """By column, whether it is set to the right."""
-        return [all(row[column][:1] in "0123456789+-" for row in self.rows) for column in range(len(self.header))]
+        """For each column, whether it holds only numbers and blanks, and so is set to the right."""
+        return [all(_is_number_or_blank(row[column]) for row in self.rows) for column in range(len(self.header))]
+
+
+def _is_number_or_blank(cell: str) -> bool:
+    return not cell or cell[0] in "0123456789+-"
+
+
+def columns_by_type(table: pd.DataFrame) -> dict[str, Unit | Plain]:
+    """A way to show every column of a table about which nothing is declared."""
+    measured = [name for name in table if f"{name}_low" in table and f"{name}_high" in table]
+    ends = {f"{name}_{end}" for name in measured for end in ("low", "high")}
+    by_dtype = {"b": YES_NO, "i": COUNT, "f": NUMBER}
+    columns: dict[str, Unit | Plain] = {}
+    for name in table:
+        if name in measured:
+            columns[name] = AMOUNT
+        elif name not in ends:
+            columns[name] = by_dtype.get(table[name].dtype.kind, TEXT)
+    return columns
 
 
 def text_table(shown: CaptionedTable, cheaters: Collection[str] = ()) -> TextTable:
-    table: Any = shown.table
-    header, cells = [], []
+    """Write out the cells. A measured column `x` is followed by its interval, from `x_low` and `x_high`."""
+    table = shown.table
+    header = []
+    cells_by_column = []
     for name, kind in shown.columns.items():
         if name not in table:
             continue
-        header.append(shown.headings.get(name, name if kind is SETTING else name.replace("_", " ")))
-        ends = [f"{name}_low", f"{name}_high"]
+        usual_heading = name if kind is SETTING else name.replace("_", " ")
+        header.append(shown.headings.get(name, usual_heading))
         if isinstance(kind, Plain):
-            cells.append([_cell(kind, value, cheaters) for value in table[name].tolist()])
-        elif all(end in table and end not in shown.columns for end in ends):
-            lows, highs = (table[end].astype(float) for end in ends)
-            places = _places_for(kind.scale * (highs - lows))
+            cells_by_column.append([_plain(kind, value, cheaters) for value in table[name].tolist()])
+        elif _has_interval(shown, name):
             header.append(INTERVAL)
-            cells.append([_measured(kind, value, places) for value in table[name]])
-            cells.append([_interval(kind, low, high, places) for low, high in zip(lows, highs, strict=True)])
+            cells_by_column += _values_and_intervals(kind, table, name)
         else:
-            cells.append([_measured(kind, value, 1) for value in table[name]])
-    settings = len(list(itertools.takewhile(lambda kind: kind is SETTING, shown.columns.values())))
-    return TextTable(shown.caption, header, [list(row) for row in zip(*cells, strict=True)], max(1, settings))
+            cells_by_column.append([_measured(kind, value, 1) for value in table[name]])
+    rows = [list(row) for row in zip(*cells_by_column, strict=True)]
+    leading_settings = list(itertools.takewhile(lambda kind: kind is SETTING, shown.columns.values()))
+    return TextTable(shown.caption, header, rows, keys=max(1, len(leading_settings)))
+
+
+def _has_interval(shown: CaptionedTable, name: str) -> bool:
+    """A column that is shown in its own right is no end of an interval, whatever its name."""
+    return all(end in shown.table and end not in shown.columns for end in (f"{name}_low", f"{name}_high"))
+
+
+def _values_and_intervals(unit: Unit, table: pd.DataFrame, name: str) -> list[list[str]]:
+    lows = table[f"{name}_low"].astype(float)
+    highs = table[f"{name}_high"].astype(float)
+    places = _places_for(unit.scale * (highs - lows))
+    values = [_measured(unit, value, places) for value in table[name]]
+    intervals = [_interval(unit, low, high, places) for low, high in zip(lows, highs, strict=True)]
+    return [values, intervals]
 
 
 def _places_for(widths: pd.Series) -> int:
@@ -106,7 +142,7 @@ def _interval(unit: Unit, low: float, high: float, places: int) -> str:
     return "" if pd.isna(low) else f"{unit.number(low, places)} to {unit.number(high, places)}"
 
 
-def _cell(kind: Plain, value: Any, cheaters: Collection[str]) -> str:
+def _plain(kind: Plain, value: Any, cheaters: Collection[str]) -> str:
     if pd.isna(value):
         return ""
     match kind:
@@ -116,6 +152,8 @@ def _cell(kind: Plain, value: Any, cheaters: Collection[str]) -> str:
             return written(value)
         case Plain.COUNT:
             return f"{int(value):,}"
+        case Plain.NUMBER:
+            return f"{value:,.6g}"
         case Plain.YES_NO:
             return "yes" if value else "no"
         case Plain.P_VALUE:

@@ -33,6 +33,11 @@ def sign_of(estimate: Estimate, reference: float = 0.0, among: int = 1) -> int:
     return 0
 
 
+def pairs_among(count: int) -> int:
+    """How many comparisons it takes to set each of `count` estimates against every other."""
+    return count * (count - 1) // 2
+
+
 def best_row(table: pd.DataFrame, column: str = "win_rate") -> Any:
     """The row with the highest value in `column`, whether or not its lead is clear."""
     return table.iloc[table[column].argmax()]

@@ -11,7 +11,6 @@ from impar_sim.ai.judging.endgames import Endgame
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
-from impar_sim.experiments.results.wording import findings_of, verdicts_of
 from impar_sim.strategies.compiling.player import Player
 from tests.support.project import ROOT
 
@@ -150,7 +149,7 @@ def test_the_endgame_is_that_of_playing_on_by_hand():
 
 def test_a_verdict_gives_sizes_beside_the_same_table_size_and_the_chart_says_what_it_leaves_out():
     result = impar_sim.assess({"players": [3, 4], "rounds": range(1, 11)}, strategy="random", games=48, seed=1)
-    first, *others = findings_of(result)
+    first, *others = result._sentences()
     assert first.startswith(
         "rounds=10 changes the game most: with 3 players, played by random, a game has 120 disputes"
     )
@@ -174,7 +173,7 @@ def test_a_search_finds_the_variant_that_is_known_to_be_best(cli, tmp_path):
     result = impar_sim.load(tmp_path / "found")
     assert len(result.screened) == 7 and len(result.finalists) == 4 and set(result.table.rack_order) == {"sorted"}
     assert (
-        set(result.table.rounds) <= {1, 2} and "grant" in findings_of(result)[0] and (result.table.games == 3200).all()
+        set(result.table.rounds) <= {1, 2} and "grant" in result._sentences()[0] and (result.table.games == 3200).all()
     )
     ax = result.plot()
     assert "All that duck screened" in str(result) and "played by duck" in ax.get_xlabel()
@@ -185,7 +184,7 @@ def test_a_search_finds_the_variant_that_is_known_to_be_best(cli, tmp_path):
     assert len(set(stages)) == 3  # each has its own deals
     options = {"strategy": "duck", "games": 200, "seed": 1}
     hopeless = impar_sim.assess({"rounds": [4, 5]}, want={"length": "less"}, **options)
-    assert verdicts_of(hopeless)["measures"][::2] == ("No variant is shown to grant every wish", None)
+    assert hopeless._findings()["measures"][::2] == ("No variant is shown to grant every wish", None)
     for want, complaint in [({"skil": "more"}, "mean 'skill'"), ({"skill": "lots"}, "no_less"), ("skill", "must give")]:
         with pytest.raises(impar_sim.InputError, match=complaint):
             impar_sim.assess({"rounds": [4, 5]}, want=want, **options)
@@ -212,7 +211,7 @@ def test_a_change_that_only_looks_clear_asks_for_more_games():
     result.table.loc[1, list(MEASURES)] = result.rulebook.loc[0, list(MEASURES)]
     for table, skill in ((result.rulebook, 0.1), (result.table, 0.13)):
         table[["skill", "skill_low", "skill_high"]] = skill, skill - 0.019, skill + 0.019
-    assert "More games would tell whether there is a change in reward for skill under rounds=4." in findings_of(result)
+    assert "More games would tell whether there is a change in reward for skill under rounds=4." in result._sentences()
 
 
 @pytest.mark.slow

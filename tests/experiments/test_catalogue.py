@@ -9,8 +9,6 @@ import typer
 import impar_sim
 from impar_sim.cli.commands import app
 from impar_sim.experiments import catalogue
-from impar_sim.experiments.results.folders import table_files
-from impar_sim.experiments.results.wording import verdicts_of
 from tests.support.project import ROOT
 
 STORED = ROOT / "tests" / "fixtures" / "release-2"
@@ -27,15 +25,6 @@ def test_a_kind_has_its_function_result_and_command(kind):
     assert catalogue.experiment_class(kind).kind == result.kind == getattr(impar_sim, kind).__name__ == kind
     assert {kind, result.__name__} <= set(impar_sim.__all__) and getattr(impar_sim, result.__name__) is result
     assert kind in typer.main.get_command(app).commands
-
-
-def test_every_verdict_has_a_chart_and_every_table_a_file():
-    for result in [
-        *impar_sim.load(STORED / "job").values(),
-        *map(impar_sim.load, (STORED / "train", STORED / "review")),
-    ]:
-        assert verdicts_of(result).keys() <= catalogue.part_of(result.kind, "charts").CHARTS.keys()
-    assert {file.name for file in STORED.rglob("*.csv")} <= table_files()
 
 
 def test_loading_and_printing_a_result_imports_no_matplotlib():

@@ -13,7 +13,6 @@ from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
 from impar_sim.ai.distil.search import Search
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.distil.experiment import MOST_RULES, Distil
-from impar_sim.experiments.results.charts import charts_of
 from impar_sim.reporting.languages import LANGUAGES
 from impar_sim.running.checkpoint import Checkpoint
 from tests.support.browsing import HOSTILE
@@ -198,7 +197,7 @@ def test_its_chart_gives_a_long_rule_whole():
 
 
 def test_its_charts_are_legible(found):
-    for chart in charts_of(found):
+    for chart in found._titled_charts():
         assert_legible(found.plot(chart))
 
 

@@ -11,10 +11,8 @@ from hypothesis import strategies as st
 from matplotlib import pyplot
 
 import impar_sim
-from impar_sim.experiments.results.charts import charts_of
-from impar_sim.experiments.results.wording import findings_of, sheets_of, verdicts_of
-from impar_sim.reporting.fitting import NARROW, fill
 from impar_sim.reporting.lettering import shortened
+from impar_sim.reporting.panels import NARROW, fill_figure
 from impar_sim.reporting.style import HOUSE
 from tests.support.browsing import HOSTILE, WIDTHS, assert_readable
 from tests.support.charts import assert_legible
@@ -48,10 +46,10 @@ def crowded():
 @pytest.mark.parametrize("results", [slow(crowded), lambda: impar_sim.load(FIXTURES / "format-1").values()])
 def test_nothing_is_clipped_or_overlapping(results):
     for result in results():
-        for chart in charts_of(result):
+        for chart in result._titled_charts():
             assert_legible(result.plot(chart))
             with pyplot.rc_context(HOUSE):
-                assert_legible(fill(pyplot.figure(layout="constrained"), NARROW, charts_of(result)[chart]))
+                assert_legible(fill_figure(pyplot.figure(layout="constrained"), NARROW, result._titled_charts()[chart]))
 
 
 def test_plot_uses_the_given_axes_and_keeps_text_as_text():
@@ -65,10 +63,10 @@ def test_plot_uses_the_given_axes_and_keeps_text_as_text():
 
 
 def test_sentences_say_when_an_interval_includes_no_effect():
-    few, many = (findings_of(impar_sim.match(["simple"] + ["random"] * 5, games, seed=1)) for games in (12, 200_000))
+    few, many = (impar_sim.match(["simple"] + ["random"] * 5, games, seed=1)._sentences() for games in (12, 200_000))
     assert "no effect is shown" in few[0] and "No seat is clearly favoured" in few[1]
     assert re.match(r"simple wins .* above the fair share", many[0]) and many[1].startswith("Seat 2 wins most")
-    assert "includes no effect" in findings_of(impar_sim.compare("longest", "random", games=80, seed=1))[0]
+    assert "includes no effect" in impar_sim.compare("longest", "random", games=80, seed=1)._sentences()[0]
 
 
 def test_a_report_stands_alone_and_keeps_text_as_text(visit, tmp_path, monkeypatch):
@@ -134,8 +132,8 @@ def test_a_folder_that_asks_for_a_study_gets_a_report(tmp_path):
 
 
 def assert_one_verdict(result):
-    sentences, captions = findings_of(result), [sheet.caption for sheet in sheets_of(result)]
-    for number, (chart, verdict) in enumerate(verdicts_of(result).items()):
+    sentences, captions = result._sentences(), [sheet.caption for sheet in result._text_tables()]
+    for number, (chart, verdict) in enumerate(result._findings().items()):
         ax = result.plot(chart)
         assert "".join(ax.get_title().split()) == "".join(verdict.claim.split())
         assert not verdict.evidence or any(each.startswith(verdict.claim) for each in sentences)
@@ -166,21 +164,21 @@ def test_sentence_title_and_table_agree_with_the_intervals(lineup, games, seed, 
         impar_sim.sweep(lineup[0], {"players": [3, 4]}, **options),
     ):
         assert_one_verdict(result)
-    if winner := verdicts_of(match)["win_rates"].subject:
+    if winner := match._findings()["win_rates"].subject:
         assert match.table.set_index("strategy").win_rate_low[winner] > 1 / len(lineup)
-    assert bool(verdicts_of(tournament)["ranking"].subject) == tournament.table.beats_next[0]
+    assert bool(tournament._findings()["ranking"].subject) == tournament.table.beats_next[0]
 
 
 def test_claims_go_no_further_than_the_games():
     assert_one_verdict(impar_sim.match(["duck", "random", "random"], 2000, seed=9))
     assert_one_verdict(impar_sim.tournament(["random", "longest", "duck", "simple"], games=10_000, seed=1))
     few = impar_sim.tournament(["random", "longest", "duck", "simple"], games=200, seed=1)
-    assert verdicts_of(few)["alpha_rank"].subject is None and sheets_of(few)[0].rows[-1][-2:] == ["", ""]
-    (idle,) = findings_of(impar_sim.sweep("simple", {"step_down": [True, False]}, games=2000, seed=1))
+    assert few._findings()["alpha_rank"].subject is None and few._text_tables()[0].rows[-1][-2:] == ["", ""]
+    (idle,) = impar_sim.sweep("simple", {"step_down": [True, False]}, games=2000, seed=1)._sentences()
     assert idle.startswith("No setting") and idle.count("step_down=") == 1
     level = impar_sim.match(["random"] * 6, 600, seed=1, statistics=True, rules={"rounds": 1, "tiles_each": 2})
-    assert "level on points" in verdicts_of(level)["margins"].claim
-    assert not any("leader goes on" in sheet.caption for sheet in sheets_of(level))
+    assert "level on points" in level._findings()["margins"].claim
+    assert not any("leader goes on" in sheet.caption for sheet in level._text_tables())
 
 
 @pytest.mark.filterwarnings("error")
@@ -200,4 +198,4 @@ def test_it_fits_a_terminal_of_80_columns(monkeypatch):
     advice = impar_sim.advise(impar_sim.Game(rules={"rack_order": "sorted"}), "random", me="random", samples=9, seed=1)
     for shown in (sweep, advice):
         assert max(map(len, str(shown).splitlines())) <= 80
-    assert all(cell in str(sweep) for row in sheets_of(sweep)[0].rows for cell in row)
+    assert all(cell in str(sweep) for row in sweep._text_tables()[0].rows for cell in row)

@@ -9,7 +9,6 @@ import pytest
 import impar_sim
 from impar_sim.ai.model_file import as_file
 from impar_sim.ai.models import SHIPPED
-from impar_sim.experiments.results.wording import findings_of
 from impar_sim.game.record_file import read_game
 from impar_sim.stats.sequential import unbounded_sequence
 from tests.support.project import ROOT, slow
@@ -89,7 +88,7 @@ def test_a_planted_flaw_comes_first(tmp_path):
     sound, review = (impar_sim.review(strategy=each, games=1200, seed=1) for each in ("counter", flawed))
     assert (
         review.situations.kind[0] == "naming" != sound.situations.kind[0]
-        and "most when naming" in findings_of(review)[0]
+        and "most when naming" in review._sentences()[0]
     )
     review.save(tmp_path)
     assert str(impar_sim.load(tmp_path)) == str(review)
@@ -136,7 +135,7 @@ def test_against_a_field_a_cost_is_what_mending_really_gains(name):
     )
     assert row.cost == pytest.approx(with_it - without) and row.cost_low < row.cost < row.cost_high and row.cost > 0
     assert review.situations.own_cost.sum() == pytest.approx(review.table.own_cost[0], abs=1e-5)
-    assert "letting master choose" in findings_of(review)[0]
+    assert "letting master choose" in review._sentences()[0]
 
 
 @pytest.mark.slow

@@ -8,8 +8,7 @@ import pytest
 from matplotlib import pyplot
 
 import impar_sim
-from impar_sim.experiments.results.text import aligned
-from impar_sim.experiments.results.wording import findings_of, names_in, sheets_of, verdicts_of
+from impar_sim.reporting.printing import as_text
 from impar_sim.reporting.tables import TextTable
 from tests.support.stored_results import stored
 
@@ -42,7 +41,7 @@ def solid_dots(ax):
 
 
 def test_tune_shows_its_parameters_as_they_are_typed():
-    assert sheets_of(stored()["tune"])[1].rows == [["early_weight", "0.5", "0.9532"], ["high_weight", "2", "3.522"]]
+    assert stored()["tune"]._text_tables()[1].rows == [["early_weight", "0.5", "0.9532"], ["high_weight", "2", "3.522"]]
 
 
 NAMES = ["cost", "gain", "share", "luck", "legal", "p_next", "start", "opinion", "variant", "points", "target", "index"]
@@ -54,17 +53,17 @@ def test_a_parameter_may_have_any_name(names):
     values = dict(zip(names, ([0.1234567, 0.1234567, 1.5, 1.5], [1000, 2000, 1000, 2000]), strict=True))
     result.table, result.axes = result.table.drop(columns=result.axes).assign(**values), list(names)
     result.table["strategy"] = [f"mine:{names[0]}={value}" for value in values[names[0]]]
-    (sheet,) = sheets_of(result)
+    (sheet,) = result._text_tables()
     assert sheet.header[:5] == [*names, "games", "fair share", "win rate"]
     assert [row[:2] for row in sheet.rows[::3]] == [["0.1234567", "1000"], ["1.5", "2000"]]
-    assert f"{names[0]}=0.1234567, {names[1]}=1000" in findings_of(result)[0]
-    assert not any(names[0] in sentence for sentence in names_in(result) if sentence.startswith(("With", names[0])))
+    assert f"{names[0]}=0.1234567, {names[1]}=1000" in result._sentences()[0]
+    assert not any(names[0] in sentence for sentence in result._glossary() if sentence.startswith(("With", names[0])))
     assert result.plot().get_xlabel().startswith(names[0])
 
 
 def test_a_sweep_over_players_compares_gains_over_the_fair_share_throughout():
     result = impar_sim.sweep("simple", {"players": "3:6:1", "rack_order": "shuffled,sorted"}, games="8k", seed=7)
-    (sentence,), (sheet,), ax = findings_of(result), sheets_of(result), result.plot()
+    (sentence,), (sheet,), ax = result._sentences(), result._text_tables(), result.plot()
     assert "wins 34.6 more games in 100 (33.7 to 35.5) than its fair share" in sentence
     assert "none is clearly best" in sentence and "as well at (players=4, rack_order=sorted)" in sentence
     assert column(sheet, "over fair share")[1] == "+34.6 in 100"
@@ -82,10 +81,10 @@ def test_an_invasion_is_marked_just_when_the_sentence_finds_it(rate, clear):
     first, second = result.table.strategy[:2]
     rates = np.where((result.invasion.field == first) & (result.invasion.strategy == second), rate, 0.1)
     result.invasion = result.invasion.assign(win_rate=rates, win_rate_low=rates - 0.025, win_rate_high=rates + 0.025)
-    ax, verdict = result.plot("invasion"), verdicts_of(result)["invasion"]
+    ax, verdict = result.plot("invasion"), result._findings()["invasion"]
     (cell,) = (text.get_text() for text in ax.texts if text.get_position() == (0, 1))
     assert (verdict.subject == second) == ("?" not in cell) == (ax.images[0].get_array()[1, 0] != 0.25) == clear
-    assert column(sheets_of(result)[1], "against fair share")[0] == ("above" if clear else "unclear")
+    assert column(result._text_tables()[1], "against fair share")[0] == ("above" if clear else "unclear")
 
 
 @pytest.mark.parametrize(
@@ -98,17 +97,17 @@ def test_an_invasion_is_marked_just_when_the_sentence_finds_it(rate, clear):
 )
 def test_seats_are_judged_once_and_alike(edge, half, claim, marks):
     result = changed("match", "by_seat", "win_rate", [(1 / 3 + each * edge, half) for each in (-0.5, -0.5, 1)])
-    assert findings_of(result)[1].startswith(claim) and " ".join(str(result).lower().split()).count(claim.lower()) == 1
+    assert result._sentences()[1].startswith(claim) and " ".join(str(result).lower().split()).count(claim.lower()) == 1
     assert " ".join(str(result).lower().split()).count("seat 2") <= 1
-    assert column(sheets_of(result)[1], "against fair share") == marks
+    assert column(result._text_tables()[1], "against fair share") == marks
     assert solid_dots(result.plot("seats")) == [mark != "unclear" for mark in marks]
 
 
 def test_compare_speaks_for_the_winner_whichever_was_named_first():
     for pair in (("longest", "simple"), ("simple", "longest")):
         result = impar_sim.compare(*pair, seed=1)
-        assert findings_of(result) == ["simple is better than longest: it wins 10.4 more games in 100 (2.1 to 19.0)."]
-        assert sheets_of(result)[0].rows == [["simple", "longest", "1,000", "+10.4 in 100", "+2.1 to +19.0"]]
+        assert result._sentences() == ["simple is better than longest: it wins 10.4 more games in 100 (2.1 to 19.0)."]
+        assert result._text_tables()[0].rows == [["simple", "longest", "1,000", "+10.4 in 100", "+2.1 to +19.0"]]
         ax = result.plot()
         assert ax.lines[0].get_ydata()[-1] == pytest.approx(0.104, abs=5e-4)
         assert [text.get_text() for text in ax.texts] == ["longest ahead", "no difference", "simple ahead"]
@@ -117,7 +116,7 @@ def test_compare_speaks_for_the_winner_whichever_was_named_first():
 @pytest.mark.parametrize("gain", [-0.05, 0.01, 0.05])
 def test_tune_says_what_to_keep_and_draws_the_gain_that_it_tested(gain):
     result = changed("tune", "table", "gain", [(gain, 0.02)])
-    (sentence,), ax = findings_of(result), result.plot()
+    (sentence,), ax = result._sentences(), result.plot()
     harm = "wins 5.0 fewer games in 100 (3.0 to 7.0) than tips. "
     harm += "Keep the starting values: early_weight=0.5 and high_weight=2."
     assert sentence.endswith(harm) == (gain < 0)
@@ -134,7 +133,7 @@ def test_a_learning_curve_shows_the_test_that_its_title_rests_on(kind):
 
 def test_assess_fills_the_bars_that_its_sentence_names():
     result = stored()["assess"]
-    assert findings_of(result)[0].endswith(
+    assert result._sentences()[0].endswith(
         "13 choices that matter, up from 4.2; a player has 28 real choices, up from 15."
     )
     filled = [bar.get_facecolor()[3] > 0 for bar in result.plot().patches[1::2]]
@@ -143,7 +142,7 @@ def test_assess_fills_the_bars_that_its_sentence_names():
 
 def test_no_two_charts_of_a_result_have_one_title_and_no_difference_is_in_points():
     for result in stored().values():
-        claims = [verdict.claim for verdict in verdicts_of(result).values()]
+        claims = [verdict.claim for verdict in result._findings().values()]
         assert len(set(claims)) == len(claims) and " pts" not in str(result)
 
 
@@ -166,10 +165,10 @@ def test_a_review_s_sentence_chart_and_table_rank_the_same_kinds_of_decision():
     result = copy.deepcopy(stored()["review"])
     result.chances, result.record, result.situations, result.deals = None, None, pd.DataFrame(rows), 500
     result.table = pd.DataFrame([{"strategy": "mine", "games": 500, **cost_of(0.14, "own_cost")}])
-    assert findings_of(result)[0].startswith(
+    assert result._sentences()[0].startswith(
         "mine gives up most when naming: 8.0 wins in 100 games (7.6 to 8.4), of 14"
     )
-    assert [row[:2] for row in sheets_of(result)[1].rows] == [["naming", "8.0 in 100"], ["leading", "6.0 in 100"]]
+    assert [row[:2] for row in result._text_tables()[1].rows] == [["naming", "8.0 in 100"], ["leading", "6.0 in 100"]]
     ax = result.plot()
     assert [text.get_text() for text in ax.texts] == ["8.0", "6.0"] and solid_dots(ax) == [True, False]
 
@@ -180,5 +179,5 @@ def test_each_part_of_a_split_table_names_its_rows(monkeypatch):
     sheet = TextTable(
         "Wide", ["players", "rules", *(f"measure {n}" for n in range(8))], [["4", rules, *["1.0"] * 8]], 2
     )
-    parts = aligned(sheet).split("\n\n")
+    parts = as_text(sheet).split("\n\n")
     assert len(parts) > 1 and all(part.count("rack_order=sorted") == 4 for part in parts)

@@ -12,7 +12,6 @@ from matplotlib.rcsetup import cycler
 
 import impar_sim
 from impar_sim.experiments import catalogue
-from impar_sim.experiments.results.charts import charts_of
 from tests.support.stored_results import stored
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -75,7 +74,7 @@ def marks_of(ax):
 @pytest.mark.parametrize("grid", [False, True])
 def test_their_style_wins(result, grid):
     with pyplot.rc_context(THEIRS | {"axes.grid": grid}):
-        for chart in charts_of(result):
+        for chart in result._titled_charts():
             ax, untouched = pyplot.subplots()[1], pyplot.subplots()[1]
             untouched.set_title("a title")
             assert looks_of(result.plot(chart, ax=ax)) == looks_of(untouched), chart
@@ -105,7 +104,7 @@ def test_a_new_figure_leaves_matplotlib_s_settings_alone(result):
 @pytest.mark.parametrize("own_axes", [False, True])
 def test_all_can_be_seen_on_a_dark_background(result, own_axes):
     with pyplot.style.context("dark_background"):
-        for chart in charts_of(result):
+        for chart in result._titled_charts():
             ax = result.plot(chart, ax=pyplot.subplots()[1] if own_axes else None)
             texts = [ax.title, ax.xaxis.label, *ax.get_yticklabels(), *([] if ax.images else ax.texts)]
             for colour in marks_of(ax) + [each.get_color() for each in texts]:
@@ -124,7 +123,7 @@ def test_all_can_be_seen_on_a_dark_background(result, own_axes):
 )
 @pytest.mark.slow
 def test_no_title_is_clipped_in_a_small_panel(result, panels, layout, place):
-    for chart in charts_of(result):
+    for chart in result._titled_charts():
         with pyplot.rc_context({"axes.titlelocation": place}):
             figure, (axes,) = pyplot.subplots(
                 1, panels, figsize=(3.5 * panels, 3), layout=None if layout == "afterwards" else layout, squeeze=False

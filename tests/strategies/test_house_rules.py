@@ -9,7 +9,6 @@ import pytest
 
 import impar_sim
 from impar_sim import Game, InputError, RuleError, Rules, match
-from impar_sim.experiments.results.wording import findings_of
 from impar_sim.game.position import keys_of
 from impar_sim.strategies.defining import registry
 from tests.support.project import ROOT
@@ -376,5 +375,5 @@ def test_assess_does_not_blame_a_rule_for_a_player_that_ignores_it():
     def most(round):
         return [max(range(round.players), key=lambda seat: round.totals[seat] + round.points[seat])]
 
-    verdict = " ".join(findings_of(impar_sim.assess(rules={"winners": most}, strategy="duck", games=2000, seed=1)))
+    verdict = " ".join(impar_sim.assess(rules={"winners": most}, strategy="duck", games=2000, seed=1)._sentences())
     assert "No built-in heuristic changes its play" in verdict and "comebacks" not in verdict

@@ -1,13 +1,26 @@
 """What `compare` returns."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.rate_wording import OUTCOMES_BY_STRATEGY, side_by_side
+from impar_sim.reporting.findings import Finding, Findings
+from impar_sim.reporting.phrases import company, more_games
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, STRATEGY, CaptionedTable, Columns
+from impar_sim.stats.comparisons import estimate_in, estimates, sign_of
+from impar_sim.stats.intervals import Estimate
 
-A_BETTER, B_BETTER = "A is better", "B is better"
-EQUAL, UNDECIDED = "equal within the margin", "undecided at the game limit"
+if TYPE_CHECKING:
+    from impar_sim.reporting.panels import Draw
+
+A_BETTER = "A is better"
+B_BETTER = "B is better"
+EQUAL = "equal within the margin"
+UNDECIDED = "undecided at the game limit"
+_PAIR_COLUMNS: Columns = {"first": STRATEGY, "second": STRATEGY, "games": COUNT, "difference": DIFFERENCE}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -23,3 +36,73 @@ class CompareResult(Result):
     verdict: str
     rates: pd.DataFrame
     path: pd.DataFrame
+
+    # Whichever was named first, the one that is ahead is spoken of first.
+
+    def _is_b_ahead(self) -> bool:
+        if self.verdict in (A_BETTER, B_BETTER):
+            return self.verdict == B_BETTER
+        return bool(self.table.difference.iloc[0] < 0)
+
+    def _ahead_and_behind(self) -> tuple[str, str]:
+        row = self.table.iloc[0]
+        return (row.b, row.a) if self._is_b_ahead() else (row.a, row.b)
+
+    def _as_lead(self, difference: Estimate) -> Estimate:
+        """A's win rate less B's, as the lead of the one that is ahead."""
+        return difference.scaled(-1) if self._is_b_ahead() else difference
+
+    def _lead(self) -> Estimate:
+        return self._as_lead(estimate_in(self.table.iloc[0], "difference"))
+
+    def _ordered_rates(self) -> pd.DataFrame:
+        return self.rates[::-1] if self._is_b_ahead() else self.rates
+
+    def _what_was_played(self) -> str:
+        return f"against {company(self.field, self.cheaters)}"
+
+    def _shown_tables(self) -> list[CaptionedTable]:
+        ahead, behind = self._ahead_and_behind()
+        pair = {"first": ahead, "second": behind, "games": self.table.games.iloc[0]}
+        pair |= self._lead().columns("difference")
+        return [
+            CaptionedTable("The first one's wins less the second's", pd.DataFrame([pair]), _PAIR_COLUMNS),
+            CaptionedTable(
+                "Each one's results, with the win rates corrected for the luck of an early stop",
+                self._ordered_rates(),
+                OUTCOMES_BY_STRATEGY,
+            ),
+        ]
+
+    def _findings(self) -> Findings:
+        one, other = map(self._named, self._ahead_and_behind())
+        return {
+            "path": self._which_is_better(),
+            "win_rates": side_by_side("Allowing for the stop", (one, other), self._ordered_rates()),
+        }
+
+    def _which_is_better(self) -> Finding:
+        ahead, behind = self._ahead_and_behind()
+        one = self._named(ahead)
+        other = self._named(behind)
+        lead = self._lead()
+        if self.verdict in (A_BETTER, B_BETTER):
+            return Finding(f"{one} is better than {other}", f"it wins {more_games(lead)}", ahead)
+        evidence = f"the first wins {more_games(lead)}"
+        if sign_of(lead) == 0:
+            evidence += "; the interval includes no effect"
+        if self.verdict == EQUAL:
+            return Finding(f"{one} and {other} are equal within {100 * self.margin:g} wins in 100 games", evidence)
+        return Finding(f"{one} against {other} is undecided at the game limit", evidence)
+
+    def _charts(self) -> dict[str, "Draw"]:
+        from impar_sim.experiments.compare import charts
+        from impar_sim.experiments.results.rate_charts import paired_rates
+
+        ahead, behind = self._ahead_and_behind()
+        leads = [self._as_lead(difference) for difference in estimates(self.path, "difference")]
+        fair_share = 1 / (len(self.field) + 1)
+        return {
+            "path": lambda ax: charts.path(ax, self.path.games, leads, self._lead(), self.margin, ahead, behind),
+            "win_rates": lambda ax: paired_rates(ax, self._ordered_rates(), self.cheaters, fair_share),
+        }

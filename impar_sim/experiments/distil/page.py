@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from impar_sim.ai.distil.clauses import what_to_note
+import pandas as pd
+
+from impar_sim.ai.distil.clauses import Clauses, what_to_note
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import colour_name
-from impar_sim.experiments.distil.result import DistilResult
 from impar_sim.reporting.languages import LANGUAGES, read_language, words_in
 from impar_sim.reporting.pages import render
 from impar_sim.reporting.teaching import changes_taught
@@ -100,22 +101,33 @@ def _name_at(place: int, players: int, words: dict[str, str]) -> str:
     return across if 2 * place == players else counted.format(place)
 
 
-def page_of(result: DistilResult, language: str) -> str:
+def page_of(
+    language: str,
+    setup: Setup,
+    clauses: Clauses,
+    *,
+    table: pd.DataFrame,
+    rates: pd.DataFrame,
+    examples: Sequence[dict[str, Any] | None],
+    field: Sequence[str],
+    start: str | None,
+) -> str:
+    """The sheet of a result of `distil`. The keywords are its fields of the same names."""
     language = read_language(language)
-    words, setup, clauses = words_in(language, WORDS), Setup(result.players, result.rules), result._clauses()
-    worths = [estimate_in(row, "worth") for _, row in result.table.sort_values("step").iterrows()]
-    title = ", ".join([words[result.rules.rack_order], words["players"].format(result.players)])
+    words = words_in(language, WORDS)
+    worths = [estimate_in(row, "worth") for _, row in table.sort_values("step").iterrows()]
+    title = ", ".join([words[setup.rules.rack_order], words["players"].format(setup.players)])
     rules = [(clause.sentence(setup, language), worth) for clause, worth in zip(clauses, worths, strict=True)]
     first = " ".join(
         [*changes_taught(setup, language), what_to_note(clauses, setup, language) if clauses else words["none"]]
     )
-    rate = estimate_in(result.rates.iloc[-2 if clauses else -1])
-    shown, picture = [(worths[at].value, at) for at, each in enumerate(result.examples) if each], None
+    rate = estimate_in(rates.iloc[-2 if clauses else -1])
+    shown, picture = [(worths[at].value, at) for at, each in enumerate(examples) if each], None
     if shown:
-        example: Any = result.examples[place := max(shown)[1]]
+        example: Any = examples[place := max(shown)[1]]
         story = words["story"].format(place + 1, example["better"][language], example["worse"][language])
         names = [colour_name(colour, language == "pt") for colour in range(setup.colours)]
         by_colour = itertools.groupby(example["unseen"], key=lambda tile: tile[0])
         unseen = "; ".join(f"{names[colour]} {', '.join(str(tile[1]) for tile in own)}" for colour, own in by_colour)
         picture = Picture(words["example"], f"{words['unseen'].format(unseen)} {story}", example["scene"])
-    return sheet_page([Column(title, rate, rules, first)], result.field, picture, language, result.start)
+    return sheet_page([Column(title, rate, rules, first)], field, picture, language, start)

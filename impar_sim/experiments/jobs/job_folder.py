@@ -10,6 +10,7 @@ from impar_sim.experiments.jobs.job_file import Job
 from impar_sim.experiments.loading import load_result
 from impar_sim.experiments.results.folders import (
     JOB_COPY,
+    MAIN_TABLE_FILE,
     RESULT_FILE,
     RUN_FILE,
     check_free,
@@ -17,13 +18,12 @@ from impar_sim.experiments.results.folders import (
     read_json,
     sealed_json,
     stored_in,
-    table_files,
 )
 from impar_sim.io import edits
 from impar_sim.io.writing import check_writable, relative_path, write_atomically
 from impar_sim.running.checkpoint import CHECKPOINT_FILE
 from impar_sim.running.identity import why_not_the_same
-from impar_sim.version import ENGINE, PLAIN_FORMAT, VERSION
+from impar_sim.version import ENGINE, FORMAT, VERSION
 
 
 def drawn_seed(out: Path) -> int | None:
@@ -66,7 +66,7 @@ def state_of(folder: Path, experiment: Experiment[Any], force: bool) -> dict[str
     with contextlib.suppress(*([InputError] if force else [])):
         if (folder / RESULT_FILE).exists():
             return {"status": "finished" if _is_finished(folder, experiment) else "unfinished"}
-        if not (folder / CHECKPOINT_FILE).exists() and any((folder / name).exists() for name in table_files()):
+        if not (folder / CHECKPOINT_FILE).exists() and (folder / MAIN_TABLE_FILE).exists():
             raise InputError(
                 f"a run would replace the tables in {folder}; rename experiment {folder.name!r}, or use --force"
             )
@@ -88,7 +88,7 @@ def _is_finished(folder: Path, experiment: Experiment[Any]) -> bool:
 
 def write_index(job: Job, out: Path, states: dict[str, dict[str, str]], about: dict[str, Any]) -> None:
     index = {
-        "format": PLAIN_FORMAT,
+        "format": FORMAT,
         "engine": ENGINE,
         "version": VERSION,
         "title": job.title,

@@ -1,23 +1,16 @@
-"""The charts of `match`."""
+"""The charts of `match`. Each returns the height that it needs, in inches."""
 
-from typing import Any
+from collections.abc import Collection, Sequence
 
+import pandas as pd
 from matplotlib.axes import Axes
 
-from impar_sim.experiments.match.result import MatchResult
-from impar_sim.experiments.match.wording import (
-    TURNS,
-    leader_in,
-    leaders_before_the_end,
-    lowest_wins,
-    median_margin,
-    standings_in,
-)
+from impar_sim.experiments.match.wording import TURNS, median_margin, name_for_leader, standings_in
 from impar_sim.experiments.results.rate_charts import WIN_RATE, strategy_dots
-from impar_sim.reporting.drawing import as_percent, band, dots, dress, guide, hollow_means
-from impar_sim.reporting.findings import standings
-from impar_sim.reporting.fitting import is_cramped, room
-from impar_sim.reporting.lettering import literal, shortened
+from impar_sim.experiments.results.rate_wording import standings
+from impar_sim.reporting.drawing import as_percent, band, dots, guide_style, hollow_means, label_axes
+from impar_sim.reporting.lettering import as_label, shortened
+from impar_sim.reporting.panels import is_cramped, room_for
 from impar_sim.reporting.phrases import marked
 from impar_sim.reporting.style import DASHES, colours_for, main_colour
 from impar_sim.stats.comparisons import estimates, may_be_best
@@ -26,74 +19,72 @@ _UNCLEAR = "may be the fair share"
 _SHARE = "share of games, with 95% band"
 
 
-def match_rates(result: MatchResult, ax: Axes) -> float:
-    table = result.table.sort_values("win_rate", ascending=False)
-    solid = [bool(sign) or len(table) == 1 for sign in standings_in(result, table)]
-    dress(ax, WIN_RATE + hollow_means(_UNCLEAR, solid))
-    return strategy_dots(result, table, ax, len(result.lineup), solid=solid)
+def win_rates(ax: Axes, table: pd.DataFrame, players: int, cheaters: Collection[str]) -> float:
+    table = table.sort_values("win_rate", ascending=False)
+    solid = [sign != 0 or len(table) == 1 for sign in standings_in(table, players)]
+    label_axes(ax, WIN_RATE + hollow_means(_UNCLEAR, solid))
+    return strategy_dots(ax, table, cheaters, 1 / players, solid=solid)
 
 
-def seats(result: MatchResult, ax: Axes) -> float:
-    players, solid = len(result.lineup), list(map(bool, standings_in(result, result.by_seat)))
-    dress(ax, WIN_RATE + hollow_means(_UNCLEAR, solid))
-    labels = [f"seat {each}" for each in range(players)]
-    return dots(ax, labels, estimates(result.by_seat), [main_colour(ax)] * players, 1 / players, solid=solid)
+def seats(ax: Axes, by_seat: pd.DataFrame) -> float:
+    players = len(by_seat)
+    labels = [f"seat {seat}" for seat in range(players)]
+    return _against_fair_share(ax, labels, by_seat, standings_in(by_seat, players), players)
 
 
-def scores(result: MatchResult, ax: Axes) -> float:
-    table: Any = result.scores
-    labels, means = list(result.table.strategy), estimates(result.table, "mean_score")
-    names, lines = shortened(labels, 16 if is_cramped(ax) else room(ax, 56)), []
-    dress(
-        ax,
-        "points in a game" + "; fewer is better" * lowest_wins(result),
-        _SHARE,
-        "upright lines: the means, with 95% interval",
-    )
+def leaders(ax: Axes, early_leaders: pd.DataFrame, players: int, lowest_wins: bool) -> float:
+    labels = [f"{name_for_leader(lowest_wins)} after round {rounds}" for rounds in early_leaders.rounds_played]
+    signs = standings(estimates(early_leaders), players, among=1)
+    return _against_fair_share(ax, labels, early_leaders, signs, players)
+
+
+def _against_fair_share(ax: Axes, labels: list[str], table: pd.DataFrame, signs: Sequence[int], players: int) -> float:
+    """A dot for each row's win rate, which is hollow unless it clearly differs from the fair share."""
+    solid = [sign != 0 for sign in signs]
+    label_axes(ax, WIN_RATE + hollow_means(_UNCLEAR, solid))
+    return dots(ax, labels, estimates(table), [main_colour(ax)] * len(table), 1 / players, solid=solid)
+
+
+def scores(
+    ax: Axes, shares: pd.DataFrame, strategies: pd.DataFrame, cheaters: Collection[str], lowest_wins: bool
+) -> float:
+    """How each strategy's scores spread, with a short upright line at its mean."""
+    across = "points in a game; fewer is better" if lowest_wins else "points in a game"
+    label_axes(ax, across, _SHARE, "upright lines: the means, with 95% interval")
+    labels = list(strategies.strategy)
+    means = estimates(strategies, "mean_score")
+    lines = []
     for label, mean, colour, dashes in zip(labels, means, colours_for(ax, labels), DASHES, strict=False):
-        rows = table[table.strategy == label]
+        rows = shares[shares.strategy == label]
         band(ax, rows.score, estimates(rows, "share"), colour, dashes)
         lines.append(ax.lines[-1])
         ax.axvspan(mean.low, mean.high, ymax=0.2, color=colour, alpha=0.25, linewidth=0)
         ax.axvline(mean.value, ymax=0.2, color=colour, linestyle=dashes, marker="")
     as_percent(ax.yaxis)
-    ax.set_ylim(0, ax.get_ylim()[1] * (1 + 0.11 * len(labels)))  # room for the key: these lines end together
-    keys = [" " + literal(marked(names[label], label in result.cheaters), room(ax, 60)) for label in labels]
+
+    # These lines end together, so they cannot be named there. They get a key, and room for it above them.
+    _, top = ax.get_ylim()
+    ax.set_ylim(0, top * (1 + 0.11 * len(labels)))
+    names = shortened(labels, 16 if is_cramped(ax) else room_for(ax, 56))
+    # The space keeps a name that starts with _, which matplotlib would leave out of a legend.
+    keys = [" " + as_label(marked(names[label], label in cheaters), room_for(ax, 60)) for label in labels]
     ax.legend(lines, keys, loc="upper right").set_in_layout(False)
     return 3.6
 
 
-def margins(result: MatchResult, ax: Axes) -> float:
-    table: Any = result.margins
-    between = "the winner and the next" if lowest_wins(result) else "the two lowest totals"
-    dress(ax, f"points between {between}", _SHARE, "dashed: the median")
-    band(ax, table.margin, estimates(table, "share"), main_colour(ax))
-    ax.axvline(median_margin(table), **guide(ax))
+def margins(ax: Axes, shares: pd.DataFrame, lowest_wins: bool) -> float:
+    between = "the winner and the next" if lowest_wins else "the two lowest totals"
+    label_axes(ax, f"points between {between}", _SHARE, "dashed: the median")
+    band(ax, shares.margin, estimates(shares, "share"), main_colour(ax))
+    ax.axvline(median_margin(shares), **guide_style(ax))
     as_percent(ax.yaxis)
     ax.set_ylim(bottom=0)
     return 3.2
 
 
-def leaders(result: MatchResult, ax: Axes) -> float:
-    table, players = leaders_before_the_end(result), len(result.lineup)
-    solid = list(map(bool, standings(estimates(table), players, 1)))
-    dress(ax, WIN_RATE + hollow_means(_UNCLEAR, solid))
-    labels = [f"{leader_in(result)} after round {each}" for each in table.rounds_played]
-    return dots(ax, labels, estimates(table), [main_colour(ax)] * len(table), 1 / players, solid=solid)
-
-
-def turns(result: MatchResult, ax: Axes) -> float:
-    shares = estimates(result.by_turn, "share")
+def turns(ax: Axes, by_turn: pd.DataFrame) -> float:
+    players = len(by_turn)
+    shares = estimates(by_turn, "share")
     solid = may_be_best(shares)
-    dress(ax, "share of disputes taken, with 95% interval" + hollow_means("clearly not the most", solid))
-    return dots(ax, TURNS[: len(shares)], shares, [main_colour(ax)] * len(shares), 1 / len(shares), solid=solid)
-
-
-CHARTS = {
-    "win_rates": match_rates,
-    "seats": seats,
-    "scores": scores,
-    "margins": margins,
-    "leaders": leaders,
-    "turns": turns,
-}
+    label_axes(ax, "share of disputes taken, with 95% interval" + hollow_means("clearly not the most", solid))
+    return dots(ax, TURNS[:players], shares, [main_colour(ax)] * players, 1 / players, solid=solid)

@@ -1,11 +1,26 @@
 """What `match` returns."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from impar_sim.engine.rules import RULEBOOK
+from impar_sim.experiments.match import wording
 from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.rate_wording import OUTCOMES, STANDING, with_standings
+from impar_sim.reporting.findings import Findings
+from impar_sim.reporting.tables import COUNT, RATE, STRATEGY, TEXT, CaptionedTable
 from impar_sim.stats.origins import origin_columns
+
+if TYPE_CHECKING:
+    from impar_sim.reporting.panels import Draw
+
+_STATISTICS = {
+    "tie_break": "games tied on total points",
+    "shared_win": "games with a shared win",
+    "real_choice": "plays with a real choice",
+}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -13,6 +28,8 @@ class MatchResult(Result):
     """`table` has a row per distinct strategy and `by_seat` one per seat. The rest are None unless asked for."""
 
     kind = "match"
+    _packed_tables = ("per_game",)
+
     lineup: list[str]
     fixed_seats: bool
     precision: float | None = None
@@ -29,3 +46,78 @@ class MatchResult(Result):
         if self.per_game is not None:
             origin = origin_columns(len(self.per_game), self.seed, self.lineup, self.rules)
             self.per_game = self.per_game.assign(**origin)
+
+    def _lowest_wins(self) -> bool:
+        """Whether the lowest total wins. Under a house rule it may not, and the statistics still go by that total."""
+        return self.rules.winners == RULEBOOK
+
+    def _early_leaders(self) -> pd.DataFrame:
+        """`leaders` without its row for the last round, after which the leader has won but for ties."""
+        assert self.leaders is not None
+        return self.leaders[self.leaders.rounds_played < self.rules.rounds]
+
+    def _what_was_played(self) -> str:
+        seats = "fixed seats" if self.fixed_seats else "seats rotated"
+        return f"{len(self.lineup)} players, {seats}"
+
+    def _shown_tables(self) -> list[CaptionedTable]:
+        players = len(self.lineup)
+        strategies = self.table
+        if len(strategies) > 1:
+            strategies = with_standings(strategies, wording.standings_in(strategies, players))
+        seats = with_standings(self.by_seat, wording.standings_in(self.by_seat, players))
+        outcomes = {**OUTCOMES, STANDING: TEXT}
+        shown = [
+            CaptionedTable(
+                "By strategy, for each copy", strategies, {"strategy": STRATEGY, "copies": COUNT} | outcomes
+            ),
+            CaptionedTable("By seat", seats, {"seat": COUNT} | outcomes),
+        ]
+        if self.statistics is None or self.by_turn is None:
+            return shown
+        statistics = self.statistics.replace({"statistic": _STATISTICS})
+        of_leaders = f"How often the {wording.name_for_leader(self._lowest_wins())} goes on to win"
+        turns = self.by_turn.assign(turn=wording.TURNS[:players])
+        return [
+            *shown,
+            CaptionedTable("The game's statistics", statistics, {"statistic": TEXT, "share": RATE}),
+            CaptionedTable(of_leaders, self._early_leaders(), {"rounds_played": COUNT, "win_rate": RATE}),
+            CaptionedTable("Who takes a dispute", turns, {"turn": TEXT, "share": RATE}),
+        ]
+
+    def _findings(self) -> Findings:
+        players = len(self.lineup)
+        is_mixed_with_strategies = self.fixed_seats and len(self.table) > 1
+        findings = {
+            "win_rates": wording.best_strategy(self.table, self.lineup, self.cheaters),
+            "seats": wording.best_seat(self.by_seat, is_mixed_with_strategies),
+        }
+        if self.statistics is not None:
+            findings["scores"] = wording.fewest_points(self.table, self.cheaters)
+            findings["margins"] = wording.usual_margin(self.margins, self._lowest_wins())
+            findings["leaders"] = wording.early_lead(self._early_leaders(), players, self._lowest_wins())
+            findings["turns"] = wording.busiest_turn(self.by_turn)
+        return findings
+
+    def _charts(self) -> dict[str, "Draw"]:
+        from impar_sim.experiments.match import charts
+
+        players = len(self.lineup)
+        lowest_wins = self._lowest_wins()
+        always: dict[str, Draw] = {
+            "win_rates": lambda ax: charts.win_rates(ax, self.table, players, self.cheaters),
+            "seats": lambda ax: charts.seats(ax, self.by_seat),
+        }
+        if self.statistics is None:
+            return always
+        return always | {
+            "scores": lambda ax: charts.scores(ax, self.scores, self.table, self.cheaters, lowest_wins),
+            "margins": lambda ax: charts.margins(ax, self.margins, lowest_wins),
+            "leaders": lambda ax: charts.leaders(ax, self._early_leaders(), players, lowest_wins),
+            "turns": lambda ax: charts.turns(ax, self.by_turn),
+        }
+
+    def _why_no_chart(self, name: str) -> str | None:
+        if name in ("scores", "margins", "leaders", "turns"):
+            return f"the {name} chart needs a match played with statistics=True"
+        return None

@@ -1,29 +1,42 @@
-"""What all experiments return. Every interval is 95%, and every rate is a fraction from 0 to 1."""
+"""What all experiments return. Every interval is 95%, and every rate is a fraction from 0 to 1.
+
+A kind's result needs only a `kind` and a `table`, and can then be printed, saved, loaded and reported. To say more, it
+overrides the methods under "What a kind may override". They start with `_` because they are not for users.
+"""
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import pandas as pd
 
-from impar_sim.engine.rules import Rules, stored_options
+from impar_sim.engine.rules import Rules, rules_in_words, stored_options, stored_rules, written_options
+from impar_sim.errors import InputError, unknown
 from impar_sim.experiments.results import folders
-from impar_sim.experiments.results.presenting import Presentable, present
+from impar_sim.experiments.results.rate_wording import OUTCOMES
 from impar_sim.io.locks import claim_folder
-from impar_sim.io.tables import packed, rows_of
+from impar_sim.io.tables import packed, rows_of, table_from
 from impar_sim.io.writing import check_writable
+from impar_sim.reporting.findings import Findings
+from impar_sim.reporting.glossary import glossary_of, house_rules_in_words
+from impar_sim.reporting.phrases import counted, named
+from impar_sim.reporting.printing import Block, Printable
+from impar_sim.reporting.tables import STRATEGY, CaptionedTable, TextTable, columns_by_type, text_table
 from impar_sim.stats.column_types import widened
-from impar_sim.version import ENGINE, HOUSE_FORMAT, PACKED_FORMAT, PLAIN_FORMAT, VERSION
+from impar_sim.version import ENGINE, FORMAT, VERSION
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from impar_sim.reporting.panels import Draw
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Result(Presentable):
+class Result(Printable):
     """What every experiment returns.
 
     `arguments`, with `seed` and `rules`, repeat the experiment. `seconds` is the time spent playing.
@@ -32,6 +45,8 @@ class Result(Presentable):
     """
 
     kind: ClassVar[str]
+    _packed_tables: ClassVar[tuple[str, ...]] = ()  # those that are too long to store as rows
+
     engine: int = ENGINE
     version: str = VERSION
     arguments: dict[str, Any]
@@ -56,29 +71,170 @@ class Result(Presentable):
         """Everything, as `--format json` prints it."""
         return self._content(pack=False)
 
-    def _content(self, pack: bool) -> dict[str, Any]:
-        content: dict[str, Any] = {"format": HOUSE_FORMAT if self.house_rules else PLAIN_FORMAT, "kind": self.kind}
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if pack and field.name == "per_game" and value is not None:
-                content |= {"format": max(content["format"], PACKED_FORMAT), field.name: packed(value)}
-            elif value is not None:
-                content[field.name] = rows_of(value) if isinstance(value, pd.DataFrame) else value
-        return content | {"rules": stored_options(self.rules)}
-
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        return {name: value for name, value in vars(self).items() if isinstance(value, pd.DataFrame)}
-
     def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
         """Write JSON and CSV files that `impar_sim.load` reads. A different result is replaced only with `force`."""
-        check_writable(Path(folder))
-        with claim_folder(Path(folder)):
-            folders.save(self._content(pack=True), self._files(Path(folder)), Path(folder), force)
+        folder = Path(folder)
+        check_writable(folder)
+        with claim_folder(folder):
+            folders.save(self._content(pack=True), self._files(folder), folder, force)
+
+    def plot(self, chart: str | None = None, *, ax: Axes | None = None) -> Axes:
+        """Draw the main chart, or the one named, on `ax` or a new figure."""
+        from impar_sim.reporting.panels import plot_on
+
+        charts = self._titled_charts()
+        if not charts:
+            raise InputError(f"the result of {self.kind} has no chart")
+        name = next(iter(charts)) if chart is None else chart
+        if name in charts:
+            return plot_on(ax, charts[name])
+        if reason := self._why_no_chart(name):
+            raise InputError(reason)
+        raise unknown("chart", name, charts)
+
+    # What a kind may override
+
+    def _what_was_played(self) -> str:
+        """The part of the setting that is the kind's own, such as `4 players, seats rotated`."""
+        return ""
+
+    def _setting(self) -> str:
+        """The line that heads the result: what was played, by which rules, and how much."""
+        parts = [self._what_was_played()]
+        if "adjust_luck" in self.arguments:
+            parts.append("with the luck taken out")
+        if "recombine" in self.arguments:
+            parts.append("with the rounds recombined")
+        parts.append(rules_in_words(self.rules))
+        played = ", ".join(part for part in parts if part)
+        return f"{self.kind.capitalize()}: {played}. {self._size()}, seed {self.seed}."
+
+    def _shown_tables(self) -> list[CaptionedTable]:
+        """The tables to show, the main one first. An empty one is left out. By default it is all of `table`."""
+        columns = columns_by_type(self.table) | OUTCOMES
+        if "strategy" in columns:
+            columns["strategy"] = STRATEGY
+            columns.pop("cheats", None)  # the label says so
+        return [CaptionedTable("Results", self.table, columns)]
+
+    def _findings(self) -> Findings:
+        """What the result shows, by the name of each question, the main one first."""
+        return {}
+
+    def _charts(self) -> dict[str, Draw]:
+        """What draws each chart, the main one first. Its title is the claim of the finding with the same name.
+
+        Import the kind's `charts.py` within this method, so that nothing else waits for matplotlib.
+        """
+        return {}
+
+    def _why_no_chart(self, name: str) -> str | None:
+        """The reason, if other results of this kind have a chart of this name."""
+        return None
+
+    def _remarks(self) -> list[str]:
+        """Sentences to follow those of the findings."""
+        return []
+
+    def _terms(self) -> list[str]:
+        """Sentences on what the kind's own columns mean."""
+        return []
+
+    def _notes(self) -> list[str]:
+        """Sentences for the report alone, of what a terminal was told while the experiment ran."""
+        return []
+
+    def _varied_options(self) -> list[tuple[str, Any]]:
+        """Each rule option that the experiment varies, with each of its values, for the report to explain."""
+        return []
+
+    def _call_arguments(self) -> dict[str, Any]:
+        """The arguments with which the library's function gives this result again."""
+        arguments: dict[str, Any] = self.arguments | {"seed": self.seed, "rules": written_options(self.rules) or None}
+        field = arguments.get("field")
+        has_players = "players" in arguments or "players" in (arguments.get("over") or ())
+        if isinstance(field, list) and len(field) == 1 and not has_players:
+            arguments["players"] = 2  # or else the one name would fill a table of four
+        return {name: value for name, value in arguments.items() if value is not None and value is not False}
+
+    def _call_lines(self) -> list[str]:
+        """Those arguments as lines of Python."""
+        return [f"{name}={value!r}," for name, value in self._call_arguments().items()]
 
     def _files(self, folder: Path) -> dict[str, bytes]:
         """The files that go beside `result.json`, by their paths in that folder. `load` needs none of them."""
         return folders.files_of(self._tables())
 
-    def plot(self, chart: str | None = None, *, ax: Axes | None = None) -> Axes:
-        """Draw the main chart, or the one named, on `ax` or a new figure."""
-        return present("plot", self, chart, ax)
+    # What is made of those, for terminals, notebooks and reports
+
+    def _named(self, label: str) -> str:
+        """A strategy's label, with a warning after it if it cheats."""
+        return named(label, self.cheaters)
+
+    def _size(self) -> str:
+        return f"{counted(self.games, 'game')} on {counted(self.deals, 'deal')}"
+
+    def _sentences(self) -> list[str]:
+        """The sentences of the findings, and then the remarks."""
+        found = [finding.sentence for finding in self._findings().values() if finding.evidence]
+        return found + self._remarks()
+
+    def _headline(self) -> str:
+        """The one sentence that stands for the result in a list of several."""
+        sentences = self._sentences()
+        return sentences[0] if sentences else self._setting()
+
+    def _text_tables(self) -> list[TextTable]:
+        return [text_table(shown, self.cheaters) for shown in self._shown_tables() if len(shown.table)]
+
+    def _glossary(self) -> list[str]:
+        """Sentences on what the strategies, the rule options and the house rules in it are."""
+        built_in = glossary_of(self.fingerprints, self.rules, self._varied_options())
+        return built_in + house_rules_in_words(self.house_rules or ())
+
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [self._setting(), *self._text_tables()]
+        if terms := self._terms():
+            blocks.append(" ".join(terms))
+        return [*blocks, *self._sentences()]
+
+    def _titled_charts(self) -> dict[str, Draw]:
+        from impar_sim.reporting.fitting import add_title
+
+        def draw_with_title(draw: Draw, title: str, ax: Axes) -> float:
+            height = draw(ax)
+            return height + add_title(ax, title, self.fingerprints)
+
+        findings = self._findings()
+        return {
+            name: functools.partial(draw_with_title, draw, findings[name].claim)
+            for name, draw in self._charts().items()
+        }
+
+    # The stored form, which docs/formats.md describes
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """Every DataFrame that it holds, by the name of its attribute."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, pd.DataFrame)}
+
+    def _content(self, pack: bool) -> dict[str, Any]:
+        """What `result.json` holds. Without `pack`, even the longest tables are lists of rows."""
+        content: dict[str, Any] = {"format": FORMAT, "kind": self.kind}
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if isinstance(value, pd.DataFrame):
+                value = packed(value) if pack and field.name in self._packed_tables else rows_of(value)
+            if value is not None:
+                content[field.name] = value
+        return content | {"rules": stored_options(self.rules)}
+
+    @classmethod
+    def _from_content(cls, content: dict[str, Any]) -> Self:
+        """The result that a `result.json` holds."""
+        values: dict[str, Any] = {"seed": None}  # one that was made from a user's table may have none
+        for field in fields(cls):
+            if field.name in content:
+                is_table = "DataFrame" in str(field.type)
+                values[field.name] = table_from(content[field.name]) if is_table else content[field.name]
+        values["rules"] = stored_rules(values["rules"])
+        return cls(**values)

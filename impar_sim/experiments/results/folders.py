@@ -1,8 +1,9 @@
-"""A folder that holds one result: `result.json`, a CSV file per table, and perhaps a report. See docs/formats.md."""
+"""A folder that holds one result: `result.json`, a CSV file per table, and perhaps a report. See docs/formats.md.
+
+A file that the user has changed is never replaced or removed. `io/edits.py` says how we tell.
+"""
 
 import contextlib
-import dataclasses
-import functools
 import json
 import re
 import zlib
@@ -14,36 +15,49 @@ from urllib.parse import unquote
 import pandas as pd
 
 from impar_sim.errors import InputError
-from impar_sim.experiments import catalogue
 from impar_sim.io import edits
 from impar_sim.io.tables import as_csv, as_json, table_from
 from impar_sim.io.writing import check_format, check_writable, write_together
 
-RESULT_FILE, RUN_FILE, JOB_COPY = "result.json", "run.json", "job.toml"
-PAGES = ("index.html", "README.md")
+RESULT_FILE = "result.json"
+MAIN_TABLE_FILE = "table.csv"  # every result has one
+RUN_FILE = "run.json"  # the index of a job's folder
+JOB_COPY = "job.toml"
+HTML_PAGE = "index.html"
+MARKDOWN_PAGE = "README.md"
+PAGES = (HTML_PAGE, MARKDOWN_PAGE)
 CHART_FORMATS = ("png", "svg", "pdf")
-_OF_SAVING = ("seconds", "files", "seal")  # keys that may differ between two savings of one result
+_KEYS_OF_A_SAVING = ("format", "seconds", "files", "seal")  # they may differ between two savings of one result
 
 
-def table_names(result_class: Any) -> list[str]:
-    return [field.name for field in dataclasses.fields(result_class) if "DataFrame" in str(field.type)]
-
-
-@functools.cache
-def table_files() -> frozenset[str]:
-    """The name of every CSV file that a result of any kind may have."""
-    return frozenset(f"{name}.csv" for kind in catalogue.KINDS for name in table_names(catalogue.result_class(kind)))
-
-
-def read_json(path: Path) -> dict[str, Any]:
+def read_json(file: Path) -> dict[str, Any]:
+    """The content of a result.json or a run.json. One that is damaged, or of a later format, is refused."""
     try:
-        content = json.loads(path.read_bytes())
-        check_format(content["format"], path)
+        content = json.loads(file.read_bytes())
+        check_format(content["format"], file)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"cannot read {path} ({error}); restore it, or run again with --force") from None
+        raise InputError(f"cannot read {file} ({error}); restore it, or run again with --force") from None
     return dict(content)
+
+
+def stored_in(file: Path) -> dict[str, Any]:
+    """The content of a result.json or a run.json, or nothing if it cannot be read."""
+    try:
+        return read_json(file)
+    except InputError:
+        return {}
+
+
+def sealed_json(file: Path, content: dict[str, Any]) -> bytes:
+    """The new bytes of a result.json or a run.json. If the user has changed the old one, a copy of it is kept."""
+
+    def with_mark(mark: str) -> bytes:
+        return as_json(content | {"seal": f"{mark}, which shows any edit"}).encode()
+
+    edits.copy_if_changed(file)
+    return edits.sealed(file.name, with_mark)
 
 
 def check_free(folder: Path, force: bool) -> None:
@@ -51,72 +65,77 @@ def check_free(folder: Path, force: bool) -> None:
     check_writable(folder)
     if (folder / RUN_FILE).exists():
         raise InputError(f"{folder} holds a job's results; choose another folder")
-    taken = [folder / name for name in sorted([RESULT_FILE, *table_files()]) if (folder / name).exists()]
-    for place in filter(Path.is_dir, taken):
-        raise InputError(f"{place} is a folder, where a result needs a file; move it away")
-    if taken and not force:
-        raise InputError(
-            f"{folder} already holds a result; choose another folder, or replace it with --force (force=True)"
-        )
+    for file in (folder / RESULT_FILE, folder / MAIN_TABLE_FILE):
+        if file.is_dir():
+            raise InputError(f"{file} is a folder, where a result needs a file; move it away")
+        if file.exists() and not force:
+            raise InputError(
+                f"{folder} already holds a result; choose another folder, or replace it with --force (force=True)"
+            )
 
 
-def stored_in(file: Path) -> dict[str, Any]:
-    """The content of a result.json or a run.json, or nothing if it cannot be read."""
-    with contextlib.suppress(InputError):
-        return read_json(file)
-    return {}
-
-
-def sealed_json(file: Path, content: dict[str, Any]) -> bytes:
-    """The new bytes of a result.json or a run.json. If the user has changed the old one, a copy of it is kept."""
-    edits.copy_if_changed(file)
-    return edits.sealed(file.name, lambda mark: as_json(content | {"seal": f"{mark}, which shows any edit"}).encode())
-
-
-def _digests_in(stored: dict[str, Any]) -> dict[str, str]:
-    """The files that were saved with a result, by their paths in its folder. If it lists none, they are its tables."""
-    if isinstance(stored.get("files"), dict):
-        return dict(stored["files"])
-    tables = [name for name in stored if f"{name}.csv" in table_files() and isinstance(stored[name], list | dict)]
-    digests = {}
-    for name in tables:
-        with contextlib.suppress(LookupError, TypeError, ValueError, zlib.error):  # --force replaces a damaged result
-            digests[f"{name}.csv"] = edits.content_digest(as_csv(table_from(stored[name])).encode())
-    return digests
+def files_of(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
+    """Each table as a CSV file, by the file's name."""
+    return {f"{name}.csv": as_csv(table).encode() for name, table in tables.items()}
 
 
 def has_digest(*digests: str | None) -> edits.IsOurs:
     """The test of whether a file is one that we wrote, with any of these digests or with a seal."""
-    return lambda file: file.is_file() and (edits.content_digest(file.read_bytes()) in digests or edits.is_sealed(file))
 
+    def is_ours(file: Path) -> bool:
+        return file.is_file() and (edits.content_digest(file.read_bytes()) in digests or edits.is_sealed(file))
 
-def files_of(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
-    return {f"{name}.csv": as_csv(table).encode() for name, table in tables.items()}
-
-
-def _placed(files: Mapping[str, bytes], folder: Path, earlier: Mapping[str, str]) -> dict[Path, bytes]:
-    """The files, by the paths that they are to be written to. `earlier` has the digests of those that they replace."""
-    places = edits.places_for(
-        {folder / name: has_digest(earlier.get(name), edits.content_digest(content)) for name, content in files.items()}
-    )
-    return {places[folder / name]: content for name, content in files.items()}
+    return is_ours
 
 
 def save(content: dict[str, Any], files: Mapping[str, bytes], folder: Path, force: bool) -> None:
-    """`files` go beside `result.json`. That is replaced last, so a folder that has one is complete."""
-    file = folder / RESULT_FILE
-    earlier = read_json(file) if file.exists() and not force else stored_in(file)
-    same = earlier | dict.fromkeys(_OF_SAVING) == content | dict.fromkeys(_OF_SAVING)
-    check_free(folder, force or same)
-    before = _digests_in(earlier)
-    placed = _placed(files, folder, before)
-    for place in [file, *placed]:
+    """Write `result.json` and the `files` beside it. The JSON is replaced last, so a folder that has it is complete."""
+    result_file = folder / RESULT_FILE
+    earlier = read_json(result_file) if result_file.exists() and not force else stored_in(result_file)
+    is_the_same = _result_in(earlier) == _result_in(content)
+    check_free(folder, force or is_the_same)
+
+    earlier_digests = _digests_in(earlier)
+    placed = _placed(files, folder, earlier_digests)
+    for place in [result_file, *placed]:
         place.parent.mkdir(parents=True, exist_ok=True)
-    digests = {name: edits.content_digest(each) for name, each in files.items()}
-    write_together(placed | {file: sealed_json(file, content | {"files": digests})})
-    _remove_stale(folder, {name: digest for name, digest in before.items() if name not in files})
-    if not same:
+    digests = {name: edits.content_digest(data) for name, data in files.items()}
+    write_together(placed | {result_file: sealed_json(result_file, content | {"files": digests})})
+
+    _remove_stale(folder, {name: digest for name, digest in earlier_digests.items() if name not in files})
+    if not is_the_same:
         edits.remove_unchanged(dict.fromkeys(report_files(folder), is_spare_in(folder)))
+
+
+def _result_in(content: dict[str, Any]) -> dict[str, Any]:
+    """The content of a result.json, without what tells only of its saving."""
+    return {key: value for key, value in content.items() if key not in _KEYS_OF_A_SAVING}
+
+
+def _digests_in(stored: dict[str, Any]) -> dict[str, str]:
+    """The digests of the files that were saved with a result, by their paths in its folder.
+
+    An older result lists none. Its files are its tables, whose digests are worked out again.
+    """
+    if isinstance(stored.get("files"), dict):
+        return dict(stored["files"])
+    digests = {}
+    for name, value in stored.items():
+        is_rows = isinstance(value, list) and all(isinstance(row, dict) for row in value)
+        is_packed = isinstance(value, dict) and "columns" in value
+        if is_rows or is_packed:
+            with contextlib.suppress(LookupError, TypeError, ValueError, zlib.error):  # --force replaces a damaged one
+                digests[f"{name}.csv"] = edits.content_digest(as_csv(table_from(value)).encode())
+    return digests
+
+
+def _placed(files: Mapping[str, bytes], folder: Path, earlier_digests: Mapping[str, str]) -> dict[Path, bytes]:
+    """The files, by the paths that they are to be written to. One whose name the user has taken gets another."""
+    tests = {}
+    for name, content in files.items():
+        tests[folder / name] = has_digest(earlier_digests.get(name), edits.content_digest(content))
+    places = edits.places_for(tests)
+    return {places[folder / name]: content for name, content in files.items()}
 
 
 def _remove_stale(folder: Path, digests: Mapping[str, str]) -> None:
@@ -132,12 +151,13 @@ def _remove_stale(folder: Path, digests: Mapping[str, str]) -> None:
 
 def mend_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
     """Write each of a saved result's tables again, unless it has a file that is as we left it."""
-    before = _digests_in(stored_in(folder / RESULT_FILE))
+    digests = _digests_in(stored_in(folder / RESULT_FILE))
     lacking = {}
     for name, content in files_of(tables).items():
-        if not edits.free_place(folder / name, has_digest(before.get(name), edits.content_digest(content))).exists():
+        is_ours = has_digest(digests.get(name), edits.content_digest(content))
+        if not edits.free_place(folder / name, is_ours).exists():
             lacking[name] = content
-    write_together(_placed(lacking, folder, before))
+    write_together(_placed(lacking, folder, digests))
 
 
 def report_files(folder: Path) -> list[Path]:
@@ -145,16 +165,19 @@ def report_files(folder: Path) -> list[Path]:
     places = [folder]
     if (folder / RUN_FILE).exists():
         places += [file.parent for file in folder.glob(f"*/{RESULT_FILE}")]
-    charts = [file for place in places for form in CHART_FORMATS for file in place.glob(f"*.{form}")]
+    charts: list[Path] = []
+    for place in places:
+        for form in CHART_FORMATS:
+            charts += place.glob(f"*.{form}")
     pages = [file for name in PAGES for file in edits.with_numbered(folder / name)]
     return [file for file in [*pages, *sorted(charts)] if edits.has_mark(file)]
 
 
 def is_spare_in(folder: Path) -> edits.IsOurs:
     """The test of whether a file of a folder's report may go. The charts that a changed page shows are kept with it."""
-    pages = edits.with_numbered(folder / PAGES[1])
+    pages = edits.with_numbered(folder / MARKDOWN_PAGE)
     if (folder.parent / RUN_FILE).exists():  # a job's page shows its experiments' charts
-        pages += edits.with_numbered(folder.parent / PAGES[1])
+        pages += edits.with_numbered(folder.parent / MARKDOWN_PAGE)
     shown: set[Path] = set()
     for page in pages:
         if page.is_file() and not edits.is_sealed(page):

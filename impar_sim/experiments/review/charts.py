@@ -1,52 +1,47 @@
-"""The charts of `review`."""
-
-from collections.abc import Callable
-from typing import Any
+"""The charts of `review`. Each returns the height that it needs, in inches."""
 
 from matplotlib.axes import Axes
 
-from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.experiments.review.wording import MOST_ROWS, costs_by_kind
-from impar_sim.reporting.drawing import End, as_percent, dots, dress, hollow_means, label_ends, level_line
+from impar_sim.experiments.review.data import ReviewData
+from impar_sim.experiments.review.tables import MOST_ROWS, costs_by_kind
+from impar_sim.reporting.drawing import LineEnd, as_percent, dots, hollow_means, label_axes, label_ends, level_line
 from impar_sim.reporting.style import DASHES, colours_for, next_colour
 from impar_sim.reporting.tables import WINS
 from impar_sim.stats.comparisons import estimates
 
+_MOST_TICKS = 8
 
-def situations(result: ReviewResult, ax: Axes) -> float:
-    rows, several = costs_by_kind(result)[:MOST_ROWS], len(result.table) > 1
+
+def situations(ax: Axes, review: ReviewData) -> float:
+    """What each kind of decision cost, over several games."""
+    rows = costs_by_kind(review)[:MOST_ROWS]
     solid = list(rows.may_cost_most)
-    measure = "given up" if result.kinds is None else "gained by mending it"
-    dress(ax, f"wins in 100 {measure}, with 95% interval" + hollow_means("clearly not its costliest", solid))
-    labels = [f"{row.strategy}: {row.kind}" if several else row.kind for row in rows.itertuples()]
+    measure = "given up" if review.kinds is None else "gained by mending it"
+    label_axes(ax, f"wins in 100 {measure}, with 95% interval" + hollow_means("clearly not its costliest", solid))
+    has_several_players = len(review.table) > 1
+    labels = [f"{row.strategy}: {row.kind}" if has_several_players else row.kind for row in rows.itertuples()]
     return dots(ax, labels, estimates(rows, "cost"), colours_for(ax, rows.strategy), None, solid=solid, unit=WINS)
 
 
-def chances(result: ReviewResult, ax: Axes) -> float:
-    table: Any = result.chances
-    names: Any = result.record and result.record["seats"]
+def chances(ax: Axes, review: ReviewData) -> float:
+    """Each seat's chance of winning along a single game, with a dot where it is about to make a mistake."""
+    assert review.chances is not None and review.record is not None
+    names = review.record["seats"]
+    mistakes = [choice for choice in review.decisions.to_dict("records") if choice["grade"]]
     ends = []
-    for (seat, rows), dashes in zip(table.groupby("seat"), DASHES, strict=False):
+    for (seat, rows), dashes in zip(review.chances.groupby("seat"), DASHES, strict=False):
         colour = next_colour(ax)
         ax.plot(rows.step, rows.chance, color=colour, linestyle=dashes)
-        ends.append(End(rows.chance.iloc[-1], f"seat {seat}: {names[seat]}", colour))
-        for row in result.decisions.to_dict("records"):
-            if row["seat"] == seat and row["grade"]:
-                ax.plot(row["step"] - 1, rows.chance.iloc[row["step"] - 1], "o", color=colour)
-    starts = table.groupby("round").step.min()
-    starts = starts[:: len(starts) // 8 + 1]
-    ax.set_xticks(starts, starts.index + 1)
+        ends.append(LineEnd(rows.chance.iloc[-1], f"seat {seat}: {names[seat]}", colour))
+        for mistake in mistakes:
+            if mistake["seat"] == seat:
+                before = mistake["step"] - 1
+                ax.plot(before, rows.chance.iloc[before], "o", color=colour)
+    round_starts = review.chances.groupby("round").step.min()
+    ticks = round_starts[:: len(round_starts) // _MOST_TICKS + 1]
+    ax.set_xticks(ticks, ticks.index + 1)
     ax.set_ylim(-0.02, 1.02)
-    dress(ax, "round (dots: mistakes)", "chance of winning, as a spectator sees it")
+    label_axes(ax, "round (dots: mistakes)", "chance of winning, as a spectator sees it")
     as_percent(ax.yaxis)
-    return label_ends(ax, [*ends, level_line(ax, 1 / len(names), "fair share")]) + 0.9
-
-
-class _Charts(dict[str, Callable[[ReviewResult, Axes], float]]):
-    def __missing__(self, name: str) -> Callable[[ReviewResult, Axes], float]:
-        """Games of several settings have a chart for each: situations-1, situations-2 and so on."""
-        place = int(name.removeprefix("situations-")) - 1
-        return lambda result, ax: situations(result.apart()[place], ax)
-
-
-CHARTS = _Charts(chances=chances, situations=situations)
+    ends.append(level_line(ax, 1 / len(names), "fair share"))
+    return label_ends(ax, ends) + 0.9

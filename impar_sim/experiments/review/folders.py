@@ -7,6 +7,7 @@ from pathlib import Path
 
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments.results.folders import JOB_COPY, PAGES, RESULT_FILE, RUN_FILE, stored_in
+from impar_sim.reporting.phrases import some_of
 from impar_sim.running.resuming import progress_in
 
 SUFFIXES = (".jsonl", ".txt", ".csv", ".tsv")  # of the files that are read in a folder
@@ -44,11 +45,11 @@ def files_at(path: Path, quietly: bool = False) -> list[Path]:
         for failure in failures:
             notice(f"cannot read {failure.filename}: {failure.strerror}. So that folder is left out")
         if results:
-            notice(f"the saved results in {_some_of(results)} are no games, and are passed over")
+            notice(f"the saved results in {some_of(results, _MOST_NAMED)} are no games, and are passed over")
         if hidden:
-            notice(f"in {path} hidden files and folders are not read, so not {_some_of(hidden)}")
+            notice(f"in {path} hidden files and folders are not read, so not {some_of(hidden, _MOST_NAMED)}")
         if others:
-            notice(f"in {path} only {kinds} are read, so not {_some_of(others)}")
+            notice(f"in {path} only {kinds} are read, so not {some_of(others, _MOST_NAMED)}")
     return files
 
 
@@ -94,8 +95,3 @@ def _is_our_own(file: Path) -> bool:
     if file.parent.name == "positions" and file.suffix == ".toml":
         return (file.parent.parent / RESULT_FILE).exists()
     return bool(_KEPT_BY_PLAY.fullmatch(f"{file.parent.name}/{file.name}"))
-
-
-def _some_of(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

@@ -6,9 +6,9 @@ from impar_sim.ai.judging.reasons import move_in_words
 from impar_sim.ai.judging.verdicts import LEAST_GRADED
 from impar_sim.engine.rules import changed_rules
 from impar_sim.engine.tiles import Move
-from impar_sim.experiments.results.wording import findings_of, setting_of
-from impar_sim.experiments.review.result import ReviewResult
-from impar_sim.experiments.review.wording import costs_by_kind, graded, guesses_in_words, heading_of, players_of
+from impar_sim.experiments.review.data import ReviewData
+from impar_sim.experiments.review.tables import costs_by_kind, graded, players_of
+from impar_sim.experiments.review.wording import guesses_in_words, heading_of
 from impar_sim.game.position import Position
 from impar_sim.game.record_checks import checked
 from impar_sim.game.scenes import scene_of, with_guesses
@@ -35,7 +35,7 @@ _SHOWN = (
 )
 
 
-def review_page(result: ReviewResult, language: str, you: int | None = None) -> str:
+def review_page(result: ReviewData, language: str, you: int | None = None) -> str:
     """Its opening verdicts are only in English. The seat `you` is spoken to, and comes from the table of `play`."""
     language = read_language(language)
     parts, field = result.apart(), result.arguments.get("field") or []
@@ -51,13 +51,13 @@ def review_page(result: ReviewResult, language: str, you: int | None = None) -> 
         data |= story_of(checked(result.record, unfinished=True), with_leads=True)
         data["chances"] = [rows.chance.round(3).tolist() for _, rows in result.chances.groupby("seat")]
     if language == "en":
-        return render("review.html", title=setting_of(result), findings=findings_of(result), review=data, language="en")
+        return render("review.html", title=result._setting(), findings=result._sentences(), review=data, language="en")
     title = "Análise da partida" if result.record else "Análise das partidas"
     guesses = list(guesses_in_words(result.guesses or {}, language).values())
     return render("review.html", title=title, findings=guesses, review=data, language=language)
 
 
-def _part(part: ReviewResult, headed: bool, language: str) -> dict[str, Any]:
+def _part(part: ReviewData, headed: bool, language: str) -> dict[str, Any]:
     account, choices = (players_of(part), part.explained) if part.record else (part.table, graded(part, MOST_EXAMPLES))
     rows = zip(choices.index, rows_of(choices), strict=True)
     return {
@@ -69,14 +69,14 @@ def _part(part: ReviewResult, headed: bool, language: str) -> dict[str, Any]:
     }
 
 
-def _heading(part: ReviewResult, language: str) -> str:
+def _heading(part: ReviewData, language: str) -> str:
     if language == "en" or not part.settings:
         return heading_of(part)
     rules = ", ".join(changed_rules(part.rules)) or "regras padrão"
     return f"{part.games} {'jogo' if part.games == 1 else 'jogos'}, {part.settings[0]['players']} jogadores, {rules}"
 
 
-def _choice(result: ReviewResult, number: int, row: dict[str, Any], language: str) -> dict[str, Any]:
+def _choice(result: ReviewData, number: int, row: dict[str, Any], language: str) -> dict[str, Any]:
     """A review that release 2 saved has no intervals, and its reasons only in English."""
     ranked = rows_of(result.moves[result.moves.decision == number])
     choice = {name: row.get(name) for name in _SHOWN} | {"name": row["strategy"], "moves": ranked}

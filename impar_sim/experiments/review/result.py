@@ -1,19 +1,28 @@
 """What `review` returns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Self
 
-import pandas as pd
-
-from impar_sim.engine.rules import rules_in_words, stored_rules
-from impar_sim.experiments import catalogue
-from impar_sim.experiments.results.base import Result
+from impar_sim.engine.rules import rules_in_words
+from impar_sim.experiments.review.data import ReviewData
+from impar_sim.experiments.review.tables import tables_of
+from impar_sim.experiments.review.wording import costliest_kind, costliest_move, guesses_in_words, heading_of
+from impar_sim.reporting.findings import Findings
+from impar_sim.reporting.phrases import company, counted
+from impar_sim.reporting.tables import CaptionedTable
 from impar_sim.stats.origins import origin_columns
+
+if TYPE_CHECKING:
+    from impar_sim.reporting.panels import Draw
+
+_FEW_SAMPLES = 32
+_MOST_NOTICES = 16  # in a report
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class ReviewResult(Result):
+class ReviewResult(ReviewData):
     """`table` is the account of each strategy, or of each seat of a single game. Costs are chances of winning.
 
     `decisions` has each real choice. Of several games it has up to 100 examples, followed by the rest if all were kept.
@@ -34,69 +43,105 @@ class ReviewResult(Result):
     """
 
     kind = "review"
-    decisions: pd.DataFrame
-    situations: pd.DataFrame
-    moves: pd.DataFrame
-    positions: list[dict[str, Any]]
-    kinds: pd.DataFrame | None = None
-    chances: pd.DataFrame | None = None
-    record: dict[str, Any] | None = None
-    settings: list[dict[str, Any]] | None = None
-    guesses: dict[str, Any] | None = None
-    notices: list[str] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if "strategy" in self.arguments:
-            lineup = [self.arguments["strategy"], *self._field]
+            lineup = [self.arguments["strategy"], *self._field()]
             origin = origin_columns(len(self.decisions), self.seed, lineup, self.rules)
             self.decisions = self.decisions.assign(**origin)
         elif "seed" not in self.decisions:
             self.decisions["seed"] = self.seed  # so that the deals of several reviews stay apart when they are joined
 
-    @property
+    def to_html(self, language: str = "en") -> str:
+        """The review as a page that stands alone, in "en" or "pt"."""
+        from impar_sim.experiments.review.page import review_page  # it needs the engine, as loading does not
+
+        return review_page(self, language)
+
+    def _files(self, folder: Path) -> dict[str, bytes]:
+        """With the tables goes `positions/N.toml`, the position of row N of `decisions`."""
+        from impar_sim.game.position import as_toml  # it needs the engine, as loading does not
+
+        positions = {f"positions/{row}.toml": as_toml(each).encode() for row, each in enumerate(self.positions)}
+        return super()._files(folder) | positions
+
     def _field(self) -> list[str]:
         """The opponents of a reviewed strategy."""
         return self.arguments.get("field") or ["random"] * (self.arguments["players"] - 1)
 
-    @property
-    def explained(self) -> pd.DataFrame:
-        """The rows of `decisions` that have a position and a reason."""
-        return self.decisions[self.decisions.index < len(self.positions)]
+    def _parts_by_chart(self) -> dict[str, Self]:
+        """Each part of the review, by the name of its one finding and chart. Several are numbered from 1."""
+        name = "situations" if self.chances is None else "chances"
+        parts = self.apart()
+        if len(parts) == 1:
+            return {name: self}
+        return {f"{name}-{number}": part for number, part in enumerate(parts, 1)}
 
-    def apart(self) -> list["ReviewResult"]:
-        """A review for each of `settings`. Rows of `decisions` keep their numbers, which index `positions`."""
-        if not self.settings or len(self.settings) == 1:
-            return [self]
-        return [self._part(setting) for setting in self.settings]
+    def _what_was_played(self) -> str:
+        return f"{self._named(self.arguments['strategy'])} against {company(self._field(), self.cheaters)}"
 
-    def _part(self, setting: dict[str, Any]) -> "ReviewResult":
-        rules = stored_rules(setting["rules"])
+    def _setting(self) -> str:
+        if "strategy" in self.arguments:
+            return super()._setting()
+        if self.record:
+            unfinished = "" if self.record["winners"] else ", which is unfinished"
+            return f"Review of game {self.record['game']}{unfinished}, {rules_in_words(self.rules)}"
+        if len(self.apart()) > 1:
+            return f"Review of {counted(self.games, 'game')}, taken apart by table size and rules"
+        return f"Review of {heading_of(self)}"
 
-        def own(table: pd.DataFrame) -> pd.DataFrame:
-            if table.empty:
-                return table
-            rows = table[(table.players == setting["players"]) & (table.rules == rules_in_words(rules))]
-            return rows.drop(columns=["players", "rules"])
+    def _shown_tables(self) -> list[CaptionedTable]:
+        parts = self.apart()
+        if len(parts) == 1:
+            return tables_of(self)
+        shown = []
+        for part in parts:
+            shown += [table._replace(caption=f"{heading_of(part)}. {table.caption}") for table in tables_of(part)]
+        return shown
 
-        return replace(
-            self,
-            settings=[setting],
-            rules=rules,
-            games=setting["games"],
-            deals=setting["deals"],
-            table=own(self.table).reset_index(drop=True),
-            situations=own(self.situations).reset_index(drop=True),
-            decisions=own(self.decisions),
-        )
+    def _terms(self) -> list[str]:
+        return [
+            "A cost is the chance of winning that a move gave up, from what its player knew, if all play well "
+            "afterwards. Luck is the deals and the tiles that turned up."
+        ]
 
-    def to_html(self, language: str = "en") -> str:
-        """The review as a page that stands alone, in "en" or "pt"."""
-        return str(catalogue.part_of(self.kind, "page").review_page(self, language))
+    def _findings(self) -> Findings:
+        parts = self._parts_by_chart()
+        findings = {}
+        for name, part in parts.items():
+            finding = costliest_kind(part) if self.chances is None else costliest_move(part)
+            if len(parts) > 1:
+                finding = finding._replace(claim=f"{heading_of(part)}. {finding.claim}")
+            findings[name] = finding
+        return findings
 
-    def _files(self, folder: Path) -> dict[str, bytes]:
-        """`positions/N.toml` is the position of row N of `decisions`."""
-        from impar_sim.game.position import as_toml  # slow to import, and no other result needs it
+    def _remarks(self) -> list[str]:
+        remarks = []
+        if self.kinds is not None:
+            remarks.append(
+                f"Each kind of decision was measured in {counted(self.kinds.games[0], 'game')}. "
+                "The account and the mistakes take all to go on as master."
+            )
+        elif "strategy" in self.arguments:
+            remarks.append(
+                "These costs take all to go on as master. With a --field and roll-outs, each kind is really mended."
+            )
+        samples = self.arguments.get("samples")
+        if samples is not None and samples < _FEW_SAMPLES:
+            effort = f"With {counted(samples, 'roll-out')} of a move" if samples else "By the evaluator's glance alone"
+            remarks.append(f"{effort}, only a gross mistake can be shown.")
+        return [*remarks, *guesses_in_words(self.guesses or {}).values()]
 
-        positions = {f"positions/{row}.toml": as_toml(each).encode() for row, each in enumerate(self.positions)}
-        return super()._files(folder) | positions
+    def _notes(self) -> list[str]:
+        notices = self.notices or []
+        notes = [f"When the games were read: {message}." for message in notices[:_MOST_NOTICES]]
+        if len(notices) > _MOST_NOTICES:
+            notes.append(f"result.json has {len(notices) - _MOST_NOTICES:,} more such notices.")
+        return notes
+
+    def _charts(self) -> dict[str, "Draw"]:
+        from impar_sim.experiments.review import charts
+
+        draw = charts.situations if self.chances is None else charts.chances
+        return {name: partial(draw, review=part) for name, part in self._parts_by_chart().items()}

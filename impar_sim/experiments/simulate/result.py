@@ -1,8 +1,11 @@
 """What a job keeps of `simulate`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from impar_sim.experiments.results.base import Result
+from impar_sim.reporting.phrases import company, counted
+from impar_sim.reporting.tables import CaptionedTable
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -14,3 +17,17 @@ class SimulateResult(Result):
 
     kind = "simulate"
     digest: str | None = None
+
+    def _what_was_played(self) -> str:
+        return company(self.arguments["lineup"], self.cheaters)
+
+    def _shown_tables(self) -> list[CaptionedTable]:
+        return []
+
+    def _remarks(self) -> list[str]:
+        return [f"{self.table.file[0]} has {counted(int(self.table.rows[0]), 'row')}."]
+
+    def _call_arguments(self) -> dict[str, Any]:
+        arguments = super()._call_arguments()
+        arguments.pop("format", None)  # only a job writes a file
+        return arguments

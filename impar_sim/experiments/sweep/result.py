@@ -1,10 +1,36 @@
 """What `sweep` returns."""
 
+import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from impar_sim.engine.rules import RULE_NAMES, VARIANTS, changed_options
 from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.rate_wording import against_fair_share
+from impar_sim.experiments.sweep.points import Points
+from impar_sim.reporting.findings import Finding, Findings
+from impar_sim.reporting.phrases import company, marked, more_games, percent, some_of, written_settings
+from impar_sim.reporting.tables import (
+    AMOUNT,
+    COUNT,
+    DIFFERENCE,
+    RATE,
+    SETTING,
+    STRATEGY,
+    TEXT,
+    CaptionedTable,
+    Plain,
+    Unit,
+)
+
+if TYPE_CHECKING:
+    from impar_sim.reporting.panels import Draw
+
+# Columns that are added for showing. With their spaces, no parameter can have these names.
+_OVER_FAIR_SHARE = "over fair share"
+_IS_BEST = "is it best?"
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -16,3 +42,84 @@ class SweepResult(Result):
     field: list[str]
     axes: list[str]
     by_seat: pd.DataFrame
+
+    def _what_was_played(self) -> str:
+        field = f"against {company(self.field, self.cheaters)}"
+        return f"{field}, fixed seats" if self.arguments.get("fixed_seats") else field
+
+    def _setting(self) -> str:
+        varied = {option for option, _ in self._varied_options()}
+        overruled = sorted(varied.intersection(changed_options(self.rules)))
+        if overruled:
+            return f"{super()._setting()} The grid's values take the place of {', '.join(overruled)}."
+        return super()._setting()
+
+    def _varied_options(self) -> list[tuple[str, Any]]:
+        # A parameter may have a variant's name. The labels then show it, and the rule's axis is `rules.NAME`.
+        parameters = {name for label in self.table.strategy for name in re.findall(r"[:,](\w+)=", label)}
+        options = []
+        for axis in self.axes:
+            option = axis.removeprefix("rules.")
+            is_parameter = axis in parameters and axis in VARIANTS
+            if option in RULE_NAMES and not is_parameter:
+                options += [(option, value) for value in self.table[axis].tolist()]
+        return options
+
+    def _shown_tables(self) -> list[CaptionedTable]:
+        points = Points(self.table, self.axes)
+        table = self.table
+        caption = "By point of the grid"
+        columns: dict[str, Unit | Plain] = dict.fromkeys(self.axes, SETTING)
+        if self.cheaters:
+            columns["strategy"] = STRATEGY
+        columns |= {"games": COUNT, "fair_share": RATE, "win_rate": RATE}
+        if points.sizes_differ:
+            edges = pd.DataFrame([value.columns(_OVER_FAIR_SHARE) for value in points.values])
+            table = pd.concat([table, edges], axis="columns")
+            columns[_OVER_FAIR_SHARE] = DIFFERENCE
+        if baseline := self.arguments.get("baseline"):
+            caption += f", with its difference from {written_settings(baseline.items())}"
+            columns["difference"] = DIFFERENCE
+        if len(table) > 1:
+            for_a_contender = "yes" if points.contenders.count(True) == 1 else "perhaps"
+            table = table.assign(**{_IS_BEST: [for_a_contender if each else "no" for each in points.contenders]})
+            columns[_IS_BEST] = TEXT
+        columns["mean_score"] = AMOUNT
+        return [CaptionedTable(caption, table, columns)]
+
+    def _findings(self) -> Findings:
+        return {"curves": self._best_setting(Points(self.table, self.axes))}
+
+    def _best_setting(self, points: Points) -> Finding:
+        order = points.best_first
+        best = order[0]
+        worst = order[-1]
+        best_row = self.table.iloc[best]
+        name = marked(self.strategy, best_row.cheats)
+        if points.sizes_differ:
+            at_best = f"it wins {more_games(points.values[best])} than its fair share"
+            at_worst = f"it wins {more_games(points.values[worst])}"
+        else:
+            players = round(1 / best_row.fair_share)
+            standing = against_fair_share(points.values[best], players, among=len(order))
+            at_best = f"it wins {percent(points.values[best])}; {standing}"
+            at_worst = f"it wins {percent(points.values[worst])}"
+
+        setting = points.names[best]
+        if len(order) == 1:
+            return Finding(f"{name} at {setting}", at_best)
+        if not points.setting_matters:
+            evidence = f"any gap may be chance, so no effect is shown. At {setting} {at_best}"
+            return Finding(f"No setting of {name} is clearly best", evidence)
+        of_the_worst = f"At {points.names[worst]} {at_worst}"
+        rivals = [f"({points.names[row]})" for row in order[1:] if points.contenders[row]]
+        if rivals:
+            evidence = f"at {setting} {at_best}. It may do as well at {some_of(rivals)}. {of_the_worst}"
+            return Finding(f"The setting matters to {name}, but none is clearly best", evidence)
+        relative = ", relative to its fair share," if points.sizes_differ else ""
+        return Finding(f"{name} does best{relative} at {setting}", f"{at_best}. {of_the_worst}", setting)
+
+    def _charts(self) -> dict[str, "Draw"]:
+        from impar_sim.experiments.sweep import charts
+
+        return {"curves": lambda ax: charts.curves(ax, Points(self.table, self.axes), self.strategy)}

@@ -1,93 +1,109 @@
-"""The charts of `tournament`."""
+"""The charts of `tournament`. Each returns the height that it needs, in inches."""
 
+import math
+from collections.abc import Collection
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 
 from impar_sim.experiments.results.rate_charts import strategy_dots
-from impar_sim.experiments.tournament.result import TournamentResult
-from impar_sim.experiments.tournament.wording import invasions, is_doubtful, last_generation
-from impar_sim.reporting.drawing import End, as_percent, band, dress, fitted, hollow_means, label_ends
-from impar_sim.reporting.fitting import can_grow, is_cramped, lines_down, room
-from impar_sim.reporting.lettering import shortened
+from impar_sim.reporting.drawing import (
+    LineEnd,
+    as_percent,
+    band,
+    colour_bar,
+    heat_map,
+    hollow_means,
+    label_axes,
+    label_ends,
+    stacked_labels,
+    write_in_cell,
+)
+from impar_sim.reporting.lettering import line_count, shortened
+from impar_sim.reporting.panels import can_grow, is_cramped, lines_down, room_for
 from impar_sim.reporting.phrases import marked, named
-from impar_sim.reporting.style import DASHES, colours_for, ink_on, text_size
+from impar_sim.reporting.style import DASHES, colours_for, ink_on
 from impar_sim.stats.comparisons import estimates
 
 _DOUBT = " (the ranking does not bear this out)"
 
 
-def ranking(result: TournamentResult, ax: Axes) -> float:
-    solid = [*result.table.beats_next[:-1], True]
-    dress(ax, "win rate against the pool, with 95% interval" + hollow_means("not shown to beat the next", solid))
-    return strategy_dots(result, result.table, ax, result.players, solid=solid)
+def ranking(ax: Axes, table: pd.DataFrame, players: int, cheaters: Collection[str]) -> float:
+    solid = [*table.beats_next[:-1], True]
+    label_axes(ax, "win rate against the pool, with 95% interval" + hollow_means("not shown to beat the next", solid))
+    return strategy_dots(ax, table, cheaters, 1 / players, solid=solid)
 
 
-def invasion(result: TournamentResult, ax: Axes) -> float:
-    """Only a cell that clearly differs from the fair share has a colour."""
-    order, fair, rows = list(result.table.strategy), 1 / result.players, invasions(result)
-    rows = rows.assign(shade=rows.win_rate.where(rows.sign != 0, fair))
+def invasion(ax: Axes, invasions: pd.DataFrame, order: list[str], players: int, cheaters: Collection[str]) -> float:
+    """A cell for each invader and field. Only one that clearly differs from the fair share has a colour."""
+    fair_share = 1 / players
+    rows = invasions.assign(shade=invasions.win_rate.where(invasions.sign != 0, fair_share))
     grid = rows.pivot(index="strategy", columns="field", values="shade").loc[order, order].to_numpy()
-    numbered = len(order) <= _most_numbered(ax)
-    reach = max(0.01, (rows.shade - fair).abs().max())
-    norm = TwoSlopeNorm(fair, max(0, fair - reach), min(1, fair + reach))
-    image = ax.imshow(grid, cmap="PuOr", norm=norm, aspect="auto", origin="upper", interpolation="none")
+    reach = max(0.01, (rows.shade - fair_share).abs().max())
+    norm = TwoSlopeNorm(fair_share, max(0, fair_share - reach), min(1, fair_share + reach))
+    image = heat_map(ax, grid, cmap="PuOr", norm=norm)
+    has_figures = len(order) <= _largest_pool_with_figures(ax)
     for row in rows.itertuples():
-        text = "" if row.sign else "·"
-        if numbered:
-            half = 50 * (row.win_rate_high - row.win_rate_low)
-            text = f"{100 * row.win_rate:.0f}{'' if row.sign else '?'}\n±{half:.{1 if half < 10 else 0}f}"
-        look: dict[str, Any] = {
-            "color": ink_on(image.cmap(norm(row.shade))),
-            "fontsize": text_size(ax),
-            "in_layout": False,
-        }
-        ax.text(order.index(row.field), order.index(row.strategy), text, ha="center", va="center", **look)
+        ink = ink_on(image.cmap(norm(row.shade)))
+        write_in_cell(ax, order.index(row.strategy), order.index(row.field), _cell_text(row, has_figures), ink)
+
     names = shortened(order, 44)
-    labels = [f"{number} {marked(names[label], label in result.cheaters)}" for number, label in enumerate(order, 1)]
-    labels = fitted(ax, labels, 26, 90)
+    numbered = [f"{number} {marked(names[label], label in cheaters)}" for number, label in enumerate(order, 1)]
+    labels = stacked_labels(ax, numbered)
     ax.set_yticks(range(len(order)), labels)
-    step = -(-len(order) // room(ax, 10))
-    ax.set_xticks(range(0, len(order), step), [str(number + 1) for number in range(0, len(order), step)])
-    if not numbered:
-        bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.04, 1)))
-        as_percent(bar.ax.yaxis)
-        bar.ax.grid(False)
-        bar.ax.tick_params(labelsize=text_size(ax), colors=ax.title.get_color())
-    cells = "% won, ± 95% interval; ?" if numbered else "colour: win rate; a dot"
-    key = f"{cells}: may be the fair {fair:.0%}" if (rows.sign == 0).any() else cells.partition(";")[0]
-    dress(ax, f"the field, numbered as the rows are ({key})", "the lone invader")
-    lines = max(2 if numbered else 1, *(label.count("\n") + 1 for label in labels))
-    return max(3.4, 1.7 + len(order) * (0.08 + 0.16 * lines))
+    step = math.ceil(len(order) / room_for(ax, 10))
+    columns = range(0, len(order), step)
+    ax.set_xticks(columns, [str(column + 1) for column in columns])
+    if not has_figures:
+        colour_bar(ax, image, in_percent=True)
+
+    key = "% won, ± 95% interval" if has_figures else "colour: win rate"
+    if (rows.sign == 0).any():
+        mark = "?" if has_figures else "a dot"
+        key += f"; {mark}: may be the fair {fair_share:.0%}"
+    label_axes(ax, f"the field, numbered as the rows are ({key})", "the lone invader")
+    lines_in_a_row = max(2 if has_figures else 1, *map(line_count, labels))
+    return max(3.4, 1.7 + len(order) * (0.08 + 0.16 * lines_in_a_row))
 
 
-def _most_numbered(ax: Axes) -> int:
+def _largest_pool_with_figures(ax: Axes) -> int:
     """The largest pool whose cells have room for two lines of figures."""
-    across = 8 if room(ax, 8) == 8 else 4
+    across = 8 if room_for(ax, 8) == 8 else 4
     if can_grow(ax):
         return across
-    return 3 if is_cramped(ax) else min(across, int(lines_down(ax) / 2))
+    if is_cramped(ax):
+        return 3
+    return min(across, int(lines_down(ax) / 2))
 
 
-def alpha_rank(result: TournamentResult, ax: Axes) -> float:
-    doubt = _DOUBT if is_doubtful(result, result.alpha_rank.iloc[0]) else ""
-    dress(ax, f"share of time, with 95% interval{doubt}")
-    return strategy_dots(result, result.alpha_rank, ax, None, "share")
+def _cell_text(row: Any, has_figures: bool) -> str:
+    is_unclear = row.sign == 0
+    if not has_figures:
+        return "·" if is_unclear else ""
+    doubt = "?" if is_unclear else ""
+    half_width = 50 * (row.win_rate_high - row.win_rate_low)
+    places = 1 if half_width < 10 else 0
+    return f"{100 * row.win_rate:.0f}{doubt}\n±{half_width:.{places}f}"
 
 
-def dynamics(result: TournamentResult, ax: Axes) -> float:
-    table, ends = result.trajectories[result.trajectories.start == "even"], []
-    labels = list(table.strategy.unique())
+def alpha_rank(ax: Axes, shares: pd.DataFrame, cheaters: Collection[str], is_doubtful: bool) -> float:
+    doubt = _DOUBT if is_doubtful else ""
+    label_axes(ax, f"share of time, with 95% interval{doubt}")
+    return strategy_dots(ax, shares, cheaters, None, "share")
+
+
+def dynamics(ax: Axes, trajectories: pd.DataFrame, cheaters: Collection[str], is_doubtful: bool) -> float:
+    """Each strategy's share of a population, generation by generation."""
+    labels = list(trajectories.strategy.unique())
+    ends = []
     for label, colour, dashes in zip(labels, colours_for(ax, labels), DASHES, strict=False):
-        rows = table[table.strategy == label]
+        rows = trajectories[trajectories.strategy == label]
         band(ax, rows.time, estimates(rows, "share"), colour, dashes)
-        ends.append(End(rows.share.iloc[-1], named(label, result.cheaters), colour))
-    doubt = _DOUBT if is_doubtful(result, last_generation(result)) else ""
-    dress(ax, f"generations{doubt}", "share of players, with 95% band")
+        ends.append(LineEnd(rows.share.iloc[-1], named(label, cheaters), colour))
+    doubt = _DOUBT if is_doubtful else ""
+    label_axes(ax, f"generations{doubt}", "share of players, with 95% band")
     ax.set_ylim(-0.02, 1.02)
     as_percent(ax.yaxis)
     return label_ends(ax, ends) + 1.3
-
-
-CHARTS = {"ranking": ranking, "invasion": invasion, "alpha_rank": alpha_rank, "dynamics": dynamics}

@@ -1,10 +1,22 @@
 """What `tune` returns."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from impar_sim.experiments.results.base import Result
+from impar_sim.experiments.results.rate_wording import OUTCOMES_BY_STRATEGY, side_by_side
+from impar_sim.reporting.findings import Finding, Findings
+from impar_sim.reporting.phrases import company, listed, more_games, written
+from impar_sim.reporting.tables import COUNT, DIFFERENCE, SETTING, STRATEGY, TEXT, CaptionedTable, Columns
+from impar_sim.stats.comparisons import estimate_in, sign_of
+
+if TYPE_CHECKING:
+    from impar_sim.reporting.panels import Draw
+
+_GAIN_COLUMNS: Columns = {"tuned": STRATEGY, "start": STRATEGY, "games": COUNT, "gain": DIFFERENCE}
+_PARAMETER_COLUMNS: Columns = {"parameter": TEXT, "start": SETTING, "tuned": SETTING}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -22,3 +34,43 @@ class TuneResult(Result):
     parameters: pd.DataFrame
     rates: pd.DataFrame
     history: pd.DataFrame
+
+    def _what_was_played(self) -> str:
+        return f"against {company(self.field, self.cheaters)}"
+
+    def _shown_tables(self) -> list[CaptionedTable]:
+        return [
+            CaptionedTable("Gain on fresh deals", self.table, _GAIN_COLUMNS),
+            CaptionedTable("Parameters", self.parameters, _PARAMETER_COLUMNS),
+            CaptionedTable("Results on those deals", self.rates, OUTCOMES_BY_STRATEGY),
+        ]
+
+    def _findings(self) -> Findings:
+        return {
+            "history": self._whether_it_helped(),
+            "win_rates": side_by_side("On fresh deals", ("the tuned values", "the starting ones"), self.rates),
+        }
+
+    def _whether_it_helped(self) -> Finding:
+        row = self.table.iloc[0]  # `best` and `params` would give the starting values, if tuning did harm
+        gain = estimate_in(row, "gain")
+        evidence = f"on fresh deals, {self._named(row.tuned)} wins {more_games(gain)} than {row.start}"
+        if sign_of(gain) > 0:
+            return Finding("Tuning helped", evidence, row.tuned)
+        if sign_of(gain) == 0:
+            return Finding("Tuning made no clear difference", f"{evidence}; the interval includes no effect")
+        starting_values = zip(self.parameters.parameter, self.parameters.start, strict=True)
+        kept = listed(f"{name}={written(value)}" for name, value in starting_values)
+        return Finding("Tuning did harm", f"{evidence}. Keep the starting values: {kept}", row.start)
+
+    def _charts(self) -> dict[str, "Draw"]:
+        from impar_sim.experiments.results.rate_charts import paired_rates
+        from impar_sim.experiments.tune import charts
+
+        start_rate = self.rates.win_rate.iloc[1]
+        gain = estimate_in(self.table.iloc[0], "gain")
+        fair_share = 1 / (len(self.field) + 1)
+        return {
+            "history": lambda ax: charts.history(ax, self.history, start_rate, gain, fair_share),
+            "win_rates": lambda ax: paired_rates(ax, self.rates, self.cheaters, fair_share),
+        }
