@@ -10,7 +10,6 @@ from impar_sim.errors import InputError, brief, notice
 
 MAX_GAMES = 10**12
 LONGEST_LABEL = 1000  # letters, of a strategy or a house rule with its parameters
-STRATEGY_KEYS = ("lineup", "pool", "a", "b", "strategy", "field")  # the arguments that name strategies
 Count = int | float | str
 _SUFFIXES = {
     "": 1,

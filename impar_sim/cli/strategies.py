@@ -43,14 +43,21 @@ def strategies(plugin: flag.Plugin = None, form: flag.Format = Form.TABLE) -> No
 
 
 def _about(strategy: Any) -> dict[str, Any]:
+    """A strategy's row in the list."""
     params = {
         name: value if isinstance(value, int | float) else str(value) for name, value in strategy._settings.items()
     }
-    about = {"strategy": str(strategy), "params": params, "cheats": strategy._cheats, "description": strategy.__doc__}
-    return about | {"kind": strategy._kind}
+    return {
+        "strategy": str(strategy),
+        "params": params,
+        "cheats": strategy._cheats,
+        "description": strategy.__doc__,
+        "kind": strategy._kind,
+    }
 
 
 def _written(params: dict[str, Any]) -> str:
+    """Parameters as they are typed after a strategy's name."""
     return ", ".join(f"{name}={str(value).lower()}" for name, value in params.items())
 
 

@@ -7,10 +7,13 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-_OUT, _ERR = 1, 2
+_OUT = 1
+_ERR = 2
 
 
 class _Forgiving(io.FileIO):
+    """A file that drops whatever it cannot write."""
+
     def write(self, data: Any) -> int:
         try:
             return super().write(data) or len(data)
@@ -19,6 +22,7 @@ class _Forgiving(io.FileIO):
 
 
 def make_safe() -> None:
+    """Make sure that no closed stream, broken stderr or unprintable character can stop the command."""
     for number, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
         if stream is None:  # closed, so the next file opened would take its number
             os.dup2(os.open(os.devnull, os.O_RDWR), number)
@@ -33,7 +37,7 @@ def make_safe() -> None:
 
 @functools.cache
 def reserve_stdout() -> TextIO:
-    """From now on, whatever is printed goes to stderr, be it from Python, compiled code or a child process."""
+    """Give the real stdout, and send to stderr whatever Python, compiled code or a child process prints from now on."""
     # Unlike FileIO, `open` recognises a Windows console, which must be written to in its own way (PEP 528).
     data = open(os.dup(_OUT), "w", encoding=sys.stdout.encoding, errors="backslashreplace")  # noqa: SIM115
     os.dup2(_ERR, _OUT)

@@ -12,6 +12,7 @@ LONG_RUN = 10.0  # seconds
 
 
 def _carried_over(setup: Setup) -> str | None:
+    """How the rules make a round depend on earlier ones, or None if they do not."""
     rules = setup.rules
     if rules.target:
         return f"under target={rules.target}, earlier rounds decide whether there is another"
@@ -19,14 +20,15 @@ def _carried_over(setup: Setup) -> str | None:
         return f"under next_round={rules.next_round}, each round decides who opens the next"
     if "winners" in setup.house_rules:
         return f"under winners={rules.winners}, the win does not follow from the rounds' scores alone"
-    for ruler in (each for each in rulers_of(setup) if each.option == "round_scores" and each.may_read("Round.totals")):
-        how = "runs as plain Python, so it may read" if ruler.in_python else "reads"
-        return f"the rule {ruler.label} {how} round.totals, which depends on earlier rounds"
+    for ruler in rulers_of(setup):
+        if ruler.option == "round_scores" and ruler.may_read("Round.totals"):
+            how = "runs as plain Python, so it may read" if ruler.in_python else "reads"
+            return f"the rule {ruler.label} {how} round.totals, which depends on earlier rounds"
     return None
 
 
 def why_not_to_recombine(players: Iterable[Player], setups: Iterable[Setup]) -> str | None:
-    """None if it would be exact."""
+    """Why mixing the rounds of different deals would bias the result, or None if it would not."""
     for setup in setups:
         if reason := _carried_over(setup):
             return reason
@@ -37,6 +39,7 @@ def why_not_to_recombine(players: Iterable[Player], setups: Iterable[Setup]) -> 
 
 
 def check_recombining(players: Iterable[Player], setups: Collection[Setup], has_luck_option: bool) -> None:
+    """Refuse to recombine where it would be biased. The advice mentions adjust_luck if the experiment has it."""
     if reason := why_not_to_recombine(players, setups):
         advice = "For narrower intervals, play more games."
         if has_luck_option:
@@ -48,12 +51,10 @@ def check_recombining(players: Iterable[Player], setups: Collection[Setup], has_
 
 
 def suggest_recombining(players: Iterable[Player], setups: Collection[Setup], seconds: float) -> None:
-    """After a run that did not."""
-    if (
-        seconds >= LONG_RUN
-        and all(each.rules.rounds > 1 for each in setups)
-        and not why_not_to_recombine(players, setups)
-    ):
+    """After a long run that did not recombine, say once that it could have."""
+    if seconds < LONG_RUN or any(setup.rules.rounds == 1 for setup in setups):
+        return
+    if why_not_to_recombine(players, setups) is None:
         notice_once(
             "these strategies ignore earlier rounds, so --recombine (recombine=True) would need fewer games for this"
         )

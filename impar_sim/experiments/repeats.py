@@ -6,14 +6,15 @@ from impar_sim.errors import notice
 
 
 class RepeatWatch:
-    """It says so once."""
+    """Warns, once, when some games of a deal are the same."""
 
     def __init__(self) -> None:
         self.has_told = False
 
     def see(self, games: Sequence[object]) -> None:
-        """The games of one deal, in any form that is equal only for the same plays by the same strategies."""
-        if not self.has_told and any(game in games[:index] for index, game in enumerate(games)):
+        """Look at the games of one deal, in any form that is equal only for the same plays by the same strategies."""
+        has_repeat = any(game in games[:index] for index, game in enumerate(games))
+        if has_repeat and not self.has_told:
             self.has_told = True
             notice(
                 "rotating the seats repeats games here, since copies of a strategy play alike; "

@@ -1,5 +1,6 @@
 """What a designer wants of a variant, and how the rows of an assessment answer to that."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ Row = Any  # of an assessment
 
 
 class Wish(NamedTuple):
+    """A measure, and the way in which a variant should differ from the rulebook in it."""
+
     measure: str
     way: str
 
@@ -24,25 +27,36 @@ class Wish(NamedTuple):
         return gap.scaled(sign / MEASURES[self.measure].matters)
 
     @property
+    def is_limit(self) -> bool:
+        """Whether it asks only that the measure gets no worse."""
+        return self.way.startswith("no_")
+
+    @property
     def needed(self) -> float:
-        """The gain to beat. "No less" allows a loss that is too small to matter."""
-        return -1.0 if self.way.startswith("no_") else 0.0
+        """The gain to beat. A limit allows a loss that is too small to matter."""
+        return -1.0 if self.is_limit else 0.0
 
     def outcome(self, row: Row, rulebook: Row, among: int) -> int:
         """1 if it is shown to be granted, -1 if shown not to be, and otherwise 0."""
         return sign_of(self.gain(row, rulebook), self.needed, among)
 
 
+def _as_key(text: object) -> str:
+    """Words with underscores between them, however they were typed."""
+    return "_".join(fold(text).replace("-", " ").split())
+
+
 def read_wishes(want: object) -> list[Wish]:
     if not isinstance(want, Mapping) or not want:
         raise InputError(f"want must give measures and ways, as in skill=no_less; got {brief(want)}")
     wishes: dict[str, Wish] = {}
-    for given in want.items():
-        measure, way = ("_".join(fold(each).replace("-", " ").split()) for each in given)
+    for given_measure, given_way in want.items():
+        measure = _as_key(given_measure)
+        way = _as_key(given_way)
         if measure not in MEASURES:
-            raise unknown("measure", given[0], MEASURES)
+            raise unknown("measure", given_measure, MEASURES)
         if way not in WAYS:
-            raise InputError(f"want {measure} to be one of {', '.join(WAYS)}; got {brief(given[1])}")
+            raise InputError(f"want {measure} to be one of {', '.join(WAYS)}; got {brief(given_way)}")
         if measure in wishes:
             raise InputError(f"want names {measure} twice; keep one")
         wishes[measure] = Wish(measure, way)
@@ -50,12 +64,15 @@ def read_wishes(want: object) -> list[Wish]:
 
 
 def most_promising(rows: Sequence[Row], rulebook: Row, wishes: Sequence[Wish], count: int) -> list[int]:
-    """Their indexes. Those that fail the fewest wishes come first, and then those that gain most."""
+    """The indexes of the best rows: first those that fail the fewest wishes, and then those that gain most."""
 
     def promise(index: int) -> tuple[int, float]:
-        refused = sum(wish.outcome(rows[index], rulebook, 1) < 0 for wish in wishes)
-        gains = [(wish.gain(rows[index], rulebook).value, wish.needed < 0) for wish in wishes]
-        return refused, -sum(min(gain, 0) if is_limit else gain for gain, is_limit in gains)
+        refused = [wish for wish in wishes if wish.outcome(rows[index], rulebook, 1) < 0]
+        gains = []
+        for wish in wishes:
+            gain = wish.gain(rows[index], rulebook).value
+            gains.append(min(gain, 0) if wish.is_limit else gain)  # doing better than a limit earns nothing
+        return len(refused), -sum(gains)
 
     return sorted(range(len(rows)), key=promise)[:count]
 
@@ -72,7 +89,7 @@ def unbeaten(rows: Sequence[Row], wishes: Sequence[Wish]) -> list[int]:
 
 
 def granting(rows: Sequence[Row], rulebook: Row, wishes: Sequence[Wish]) -> list[Row]:
-    """Those shown to grant every wish. All of a row's tests must pass, so only the rows count as comparisons."""
+    """The rows shown to grant every wish. All of a row's tests must pass, so only the rows count as comparisons."""
     return [row for row in rows if all(wish.outcome(row, rulebook, len(rows)) > 0 for wish in wishes)]
 
 
@@ -80,8 +97,12 @@ def winner_among(rows: Sequence[Row], wishes: Sequence[Wish]) -> Row | None:
     """Of two or more that grant every wish: one shown to be better than each other for a wish, and worse for none."""
 
     def is_better(one: Row, other: Row) -> bool:
-        gains, among = [wish.gain(one, other) for wish in wishes], len(wishes) * len(rows) * (len(rows) - 1) // 2
+        gains = [wish.gain(one, other) for wish in wishes]
+        among = len(wishes) * math.comb(len(rows), 2)
         is_no_worse = all(sign_of(gain, -1.0, among) > 0 for gain in gains)
         return is_no_worse and any(sign_of(gain, among=among) > 0 for gain in gains)
 
-    return next((row for row in rows if all(is_better(row, other) for other in rows if other is not row)), None)
+    for row in rows:
+        if all(is_better(row, other) for other in rows if other is not row):
+            return row
+    return None

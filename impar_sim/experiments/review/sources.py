@@ -27,6 +27,8 @@ _FEW_PLAYS = 24  # games shorter than this can come out alike by chance
 
 
 class Given(NamedTuple):
+    """A game, and where it came from."""
+
     game: RecordedGame
     file: str  # empty unless there may be several
 
@@ -35,30 +37,36 @@ class Given(NamedTuple):
 
 
 class Sources:
-    """It can be gone through once."""
+    """The games of one review, which can be gone through once."""
 
     def __init__(self, source: Source, number: int | None, rules: RulesLike, columns: object) -> None:
         if isinstance(source, bytes) or not isinstance(source, PathLike | Game | Iterable):
             raise _not_a_source(source)
         self._items: Iterable[Any] = [source] if isinstance(source, str | PathLike | Game | Mapping) else source
         self._alone = isinstance(source, str | PathLike) and not Path(source).expanduser().is_dir()
-        self._reader, self._number, self._columns = GameReader(number, rules, columns), number, columns
+        self._reader = GameReader(number, rules, columns)
+        self._number = number
+        self._columns = columns
         self._any_typed = False
         self._failure: InputError | None = None
 
     def __iter__(self) -> Iterator[Given]:
-        """A temporary database remembers the games, so that memory does not grow with them."""
-        repeats, first, found = 0, None, False
+        """Each game once. A temporary database remembers them, so that memory does not grow with their number."""
+        found = False
         practice = 0
+        repeats = 0
+        first_repeat = None
         with contextlib.closing(sqlite3.connect("", check_same_thread=False)) as seen:
             seen.execute("CREATE TABLE games (digest BLOB PRIMARY KEY) WITHOUT ROWID")
             for given in self._all():
                 if seen.execute("INSERT OR IGNORE INTO games VALUES (?)", [_digest(given.game)]).rowcount:
                     found = True
-                    practice += isinstance(given.game.person, dict) and bool(given.game.person.get("practice"))
+                    if isinstance(given.game.person, dict) and given.game.person.get("practice"):
+                        practice += 1
                     yield given
                 else:
-                    repeats, first = repeats + 1, first or given
+                    repeats += 1
+                    first_repeat = first_repeat or given
         if not found:
             which = "" if self._number is None else f" {self._number}"
             raise self._failure or InputError(f"there is no game{which} among those given")
@@ -68,12 +76,14 @@ class Sources:
             notice(f"practice games, which Your record leaves out, are reviewed too: {practice:,} of those given")
         if repeats:
             others = f", as do {repeats - 1:,} more" if repeats > 1 else ""
-            notice(f"{first} repeats an earlier game{others}; a game that is given twice counts once")
+            notice(f"{first_repeat} repeats an earlier game{others}; a game that is given twice counts once")
 
     def digest(self) -> str:
-        """Of all that the files hold. It is empty unless each can be read twice, as a pipe cannot."""
+        """A digest of all that the files hold. It is empty unless each can be read twice, as a pipe cannot."""
+        if not isinstance(self._items, list | tuple):
+            return ""
         digests = []
-        for item in self._items if isinstance(self._items, list | tuple) else [None]:
+        for item in self._items:
             if not isinstance(item, str | PathLike) or str(item) == "-":
                 return ""
             for path in files_at(Path(item), quietly=True):
@@ -106,7 +116,7 @@ class Sources:
             yield Given(game, "" if self._alone else str(path))
 
     def _readable(self, path: Path) -> Iterator[RecordedGame]:
-        """One bad file among several does not cost the others."""
+        """A file's games as far as it can be read, so that one bad file among several does not cost the others."""
         try:
             yield from self._reader.games_in(path, forgiving=True)
         except Ambiguous:
@@ -122,7 +132,7 @@ def _not_a_source(given: object) -> InputError:
 
 
 def _digest(game: RecordedGame) -> bytes:
-    """Of who played which tiles under which rules. A game's number, its file and its spelling are no part of it."""
+    """A digest of who played which tiles under which rules. A game's number, file and spelling are no part of it."""
     names = [without_accents(fold(name)) for name in game.seats]
     parts: list[object] = [game.setup, names, [tuple(play.tile) for play in game.plays]]
     if len(game.plays) < _FEW_PLAYS:

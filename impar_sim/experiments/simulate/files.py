@@ -18,6 +18,7 @@ _ROWS_IN_A_GROUP = 1 << 18  # a writer remembers something of each group, so the
 
 
 def check_format(given: object) -> str:
+    """The name of a format that can be written here."""
     if fold(given) not in FORMATS:
         raise unknown("format", given, FORMATS)
     if fold(given) == "parquet":
@@ -27,18 +28,23 @@ def check_format(given: object) -> str:
 
 
 def csv_parts(frames: Iterable[pd.DataFrame]) -> Iterator[str]:
+    """The text of each frame. Only the first has the header."""
     for number, frame in enumerate(frames):
         text = as_csv(frame)
         yield text.partition("\n")[2] if number else text
 
 
 def _gathered(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    waiting, rows = [], 0
+    """The same rows in fewer frames, each large enough for a row group of Parquet."""
+    waiting = []
+    rows = 0
     for frame in frames:
         waiting.append(frame)
-        if (rows := rows + len(frame)) >= _ROWS_IN_A_GROUP:
+        rows += len(frame)
+        if rows >= _ROWS_IN_A_GROUP:
             yield pd.concat(waiting, ignore_index=True)
-            waiting, rows = [], 0
+            waiting = []
+            rows = 0
     if waiting:
         yield pd.concat(waiting, ignore_index=True)
 
@@ -57,7 +63,7 @@ def _write_parquet(path: Path, frames: Iterable[pd.DataFrame], attributes: dict[
 
 
 def write_frames(path: Path, form: str, frames: Iterable[pd.DataFrame], attributes: dict[Any, Any]) -> int:
-    """Returns the number of rows. The file appears only once it is whole."""
+    """Write frames as one table, and return its number of rows. The file appears only once it is whole."""
     count = 0
 
     def counted() -> Iterator[pd.DataFrame]:
