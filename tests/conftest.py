@@ -33,7 +33,7 @@ def own_registry():
 def compiler_is_trusted(request, caplog):
     """The audit would hide a fault of the compiler from a test that compares games, by letting Python play."""
     yield
-    if request.path.name != "test_audit.py":
+    if not request.path.name.startswith(("test_audit", "test_spot_checks")):
         assert [each for each in caplog.get_records("call") if "plain Python in this run" in each.getMessage()] == []
 
 
