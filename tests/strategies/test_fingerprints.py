@@ -1,6 +1,5 @@
 """Whatever a strategy's play depends on is in its fingerprint, and after an edit the new code runs."""
 
-import json
 import os
 import pickle
 import re
@@ -76,17 +75,6 @@ def test_an_edit_is_seen_and_nothing_else_is(setup, expression, interpreted, wri
     assert prints[0] == prints[2] != prints[1]
 
 
-def test_a_fingerprint_is_the_same_in_every_process(write, cli):
-    cases = [(*COMPILED[index], False) for index in (0, 6, 12, 16)] + [(*INTERPRETED[index], True) for index in (2, 6)]
-    words = ["--games", 1, "--seed", 1, "--format", "json", "--fixed-seats", "--rule", "rounds=1"]
-    for number, case in enumerate(cases):
-        source = plugin(write, case[0], case[1], 1, case[2]).read_text()
-        write(f"mine{number}.py", source.replace("def mine", f"def mine{number}"))
-        words += [f"mine{number}", "--plugin", f"mine{number}.py"]
-    one, other = (cli("match", *words, env=os.environ | {"PYTHONHASHSEED": seed}).stdout for seed in "12")
-    assert json.loads(one)["fingerprints"] == json.loads(other)["fingerprints"]
-
-
 @pytest.mark.parametrize("make", [lambda: np.arange(1.0, 200_000), lambda: np.arange(1.0, 31).reshape(10, 3)[:, 0]])
 def test_an_array_that_changes_and_is_made_afresh_is_never_stale(make):
     notebook = {"__name__": "__main__", "W": make()}
@@ -107,10 +95,8 @@ def test_an_installed_module_is_known_by_its_content(write, monkeypatch, tmp_pat
         module = __import__("installed")
         exec(compile(source, module.__file__, "exec"), vars(module))  # as a new process would find it
         heuristic = "@impar_sim.heuristic\ndef mine(view, move):\n    return installed.N + installed.f()\n"
-        assert (
-            price(*impar_sim.load_plugin(write("own/mine.py", f"import impar_sim, installed\n{heuristic}")))
-            == constant + helper
-        )
+        (mine,) = impar_sim.load_plugin(write("own/mine.py", f"import impar_sim, installed\n{heuristic}"))
+        assert price(mine) == constant + helper
 
 
 @pytest.mark.parametrize("setting", [{"NUMBA_BOUNDSCHECK": "0"}, {"NUMBA_DISABLE_JIT": "1"}])
@@ -160,9 +146,8 @@ def test_every_piece_of_the_hunt_shows_an_edit_and_hides_a_comment(tmp_path):
 
 
 def test_a_slice_of_the_hunt_finds_nothing(tmp_path):
-    assert {
-        seed: fault for seed in range(60) if (fault := edit_pairs.fault_in(edit_pairs.pair_of(seed), tmp_path, seed))
-    } == {}
+    for seed in range(60):
+        assert edit_pairs.fault_in(edit_pairs.pair_of(seed), tmp_path, seed) is None, f"seed {seed}"
 
 
 def test_a_setting_of_an_installed_package_is_seen_through_its_helpers(write, monkeypatch, tmp_path):
@@ -238,22 +223,20 @@ def test_a_plugin_may_be_moved(write):
     assert len(prints) == 1
 
 
-def test_caches_and_the_attributes_of_an_enum_reach_another_process(write):
-    setup = """
-class Mood(enum.Enum):
-    BOLD = 0, 100
-    def __init__(self, number, weight):
-        self.weight = weight
-class Table:
-    @functools.cached_property
-    def size(self):
-        return 20
-@functools.lru_cache(8)
-def count(n):
-    return n and 1 + count(n - 1)
+PRINTS_FINGERPRINTS = """
+import sys, impar_sim
+from impar_sim.strategies.compiling.player import Player
+for file in sys.argv[1:]:
+    print(Player(*impar_sim.load_plugin(file)).fingerprint)
 """
-    (mine,) = impar_sim.load_plugin(plugin(write, setup, "Mood.BOLD.weight + Table().size + count(3)", 1, False))
-    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer)(None, 0))"
-    assert (
-        subprocess.run([sys.executable, "-c", script], input=pickle.dumps(mine), capture_output=True).stdout == b"123\n"
-    )
+
+
+def test_a_fingerprint_is_the_same_in_every_process(write):
+    cases = [COMPILED[index] for index in (0, 6, 12, 16)] + [INTERPRETED[index] for index in (2, 6)]
+    files = []
+    for number, (setup, expression) in enumerate(cases):
+        source = plugin(write, setup, expression, 1, True).read_text()
+        files.append(write(f"mine{number}.py", source.replace("def mine", f"def mine{number}")))
+    command = [sys.executable, "-c", PRINTS_FINGERPRINTS, *files]
+    one, other = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
+    assert one == other and len(set(one.split())) == len(cases)

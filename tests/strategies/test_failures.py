@@ -1,0 +1,67 @@
+"""What a user is told when their strategy fails."""
+
+import importlib
+import shlex
+
+import pytest
+
+import impar_sim
+from impar_sim import StrategyError, match
+from tests.support.plugins import FIRST_MOVE, mean_score_of
+
+HEADER = "import impar_sim\nimport numpy as np\nfrom impar_sim import Move\n\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "line", "message"),
+    [
+        ("strategy", "return Move(view.colours - 1, 0)", r"illegal Move\(colour=3, position=0\)"),
+        ("strategy", "return Move(view.moves[0].colour, 9)", "illegal Move"),
+        ("strategy", "return Move(-1, 256)", "illegal Move"),
+        ("strategy", "return 3", "returned 3, which is not"),
+        ("strategy", "pass", "returned None"),
+        ("strategy", "raise ValueError('no idea')", "ValueError at .*line 7: no idea"),
+        ("strategy", "return view.moves[1 // (view.turn - 1) * 0]", "ZeroDivisionError"),
+        ("strategy", "return view.moves[7]", "IndexError"),
+        ("heuristic", "return np.zeros(3)[view.tiles_left]", "IndexError"),
+        ("heuristic", "return np.nan", "priced a move at nan"),
+    ],
+)
+def test_a_failing_strategy_stops_the_run_and_names_the_game(write, kind, line, message):
+    arguments = "view, move" if kind == "heuristic" else "view"
+    impar_sim.load_plugin(write("bad.py", f"{HEADER}@impar_sim.{kind}\ndef bad({arguments}):\n    {line}\n"))
+    with pytest.raises(StrategyError, match=f"'bad' failed in game [0-9]+: .*{message}"):
+        mean_score_of("bad")
+
+
+def test_the_command_in_a_failure_replays_it(write, cli):
+    write("late.py", FIRST_MOVE.replace("moves[0]", "moves[9 * (view.score(view.seat) > 50)]"))
+    failed = cli(
+        "match", "mine", "random", "random", "--plugin", "late.py", "--seed", 1, "--rule", "next_leader=left", status=1
+    )
+    message, _, command = failed.stderr.partition("error: ")[2].partition("To replay that game: ")
+    assert failed.stdout == "" and "line 5" in message
+    assert message in cli(*shlex.split(command)[1:], status=1).stderr
+
+
+def test_a_view_that_is_kept_says_that_its_decision_is_over():
+    @impar_sim.strategy(interpreted=True)
+    def keeper(view):
+        kept.append((view, view.plays, view.moves, view.unseen))
+        return view.moves[0]
+
+    kept = []
+    match([keeper, "random", "random"], 9, seed=1)
+    view, plays, moves, unseen = kept[-1]
+    for use in (lambda: view.players, lambda: view.moves, view.random, lambda: plays[0]):
+        with pytest.raises(RuntimeError, match="decision is over"):
+            use()
+    assert len(moves) > 1 and len(unseen) > 4  # these are copies
+
+
+def test_the_command_in_a_failure_names_a_module_that_was_imported(write, monkeypatch):
+    file = write("imported.py", FIRST_MOVE.replace("moves[0]", "moves[99]"))
+    monkeypatch.syspath_prepend(file.parent)
+    with pytest.raises(StrategyError) as failed:
+        match([importlib.import_module("imported").mine, "random", "random"], 3, seed=1)
+    assert f"--plugin {file}" in str(failed.value).partition("To replay that game: ")[2]
