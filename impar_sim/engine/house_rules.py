@@ -1,4 +1,8 @@
-"""House rules as the engine and the files know them. strategies/house_rule.py makes one from a designer's function."""
+"""House rules as the engine and the files know them. `@impar_sim.rule` makes one from a designer's function.
+
+`simulator/house_questions.py` asks a rule during a game, and `information/house_answers.py` is the rule's side of that
+call.
+"""
 
 from __future__ import annotations
 
@@ -12,11 +16,13 @@ from impar_sim.engine.tiles import USUAL_COLOURS, USUAL_TOP, Tile
 from impar_sim.errors import InputError, brief, notice_once
 from impar_sim.inputs import LONGEST_LABEL, fold, name_and_values
 
-DISPUTE_OPTIONS, ROUND_OPTIONS = ("taker", "points"), ("round_scores", "next_round", "winners")
+DISPUTE_OPTIONS = ("taker", "points")
+ROUND_OPTIONS = ("round_scores", "next_round", "winners")
 HOUSE_OPTIONS = DISPUTE_OPTIONS + ROUND_OPTIONS  # those whose value may be a house rule
-MOST_POINTS, MOST_SCORE = 100, 1000  # that a rule may give for a dispute and for a round, or take away
-PREFIX = "house."  # for a rule that has the name of a built-in value
-SCHEME = 4  # a fingerprint's first digits, which stand for the versions that worked it out
+MOST_POINTS = 100  # the most that a rule may give for a dispute, or take away
+MOST_SCORE = 1000  # the same for a round
+PREFIX = "house."  # written before a rule that has the name of a built-in value
+SCHEME = 4  # so many of a fingerprint's first digits stand for the versions that worked it out
 USERS_RULES = Definitions()  # `@impar_sim.rule` adds to it
 
 
@@ -60,7 +66,10 @@ class HouseRule:
         kinds = {"rule": str, "params": dict, "fingerprint": str, "doc": str}
         if not all(isinstance(stored.get(key), kind) for key, kind in kinds.items()):
             raise InputError(f"{brief(stored)} is not a house rule; write its name, as in poison:cost=20")
-        self._label, self._params, self._fingerprint, self.__doc__ = (stored[key] for key in kinds)
+        self._label = stored["rule"]
+        self._params = stored["params"]
+        self._fingerprint = stored["fingerprint"]
+        self.__doc__ = stored["doc"]
         self.name: str = self._label.partition(":")[0].removeprefix(PREFIX)
         self._stored_conduct = str(stored.get("conduct", ""))
 
@@ -71,7 +80,7 @@ class HouseRule:
 
     @property
     def fingerprint(self) -> str:
-        """Of its code, and of all that this reaches."""
+        """A digest of the rule's code, and of all that the code reaches."""
         return str(self._fingerprint)
 
     @property
@@ -83,7 +92,7 @@ class HouseRule:
         return self._current().with_params(**values)
 
     def __str__(self) -> str:
-        """As it is written on the command line."""
+        """The rule as it is written on the command line."""
         return str(self._label)
 
     def __repr__(self) -> str:
@@ -98,19 +107,25 @@ class HouseRule:
         return hash((self.name, repr(sorted(self.params))))
 
     def _stating(self, parameters: Collection[str]) -> str:
-        """As it is written, with these parameters even where they have their defaults."""
+        """The rule as it is written, with these parameters stated even where they have their defaults."""
         return self._with_code()._stating(parameters)
 
     def _stored(self) -> dict[str, Any]:
+        """The rule as files hold it."""
         stored = {"rule": str(self), "params": self.params, "fingerprint": self.fingerprint, "doc": self.__doc__}
-        return stored | {"conduct": self._conduct} if self._conduct else stored
+        if self._conduct:
+            stored["conduct"] = self._conduct
+        return stored
 
     def _pinned(self) -> HouseRule:
-        """One whose fingerprint no later edit changes."""
+        """The same rule, with a fingerprint that no later edit changes."""
         return self
 
     def _differs_from(self, other: HouseRule) -> bool:
-        """Whether their code is known to: by their fingerprints if one version made both, and else by their conduct."""
+        """Whether two rules are known to have different code.
+
+        Their fingerprints tell if one version made both, and otherwise their conduct does.
+        """
         if self.fingerprint[:SCHEME] == other.fingerprint[:SCHEME]:
             return self.fingerprint != other.fingerprint
         if self._conduct and other._conduct:
@@ -119,7 +134,10 @@ class HouseRule:
         return False
 
     def _current(self) -> HouseRule:
-        """One that can be played, pinned as its code now stands."""
+        """The same rule with its code, pinned as that now stands.
+
+        It raises InputError if the code is missing or has changed.
+        """
         found = find_rule(self.name)
         if found is None:
             raise InputError(
@@ -141,7 +159,7 @@ class HouseRule:
         return self._found
 
     def _address(self, option: str, sizes: tuple[int, ...], in_python: bool = False) -> int:
-        """Of the record that simulator/house.py calls. It lasts for as long as this rule does."""
+        """The address of the record through which the engine calls the rule. It lasts for as long as this rule does."""
         return self._with_code()._address(option, sizes, in_python)
 
 

@@ -10,14 +10,20 @@ from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, MAX_VALUE, USUAL_TOP
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.inputs import fold, switch, whole_number
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 6
-MAX_ROUNDS, USUAL_ROUNDS = 30, 3
+MIN_PLAYERS = 2
+MAX_PLAYERS = 6
+MAX_ROUNDS = 30
+USUAL_ROUNDS = 3
 WIN = 60  # shares in one win: any number of tied players divides it
-AUTO, RULEBOOK = "auto", "rulebook"
+AUTO = "auto"
+RULEBOOK = "rulebook"
 
 
 def _option(*words: str, default: Any = None, span: tuple[int, int] | None = None, variant: bool = False) -> Any:
-    """One of `words`, of which the first is the default, or a number within `span`, or else true or false."""
+    """Declare an option.
+
+    It is one of `words`, the first by default; or a number within `span`; or else true or false.
+    """
     about = {"words": words, "span": span, "variant": variant}
     return field(default=words[0] if words else default, metadata=about)
 
@@ -65,21 +71,25 @@ class Rules:
     _rounds_given = True
 
     def __new__(cls, *_: Any, **options: Any) -> "Rules":
-        for name in options.keys() - _OPTIONS.keys():
-            raise unknown("rule", name, _OPTIONS)
+        """Refuse an unknown option, and note whether `rounds` was given, neither of which the dataclass would."""
+        _check_names(options)
         rules = super().__new__(cls)
         vars(rules)["_rounds_given"] = "rounds" in options
         return rules
 
     def __post_init__(self) -> None:
-        vars(self).update({name: _read(name, getattr(self, name)) for name in _OPTIONS})
+        for name in _OPTIONS:
+            vars(self)[name] = _read(name, getattr(self, name))
         if not self._rounds_given:
             vars(self)["rounds"] = _default("rounds", self)
-        for name in changed_options(self).keys() & {"ties", "contest"} if self.taker != RULEBOOK else ():
-            raise InputError(
-                f"taker={self.taker} alone decides who takes a dispute, so {name}={getattr(self, name)} would have no "
-                "effect; drop one, or write it into the rule"
-            )
+        if self.taker == RULEBOOK:
+            return
+        for name in ("ties", "contest"):
+            if name in changed_options(self):
+                raise InputError(
+                    f"taker={self.taker} alone decides who takes a dispute, so {name}={getattr(self, name)} would have "
+                    "no effect; drop one, or write it into the rule"
+                )
 
     def __repr__(self) -> str:
         options = stored_options(self) | written_options(self)
@@ -87,6 +97,7 @@ class Rules:
 
 
 _OPTIONS = {each.name: each for each in fields(Rules)}
+# Without this, help() and editors would show the signature of __new__.
 Rules.__signature__ = inspect.signature(Rules.__init__.__get__(0)).replace(return_annotation=Rules)  # type: ignore[attr-defined]
 RULE_NAMES = tuple(_OPTIONS)
 VARIANTS = tuple(name for name, option in _OPTIONS.items() if option.metadata["variant"])
@@ -94,16 +105,26 @@ CHOICES = {name: option.metadata["words"] for name, option in _OPTIONS.items() i
 RulesLike = Rules | Mapping[str, Any] | None
 
 
+def _check_names(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in _OPTIONS:
+            raise unknown("rule", name, _OPTIONS)
+
+
 def _read(name: str, value: Any) -> Any:
-    words, span = _OPTIONS[name].metadata["words"], _OPTIONS[name].metadata["span"]
+    """Check an option's value, however it was spelt, and return it as Rules holds it."""
+    words = _OPTIONS[name].metadata["words"]
+    span = _OPTIONS[name].metadata["span"]
     word = fold(value).replace("-", "_").replace(" ", "_").replace("color", "colour")
-    word = words[0] if word == RULEBOOK and name in HOUSE_OPTIONS else word
-    if isinstance(value, HouseRule) or callable(value) or (name in HOUSE_OPTIONS and word not in words):
+    if word == RULEBOOK and name in HOUSE_OPTIONS:
+        word = words[0]
+    may_name_a_house_rule = name in HOUSE_OPTIONS and word not in words
+    if isinstance(value, HouseRule) or callable(value) or may_name_a_house_rule:
         return _read_house_rule(name, value)
     if word in words:
         return word
     if span:
-        return whole_number(name + (', unless it is "auto",' if words else ""), value, *span)
+        return whole_number(f'{name}, unless it is "auto",' if words else name, value, *span)
     if words:
         raise unknown(f"{name} value", value, words)
     return switch(name, value)
@@ -119,8 +140,9 @@ def _read_house_rule(name: str, value: Any) -> HouseRule:
     found = value if isinstance(value, HouseRule) else find_rule(str(value))
     if found is None:
         error = unknown(f"{name} value", value, _OPTIONS[name].metadata["words"])
-        is_typo = "did you mean" in str(error)
-        raise error if is_typo else InputError(f"{error}, or load the plug-in that has a house rule of that name")
+        if "did you mean" in str(error):
+            raise error
+        raise InputError(f"{error}, or load the plug-in that has a house rule of that name")
     return found._pinned()
 
 
@@ -135,45 +157,49 @@ def named_options(options: Any) -> dict[str, Any]:
     named = {option_key(name): value for name, value in options.items()}
     if len(named) < len(options):
         raise InputError(f"a rule is given twice in {brief(options)}; keep one")
-    for name in (name for name in named if name not in _OPTIONS and not is_parameter(name)):
-        raise unknown("rule", name, _OPTIONS)
+    _check_names(name for name in named if not is_parameter(name))
     return {name: _read(name, value) if name in _OPTIONS else value for name, value in named.items()}
 
 
 def option_key(written: object) -> str:
+    """The usual spelling of an option's name, or of a house rule's parameter such as `points.cost`."""
     name, dot, parameter = fold(written).replace("-", "_").partition(".")
     return name.replace("color", "colour") + dot + parameter
 
 
 def is_parameter(key: str) -> bool:
-    """Whether it is written as one of a house rule's is, such as `points.cost`."""
+    """Whether a key names a house rule's parameter, as `points.cost` does, and not an option."""
     return "." in key and key.partition(".")[0] in HOUSE_OPTIONS
 
 
 def stored_rules(options: Any) -> Rules:
-    """From a file, to be shown. No house rule's code is looked for."""
+    """Rules from the options that a file holds. They can be shown, and no house rule's code is looked for."""
     return overridden(Rules(), named_options({} if options is None else options))
 
 
 def as_rules(rules: RulesLike) -> Rules:
-    """Rules to play by, from a Rules, a mapping of options, or None for the defaults."""
-    rules = rules if isinstance(rules, Rules) else stored_rules(rules)
+    """Rules to play by, from a Rules, a mapping of options, or None for the defaults. House rules get their code."""
+    if not isinstance(rules, Rules):
+        rules = stored_rules(rules)
     current = {name: rule._current() for name, rule in house_rules_in(rules).items()}
     return overridden(rules, current) if current else rules
 
 
 def overridden(rules: Rules, options: Mapping[str, Any]) -> Rules:
-    """The same with other options, or other parameters of house rules. A length that was left unset is decided anew."""
-    kept = {name: getattr(rules, name) for name in _OPTIONS if name != "rounds" or rules._rounds_given}
-    kept |= {name: value for name, value in options.items() if not is_parameter(name)}
+    """The same rules with other options, or other parameters of house rules. An unset `rounds` is decided anew."""
+    values = {name: getattr(rules, name) for name in _OPTIONS}
+    if not rules._rounds_given:
+        del values["rounds"]
+    values |= {name: value for name, value in options.items() if not is_parameter(name)}
     for key in filter(is_parameter, options):
         name, _, parameter = key.partition(".")
-        if not isinstance(rule := _read(name, kept[name]), HouseRule):
+        rule = _read(name, values[name])
+        if not isinstance(rule, HouseRule):
             raise InputError(
                 f"{key} is for a house rule, and {name}={rule} is not one; give one with --rule {name}=NAME"
             )
-        kept[name] = rule.with_params(**{parameter: options[key]})
-    return Rules(**kept)
+        values[name] = rule.with_params(**{parameter: options[key]})
+    return Rules(**values)
 
 
 def option_of(rules: Rules, key: str) -> Any:
@@ -181,12 +207,14 @@ def option_of(rules: Rules, key: str) -> Any:
     name, _, parameter = key.partition(".")
     value = getattr(rules, name)
     if parameter:
-        return {fold(own): each for own, each in value.params.items()}[parameter]
+        params = {fold(own_name): own_value for own_name, own_value in value.params.items()}
+        return params[parameter]
     return str(value) if isinstance(value, HouseRule) else value
 
 
 def house_rules_in(rules: Rules) -> dict[str, HouseRule]:
-    return {name: rule for name in HOUSE_OPTIONS if isinstance(rule := getattr(rules, name), HouseRule)}
+    values = {name: getattr(rules, name) for name in HOUSE_OPTIONS}
+    return {name: value for name, value in values.items() if isinstance(value, HouseRule)}
 
 
 def fingerprints_in(rules: Rules) -> list[str]:
@@ -194,16 +222,24 @@ def fingerprints_in(rules: Rules) -> list[str]:
 
 
 def described_house_rules(played: Iterable[Rules]) -> list[dict[str, Any]] | None:
-    """Each that some of them have, once, as a result keeps it."""
-    found = {(name, str(rule)): rule for rules in played for name, rule in house_rules_in(rules).items()}
-    return [{"option": name} | rule._stored() for (name, _), rule in found.items()] or None
+    """Each house rule among some rules, once, as a result keeps it. It is None if there are none."""
+    described = {}
+    for rules in played:
+        for name, rule in house_rules_in(rules).items():
+            described[name, str(rule)] = {"option": name} | rule._stored()
+    return list(described.values()) or None
 
 
 def values_of_option(name: str) -> list[Any]:
-    """All that it may be, the default first."""
-    words, span = _OPTIONS[name].metadata["words"], _OPTIONS[name].metadata["span"]
-    numbers = range(span[0], span[1] + 1) if span else () if words else (True, False)
-    return list(dict.fromkeys([_OPTIONS[name].default, *words, *numbers]))
+    """Every value that an option may have, but for house rules. The default comes first."""
+    words = _OPTIONS[name].metadata["words"]
+    span = _OPTIONS[name].metadata["span"]
+    values = [_OPTIONS[name].default, *words]
+    if span:
+        values += range(span[0], span[1] + 1)
+    elif not words:
+        values += [True, False]
+    return list(dict.fromkeys(values))
 
 
 def changed_options(rules: Rules) -> dict[str, Any]:
@@ -212,7 +248,7 @@ def changed_options(rules: Rules) -> dict[str, Any]:
 
 
 def written_options(rules: Rules) -> dict[str, Any]:
-    """The same as someone would type them, with each house rule by its name."""
+    """The changed options as someone would type them, with each house rule by its name."""
     return {name: option_of(rules, name) for name in changed_options(rules)}
 
 
@@ -227,7 +263,8 @@ def changed_rules(rules: Rules, stating: Collection[str] = ()) -> list[str]:
     """The changed options, each as `key=value`. A parameter in `stating`, such as `points.cost`, is never left out."""
     options = changed_options(rules)
     for name, rule in house_rules_in(rules).items():
-        if parameters := [key.partition(".")[2] for key in stating if key.startswith(f"{name}.")]:
+        parameters = [key.removeprefix(f"{name}.") for key in stating if key.startswith(f"{name}.")]
+        if parameters:
             options[name] = rule._stating(parameters)
     return _written(options)
 

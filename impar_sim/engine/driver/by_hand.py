@@ -20,6 +20,7 @@ from impar_sim.native.splitmix import draw
 
 @functools.lru_cache(16)
 def _workbench(setup: Setup, thread: int) -> Table:
+    """A table for each setup and thread, since making one costs more than a step does."""
     return Table(setup)
 
 
@@ -31,7 +32,7 @@ def table_with(state: State) -> Table:
 
 
 def _step(table: Table, action: int, argument: int = 0) -> bool:
-    """Take one step of the rules, with any house rules in plain Python. False if a move was illegal."""
+    """Take one step of the rules, with any house rules in plain Python. Return False if a move was illegal."""
     link_house_rules(table.memory, table.setup, in_python=True)
     return table.step(action, argument)
 
@@ -44,7 +45,8 @@ def start(setup: Setup, seed: int, deal: int, rotation: int = 0, bags: Sequence[
     """A game as a match would start it. `bags` replace the deals of its first rounds."""
     table = Table(setup)
     table[at.DEAL_KEY] = deal_key(seed, deal)
-    table[at.GAME_KEY], table[at.ROUNDS_DEALT] = game_key(table[at.DEAL_KEY], rotation), len(bags)
+    table[at.GAME_KEY] = game_key(table[at.DEAL_KEY], rotation)
+    table[at.ROUNDS_DEALT] = len(bags)
     for round_, bag in enumerate(bags):
         _write(table, at.bag_rows(table.memory, round_), bag)
     _step(table, stepping.OPEN_GAME)
@@ -55,41 +57,53 @@ def join(
     setup: Setup, round_: int, opener: int, leader: int, racks: Sequence[Sequence[Tile]], hidden: Sequence[Tile]
 ) -> State:
     """A game at the start of a dispute, with all earlier plays forgotten and no points scored."""
-    table, left = Table(setup), len(racks[0])
+    table = Table(setup)
+    left = len(racks[0])
     for turn in range(setup.players):
         _write(table, at.rack_rows(turn), sorted(racks[(leader + turn) % setup.players]))
     _write(table, at.UNDEALT, hidden)
-    table[at.UNDEALT_COUNT], table[at.ROUND], table[at.ROUNDS_DEALT] = len(hidden), round_, round_ + 1
-    table[at.TILES_LEFT], table[at.PLAYING], table[at.SURVEYED] = left, 1, at.NOT_SURVEYED
-    table[at.PLAYED] = table[at.FORGOTTEN] = ((round_ + 1) * setup.tiles_each - left) * setup.players
-    for row, value in ((at.OPENER, opener), (at.LEADER, leader), (at.LAST_ROUND, round_)):
-        table.rows(row, 1)[:] = value
+    table[at.UNDEALT_COUNT] = len(hidden)
+    table[at.ROUND] = round_
+    table[at.ROUNDS_DEALT] = round_ + 1
+    table[at.TILES_LEFT] = left
+    table[at.PLAYING] = 1
+    table[at.SURVEYED] = at.NOT_SURVEYED
+    disputes_played = (round_ + 1) * setup.tiles_each - left
+    table[at.PLAYED] = table[at.FORGOTTEN] = disputes_played * setup.players
+    table.rows(at.OPENER, 1)[:] = opener
+    table.rows(at.LEADER, 1)[:] = leader
+    table.rows(at.LAST_ROUND, 1)[:] = round_
     _step(table, stepping.OPEN_DISPUTE)
     return table.state()
 
 
 def after(state: State, move: Move) -> State | None:
-    """None if the move is illegal."""
+    """The game after a move, or None if the move is illegal."""
     table = table_with(state)
     table.memory.cells[at.MOVE_COLOUR], table.memory.cells[at.MOVE_POSITION] = move
     return table.state() if _step(table, stepping.MOVE) else None
 
 
 def after_tile(state: State, tile: Tile) -> State | None:
-    """After the move that turns up this very tile. None if the mover may not play it."""
+    """The game after the move that turns up this very tile, or None if the mover may not play it."""
     table = table_with(state)
     return table.state() if _step(table, stepping.PLAY_TILE, code_of(tile)) else None
 
 
 def after_all(state: State, plays: Sequence[tuple[int, Tile, int]]) -> State | None:
-    """Each play is a seat, a tile and the colour that it names, or NONE. None if any breaks a rule."""
-    columns = np.array([(seat, code_of(tile), names) for seat, tile, names in plays], np.int64).reshape(-1, 3).T
-    table, script = table_with(state), Packed(stepping.Script(*columns.copy()))
-    return table.state() if _step(table, stepping.FOLLOW, script.address) else None
+    """The game after some plays, or None if any breaks a rule. Each is a seat, a tile, and a named colour or NONE."""
+    script = stepping.Script(
+        seats=np.array([seat for seat, _, _ in plays], np.int64),
+        tiles=np.array([code_of(tile) for _, tile, _ in plays], np.int64),
+        names=np.array([names for _, _, names in plays], np.int64),
+    )
+    table = table_with(state)
+    request = Packed(script)
+    return table.state() if _step(table, stepping.FOLLOW, request.address) else None
 
 
 def with_scores(state: State, scores: Sequence[Sequence[int]]) -> State:
-    """`scores` are by round, then by seat."""
+    """The same game with these scores, which are by round and then by seat."""
     table = table_with(state)
     for round_, points in enumerate(scores):
         for seat, each in enumerate(points):
@@ -105,7 +119,7 @@ def with_stream(state: State, seed: int) -> State:
 
 
 def with_taken(state: State, taken: Sequence[int]) -> State:
-    """`taken` is by seat, of this round's forgotten disputes."""
+    """The same game, in which each seat has taken so many of this round's forgotten disputes."""
     table = table_with(state)
     for seat, count in enumerate(taken):
         table[at.FORGOTTEN_TAKEN + seat * at.WORD] = count

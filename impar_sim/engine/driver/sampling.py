@@ -115,7 +115,7 @@ def _round_rulings(game: State, played: int, option: str) -> Iterator[Ruling]:
         points = [0] * len(seats)
         taken = [0] * len(seats)
         for winner, stake in outcomes[round_ * tiles_each : (round_ + 1) * tiles_each]:
-            points[winner] += _signed(stake)
+            points[winner] += stake
             taken[winner] += 1
         if option != "round_scores":  # the other rules are asked once the round has been scored
             points = scores[round_]
@@ -125,14 +125,10 @@ def _round_rulings(game: State, played: int, option: str) -> Iterator[Ruling]:
 
 def rulings_in(game: State, option: str) -> Iterator[Ruling]:
     """All that a rule can have been asked about a game: each dispute after each of its tiles, or each round."""
-    played = min(game._word(at.PLAYED), game.rounds * game.setup.tiles_each * game.setup.players)
+    played = game._played()
     if option in DISPUTE_OPTIONS:
         return _dispute_rulings(game, played)
     return _round_rulings(game, played, option)
-
-
-def _signed(byte: int) -> int:
-    return byte - 256 if byte > 127 else byte
 
 
 def ruling_again(table: Table, ruling: Ruling, option: str, record: int, code: int | None) -> Answer:

@@ -32,7 +32,7 @@ def link_house_rules(memory: Memory, setup: Setup, in_python: bool = False) -> N
 
 
 class _Column:
-    """Answers for the rows of lane 0, from that lane's bytes alone."""
+    """Stands in for a table's cells, and answers for lane 0 of each row from one game's bytes alone."""
 
     def __init__(self, cells: bytes) -> None:
         self._cells = memoryview(cells).cast("b")
@@ -40,13 +40,10 @@ class _Column:
     def __getitem__(self, offset: int) -> int:
         return self._cells[(offset - at.GAME_ROWS) // ROW]
 
-    def __reduce__(self) -> tuple[type, tuple[bytes]]:
-        return _Column, (self._cells.tobytes(),)
-
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """`words` are the game's words and its lane's block, and `cells` its byte of each row."""
+    """One game at one moment. `words` are its words and its lane's block, and `cells` are its byte of each row."""
 
     setup: Setup
     words: bytes
@@ -61,10 +58,12 @@ class State:
         return memoryview(self.words).cast("q")[(offset - at.GAME_WORDS[0]) // WORD]
 
     def _rows(self, start: int, count: int, step: int = ROW) -> bytes:
-        return self.cells[(start - at.GAME_ROWS) // ROW :: step // ROW][:count]
+        """The game's byte of `count` rows, which lie `step` apart in a table from the offset `start`."""
+        first = (start - at.GAME_ROWS) // ROW
+        return self.cells[first :: step // ROW][:count]
 
     def view(self) -> View:
-        """It has memory of its own, so it lasts."""
+        """The view of the player to move. It has memory of its own, so it lasts."""
         return open_decision(self._memory(), 0)
 
     @property
@@ -73,18 +72,22 @@ class State:
 
     @property
     def rounds(self) -> int:
-        """How many have begun."""
+        """How many rounds have begun."""
         return self._rows(at.LAST_ROUND, 1)[0] + 1
 
     @property
     def scores(self) -> list[list[int]]:
-        """By round so far, then by seat."""
-        memory, seats = self._memory(), range(self.setup.players)
+        """The scores, by round so far and then by seat."""
+        memory = self._memory()
+        seats = range(self.setup.players)
         return [[round_score(memory, 0, round_, seat) for seat in seats] for round_ in range(self.rounds)]
 
     @property
     def winners(self) -> list[int]:
-        return [seat for seat, shares in enumerate(self._rows(at.SHARES, self.setup.players)) if shares and self.over]
+        """The seats that share the win. There are none until the game is over."""
+        if not self.over:
+            return []
+        return [seat for seat, share in enumerate(self._rows(at.SHARES, self.setup.players)) if share]
 
     @property
     def real_choices(self) -> int:
@@ -93,42 +96,52 @@ class State:
 
     @property
     def entries(self) -> list[int]:
-        """By seat."""
+        """The entry of the line-up that sits in each seat."""
         return [owner % at.SEES_OWN for owner in self._rows(at.SEATED, self.setup.players)]
 
     def bags(self) -> list[list[Tile]]:
-        """For each round that has been dealt: the tiles seat by seat, then the undealt ones."""
-        memory, size = self._memory(), self.setup.bag_size
-        return [_tiles(self._rows(at.bag_rows(memory, each), size)) for each in range(word(memory, at.ROUNDS_DEALT))]
+        """The bag of each round that has been dealt: the tiles seat by seat, and then the undealt ones."""
+        memory = self._memory()
+        rounds = range(word(memory, at.ROUNDS_DEALT))
+        return [_tiles(self._rows(at.bag_rows(memory, round_), self.setup.bag_size)) for round_ in rounds]
 
     def rack_to_move(self) -> list[Tile]:
-        """With its values, in the order that positions count."""
+        """The rack of the player to move, with its values, in the order that positions count."""
         left = self._word(at.TILES_LEFT) - self._word(at.NAMING)
         return _tiles(self._rows(at.rack_rows(self._word(at.TURN)), left))
 
+    def _played(self) -> int:
+        """How many tiles the game has had. The table's own count runs on while any of its other games does."""
+        return min(self._word(at.PLAYED), self.rounds * self.setup.tiles_each * self.setup.players)
+
     def plays(self) -> list[Play]:
-        """All that are known."""
-        memory, most = self._memory(), self.rounds * self.setup.tiles_each * self.setup.players
-        return list(Plays(memory, 0, word(memory, at.FORGOTTEN), min(word(memory, at.PLAYED), most)))
+        """All the plays that are known."""
+        return list(Plays(self._memory(), 0, self._word(at.FORGOTTEN), self._played()))
 
     def outcomes(self) -> list[tuple[int, int]]:
         """The winner and the points of each dispute of the rounds begun. It is far quicker than `disputes`."""
-        start, count = self._word(at.DISPUTES), self.rounds * self.setup.tiles_each
-        rows = (at.DISPUTE_LEADER, at.DISPUTE_WINNING, at.DISPUTE_POINTS)
-        columns = zip(*(self._rows(start + row, count, at.DISPUTE) for row in rows), strict=True)
-        return [((leader + turn) % self.setup.players, points) for leader, turn, points in columns]
+        start = self._word(at.DISPUTES)
+        count = self.rounds * self.setup.tiles_each
+        leaders = self._rows(start + at.DISPUTE_LEADER, count, at.DISPUTE)
+        turns = self._rows(start + at.DISPUTE_WINNING, count, at.DISPUTE)
+        points = memoryview(self._rows(start + at.DISPUTE_POINTS, count, at.DISPUTE)).cast("b")  # they may be negative
+        winners = [(leader + turn) % self.setup.players for leader, turn in zip(leaders, turns, strict=True)]
+        return list(zip(winners, points, strict=True))
 
     def disputes(self, last: int | None = None) -> list[FinishedDispute]:
-        """Those that are finished and known, or only the `last` few of them."""
-        memory, players = self._memory(), self.setup.players
-        stop = min(word(memory, at.PLAYED) // players, self.rounds * self.setup.tiles_each)
-        found = []
-        for number in range(word(memory, at.FORGOTTEN) // players, stop)[-(last or stop) :]:
+        """The disputes that are finished and known, or only the `last` few of them."""
+        memory = self._memory()
+        players = self.setup.players
+        numbers = range(self._word(at.FORGOTTEN) // players, self._played() // players)
+        if last:
+            numbers = numbers[-last:]
+        disputes = []
+        for number in numbers:
             plays = list(Plays(memory, 0, number * players, (number + 1) * players))
             rows = at.dispute_rows(memory, number)
-            turn, points = byte(memory, rows + at.DISPUTE_WINNING), byte(memory, rows + at.DISPUTE_POINTS)
-            found.append(FinishedDispute(plays, plays[turn].seat, points))
-        return found
+            turn = byte(memory, rows + at.DISPUTE_WINNING)
+            disputes.append(FinishedDispute(plays, plays[turn].seat, byte(memory, rows + at.DISPUTE_POINTS)))
+        return disputes
 
 
 _tile_of = functools.cache(tile_of)
