@@ -1,110 +1,80 @@
 """The progress bar."""
 
 import contextlib
-import io
 import sys
-import time
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 T = TypeVar("T")
 
 
+def _new_display() -> "Progress":
+    """rich draws it on stderr, or in a notebook as a widget."""
+    from rich import progress  # slow to import, and a run without a bar needs none of it
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.completed:,.0f} {task.fields[unit]}"),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+        refresh_per_second=4,
+    )
+
+
 class Bar:
-    """Games played out of games planned, with the time left. A bar that is not shown does nothing."""
+    """Games played out of games planned, with the time left. A bar that is not shown only counts."""
 
     def __init__(self, games: int, shown: bool | None) -> None:
         """With `shown=None` it appears in a terminal or a notebook only."""
+        if shown is None:
+            shown = sys.stderr.isatty() or "ipykernel" in sys.modules
         self.played = 0
-        self._games = games
-        self._progress = None
-        self._cell: _Cell | None = None
-        if shown or (shown is None and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
-            from rich import progress
-            from rich.console import Console
-
-            console = Console(stderr=True)
-            self._cell = _Cell() if console.is_jupyter else None
-            self._progress = progress.Progress(
-                progress.TextColumn("{task.description}", markup=False),
-                progress.BarColumn(),
-                progress.TaskProgressColumn(),
-                progress.TextColumn("{task.completed:,.0f} {task.fields[unit]}"),
-                progress.TimeRemainingColumn(elapsed_when_finished=True),
-                console=console,
-                redirect_stdout=False,
-                refresh_per_second=4,
-            )
-            self._task = self._progress.add_task("playing", total=games, unit="games", visible=games > 0)
+        self._planned = games
+        self._display = _new_display() if shown else None
+        if self._display:
+            self._task = self._display.add_task("playing", total=games, unit="games", visible=games > 0)
 
     def start(self) -> None:
-        if self._cell:
-            self._cell.show(self._progress)
-        elif self._progress:
-            self._progress.start()
+        """Begin to draw it, unless that has begun."""
+        if self._display:
+            self._display.start()
 
     def advance(self, games: int) -> None:
         self.played += games
-        if self._progress:
-            total = max(self._games, self.played)
-            self._progress.update(self._task, completed=self.played, total=total, visible=total > 0)
-        self._refresh()
+        if self._display:
+            total = max(self._planned, self.played)
+            self._display.update(self._task, completed=self.played, total=total, visible=total > 0)
 
     def counting(self, items: Iterable[T], name: str, total: int, unit: str) -> Iterator[T]:
-        """A second bar, for as long as these last."""
-        if not self._progress:
+        """Yield the items, and count them on a second bar for as long as they last."""
+        if not self._display:
             yield from items
             return
-        task = self._progress.add_task(name, total=total, unit=unit)
+        task = self._display.add_task(name, total=total, unit=unit)
         for item in items:
-            self._progress.advance(task)
-            self._refresh()
+            self._display.advance(task)
             yield item
-        self._progress.remove_task(task)
-
-    def _refresh(self) -> None:
-        if self._cell and self._cell.due:
-            self._cell.show(self._progress)
+        self._display.remove_task(task)
 
     @contextlib.contextmanager
     def part(self, name: str, games: int) -> Iterator[None]:
-        """One experiment, planned at `games`. If it needs fewer, the rest come off the total."""
-        before = self.played
-        if self._progress:
-            self._progress.update(self._task, description=name)
+        """Show one experiment, which is planned at so many games. If it needs fewer, the rest come off the total."""
+        planned_end = self.played + games
+        if self._display:
+            self._display.update(self._task, description=name)
         try:
             yield
-        except Exception:
-            self._games -= games - (self.played - before)
-            raise
-        self._games -= games - (self.played - before)
+        finally:
+            self._planned -= planned_end - self.played
         self.advance(0)
 
     def close(self) -> None:
-        if self._cell and self._cell.handle:
-            self._cell.show(self._progress)
-        if self._progress and self._progress.live.is_started:
-            self._progress.stop()
-
-
-class _Cell:
-    """The bar in a notebook, as text that is replaced in place. rich's own way needs ipywidgets."""
-
-    def __init__(self) -> None:
-        self.handle: Any = None
-        self._shown_at = 0.0
-
-    @property
-    def due(self) -> bool:
-        return bool(self.handle) and time.monotonic() - self._shown_at > 0.25
-
-    def show(self, progress: Any) -> None:
-        from IPython.display import display
-        from rich.console import Console
-
-        Console(file=(text := io.StringIO()), force_jupyter=False, width=100).print(progress.get_renderable())
-        content, self._shown_at = {"text/plain": text.getvalue().rstrip()}, time.monotonic()
-        if self.handle:
-            self.handle.update(content, raw=True)
-        else:
-            self.handle = display(content, raw=True, display_id=True)
+        if self._display and self._display.live.is_started:
+            self._display.stop()

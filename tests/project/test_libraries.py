@@ -1,13 +1,10 @@
 """What we assume of other libraries and systems. Dask has test_cluster.py."""
 
-import builtins
 import re
 import shutil
 import subprocess
-import sys
 import tomllib
 import types
-import warnings
 
 import numpy as np
 import pytest
@@ -44,24 +41,6 @@ def test_a_sampled_tournaments_p_values_are_students():
         for each in [LineupResult((0, 1), [0, 1], 10**9, np.array([share, 1 - share]), None)] * 2
     ]
     assert ranking_rows(lineups, "ab", exhaustive=False)[0]["p_next"] == pytest.approx(ttest_1samp(blocks, 0.5).pvalue)
-
-
-def test_a_notebook_gets_a_bar_without_ipywidgets(monkeypatch):
-    def display(content, **_):
-        shown.append(content["text/plain"])
-        return types.SimpleNamespace(update=display)
-
-    shown, shell = [], type("ZMQInteractiveShell", (), {})()
-    monkeypatch.setattr(builtins, "get_ipython", lambda: shell, raising=False)
-    for name, module in {
-        "ipywidgets": None,
-        "ipykernel": sys,
-        "IPython.display": types.SimpleNamespace(display=display),
-    }.items():
-        monkeypatch.setitem(sys.modules, name, module)
-    with warnings.catch_warnings(action="error"):
-        impar_sim.match(["random"] * 3, 300, seed=1)
-    assert "100%" in shown[-1]
 
 
 def test_a_command_is_quoted_for_windows(monkeypatch):
