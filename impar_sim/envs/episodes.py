@@ -15,18 +15,19 @@ from impar_sim.experiments.roster import Roster
 from impar_sim.game import picture
 from impar_sim.own_code import source_in
 from impar_sim.running.chunks import blaming, prepare, set_table
-from impar_sim.running.matchups import Matchup, one_against
+from impar_sim.running.matchups import Matchup, entries_of, one_against
 from impar_sim.strategies.compiling.player import Player
 
 _CHOICES = {"reward": ("win", "points"), "illegal": ("end", "raise"), "render_mode": (None, "ansi")}
-_MOST_TRIES = 10_000
+_MOST_TRIES = 10_000  # at finding a deal in which the learner has a real choice
 Seeds = int | Sequence[int | None] | np.ndarray | None
 
 
 def note_unused(options: Mapping[str, Any] | None, known: Sequence[str] = ()) -> None:
-    """Wrappers pass their own options down, so one that is not ours cannot be refused."""
-    for name in (name for name in options or () if name not in known):
-        notice_once(f"reset's option {brief(name)} has no effect on this environment")
+    """Tell of options that have no effect. Wrappers pass their own down, so those cannot be refused."""
+    for name in options or ():
+        if name not in known:
+            notice_once(f"reset's option {brief(name)} has no effect on this environment")
 
 
 class Episodes:
@@ -49,24 +50,23 @@ class Episodes:
         for name, value in {"reward": reward, "illegal": illegal, "render_mode": render_mode}.items():
             if value not in _CHOICES[name]:
                 raise unknown(name, value, map(str, _CHOICES[name]))
-        self.size, self.render_mode, self._by_points, self._raises = (
-            size,
-            render_mode,
-            reward == "points",
-            illegal == "raise",
-        )
+        self.size = size
+        self.render_mode = render_mode
+        self._by_points = reward == "points"
+        self._raises = illegal == "raise"
         field = [each for each in others if each]
         placeholder = Roster().add("builtin.random")  # it holds the learner's place, and is never asked
-        entries, lineup = one_against(placeholder, field) if field else ((placeholder,), (0,) * (len(others) + 1))
-        self._matchup = Matchup(entries, lineup, as_rules(rules), 0, 0, fixed_seats=not field)
+        seats = one_against(placeholder, field) if field else entries_of([placeholder] * (len(others) + 1))
+        self._matchup = Matchup(*seats, as_rules(rules), seed=0, stop=0, fixed_seats=not field)
         self.setup = self._matchup.setup
         for player in field:
             player.check_suits(self.setup)
         prepare(self._matchup)
-        self.worst = -float(self.setup.most_in_a_game) if self._by_points else 0.0
+        self.worst = -float(self.setup.most_in_a_game) if self._by_points else 0.0  # an illegal action's reward
         self._slots: GameSlots | None = None
         # For each slot: its latest deal, the step to its next, and the points that each seat has been told of.
-        self._deals, self._strides = np.zeros(size, np.int64), np.ones(size, np.int64)
+        self._deals = np.zeros(size, np.int64)
+        self._strides = np.ones(size, np.int64)
         self._paid = np.zeros((size, self.setup.players), np.int64)
 
     def observation_space(self) -> spaces.Box:
@@ -80,19 +80,20 @@ class Episodes:
 
     def begin(self, seed: Seeds, generator: np.random.Generator, some: np.ndarray | None = None) -> None:
         """Start again in `some` slots, or in all. One without a seed goes on to later deals, or draws a seed."""
-        each = list(seed) if isinstance(seed, Sequence | np.ndarray) else None
-        if each is not None and len(each) != self.size:
-            raise InputError(f"give one seed, or one for each of the {self.size} games; got {len(each)}")
+        by_slot = list(seed) if isinstance(seed, Sequence | np.ndarray) else None
+        if by_slot is not None and len(by_slot) != self.size:
+            raise InputError(f"give one seed, or one for each of the {self.size} games; got {len(by_slot)}")
         if self._slots is None:
             if some is not None and len(some) < self.size:
                 raise InputError("the first reset must start every game; leave out reset_mask")
             self._make_slots()
-            if seed is None or each is not None:
+            if seed is None or by_slot is not None:
                 self._share_seed(int(generator.integers(2**63)), np.arange(self.size))
         some = np.arange(self.size) if some is None else some
-        if each is not None:
-            for slot in (slot for slot in some if each[slot] is not None):
-                self.slots.seeds[slot], self._deals[slot], self._strides[slot] = _read_seed(each[slot]), -1, 1
+        if by_slot is not None:
+            for slot in some.tolist():
+                if by_slot[slot] is not None:
+                    self._give_own_seed(_read_seed(by_slot[slot]), slot)
         elif seed is not None:
             self._share_seed(_read_seed(seed), some)
         self.play_on(some)
@@ -101,10 +102,22 @@ class Episodes:
         self._slots = GameSlots(set_table(self._matchup, self._matchup.entries), self.size, [0])
 
     def _share_seed(self, seed: int, some: np.ndarray) -> None:
-        self.slots.seeds[some], self._deals[some], self._strides[some] = seed, some - self.size, self.size
+        """Have some slots take one seed's deals in turn. Each is put a stride before its first deal."""
+        self.slots.seeds[some] = seed
+        self._strides[some] = self.size
+        self._deals[some] = some - self.size
+
+    def _give_own_seed(self, seed: int, slot: int) -> None:
+        """Have one slot play every deal of a seed."""
+        self.slots.seeds[slot] = seed
+        self._strides[slot] = 1
+        self._deals[slot] = -1
 
     def play_on(self, fresh: np.ndarray) -> None:
-        """Start new games in the `fresh` slots. One that would end before the learner has a choice is passed over."""
+        """Start new games in the `fresh` slots, and play all the slots on until each waits for a move or is over.
+
+        A new game that would end before the learner has a choice is passed over.
+        """
         for _ in range(_MOST_TRIES):
             self._deals[fresh] += self._strides[fresh]
             self._paid[fresh] = 0
@@ -117,19 +130,19 @@ class Episodes:
         raise InputError("these rules leave the learner no real choice")
 
     def answer(self, some: np.ndarray, actions: Any) -> np.ndarray:
-        """Returns the slots whose actions were illegal. Their games are abandoned."""
+        """Give `some` slots their actions. Returns the slots whose actions were illegal, and abandons their games."""
         given = np.asarray(actions)
         if given.dtype.kind not in "iu" or given.size != self.size:
             raise InputError(f"give {self.size} of the actions 0 to {observation.ACTIONS - 1}; got {brief(actions)}")
         chosen = given.reshape(-1)[some].astype(np.int64)
         known = (chosen >= 0) & (chosen < observation.ACTIONS)
-        legal = known & self.slots.rows.legal[some, chosen * known]
+        legal = known & self.slots.rows.legal[some, np.where(known, chosen, 0)]
         if self._raises and not legal.all():
-            slot, action = some[~legal][0], chosen[~legal][0]
+            slot = some[~legal][0]
+            action = chosen[~legal][0]
+            where = f" in game {slot}" if self.size > 1 else ""
             allowed = np.flatnonzero(self.slots.rows.legal[slot]).tolist()
-            raise InputError(
-                f"action {action} is illegal{f' in game {slot}' if self.size > 1 else ''}; choose from {allowed}"
-            )
+            raise InputError(f"action {action} is illegal{where}; choose from {allowed}")
         self.slots.answer(some[legal], chosen[legal])
         self.slots.abandon(some[~legal])
         return some[~legal]
@@ -139,7 +152,8 @@ class Episodes:
         if not self._by_points:
             return self.slots.shares[some, seats] / WIN
         paid = self._paid[some, seats]
-        self._paid[some, seats] = totals = self.slots.totals[some, seats]
+        totals = self.slots.totals[some, seats]
+        self._paid[some, seats] = totals
         return (paid - totals).astype(float)
 
     @property
@@ -148,11 +162,15 @@ class Episodes:
         return self.slots.rows.labels[:, decision_rows.SEAT]
 
     def picture(self, slot: int) -> str | None:
+        """A slot's table as text, or None without a render mode."""
         return picture.as_text(self.slots.state(slot)) if self.render_mode else None
 
     def __getstate__(self) -> dict[str, Any]:
         """Compiled code knows the slots by their addresses, so a copy needs new ones with the same contents."""
-        return vars(self) | {"_slots": self._slots and (source_in("engine"), self._slots.memory())}
+        state = dict(vars(self))
+        if self._slots:
+            state["_slots"] = source_in("engine"), self._slots.memory()
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _slots=None)

@@ -12,7 +12,8 @@ from impar_sim.engine.setups import read_players
 from impar_sim.envs.episodes import Episodes, note_unused
 from impar_sim.inputs import Count
 
-_SLOT, _NONE = np.zeros(1, np.int64), np.zeros(0, np.int64)
+_ONLY_SLOT = np.zeros(1, np.int64)
+_NO_SLOTS = np.zeros(0, np.int64)
 
 
 class EverySeat(AECEnv):
@@ -20,7 +21,8 @@ class EverySeat(AECEnv):
 
     def __init__(self, players: Count, rules: RulesLike, **options: Any) -> None:
         super().__init__()
-        self._games = games = Episodes(1, [None] * (read_players(players) - 1), rules, **options)
+        games = Episodes(1, [None] * (read_players(players) - 1), rules, **options)
+        self._games = games
         self.metadata = {"name": f"impar_v{VERSION}", "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = games.render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(games.setup.players)]
@@ -40,13 +42,16 @@ class EverySeat(AECEnv):
         note_unused(options)
         self._games.begin(seed, np.random.default_rng())
         self.agents = list(self.possible_agents)
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._seen = {agent: np.zeros(SIZE, np.float32) for agent in self.agents}
         self._select()
 
     def _select(self) -> None:
+        """Give the turn to the agent whose seat is asked for a move."""
         self.agent_selection = self.possible_agents[self._games.seats[0]]
         self._seen[self.agent_selection] = self._games.slots.rows.observations[0].copy()
 
@@ -56,15 +61,18 @@ class EverySeat(AECEnv):
         return {"observation": self._seen[agent].copy(), "action_mask": mask}
 
     def step(self, action: Any) -> None:
-        games, agent = self._games, self.agent_selection
+        games = self._games
+        agent = self.agent_selection
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        if len(games.answer(_SLOT, action)):
-            self.rewards, self.infos[agent] = dict.fromkeys(self.agents, 0.0) | {agent: games.worst}, {"illegal": True}
+        is_illegal = len(games.answer(_ONLY_SLOT, action)) > 0
+        if is_illegal:
+            self.rewards = dict.fromkeys(self.agents, 0.0) | {agent: games.worst}
+            self.infos[agent] = {"illegal": True}
         else:
-            games.play_on(_NONE)
-            earned = games.rewards(_SLOT, np.arange(games.setup.players))
+            games.play_on(_NO_SLOTS)
+            earned = games.rewards(_ONLY_SLOT, np.arange(games.setup.players))
             self.rewards = dict(zip(self.agents, earned.tolist(), strict=True))
         self._cumulative_rewards[agent] = 0.0
         self._accumulate_rewards()
@@ -77,4 +85,4 @@ class EverySeat(AECEnv):
         return self._games.picture(0)
 
     def close(self) -> None:
-        """It holds nothing that needs closing."""
+        """Do nothing, as the environment holds nothing that needs closing."""

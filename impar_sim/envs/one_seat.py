@@ -17,6 +17,7 @@ from impar_sim.experiments.roster import Field, Roster
 from impar_sim.inputs import Count, whole_number
 
 Info = dict[str, Any]
+_MOST_GAMES = 1 << 18
 _METADATA = {"render_modes": ["ansi"], "render_fps": 1}
 
 
@@ -27,45 +28,56 @@ class Vector(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
     metadata = _METADATA | {"autoreset_mode": autoreset_mode}
 
     def __init__(self, num_envs: Count, field: Field, players: Count | None, rules: RulesLike, **options: Any) -> None:
-        self.num_envs = whole_number("num_envs", num_envs, 1, 1 << 18)
+        self.num_envs = whole_number("num_envs", num_envs, 1, _MOST_GAMES)
         self._games = Episodes(self.num_envs, [*Roster().field(field, players)], rules, **options)
         self.render_mode = self._games.render_mode
-        self.single_observation_space, self.single_action_space = (
-            self._games.observation_space(),
-            spaces.Discrete(ACTIONS),
-        )
+        self.single_observation_space = self._games.observation_space()
+        self.single_action_space = spaces.Discrete(ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
         """`seed` may be a list, with one for each game. `options["reset_mask"]` says which games to start again."""
         note_unused(options, ["reset_mask"])
-        mask = None if options is None or "reset_mask" not in options else np.asarray(options["reset_mask"])
-        if mask is not None and (mask.shape != (self.num_envs,) or mask.dtype != np.bool_):
-            raise InputError(f"reset_mask must have True or False for each of {self.num_envs} games; got {brief(mask)}")
+        some = self._slots_in(options["reset_mask"]) if options and "reset_mask" in options else None
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
-        self._games.begin(seed, self.np_random, None if mask is None else np.flatnonzero(mask))
-        return self._shown(np.zeros(self.num_envs, bool))
+        self._games.begin(seed, self.np_random, some)
+        return self._shown(illegal=np.zeros(self.num_envs, bool))
+
+    def _slots_in(self, reset_mask: Any) -> np.ndarray:
+        mask = np.asarray(reset_mask)
+        if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
+            raise InputError(f"reset_mask must have True or False for each of {self.num_envs} games; got {brief(mask)}")
+        return np.flatnonzero(mask)
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
-        games, waiting, illegal = self._games, self._games.slots.waiting.copy(), np.zeros(self.num_envs, bool)
-        illegal[games.answer(going := np.flatnonzero(waiting), actions)] = True
-        games.play_on(np.flatnonzero(~waiting))
+        games = self._games
+        going = np.flatnonzero(games.slots.waiting)
+        ended = np.flatnonzero(~games.slots.waiting)
+        illegal = np.zeros(self.num_envs, bool)
+        illegal[games.answer(going, actions)] = True
+        games.play_on(ended)
         rewards = np.zeros(self.num_envs)
-        rewards[going], rewards[illegal] = games.rewards(going, games.seats[going]), games.worst
+        rewards[going] = games.rewards(going, games.seats[going])
+        rewards[illegal] = games.worst
         observations, info = self._shown(illegal)
         return observations, rewards, ~games.slots.waiting, np.zeros(self.num_envs, bool), info
 
     def _shown(self, illegal: np.ndarray) -> tuple[np.ndarray, Info]:
+        """The observations, and the info. Gymnasium wants each key there with a mask, under its name after a `_`."""
         slots = self._games.slots
         observations = slots.rows.observations.copy()
         observations[~slots.waiting] = 0
-        info = {"action_mask": self.action_masks().view(np.int8), "illegal": illegal, "seat": self._games.seats.copy()}
-        info["game"] = slots.games.copy()
+        info = {
+            "action_mask": self.action_masks().view(np.int8),
+            "illegal": illegal,
+            "seat": self._games.seats.copy(),
+            "game": slots.games.copy(),
+        }
         return observations, info | {f"_{name}": np.ones(self.num_envs, bool) for name in info}
 
     def action_masks(self) -> np.ndarray:
-        """[game, action]: which are legal."""
+        """Which actions are legal, as [game, action]."""
         masks = self._games.slots.rows.legal.copy()
         masks[~self._games.slots.waiting] = True
         return masks
@@ -81,7 +93,8 @@ class Single(gymnasium.Env[np.ndarray, Any]):
 
     def __init__(self, field: Field, players: Count | None, rules: RulesLike, **options: Any) -> None:
         self._one = Vector(1, field, players, rules, **options)
-        self.observation_space, self.action_space = self._one.single_observation_space, self._one.single_action_space
+        self.observation_space = self._one.single_observation_space
+        self.action_space = self._one.single_action_space
         self.render_mode = self._one.render_mode
         arguments = {"field": field, "players": players, "rules": rules, **options}
         self.spec = dataclasses.replace(gymnasium.spec(f"Impar-v{VERSION}"), kwargs=arguments)
@@ -107,5 +120,6 @@ class Single(gymnasium.Env[np.ndarray, Any]):
 
 
 def _first(info: Info) -> Info:
+    """The info of a vector's first game, in plain Python values."""
     plain = {name: info[name][0].item() for name in ("illegal", "seat", "game")}
     return plain | {"action_mask": info["action_mask"][0]}

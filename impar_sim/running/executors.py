@@ -12,7 +12,7 @@ MAX_THREADS = 1024
 
 
 def as_executor(executor: Any) -> Executor | None:
-    """A concurrent.futures executor, from one or from a Dask client."""
+    """The concurrent.futures executor that the user gave, or the one of their Dask client."""
     if hasattr(executor, "get_executor"):
         return executor.get_executor(pure=False)
     if executor is not None and not hasattr(executor, "submit"):
@@ -20,10 +20,15 @@ def as_executor(executor: Any) -> Executor | None:
     return executor
 
 
+def dask_client_of(executor: Executor | None) -> Any:
+    """The Dask client behind an executor, or None if it is of another kind."""
+    return getattr(executor, "_client", None)
+
+
 def count_workers(workers: object, executor: Executor | None) -> int:
-    """As given, or else a cluster's threads, or else the cores that this process may use."""
+    """The number of workers: as given, or else a cluster's threads, or else the cores that this process may use."""
     if workers is not None:
         return whole_number("workers", workers, 1, MAX_WORKERS if executor else MAX_THREADS)
-    if client := getattr(executor, "_client", None):
+    if client := dask_client_of(executor):
         return max(1, sum(client.nthreads().values()))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -5,11 +5,16 @@ from typing import Any
 from impar_sim.version import VERSION
 
 Identity = dict[str, Any]  # under the words that an error uses
-OWN_CODE, STRATEGIES_CODE, INPUT_FILES = "impar-sim's own code or models", "strategies' code", "input files"
+OWN_CODE = "impar-sim's own code or models"
+STRATEGIES_CODE = "strategies' code"
+INPUT_FILES = "input files"
 
 
 def why_not_the_same(now: Identity, then: Identity, version: object) -> str | None:
-    """As the end of a sentence, or None if they are. `version` is the package's that did the earlier work."""
+    """How two identities differ, as the end of a sentence, or None if they do not.
+
+    `version` is that of the package which did the earlier work.
+    """
     changed = [key for key, value in now.items() if _differs(key, value, then.get(key))]
     if not changed:
         return None

@@ -17,7 +17,7 @@ _CALL = "__import__('impar_sim.running.remote', fromlist=['run']).run(versions, 
 
 
 class Task:
-    """A call. Where the executor does not pickle it, nothing is pickled."""
+    """A call to hand to an executor. Its arguments are pickled only if the executor pickles it."""
 
     def __init__(self, run: str, function: Callable[..., Any], *arguments: Any) -> None:
         """`run` names the audit that it is part of."""
@@ -33,6 +33,7 @@ class Task:
 
 
 def run(clients: str, work: bytes, part_of: str) -> Any:
+    """Do a task's pickled work on a worker. `clients` is what `versions()` gave on the client."""
     if clients != versions():
         raise RunError(f"a worker has {versions()} and the client has {clients}; install the same on both")
     with working_for(part_of):
@@ -41,5 +42,6 @@ def run(clients: str, work: bytes, part_of: str) -> Any:
 
 @functools.cache
 def versions() -> str:
+    """All that a client and its workers must have in common, in words."""
     build = own_code.whole_package()[:8]
     return f"impar-sim {VERSION} (build {build}) on Python {sys.version_info.major}.{sys.version_info.minor}"

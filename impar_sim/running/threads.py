@@ -23,14 +23,17 @@ class _InlineExecutor(Executor):
 
 
 def result_of(future: Future[T]) -> T:
-    """Wait in such a way that Ctrl-C is heard."""
+    """Wait for a future's result, in such a way that Ctrl-C is heard."""
     while wait([future], timeout=0.25).not_done:
         pass
     return future.result()
 
 
 class Threads:
-    """A context manager. An error inside it sets `stop`, which makes kernels return early, and waits for nothing."""
+    """A pool of threads, as a context manager.
+
+    An error inside it sets `stop`, which makes kernels return early. Leaving it waits for nothing.
+    """
 
     def __init__(self, count: int, inline: bool = False, stop: np.ndarray | None = None) -> None:
         """`inline` keeps the work on the caller's thread, as plain Python needs."""
@@ -46,7 +49,7 @@ class Threads:
         self.executor.shutdown(wait=False, cancel_futures=True)
 
     def in_order(self, tasks: Iterable[Callable[[], T]], ahead: int) -> Iterator[T]:
-        """The tasks' results. At most `ahead` are under way or unread, counting the one last yielded."""
+        """Yield the tasks' results in order. At most `ahead` are under way or unread, counting the last yielded."""
         flying: collections.deque[Future[T]] = collections.deque()
         for task in tasks:
             if len(flying) == ahead:
@@ -56,5 +59,6 @@ class Threads:
 
 
 def run_all(tasks: Sequence[Callable[[], T]], stop: np.ndarray, inline: bool, workers: object = 1) -> list[T]:
+    """The results of some tasks that watch the flag `stop`, which is set if one fails or Ctrl-C is pressed."""
     with Threads(count_workers(workers, None), inline, stop) as threads:
         return list(threads.in_order(tasks, len(tasks)))

@@ -2,12 +2,11 @@
 
 import pandas as pd
 
-_NARROW = {
-    "int64": ("int8", "int16", "int32", "uint8", "uint16", "uint32"),
-    "Int64": ("Int8", "Int16", "Int32", "UInt8", "UInt16", "UInt32"),
-    "float64": ("float16", "float32"),
+_WIDER = {
+    **dict.fromkeys(("int8", "int16", "int32", "uint8", "uint16", "uint32"), "int64"),
+    **dict.fromkeys(("Int8", "Int16", "Int32", "UInt8", "UInt16", "UInt32"), "Int64"),
+    **dict.fromkeys(("float16", "float32"), "float64"),
 }
-_WIDER = {narrow: wide for wide, names in _NARROW.items() for narrow in names}
 
 
 def widened(table: pd.DataFrame) -> pd.DataFrame:

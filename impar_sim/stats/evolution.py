@@ -17,9 +17,11 @@ from scipy.special import logsumexp, softmax
 
 from impar_sim.stats.ranking import Lineup, orderings
 
+_NUMBERS_AT_ONCE = 100_000  # in an array of fitnesses, so that a large pool does not fill the memory
+
 
 def fixation(payoffs: np.ndarray, population: int, selection: float) -> np.ndarray:
-    """[..., a, b]: the chance that one `a` takes over a population of `b`, in a Moran process with Fermi's rule.
+    """The chance that one `a` takes over a population of `b`, as [..., a, b], in a Moran process with Fermi's rule.
 
     `payoffs[..., a, b, k]` is what an `a` gets at a table where `k` of the others are `a` and the rest `b`.
     Tables are drawn from the whole population, without replacement.
@@ -32,16 +34,20 @@ def fixation(payoffs: np.ndarray, population: int, selection: float) -> np.ndarr
         return [count / sum(ways) for count in ways]
 
     mixes = np.array([company(mutants - 1) for mutants in range(1, population)])
+    games = payoffs.reshape(-1, *payoffs.shape[-3:])
+    step = max(1, _NUMBERS_AT_ONCE // (games.shape[1] ** 2 * population))
     chances = []
-    for each in payoffs.reshape(-1, *payoffs.shape[-3:]):
-        fitness = np.einsum("abk,mk->abm", each, mixes)
-        advantage = fitness - fitness.swapaxes(0, 1)[..., ::-1]
-        chances.append(np.exp(-np.logaddexp(0, logsumexp(-selection * advantage.cumsum(axis=-1), axis=-1))))
-    return np.reshape(chances, payoffs.shape[:-1])
+    for start in range(0, len(games), step):
+        # The payoff of an `a` among `b`s, by the number of other `a`s in the population.
+        fitness = np.einsum("gabk,mk->gabm", games[start : start + step], mixes)
+        advantage = fitness - fitness.swapaxes(1, 2)[..., ::-1]
+        log_odds_against = logsumexp(-selection * advantage.cumsum(axis=-1), axis=-1)
+        chances.append(np.exp(-np.logaddexp(0, log_odds_against)))  # 1 / (1 + odds), without overflow
+    return np.concatenate(chances).reshape(payoffs.shape[:-1])
 
 
 def stationary(fixations: np.ndarray) -> np.ndarray:
-    """[..., a]: the share of time that the population spends playing `a`, when mutants are rare (alpha-rank).
+    """The share of time that the population spends playing `a`, as [..., a], when mutants are rare (alpha-rank).
 
     Grassmann, Taksar and Heyman's elimination has no subtractions, so it stays right when fixation is very rare.
     """
@@ -59,16 +65,17 @@ def stationary(fixations: np.ndarray) -> np.ndarray:
 
 
 def replicator(lineups: Sequence[Lineup], wins: np.ndarray, start: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """[draw, strategy, time]: shares of an endless population in which each strategy grows with its payoff.
+    """The shares of an endless population in which each strategy grows with its payoff, as [draw, strategy, time].
 
     `wins[draw, lineup, strategy]` is the share of wins that all its copies take. A fair win rate is a payoff of 1.
     """
-    draws, count = wins.shape[0], wins.shape[2]
+    draws, _, count = wins.shape
     copies = np.array([[lineup.count(member) for member in range(count)] for lineup in lineups])
     ways = np.array([orderings(lineup) for lineup in lineups])
     company = np.maximum(copies[:, None, :] - np.eye(count, dtype=int), 0)  # [lineup, strategy, of the others]
 
     def growth(_: float, logs: np.ndarray) -> np.ndarray:
+        """How fast the log of each share grows, which is that strategy's payoff."""
         shares = softmax(logs.reshape(draws, count), axis=1)
         chances = (shares[:, None, None, :] ** company).prod(axis=-1)
         return np.einsum("l,dls,dls->ds", ways, chances, wins).ravel()

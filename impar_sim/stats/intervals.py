@@ -15,31 +15,46 @@ PRIOR_DEALS = 2  # pseudo-observations of the greatest possible spread, so that 
 
 
 class Estimate(NamedTuple):
+    """A value, with the ends of its confidence interval."""
+
     value: float
     low: float
     high: float
 
     def scaled(self, factor: float) -> "Estimate":
-        return Estimate(self.value * factor, *sorted([self.low * factor, self.high * factor]))
+        """The estimate of the quantity times a factor, which may be negative."""
+        low, high = sorted([self.low * factor, self.high * factor])
+        return Estimate(self.value * factor, low, high)
 
     def less(self, amount: float) -> "Estimate":
-        return Estimate(*(part - amount for part in self))
+        """The estimate of the quantity less a known amount."""
+        return Estimate(self.value - amount, self.low - amount, self.high - amount)
 
     def columns(self, name: str) -> dict[str, float]:
+        """Its three cells in a table's row."""
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
 def normal_quantile(level: float = LEVEL) -> float:
+    """How many standard errors an interval at this level reaches on each side: 1.96 at 95%."""
     return float(ndtri((1 + level) / 2))
+
+
+def around(mean: float, half: float, least: float, most: float) -> Estimate:
+    """The interval of this half-width, cut to the values that the truth can have. It always holds the mean."""
+    low = max(least, mean - half)
+    high = min(most, mean + half)
+    return Estimate(mean, min(mean, low), max(mean, high))
 
 
 def wilson(rate: float, trials: float, level: float = LEVEL) -> Estimate:
     """Wilson's score interval for a proportion."""
     room = normal_quantile(level) ** 2 / trials
-    centre, half = rate + room / 2, math.sqrt(room * (rate * (1 - rate) + room / 4))
-    return Estimate(
-        rate, min(rate, max(0.0, (centre - half) / (1 + room))), max(rate, min(1.0, (centre + half) / (1 + room)))
-    )
+    centre = rate + room / 2
+    half = math.sqrt(room * (rate * (1 - rate) + room / 4))
+    low = max(0.0, (centre - half) / (1 + room))
+    high = min(1.0, (centre + half) / (1 + room))
+    return Estimate(rate, min(rate, low), max(rate, high))  # rounding could leave the rate just outside
 
 
 def rate_from_spread(rate: float, spread: float, deals: float, level: float = LEVEL) -> Estimate:
@@ -48,8 +63,11 @@ def rate_from_spread(rate: float, spread: float, deals: float, level: float = LE
     If every deal gave 0 or 1, the effective size is the number of deals.
     """
     rate = min(1.0, max(0.0, rate))
-    most = rate * (1 - rate)
-    return wilson(rate, deals * (deals + PRIOR_DEALS) * most / (spread + PRIOR_DEALS * most) if most else deals, level)
+    most_variance = rate * (1 - rate)
+    if not most_variance:
+        return wilson(rate, deals, level)
+    effective_size = deals * (deals + PRIOR_DEALS) * most_variance / (spread + PRIOR_DEALS * most_variance)
+    return wilson(rate, effective_size, level)
 
 
 def spread_of(total: int, squares: int, deals: int) -> float:
@@ -58,7 +76,7 @@ def spread_of(total: int, squares: int, deals: int) -> float:
 
 
 def rate_interval(total: int, squares: int, deals: int, whole: int, level: float = LEVEL) -> Estimate:
-    """For the mean of a measure that runs from 0 to `whole` in each deal, as a share of `whole`."""
+    """The mean of a measure that runs from 0 to `whole` in each deal, as a share of `whole`."""
     return rate_from_spread(total / (deals * whole), spread_of(total, squares, deals) / whole**2, deals, level)
 
 
@@ -68,6 +86,7 @@ def ratio_spread(total: int, squares: int, occasions: int, their_squares: int, p
 
 
 def student_half_width(spread: float, deals: int, level: float) -> float:
+    """Half the width of Student's interval for a mean over deals, whose squared deviations add up to `spread`."""
     return float(stdtrit(deals - 1, (1 + level) / 2)) * math.sqrt(spread / (deals - 1) / deals)
 
 
@@ -77,7 +96,7 @@ def chance_missed(deals: int, level: float) -> float:
 
 
 def ratio_interval(sums: Sequence[int], deals: int, whole: int) -> Estimate:
-    """For a count over the number of occasions on which it was counted, each worth up to `whole`.
+    """The ratio of a count to the number of occasions on which it was counted, each worth up to `whole`.
 
     `sums` are, over deals, the count, its squares, the occasions, their squares, and the products. The spread is that
     of count - ratio * occasions (the delta method), which is the count's own when every deal has as many occasions.
@@ -90,7 +109,8 @@ def ratio_interval(sums: Sequence[int], deals: int, whole: int) -> Estimate:
 
 def mean_interval(total: int, squares: int, deals: int, low: float, high: float, level: float = LEVEL) -> Estimate:
     """Student's interval for the mean of a measure that runs from `low` to `high` in each deal."""
-    mean, spread = total / deals, spread_of(total, squares, deals)
+    mean = total / deals
+    spread = spread_of(total, squares, deals)
     if spread == 0:
         missed = chance_missed(deals, level)
         return Estimate(mean, mean - missed * (mean - low), mean + missed * (high - mean))
@@ -101,12 +121,13 @@ def mean_interval(total: int, squares: int, deals: int, low: float, high: float,
 def difference_sums(counts: Sequence[int]) -> tuple[int, int, int]:
     """From the counts of deals at even steps from -1 to 1: the sum, the squares, and the steps that make 1."""
     most = len(counts) // 2
-    total, squares = (sum(count * (step - most) ** power for step, count in enumerate(counts)) for power in (1, 2))
+    total = sum(count * step for step, count in enumerate(counts, -most))
+    squares = sum(count * step**2 for step, count in enumerate(counts, -most))
     return total, squares, most
 
 
 def difference_interval(counts: Sequence[int]) -> Estimate:
-    """For a paired difference of win rates, from those counts."""
+    """A paired difference of win rates, from the counts of deals at even steps from -1 to 1."""
     total, squares, most = difference_sums(counts)
     return mean_interval(total, squares, sum(counts), -most, most).scaled(1 / most)
 
@@ -115,4 +136,5 @@ def difference_of(one: Estimate, other: Estimate) -> Estimate:
     """`one` less `other`, for independent estimates (Newcombe's method). Common deals make it err on the wide side."""
     value = one.value - other.value
     down = math.hypot(one.value - one.low, other.high - other.value)
-    return Estimate(value, value - down, value + math.hypot(one.high - one.value, other.value - other.low))
+    up = math.hypot(one.high - one.value, other.value - other.low)
+    return Estimate(value, value - down, value + up)

@@ -28,6 +28,7 @@ def trait(*words: Label) -> str:
 
 
 def check_count(groups: int, by: Sequence[str]) -> None:
+    """Refuse columns that make too many groups."""
     if groups > MOST_GROUPS:
         raise InputError(
             f"{', '.join(by)} would make over {MOST_GROUPS:,} groups; group by fewer columns, or put the values in "
@@ -36,7 +37,7 @@ def check_count(groups: int, by: Sequence[str]) -> None:
 
 
 def _label_of(value: Any) -> Label:
-    """True, 1 and 1.0 have one label, since a gap is enough to turn a column of one into a column of another."""
+    """A value's label. True, 1 and 1.0 have the same, since a gap is enough to turn a column of one into another."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
     if pd.api.types.is_bool(value) or pd.api.types.is_integer(value):
@@ -72,11 +73,10 @@ def labels_in(column: pd.Series, by: Sequence[str]) -> tuple[np.ndarray, list[La
     codes, values = _distinct(column)
     check_count(len(values) - 1, by)  # one may stand for a gap that no row has
     labels = [_label_of(value) for value in values]
-    traits = {
-        trait(name, "booleans" if pd.api.types.is_bool(value) else "other values")
-        for value, label in zip(values, labels, strict=True)
-        if label is not None
-    }
+    traits = set()
+    for value, label in zip(values, labels, strict=True):
+        if label is not None:
+            traits.add(trait(name, "booleans" if pd.api.types.is_bool(value) else "other values"))
     if is_categorical:
         traits.add(trait(name, "ordered" if column.cat.ordered else "unordered"))
         if column.cat.ordered:
@@ -88,7 +88,7 @@ def labels_in(column: pd.Series, by: Sequence[str]) -> tuple[np.ndarray, list[La
 
 
 def _plain_order(label: Label) -> tuple[bool, bool, Any]:
-    """Numbers, then text, then the missing value."""
+    """The key that sorts numbers first, then text, then the missing value."""
     return label is None, isinstance(label, str), 0 if label is None else label
 
 
@@ -96,8 +96,9 @@ def in_order(name: str, labels: Collection[Label], traits: Iterable[str]) -> lis
     """A column's labels, in the order of its categories where it has one, and otherwise in their own."""
     sorter = graphlib.TopologicalSorter[Label](dict.fromkeys(labels, ()))
     for column, fact, *pair in map(json.loads, traits):
-        if (column, fact) == (name, "before"):
-            sorter.add(pair[1], pair[0])
+        if column == name and fact == "before":
+            earlier, later = pair
+            sorter.add(later, earlier)
     try:
         sorter.prepare()
     except graphlib.CycleError:
@@ -121,11 +122,12 @@ def _holds_booleans(name: str, traits: Collection[str]) -> bool:
 
 
 def as_shown(name: str, label: Label, traits: Collection[str]) -> Any:
+    """A label as a result shows it: 0 and 1 are False and True in a column that holds only booleans."""
     return bool(label) if label is not None and _holds_booleans(name, traits) else label
 
 
 def is_ordered(name: str, labels: Iterable[Label], traits: Collection[str]) -> bool:
-    """Whether a curve through its values would mean something."""
+    """Whether a curve through a column's values would mean something."""
     if trait(name, "ordered") in traits:
         return True
     if trait(name, "unordered") in traits or _holds_booleans(name, traits):

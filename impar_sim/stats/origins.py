@@ -54,6 +54,7 @@ def check_deals(table: pd.DataFrame) -> None:
 
 
 def _check_filled(table: pd.DataFrame, name: str, advice: str) -> None:
+    """Refuse a column that is there twice, or has gaps."""
     if list(table.columns).count(name) > 1:
         raise InputError(f"the table has two columns named {name!r}; rename one")
     if table[name].hasnans:
@@ -64,6 +65,7 @@ def _check_filled(table: pd.DataFrame, name: str, advice: str) -> None:
 
 
 def _check_seeds(table: pd.DataFrame, column: str | None) -> None:
+    """Refuse a table in which the deals of different seeds cannot be told apart. `column` has the seeds, if any."""
     advice = "give each table its seed before joining them, as in table.assign(seed=1)"
     if column is not None:
         _check_filled(table, column, advice)
@@ -71,7 +73,8 @@ def _check_seeds(table: pd.DataFrame, column: str | None) -> None:
             raise InputError("a merge has joined rows of different seeds; merge on `seed` too")
         return
     for keys, name in _ONE_VALUE_EACH:
-        if {*keys, name} <= set(table.columns) and table[[*keys, name]].drop_duplicates().duplicated(keys).any():
+        columns = [*keys, name]
+        if set(columns) <= set(table.columns) and table[columns].drop_duplicates().duplicated(keys).any():
             raise InputError(
                 "different games have the same number, and the table has no column `seed` to tell their deals apart; "
                 f"keep that column, or {advice}"
@@ -114,7 +117,7 @@ def texts_in(table: pd.DataFrame, name: str) -> list[str]:
 
 
 def rules_in(table: pd.DataFrame) -> Rules:
-    """The options that all its rows share."""
+    """The rules with the options that all the table's rows share."""
     if "rules" in table.attrs and len(texts_in(table, "rules")) < 2:
         return stored_rules(table.attrs["rules"])
     rule_sets = [set(text.split(", ")) for text in texts_in(table, "rules")]
@@ -126,10 +129,11 @@ def rules_in(table: pd.DataFrame) -> Rules:
 
 
 def cheaters_in(table: pd.DataFrame) -> set[str]:
-    """The strategies that see their own tiles."""
+    """The labels of the table's strategies that see their own tiles."""
     cheaters = set(table.attrs.get("cheaters", ()))
     strategy = _column_for(table, "strategy")
     cheats = _column_for(table, "cheats")
     if strategy and cheats:
-        cheaters.update(map(str, table[strategy][table[cheats].eq(True).to_numpy(bool, na_value=False)].unique()))
+        is_cheater = table[cheats].eq(True).to_numpy(bool, na_value=False)
+        cheaters.update(map(str, table[strategy][is_cheater].unique()))
     return cheaters

@@ -11,25 +11,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impar_sim.stats.intervals import LEVEL, PRIOR_DEALS, Estimate
+from impar_sim.stats.intervals import LEVEL, PRIOR_DEALS, Estimate, around, difference_sums
 
 _BETS = 0.9 * 0.5 ** np.arange(18)[:, None]  # the share of the wealth staked on each deal
+_NEARLY_0 = 1e-9
 _SCALE = 50  # it makes the interval tightest after about ten times as many deals
 
 
 def confidence_sequence(counts: Sequence[int]) -> Estimate:
-    """For a paired difference of win rates, from the counts of deals at even steps from -1 to 1."""
-    weights, most = np.array(counts, float), len(counts) // 2
-    seen = weights > 0
-    results, weights = (np.arange(len(counts)) / most - 1)[seen], weights[seen]
-    mean = sum(count * (step - most) for step, count in enumerate(counts)) / (most * sum(counts))
-    return Estimate(
-        mean, _lower_bound(1 + results, weights, 1 + mean) - 1, 1 - _lower_bound(1 - results, weights, 1 - mean)
-    )
+    """A paired difference of win rates, from the counts of deals at even steps from -1 to 1."""
+    total, _, most = difference_sums(counts)
+    mean = total / (most * sum(counts))
+    seen = np.flatnonzero(counts)
+    results = seen / most - 1
+    weights = np.array(counts, float)[seen]
+    low = _lower_bound(1 + results, weights, 1 + mean) - 1
+    high = 1 - _lower_bound(1 - results, weights, 1 - mean)
+    return Estimate(mean, low, high)
 
 
 def unbounded_sequence(mean: float, spread: float, deals: int) -> Estimate:
-    """The same for results with no known bounds. `spread` is the sum of their squared deviations.
+    """A confidence sequence for a difference with no known bounds. `spread` is the deals' squared deviations, summed.
 
     It is an asymptotic sequence (Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas, 2024).
 
@@ -37,20 +39,26 @@ def unbounded_sequence(mean: float, spread: float, deals: int) -> Estimate:
     1 / _SCALE. It is exact for normal results, and for others in the limit. A prior of deals that differ by half a win
     keeps strategies that seldom differ from looking equal too soon.
     """
-    weight, variance = deals + _SCALE, (spread + PRIOR_DEALS / 4) / deals
+    weight = deals + _SCALE
+    variance = (spread + PRIOR_DEALS / 4) / deals
     kept = ((1 - LEVEL) ** 2 * _SCALE / weight) ** (1 / deals)
     room = kept * weight - _SCALE
     half = math.sqrt(variance * weight * (1 - kept) / room) if room > 0 else math.inf
-    return Estimate(mean, min(mean, max(-1.0, mean - half)), max(mean, min(1.0, mean + half)))
+    return around(mean, half, -1.0, 1.0)
 
 
 def _lower_bound(results: np.ndarray, weights: np.ndarray, mean: float) -> float:
-    """For results that are never negative."""
+    """The least mean that is not ruled out, for results that are never negative and came up `weights` times each."""
     from scipy.optimize import brentq  # slow to import, and most runs never get here
 
     needed = math.log(len(_BETS) * 2 / (1 - LEVEL))
 
     def surplus(candidate: float) -> float:
-        return float(np.logaddexp.reduce((np.log1p(_BETS * (results / candidate - 1)) * weights).sum(axis=1))) - needed
+        """How far the log of the wealth that was won against a candidate is beyond what rules it out."""
+        gains = np.log1p(_BETS * (results / candidate - 1))  # [bet, result]
+        log_wealth_by_bet = (gains * weights).sum(axis=1)
+        return float(np.logaddexp.reduce(log_wealth_by_bet)) - needed
 
-    return brentq(surplus, 1e-9, mean, xtol=1e-10) if mean > 1e-9 and surplus(1e-9) > 0 else 0.0
+    if mean <= _NEARLY_0 or surplus(_NEARLY_0) <= 0:
+        return 0.0
+    return brentq(surplus, _NEARLY_0, mean, xtol=1e-10)

@@ -27,7 +27,8 @@ def _grid(look: Look, centre: float, deviation: float) -> tuple[np.ndarray, np.n
     """The means near `centre` at which a run goes on, as the middles and the widths of cells."""
     outside = max(0, look.least - abs(centre), abs(centre) - look.most)
     reach = outside + _REACH * deviation
-    middles, widths = [], []
+    middles = []
+    widths = []
     for low, high in ((-look.most, -look.least), (look.least, look.most)):
         start = max(low, centre - reach)
         end = min(high, centre + reach)
@@ -39,7 +40,10 @@ def _grid(look: Look, centre: float, deviation: float) -> tuple[np.ndarray, np.n
 
 
 def unbiased_mean(earlier: Sequence[Look], deals: int, mean: float, variance: float) -> float:
-    """For a run that went on at the `earlier` looks, and ended after `deals` with `mean`. `variance` is one deal's."""
+    """The true mean's estimate, for a run that went on at the `earlier` looks and ended after `deals` with `mean`.
+
+    `variance` is that of one deal.
+    """
     earlier = [look for look in earlier if look.least < look.most]
     if not earlier or variance <= 0:
         return mean
@@ -49,7 +53,8 @@ def unbiased_mean(earlier: Sequence[Look], deals: int, mean: float, variance: fl
         return math.sqrt(variance * (1 / before - 1 / after))
 
     sizes = [*(look.deals for look in earlier), deals]
-    grids = [*(_grid(look, mean, deviation(look.deals, deals)) for look in earlier), (np.array([mean]), np.ones(1))]
+    grids = [_grid(look, mean, deviation(look.deals, deals)) for look in earlier]
+    grids.append((np.array([mean]), np.ones(1)))  # the last look has one cell: where the run ended
     # For each cell of the look in hand: the log of the chance that a run there has not stopped before, up to a
     # constant, and the first look's expected mean among such runs.
     log_going_on = np.zeros(len(grids[0][0]))
