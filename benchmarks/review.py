@@ -19,6 +19,7 @@ import pandas as pd
 import impar_sim
 from impar_sim.ai.judging.choices import Due, dues_in, reviewed_in, steps_of
 from impar_sim.ai.judging.decision_search import DecisionSearch
+from impar_sim.ai.judging.findings import Subject
 from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge
 from impar_sim.ai.judging.starts import starts_of
 from impar_sim.ai.judging.verdicts import RolledOut
@@ -27,7 +28,6 @@ from impar_sim.ai.network import HEADER
 from impar_sim.engine.setups import Setup
 from impar_sim.game.record_checks import checked
 from impar_sim.reporting.phrases import percent
-from impar_sim.running.picks import Subject
 from impar_sim.stats.intervals import wilson
 
 SEED, ORDERS, MIXED = 424_242, ("shuffled", "sorted"), ["counter", "simple", "expert", "tips"]

@@ -30,7 +30,6 @@ def simulate(
     from impar_sim.experiments.data_files import resumable_file
     from impar_sim.experiments.simulate.experiment import Simulate
     from impar_sim.experiments.simulate.files import FORMATS, csv_parts
-    from impar_sim.running.checkpoint import Checkpoint
     from impar_sim.running.clusters import connect
 
     file_format = out.suffix.lower().removeprefix(".") if out else "csv"
@@ -45,8 +44,8 @@ def simulate(
                 emit(csv_parts(experiment.frames(runner)))
             return
         with (
-            resumable_file(out, force, Simulate, **arguments) as (experiment, progress),
-            experiment.running(Checkpoint(progress, force)) as runner,
+            resumable_file(out, force, Simulate, **arguments) as (experiment, checkpoint),
+            experiment.running(checkpoint) as runner,
         ):
             count = experiment.write(out, runner)
     notice(f"wrote {count:,} rows to {out}")
@@ -54,9 +53,6 @@ def simulate(
 
 @flags_from(RecordArguments)
 def record(
-    workers: Annotated[
-        str | None, Option(metavar="N", help="Accepted as for match. Recording uses one thread.")
-    ] = None,
     plugin: flag.Plugin = None,
     interpreted: flag.Interpreted = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write DIR/games.jsonl, or the .jsonl file named.")] = None,
@@ -65,15 +61,13 @@ def record(
 ) -> None:
     """Write the games that match would play, one JSON object to a line."""
     from impar_sim.experiments.record import lines_of, write_records
-    from impar_sim.running.executors import count_workers
 
-    count_workers(workers, None)
     if out is None:
         emit(lines_of(impar_sim.record(**arguments_from(RecordArguments, typed, plugin, interpreted))))
         return
     path = out if out.suffix == ".jsonl" else out / "games.jsonl"
     check_replaceable(path, force)
-    write_records(path, force, **arguments_from(RecordArguments, typed, plugin, interpreted))
+    write_records(path, force, progress=True, **arguments_from(RecordArguments, typed, plugin, interpreted))
 
 
 @flags_from(DecisionsArguments)
@@ -86,5 +80,5 @@ def decisions(
     """Write a row for each real choice: what was seen, what was legal, what was done, and how the game ended."""
     from impar_sim.experiments.decisions import write_decisions
 
-    rows = write_decisions(out, force, **arguments_from(DecisionsArguments, typed, plugin))
+    rows = write_decisions(out, force, progress=True, **arguments_from(DecisionsArguments, typed, plugin))
     notice(f"wrote {rows:,} rows to {out}")

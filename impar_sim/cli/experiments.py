@@ -106,16 +106,15 @@ def _checkpoint(progress: Path, out: Path | None, experiment: Any, force: bool) 
     """Claim the output's folder, if there is one, and give what keeps the experiment's progress."""
     from impar_sim.experiments.results.folders import check_free
     from impar_sim.io.locks import claim_folder
-    from impar_sim.running.checkpoint import Checkpoint
-    from impar_sim.running.resuming import keeping_progress, keeping_spare_progress
+    from impar_sim.running.resuming import keeping_progress
 
     if out:
         with claim_folder(out):
             check_free(out, force)  # another run may have ended since the first check
-            with keeping_progress(progress, experiment.identity, experiment.games, force):
-                yield Checkpoint(progress, force)
+            with keeping_progress(progress, experiment.request, force) as checkpoint:
+                yield checkpoint
     elif any(player.strategy._interpreted and not player.batched for player in experiment.roster.players.values()):
         yield None  # whoever debugs a strategy wants every game played again
     else:
-        with keeping_spare_progress(progress, experiment.identity, experiment.games, force) as writable:
-            yield Checkpoint(progress, force=True, spare=True) if writable else None
+        with keeping_progress(progress, experiment.request, force, spare=True) as checkpoint:
+            yield checkpoint

@@ -27,8 +27,9 @@ from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed, whole_number
 from impar_sim.reporting.phrases import counted
 from impar_sim.running.audit import ensure_audited
+from impar_sim.running.collectors import count_gaps
 from impar_sim.running.executors import count_workers
-from impar_sim.running.matchups import Matchup, count_gaps, entries_of
+from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.spot_checks import check_house_rules
 from impar_sim.running.threads import run_all
 from impar_sim.stats.intervals import Estimate, difference_interval, mean_interval, rate_interval

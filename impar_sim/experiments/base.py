@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 
@@ -16,11 +16,12 @@ from impar_sim.experiments.shared.common_arguments import ExperimentArguments
 from impar_sim.experiments.shared.declaration import arguments_of, describe, read_arguments, signature_of
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 from impar_sim.own_code import deciding_code
+from impar_sim.running.blocks import Recombiner
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
-from impar_sim.running.matchups import Examiner, Matchup, one_against
-from impar_sim.running.progress import Bar
-from impar_sim.running.runner import Runner
+from impar_sim.running.matchups import Collector, Matchup, one_against
+from impar_sim.running.resuming import Request
+from impar_sim.running.runner import Runner, open_runner
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.arrays import noting_files
 from impar_sim.strategies.house_rule import renewed
@@ -160,6 +161,11 @@ class Experiment(Generic[R]):
             identity["house rules"] = [each | {"doc": ""} for each in house_rules]
         return identity | {STRATEGIES_CODE: self.fingerprints, INPUT_FILES: self.input_files, OWN_CODE: deciding_code()}
 
+    @property
+    def request(self) -> Request:
+        """What a stopped run must have been asked for, if this one is to go on from it."""
+        return Request(self.identity, self.games)
+
     def _house_rules(self) -> list[dict[str, Any]] | None:
         return described_house_rules([self.rules, *(setup.rules for setup in self.setups)])
 
@@ -167,8 +173,8 @@ class Experiment(Generic[R]):
     def fingerprints(self) -> dict[str, str]:
         return {label: player.fingerprint for label, player in self.roster.players.items()} | self.other_code
 
-    def luck_remover(self, setup: Setup) -> Examiner | None:
-        """The examiner that the arguments `adjust_luck` and `model` ask for, if any."""
+    def luck_remover(self, setup: Setup) -> Collector | None:
+        """The collector that the arguments `adjust_luck` and `model` ask for, if any."""
         if not self.asked.adjust_luck:
             if self.asked.model is not None:
                 advice = "model is for adjust_luck, so give that too; a master's own is master:model=FILE.npz"
@@ -184,9 +190,14 @@ class Experiment(Generic[R]):
             self.asked.model = str(judge.model)
         return LuckRemover(judge)
 
+    @property
+    def collectors(self) -> tuple[Collector, ...]:
+        """Those that all its matchups have, unless it says otherwise."""
+        return (Recombiner(),) if self.recombine else ()
+
     def against(self, player: Player, field: Sequence[Player], stop: int, **options: Any) -> Matchup:
         """A matchup in which `player` is the first entry and has one seat, even if the field plays as it does."""
-        options = {"rules": self.rules, "seed": self.seed, "recombine": bool(self.recombine), **options}
+        options = {"rules": self.rules, "seed": self.seed, "collectors": self.collectors, **options}
         return Matchup(*one_against(player, field), stop=stop, **options)
 
     def common_fields(self, runner: Runner, games: int, deals: int) -> dict[str, Any]:
@@ -203,17 +214,10 @@ class Experiment(Generic[R]):
             "cheaters": [label for label, player in self.roster.players.items() if player.cheats],
         }
 
-    @contextlib.contextmanager
-    def running(self, checkpoint: Checkpoint | None = None) -> Iterator[Runner]:
+    def running(self, checkpoint: Checkpoint | None = None) -> contextlib.AbstractContextManager[Runner]:
         """A runner with the bar and the workers that were asked for. However it ends, its progress is saved."""
-        bar = Bar(self.games, self.asked.progress)
-        try:
-            with bar.part(self.kind, self.games):
-                yield Runner(bar, self.asked.workers, self.asked.executor, checkpoint)
-        finally:
-            bar.close()
-            if checkpoint:
-                checkpoint.save()
+        asked = self.asked
+        return open_runner(self.kind, self.games, asked.workers, asked.executor, asked.progress, checkpoint)
 
     def run(self, checkpoint: Checkpoint | None = None) -> R:
         """Play the whole experiment, or what the checkpoint still lacks."""

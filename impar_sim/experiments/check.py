@@ -29,9 +29,10 @@ from impar_sim.inputs import Count, read_seed, switch
 from impar_sim.running.audit import FLOOR, Disagreement
 from impar_sim.running.chunks import blaming, load, set_table
 from impar_sim.running.examining import Account, examine
-from impar_sim.running.matchups import Matchup, Tally
+from impar_sim.running.matchups import Matchup
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
+from impar_sim.running.tallies import Tally
 from impar_sim.running.threads import run_all
 from impar_sim.running.trials import StrategyTrial, trials_in
 from impar_sim.stats.tables import entry_row

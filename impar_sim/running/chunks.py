@@ -3,32 +3,29 @@
 import contextlib
 import time
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from impar_sim.compiler.kernels import Kernel
-from impar_sim.engine.driver.history import History, by_game
-from impar_sim.engine.driver.state import State
+from impar_sim.engine.driver.history import History
 from impar_sim.engine.driver.substituting import Substitution, substitute
-from impar_sim.engine.driver.table import LANES, Failure, Table, flags_of, prepare_kernels
+from impar_sim.engine.driver.table import Failure, Table, flags_of, prepare_kernels
 from impar_sim.engine.external import scheduler
 from impar_sim.engine.external.slots import ScheduledTable
-from impar_sim.engine.rules import WIN, rule_flags
-from impar_sim.engine.simulator.game_hooks import collect_statistics, room_for_statistics
-from impar_sim.engine.simulator.recombining import Mixing, recombine
+from impar_sim.engine.rules import rule_flags
 from impar_sim.errors import RuleError, StrategyError, as_command
 from impar_sim.native.requests import Packed
-from impar_sim.running import blocks
 from impar_sim.running.audit import Disagreement, ensure_audited
-from impar_sim.running.matchups import FinishedGame, Matchup, Reader, Tally, count_gaps, stream_seed
+from impar_sim.running.collectors import collectors_of
+from impar_sim.running.matchups import Matchup, cut_up, stream_seed
+from impar_sim.running.sittings import Chunk, Sitting
+from impar_sim.running.tallies import Tally
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.arrays import UNNAMED
 from impar_sim.strategies.defining.parameterised import plugin_flags
 from impar_sim.strategies.house_rule import rulers_of, rules_of
 
 MAX_CHUNK = 1 << 20  # deals: a kernel's 64-bit sums of squares hold a thousand times as many
-_MOVES_READ_AT_ONCE = 1_200_000  # enough that pandas' own overhead is small
 
 
 def prepare(matchup: Matchup, *hooks: Kernel) -> None:
@@ -39,10 +36,12 @@ def prepare(matchup: Matchup, *hooks: Kernel) -> None:
 
 def load(matchup: Matchup, *hooks: Kernel) -> None:
     """Compile or load what a matchup needs, so that neither the wait nor an error falls inside the run."""
-    kernels = [*hooks, *([scheduler.run_scheduler, scheduler.supply_games] if matchup.batched else [])]
-    kernels += [collect_statistics] if "statistics" in matchup.collect else []
-    kernels += [recombine] if matchup.recombine else []
-    kernels += [History.kernel] if matchup.rival or matchup.reader or "seats" in matchup.collect else []
+    collectors = collectors_of(matchup)
+    kernels = list(hooks)
+    if matchup.batched:
+        kernels += [scheduler.run_scheduler, scheduler.supply_games]
+    for collector in collectors:
+        kernels += collector.kernels
     if matchup.substitute:
         kernels.append(substitute)
         matchup.substitute.player.policy(matchup.setup)
@@ -52,11 +51,12 @@ def load(matchup: Matchup, *hooks: Kernel) -> None:
         for ruler in rulers_of(each.setup):
             ruler.address(each.setup.sizes)
         prepare_kernels(flags_of(each.setup), max(player.depth for player in each.entries), kernels)
-    if matchup.examiner:
-        matchup.examiner.prepare(matchup.setup)
+    for collector in collectors:
+        collector.prepare(matchup.setup)
 
 
 def set_table(matchup: Matchup, entries: tuple[Player, ...], stop: np.ndarray | None = None) -> Table:
+    """A new table at which these entries sit in the matchup's line-up."""
     depth = max(player.depth for player in entries)
     answers = {entry: player.answer for entry, player in enumerate(entries) if player.batched}
     table = ScheduledTable(matchup.setup, depth, stop, answers) if answers else Table(matchup.setup, depth, stop)
@@ -81,89 +81,67 @@ def blaming(matchup: Matchup, entries: tuple[Player, ...]) -> Iterator[None]:
 
 
 def _to_replay(matchup: Matchup, entries: tuple[Player, ...], failure: Failure | RuleError, *flags: str) -> str:
+    """The line of an error message that gives the command to replay the game that failed."""
     if any(f"={UNNAMED}" in entry.label for entry in entries):  # no command can give an array that has no file
         return ""
     command = ["impar-sim", "record", *(entries[entry].label for entry in matchup.lineup)]
     seed = stream_seed(matchup.seed, matchup.stream) if failure.seed is None else failure.seed
     command += ["--seed", str(seed), "--game", str(failure.game), *rule_flags(matchup.rules)]
-    command += ["--fixed-seats"] if matchup.fixed_seats else []
+    if matchup.fixed_seats:
+        command.append("--fixed-seats")
     strategies = [each for entry in entries for each in entry.strategy._family()]
     command += plugin_flags([*strategies, *rules_of(matchup.setup).values()])
     return f"\nTo replay that game: {as_command([*command, *flags])}"
 
 
-def _stepped(matchup: Matchup, deals: range) -> range:
-    return range(deals.start, deals.stop, 1 if matchup.stepwise else deals.stop - deals.start)
+def in_steps(matchup: Matchup, deals: range) -> range:
+    """The deals as `Table.play` takes them: the range's step is how many are played at once."""
+    return range(deals.start, deals.stop, 1 if matchup.stepwise else len(deals))
 
 
 def play_history(matchup: Matchup, deals: range, stop: np.ndarray | None, rotation: int | None = None) -> History:
-    """With a `rotation`, only that game of each deal is played."""
-    history, table = History(matchup.setup, deals, matchup.rotations), set_table(matchup, matchup.entries, stop)
+    """Play some deals, and return their games. With a `rotation`, only that game of each deal is played."""
+    history = History(matchup.setup, deals, matchup.rotations)
+    table = set_table(matchup, matchup.entries, stop)
     if rotation is not None:
         table.play_only(rotation)
     with blaming(matchup, matchup.entries):
-        table.play(_stepped(matchup, deals), [history.hook])
+        table.play(in_steps(matchup, deals), [history.hook])
     return history
-
-
-def _read(matchup: Matchup, reader: Reader, deals: range, stop: np.ndarray | None) -> Tally:
-    size = max(1, _MOVES_READ_AT_ONCE // (matchup.setup.most_moves * matchup.rotations * LANES)) * LANES
-    parts = (deals[start : start + size] for start in range(0, len(deals), size))
-    return sum((reader.read(play_history(matchup, part, stop)) for part in parts), Tally(len(deals)))
 
 
 def play_chunk(matchup: Matchup, start: int, stop: int, stop_flag: np.ndarray | None = None) -> tuple[Tally, float]:
     """The tally of the deals from `start` up to `stop`, and the seconds that playing them took."""
     prepare(matchup)
-    began, tally, deals = time.perf_counter(), Tally(stop - start), range(start, stop)
-    if matchup.reader:
-        return _read(matchup, matchup.reader, deals, stop_flag), time.perf_counter() - began
-    played: list[list[FinishedGame]] = [[] for _ in (deals if matchup.examiner else ())]
-    statistics = room_for_statistics(matchup.setup, len(matchup.entries)) if "statistics" in matchup.collect else None
-
-    mixings: list[Mixing] = []
-
-    def play(own: Matchup) -> tuple[list[int], Any]:
-        """The sums, and how each seat did if that is wanted."""
-        wanted = matchup.rival or "seats" in matchup.collect
-        history, games = History(own.setup, deals, own.rotations, whole=False) if wanted else None, dict[int, State]()
-        hooks = [history.hook] if history else []
-        hooks += [] if statistics is None else [(collect_statistics, statistics.ctypes.data)]
-        if matchup.recombine:
-            mixings.append(blocks.mixing_for(own, len(deals), blocks.turns_rounds(matchup)))
-            request = Packed(mixings[-1])
-            hooks.append((recombine, request.address))
-        with blaming(own, own.entries):
-            table = set_table(own, own.entries, stop_flag)
-            if own.substitute:
-                situations = sum(1 << each for each in own.substitute.situations)
-                substitution = Packed(Substitution(own.substitute.player.policy(own.setup), situations))
-                table.set_decision_hook(substitute, substitution.address)
-            sums = table.play(_stepped(matchup, deals), hooks, games if matchup.examiner else None)
-        for number, state in sorted(games.items()):
-            played[number // matchup.rotations - start].append(FinishedGame(number, state, own is not matchup))
-        return sums, history
-
-    tally.sums, history = play(matchup)
-    if matchup.rival:
-        tally.rival_sums, rivals = play(matchup.of_rival)
-        gaps = _first_entrys_shares(history) - _first_entrys_shares(rivals)
-        tally.differences = count_gaps(gaps, WIN * matchup.rotations)
-    tally.blocks = blocks.sums_of(*mixings) if mixings else []
-    tally.statistics = [] if statistics is None else statistics.tolist()
-    tally.seats = [_seat_rows(history).tobytes()] if "seats" in matchup.collect else []
-    if matchup.examiner:
-        with blaming(matchup, matchup.entries):  # an examiner may let them play on
-            tally += matchup.examiner.examine(played, stop_flag)
+    began = time.perf_counter()
+    limits = [collector.most_deals(matchup) for collector in matchup.collectors]
+    size = min(filter(None, limits), default=stop - start)
+    tally = Tally()
+    for deals in cut_up(range(start, stop), size):
+        tally += _tally_of(matchup, deals, stop_flag)
     return tally, time.perf_counter() - began
 
 
-def _first_entrys_shares(history: History) -> np.ndarray:
-    """By deal."""
-    return (history.shares * (history.entries == 0)).sum((0, 1), dtype=np.int16)
+def _tally_of(matchup: Matchup, deals: range, stop: np.ndarray | None) -> Tally:
+    """Play some deals while the matchup's collectors watch."""
+    own = Sitting(matchup.setup, deals, matchup.rotations)
+    rivals = Sitting(matchup.of_rival.setup, deals, matchup.rotations) if matchup.rival else None
+    chunk = Chunk(deals, own, rivals, stop)
+    gatherers = [collector.watch(matchup, chunk) for collector in collectors_of(matchup)]
+    steps = in_steps(matchup, deals)
+    _play(matchup, own, steps, stop)
+    if rivals:
+        _play(matchup.of_rival, rivals, steps, stop)
+    with blaming(matchup, matchup.entries):  # a collector may let the strategies play on
+        subtallies = [gather() for gather in gatherers]
+    return Tally(len(deals), own.sums).including(*subtallies)
 
 
-def _seat_rows(history: History) -> np.ndarray:
-    """For each game and seat: the entry, its shares, the rounds played and each round's score."""
-    rounds = np.broadcast_to(history.last_round + 1, history.entries.shape)
-    return by_game(np.stack([history.entries, history.shares, rounds, *history.scores], axis=1)).astype("<i2")
+def _play(matchup: Matchup, sitting: Sitting, steps: range, stop: np.ndarray | None) -> None:
+    with blaming(matchup, matchup.entries):
+        table = set_table(matchup, matchup.entries, stop)
+        if matchup.substitute:
+            situations = sum(1 << situation for situation in matchup.substitute.situations)
+            substitution = Packed(Substitution(matchup.substitute.player.policy(matchup.setup), situations))
+            table.set_decision_hook(substitute, substitution.address)
+        sitting.sums = table.play(steps, sitting.hooks, sitting.kept_states)

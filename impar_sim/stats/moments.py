@@ -6,26 +6,42 @@ the sum of the deal's total, of its square, and of its product with the rows.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from impar_sim.stats.intervals import LEVEL, Estimate, chance_missed, ratio_spread, student_half_width
+from impar_sim.running.tallies import Subtally, added_by_name
+from impar_sim.stats.intervals import LEVEL, Estimate, around, chance_missed, ratio_spread, student_half_width
 
 UNIT = 1 << 24
 
 
+@dataclass
+class Moments(Subtally):
+    """The subtally of a collector that measures real numbers: some lists of moments, each under a name."""
+
+    by_name: dict[str, list[int]]
+
+    def __add__(self, later: Self) -> Self:
+        return type(self)(added_by_name(self.by_name, later.by_name))
+
+
 def moments_of(deals: Iterable[np.ndarray]) -> list[int]:
-    """Each deal is an array of [row, measure]."""
-    parts = [
-        [len(rows), *np.rint(np.asarray(rows, float) * UNIT).astype(np.int64).sum(axis=0).tolist()] for rows in deals
-    ]
-    counts, *measures = np.array(parts, object).T
-    sums = [len(counts), counts.sum(), counts @ counts]
-    return sums + [part for each in measures for part in (each.sum(), each @ each, each @ counts)]
+    """The moments of some deals, each of which is an array of [row, measure]."""
+    by_deal = []
+    for rows in deals:
+        in_fixed_point = np.rint(np.asarray(rows, float) * UNIT).astype(np.int64)
+        by_deal.append([len(rows), *in_fixed_point.sum(axis=0).tolist()])
+    counts, *measures = np.array(by_deal, object).T  # Python's integers, whose products cannot overflow
+    moments = [len(counts), counts.sum(), counts @ counts]
+    for totals in measures:
+        moments += [totals.sum(), totals @ totals, totals @ counts]
+    return moments
 
 
 def moments_by_name(deals: Iterable[Mapping[str, Sequence[np.ndarray]]]) -> dict[str, list[int]]:
-    """Each deal has some rows under each of some names."""
+    """The moments under each name, for deals that each have some rows under some of the names."""
     by_name = defaultdict(list)
     for deal in deals:
         for name, rows in deal.items():
@@ -34,9 +50,11 @@ def moments_by_name(deals: Iterable[Mapping[str, Sequence[np.ndarray]]]) -> dict
 
 
 def mean_and_spread(moments: list[int], measure: int) -> tuple[float, float, int]:
-    """The mean for each row, the sum of the deals' squared deviations (by the delta method), and the deals."""
-    (deals, rows, their_squares), (total, squares, products) = moments[:3], moments[3 + 3 * measure :][:3]
-    spread = ratio_spread(total, squares, rows, their_squares, products)
+    """A measure's mean over rows, the sum of the deals' squared deviations (by the delta method), and the deals."""
+    deals, rows, squared_rows = moments[:3]
+    start = 3 + 3 * measure
+    total, squares, products = moments[start : start + 3]
+    spread = ratio_spread(total, squares, rows, squared_rows, products)
     return total / (rows * UNIT), spread * deals**2 / (rows**4 * UNIT**2), deals
 
 
@@ -44,4 +62,4 @@ def mean_in(moments: list[int], measure: int, low: float, high: float, level: fl
     """Student's interval over deals. The true mean lies from `low` to `high`, though a row or the estimate may not."""
     mean, spread, deals = mean_and_spread(moments, measure)
     half = student_half_width(spread, deals, level) if spread else (high - low) * chance_missed(deals, level)
-    return Estimate(mean, min(mean, max(low, mean - half)), max(mean, min(high, mean + half)))
+    return around(mean, half, low, high)

@@ -18,7 +18,8 @@ from scipy.special import ndtr, stdtr, stdtrit
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.simulator.recombining import ENTRY_COLUMNS
 from impar_sim.engine.simulator.tallying import ENTRY_SHARES, sum_and_squares, sum_of_products
-from impar_sim.running.matchups import Tally
+from impar_sim.running.blocks import Blocks
+from impar_sim.running.tallies import Tally
 from impar_sim.stats.intervals import LEVEL, PRIOR_DEALS, Estimate, normal_quantile, rate_from_spread
 from impar_sim.stats.recombined import rates_and_spread
 from impar_sim.stats.tables import Row
@@ -38,27 +39,31 @@ class LineupResult:
 
     @classmethod
     def of(cls, lineup: Lineup, tally: Tally | None) -> "LineupResult":
-        """A line-up of one strategy has no tally: it takes every win."""
+        """The result in a line-up's tally. A line-up of one strategy has no tally: it takes every win."""
         members = sorted(set(lineup))
         if tally is None:
             return cls(lineup, members, 0, np.ones(1), np.zeros((1, 1)))
-        whole, deals = WIN * len(lineup), tally.deals
-        totals, squares = zip(
-            *(sum_and_squares(tally.sums, ENTRY_SHARES + i) for i in range(len(members))), strict=True
-        )
-        spread = np.zeros((len(members),) * 2)
-        for one, other in itertools.combinations_with_replacement(range(len(members)), 2):
-            products = squares[one] if one == other else sum_of_products(tally.sums, other, one)
-            spread[one, other] = spread[other, one] = (products * deals - totals[one] * totals[other]) / deals
+        whole = WIN * len(lineup)
+        deals = tally.deals
+        entries = range(len(members))
+        totals = [sum_and_squares(tally.sums, ENTRY_SHARES + entry)[0] for entry in entries]
         shares = np.array([total / (whole * deals) for total in totals])
-        if tally.blocks:
-            columns, each = [ENTRY_COLUMNS + i for i in range(len(members))], np.eye(len(members), dtype=int)
-            shares, spread = rates_and_spread(tally, len(lineup), columns, each, spread / whole**2)
+        spread = np.zeros((len(members), len(members)))
+        for one, other in itertools.combinations_with_replacement(entries, 2):
+            if one == other:
+                _, products = sum_and_squares(tally.sums, ENTRY_SHARES + one)
+            else:
+                products = sum_of_products(tally.sums, other, one)
+            spread[one, other] = spread[other, one] = (products * deals - totals[one] * totals[other]) / deals
+        if Blocks in tally:
+            columns = [ENTRY_COLUMNS + entry for entry in entries]
+            weights = np.eye(len(members), dtype=int)
+            shares, spread = rates_and_spread(tally, len(lineup), columns, weights, spread / whole**2)
             spread = spread * whole**2
         return cls(lineup, members, deals, shares, spread / (whole**2 * deals * (deals - 1.0)))
 
     def rate(self, member: int) -> Estimate:
-        """Per copy."""
+        """The win rate of one copy of a member."""
         index = self.members.index(member)
         spread = self.covariance[index, index] * self.deals * (self.deals - 1)
         return rate_from_spread(self.shares[index], spread, self.deals).scaled(1 / self.lineup.count(member))
@@ -71,7 +76,8 @@ def orderings(lineup: Lineup) -> int:
 
 def rates_from_all(played: Sequence[LineupResult], pool: int) -> tuple[np.ndarray, np.ndarray]:
     """Each strategy's win rate against opponents drawn evenly from the pool, and the covariance of those rates."""
-    rates, covariance = np.zeros(pool), np.zeros((pool, pool))
+    rates = np.zeros(pool)
+    covariance = np.zeros((pool, pool))
     for each in played:
         weight = orderings(each.lineup) / (len(each.lineup) * pool ** (len(each.lineup) - 1))
         rates[each.members] += weight * each.shares
@@ -80,7 +86,7 @@ def rates_from_all(played: Sequence[LineupResult], pool: int) -> tuple[np.ndarra
 
 
 def rates_from_sample(played: Sequence[LineupResult], pool: int) -> tuple[np.ndarray, np.ndarray]:
-    """The same from independent blocks of `pool` line-ups, so that the luck of the sample is counted too."""
+    """Win rates and their covariance from independent blocks of `pool` line-ups, which counts the sample's luck too."""
     blocks = np.zeros((len(played) // pool, pool))
     for index, each in enumerate(played):
         blocks[index // pool, each.members] += each.shares / len(each.lineup)
@@ -89,40 +95,50 @@ def rates_from_sample(played: Sequence[LineupResult], pool: int) -> tuple[np.nda
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's adjusted p-values: reject those under the level."""
-    adjusted, floor = [0.0] * len(p_values), 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[index] = floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[index]))
+    adjusted = [0.0] * len(p_values)
+    highest = 0.0
+    for rank, index in enumerate(np.argsort(p_values, kind="stable").tolist()):
+        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+        adjusted[index] = highest
     return adjusted
 
 
 def pair_tests(rates: np.ndarray, covariance: np.ndarray, deals: Sequence[int], freedom: int | None) -> np.ndarray:
-    """Adjusted p-values for every pair, Student's if there are so few degrees of `freedom`.
-
-    Which are neighbours depends on the data, so all pairs count.
-    """
+    """The adjusted p-value of every pair, as [one, other]. With degrees of `freedom`, the tests are Student's."""
     ones, others = np.triu_indices(len(rates), 1)
     variance = covariance[ones, ones] + covariance[others, others] - 2 * covariance[ones, others]
-    prior = PRIOR_DEALS / np.minimum(np.array(deals, float)[ones], np.array(deals, float)[others]) ** 2
-    table = np.ones((len(rates),) * 2)
-    gaps = -np.abs(rates[ones] - rates[others]) / np.sqrt(np.maximum(variance, 0) + prior)
-    raw = 2 * (stdtr(freedom, gaps) if freedom else ndtr(gaps))
-    table[ones, others] = table[others, ones] = holm(raw.tolist())
+    sizes = np.array(deals, float)
+    prior = PRIOR_DEALS / np.minimum(sizes[ones], sizes[others]) ** 2
+    gaps = np.abs(rates[ones] - rates[others]) / np.sqrt(np.maximum(variance, 0) + prior)
+    one_tail = stdtr(freedom, -gaps) if freedom else ndtr(-gaps)
+    table = np.ones((len(rates), len(rates)))
+    table[ones, others] = table[others, ones] = holm((2 * one_tail).tolist())
     return table
 
 
 def ranking_rows(played: Sequence[LineupResult], labels: Sequence[str], exhaustive: bool) -> list[Row]:
-    """Best first. `p_next` tests a strategy against the one below it."""
-    rates, covariance = (rates_from_all if exhaustive else rates_from_sample)(played, len(labels))
-    deals = [max(1, sum(each.deals for each in played if member in each.members)) for member in range(len(labels))]
-    freedom = None if exhaustive else len(played) // len(labels) - 1
-    student = float(stdtrit(freedom, (1 + LEVEL) / 2)) / normal_quantile() if freedom else 1.0
-    tests, order = pair_tests(rates, covariance, deals, freedom), np.argsort(-rates, kind="stable").tolist()
+    """A row for each strategy, best first. `p_next` tests a strategy against the one below it.
+
+    The line-ups that were played are either `exhaustive`, or a sample in blocks.
+    """
+    pool = len(labels)
+    if exhaustive:
+        rates, covariance = rates_from_all(played, pool)
+        freedom = None
+    else:
+        rates, covariance = rates_from_sample(played, pool)
+        freedom = len(played) // pool - 1
+    widening = float(stdtrit(freedom, (1 + LEVEL) / 2)) / normal_quantile() if freedom else 1.0
+    deals = [max(1, sum(each.deals for each in played if member in each.members)) for member in range(pool)]
+    tests = pair_tests(rates, covariance, deals, freedom)
+    order = np.argsort(-rates, kind="stable").tolist()
     rows = []
-    for rank, (member, below) in enumerate(zip(order, [*order[1:], order[-1]], strict=True), 1):
-        spread = covariance[member, member] * student**2 * deals[member] ** 2
+    for place, member in enumerate(order):
+        below = order[min(place + 1, pool - 1)]  # the last is set against itself, which gives a p-value of 1
+        spread = covariance[member, member] * widening**2 * deals[member] ** 2
         rows.append(
             {
-                "rank": rank,
+                "rank": place + 1,
                 "strategy": labels[member],
                 **rate_from_spread(float(rates[member]), spread, deals[member]).columns("win_rate"),
                 "games": deals[member] * len(played[0].lineup),

@@ -13,12 +13,11 @@ from scipy.special import stdtrit
 
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.simulator.recombining import MIXTURES
-from impar_sim.running.blocks import DEALS_COLUMN, ONE_COLUMN, products_in
-from impar_sim.running.matchups import Tally
+from impar_sim.running.blocks import DEALS_COLUMN, ONE_COLUMN, Blocks
+from impar_sim.running.tallies import Tally
 from impar_sim.stats.intervals import LEVEL, normal_quantile
 
-# Mixing never adds variance, so the spread of the games as played is a safe prior. It counts as this many blocks.
-PRIOR_BLOCKS = 2
+PRIOR_BLOCKS = 2  # what the spread of the games as played counts as
 
 
 def measured_spread(
@@ -29,16 +28,22 @@ def measured_spread(
     `weights` is [rate, column]. A spread is the matrix of the sums of products of the deals' deviations, as if the
     deals were independent. A single block shows none.
     """
-    products, deals, whole = products_in(tally.blocks), tally.deals, WIN * MIXTURES * rotations
+    # All is in Python's integers until each last division, so that the subtractions are exact.
+    products = tally[Blocks].products
     weights = np.array(weights, object)
-    totals, by_size = (weights @ products[columns, column] for column in (ONE_COLUMN, DEALS_COLUMN))
-    rates, sizes = (totals / (whole * deals)).astype(float), products[DEALS_COLUMN, DEALS_COLUMN]
-    freedom = deals**2 / sizes - 1  # one less than the blocks, if they are all whole
+    deals = tally.deals
+    whole = WIN * MIXTURES * rotations
+    totals = weights @ products[columns, ONE_COLUMN]
+    rates = (totals / (whole * deals)).astype(float)
+    squared_sizes = products[DEALS_COLUMN, DEALS_COLUMN]
+    freedom = deals**2 / squared_sizes - 1  # one less than the blocks, if they are all whole
     if not freedom:
         return rates, None, 0
-    squares, crossed = weights @ products[np.ix_(columns, columns)] @ weights.T, np.outer(totals, by_size)
-    residuals = squares * deals**2 - (crossed + crossed.T) * deals + np.outer(totals, totals) * sizes
-    return rates, (residuals * (deals - 1) / (whole**2 * deals * (deals**2 - sizes))).astype(float), freedom
+    squares = weights @ products[np.ix_(columns, columns)] @ weights.T
+    crossed = np.outer(totals, weights @ products[columns, DEALS_COLUMN])
+    residuals = squares * deals**2 - (crossed + crossed.T) * deals + np.outer(totals, totals) * squared_sizes
+    spread = residuals * (deals - 1) / (whole**2 * deals * (deals**2 - squared_sizes))
+    return rates, spread.astype(float), freedom
 
 
 def rates_and_spread(
@@ -49,7 +54,7 @@ def rates_and_spread(
     as_played: np.ndarray,
     level: float = LEVEL,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The same rates, with a spread that is widened for having been estimated from few blocks.
+    """The rates of `measured_spread`, with a spread that is widened for having been estimated from few blocks.
 
     `as_played` is the spread of the same rates without mixing.
     """
@@ -57,14 +62,15 @@ def rates_and_spread(
     if measured is None:
         return rates, as_played
     spread = (freedom * measured + PRIOR_BLOCKS * as_played) / (freedom + PRIOR_BLOCKS)
-    student = stdtrit((freedom + PRIOR_BLOCKS) ** 2 / freedom, (1 + level) / 2)  # Satterthwaite's degrees of freedom
+    satterthwaite_freedom = (freedom + PRIOR_BLOCKS) ** 2 / freedom
+    student = stdtrit(satterthwaite_freedom, (1 + level) / 2)
     return rates, spread * (student / normal_quantile(level)) ** 2
 
 
 def rate_and_spread(
     tally: Tally, rotations: int, weights: dict[int, int], as_played: float, level: float = LEVEL
 ) -> tuple[float, float]:
-    """The same for one rate. `weights` is by column."""
+    """One rate and its widened spread, as `rates_and_spread` gives several. `weights` is by column."""
     row = np.array([list(weights.values())])
     rates, spread = rates_and_spread(tally, rotations, list(weights), row, np.array([[as_played]]), level)
     return rates.item(), spread.item()

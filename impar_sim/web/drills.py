@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from impar_sim.ai.judging.choices import dues_in, reviewed_in, steps_of
+from impar_sim.ai.judging.findings import Subject
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.puzzles import find_puzzle, obvious_move
 from impar_sim.ai.judging.reasons import move_in_words, reasons_for
@@ -18,7 +19,6 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError
 from impar_sim.game.position import Position, keys_of
 from impar_sim.game.scenes import dispute_of, scene_of
-from impar_sim.running.picks import Subject
 from impar_sim.web import tutor
 from impar_sim.web.bots import Bots
 from impar_sim.web.decks import Attempt, Deck, Decks, Drill

@@ -205,7 +205,7 @@ def test_a_stopped_run_resumes_to_the_same_bytes(ending, status, write, tmp_path
             time.sleep(0.05)
         process.send_signal(ending)
         assert process.wait(60) == status and b"Traceback" not in process.stderr.read()
-    (done,) = [each["deals"] for each in json.loads(saved.read_text())["batches"].values()]
+    (done,) = [each["deals"] for each in json.loads(saved.read_text())["tallies"].values()]
     job = write("job.toml", JOB.replace("2000", str(4 * done + 4000)))
     run(job, tmp_path / "out")
     assert sum(played) == 1000 and "'ação' was begun before" in caplog.text

@@ -141,14 +141,14 @@ def test_the_command_and_a_job_write_the_same_rows(cli, write, tmp_path):
 
 
 def test_a_stopped_job_plays_no_kept_part_again(write, tmp_path, monkeypatch):
-    from impar_sim.running import histories
+    from impar_sim.running import parts
 
     job = write(
         "job.toml",
         'seed = 1\nworkers = 1\n[[experiment]]\nname = "a"\nkind = "simulate"\n'
         'lineup = ["duck", "random"]\ngames = 30000\n',
     )
-    played, usual = [], histories.play_history
+    played, usual = [], parts.play_history
 
     def play(matchup, deals, stop):
         played.append(deals.start)
@@ -156,8 +156,8 @@ def test_a_stopped_job_plays_no_kept_part_again(write, tmp_path, monkeypatch):
             raise impar_sim.RunError("stopped")
         return usual(matchup, deals, stop)
 
-    monkeypatch.setattr(histories, "play_history", play)
-    monkeypatch.setattr(histories, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(parts, "play_history", play)
+    monkeypatch.setattr(parts, "_SLOW_HISTORY", 0)
     with pytest.raises(impar_sim.RunError, match="stopped"):
         impar_sim.run(job, tmp_path / "out", report=False)
     impar_sim.run(job, tmp_path / "out", report=False)

@@ -15,9 +15,10 @@ from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import flags_of, prepare_kernels
 from impar_sim.engine.setups import Setup
 from impar_sim.native.splitmix import draw
-from impar_sim.running.matchups import FinishedGame, Tally
+from impar_sim.running.collectors import Examiner, FinishedGame
+from impar_sim.running.tallies import Tally
 from impar_sim.stats.intervals import LEVEL, Estimate, wilson
-from impar_sim.stats.moments import mean_in, moments_by_name, moments_of
+from impar_sim.stats.moments import Moments, mean_in, moments_by_name, moments_of
 from impar_sim.stats.tables import Row
 from impar_sim.strategies.compiling.player import Player
 
@@ -50,7 +51,7 @@ def _story(state: State) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Character:
+class Character(Examiner):
     """An examiner of games between equals. A judge counts key choices, and takes the luck out of seats' wins.
 
     With their `player`, it also replays some of the games' last rounds.
@@ -59,6 +60,7 @@ class Character:
     judge: Judge | None
     player: Player | None
     seed: int
+    subtally = Moments
 
     @property
     def key(self) -> str:
@@ -70,7 +72,7 @@ class Character:
         if self.player:
             prepare_kernels(flags_of(setup), self.player.depth + 1, [stepping.step])
 
-    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
+    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Moments:
         by_deal = []
         for games in deals:
             rows = {"game": [np.array(self._row(each.state)) for each in games]}
@@ -79,7 +81,7 @@ class Character:
                 left_behind = len(endgame.left_behind) / games[0].state.setup.players
                 rows["endgame"] = [np.array([left_behind, endgame.has_kingmaker()])]
             by_deal.append(rows)
-        return Tally(moments=moments_by_name(by_deal))
+        return Moments(moments_by_name(by_deal))
 
     def _row(self, state: State) -> list[float]:
         """The measures of one game."""
@@ -105,23 +107,20 @@ def _upsets_in(state: State) -> float:
     return float((fewer + level / 2) / len(opponents))
 
 
-class Upsets:
+class Upsets(Examiner):
     """An examiner that measures how often an opponent ends with fewer points than the first entry."""
 
-    key = "upsets"
+    subtally = Moments
 
-    def prepare(self, setup: Setup) -> None:
-        """Do nothing, since this examiner needs no compiled code."""
-
-    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
+    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Moments:
         by_deal = [np.array([[_upsets_in(game.state)] for game in games]) for games in deals]
-        return Tally(moments={"upsets": moments_of(by_deal)})
+        return Moments({"upsets": moments_of(by_deal)})
 
 
 def character_row(setup: Setup, among_equals: Tally, against_random: Tally, wins: Row, judged: bool) -> Row:
     """Every measure of `assess` with its interval, as columns. `wins` is the strong player's row against `random`."""
-    games = among_equals.moments["game"]
-    endgames = among_equals.moments.get("endgame")
+    games = among_equals[Moments].by_name["game"]
+    endgames = among_equals[Moments].by_name.get("endgame")
     level = 1 - (1 - LEVEL) / setup.players  # so that all the seats' intervals hold at once
     seats = [mean_in(games, _SEATS + seat, 0, 1, level) for seat in range(setup.players)]
     rates, lows, highs = zip(*seats, strict=True)
@@ -131,7 +130,7 @@ def character_row(setup: Setup, among_equals: Tally, against_random: Tally, wins
     measures = {
         "seat_advantage": Estimate(max(rates) - min(rates), max(0.0, max(lows) - min(highs)), max(highs) - min(lows)),
         "skill": Estimate(wins["win_rate"], wins["win_rate_low"], wins["win_rate_high"]).less(1 / setup.players),
-        "luck": mean_in(against_random.moments["upsets"], 0, 0, 1).scaled(2),
+        "luck": mean_in(against_random[Moments].by_name["upsets"], 0, 0, 1).scaled(2),
         "choices": mean_in(games, _CHOICES, 0, most_choices),
         "key_choices": mean_in(games, _KEY_CHOICES, 0, most_choices) if judged else unmeasured,
         "lead_changes": mean_in(games, _LEAD_CHANGES, 0, most_disputes),

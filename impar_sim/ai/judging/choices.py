@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from impar_sim.ai.judging.findings import Subject
 from impar_sim.ai.judging.judge import Judge, glance_at
 from impar_sim.ai.judging.reasons import label_in, label_of, move_in_words, reasons_for
 from impar_sim.ai.judging.steps import (
@@ -31,7 +32,6 @@ from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import COLOUR_NAMES, Move
 from impar_sim.game.position import keys_of
 from impar_sim.game.referee import states_of
-from impar_sim.running.picks import Subject
 from impar_sim.stats.tables import Row
 
 

@@ -15,8 +15,8 @@ import numpy as np
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.setups import Setup
-from impar_sim.running.matchups import FinishedGame, Tally
-from impar_sim.stats.moments import moments_by_name
+from impar_sim.running.collectors import Examiner, FinishedGame
+from impar_sim.stats.moments import Moments, moments_by_name
 
 
 def outcome_of(state: State) -> np.ndarray:
@@ -29,13 +29,14 @@ def outcome_of(state: State) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class LuckRemover:
+class LuckRemover(Examiner):
     """An examiner that keeps the moments of wins and points, less their luck.
 
     It has them for each entry and each seat, and for any rival and its difference from the first entry.
     """
 
     judge: Judge
+    subtally = Moments
 
     @property
     def key(self) -> str:
@@ -44,8 +45,8 @@ class LuckRemover:
     def prepare(self, setup: Setup) -> None:
         self.judge.prepare(setup)
 
-    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
-        return Tally(moments=moments_by_name(map(self._rows, deals)))
+    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Moments:
+        return Moments(moments_by_name(map(self._rows, deals)))
 
     def _rows(self, games: Sequence[FinishedGame]) -> dict[str, list[np.ndarray]]:
         rows = defaultdict(list)

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from impar_sim.ai.judging.choices import choices_in, dues_in, judged, put_verdicts, reviewed_in, steps_of
+from impar_sim.ai.judging.findings import Findings, Pick, Subject, spread
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.starts import starts_of
 from impar_sim.ai.judging.steps import BEST, CHANCE, CHANCES, CHOICE, GAIN, KIND, LUCK, MADE, MOVER, ROUND, SITUATION
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.information.situations import KINDS, SITUATIONS, STAGES
 from impar_sim.engine.setups import Setup
-from impar_sim.running.matchups import FinishedGame, Tally
-from impar_sim.running.picks import Pick, Subject, spread
+from impar_sim.running.collectors import Examiner, FinishedGame
 from impar_sim.stats.moments import moments_by_name
 
 TERMS = ("result", "start", "luck", "own_cost", "others_cost", "remainder")
@@ -68,7 +68,7 @@ def _picks_of(subject: Subject, steps: np.ndarray, indexes: np.ndarray) -> list[
 
 
 @dataclass(frozen=True)
-class Reviewer:
+class Reviewer(Examiner):
     """Reviews games. As an examiner it reviews the first entry, whose account it calls `name`.
 
     Its sums are the evaluator's, unless it `keeps_all` the choices and has a judge that searches.
@@ -77,6 +77,7 @@ class Reviewer:
     judge: Judge
     name: str = ""
     keeps_all: bool = False
+    subtally = Findings
 
     @property
     def key(self) -> str:
@@ -85,7 +86,7 @@ class Reviewer:
     def prepare(self, setup: Setup) -> None:
         self.judge.prepare(setup)
 
-    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Tally:
+    def examine(self, deals: Sequence[Sequence[FinishedGame]], stop: np.ndarray | None) -> Findings:
         def subject(game: FinishedGame) -> Subject:
             state = game.state
             seats = {game.state.entries.index(0): self.name}
@@ -93,9 +94,9 @@ class Reviewer:
 
         return self.review((map(subject, games) for games in deals), stop)
 
-    def review(self, deals: Iterable[Iterable[Subject]], stop: np.ndarray | None) -> Tally:
+    def review(self, deals: Iterable[Iterable[Subject]], stop: np.ndarray | None) -> Findings:
         by_deal = []
-        tally = Tally()
+        findings = Findings()
         for subjects in deals:
             measures = defaultdict(list)
             for subject in subjects:
@@ -104,15 +105,15 @@ class Reviewer:
                 if self.keeps_all and self.judge.searches:
                     found = [judged(self.judge, due, stop) for due in dues_in(subject, steps, indexes)]
                     put_verdicts(steps, found)
-                    tally.rows += [each.choice for each in found]
+                    findings.rows += [each.choice for each in found]
                 elif self.keeps_all:
-                    tally.rows += choices_in(subject, steps, indexes)
+                    findings.rows += choices_in(subject, steps, indexes)
                 lines = self.judge.lines(subject.state, steps, _viewer_for(subject.state))
                 starts = starts_of(self.judge, subject.state.setup)
                 for seat, name in subject.seats.items():
                     measures[name].append(measures_of(subject, steps, lines, starts, seat))
-                tally.picks += _picks_of(subject, steps, indexes)
+                findings.picks += _picks_of(subject, steps, indexes)
             by_deal.append(measures)
-        tally.moments = moments_by_name(by_deal)
-        tally.picks = spread(tally.picks)
-        return tally
+        findings.moments = moments_by_name(by_deal)
+        findings.picks = spread(findings.picks)
+        return findings

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from impar_sim.ai.judging.choices import Choice, Judged
+from impar_sim.ai.judging.findings import Findings, Subject
 from impar_sim.ai.judging.reviewer import COSTS, COUNTS, TERMS, measures_of
 from impar_sim.ai.judging.starts import START_ERROR
 from impar_sim.ai.judging.steps import CHANCE, DISPUTE, ROUND
 from impar_sim.engine.information.situations import SITUATIONS
-from impar_sim.running.matchups import Tally
-from impar_sim.running.picks import Subject
 from impar_sim.stats.intervals import Estimate
 from impar_sim.stats.moments import mean_in
 from impar_sim.stats.tables import Row
@@ -68,11 +67,11 @@ def _mean_of(term: str, moments: list[int], measure: int) -> Estimate:
     return mean
 
 
-def sums_of_many(tally: Tally) -> dict[str, Any]:
+def sums_of_many(findings: Findings) -> dict[str, Any]:
     """The accounts and the situations of many games. Every number is a mean for each seat of each game."""
     accounts = []
     situations = []
-    for name, moments in tally.moments.items():
+    for name, moments in findings.moments.items():
         account: Row = {"strategy": name, "games": moments[1]}
         for measure, term in enumerate(TERMS):
             account |= _mean_of(term, moments, measure).columns(term)

@@ -167,6 +167,8 @@ class Table:
         if kept is not None:
             keeper = Callback(lambda *_: self._keep_games(kept), at.FAILED)
             slots.append((keeper.address, 0))
+        if len(slots) > at.MOST_GAME_HOOKS:
+            raise RunError(f"{len(slots)} game hooks were asked for, and layout.py has room for {at.MOST_GAME_HOOKS}")
         slots += [(0, 0)] * (at.MOST_GAME_HOOKS - len(slots))
         for slot in range(at.MOST_GAME_HOOKS):
             self[at.GAME_HOOKS + slot * WORD], self[at.GAME_HOOK_OUTPUTS + slot * WORD] = slots[slot]

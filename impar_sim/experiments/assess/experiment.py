@@ -184,11 +184,11 @@ class Assess(Experiment[AssessResult]):
             stage.games,
             stream=stage.stream,
             fixed_seats=True,
-            examiner=character,
+            collectors=(character,),
         )
         deals = deals_for(stage.games, setup.players)
         others = [self.random] * (setup.players - 1)
-        unequal = self.against(player, others, deals, rules=setup.rules, stream=stage.stream, examiner=Upsets())
+        unequal = self.against(player, others, deals, rules=setup.rules, stream=stage.stream, collectors=(Upsets(),))
         among_equals, against_random = runner.play([equals, unequal])
         self._games_played += stage.games + deals * setup.players
         self._deals_played += stage.games + deals

@@ -18,12 +18,11 @@ from impar_sim.experiments.breakdown.result import BreakdownResult
 from impar_sim.experiments.repeats import RepeatWatch
 from impar_sim.experiments.simulate.arguments import USUAL_GAMES
 from impar_sim.experiments.simulate.experiment import GamesAsRows
-from impar_sim.running.histories import histories
-from impar_sim.running.matchups import Tally
+from impar_sim.running.parts import Histories, parts_of
 from impar_sim.running.runner import Runner
 from impar_sim.stats import origins
 from impar_sim.stats.game_tables import TABLES, column_names, is_a_count
-from impar_sim.stats.groups import is_share, levels_of, ordered_columns, table_of
+from impar_sim.stats.groups import Groups, is_share, levels_of, ordered_columns, table_of
 
 # The question is tried on so many deals first, or on the fewer if the strategies are slow.
 _TRIAL_DEALS = 256
@@ -44,7 +43,7 @@ class Breakdown(Experiment[BreakdownResult]):
             asked.derive = derive.name
             self.other_code[derive.name] = derive.fingerprint
 
-    def _result(self, groups: Tally, fields: dict[str, Any]) -> BreakdownResult:
+    def _result(self, groups: Groups, fields: dict[str, Any]) -> BreakdownResult:
         if not groups.moments:
             raise InputError("there are no rows to break down; keep more of them, or play more games")
         by = self.question.by
@@ -86,15 +85,15 @@ class LineupBreakdown(Breakdown, GamesAsRows[BreakdownResult]):
     def play(self, runner: Runner) -> BreakdownResult:
         question = dataclasses.replace(self.question, layout=self.layout)
         question.try_on(self._sample(runner))
-        (tally,) = runner.play([dataclasses.replace(self.matchup, reader=question)])
-        return self._result(tally, self.common_fields(runner, self.games, tally.deals))
+        (tally,) = runner.play([self.matchup.collecting(question)])
+        return self._result(tally[Groups], self.common_fields(runner, self.games, tally.deals))
 
     def _sample(self, runner: Runner) -> pd.DataFrame:
         """The table of the first few deals."""
         is_slow = self.matchup.interpreted or any(player.depth for player in self.matchup.entries)
         deals = min(self.deals, _SLOW_TRIAL_DEALS if is_slow else _TRIAL_DEALS)
         trial = dataclasses.replace(self.matchup, stop=deals)
-        with contextlib.closing(histories(trial, runner.uncounted())) as played:
+        with contextlib.closing(parts_of(Histories(trial), runner.uncounted())) as played:
             first = next(played)
             RepeatWatch().see(first.games_of_first_deal())
             frames = [self.layout.frame_of(history) for history in itertools.chain([first], played)]
@@ -120,7 +119,7 @@ class FrameBreakdown(Breakdown):
 
     def play(self, runner: Runner) -> BreakdownResult:
         began = time.perf_counter()
-        groups = Tally()
+        groups = Groups()
         seeds: list[Any] = []
         games = 0
         deals = 0

@@ -10,22 +10,23 @@ from impar_sim.engine.driver.history import History
 from impar_sim.errors import InputError, brief, unknown
 from impar_sim.experiments.breakdown.deriving import Derive, DeriveLike
 from impar_sim.inputs import split_list
-from impar_sim.running.matchups import Tally
+from impar_sim.running.collectors import Reader
 from impar_sim.stats import origins
 from impar_sim.stats.column_types import widened
 from impar_sim.stats.game_tables import Layout
-from impar_sim.stats.groups import check_sizes, groups_in, levels_of
+from impar_sim.stats.groups import Groups, check_sizes, groups_in, levels_of
 from impar_sim.stats.levels import check_count
 
 
 @dataclasses.dataclass(frozen=True)
-class Question:
+class Question(Reader):
     """The means to take, and the groups to take them by. It reads games on whichever worker plays them."""
 
     by: list[str]
     of: list[str]
     derive: Derive | None
     layout: Layout | None = None
+    subtally = Groups
 
     @property
     def key(self) -> str:
@@ -40,13 +41,13 @@ class Question:
             if list(columns).count(name) > 1:
                 raise InputError(f"the table has two columns named {name!r}; rename one")
 
-    def groups_in(self, frame: pd.DataFrame) -> Tally:
+    def groups_in(self, frame: pd.DataFrame) -> Groups:
         """The sums of each group of rows, once `derive` has been applied."""
         origins.check_deals(frame)
         self.check_columns(frame.columns)
         return groups_in(frame, self.by, self.of)
 
-    def answer(self, frame: pd.DataFrame) -> Tally:
+    def answer(self, frame: pd.DataFrame) -> Groups:
         """The sums for whole deals of one seed. `derive` gets a copy of the frame, as `simulate` would give it."""
         if self.derive:
             frame = self.derive(widened(frame.reset_index(drop=True)))
@@ -62,13 +63,13 @@ class Question:
         groups = self.groups_in(frame)
         return [groups.moments, groups.ranges, levels_of(groups, self.by)]
 
-    def read(self, history: History) -> Tally:
+    def read(self, history: History) -> Groups:
         assert self.layout is not None
         if self.derive:
             return self.groups_in(self.derive(self.layout.frame_of(history)))
         return groups_in(self.layout.narrow_frame_of(history, ["deal", *self.by, *self.of]), self.by, self.of)
 
-    def check(self, so_far: Tally) -> None:
+    def check(self, so_far: Groups) -> None:
         check_count(len(so_far.moments), self.by)
 
 

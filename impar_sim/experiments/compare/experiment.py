@@ -8,10 +8,13 @@ from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
 from impar_sim.experiments.compare.arguments import CompareArguments
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
-from impar_sim.running.matchups import Matchup, Tally
+from impar_sim.running.blocks import Blocks
+from impar_sim.running.collectors import Paired
+from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
+from impar_sim.running.tallies import Tally
 from impar_sim.stats.intervals import Estimate, difference_sums, spread_of
-from impar_sim.stats.moments import mean_and_spread
+from impar_sim.stats.moments import Moments, mean_and_spread
 from impar_sim.stats.sequential import confidence_sequence, unbounded_sequence
 from impar_sim.stats.stopping import Look, unbiased_mean
 from impar_sim.stats.tables import Row, measured_difference_spread, paired_rows, recombined_difference
@@ -39,20 +42,20 @@ def verdict_of(difference: Estimate, margin: float) -> str:
 
 def _mean_and_spread(matchup: Matchup, tally: Tally) -> tuple[float, float]:
     """A's win rate less B's, and the sum of the deals' squared deviations from it."""
-    if tally.blocks:
+    if Blocks in tally:
         return recombined_difference(matchup, tally)
-    if tally.moments:
-        mean, spread, _ = mean_and_spread(tally.moments["difference"], 0)
+    if Moments in tally:
+        mean, spread, _ = mean_and_spread(tally[Moments].by_name["difference"], 0)
         return mean, spread
-    total, squares, most = difference_sums(tally.differences)
+    total, squares, most = difference_sums(tally[Paired].differences)
     return total / (most * tally.deals), spread_of(total, squares, tally.deals) / most**2
 
 
 def _difference_in(matchup: Matchup, tally: Tally) -> Estimate:
     """A's win rate less B's, with an interval that holds whenever the run stops."""
-    if tally.blocks or tally.moments:
+    if Blocks in tally or Moments in tally:
         return unbounded_sequence(*_mean_and_spread(matchup, tally), tally.deals)
-    return confidence_sequence(tally.differences)
+    return confidence_sequence(tally[Paired].differences)
 
 
 def _look_at(deals: int, difference: Estimate, margin: float) -> Look:
@@ -94,7 +97,7 @@ class Compare(Experiment[CompareResult]):
 
     def play(self, runner: Runner) -> CompareResult:
         asked = self.asked
-        matchup = self.against(asked.a, asked.field, self.deals, rival=asked.b, examiner=self.examiner)
+        matchup = self.against(asked.a, asked.field, self.deals, rival=asked.b).collecting(self.examiner)
         tally = Tally()
         earlier: list[Look] = []
         path: list[Row] = []
@@ -111,7 +114,7 @@ class Compare(Experiment[CompareResult]):
 
         # The mean at the stop is flattered by the choice to stop there, so an unbiased one is reported.
         mean, spread = _mean_and_spread(matchup, tally)
-        if tally.blocks:
+        if Blocks in tally:
             spread = measured_difference_spread(matchup, tally)
         unbiased = unbiased_mean(earlier, tally.deals, mean, spread / tally.deals)
         reported = min(max(unbiased, difference.low), difference.high)

@@ -132,7 +132,7 @@ class Distil(Experiment[DistilResult]):
     def _sampled(self) -> Matchup:
         """The games whose choices the evaluator looks at. With nothing to start from, they are `master`'s."""
         games = min(self.games // 20, SAMPLED_PLAYS // (self.setup.tiles_each * min(self.rules.rounds, 6)))
-        return self._match(self.start or self._master(), games, stream=SAMPLE_STREAM, recombine=False)
+        return self._match(self.start or self._master(), games, stream=SAMPLE_STREAM, collectors=())
 
     def _master(self) -> Player:
         return Player(master.with_params(model=self.judge.model))
@@ -153,7 +153,7 @@ class Distil(Experiment[DistilResult]):
         (tally,) = runner.play([test])
         rows: list[Row] = paired_rows(test, tally)
         if not start:
-            best = self._match(self._master(), min(MASTERS_GAMES, self.games / 20), recombine=False)
+            best = self._match(self._master(), min(MASTERS_GAMES, self.games / 20), collectors=())
             rows[1]["strategy"] = AT_RANDOM
             rows.insert(0, {"strategy": "master", **entry_row(best, runner.play([best])[0])})
         gain = paired_difference(test, tally)

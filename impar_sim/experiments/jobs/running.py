@@ -123,7 +123,7 @@ def _play(
 ) -> dict[str, str]:
     folder.mkdir(exist_ok=True)
     checkpoint = Checkpoint(folder, force)
-    if checkpoint.tallies:
+    if checkpoint.has_tallies:
         notice(f"experiment {folder.name!r} was begun before; the games that still apply are kept")
     try:
         with bar.part(folder.name, experiment.games):
@@ -135,6 +135,7 @@ def _play(
         checkpoint.save()
     about = {"identity": experiment.identity, "planned_games": experiment.games}
     folders.save(result._content(pack=True) | about, result._files(folder), folder, force=True)
+    checkpoint.discard_parts()
     for stale in filter(folders.is_spare_in(folder.parent), folders.report_files(folder.parent)):
         stale.unlink(missing_ok=True)
     return {"status": "finished"}

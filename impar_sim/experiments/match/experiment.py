@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -12,8 +11,11 @@ from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
 from impar_sim.experiments.match.arguments import MatchArguments
 from impar_sim.experiments.match.result import MatchResult
 from impar_sim.inputs import MAX_GAMES
-from impar_sim.running.matchups import Matchup, Tally, entries_of
+from impar_sim.running.blocks import Blocks
+from impar_sim.running.collectors import SeatCollector, StatisticsCollector
+from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
+from impar_sim.running.tallies import Tally
 from impar_sim.stats import tables
 from impar_sim.stats.intervals import LEVEL
 
@@ -54,21 +56,15 @@ class Match(Experiment[MatchResult]):
             )
 
     def matchup(self) -> Matchup:
-        collect: set[Any] = set()
-        if self.asked.statistics:
-            collect.add("statistics")
-        if self.asked.per_game:
-            collect.add("seats")
-        return Matchup(
-            *entries_of(self.asked.lineup),
-            self.rules,
-            self.seed,
-            self.deals,
-            recombine=bool(self.recombine),
-            fixed_seats=self.asked.fixed_seats,
-            collect=frozenset(collect),
-            examiner=self.examiner,
+        """The match's games, with a collector for each thing that was asked for."""
+        matchup = Matchup(
+            *entries_of(self.asked.lineup), self.rules, self.seed, self.deals, fixed_seats=self.asked.fixed_seats
         )
+        if self.asked.statistics:
+            matchup = matchup.collecting(StatisticsCollector())
+        if self.asked.per_game:
+            matchup = matchup.collecting(SeatCollector())
+        return matchup.collecting(*self.collectors, self.examiner)
 
     def play(self, runner: Runner) -> MatchResult:
         asked = self.asked
@@ -101,7 +97,6 @@ def _usual_games(precision: float | None, per_deal: int) -> int:
 
 def _play_to(precision: float, matchup: Matchup, runner: Runner) -> Tally:
     """Play in stages, each sized from those before, so that the stopping point depends on the seed alone."""
-    most_growth = RECOMBINED_GROWTH if matchup.recombine else MOST_GROWTH
     tally = Tally()
     target = FIRST_STAGE
     while True:
@@ -115,6 +110,7 @@ def _play_to(precision: float, matchup: Matchup, runner: Runner) -> Tally:
             notice(f"the game limit came first: win rates are known to ±{widest:.2g}, not ±{precision:g}")
             return tally
         growth = 1.02 * (widest / precision) ** 2  # an interval narrows with the square root of the deals
+        most_growth = RECOMBINED_GROWTH if Blocks in tally else MOST_GROWTH
         target = math.ceil(tally.deals * min(most_growth, growth))
 
 

@@ -110,6 +110,7 @@ class RecordArguments:
     rules: common.RuleOptions = None
     fixed_seats: common.FixedSeats = False
     game: Annotated[Count | None, Argument("play only the game of this number, counted from 0.")] = None
+    workers: common.Workers = None
 
 
 @dataclass

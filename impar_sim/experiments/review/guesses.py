@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from impar_sim.ai.judging.findings import Subject
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import COLOUR_NAMES
 from impar_sim.errors import brief, notice
@@ -14,7 +15,6 @@ from impar_sim.game.position import with_inferred
 from impar_sim.game.record_checks import RecordedGame
 from impar_sim.game.records import Inferred
 from impar_sim.inputs import fold
-from impar_sim.running.picks import Subject
 
 
 def unjudged_steps(game: RecordedGame) -> list[int]:

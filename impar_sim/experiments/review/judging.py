@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from impar_sim.ai.judging.choices import Due, Judged, dues_in, judged, put_verdicts, reviewed_in, steps_of
+from impar_sim.ai.judging.findings import Findings, Subject
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.starts import starts_of
 from impar_sim.ai.judging.tables import decisions_of, sums_of_many, sums_of_one, tables_of_choices
-from impar_sim.running.matchups import Tally
-from impar_sim.running.picks import Subject
 from impar_sim.running.runner import Runner
 
 
@@ -28,12 +27,12 @@ def tables_of_one(judge: Judge, subject: Subject, runner: Runner) -> dict[str, A
     return sums_of_one(subject, steps, lines, starts_of(judge, subject.state.setup)) | tables_of_choices(found)
 
 
-def tables_of_many(judge: Judge, tally: Tally, runner: Runner) -> dict[str, Any]:
+def tables_of_many(judge: Judge, findings: Findings, runner: Runner) -> dict[str, Any]:
     """`decisions` has the examples, costliest first, and then any other rows that were kept, in order of play."""
-    dues = [due for pick in tally.picks for due in dues_in(pick.subject, steps_of(judge, pick.subject), [pick.step])]
+    dues = [due for pick in findings.picks for due in dues_in(pick.subject, steps_of(judge, pick.subject), [pick.step])]
     examples = sorted(_all_judged(judge, dues, runner), key=lambda each: -each.choice.cost)
-    tables = sums_of_many(tally) | tables_of_choices(examples)
-    if tally.rows:
-        rows = decisions_of([*(each.choice for each in examples), *tally.rows])
+    tables = sums_of_many(findings) | tables_of_choices(examples)
+    if findings.rows:
+        rows = decisions_of([*(each.choice for each in examples), *findings.rows])
         tables["decisions"] = rows.drop_duplicates(["deal", "game", "step"], ignore_index=True)
     return tables

@@ -10,8 +10,10 @@ from impar_sim.ai.judging.tables import costliest_first
 from impar_sim.ai.train.loop import is_slow
 from impar_sim.engine.information.situations import KINDS, SITUATIONS
 from impar_sim.engine.rules import WIN
-from impar_sim.running.matchups import Matchup, Substitute, Tally, count_gaps
+from impar_sim.running.collectors import SeatCollector, SeatRows, count_gaps
+from impar_sim.running.matchups import Matchup, Substitute
 from impar_sim.running.runner import Runner
+from impar_sim.running.tallies import Tally
 from impar_sim.stats.intervals import difference_interval
 from impar_sim.strategies.compiling.player import Player
 
@@ -25,11 +27,11 @@ def trial_for(reviewed: Matchup) -> Matchup:
     is_quick = not any(is_slow(each) or "model" in each.strategy.params for each in reviewed.entries)
     more = min(_TIMES * reviewed.stop, _PLENTY // reviewed.rotations) if is_quick else 0
     deals = min(max(reviewed.stop, more), _MOST_GAMES // reviewed.rotations)
-    return replace(reviewed, stop=deals, examiner=None, collect=frozenset({"seats"}))
+    return replace(reviewed, stop=deals, collectors=(SeatCollector(),))
 
 
 def _shares_by_deal(tally: Tally, trial: Matchup) -> np.ndarray:
-    rows = np.frombuffer(b"".join(tally.seats), "<i2").reshape(trial.stop, trial.rotations * trial.setup.players, -1)
+    rows = tally[SeatRows].as_array(trial.rules.rounds).reshape(trial.stop, trial.rotations * trial.setup.players, -1)
     return (rows[..., 1] * (rows[..., 0] == 0)).sum(axis=1)
 
 

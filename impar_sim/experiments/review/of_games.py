@@ -1,23 +1,19 @@
 """Reviewing games that were played elsewhere: records, typed games and finished Games."""
 
-import functools
 import itertools
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
-from impar_sim.ai.judging.reviewer import Reviewer
+from impar_sim.ai.judging.findings import Findings, Subject
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, keeping_notices, notice
 from impar_sim.experiments.base import Plan
 from impar_sim.experiments.review.base import Review
 from impar_sim.experiments.review.guesses import Guesses
+from impar_sim.experiments.review.judged_deals import review_deals
 from impar_sim.experiments.review.judging import tables_of_many, tables_of_one
-from impar_sim.experiments.review.progress import Progress
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.settings import Setting, fields_of
 from impar_sim.experiments.review.sources import Given, Source, Sources
@@ -26,11 +22,9 @@ from impar_sim.experiments.review.wording import guesses_in_words
 from impar_sim.game.names import read_seat
 from impar_sim.game.record_checks import RecordedGame
 from impar_sim.inputs import read_seed
-from impar_sim.running.matchups import Tally
-from impar_sim.running.picks import Subject
 from impar_sim.running.runner import Runner
+from impar_sim.strategies.inspecting.digests import digest_of
 
-DEALS_AT_ONCE = 16  # in one task, if the judge only glances
 _GAMES = "the games"  # their name among the input files
 
 
@@ -65,8 +59,8 @@ class GamesReview(Review):
             fields |= {"record": first.record(), "games": 1, "deals": 1}
         else:
 
-            def tables_of(setup: Setup, tally: Tally) -> dict[str, Any]:
-                return guesses.marked(tables_of_many(self.judge, tally, runner), setup)
+            def tables_of(setup: Setup, findings: Findings) -> dict[str, Any]:
+                return guesses.marked(tables_of_many(self.judge, findings, runner), setup)
 
             fields = fields_of(self._review_all(itertools.chain(first_two, found), runner), tables_of)
         fields["guesses"] = guesses.summary
@@ -95,26 +89,12 @@ class GamesReview(Review):
             yield given
 
     def _review_all(self, found: Iterator[tuple[RecordedGame, Subject]], runner: Runner) -> list[Setting]:
-        """The sums of several games, by setting. This thread reads and checks, while others judge."""
+        """The sums of several games, by setting."""
         alike = itertools.groupby((subject for _, subject in found), lambda subject: subject.deal)
         deals = (list(games) for _, games in alike)
-        progress = Progress(runner.checkpoint if self.input_files[_GAMES] else None)
-
-        def still_to_judge() -> Iterator[list[Subject]]:
-            for number, deal in enumerate(deals):
-                progress.count(deal[0].state.setup, len(deal))
-                if number < progress.deals_done:
-                    runner.bar.advance(len(deal))
-                else:
-                    yield deal
-
-        waiting = still_to_judge()
-        size = 1 if self.reviewer.judge.searches else DEALS_AT_ONCE
-        groups = iter(lambda: list(itertools.islice(waiting, size)), [])
-        for tallies, games in runner.in_order(functools.partial(_review_deals, self.reviewer, some) for some in groups):
-            progress.add(tallies)
-            runner.bar.advance(games)
-        return progress.settings
+        if not self.input_files[_GAMES]:  # games without a digest, as from a pipe, cannot be known again
+            runner = runner.unsaved()
+        return review_deals(self.reviewer, deals, runner, key=digest_of(self.identity))
 
 
 def _paths_in(source: Source) -> str | list[str] | None:
@@ -124,17 +104,3 @@ def _paths_in(source: Source) -> str | list[str] | None:
     if isinstance(source, list | tuple) and all(isinstance(each, str | PathLike) for each in source):
         return list(map(str, source))
     return None
-
-
-def _review_deals(
-    reviewer: Reviewer, deals: list[list[Subject]], stop: np.ndarray | None
-) -> tuple[dict[Setup, Tally], int]:
-    """The tally of some deals for each setup among them, and the number of their games."""
-    by_setup = defaultdict(list)
-    for deal in deals:
-        by_setup[deal[0].state.setup].append(deal)
-    tallies = {}
-    for setup, own in by_setup.items():
-        reviewer.prepare(setup)
-        tallies[setup] = Tally(len(own)) + reviewer.review(own, stop)
-    return tallies, sum(map(len, deals))

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from typing import Any
 
+from impar_sim.ai.judging.findings import Findings
 from impar_sim.ai.master import master
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import notice
@@ -54,14 +55,14 @@ class StrategyReview(Review):
     @property
     def _matchup(self) -> Matchup:
         reviewer = replace(self.reviewer, name=self.player.label)
-        return self.against(self.player, self.field, self.deals, examiner=reviewer)
+        return self.against(self.player, self.field, self.deals, collectors=(reviewer,))
 
     def play(self, runner: Runner) -> ReviewResult:
         matchup = self._matchup
         (tally,) = runner.play([matchup])
         self.judge.prepare(matchup.setup)
         began = time.perf_counter()
-        fields = tables_of_many(self.judge, tally, runner)
+        fields = tables_of_many(self.judge, tally[Findings], runner)
         runner.seconds += time.perf_counter() - began
         if self._mends:
             mender = Player(master.with_params(model=self.judge.model))

@@ -5,22 +5,23 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from impar_sim.ai.judging.findings import Findings
 from impar_sim.engine.rules import changed_options, described_house_rules, rules_in_words, stored_options, stored_rules
 from impar_sim.engine.setups import Setup
-from impar_sim.running.matchups import Tally
 
 
 class Setting(NamedTuple):
     setup: Setup
-    tally: Tally
+    findings: Findings
     games: int
+    deals: int
 
 
-def fields_of(settings: list[Setting], tables_of: Callable[[Setup, Tally], dict[str, Any]]) -> dict[str, Any]:
+def fields_of(settings: list[Setting], tables_of: Callable[[Setup, Findings], dict[str, Any]]) -> dict[str, Any]:
     """Those of a ReviewResult. Its `rules` are the options that all the games share."""
     described = [
-        {"players": setup.players, "rules": stored_options(setup.rules), "games": games, "deals": tally.deals}
-        for setup, tally, games in settings
+        {"players": setup.players, "rules": stored_options(setup.rules), "games": games, "deals": deals}
+        for setup, _, games, deals in settings
     ]
     first, *others = (changed_options(each.setup.rules).items() for each in settings)
     fields = {
@@ -28,17 +29,17 @@ def fields_of(settings: list[Setting], tables_of: Callable[[Setup, Tally], dict[
         "rules": stored_rules({name: value for name, value in first if all((name, value) in each for each in others)}),
         "house_rules": described_house_rules(each.setup.rules for each in settings),
         "games": sum(each.games for each in settings),
-        "deals": sum(each.tally.deals for each in settings),
+        "deals": sum(each.deals for each in settings),
     }
     return fields | (_stacked(settings, tables_of) if others else tables_of(*settings[0][:2]))
 
 
-def _stacked(settings: list[Setting], tables_of: Callable[[Setup, Tally], dict[str, Any]]) -> dict[str, Any]:
+def _stacked(settings: list[Setting], tables_of: Callable[[Setup, Findings], dict[str, Any]]) -> dict[str, Any]:
     """The decisions that have positions come first, so that a row's number is its position's."""
     tables: dict[str, list[pd.DataFrame]] = {"table": [], "situations": [], "decisions": [], "moves": []}
     positions, others = list[dict[str, Any]](), []
-    for setup, tally, _ in settings:
-        own = tables_of(setup, tally)
+    for setup, findings, _, _ in settings:
+        own = tables_of(setup, findings)
         own["moves"]["decision"] += len(positions)
         positions += own["positions"]
         for name in ("table", "situations", "decisions"):

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from impar_sim.ai.judging.findings import Subject
 from impar_sim.ai.judging.judge import Judge
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments.review.guesses import Guesses, unjudged_steps
 from impar_sim.experiments.review.sources import Given
 from impar_sim.game.names import one_seat, seats_called
 from impar_sim.game.record_checks import RecordedGame
-from impar_sim.running.picks import Subject
 
 _MOST_REASONS = 10
 

@@ -22,8 +22,8 @@ from impar_sim.experiments.simulate.files import check_format, write_frames
 from impar_sim.experiments.simulate.result import SimulateResult
 from impar_sim.inputs import fold
 from impar_sim.io import edits
-from impar_sim.running.histories import discard_parts, histories
 from impar_sim.running.matchups import Matchup, entries_of
+from impar_sim.running.parts import Histories, parts_of
 from impar_sim.running.runner import Runner
 from impar_sim.stats.game_tables import TABLES, Layout, bytes_in_a_row, most_rows_in_a_game
 
@@ -60,7 +60,7 @@ class GamesAsRows(Experiment[R]):
 
     def _histories(self, runner: Runner) -> Iterator[History]:
         watch = RepeatWatch()
-        with contextlib.closing(histories(self.matchup, runner)) as played:
+        with contextlib.closing(parts_of(Histories(self.matchup), runner)) as played:
             for history in played:
                 watch.see(history.games_of_first_deal())
                 yield history
@@ -113,14 +113,12 @@ class Simulate(GamesAsRows[SimulateResult]):
 
     def write(self, path: Path, runner: Runner) -> int:
         """Play the games into a file. Returns the number of rows."""
-        count = write_frames(path, self.format, self.frames(runner), self.attributes)
-        discard_parts(runner)
-        return count
+        return write_frames(path, self.format, self.frames(runner), self.attributes)
 
     def play(self, runner: Runner) -> SimulateResult:
         """Write the file in the job's folder for this experiment, which is where its checkpoint is."""
         assert runner.checkpoint is not None
-        folder = runner.checkpoint.path.parent
+        folder = runner.checkpoint.folder
         earlier = stored_in(folder / RESULT_FILE).get("digest")
 
         def is_unchanged(file: Path) -> bool:

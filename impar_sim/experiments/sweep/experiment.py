@@ -14,8 +14,9 @@ from impar_sim.experiments.sweep.arguments import SweepArguments
 from impar_sim.experiments.sweep.axes import axis_names, read_baseline, rule_axes
 from impar_sim.experiments.sweep.result import SweepResult
 from impar_sim.inputs import MAX_GAMES
-from impar_sim.running.matchups import Matchup, Tally
+from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
+from impar_sim.running.tallies import Tally
 from impar_sim.stats.comparisons import estimate_in
 from impar_sim.stats.intervals import Estimate, difference_of
 from impar_sim.stats.tables import Row, entry_row, paired_difference, seat_rows

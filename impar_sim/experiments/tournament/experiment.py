@@ -146,7 +146,7 @@ class Tournament(Experiment[TournamentResult]):
     def _matchup(self, lineup: Lineup, stream: int) -> Matchup:
         players = [self.pool[member] for member in lineup]
         return Matchup(
-            *entries_of(players), self.rules, self.seed, self.deals, stream=stream, recombine=bool(self.recombine)
+            *entries_of(players), self.rules, self.seed, self.deals, stream=stream, collectors=self.collectors
         )
 
 

@@ -1,17 +1,19 @@
 """What `train` and `exploit` share: a training, and measuring its player on deals that it never saw."""
 
+import functools
 import time
 
 import numpy as np
 
 from impar_sim.ai.model_file import as_stored
 from impar_sim.ai.models import SHIPPED
-from impar_sim.ai.train.loop import CURVE_POINTS, Training, TrainingFile, is_slow, usual_games
+from impar_sim.ai.train.loop import CURVE_POINTS, Training, is_slow, usual_games
 from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.self_play import player_with
 from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.base import Experiment, R, deals_for
+from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row
 from impar_sim.strategies.compiling.player import Player
@@ -74,17 +76,20 @@ class Learning(Experiment[R]):
         curve_deals = (CURVE_POINTS + 1) * self.curve_deals  # the last point is at the finished weights
         return self.train_games + len(self.fields) * self.setup.players * (curve_deals + test_deals)
 
-    def learn(self, runner: Runner, checkpoint: TrainingFile | None) -> tuple[np.ndarray, list[Row]]:
-        """Train. Gives the weights, and the learning curve."""
+    @functools.cached_property
+    def training(self) -> Training:
+        sampler = OpponentSampler(self.setup, self.field, self.seed, self.every_reading)
+        return Training(sampler, self.train_games, self.start)
+
+    def learn(self, runner: Runner, checkpoint: Checkpoint | None) -> tuple[np.ndarray, list[Row]]:
+        """Train, and give the weights and the learning curve. The checkpoint is one for `training.request`."""
 
         def curve_point(weights: np.ndarray, games: int) -> list[Row]:
             rows = self.measure(runner.unsaved(), player_with(weights, self.setup), self.curve_deals, CURVE_STREAM)
             return [{"trained_games": games} | row for row in rows]
 
-        sampler = OpponentSampler(self.setup, self.field, self.seed, self.every_reading)
-        training = Training(sampler, self.train_games, self.start, checkpoint)
         began = time.perf_counter()
-        weights, curve = training.run(runner, curve_point)
+        weights, curve = self.training.run(runner, checkpoint, curve_point)
         weights = as_stored(weights)  # what is measured is what a file keeps
         runner.seconds += time.perf_counter() - began
         return weights, curve + curve_point(weights, self.train_games)
