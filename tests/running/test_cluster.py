@@ -1,6 +1,8 @@
-"""A real Dask scheduler and two worker processes, on loopback."""
+"""A real Dask scheduler and its workers, on loopback."""
 
 import contextlib
+import functools
+import itertools
 import subprocess
 import sys
 import threading
@@ -11,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import impar_sim
-from impar_sim.running import clusters, remote
+from impar_sim.running import clusters, remote, runner
 from tests.support.comparing import same
 from tests.support.jobs import tables
 from tests.support.plugins import AT_THE_TOP, INSIDE, two_plugins
@@ -27,77 +29,83 @@ PLUGIN = """
 """
 
 
+WORKER_FLAGS = "--host 127.0.0.1 --nthreads 1 --no-nanny --no-dashboard --dashboard-address 127.0.0.1:0"
+
+
+def scheduler_on_loopback(workers=0):
+    """Any workers are threads of this process."""
+    options = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp://", "processes": False}
+    return LocalCluster(n_workers=workers, threads_per_worker=1, **options)
+
+
 @pytest.fixture
 def cluster(tmp_path):
     """The workers start in an empty folder, so a plug-in can reach them only through the scheduler."""
     (tmp_path / "empty").mkdir()
-    with (
-        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, protocol="tcp://") as scheduler,
-        contextlib.ExitStack() as stack,
-    ):
-        command = [
-            sys.executable,
-            "-m",
-            "dask",
-            "worker",
-            scheduler.scheduler_address,
-            "--host",
-            "127.0.0.1",
-            "--nthreads",
-            "1",
-            "--no-nanny",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-        ]
-        workers = [
-            stack.enter_context(subprocess.Popen(command, cwd=tmp_path / "empty", stderr=subprocess.DEVNULL))
-            for _ in range(2)
-        ]
-        for worker in workers:
+    with scheduler_on_loopback() as scheduler, contextlib.ExitStack() as stack:
+        command = [sys.executable, "-m", "dask", "worker", scheduler.scheduler_address, *WORKER_FLAGS.split()]
+        workers = []
+        for _ in range(2):
+            worker = stack.enter_context(subprocess.Popen(command, cwd=tmp_path / "empty", stderr=subprocess.DEVNULL))
             stack.callback(worker.kill)
+            workers.append(worker)
         with Client(scheduler) as client:
             client.wait_for_workers(2, timeout=120)
             yield client, workers
 
 
-def test_a_cluster_gives_the_local_digits_even_if_a_worker_is_killed(cluster, write, cli, tmp_path):
-    client, workers = cluster
+def load_mine(write):
     write("plugins/beside.py", "def pick(view):\n    return view.turn % len(view.moves)\n")
     impar_sim.load_plugin(write("plugins/mine.py", PLUGIN))
-    write(
-        "job.toml",
-        'plugins = ["plugins/mine.py"]\nseed = 1\n'
-        '[[experiment]]\nkind = "tournament"\npool = ["mine", "random"]\ngames = 9000',
-    )
-    cli("run", "job.toml", "--out", "remote", "--scheduler", client.scheduler.address)
-    impar_sim.run(tmp_path / "job.toml", tmp_path / "local", report=False)
-    assert tables(tmp_path / "remote") == tables(tmp_path / "local")
+
+
+def test_a_cluster_gives_the_local_digits_even_if_a_worker_is_killed(cluster, write, monkeypatch):
+    def collect(self, *chunk):
+        """A worker is killed when the third chunk comes back, with others in flight."""
+        if next(collected) == 2:
+            workers[0].kill()
+        usual(self, *chunk)
+
+    client, workers = cluster
+    load_mine(write)
     with pytest.raises(impar_sim.StrategyError, match="'mine:step=9' failed in game"):
         impar_sim.match(["mine:step=9", "random", "random"], 300, seed=1, executor=client)
-    model, rest = impar_sim.batched(lambda matchup: matchup.observations[:, :78]), ["random", "random"]
-    for ask in (
-        lambda **where: impar_sim.match([model, *rest], 300, seed=1, adjust_luck=True, **where),
-        lambda **where: impar_sim.compare("mine", "duck", games=9000, seed=1, recombine=True, **where),
-        lambda **where: impar_sim.review(strategy=model, field=rest, games=30, seed=1, **where),
-    ):
-        assert ask(executor=client).table.equals(ask().table)
+    asked = {"a": "mine", "b": "duck", "players": 3, "games": 1500, "seed": 1, "recombine": True}
+    assert impar_sim.compare(**asked, executor=client).table.equals(impar_sim.compare(**asked).table)
 
-    def kill_in_mid_run():
-        while not all(client.processing().values()) and not finished:
-            time.sleep(0.01)
-        killed.append(not finished)
-        workers[0].kill()
+    lineup = ["mine", "random", "random"]
+    local = impar_sim.match(lineup, 30_000, seed=1)
+    collected = itertools.count()
+    usual = runner.Runner._collect
+    monkeypatch.setattr(runner.Runner, "_collect", collect)
+    monkeypatch.setattr(runner, "MAX_CHUNK", 640)
+    assert same(impar_sim.match(lineup, 30_000, seed=1, executor=client), local)
+    assert workers[0].wait(10) != 0
 
-    finished, killed, lineup = [], [], ["mine", "random", "random"]
-    killer = threading.Thread(target=kill_in_mid_run)
-    killer.start()
-    try:
-        remote = impar_sim.match(lineup, "3M", seed=1, executor=client)
-    finally:
-        finished.append(True)
-        killer.join()
-    assert killed == [True] and same(remote, impar_sim.match(lineup, "3M", seed=1))
+
+def test_collectors_and_their_subtallies_survive_the_way_to_a_worker_and_back():
+    model = impar_sim.batched(lambda batch: batch.observations[:, :78])
+    lineup = [model, "random", "random"]
+    with scheduler_on_loopback(workers=1) as scheduler, Client(scheduler) as client:
+        for ask in (
+            functools.partial(impar_sim.match, lineup, 30, adjust_luck=True, statistics=True, per_game=True),
+            functools.partial(impar_sim.review, strategy="duck", players=3, games=6, samples=0),
+        ):
+            assert same(ask(seed=1, executor=client), ask(seed=1))
+
+
+@pytest.mark.slow
+def test_a_job_and_a_review_against_a_field_on_a_cluster(cluster, write, cli, tmp_path):
+    client, _ = cluster
+    load_mine(write)
+    keys = 'kind = "tournament"\npool = ["mine", "random"]\ngames = 9000'
+    job = write("job.toml", f'plugins = ["plugins/mine.py"]\nseed = 1\n[[experiment]]\n{keys}')
+    cli("run", job, "--out", "remote", "--scheduler", client.scheduler.address)
+    impar_sim.run(job, tmp_path / "local", report=False)
+    assert tables(tmp_path / "remote") == tables(tmp_path / "local")
+    model = impar_sim.batched(lambda batch: batch.observations[:, :78])
+    asked = {"strategy": model, "field": ["random", "random"], "games": 30, "seed": 1}
+    assert impar_sim.review(**asked, executor=client).table.equals(impar_sim.review(**asked).table)
 
 
 @pytest.mark.slow
@@ -123,27 +131,34 @@ def test_self_play_on_a_cluster_gives_the_same_model(cluster, cli, tmp_path):
     assert np.array_equal(*(np.load(tmp_path / name)["weights"] for name in ("here.npz", "there.npz")))
 
 
-def test_lost_workers_and_a_lost_scheduler_are_named(cluster, caplog, monkeypatch):
+def test_lost_workers_and_a_lost_scheduler_are_named(caplog, monkeypatch):
     def lose_everything():
-        for worker in workers:
-            worker.kill()
-        while "every Dask worker is gone" not in caplog.text and not finished:
+        scheduler.scale(0)
+        while "every Dask worker is gone" not in caplog.text and not finished.is_set():
             time.sleep(0.05)
-        client.cluster.close()
+        scheduler.close()
 
-    (client, workers), finished = cluster, []
+    def collect(*_):
+        """Everything is lost once the run is under way."""
+        if losing.ident is None:
+            losing.start()
+
+    finished = threading.Event()
+    losing = threading.Thread(target=lose_everything)
     monkeypatch.setattr(clusters, "SECONDS_BETWEEN_LOOKS", 0.1)
-    (losing := threading.Timer(1, lose_everything)).start()
-    try:
-        with pytest.raises(impar_sim.RunError, match="connection to the Dask scheduler was lost"):
-            impar_sim.match(["random"] * 3, 1e11, seed=1, executor=client)
-    finally:
-        finished.append(True)
-        losing.join()
+    monkeypatch.setattr(runner.Runner, "_collect", collect)
+    with scheduler_on_loopback(workers=1) as scheduler, Client(scheduler) as client:
+        try:
+            with pytest.raises(impar_sim.RunError, match="connection to the Dask scheduler was lost"):
+                impar_sim.match(["random"] * 3, 1e11, seed=1, executor=client)
+        finally:
+            finished.set()
+            losing.join()
     assert "every Dask worker is gone" in caplog.text
 
 
-def test_a_tls_address_asks_for_certificates(cluster):
-    address = cluster[0].scheduler.address.replace("tcp", "tls")
-    with pytest.raises(impar_sim.InputError, match="needs certificates"), clusters.connect(address):
-        pass
+def test_a_tls_address_asks_for_certificates():
+    with scheduler_on_loopback() as scheduler:
+        address = scheduler.scheduler_address.replace("tcp", "tls")
+        with pytest.raises(impar_sim.InputError, match="needs certificates"), clusters.connect(address):
+            pass
