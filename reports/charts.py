@@ -15,6 +15,7 @@ Words = Mapping[str, str]
 
 
 def table(evidence: Evidence, words: Words, ax: Axes) -> float:
+    """Each player's win rate against three random ones, in both rack orders."""
     rows = [(name, order) for order in ORDERS for name in PLAYERS]
     label_axes(ax, words["among random"] + words["intervals"])
     labels = [f"{words[order]}: {words[name]}" for name, order in rows]
@@ -29,19 +30,23 @@ def _gains(ax: Axes, caption: str, gains: Mapping[str, Estimate], colours: Seque
 
 
 def tips(evidence: Evidence, words: Words, ax: Axes) -> float:
+    """What each of the rulebook's tips adds."""
     gains = {f"{words[order]}: {words[tip]}": evidence.tip(tip, "random", order) for order in ORDERS for tip in TIPS}
-    colours = [PALETTE[2 * index] for index in range(len(ORDERS)) for _ in TIPS]
+    colours = [PALETTE[0]] * len(TIPS) + [PALETTE[2]] * len(TIPS)  # one for each rack order
     return _gains(ax, words["added"] + words["intervals"], gains, colours)
 
 
 def variants(evidence: Evidence, words: Words, ax: Axes) -> float:
+    """How each variant changes the reward for skill."""
     gains = {words[variant]: evidence.change(variant, "skill") for variant in VARIANTS}
     return _gains(ax, words["skill changed"] + words["intervals"], gains, [PALETTE[0]] * len(gains))
 
 
 def _by_table_size(ax: Axes, words: Words, first: int, lines: Mapping[int, Sequence[Estimate]]) -> None:
+    """Draw a line for each table size, over the whole numbers from `first` on."""
     for (players, line), colour in zip(lines.items(), PALETTE, strict=False):
-        band(ax, [first + index + 0.06 * (players - 4.5) for index in range(len(line))], line, colour)
+        shift = 0.06 * (players - 4.5)  # so that the intervals do not hide one another
+        band(ax, [first + index + shift for index in range(len(line))], line, colour)
         ax.lines[-1].set_label(f"{players} {words['players']}")
     ax.legend(loc="upper right", handlelength=1, borderaxespad=0)
     ax.set_xticks(range(first, first + max(map(len, lines.values()))))
@@ -49,6 +54,7 @@ def _by_table_size(ax: Axes, words: Words, first: int, lines: Mapping[int, Seque
 
 
 def seats(evidence: Evidence, words: Words, ax: Axes) -> float:
+    """What each seat wins beyond its fair share."""
     level = level_line(ax, 0, words["fair share"])
     label_axes(ax, words["place"] + words["intervals"], words["beyond"])
     edges = {size: [rate.less(1 / size) for rate in evidence.seats(size, "shuffled")] for size in SIZES}
@@ -58,14 +64,18 @@ def seats(evidence: Evidence, words: Words, ax: Axes) -> float:
 
 
 def luck(evidence: Evidence, words: Words, ax: Axes) -> float:
+    """The win rate by the number of 10s that a player is dealt."""
     label_axes(ax, words["tens"] + words["intervals"], words["wins"])
-    _by_table_size(ax, words, 0, {size: [evidence.dealt(tens, "win", size) for tens in range(4)] for size in SIZES})
+    rates = {size: [evidence.dealt(tens, "win", size) for tens in range(4)] for size in SIZES}
+    _by_table_size(ax, words, 0, rates)
     ax.set_ylim(bottom=0)
     return 3.6
 
 
 def readings(evidence: Evidence, words: Words, ax: Axes) -> float:
-    ends, shown = [], ("rulebook", "rack_order=sorted", *QUIET_READINGS, "ten_names_colour=false")
+    """The reward for skill under each reading of the rulebook, by table size."""
+    shown = ("rulebook", "rack_order=sorted", *QUIET_READINGS, "ten_names_colour=false")
+    ends = []
     for variant, colour in zip(shown, PALETTE, strict=False):
         rewards = [evidence.measure(variant, "skill", size) for size in SIZES]
         band(ax, SIZES, rewards, colour)

@@ -13,11 +13,13 @@ LED, LED_AND_KEEPS = VARIANTS[:2]
 
 
 def check(holds: object, claim: str) -> None:
+    """Stop the build unless the claim holds."""
     if not holds:
         raise FalseClaim(f"the results no longer show that {claim}; mend the study in both languages")
 
 
 def _above(one: Estimate, other: Estimate) -> bool:
+    """Whether the first is clearly above the second."""
     return sign_of(difference_of(one, other)) > 0
 
 
@@ -66,15 +68,13 @@ def _the_luck(e: Evidence) -> None:
 
 
 def _the_table_sizes(e: Evidence) -> None:
-    for name, best, way in (
-        ("skill", 4, 1),
-        ("skill", 6, -1),
-        ("key_choices", 6, -1),
-        ("tied_games", 3, -1),
-        ("tied_games", 6, 1),
-    ):
-        own, *others = (e.measure("rulebook", name, size).scaled(way) for size in (best, *{*SIZES} - {best}))
-        check(all(_above(own, each) for each in others), f"{best} players stand out in {name}")
+    highest = [("skill", 4), ("tied_games", 6)]
+    lowest = [("skill", 6), ("key_choices", 6), ("tied_games", 3)]
+    for name, players in highest + lowest:
+        sign = 1 if (name, players) in highest else -1
+        by_size = {size: e.measure("rulebook", name, size).scaled(sign) for size in SIZES}
+        own = by_size.pop(players)
+        check(all(_above(own, other) for other in by_size.values()), f"{players} players stand out in {name}")
 
 
 def _the_readings(e: Evidence) -> None:
@@ -100,11 +100,10 @@ def _the_variants(e: Evidence) -> None:
 
 
 def _the_cures(e: Evidence) -> None:
-    alone, doubled = [each for each in CURES if each != CURED], "round_scores=doubled"
+    doubled = "round_scores=doubled"
+    rivals = [cure for cure in CURES if cure not in (CURED, doubled)]
     fewest = e.measure(doubled, "left_behind")
-    check(
-        all(_above(e.measure(each, "left_behind"), fewest) for each in alone if each != doubled), "doubling does best"
-    )
+    check(all(_above(e.measure(rival, "left_behind"), fewest) for rival in rivals), "doubling does best")
     check(all(sign_of(e.change(CURED, "left_behind", size)) < 0 for size in SIZES), "fewer are left behind")
     levelled = [size for size in SIZES if sign_of(e.change(CURED, "seat_advantage", size)) < 0]
     check(levelled == [5, 6], "the seats are more level at five and six only")
@@ -121,6 +120,13 @@ def _the_trust(e: Evidence) -> None:
 
 
 def check_claims(evidence: Evidence) -> None:
-    sections = (_the_cheat_sheet, _the_tips, _the_seats, _the_luck, _the_table_sizes, _the_readings)
-    for section in (*sections, _the_variants, _the_cures, _the_trust):
-        section(evidence)
+    """Raise FalseClaim at the first claim that the results do not bear out."""
+    _the_cheat_sheet(evidence)
+    _the_tips(evidence)
+    _the_seats(evidence)
+    _the_luck(evidence)
+    _the_table_sizes(evidence)
+    _the_readings(evidence)
+    _the_variants(evidence)
+    _the_cures(evidence)
+    _the_trust(evidence)

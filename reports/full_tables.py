@@ -1,4 +1,6 @@
-"""The study's second page."""
+"""The study's second page, which has its full tables."""
+
+from collections.abc import Callable, Iterable, Mapping
 
 from cheat_sheet import RULES
 from evidence import ORDERS, SIZES, Evidence
@@ -9,6 +11,7 @@ from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import amount, percent, signed_wins
 from impar_sim.reporting.tables import TextTable, text_table
+from impar_sim.stats.intervals import Estimate
 
 WITNESSES = {
     "must_duck_early": "must duck in the first four disputes",
@@ -19,158 +22,150 @@ WITNESSES = {
 }
 
 
-def _by_order(caption: str, heading: str, rows: dict) -> TextTable:
-    return TextTable(
-        caption,
-        [heading, *(f"{order} racks" for order in ORDERS)],
-        [[name, *map(cell, ORDERS)] for name, cell in rows.items()],
+def sections(evidence: Evidence) -> list[Section]:
+    return [_strength(evidence), _tips(evidence), _seats(evidence), _deal(evidence), _variants(evidence)]
+
+
+def _table_by_order(caption: str, heading: str, rows: list[list[str]]) -> TextTable:
+    """Each row has its name, and then a cell for each rack order."""
+    return TextTable(caption, [heading, *(f"{order} racks" for order in ORDERS)], rows)
+
+
+def _rates(evidence: Evidence, caption: str, experiments: Iterable[str]) -> TextTable:
+    """The win rates in some sweeps, each under the name of the strategy that it tried."""
+    rows = []
+    for name in experiments:
+        rates = [percent(evidence.rate(name, order)) for order in ORDERS]
+        rows.append([evidence.results[name].strategy, *rates])
+    return _table_by_order(caption, "strategy", rows)
+
+
+def _rates_by_size(evidence: Evidence, caption: str, experiment: str, sizes: Iterable[int]) -> TextTable:
+    rows = []
+    for size in sizes:
+        rates = [percent(evidence.rate(experiment, order, size)) for order in ORDERS]
+        rows.append([f"{size} players", *rates])
+    return _table_by_order(caption, "table", rows)
+
+
+def _gains(caption: str, heading: str, names: Mapping[str, str], gain_of: Callable[[str, str], Estimate]) -> TextTable:
+    """`names` has each row's name by its key, and `gain_of` takes that key and a rack order."""
+    rows = []
+    for key, name in names.items():
+        gains = [signed_wins(gain_of(key, order), "") for order in ORDERS]
+        rows.append([name, *gains])
+    return _table_by_order(caption, heading, rows)
+
+
+def _strength(evidence: Evidence) -> Section:
+    not_of_tips = [name for name in evidence.results if "tips" not in name]
+    against_random = [name for name in not_of_tips if name.endswith("-v-random")]
+    among_masters = [name for name in not_of_tips if name.endswith("-v-master")]
+    tables = [
+        _rates(evidence, "Win rate against three random players", against_random),
+        _rates(evidence, "Win rate among three masters", among_masters),
+        _rates_by_size(
+            evidence, "The cheat sheet against random players, at other tables", "sheet-by-players", (3, 5, 6)
+        ),
+        _gains(
+            "Wins in 100 games that the cheat sheet loses without a rule, by its switch in the strategy sheet",
+            "rule",
+            {name: name for name in RULES[ORDERS[0]]},
+            evidence.rule,
+        ),
+        _rates_by_size(evidence, "A random player among masters", "random-v-master", SIZES),
+        _gains(
+            "Wins in 100 games beyond the fair share",
+            "player",
+            {"gain": "trained to beat master, with its code", "gain_without_code": "without its code"},
+            lambda column, order: evidence.exploit(order, column),
+        ),
+    ]
+    labels = [label for result in evidence.results.values() for label in result.fingerprints]
+    glossary = glossary_of(labels, evidence.results["seats"].rules)
+    note = " ".join([*glossary, "With memory=false, expert forgets the discards."])
+    return Section("Strength", [], tables=tables, notes=[note])
+
+
+def _tips(evidence: Evidence) -> Section:
+    leaning = [name for name in evidence.results if name.startswith("leaning")]
+    tables = [
+        *(_what_tips_add(evidence, "random", size) for size in SIZES),
+        _what_tips_add(evidence, "master", 4),
+        _rates(evidence, "Without indifference: win rate against three random players", leaning),
+        _habits(evidence),
+        _gains("Wins in 100 games that master loses, among masters", "when it", WITNESSES, evidence.loss),
+    ]
+    note = (
+        "A tip is measured in the strategy tips, against the same player with that tip off and ties broken at "
+        "random. Without that indifference a tie falls to the lowest tile, and a player without tip 2 names "
+        "the current colour; with high_weight=1e-06 a tie falls to the highest tile. Not planning also loses "
+        "the planning of colours, so it overstates tip 1. reports/witnesses.py and reports/habits.py define "
+        "the rest."
     )
+    return Section("The tips", [], tables=tables, notes=[note])
 
 
-def sections(e: Evidence) -> list[Section]:
-    def rates(caption: str, chosen) -> TextTable:
-        names = {each.strategy: name for name, each in e.results.items() if chosen(name)}
-        return _by_order(
-            caption,
-            "strategy",
-            {label: lambda order, name=name: percent(e.rate(name, order)) for label, name in names.items()},
-        )
+def _what_tips_add(evidence: Evidence, field: str, size: int) -> TextTable:
+    names = {"1": "tip 1: both halves"} | {key: f"tip {key[0]}: {texts[0]}" for key, texts in TIPS.items()}
+    caption = f"Wins in 100 games that a tip adds, among {size - 1} {field}s"
+    return _gains(caption, "tip", names, lambda tip, order: evidence.tip(tip, field, order, size))
 
-    def gains(caption: str, heading: str, rows: dict, gain) -> TextTable:
-        return _by_order(
-            caption,
-            heading,
-            {text: lambda order, key=key: signed_wins(gain(key, order), "") for key, text in rows.items()},
-        )
 
-    tips = {"1": "tip 1: both halves"} | {key: f"tip {key[0]}: {texts[0]}" for key, texts in TIPS.items()}
-    habits = {
-        f"{habit}: {who}": lambda order, habit=habit, who=who: percent(e.habit(habit, order, who))
-        for habit in e.habits[ORDERS[0]]
-        for who in ("master", "chance")
-    }
+def _habits(evidence: Evidence) -> TextTable:
+    rows = []
+    for habit in evidence.habits[ORDERS[0]]:
+        for who in ("master", "chance"):
+            shares = [percent(evidence.habit(habit, order, who)) for order in ORDERS]
+            rows.append([f"{habit}: {who}", *shares])
+    return _table_by_order("How often a move keeps to a tip, where it matters", "habit", rows)
 
-    def by_players(caption: str, experiment: str, sizes) -> TextTable:
-        rows = {f"{size} players": lambda order, size=size: percent(e.rate(experiment, order, size)) for size in sizes}
-        return _by_order(caption, "table", rows)
 
-    seats = [
-        [
-            f"{players} players, {order}" + ", 6 rounds" * (name != "seats"),
-            *map(percent, e.seats(players, order, name)),
-            *[""] * (6 - players),
-        ]
-        for players, order, name in [
-            *((count, order, "seats") for order in ORDERS for count in range(3, 7)),
-            (6, "shuffled", "seats-six-rounds"),
-        ]
-    ]
-    variants = e.variants.loc[list(RULE_SETS)].reset_index(drop=True).sort_values("players", kind="stable")
-    variants["variant"] = [f"{row.players} players: {RULE_SETS[row.variant][0]}" for row in variants.itertuples()]
-    meanings = [f"{texts[0].capitalize()}: {name}." for name, texts in RULE_SETS.items() if name != "rulebook"]
-    dealt = [
-        [f"{size} players, {tens} 10s", percent(e.dealt(tens, "win", size)), amount(e.dealt(tens, "points", size))]
-        for size in SIZES
-        for tens in range(4)
-    ]
-    standings = [
-        [str(ahead), *(percent(e.mean("standings", "win", round=after, standing=ahead)) for after in (1, 2))]
-        for ahead in range(4)
-    ]
+def _seats(evidence: Evidence) -> Section:
+    places = [f"place {number}" for number in range(1, max(SIZES) + 1)]
+    rates_by_table = {f"{size} players, {order}": evidence.seats(size, order) for order in ORDERS for size in SIZES}
+    rates_by_table["6 players, shuffled, 6 rounds"] = evidence.seats(6, "shuffled", "seats-six-rounds")
+    rows = []
+    for name, rates in rates_by_table.items():
+        blanks = [""] * (len(places) - len(rates))
+        rows.append([name, *map(percent, rates), *blanks])
     opening = [
-        [who, amount(e.mean("opening", "points", opens=opens))] for who, opens in (("opener", True), ("others", False))
+        ["opener", amount(evidence.mean("opening", "points", opens=True))],
+        ["others", amount(evidence.mean("opening", "points", opens=False))],
     ]
-    labels = [label for result in e.results.values() for label in result.fingerprints]
-    return [
-        Section(
-            "Strength",
-            [],
-            tables=[
-                rates(
-                    "Win rate against three random players",
-                    lambda name: name.endswith("-v-random") and "tips" not in name,
-                ),
-                rates("Win rate among three masters", lambda name: name.endswith("-v-master") and "tips" not in name),
-                by_players("The cheat sheet against random players, at other tables", "sheet-by-players", (3, 5, 6)),
-                gains(
-                    "Wins in 100 games that the cheat sheet loses without a rule, by its switch in the strategy sheet",
-                    "rule",
-                    {name: name for name in RULES[ORDERS[0]]},
-                    e.rule,
-                ),
-                by_players("A random player among masters", "random-v-master", SIZES),
-                gains(
-                    "Wins in 100 games beyond the fair share",
-                    "player",
-                    {"gain": "trained to beat master, with its code", "gain_without_code": "without its code"},
-                    lambda column, order: e.exploit(order, column),
-                ),
-            ],
-            notes=[
-                " ".join(glossary_of(labels, e.results["seats"].rules))
-                + " With memory=false, expert forgets the discards."
-            ],
-        ),
-        Section(
-            "The tips",
-            [],
-            tables=[
-                *(
-                    gains(
-                        f"Wins in 100 games that a tip adds, among {size - 1} {field}s",
-                        "tip",
-                        tips,
-                        lambda tip, order, field=field, size=size: e.tip(tip, field, order, size),
-                    )
-                    for field, size in [*(("random", size) for size in SIZES), ("master", 4)]
-                ),
-                rates(
-                    "Without indifference: win rate against three random players",
-                    lambda name: name.startswith("leaning"),
-                ),
-                _by_order("How often a move keeps to a tip, where it matters", "habit", habits),
-                gains("Wins in 100 games that master loses, among masters", "when it", WITNESSES, e.loss),
-            ],
-            notes=[
-                "A tip is measured in the strategy tips, against the same player with that tip off and ties broken at "
-                "random. Without that indifference a tie falls to the lowest tile, and a player without tip 2 names "
-                "the current colour; with high_weight=1e-06 a tie falls to the highest tile. Not planning also loses "
-                "the planning of colours, so it overstates tip 1. reports/witnesses.py and reports/habits.py define "
-                "the rest."
-            ],
-        ),
-        Section(
-            "Seats",
-            [],
-            tables=[
-                TextTable(
-                    "Win rate at a table of masters", ["table", *(f"place {each}" for each in range(1, 7))], seats
-                ),
-                TextTable("Points in a round, among four masters", ["player", "points"], opening),
-            ],
-        ),
-        Section(
-            "The deal and the standings",
-            [],
-            tables=[
-                TextTable(
-                    "By the 10s in one round's rack, among masters",
-                    ["rack", "wins the game", "points in the round"],
-                    dealt,
-                ),
-                TextTable(
-                    "Win rate among four masters", ["players ahead", "after round 1", "after round 2"], standings
-                ),
-            ],
-        ),
-        Section(
-            "Readings, variants and house rules",
-            [],
-            tables=[text_table(each) for each in measures_tables(variants)],
-            notes=[
-                " ".join(e.results["rack_order"]._terms()),
-                " ".join(meanings) + " reports/cures.py has the house rules."
-                " The seat advantages here are from other games than those under Seats, and fewer.",
-            ],
-        ),
+    tables = [
+        TextTable("Win rate at a table of masters", ["table", *places], rows),
+        TextTable("Points in a round, among four masters", ["player", "points"], opening),
     ]
+    return Section("Seats", [], tables=tables)
+
+
+def _deal(evidence: Evidence) -> Section:
+    by_tens = []
+    for size in SIZES:
+        for tens in range(4):
+            wins = percent(evidence.dealt(tens, "win", size))
+            points = amount(evidence.dealt(tens, "points", size))
+            by_tens.append([f"{size} players, {tens} 10s", wins, points])
+    by_standing = []
+    for ahead in range(4):
+        rates = [percent(evidence.mean("standings", "win", round=after, standing=ahead)) for after in (1, 2)]
+        by_standing.append([str(ahead), *rates])
+    tables = [
+        TextTable(
+            "By the 10s in one round's rack, among masters", ["rack", "wins the game", "points in the round"], by_tens
+        ),
+        TextTable("Win rate among four masters", ["players ahead", "after round 1", "after round 2"], by_standing),
+    ]
+    return Section("The deal and the standings", [], tables=tables)
+
+
+def _variants(evidence: Evidence) -> Section:
+    rows = evidence.variants.loc[list(RULE_SETS)].reset_index(drop=True).sort_values("players", kind="stable")
+    rows["variant"] = [f"{row.players} players: {RULE_SETS[row.variant][0]}" for row in rows.itertuples()]
+    tables = [text_table(table) for table in measures_tables(rows)]
+    meanings = [f"{texts[0].capitalize()}: {name}." for name, texts in RULE_SETS.items() if name != "rulebook"]
+    meanings.append("reports/cures.py has the house rules.")
+    meanings.append("The seat advantages here are from other games than those under Seats, and fewer.")
+    notes = [" ".join(evidence.results["rack_order"]._terms()), " ".join(meanings)]
+    return Section("Readings, variants and house rules", [], tables=tables, notes=notes)

@@ -14,10 +14,12 @@ from impar_sim.engine.information.sets import in_colour
 EARLY = 4  # disputes
 SAME = 0.05  # points, or chance, within which two moves risk the same
 GUESSES = 6
+CHANCE = 0  # the place in a forecast of the chance of taking the dispute
+POINTS = 1  # and that of the points to be expected from it
 
 
 def risks_of(view, part):
-    """For each move, its chance of taking this dispute (part 0), or the points that it can expect from it (part 1)."""
+    """For each move, one part of its forecast for this dispute: CHANCE or POINTS."""
     risks = np.zeros(len(view.moves))
     for index, move in enumerate(view.moves):
         risks[index] = expected_forecast(view, move)[part]
@@ -29,8 +31,8 @@ def must_duck_early(view, model=SHIPPED):
     """In a round's first four disputes, it may play only the tiles least likely to take the dispute."""
     utilities = utilities_of(context_with(view, model), view.lookahead)
     if not view.naming and view.tiles_left > view.tiles_each - EARLY:
-        risks = risks_of(view, 0)
-        utilities -= 10.0 * (risks > risks.min() + SAME)
+        risks = risks_of(view, CHANCE)
+        utilities -= np.where(risks > risks.min() + SAME, 10.0, 0.0)
     return view.moves[utilities.argmax()]
 
 
@@ -40,7 +42,7 @@ def may_not_plan(view, model=SHIPPED):
     best = utilities_of(context_with(view, model), view.lookahead).argmax()
     if view.naming:
         return view.moves[best]
-    risks = risks_of(view, 1)
+    risks = risks_of(view, POINTS)
     alike = np.flatnonzero(np.abs(risks - risks[best]) <= SAME)
     return view.moves[alike[view.random_below(len(alike))]]
 
@@ -60,7 +62,9 @@ def guessing(view, least=1, model=SHIPPED):
     Under that, a guess may hold discarded tiles. It guesses even when it remembers everything, so that memory is all
     that differs: the evaluator has never seen a player who forgets.
     """
-    context, ahead, utilities = context_with(view, model), view.lookahead, np.zeros(len(view.moves))
+    context = context_with(view, model)
+    ahead = view.lookahead
+    utilities = np.zeros(len(view.moves))
     for _ in range(GUESSES):
         remembered = view.redraw().above(least - 1)
         rack = remembered._bits
@@ -68,7 +72,8 @@ def guessing(view, least=1, model=SHIPPED):
             pool = view.out_of_sight.of(colour).below(least)
             for _ in range(view.held(colour) - len(remembered.of(colour))):
                 value = pool[view.random_below(len(pool))].value
-                rack, pool = rack | in_colour(1 << value, colour), pool.below(value) | pool.above(value)
+                rack |= in_colour(1 << value, colour)
+                pool = pool.below(value) | pool.above(value)
         own = own_tiles(rack, rack, in_colour(0, 0))
         utilities += utilities_of(
             context, Lookahead(ahead._perspective, own, ahead._dispute, ahead._gone, ahead._board, ahead._left)

@@ -1,4 +1,4 @@
-"""What the names in a report mean, in plain words."""
+"""What the built-in strategies, the rule options and the house rules in a report are, in plain words."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -59,38 +59,39 @@ _NUMBERS = {
 
 
 def option_in_words(name: str, value: object) -> str:
+    """A clause that says what a rule option does with this value."""
     return _OPTIONS.get(name, {}).get(value) or f"{_NUMBERS[name]} is {value}"
 
 
-def glossary_of(labels: Iterable[str], rules: Rules, axes: Iterable[tuple[str, object]] = ()) -> list[str]:
-    """A sentence for each built-in strategy and each rule option that a result mentions."""
-    names = dict.fromkeys(label.removeprefix("builtin.").partition(":")[0] for label in labels)
-    options = dict.fromkeys([*changed_options(rules).items(), *axes])
-    return (
-        [f"{name} {_STRATEGIES[name]}." for name in names if name in _STRATEGIES]
-        + [
-            f"With {name}={str(value).lower()}, {option_in_words(name, value)}."
-            for name, value in options
-            if value in _OPTIONS.get(name, ())
-        ]
-        + [f"{name} is {_NUMBERS[name]}." for name in dict.fromkeys(name for name, _ in options) if name in _NUMBERS]
-    )
+def glossary_of(labels: Iterable[str], rules: Rules, varied: Iterable[tuple[str, object]] = ()) -> list[str]:
+    """A sentence for each built-in strategy among the labels, and for each option that is changed or `varied`."""
+    strategies = [label.removeprefix("builtin.").partition(":")[0] for label in labels]
+    options = [*changed_options(rules).items(), *varied]
+    sentences = [f"{name} {_STRATEGIES[name]}." for name in strategies if name in _STRATEGIES]
+    for name, value in options:
+        if value in _OPTIONS.get(name, ()):
+            sentences.append(f"With {name}={str(value).lower()}, {option_in_words(name, value)}.")
+    sentences += [f"{name} is {_NUMBERS[name]}." for name, _ in options if name in _NUMBERS]
+    return list(dict.fromkeys(sentences))
 
 
 def house_rules_in_words(described: Iterable[Mapping[str, Any]]) -> list[str]:
-    """A sentence for each, however many values its parameters took."""
-    by_code: dict[tuple[str, str], list[Mapping[str, Any]]] = {}
-    for each in described:
-        by_code.setdefault((each["option"], each["fingerprint"]), []).append(each)
-    sentences = []
-    for (option, fingerprint), (first, *others) in by_code.items():
-        fixed = {
-            name: value
-            for name, value in first["params"].items()
-            if all(each["params"][name] == value for each in others)
-        }
-        about = [*(f"{name}={str(value).lower()}" for name, value in fixed.items()), f"fingerprint {fingerprint}"]
-        doc = " ".join(first["doc"].split()).removesuffix(".")
-        name = first["rule"].partition(":")[0]
-        sentences.append(f"{name} is a house rule for {option} ({', '.join(about)}){': ' * bool(doc)}{doc}.")
-    return sentences
+    """A sentence for each house rule, however many values its parameters took."""
+    uses_by_rule: dict[tuple[str, str], list[Mapping[str, Any]]] = {}
+    for use in described:
+        uses_by_rule.setdefault((use["option"], use["fingerprint"]), []).append(use)
+    return [_house_rule_in_words(uses) for uses in uses_by_rule.values()]
+
+
+def _house_rule_in_words(uses: list[Mapping[str, Any]]) -> str:
+    """Of the rule's parameters, the sentence gives those that had the same value in every use."""
+    first = uses[0]
+    details = []
+    for name, value in first["params"].items():
+        if all(use["params"][name] == value for use in uses[1:]):
+            details.append(f"{name}={str(value).lower()}")
+    details.append(f"fingerprint {first['fingerprint']}")
+    rule = first["rule"].partition(":")[0]
+    sentence = f"{rule} is a house rule for {first['option']} ({', '.join(details)})"
+    doc = " ".join(first["doc"].split()).removesuffix(".")
+    return f"{sentence}: {doc}." if doc else f"{sentence}."
