@@ -19,7 +19,8 @@ from impar_sim.ai.search.roll_outs import BY_TILE, LUCK, NOW, ROW
 from tests.support.project import ROOT, slow
 from tests.support.twins import twin_of
 
-JUDGE, SORTED = Judge(samples=128), {"rack_order": "sorted"}
+JUDGE = Judge(samples=128)
+SORTED = {"rack_order": "sorted"}
 THREE_ANSWERS = ROOT / "tests" / "fixtures" / "three_answers.toml"
 
 
@@ -33,19 +34,23 @@ def choices(players, rules, seed=1):
         game.play(impar_sim.decide("counter", game).move)
 
 
-def trial_of(game, seed=0):
+def search_of(game, seed=0):
     return DecisionSearch(game._state, JUDGE.weights_for(game._state.setup), seed, None)
 
 
 @pytest.mark.parametrize(("players", "rules"), [(4, {}), (3, SORTED), slow(6, SORTED | {"off_colour": "keeps"})])
 def test_roll_outs_are_the_engines_games_between_masters_with_less_noise(players, rules):
-    errors, kept = [], []
+    errors = []
+    kept = []
     for game in list(choices(players, rules | {"rounds": 1}))[3::4]:
-        view, trial = game.view(), trial_of(game)
-        trial.roll_out(0, 400)
+        view = game.view()
+        search = search_of(game)
+        search.roll_out(0, 400)
         table = impar_sim.advise(game, "master", me="master", samples=400, seed=1).table
-        row, rows = table.set_index(["colour", "position"]).loc[tuple(view.moves[0])], trial.rows[0]
-        chance, points = RolledOut([rows], 1).chances[0], rows[:, POINTS] - view.round_score(view.seat, 0)
+        row = table.set_index(["colour", "position"]).loc[tuple(view.moves[0])]
+        rows = search.rows[0]
+        chance = RolledOut([rows], 1).chances[0]
+        points = rows[:, POINTS] - view.round_score(view.seat, 0)
         errors.append((chance - row.win_chance) / (row.win_chance_high - row.win_chance_low))
         errors.append((points.mean() - row.points) / (row.points_high - row.points_low))
         errors.append(rows[:, LUCK].mean() / (4 * rows[:, LUCK].std() / 20 + 1e-4))
@@ -57,20 +62,24 @@ def test_roll_outs_are_the_engines_games_between_masters_with_less_noise(players
 
 @pytest.mark.parametrize("rules", [{}, SORTED])
 def test_a_verdict_rests_only_on_what_the_mover_knows(rules):
-    generator, methods, differed = random.Random(1), set(), 0
+    generator = random.Random(1)
+    methods = set()
+    differed = 0
     for game in list(choices(3, rules))[::3]:
         states = game._state, twin_of(game._state, generator), game.position()._state
         first, *others = (Judge(samples=32).verdict(state, 0) for state in states)
         assert all((each.chances, each.cost(0)) == (first.chances, first.cost(0)) for each in others)
-        methods, differed = methods | {first.method}, differed + (states[0].rack_to_move() != states[1].rack_to_move())
+        methods = methods | {first.method}
+        differed = differed + (states[0].rack_to_move() != states[1].rack_to_move())
     assert methods == {"exact", "roll-outs"} and differed > 1
 
 
 class Coins:
-    """A trial whose moves win by known chances, with no pairing to help."""
+    """A search whose moves win by known chances, with no pairing to help."""
 
     def __init__(self, chances, seed):
-        self._chances, self._generator = chances, np.random.default_rng(seed)
+        self._chances = chances
+        self._generator = np.random.default_rng(seed)
         self.rows = [np.zeros((0, ROW)) for _ in chances]
 
     def roll_out(self, move, samples):
@@ -114,15 +123,17 @@ def test_a_naming_that_changes_nothing_costs_nothing():
 
 
 def test_the_fact_in_each_reason_favours_the_better_move_in_other_roll_outs():
-    kinds, held = set(), []
+    kinds = set()
+    held = []
     for game in itertools.chain(choices(4, {"rounds": 1}), choices(3, SORTED | {"rounds": 1})):
-        view, verdict = game.view(), JUDGE.verdict(game._state)
+        view = game.view()
+        verdict = JUDGE.verdict(game._state)
         worse = verdict.order[-1]
         if verdict.is_worse(worse) and (fact := fact_for(view, verdict, worse)):
-            trial = trial_of(game, seed=7)
+            search = search_of(game, seed=7)
             for move in (verdict.best, worse):
-                trial.roll_out(move, 256)
-            saved = (trial.rows[worse] - trial.rows[verdict.best]).mean(axis=0)
+                search.roll_out(move, 256)
+            saved = (search.rows[worse] - search.rows[verdict.best]).mean(axis=0)
             kinds.add(type(fact))
             match fact:
                 case facts.SavesNow(better, other):
@@ -169,7 +180,7 @@ def test_advice_is_one_answer_and_says_what_it_assumed(cli):
     for each in (advice, named):
         assert "not told of 32 played tiles" in " ".join(str(each).split()) and "opinion" not in str(each)
     assert json.loads(cli("advise", THREE_ANSWERS, "--format", "json").stdout) == advice.to_dict()
-    glance = json.loads(cli("advise", THREE_ANSWERS, "--samples", 0, "--format", "json").stdout)["table"]
+    glance = impar_sim.advise(THREE_ANSWERS, samples=0).to_dict()["table"]
     assert all(row["method"] == "evaluator" and row["win_chance_low"] < row["win_chance_high"] for row in glance)
     assert "not told" not in impar_sim.advise(impar_sim.Game(), samples=1).note
 

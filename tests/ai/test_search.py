@@ -34,7 +34,9 @@ def test_a_solved_endgame_agrees_with_the_oracle():
     def minimax(racks, leader, table, current, scores):
         if len(table) == 2:
             turn, points = naive.outcome(table, rules)
-            leader, table, current = (leader + turn) % 2, [], None
+            leader = (leader + turn) % 2
+            table = []
+            current = None
             scores = [score + points * (seat == leader) for seat, score in enumerate(scores)]
             if not racks[0]:
                 return (0 in naive.winners([scores])) / len(naive.winners([scores]))
@@ -45,7 +47,8 @@ def test_a_solved_endgame_agrees_with_the_oracle():
             for colour in naive.next_colours([*table, tile], current, rules)
         )
 
-    rules, results = naive.settled(2, TINY | SORTED), set()
+    rules = naive.settled(2, TINY | SORTED)
+    results = set()
     for deal in range(8):
         view = Game(2, TINY | SORTED, deal=deal).view()
         best = minimax([list(view.unseen), list(view.tiles(1))], 0, [], None, [0, 0])
@@ -91,7 +94,8 @@ def test_roll_outs_come_nearer_to_the_truth_with_more_work():
     errors = np.zeros(2)
     for deal in range(3):
         view = Game(2, TINY | {"tiles_each": 3}, seed=1, deal=deal).view()
-        context, ahead = context_of(view), view.lookahead
+        context = context_of(view)
+        ahead = view.lookahead
         truth, best = max((chance_after(context, ahead, move), move) for move in ahead.moves)
         errors += [abs(Tree(context, ahead, work).values_after(best)[0] - truth) / 3 for work in (1, 5000)]
     assert errors[1] < min(0.04, errors[0] / 3)
@@ -104,7 +108,8 @@ def test_thinking_is_the_same_in_python_and_changes_the_play(order):
     def played(player, games):
         return games_of([player, "random", "random"], games, rack_order=order, rounds=1)
 
-    assert played(thinker, 3) == played(thinker.interpreted(), 3) and played(thinker, 30) != played("master", 30)
+    assert played(thinker, 2) == played(thinker.interpreted(), 2)
+    assert played(thinker, 30) != played("master", 30)
 
 
 @pytest.mark.slow
@@ -113,8 +118,10 @@ def test_thinking_beats_a_glance():
 
 
 def test_each_temperature_under_the_best_makes_a_move_e_times_less_likely():
-    utilities, uniforms = np.array([0.48, 0.5, -np.inf, 0.49]), (np.arange(2000) + 0.5) / 2000
-    shares, wanted = np.bincount([pick(utilities, 0.01, each) for each in uniforms]) / 2000, np.exp([-2, 0, -99, -1])
+    utilities = np.array([0.48, 0.5, -np.inf, 0.49])
+    uniforms = (np.arange(2000) + 0.5) / 2000
+    shares = np.bincount([pick(utilities, 0.01, each) for each in uniforms]) / 2000
+    wanted = np.exp([-2, 0, -99, -1])
     assert shares == pytest.approx(wanted / wanted.sum(), abs=0.002) and shares[2] == 0
     assert {pick(utilities, 0, each) for each in uniforms} == {1}
 

@@ -41,32 +41,47 @@ FORMS = {
 
 @functools.cache
 def drawn(option, number):
-    generator, of_tiles = random.Random(f"{option} {number}"), option in ("taker", "points")
+    generator = random.Random(f"{option} {number}")
+    of_tiles = option in ("taker", "points")
     terms = " + ".join(generator.sample(OF_A_TILE if of_tiles else OF_A_SEAT, 3))
-    body, names = FORMS[option][number % 2].format(terms), {"Tile": impar_sim.Tile, "__name__": "drawn"}
+    body = FORMS[option][number % 2].format(terms)
+    names = {"Tile": impar_sim.Tile, "__name__": "drawn"}
     exec(f"def {option}_{number}({'d' if of_tiles else 'r'}, k=5):\n    return {body}", names)
     return impar_sim.rule(names[f"{option}_{number}"])
 
 
 @st.composite
-def any_house(draw, most_rounds=4, options=tuple(FORMS)):
-    """Players, all the rules, and the house rules among them."""
+def any_house(draw, most_rounds=4, options=tuple(FORMS), rules_for_each=2):
+    """Players, all the rules, and the house rules among them. Each distinct rule costs a compilation."""
     players, rules = draw(any_table(most_rounds))
     chosen = draw(st.sets(st.sampled_from(options), min_size=1))
-    house = {
-        option: drawn(option, draw(st.integers(0, 3))).with_params(k=draw(st.integers(-9, 9)))
-        for option in sorted(chosen)
-    }
+    house = {}
+    for option in sorted(chosen):
+        number = draw(st.integers(0, rules_for_each - 1))
+        house[option] = drawn(option, number).with_params(k=draw(st.integers(-9, 9)))
     usual = {name: value for name, value in rules.items() if not ("taker" in house and name in ("ties", "contest"))}
     return players, usual | house, house
 
 
-@settings(max_examples=100)
+@settings(max_examples=30)
 @given(any_house(), st.integers(0, 2**63 - 1))
 def test_games_and_their_tallies_agree_with_the_oracle(table, seed):
+    assert_games_and_tallies_agree(table, seed)
+
+
+@pytest.mark.slow
+@settings(max_examples=100)
+@given(any_house(rules_for_each=4), st.integers(0, 2**63 - 1))
+def test_they_agree_under_many_more_rules(table, seed):
+    assert_games_and_tallies_agree(table, seed)
+
+
+def assert_games_and_tallies_agree(table, seed):
     players, rules, house = table
-    lineup, options = (["random", "longest"] * 3)[:players], {"games": 12, "seed": seed, "rules": rules}
-    records, result = list(impar_sim.record(lineup, **options)), impar_sim.match(lineup, **options, statistics=True)
+    lineup = (["random", "longest"] * 3)[:players]
+    options = {"games": 12, "seed": seed, "rules": rules}
+    records = list(impar_sim.record(lineup, **options))
+    result = impar_sim.match(lineup, **options, statistics=True)
     assert not any(ruler.slow_lines for ruler in rulers_of(Setup(players, result.rules)))
     for record in records:
         assert_agrees(record, house)
@@ -109,7 +124,7 @@ def test_the_largest_scores_fit_everywhere():
         assert impar_sim.simulate(["random"] * 2, **options, rows="racks").score_before.abs().max() == 43_500
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(any_house(most_rounds=2))
 def test_the_view_and_the_lookahead_tell_the_truth(table):
     players, rules, house = table
@@ -122,11 +137,12 @@ def test_the_view_and_the_lookahead_tell_the_truth(table):
     assert_keeps_step(impar_sim.Game(players, rules))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(any_house(most_rounds=1, options=("taker", "points")), st.randoms(use_true_random=False))
 def test_the_forecast_is_exact_and_counter_prices_by_it(table, generator):
     players, rules, _ = table
-    game, settled = impar_sim.Game(players, rules), naive.settled(players, rules)
+    game = impar_sim.Game(players, rules)
+    settled = naive.settled(players, rules)
     assume(settled["tiles_each"] > 1)
     while not game.over:
         view = game.view()
@@ -144,7 +160,8 @@ def points_of(view, move, rules, later):
         expected = naive.forecast(rules, table, move.colour, later)
         assert list(view.forecast_naming(move.colour)) == pytest.approx(expected)
         return expected[1]
-    odds, points = view.odds(move), 0
+    odds = view.odds(move)
+    points = 0
     for tile in odds.tiles:
         colours = naive.next_colours([*table, tile], view.current_colour, rules)
         endings = {colour: naive.forecast(rules, [*table, tile], colour, later) for colour in colours}

@@ -29,14 +29,13 @@ def answers(state, roster, lane, neighbour):
     table = Table(state.setup, depth=2)
     for each, lanes in ((neighbour, set(range(64)) - {lane}), (state, {lane})):
         table.load(each)
-        block, cells = (
-            table._bytes[at.LANE_BLOCKS :][: at.LANE_BLOCK].copy(),
-            table._bytes[at.GAME_ROWS :: at.ROW].copy(),
-        )
+        block = table._bytes[at.LANE_BLOCKS :][: at.LANE_BLOCK].copy()
+        cells = table._bytes[at.GAME_ROWS :: at.ROW].copy()
         for other in lanes:
             table._bytes[at.LANE_BLOCKS + other * at.LANE_BLOCK :][: at.LANE_BLOCK] = block
             table._bytes[at.GAME_ROWS + other :: at.ROW] = cells
-    table[at.ACTIVE], table[at.SURVEYED] = -1, at.NOT_SURVEYED
+    table[at.ACTIVE] = -1
+    table[at.SURVEYED] = at.NOT_SURVEYED
     survey(table.memory)
     policies = [player.policy(state.setup) for player in roster]
     found = [everything(open_decision(table.memory, lane), Policy(policies[0]))]
@@ -55,9 +54,11 @@ def answers(state, roster, lane, neighbour):
 
 @pytest.mark.parametrize(("players", "rules"), [*RULEBOOK, EXTREMES[3], EXTREMES[4]])
 def test_hidden_tiles_and_later_deals_change_nothing(players, rules):
-    setup, generator = Setup(players, impar_sim.Rules(**rules | {"rounds": 3})), random.Random(1)
+    setup = Setup(players, impar_sim.Rules(**rules | {"rounds": 3}))
+    generator = random.Random(1)
     roster = [player for player in map(Player, map(impar_sim.get_strategy, HONEST)) if player.suits(setup)]
-    state, redrawn = by_hand.start(setup, 1, 0), 0
+    state = by_hand.start(setup, 1, 0)
+    redrawn = 0
     while not state.over:
         moves = state.view().moves
         if len(moves) > 1 and generator.random() < 0.12:
@@ -72,7 +73,8 @@ def test_hidden_tiles_and_later_deals_change_nothing(players, rules):
 
 
 def test_a_printed_game_and_its_position_hide_them_too():
-    game, generator = impar_sim.Game(3), random.Random(1)
+    game = impar_sim.Game(3)
+    generator = random.Random(1)
     while not game.over:
         twin = game.copy()
         twin._state = twin_of(game._state, generator)

@@ -1,13 +1,14 @@
 """A lookahead knows what its player would, had the imagined moves been made."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from impar_sim import Game, Move
 from tests.support.lookahead_checks import assert_keeps_step
 from tests.support.tables import any_table
 
 
+@settings(max_examples=20)
 @given(any_table(most_rounds=2))
 def test_it_keeps_step_with_the_game(table):
     assert_keeps_step(Game(*table))

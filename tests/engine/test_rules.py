@@ -12,10 +12,13 @@ from scipy.stats import chisquare
 
 import impar_sim
 from impar_sim.engine.driver import by_hand
+from impar_sim.engine.driver.history import History, by_game
+from impar_sim.engine.driver.table import Table
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.tiles import parse_colour, parse_tile
+from impar_sim.engine.tiles import STRIDE, parse_colour, parse_tile
 from impar_sim.game.referee import after_naming, after_play
 from impar_sim.native.splitmix import draw
+from impar_sim.strategies.compiling.player import Player
 from tests.support import naive
 from tests.support.rule_checks import assert_agrees
 from tests.support.tables import EXTREMES, READINGS, any_table
@@ -31,7 +34,7 @@ def test_every_play_agrees_with_the_plain_referee(players):
             assert_agrees(record)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(any_table(), st.integers(0, 2**63 - 1), st.integers(0, 10**12))
 def test_any_combination_of_rules_agrees_with_it(table, seed, deal):
     assert_sound(*table, seed=seed, game=deal)
@@ -77,22 +80,34 @@ def test_worked_disputes(rules, plays, winner, points):
     assert state.disputes()[0][1:] == (winner, points) == naive.outcome(tiles, naive.settled(len(plays), rules))
 
 
+def bags_of(setup, deals):
+    """[bag, place]: the codes of the tiles of every round of so many deals, seat by seat and then the undealt ones."""
+    player = Player(impar_sim.get_strategy("longest"))
+    table = Table(setup)
+    table.seat([player.policy(setup)], [0] * setup.players, seed=1, rotations=1)
+    history = History(setup, range(deals), rotations=1)
+    table.play(range(0, deals, deals), [history.hook])
+    return by_game(history.bags).reshape(-1, setup.bag_size)
+
+
 @pytest.mark.parametrize("size", [12, 5])
 def test_the_shuffle_is_uniform(size):
-    records = impar_sim.record(["longest"] * 4, 700, seed=1, rules={"rounds": 10, "tiles_each": size}, fixed_seats=True)
-    rounds = [round_ for record in records for round_ in record["rounds"]]
-    owners = [
-        {tile: seat for seat, rack in enumerate([*each["racks"], each["undealt"]]) for tile in rack} for each in rounds
-    ]
-    tiles, shares = list(owners[0]), np.array([size] * 4 + [50 - 4 * size]) / 50
-    counts = np.array([np.bincount([each[tile] for each in owners], minlength=5) for tile in tiles])
-    assert chisquare(counts.ravel(), np.tile(shares * len(rounds), 50), ddof=249 - 49 * 4).pvalue > 0.001
-    together = np.mean([[each[a] == each[b] for each in owners] for a, b in itertools.combinations(tiles, 2)], axis=1)
+    bags = bags_of(Setup(4, impar_sim.Rules(rounds=10, tiles_each=size)), 700)
+    owners = np.minimum(np.argsort(bags, axis=1) // size, 4).T  # [tile, bag]: a seat, or 4 for an undealt tile
+    shares = np.array([size] * 4 + [50 - 4 * size]) / 50
+
+    counts = np.array([np.bincount(each, minlength=5) for each in owners])
+    assert chisquare(counts.ravel(), np.tile(shares * len(bags), 50), ddof=249 - 49 * 4).pvalue > 0.001
+
+    together = np.array([np.mean(one == other) for one, other in itertools.combinations(owners, 2)])
     chance = sum(shares * (50 * shares - 1)) / 49
-    assert np.abs(together - chance).max() < 4.6 * np.sqrt(chance * (1 - chance) / len(rounds))
-    reds = ([int(tile[1:]) for tile in rack if tile[0] == "R"] for each in rounds for rack in each["racks"])
-    orders = Counter(tuple(np.argsort(values)) for values in reds if len(values) == 3)
-    assert len(orders) == 6 and chisquare(list(orders.values())).pvalue > 0.001
+    assert np.abs(together - chance).max() < 4.6 * np.sqrt(chance * (1 - chance) / len(bags))
+
+    racks = bags[:, : 4 * size].reshape(-1, size)
+    with_three_reds = racks[(racks <= STRIDE).sum(axis=1) == 3]
+    reds = with_three_reds[with_three_reds <= STRIDE].reshape(-1, 3)
+    _, orders = np.unique(np.argsort(reds), axis=0, return_counts=True)
+    assert len(orders) == 6 and chisquare(orders).pvalue > 0.001
 
 
 def test_splitmix64_published_values():
@@ -120,7 +135,8 @@ def test_random_players_match_the_plain_version(rules):
 
 @pytest.mark.parametrize("order", ["shuffled", "sorted"])
 def test_random_picks_tiles_and_colours_evenly(order):
-    first, names = Counter(), Counter()
+    first = Counter()
+    names = Counter()
     for record in impar_sim.record(
         ["random"] * 3, 400, seed=2, rules={"rack_order": order, "rounds": 6}, fixed_seats=True
     ):

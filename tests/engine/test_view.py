@@ -19,7 +19,8 @@ from tests.support.view_checks import PROPERTIES, RULEBOOK, assert_true, racks_t
 @given(any_table(most_rounds=2))
 def test_the_view_tells_the_truth(table):
     views, game = views_of(*table)
-    rules, view = naive.settled(*table), views[0]
+    rules = naive.settled(*table)
+    view = views[0]
     for each in views:
         assert_true(each, game.record(), rules)
     assert {name: getattr(view, name) for name in rules if name in PROPERTIES}.items() <= rules.items()
@@ -45,10 +46,12 @@ def test_every_lane_shows_its_own_game(players, rules):
         shown.add((view._lane, *(repr(getattr(view, name)) for name in PROPERTIES), view.random()))
         return view.moves[0]
 
-    shown, rules = set(), rules | ({} if "target" in rules else {"rounds": 1})
+    shown = set()
+    rules = rules | ({} if "target" in rules else {"rounds": 1})
     matchup = Match([spy] * players, 64, seed=1, rules=rules, fixed_seats=True).matchup()
     set_table(matchup, matchup.entries).play(range(0, 64, 64))
-    together, shown = shown, set()
+    together = shown
+    shown = set()
     for deal in range(64):
         game = Game(players, rules, deal=deal)
         while not game.over:
@@ -128,7 +131,9 @@ def enumerated(view, rules, tile=None, names=None):
 
 @given(any_table(most_rounds=1))
 def test_counter_and_tips_are_exact_about_the_dispute(table):
-    game, rules, plain_tips = Game(*table), naive.settled(*table), "tips:duck_early=false,plan_high=false"
+    game = Game(*table)
+    rules = naive.settled(*table)
+    plain_tips = "tips:duck_early=false,plan_high=false"
     while not game.over:
         view = game.view()
         if view.tiles_left ** (view.players - 1 - view.turn) < 300 and (view.naming or view.random() < 0.4):

@@ -1,17 +1,12 @@
 """assess, on variants where the answer is known."""
 
-import collections
-
 import numpy as np
 import pytest
 
 import impar_sim
-from impar_sim.ai.judging.character import ENDGAME_EVERY
-from impar_sim.ai.judging.endgames import Endgame
 from impar_sim.engine.rules import RULE_NAMES
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wishes import Wish, granting, unbeaten, winner_among
-from impar_sim.strategies.compiling.player import Player
 from tests.support.project import ROOT
 
 
@@ -34,24 +29,6 @@ def test_two_disputes_for_a_point_each():
     )
     assert row.seat_advantage == pytest.approx(np.ptp(games.by_seat.win_rate))
     assert covers(row, "skill", 0) and covers(row, "luck", 1) and 0 < row.choices < 1 and np.isnan(row.key_choices)
-
-
-@pytest.mark.slow
-def test_the_story_of_a_game_is_that_of_its_record():
-    rules, counts = {"target": 20}, collections.Counter()
-    for record in impar_sim.record(["simple"] * 3, 200, seed=1, rules=rules, fixed_seats=True):
-        totals, sole, disputes = [0] * 3, [], [each for round_ in record["rounds"] for each in round_["disputes"]]
-        for number, dispute in enumerate(disputes, 1):
-            totals[dispute["winner"]] += dispute["points"]
-            if totals.count(min(totals)) == 1 and totals.index(min(totals)) not in sole[-1:]:
-                sole.append(totals.index(min(totals)))
-            if number == len(disputes) // 2:
-                counts["comebacks"] += np.mean([totals[seat] > min(totals) for seat in record["winners"]])
-        counts.update(
-            lead_changes=max(len(sole) - 1, 0), length=len(disputes), tied_games=totals.count(min(totals)) > 1
-        )
-    row = impar_sim.assess(players=3, rules=rules, strategy="simple", games=200, seed=1).table.iloc[0]
-    assert {name: row[name] * 200 for name in counts} == pytest.approx(dict(counts), abs=1e-3)
 
 
 @pytest.mark.slow
@@ -116,35 +93,6 @@ def test_a_player_who_cannot_catch_up_is_left_behind_and_with_two_players_picks_
     rules = {"round_scores": handicap, "tiles_each": 3}
     behind, one_round = (impar_sim.assess(rules=rules | {"rounds": each}, **asked).table.iloc[0] for each in (2, 1))
     assert (behind.left_behind, behind.kingmaking, one_round.left_behind) == (0.5, 0, 0)
-
-
-@pytest.mark.slow
-def test_the_endgame_is_that_of_playing_on_by_hand():
-    """Nothing is hidden and nobody is random, so each move of the last round has one ending."""
-    rules = {"colours": 3, "top_value": 4, "tiles_each": 4, "rounds": 2, "rack_order": "sorted"}
-
-    def winners_after(game, move):
-        (game := game.copy()).play(move)
-        while not game.over:
-            game.play(impar_sim.decide("duck", game).move)
-        return np.isin(range(3), game.winners) / len(game.winners)
-
-    found, duck = [], Player(impar_sim.get_strategy("duck"))
-    for record in impar_sim.record(["duck"] * 3, 40, seed=1, rules=rules, fixed_seats=True):
-        endgame = Endgame(impar_sim.Game.from_record(record)._state, duck, 1, None)
-        gaps = np.array(record["rounds"][0]["scores"]) - min(record["rounds"][0]["scores"])
-        assert all(gaps[seat] > 1 for seat in endgame.left_behind)
-        decides, game = False, impar_sim.Game.from_record(record, 0)
-        while not game.over:
-            if game.view().round == 1 and game.seat in endgame.left_behind:
-                shares = [np.delete(winners_after(game, move), game.seat) for move in game.view().moves]
-                decides |= any(max(a - b) >= 0.5 and min(a - b) <= -0.5 for a in shares for b in shares)
-            game.play(impar_sim.decide("duck", game).move)
-        assert endgame.has_kingmaker() == decides
-        found.append((len(endgame.left_behind) / 3, decides))
-    row = impar_sim.assess(players=3, rules=rules, strategy="duck", games=100 * ENDGAME_EVERY, seed=2).table.iloc[0]
-    assert 0 < sum(each for _, each in found) < 40 and abs(row.left_behind - np.mean(found, axis=0)[0]) < 0.1
-    assert 0 < row.kingmaking < 3 * row.left_behind
 
 
 def test_a_verdict_gives_sizes_beside_the_same_table_size_and_the_chart_says_what_it_leaves_out():

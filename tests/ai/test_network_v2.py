@@ -28,7 +28,8 @@ def house():
 
 
 def views_of(players, rules):
-    game, generator = Game(players, rules | {"rounds": 1}, seed=1), random.Random(1)
+    game = Game(players, rules | {"rounds": 1}, seed=1)
+    generator = random.Random(1)
     while not game.over:
         yield game.view()
         game.play(generator.choice(list(game.view().moves)))
@@ -49,7 +50,8 @@ def encoded(context, ahead):
 
 
 def passed(weights, found, target):
-    units, gradients = np.zeros(forward.FLOATS, np.float32), np.zeros_like(weights)
+    units = np.zeros(forward.FLOATS, np.float32)
+    gradients = np.zeros_like(weights)
     backward.add_gradient(weights, found, target, units, gradients)
     return units, gradients
 
@@ -58,7 +60,8 @@ def passed(weights, found, target):
 def test_it_is_trained_on_the_outputs_that_it_plays_by_whatever_is_cached(players, rules):
     weights = weights_for(players, rules)
     for view in itertools.islice(views_of(players, rules), 0, None, 3):
-        context, ahead = context_for(view, weights, False), view.lookahead
+        context = context_for(view, weights, False)
+        ahead = view.lookahead
         for _ in range(players + 1 if ahead.disputes_left > 2 else 1):
             found = encoded(context, ahead)
             units = passed(weights, found, np.zeros(network.OUTPUTS, np.float32))[0]
@@ -68,11 +71,15 @@ def test_it_is_trained_on_the_outputs_that_it_plays_by_whatever_is_cached(player
 
 
 def test_the_gradients_are_those_of_the_loss():
-    weights, generator = weights_for(4, HOUSE), np.random.default_rng(1)
+    weights = weights_for(4, HOUSE)
+    generator = np.random.default_rng(1)
     view = next(view for view in views_of(4, HOUSE) if view.turn == 2 and view.tiles_left < 9)
-    found, target = encoded(context_for(view, weights, False), view.lookahead), np.zeros(network.OUTPUTS, np.float32)
-    target[2], target[network.POINTS :] = 1, 1.5
-    (units, gradients), points = passed(weights, found, target), slice(forward.RAW + network.POINTS, forward.UNITS)
+    found = encoded(context_for(view, weights, False), view.lookahead)
+    target = np.zeros(network.OUTPUTS, np.float32)
+    target[2] = 1
+    target[network.POINTS :] = 1.5
+    (units, gradients) = passed(weights, found, target)
+    points = slice(forward.RAW + network.POINTS, forward.UNITS)
 
     def loss(weights):
         moved = passed(weights, found, target)[0]
@@ -90,7 +97,8 @@ def test_the_gradients_are_those_of_the_loss():
         forward.OUTLOOK_WEIGHT,
     ]
     for start, stop in itertools.pairwise([*layers, forward.WEIGHTS]):
-        step, size = np.zeros_like(weights), 1e-4 if start < forward.PARTNERSHIPS else 1e-2
+        step = np.zeros_like(weights)
+        size = 1e-4 if start < forward.PARTNERSHIPS else 1e-2
         step[start:stop] = size * np.sign(gradients[start:stop]) * generator.uniform(0.5, 1, stop - start)
         assert step.any()
         assert loss(weights + step) - loss(weights - step) == pytest.approx(2 * gradients @ step, rel=0.05)
@@ -100,7 +108,8 @@ def test_the_gradients_are_those_of_the_loss():
 def test_the_outlook_is_the_forecast_when_everyone_must_follow(rules):
     compared = 0
     for view in views_of(4, rules | {"ten_names_colour": False}):
-        move, later = view.moves[0], [view.seat_after(1 + each) for each in range(3 - view.turn)]
+        move = view.moves[0]
+        later = [view.seat_after(1 + each) for each in range(3 - view.turn)]
         if later and all(view.tiles(seat).of(move.colour) for seat in later):
             for tile in view.odds(move).tiles:
                 add_outlook(view.lookahead.after(move, tile.value), found := np.zeros(2 * MAX_PLAYERS, np.float32))

@@ -1,4 +1,4 @@
-"""A second network needs its folder, tests/support/toy_network, and one line in the registry."""
+"""A new network needs only its folder, as tests/support/toy_network is, and one line in the registry."""
 
 import json
 
@@ -27,11 +27,13 @@ def toy(monkeypatch, tmp_path):
 @pytest.mark.slow
 def test_it_trains_plays_searches_and_reviews(toy):
     stored = np.load(toy)
-    about, weights = json.loads(str(stored["about"])), stored["weights"][HEADER:]
+    about = json.loads(str(stored["about"]))
+    weights = stored["weights"][HEADER:]
     assert (about["architecture"], about["features"]) == ("toy", 7)
     assert len(weights) == 3 and weights[1] > 0.1  # it has learned that winning a dispute brings points
 
-    player, options = impar_sim.get_strategy(f"master:model={toy}"), {"seed": 2, "rules": SMALL}
+    player = impar_sim.get_strategy(f"master:model={toy}")
+    options = {"seed": 2, "rules": SMALL}
     rates = impar_sim.match([player, f"master:model={FIRST}", "random"], 3000, **options).table
     assert rates.win_rate_low[1] > rates.win_rate_high[0] and rates.win_rate_low[0] > rates.win_rate_high[2]
     games = [
