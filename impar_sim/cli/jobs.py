@@ -39,8 +39,7 @@ def run(
     charts: Charts = None,
 ) -> None:
     """Run a job's experiments, or go on where they stopped, and draw the report."""
-    from impar_sim.experiments.jobs.job_file import read_job
-    from impar_sim.experiments.jobs.running import plan_of, raise_failures, run_job
+    from impar_sim.experiments.jobs import running
     from impar_sim.experiments.report import draw_report, read_formats
     from impar_sim.running.clusters import connect
 
@@ -48,25 +47,28 @@ def run(
     load_plugins(plugin)
     overrides = given(games=games, seed=seed, rules=rules_from(rule))
     if dry_run:
-        plan = plan_of(read_job(job, lambda name: 0, overrides))
+        plan = running.dry_run(job, overrides)
         total = sum(plan.games.tolist())
-        _list(plan.to_dict("records"), form, f"The job is sound. It would play at most {total:,} games.", games=total)
+        _show_experiments(
+            plan.to_dict("records"), form, f"The job is sound. It would play at most {total:,} games.", games=total
+        )
         return
     if out is None:
         raise InputError("give --out DIR for the results, or --dry-run to check the job only")
     with connect(scheduler) as client:
-        results = run_job(job, out, overrides, force, workers, client, True)
+        results = running.run_job(job, out, overrides, force, workers, client, progress=True)
     notice(f"the report is {draw_report(out, formats)}")
     rows = [
         {"name": name, "kind": each.kind, "games": each.games, "finding": each._headline()}
         for name, each in results.items()
     ]
     if rows or form == Form.JSON:
-        _list(rows, form, "Finished experiments", failures=results.failures)
-    raise_failures(results)
+        _show_experiments(rows, form, "Finished experiments", failures=results.failures)
+    running.raise_failures(results)
 
 
-def _list(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
+def _show_experiments(rows: list[dict[str, Any]], form: Form, caption: str, **more: Any) -> None:
+    """Print a row for each experiment. Only the table has the caption, and only JSON has `more`."""
     import pandas as pd
 
     from impar_sim.io.tables import as_csv

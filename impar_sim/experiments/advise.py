@@ -1,8 +1,7 @@
 """How each move in a position turns out."""
 
 import functools
-from collections.abc import Mapping
-from os import PathLike
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -19,12 +18,14 @@ from impar_sim.engine.rules import WIN
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import notice
-from impar_sim.experiments.decide import PositionLike, able, blaming, state_of
+from impar_sim.experiments.decide import blaming, check_can_decide, read_position, state_of
+from impar_sim.experiments.questions.declarations import AdviseArguments
 from impar_sim.experiments.results.answers import Advice
-from impar_sim.experiments.roster import Field, Roster, StrategyLike
+from impar_sim.experiments.roster import Roster
+from impar_sim.experiments.shared.declaration import declared_by
 from impar_sim.game.game import Game
 from impar_sim.game.position import Position
-from impar_sim.inputs import Count, read_seed, whole_number
+from impar_sim.inputs import read_seed, whole_number
 from impar_sim.reporting.phrases import counted
 from impar_sim.running.audit import ensure_audited
 from impar_sim.running.collectors import count_gaps
@@ -41,60 +42,44 @@ _AUDITED_DEALS = 8  # whole games of the same strategies stand in for the roll-o
 _STAND_IN = "expert was fitted to the rulebook's game, so counter plays in its place."
 _NO_MODEL = "No model suits these rules, so the judge cannot advise; give --model with one from `impar-sim train`."
 _INFERS_NOTHING = "Nothing is inferred from the opponents' earlier choices."
+_NO_GAP = Estimate(0.0, 0.0, 0.0)  # between the best move and itself
 
 
-class _Default(str):
-    """Unlike the same name given on purpose, it gives way to the judge, or to counter."""
-
-
-_EXPERT = _Default("builtin.expert")
-
-
-def advise(
-    position: PositionLike,
-    field: Field = _EXPERT,
-    *,
-    me: StrategyLike = _EXPERT,
-    samples: Count | None = None,
-    seed: Count | None = None,
-    workers: int | None = None,
-    model: str | PathLike[str] | None = None,
-) -> Advice:
-    """Rank the legal moves by the judge that `review` uses, or by playing each out against a field that you name.
-
-    Args:
-        position: a Game, a Position, a mapping of its keys, or the path of a position file.
-        field: how the opponents are taken to play: one strategy, or one for each, from your left.
-        me: how you are taken to play afterwards. If only one of these two is named, the other is `expert`.
-        samples: the most roll-outs of a move: 512 for the judge, and about a second's worth against a field.
-        seed: fixes the samples. The judge's is 0 by default; against a field, one is drawn and reported.
-        workers: threads to use against a field; every core by default. It changes no result.
-        model: a file from `train`, which the judge needs under a variant.
-
-    With no model for the rules, `expert` plays the moves out, or `counter` where it cannot. The intervals cover
-    sampling error only.
-    """
-    if isinstance(position, Mapping | str | PathLike):
-        position = Position(**position) if isinstance(position, Mapping) else Position.load(position)
+@declared_by(AdviseArguments)
+def advise(asked: SimpleNamespace) -> Advice:
+    position = read_position(asked.position)
     state = state_of(position)
-    is_named = field is not _EXPERT or me is not _EXPERT
-    count = None if samples is None else whole_number("samples", samples, int(is_named), MAX_SAMPLES)
-    count_workers(workers, None)
-    if is_named:
-        judge = Judge(model, min(count or USUAL_SAMPLES, USUAL_SAMPLES))
-    else:
-        judge = Judge(model, USUAL_SAMPLES if count is None else min(count, MOST_SAMPLES), seed=read_seed(seed or 0))
-    verdict = _verdict_on(state, judge) if model is not None or judge.suits(state.setup) else None
-    if verdict and not is_named:
+    names_players = asked.field is not None or asked.me is not None
+    if asked.samples is not None:
+        asked.samples = whole_number("samples", asked.samples, 1 if names_players else 0, MAX_SAMPLES)
+    count_workers(asked.workers, None)  # refuses a bad number even if only the judge is asked
+
+    judge = _second_opinion(asked) if names_players else _adviser(asked)
+    verdict = _verdict_on(state, judge) if asked.model is not None or judge.suits(state.setup) else None
+    if names_players:
+        advice = _against_field(state, asked)
+    elif verdict:
         advice = _by_judge(state, verdict, judge.seed)
     else:
-        advice = _against_field(state, field, me, count or None, seed, workers)
-        advice.note += "" if is_named else f" {_NO_MODEL}"
+        advice = _against_field(state, asked)
+        advice.note += f" {_NO_MODEL}"
+
     if verdict:
-        moves = map(Move, advice.table.colour, advice.table.position)
-        advice.table["opinion"] = [verdict.chances[list(state.view().moves).index(move)] for move in moves]
-    advice.note += _forgotten(state) + "".join(f" {guess}" for guess in _guesses_in(position))
+        chances = dict(zip(state.view().moves, verdict.chances, strict=True))
+        advice.table["opinion"] = [chances[move] for move in map(Move, advice.table.colour, advice.table.position)]
+    advice.note = " ".join([advice.note, *_what_is_forgotten(state), *_guesses_in(position)])
     return advice
+
+
+def _adviser(asked: SimpleNamespace) -> Judge:
+    """The judge, with the samples and the seed that were asked for."""
+    samples = USUAL_SAMPLES if asked.samples is None else min(asked.samples, MOST_SAMPLES)
+    return Judge(asked.model, samples, seed=read_seed(asked.seed or 0))
+
+
+def _second_opinion(asked: SimpleNamespace) -> Judge:
+    """The judge, when it only adds its opinion to roll-outs against a field. It takes no more than its usual effort."""
+    return Judge(asked.model, min(asked.samples or USUAL_SAMPLES, USUAL_SAMPLES))
 
 
 def _verdict_on(state: State, judge: Judge) -> Verdict:
@@ -105,95 +90,135 @@ def _verdict_on(state: State, judge: Judge) -> Verdict:
 
 
 def _guesses_in(position: Game | Position) -> list[str]:
+    """A sentence for each thing that had to be guessed of the position."""
     if isinstance(position, Game):
         return position.position()._guesses if position._inferred else []
     seen = position._seen
-    is_open = not seen.round_is_given and seen.setup.rules.rounds > 1
-    return position._guesses + ["No round is given, so it is guessed to be the first."] * is_open
+    if not seen.round_is_given and seen.setup.rules.rounds > 1:
+        return [*position._guesses, "No round is given, so it is guessed to be the first."]
+    return position._guesses
 
 
-def _forgotten(state: State) -> str:
-    view, setup = state.view(), state.setup
-    count = len(view.unseen) - view.tiles_left - (setup.bag_size - setup.players * setup.tiles_each)
-    return f" It was not told of {counted(count, 'played tile')}, so yours may be any of those too." if count else ""
+def _what_is_forgotten(state: State) -> list[str]:
+    """A sentence, if the position leaves out some tiles that have been played."""
+    view = state.view()
+    setup = state.setup
+    undealt = setup.bag_size - setup.players * setup.tiles_each
+    count = len(view.unseen) - view.tiles_left - undealt
+    if not count:
+        return []
+    return [f"It was not told of {counted(count, 'played tile')}, so yours may be any of those too."]
 
 
 def _points_range(view: View, setup: Setup) -> tuple[int, int]:
     """The least and the most that the mover can score in the rest of the round."""
-    most = min(setup.most_in_a_round, setup.most_in_a_dispute * (view.tiles_left + view.naming))
-    most = 2 * setup.most_in_a_round if "round_scores" in setup.house_rules else most
-    return -most if setup.has_house_scores else 0, most
+    if "round_scores" in setup.house_rules:
+        most = 2 * setup.most_in_a_round
+    else:
+        disputes = view.tiles_left + 1 if view.naming else view.tiles_left  # a namer has already played to this one
+        most = min(setup.most_in_a_round, setup.most_in_a_dispute * disputes)
+    least = -most if setup.has_house_scores else 0
+    return least, most
 
 
 def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
-    view, rows = state.view(), []
+    view = state.view()
+    rows = []
     for index in verdict.order:
         points = Estimate(np.nan, np.nan, np.nan)
         if verdict.rows:
             scored = np.rint(verdict.rows[index][:, POINTS]).astype(int) - view.round_score(view.seat, view.round)
             points = mean_interval(*_sums(scored), len(scored), *_points_range(view, state.setup))
-        cost = Estimate(0.0, 0.0, 0.0) if index == verdict.best else verdict.cost(index)
+        cost = _NO_GAP if index == verdict.best else verdict.cost(index)
         gap = Estimate(0.0 - cost.value, 0.0 - cost.high, 0.0 - cost.low)  # negating would give -0.0
-        rows.append(
-            {"move": label_in(view, view.moves[index]), **view.moves[index]._asdict()}
-            | points.columns("points")
-            | verdict.chance(index).columns("win_chance")
-            | gap.columns("gap")
-            | {"method": verdict.method, "worse": verdict.is_worse(index)}
-        )
-    samples, why = (
-        max(map(len, verdict.rows), default=0),
-        reasons_for(view, verdict, None)["en"] if len(rows) > 1 else "",
-    )
+        row = _row_for(view, view.moves[index], points, verdict.chance(index), gap)
+        rows.append(row | {"method": verdict.method, "worse": verdict.is_worse(index)})
+    samples = max(map(len, verdict.rows), default=0)
+    why = reasons_for(view, verdict, None)["en"] if len(rows) > 1 else ""
     return Advice(pd.DataFrame(rows), ["master"] * (view.players - 1), "master", samples, seed, _INFERS_NOTHING, why)
 
 
-def _against_field(
-    state: State, field: Field, me: StrategyLike, samples: int | None, seed: Count | None, workers: int | None
-) -> Advice:
-    """Each move is played to the end of the game, over the same redrawn hidden tiles."""
-    setup, view, roster = state.setup, state.view(), Roster()
-    stands_in = (me is _EXPERT or field is _EXPERT) and not roster.add(_EXPERT).suits(setup)
-    if stands_in:
-        notice(_STAND_IN)
-        me, field = "builtin.counter" if me is _EXPERT else me, "builtin.counter" if field is _EXPERT else field
-    around = [able(player, setup) for player in (roster.add(me), *roster.field(field, setup.players))]
-    moves, depth = list(view.moves), 1 + max(player.depth for player in around)
-    count = samples or _usual_samples(view, setup, around)
-    number, stop = read_seed(seed), new_stop_flag()
-    ensure_audited(Matchup(*entries_of(around), setup.rules, number, _AUDITED_DEALS))
-    state = by_hand.with_stream(state, number)
-    policies = [around[seat - view.seat].policy(setup) for seat in range(setup.players)]
+def _against_field(state: State, asked: SimpleNamespace) -> Advice:
+    """Play each move out to the end of the game, over the same redrawn hidden tiles."""
+    setup = state.setup
+    view = state.view()
+    around, note = _players_around(setup, asked)
+    samples = asked.samples or _usual_samples(view, setup, around)
+    seed = read_seed(asked.seed)
+    ensure_audited(Matchup(*entries_of(around), setup.rules, seed, _AUDITED_DEALS))
+    outcomes = _play_out(by_hand.with_stream(state, seed), around, samples, asked.workers)
 
-    def play_out(table: Table, move: Move) -> Tried:
+    def rank(move: Move) -> tuple[int, int]:
+        """The most wins come first, and among equals the fewest points."""
+        return -outcomes[move].shares.sum(), outcomes[move].points.sum()
+
+    best, *others = sorted(outcomes, key=rank)
+    rows = []
+    for move in [best, *others]:
+        outcome = outcomes[move]
+        points = mean_interval(*_sums(outcome.points), samples, *_points_range(view, setup))
+        chance = rate_interval(*_sums(outcome.shares), samples, WIN)
+        gap = _NO_GAP if move == best else difference_interval(count_gaps(outcome.shares - outcomes[best].shares, WIN))
+        rows.append(_row_for(view, move, points, chance, gap))
+    me, *field = (player.label for player in around)
+    return Advice(pd.DataFrame(rows), field, me, samples, seed, note)
+
+
+def _players_around(setup: Setup, asked: SimpleNamespace) -> tuple[list[Player], str]:
+    """The mover and then the opponents from their left, and the advice's note. One that is not named is `expert`."""
+    roster = Roster()
+    usual = "builtin.expert"
+    note = Advice.note
+    if (asked.me is None or asked.field is None) and not roster.add(usual).suits(setup):
+        notice(_STAND_IN)
+        usual = "builtin.counter"
+        note = f"{_STAND_IN} {note}"
+    me = roster.add(usual if asked.me is None else asked.me)
+    around = [me, *roster.field(usual if asked.field is None else asked.field, setup.players)]
+    for player in around:
+        check_can_decide(player, setup)
+    return around, note
+
+
+def _play_out(state: State, around: list[Player], samples: int, workers: int | None) -> dict[Move, Tried]:
+    """The outcomes of each legal move. Each move is tried on a table of its own, so that they can share the threads."""
+    setup = state.setup
+    view = state.view()
+    policies = [around[seat - view.seat].policy(setup) for seat in range(setup.players)]
+    depth = 1 + max(player.depth for player in around)
+    stop = new_stop_flag()
+
+    def try_move(table: Table, move: Move) -> Tried:
         table.load(state)
         with blaming(around, setup):
-            return table.try_move(move, policies, count)
+            return table.try_move(move, policies, samples)
 
-    tasks = [functools.partial(play_out, Table(setup, depth, stop), move) for move in moves]
+    moves = list(view.moves)
+    tasks = [functools.partial(try_move, Table(setup, depth, stop), move) for move in moves]
     outcomes = run_all(tasks, stop, any(player.interpreted for player in around), workers)
+    return dict(zip(moves, outcomes, strict=True))
 
-    order = sorted(range(len(moves)), key=lambda index: (-outcomes[index][1].sum(), outcomes[index][0].sum()))
-    rows = []
-    for index in order:
-        (points, shares, _), move = outcomes[index], moves[index]
-        gaps = count_gaps(shares - outcomes[order[0]].shares, WIN)
-        rows.append(
-            {"move": label_in(view, move), **move._asdict()}
-            | mean_interval(*_sums(points), count, *_points_range(view, setup)).columns("points")
-            | rate_interval(*_sums(shares), count, WIN).columns("win_chance")
-            | (Estimate(0.0, 0.0, 0.0) if index == order[0] else difference_interval(gaps)).columns("gap")
-        )
-    note = (f"{_STAND_IN} " if stands_in else "") + Advice.note
-    return Advice(pd.DataFrame(rows), [player.label for player in around[1:]], around[0].label, count, number, note)
+
+def _row_for(view: View, move: Move, points: Estimate, chance: Estimate, gap: Estimate) -> dict[str, object]:
+    return {
+        "move": label_in(view, move),
+        **move._asdict(),
+        **points.columns("points"),
+        **chance.columns("win_chance"),
+        **gap.columns("gap"),
+    }
 
 
 def _usual_samples(view: View, setup: Setup, players: list[Player]) -> int:
+    """About a second's worth for each move, in whole batches of the engine. Slow strategies get one batch."""
     if any(player.interpreted or player.depth for player in players):
         return LANES
-    disputes = view.tiles_left + 1 + (view.rounds - 1 - view.round) * setup.tiles_each
-    return LANES * min(500, max(4, USUAL_DISPUTES // (disputes * len(view.moves) * LANES)))
+    later_rounds = view.rounds - 1 - view.round
+    disputes = view.tiles_left + 1 + later_rounds * setup.tiles_each
+    batches = USUAL_DISPUTES // (disputes * len(view.moves) * LANES)
+    return LANES * min(500, max(4, batches))
 
 
 def _sums(values: np.ndarray) -> tuple[int, int]:
+    """The sum of some small whole numbers, and the sum of their squares."""
     return int(values.sum(dtype=np.int64)), int(np.square(values, dtype=np.int32).sum(dtype=np.int64))

@@ -66,7 +66,7 @@ class Experiment(Generic[R]):
         recombine: whether its matchups recombine their rounds, or None if the kind has no such argument.
     """
 
-    declared: ClassVar[type[ExperimentArguments]] = ExperimentArguments
+    declared: ClassVar[type[ExperimentArguments]]
 
     @classmethod
     def identified(cls, **arguments: Any) -> Any:  # TO GO: call the class itself
@@ -77,13 +77,6 @@ class Experiment(Generic[R]):
         self.roster = Roster()
         self.other_code: dict[str, str] = {}
         self.recombine: bool | None = getattr(self.asked, "recombine", None)
-        if type(self) is Experiment:  # TO GO: check.py is to use a Roster
-            self.rules = as_rules(None)
-            self.seed: Any = read_seed(self.asked.seed)
-            vars(self)["plan"] = lambda _, setups: [
-                p.check_suits(s) for p in self.roster.players.values() for s in setups
-            ]
-            return
         with noting_files() as self.input_files:
             self.rules = renewed(as_rules(self.asked.rules))
             plan = self.plan()
@@ -92,7 +85,7 @@ class Experiment(Generic[R]):
             self._check_plan(plan.advice)
         self.arguments = self._stored_arguments()
         # This comes last, so that no seed is drawn and announced for a request that is refused.
-        self.seed = read_seed(self.asked.seed) if self.games else None
+        self.seed: Any = read_seed(self.asked.seed) if self.games else None
 
     def plan(self) -> Plan:
         """Check what the declaration cannot, and put the strategies on the roster.

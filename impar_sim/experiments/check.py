@@ -5,13 +5,13 @@ import time
 from collections import defaultdict
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 from typing import Any, cast
 
 import pandas as pd
 
 from impar_sim.engine.rules import (
     Rules,
-    RulesLike,
     as_rules,
     changed_options,
     changed_rules,
@@ -21,15 +21,17 @@ from impar_sim.engine.rules import (
 )
 from impar_sim.engine.setups import RULEBOOK_PLAYERS, Setup
 from impar_sim.errors import InputError, RuleError, RunError, StrategyError, notice
-from impar_sim.experiments.base import Experiment, deals_for, read_games
+from impar_sim.experiments.base import deals_for
 from impar_sim.experiments.check_rules import PLAYER, idle_rules, options_that_suit, rule_named
+from impar_sim.experiments.questions.declarations import CheckArguments
 from impar_sim.experiments.results.answers import Check
-from impar_sim.experiments.roster import StrategyLike
-from impar_sim.inputs import Count, read_seed, switch
+from impar_sim.experiments.roster import Roster
+from impar_sim.experiments.shared.declaration import declared_by
+from impar_sim.inputs import read_seed
 from impar_sim.running.audit import FLOOR, Disagreement
 from impar_sim.running.chunks import blaming, load, set_table
 from impar_sim.running.examining import Account, examine
-from impar_sim.running.matchups import Matchup
+from impar_sim.running.matchups import Matchup, one_against
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
 from impar_sim.running.tallies import Tally
@@ -66,36 +68,17 @@ _TWO_RULINGS = "one seed gave two results; a house rule must depend only on what
 _TWO_ANSWERS = "one seed gave two results; draw with batch.random, and let no row's answer depend on the other rows"
 
 
-def check(
-    strategy: StrategyLike | Rule | None = None,
-    *,
-    games: Count | None = None,
-    seed: Count = 0,
-    workers: int | None = None,
-    progress: bool | None = None,
-    variants: bool = False,
-    rules: RulesLike = None,
-) -> Check:
-    """Try a strategy against `random`, or a house rule, with 3 to 6 players and a spread of rule options.
-
-    Args:
-        strategy: the one to test; or a house rule, written `option=name` or else tried under each option that it suits.
-        games: for each setting; 2,000 by default, 200 if it is batched, or 12 if it searches or needs plain Python.
-        variants: also try a spread of the rule variants, and two players.
-        rules: options that every setting is to have. With no strategy, their house rules are what is tested.
-
-    Each setting is played twice, cut up differently, and must give the same tallies. Some of its decisions are made
-    again as plain Python, out of order, and must give the same moves and prices. The other arguments are as for
-    `match`.
-    """
+@declared_by(CheckArguments)
+def check(asked: SimpleNamespace) -> Check:
+    strategy, rules = asked.strategy, asked.rules
     fixed = changed_options(rules) if isinstance(rules, Rules) else named_options(rules or {})
-    settings, named = SETUPS + VARIANT_SETUPS * switch("variants", variants), rule_named(strategy)
+    settings, named = SETUPS + VARIANT_SETUPS * asked.variants, rule_named(strategy)
     if strategy is not None and not named:
-        return _check(strategy, None, _with_options(settings, fixed), games, seed, workers, progress)
+        return _check(strategy, None, _with_options(settings, fixed), asked)
     option, rule = named or (None, None)
     suited, reasons = ([option or ""], []) if option or not rule else options_that_suit(cast(Rule, rule._current()))
     if not suited:
-        return Check(str(rule), read_seed(seed), 0.0, reasons, pd.DataFrame())
+        return Check(str(rule), read_seed(asked.seed), 0.0, reasons, pd.DataFrame())
     ways = [fixed | ({each: rule} if each else {}) for each in suited]
     setups = [setup for options in ways for setup in _with_options(settings, options)]
     label = " and ".join(
@@ -105,7 +88,7 @@ def check(
         raise InputError("give a strategy to check, or a house rule, as in points=poison")
     if reasons:
         notice(f"{rule} suits only {' and '.join(suited)}; to see why not another option, check OPTION={rule}")
-    checked = _check(PLAYER, label, setups, games, seed, workers, progress)
+    checked = _check(PLAYER, label, setups, asked)
     if checked.passed:
         checked.remarks = idle_rules(setups)
     return checked
@@ -128,29 +111,30 @@ def _check(
     strategy: Any,
     rule_label: str | None,
     setups: list[Setup],
-    games: Count | None,
-    seed: Count,
-    workers: int | None,
-    progress: bool | None,
+    asked: SimpleNamespace,
 ) -> Check:
-    experiment: Experiment[Any] = Experiment(seed=seed)
-    player, random = experiment.roster.add(strategy), experiment.roster.add("builtin.random")
-    experiment.plan(0, setups)
+    roster = Roster()
+    player = roster.add(strategy)
+    random = roster.add("builtin.random")
+    for setup in setups:
+        player.check_suits(setup)
+    seed = read_seed(asked.seed)
 
     def matchup_of(setup: Setup, games: int) -> Matchup:
-        return experiment.against(
-            player, [random] * (setup.players - 1), deals_for(games, setup.players), rules=setup.rules
-        )
+        field = [random] * (setup.players - 1)
+        return Matchup(*one_against(player, field), setup.rules, seed, deals_for(games, setup.players))
 
     usual = next((setup for setup in setups if setup.players == 4), setups[0])
     # These come first, as they leave no trace, while a game that is played could fill a strategy's memory.
-    accounts = defaultdict[object, Account](lambda: Account(Random(experiment.seed)))
+    accounts = defaultdict[object, Account](lambda: Account(Random(seed)))
     findings = [_finding(matchup_of(setup, 2 * setup.players), bool(rule_label), accounts) for setup in setups]
-    each = _usual_games(matchup_of(usual, 12)) if games is None else read_games(games)
+    each = _usual_games(matchup_of(usual, 12)) if asked.games is None else asked.games
     matchups = [matchup_of(setup, each) for setup in setups]
     rows, problems = [], []
-    with contextlib.closing(Bar(sum(2 * matchup.stop * matchup.rotations for matchup in matchups), progress)) as bar:
-        alone, together = Runner(bar, 1, None, audits=False), Runner(bar, workers, None, audits=False)
+    with contextlib.closing(
+        Bar(sum(2 * matchup.stop * matchup.rotations for matchup in matchups), asked.progress)
+    ) as bar:
+        alone, together = Runner(bar, 1, None, audits=False), Runner(bar, asked.workers, None, audits=False)
         for matchup, finding in zip(matchups, findings, strict=True):
             row, problem = _try(matchup, bool(rule_label), alone, together, finding)
             rows.append(row)
@@ -158,9 +142,7 @@ def _check(
     speed = sum(row["games"] for row in rows if "win_rate" in row) / max(alone.seconds, 1e-9)
     seconds = None if problems or rule_label else _seconds_per_decision(matchup_of(usual, each))
     slow = player.slow_lines.union(*(ruler.slow_lines for setup in setups for ruler in rulers_of(setup)))
-    return Check(
-        rule_label or player.label, experiment.seed, speed, problems, pd.DataFrame(rows), seconds, sorted(slow)
-    )
+    return Check(rule_label or player.label, seed, speed, problems, pd.DataFrame(rows), seconds, sorted(slow))
 
 
 def _usual_games(trial: Matchup) -> int:

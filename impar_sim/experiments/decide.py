@@ -24,34 +24,32 @@ from impar_sim.strategies.defining.strategy import CHEATS
 PositionLike = Game | Position | Mapping[str, Any] | str | PathLike[str]
 
 
-class _OwnStream(int):
-    """The default seed: a game's own stream, and 0 for a position."""
-
-
-_OWN_STREAM = _OwnStream(0)
-
-
-def state_of(position: PositionLike) -> State:
-    if isinstance(position, Game):
-        return position._going_on()
-    if isinstance(position, Position):
-        return position._state
+def read_position(position: PositionLike) -> Game | Position:
+    """A Game or a Position as it is, or else the Position that a mapping or a file describes."""
+    if isinstance(position, Game | Position):
+        return position
     if isinstance(position, Mapping):
-        return Position(**position)._state
+        return Position(**position)
     if not isinstance(position, str | PathLike):
         raise InputError("a position must be a Game, a Position, a mapping of its keys, or the path of a position file")
-    return Position.load(position)._state
+    return Position.load(position)
 
 
-def able(player: Player, setup: Setup) -> Player:
+def state_of(position: Game | Position) -> State:
+    """The engine's state at the decision that is to be made. A game that has ended is refused."""
+    return position._going_on() if isinstance(position, Game) else position._state
+
+
+def check_can_decide(player: Player, setup: Setup) -> None:
+    """Refuse a strategy that needs more than a position shows, or that cannot play its rules."""
     if player.cheats:
         raise InputError(f"{player.label} {CHEATS}, which a position does not give; use search")
     player.check_suits(setup)
-    return player
 
 
 @contextlib.contextmanager
 def blaming(players: Sequence[Player], setup: Setup) -> Iterator[None]:
+    """Turn a failure of the engine inside into an error that names the strategy at fault."""
     try:
         yield
     except Failure as failure:
@@ -63,32 +61,41 @@ def blaming(players: Sequence[Player], setup: Setup) -> Iterator[None]:
 
 
 def decision_of(player: Player, state: State) -> Decision:
-    moves, prices = list(state.view().moves), player.strategy._prices or player.batched
+    """What a player does in a state, with its prices if it gives any."""
+    moves = list(state.view().moves)
+    gives_prices = player.strategy._prices or player.batched
     if len(moves) == 1 and not player.strategy._prices:  # as in a match, where a forced move reaches no strategy
         return Decision(moves[0], None)
-    table, policy = Table(state.setup, player.depth), player.policy(state.setup)
+    table = Table(state.setup, player.depth)
+    policy = player.policy(state.setup)
     check_decision(player, state)
     table.load(state)
 
     def ask() -> Decision:
         with blaming([player], state.setup):
-            move, left = table.decide(policy)
-        return Decision(move, dict(zip(moves, left, strict=True)) if prices else None)
+            move, prices = table.decide(policy)
+        return Decision(move, dict(zip(moves, prices, strict=True)) if gives_prices else None)
 
     try:
-        return run_all([ask], table.stop, player.interpreted or not player.depth)[0]
+        return run_all([ask], table.stop, inline=player.interpreted or not player.depth)[0]
     except Disagreement as found:  # only its compiled code made an illegal move
         found.announce()
         player.distrust()
         return decision_of(player, state)
 
 
-def decide(strategy: StrategyLike, position: PositionLike, *, seed: Count | None = _OWN_STREAM) -> Decision:
+def decide(strategy: StrategyLike, position: PositionLike, *, seed: Count | None = None) -> Decision:
     """The move that a strategy makes in a Game or a position, and a heuristic's prices.
 
-    `seed` fixes its random stream. By default a Game's own is used, so stepping gives the games that `record` does.
+    `seed` fixes its random stream. By default a position's is 0, and a Game's is its own, so that stepping through it
+    gives the games that `record` does.
     """
+    position = read_position(position)
     state = state_of(position)
-    if not (isinstance(position, Game) and (seed is _OWN_STREAM or seed is None)):
+    if seed is not None:
         state = by_hand.with_stream(state, read_seed(seed))
-    return decision_of(able(Roster().add(strategy), state.setup), state)
+    elif isinstance(position, Position):
+        state = by_hand.with_stream(state, 0)
+    player = Roster().add(strategy)
+    check_can_decide(player, state.setup)
+    return decision_of(player, state)

@@ -3,8 +3,9 @@
 import contextlib
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,13 @@ import pandas as pd
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.external import decision_rows
 from impar_sim.engine.information import observation
-from impar_sim.engine.rules import WIN, RulesLike, stored_options
+from impar_sim.engine.rules import WIN, stored_options
 from impar_sim.errors import InputError, needs_extra
 from impar_sim.experiments.data_files import resumable_file
 from impar_sim.experiments.decision_parts import Choices, choices_in
 from impar_sim.experiments.match.experiment import Match
-from impar_sim.experiments.roster import StrategyLike
+from impar_sim.experiments.questions.declarations import DecisionsArguments
+from impar_sim.experiments.shared.declaration import declared_by
 from impar_sim.inputs import Count
 from impar_sim.io.writing import drafts_of
 from impar_sim.running.executors import count_workers
@@ -33,23 +35,9 @@ _GAMES_IN_A_ROW_GROUP = 8 * LANES
 _ROWS_TRANSPOSED_AT_ONCE = 256  # so that they fit the processor's cache
 
 
-def decisions(
-    lineup: Sequence[StrategyLike],
-    games: Count = 1000,
-    *,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    fixed_seats: bool = False,
-    workers: int | None = None,
-    progress: bool | None = None,
-) -> pd.DataFrame:
-    """A row for each real choice in the games that `match` plays with the same arguments, in order of play.
-
-    The columns are `game`, `round`, `dispute`, `seat`, `strategy`, `action`, the game's `win` and `score` for that
-    seat, then the observation (`Batch.names`), then `legal_` and each of `Batch.actions`. The last are `deal`, `cheats`
-    and `seed`, as in `simulate`. See docs/models.md.
-    """
-    match = Match(lineup, games, seed=seed, rules=rules, fixed_seats=fixed_seats)
+@declared_by(DecisionsArguments)
+def decisions(asked: SimpleNamespace) -> pd.DataFrame:
+    match = Match(asked.lineup, asked.games, seed=asked.seed, rules=asked.rules, fixed_seats=asked.fixed_seats)
     matchup = match.matchup()
     if match.games * matchup.setup.most_moves > MOST_MOVES:
         raise InputError(
@@ -57,7 +45,7 @@ def decisions(
             "`impar-sim decisions --out FILE.parquet` writes any number"
         )
     with (
-        open_runner("decisions", match.games, _useful_workers(workers), progress=progress) as runner,
+        open_runner("decisions", match.games, _useful_workers(asked.workers), progress=asked.progress) as runner,
         contextlib.closing(choices_in(matchup, _GAMES_COPIED_AT_ONCE, runner)) as parts,
     ):
         return _as_frame(matchup, parts)

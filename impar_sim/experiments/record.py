@@ -6,18 +6,20 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from impar_sim.engine.driver.history import History
 from impar_sim.engine.driver.table import LANES
-from impar_sim.engine.rules import MAX_PLAYERS, RulesLike
+from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.errors import InputError
 from impar_sim.experiments.data_files import resumable_file
 from impar_sim.experiments.match.experiment import Match
+from impar_sim.experiments.questions.declarations import RecordArguments
 from impar_sim.experiments.repeats import RepeatWatch
-from impar_sim.experiments.roster import StrategyLike
+from impar_sim.experiments.shared.declaration import declared_by
 from impar_sim.game.records import Record, records_in
 from impar_sim.inputs import MAX_GAMES, Count, whole_number
 from impar_sim.io.locks import claim_file
@@ -71,34 +73,21 @@ class _Lines(PartMaker[_Text]):
         return _Text(zlib.decompress(content))
 
 
-def record(
-    lineup: Sequence[StrategyLike],
-    games: Count = 1,
-    *,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    fixed_seats: bool = False,
-    game: Count | None = None,
-    workers: int | None = None,
-    progress: bool | None = False,
-) -> Iterator[Record]:
-    """Yield the games that `match` plays with the same arguments, each as a dict (see docs/formats.md).
-
-    With `game`, play only the one of that number, counted from 0. A bar is shown only if `progress` asks for it.
-    """
-    workers = count_workers(workers, None)
-    match = Match(lineup, games, seed=seed, rules=rules, fixed_seats=fixed_seats)
+@declared_by(RecordArguments)
+def record(asked: SimpleNamespace) -> Iterator[Record]:
+    workers = count_workers(asked.workers, None)
+    match = Match(asked.lineup, asked.games, seed=asked.seed, rules=asked.rules, fixed_seats=asked.fixed_seats)
     matchup = match.matchup()
-    if game is None:
+    if asked.game is None:
         wanted = _Games(matchup)
     else:
-        number = whole_number("game", game, 0, MAX_GAMES + MAX_PLAYERS)
-        if match.arguments["games"] > 1 and number >= match.games:
+        number = whole_number("game", asked.game, 0, MAX_GAMES + MAX_PLAYERS)
+        if asked.games > 1 and number >= match.games:
             raise InputError(f"game {number:,} is not among the first {match.games:,} games; leave out games")
         deal, rotation = divmod(number, matchup.rotations)
         wanted = _Games(replace(matchup, start=deal, stop=deal + 1), rotation)
     prepare(matchup, *wanted.kernels)  # so that a strategy is refused by this call, and not by the first `next`
-    return _records(wanted, workers, progress)
+    return _records(wanted, workers, asked.progress)
 
 
 def _records(wanted: _Games, workers: int, progress: bool | None) -> Iterator[Record]:

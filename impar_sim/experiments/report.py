@@ -91,10 +91,7 @@ def _write(folder: Path, title: str, sections: list[Section], results: Mapping[P
         files[place] = content
     try:
         write_together(files)
-        is_spare = folders.is_spare_in(folder)
-        for file in folders.report_files(folder):
-            if file not in files and is_spare(file):
-                file.unlink(missing_ok=True)
+        folders.remove_stale_report(folder, but=files)
         for result_folder, result in results.items():
             _mend_tables(result, result_folder)
     except OSError as error:

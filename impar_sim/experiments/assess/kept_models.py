@@ -19,11 +19,13 @@ TRAINING_SEED = 1  # so that a kept model is the one that any other assessment w
 
 
 class KeptModels(NamedTuple):
+    """A folder of models that are trained with one effort."""
+
     folder: Path
     train_games: int | None
 
     def file_for(self, setup: Setup) -> Path | None:
-        """None if a shipped model suits. The name covers all that decides the training."""
+        """Where a variant's model is kept, or None if a shipped one suits. The name covers all that decides it."""
         if SHIPPED.weights_for(setup) is not None:
             return None
         name = "-".join(re.sub(r"\W", "_", each.partition("=")[2])[:24] for each in game_of(setup))
@@ -31,7 +33,7 @@ class KeptModels(NamedTuple):
         return self.folder / f"{name}-{digest_of(training)[:12]}.npz"
 
     def trained_for(self, setup: Setup, runner: Runner) -> Path | None:
-        """The same, once the file is there."""
+        """The file for a variant's model, which is trained first if it is missing. None if a shipped model suits."""
         file = self.file_for(setup)
         if file and not file.exists():
             check_writable(self.folder)

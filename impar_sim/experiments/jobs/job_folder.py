@@ -1,6 +1,5 @@
 """What an earlier run left in a job's folder, and whether this run may go on from it."""
 
-import contextlib
 from pathlib import Path
 from typing import Any
 
@@ -25,19 +24,22 @@ from impar_sim.running.checkpoint import CHECKPOINT_FILE
 from impar_sim.running.identity import why_not_the_same
 from impar_sim.version import ENGINE, FORMAT, VERSION
 
+State = dict[str, str]  # an experiment's entry in the index: its "status", and the "error" if that is "failed"
+
 
 def drawn_seed(out: Path) -> int | None:
+    """The seed that an earlier run drew for the experiments that the job gives none."""
     return stored_in(out / RUN_FILE).get("drawn_seed")
 
 
 def earlier_seed(out: Path, name: str) -> int | None:
-    """For an experiment that is given none. If the index has lost it, a finished result still has it."""
+    """The seed that an earlier run drew for one experiment. If the index has lost it, a finished result has it."""
     seed = drawn_seed(out)
     return stored_in(out / name / RESULT_FILE).get("seed") if seed is None else seed
 
 
 def check_usable(out: Path, force: bool) -> None:
-    """Before any game: the folder can be written, and holds no other result."""
+    """Refuse a folder that cannot be written, or that holds another result."""
     check_writable(out)
     if not (out / RUN_FILE).exists():
         check_free(out, force)
@@ -58,23 +60,30 @@ def copy_job(job: Job, out: Path) -> dict[str, Any]:
     return {"job": copy.name, "job_digest": digest, "job_original": relative_path(job.original, out)}
 
 
-def state_of(folder: Path, experiment: Experiment[Any], force: bool) -> dict[str, str]:
+def state_of(folder: Path, experiment: Experiment[Any], force: bool) -> State:
     """Whether an experiment is finished. A finished result may give way only to more games of the same."""
     if folder.is_symlink() or folder.is_file():
         raise InputError(f"{folder} is not a plain folder; move it away, or rename experiment {folder.name!r}")
     check_writable(folder)
-    with contextlib.suppress(*([InputError] if force else [])):
-        if (folder / RESULT_FILE).exists():
-            return {"status": "finished" if _is_finished(folder, experiment) else "unfinished"}
-        if not (folder / CHECKPOINT_FILE).exists() and (folder / MAIN_TABLE_FILE).exists():
-            raise InputError(
-                f"a run would replace the tables in {folder}; rename experiment {folder.name!r}, or use --force"
-            )
-    return {"status": "unfinished"}
+    try:
+        is_finished = _is_finished(folder, experiment)
+    except InputError:
+        if not force:
+            raise
+        is_finished = False
+    return {"status": "finished" if is_finished else "unfinished"}
 
 
 def _is_finished(folder: Path, experiment: Experiment[Any]) -> bool:
-    stored, version = read_json(folder / RESULT_FILE), load_result(folder).version
+    """Whether the folder has this experiment's result. Raises InputError if playing would replace another's."""
+    if not (folder / RESULT_FILE).exists():
+        if (folder / MAIN_TABLE_FILE).exists() and not (folder / CHECKPOINT_FILE).exists():
+            raise InputError(
+                f"a run would replace the tables in {folder}; rename experiment {folder.name!r}, or use --force"
+            )
+        return False
+    stored = read_json(folder / RESULT_FILE)
+    version = load_result(folder).version
     planned = stored.get("planned_games", 0)
     reason = why_not_the_same(experiment.identity, stored.get("identity", {}), version)
     if reason is None and experiment.games >= planned:
@@ -86,7 +95,8 @@ def _is_finished(folder: Path, experiment: Experiment[Any]) -> bool:
     )
 
 
-def write_index(job: Job, out: Path, states: dict[str, dict[str, str]], about: dict[str, Any]) -> None:
+def write_index(job: Job, out: Path, states: dict[str, State], about: dict[str, Any]) -> None:
+    """Write run.json, which lists the experiments and how far each has got."""
     index = {
         "format": FORMAT,
         "engine": ENGINE,

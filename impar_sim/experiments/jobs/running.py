@@ -24,18 +24,25 @@ from impar_sim.running.runner import Runner
 
 def check_job(job: str | PathLike[str]) -> pd.DataFrame:
     """Check a job file and compile its strategies, without playing. Returns the most games that each part takes."""
-    return plan_of(read_job(Path(job), lambda name: 0))
+    return dry_run(Path(job), overrides={})
 
 
-def plan_of(job: Job) -> pd.DataFrame:
+def dry_run(path: Path, overrides: dict[str, Any]) -> pd.DataFrame:
+    """Check a job and compile its strategies. Gives a row for each experiment, with the most games that it takes."""
+    job = read_job(path, lambda name: 0, overrides)  # any seed will do, and this way none is drawn and announced
+    _compile_strategies(job)
+    return pd.DataFrame(
+        [{"name": name, "kind": each.kind, "games": each.games} for name, each in job.experiments.items()]
+    )
+
+
+def _compile_strategies(job: Job) -> None:
+    """Compile every strategy for every setup, so that a fault in the last experiment shows before the first game."""
     for name, experiment in job.experiments.items():
         with located(f"{job.path}: experiment {name!r}"):
             for player in experiment.roster.players.values():
                 for setup in experiment.setups:
                     player.policy(setup)
-    return pd.DataFrame(
-        [{"name": name, "kind": each.kind, "games": each.games} for name, each in job.experiments.items()]
-    )
 
 
 def run(
@@ -75,6 +82,7 @@ def run(
 
 
 def raise_failures(results: Results) -> None:
+    """Raise RunError if any of a job's experiments failed, with the reason for each."""
     if results.failures:
         reasons = "".join(f"\n{name}: {reason}" for name, reason in results.failures.items())
         raise RunError(f"{len(results.failures)} of {len(results) + len(results.failures)} experiments failed{reasons}")
@@ -89,27 +97,32 @@ def run_job(
     executor: Any,
     progress: bool | None,
 ) -> Results:
-    before = job_folder.drawn_seed(out)
+    """Play whatever a job's folder still lacks, and give all its results. It draws no report."""
+    seed_before = job_folder.drawn_seed(out)
     job = read_job(path, functools.partial(job_folder.earlier_seed, out), overrides)
     workers = count_workers(job.workers if workers is None else workers, as_executor(executor))
-    plan_of(job)
+    _compile_strategies(job)
     job_folder.check_usable(out, force)
     try:
         with claim_folder(out, whole=True):
-            if job_folder.drawn_seed(out) != before:
+            if job_folder.drawn_seed(out) != seed_before:
                 raise RunError(f"another run has just used {out}; run this again to go on from it")
             states = {name: job_folder.state_of(out / name, each, force) for name, each in job.experiments.items()}
             about = job_folder.copy_job(job, out) | {"overrides": overrides}
             job_folder.write_index(job, out, states, about)
-            waiting = {name: each for name, each in job.experiments.items() if states[name]["status"] != "finished"}
-            if len(waiting) < len(states):
-                notice(f"{len(states) - len(waiting)} of {len(states)} experiments are already finished")
-            with contextlib.closing(Bar(sum(each.games for each in waiting.values()), progress)) as bar:
+
+            finished = [name for name, state in states.items() if state["status"] == "finished"]
+            waiting = {name: each for name, each in job.experiments.items() if name not in finished}
+            if finished:
+                notice(f"{len(finished)} of {len(states)} experiments are already finished")
+            games = sum(experiment.games for experiment in waiting.values())
+            with contextlib.closing(Bar(games, progress)) as bar:
                 for name, experiment in waiting.items():
                     states[name] = _play(out / name, experiment, bar, workers, executor, force)
                     job_folder.write_index(job, out, states, about)
+
             results = load_run(out)
-            for name in results.keys() - waiting.keys():
+            for name in finished:
                 folders.mend_tables(results[name]._tables(), out / name)
             return results
     except OSError as error:
@@ -120,7 +133,8 @@ def run_job(
 
 def _play(
     folder: Path, experiment: Experiment[Any], bar: Bar, workers: int, executor: Any, force: bool
-) -> dict[str, str]:
+) -> job_folder.State:
+    """Play one experiment into its folder. If it fails, the others can still go on."""
     folder.mkdir(exist_ok=True)
     checkpoint = Checkpoint(folder, force)
     if checkpoint.has_tallies:
@@ -136,6 +150,5 @@ def _play(
     about = {"identity": experiment.identity, "planned_games": experiment.games}
     folders.save(result._content(pack=True) | about, result._files(folder), folder, force=True)
     checkpoint.discard_parts()
-    for stale in filter(folders.is_spare_in(folder.parent), folders.report_files(folder.parent)):
-        stale.unlink(missing_ok=True)
+    folders.remove_stale_report(folder.parent)
     return {"status": "finished"}

@@ -111,6 +111,7 @@ class RecordArguments:
     fixed_seats: common.FixedSeats = False
     game: Annotated[Count | None, Argument("play only the game of this number, counted from 0.")] = None
     workers: common.Workers = None
+    progress: Annotated[bool | None, Argument("show a bar.", in_commands=False)] = False
 
 
 @dataclass
@@ -129,3 +130,4 @@ class DecisionsArguments:
     rules: common.RuleOptions = None
     fixed_seats: common.FixedSeats = False
     workers: common.Workers = None
+    progress: common.ShowProgress = None

@@ -7,7 +7,7 @@ import contextlib
 import json
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -171,6 +171,14 @@ def report_files(folder: Path) -> list[Path]:
             charts += place.glob(f"*.{form}")
     pages = [file for name in PAGES for file in edits.with_numbered(folder / name)]
     return [file for file in [*pages, *sorted(charts)] if edits.has_mark(file)]
+
+
+def remove_stale_report(folder: Path, but: Container[Path] = ()) -> None:
+    """Remove the pages and charts of a folder's report that the user has not changed, but for those named."""
+    is_spare = is_spare_in(folder)
+    for file in report_files(folder):
+        if file not in but and is_spare(file):
+            file.unlink(missing_ok=True)
 
 
 def is_spare_in(folder: Path) -> edits.IsOurs:

@@ -18,8 +18,10 @@ from impar_sim.inputs import fold
 
 
 def unjudged_steps(game: RecordedGame) -> list[int]:
-    """Those of the inferred namings, and of the plays that had to follow a colour which is not known."""
-    steps, step, in_doubt = [], 0, set(_plays_in_doubt(game))
+    """The steps of the inferred namings, and of the plays that had to follow a colour which is not known."""
+    in_doubt = set(_plays_in_doubt(game))
+    steps = []
+    step = 0
     for number, play in enumerate(game.plays):
         if number % (game.setup.players * game.setup.tiles_each) == 0:
             step += 1  # the deal
@@ -34,24 +36,34 @@ def unjudged_steps(game: RecordedGame) -> list[int]:
 
 
 def _plays_in_doubt(game: RecordedGame) -> Iterator[int]:
-    """Under off_colour=keeps, a naming holds until the next one or the end of the dispute."""
-    is_open = False
+    """The numbers of the plays that followed a naming which may have been of several colours.
+
+    Under off_colour=keeps, a naming holds until the next one or the end of the dispute.
+    """
+    is_colour_unknown = False
     for number, play in enumerate(game.plays):
-        if is_open and number % game.setup.players:
+        is_lead = number % game.setup.players == 0
+        if is_colour_unknown and not is_lead:
             yield number
-        if play.names is not None or number % game.setup.players == 0 or game.setup.rules.off_colour == "changes":
-            is_open = play.names is not None and len(play.inferred) > 1
+        if play.names is not None:
+            is_colour_unknown = len(play.inferred) > 1
+        elif is_lead or game.setup.rules.off_colour == "changes":
+            is_colour_unknown = False
 
 
 def _may_have_chosen(game: RecordedGame, number: int) -> bool:
     """Whether the maker of a play would have had a choice, if free to play any tile."""
-    size, seat = game.setup.players * game.setup.tiles_each, game.plays[number].seat
-    rack = [play.tile for play in game.plays[number : (number // size + 1) * size] if play.seat == seat]
-    return len(rack if game.setup.rules.rack_order == "sorted" else {tile.colour for tile in rack}) > 1
+    plays_in_a_round = game.setup.players * game.setup.tiles_each
+    end_of_round = (number // plays_in_a_round + 1) * plays_in_a_round
+    seat = game.plays[number].seat
+    rack = [play.tile for play in game.plays[number:end_of_round] if play.seat == seat]
+    if game.setup.rules.rack_order == "sorted":
+        return len(rack) > 1
+    return len({tile.colour for tile in rack}) > 1
 
 
 class Guesses:
-    """It notes each game as it is read, and marks the tables once they are made."""
+    """The guesses of one review. It notes each game as it is read, and marks the tables once they are made."""
 
     def __init__(self) -> None:
         self._counts = Counter[str]()
@@ -63,11 +75,15 @@ class Guesses:
     @property
     def summary(self) -> dict[str, Any] | None:
         """The `guesses` of a ReviewResult."""
-        return dict(+self._counts) | ({"same_people": self._same_people} if self._same_people else {}) or None
+        summary: dict[str, Any] = {name: count for name, count in self._counts.items() if count}
+        if self._same_people:
+            summary["same_people"] = self._same_people
+        return summary or None
 
     def name_of(self, game: RecordedGame, seat: int) -> str:
         """A person has one row, however the capitals and accents of their name were typed in each game."""
-        name, bare = game.seats[seat], [without_accents(fold(each)) for each in game.seats]
+        name = game.seats[seat]
+        bare = [without_accents(fold(each)) for each in game.seats]
         if game.seed is not None or bare.count(bare[seat]) > 1:  # a strategy's label, or two people at one table
             return name
         first = self._spellings.setdefault(bare[seat], name)
@@ -77,8 +93,9 @@ class Guesses:
         return first
 
     def note(self, game: RecordedGame, subject: Subject) -> None:
-        self._counts["unfinished_games"] += not game.winners
-        self._counts["inferred_columns"] += bool(game.inferred_columns)
+        """Count what was guessed of one game."""
+        self._counts["unfinished_games"] += 0 if game.winners else 1
+        self._counts["inferred_columns"] += 1 if game.inferred_columns else 0
         if not subject.unjudged:
             return
         self._inferred[subject.file, subject.deal, subject.number] = game.inferred
@@ -86,15 +103,18 @@ class Guesses:
         followers = [game.plays[number].seat for number in _plays_in_doubt(game) if _may_have_chosen(game, number)]
         self._counts["inferred_namings"] += len(namers)
         for kind, seats in (("unjudged_namings", namers), ("unjudged_plays", followers)):
-            for seat in (seat for seat in seats if seat in subject.seats):
-                self._counts[kind] += 1
-                self._unjudged[game.setup, seat, subject.seats[seat]] += 1
+            for seat in seats:
+                if seat in subject.seats:
+                    self._counts[kind] += 1
+                    self._unjudged[game.setup, seat, subject.seats[seat]] += 1
 
     def marked(self, tables: dict[str, Any], setup: Setup) -> dict[str, Any]:
-        """The tables of one table size and set of rules."""
+        """The tables of one setup, with the inferred namings marked and the unjudged choices counted."""
         if not self._inferred:
             return tables
-        table, decisions, positions = tables["table"], tables["decisions"].copy(), list(tables["positions"])
+        table = tables["table"]
+        decisions = tables["decisions"].copy()
+        positions = list(tables["positions"])
         for row in decisions.itertuples():
             inferred = self._inferred.get((row.file, row.deal, row.game), ())
             this_round = inferred[row.round * setup.tiles_each * setup.players :]

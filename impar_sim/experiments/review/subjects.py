@@ -17,13 +17,15 @@ _MOST_REASONS = 10
 def subjects_of(
     games: Iterable[Given], judge: Judge, seat: int | str | None, guesses: Guesses, notices: list[str]
 ) -> Iterator[tuple[RecordedGame, Subject]]:
-    """Games that lack the seat, or that no model suits, are left out with a notice, or refused if all are such.
+    """Each game that can be reviewed, with what the judge needs of it.
 
-    Those notices are also added to `notices`. Neighbours with the same first racks are on one deal.
+    Games that lack the seat, or that no model suits, are left out with a notice, which is also added to `notices`. If
+    all are such, they are refused. Neighbours with the same first racks are on one deal.
     """
-    left_out = Counter[str]()
+    left_out = Counter[str]()  # by reason
     first_left_out: dict[str, Given] = {}
-    deal, last_dealt = -1, None
+    deal = -1
+    last_dealt = None
     for given in games:
         game, file = given
         try:
@@ -34,28 +36,34 @@ def subjects_of(
             first_left_out.setdefault(str(error), given)
             continue
         dealt = (game.setup, list(map(set, game.rounds[0].racks)))
-        deal += dealt != last_dealt
+        if dealt != last_dealt:
+            deal += 1
         last_dealt = dealt
         names = {each: guesses.name_of(game, each) for each in seats}
         subject = Subject(game.game, game.end, len(game.rounds), names, unjudged_steps(game), file, deal)
         guesses.note(game, subject)
         yield game, subject
-    reasons = left_out.most_common()
-    told = []
-    for reason, count in reasons[:_MOST_REASONS]:
-        if last_dealt is None:
-            raise InputError(reason)
-        others = f" and {count - 1:,} more" if count > 1 else ""
-        told.append(f"left out {first_left_out[reason]}{others}: {reason}")
-    if rest := sum(count for _, count in reasons[_MOST_REASONS:]):
-        told.append(f"left out {rest:,} more for reasons of the same kinds")
-    for message in told:
+    if left_out and last_dealt is None:
+        raise InputError(max(left_out, key=left_out.__getitem__))
+    for message in _left_out_in_words(left_out, first_left_out):
         notice(message)
-    notices += told
+        notices.append(message)
+
+
+def _left_out_in_words(counts: Counter[str], first_games: dict[str, Given]) -> Iterator[str]:
+    """A message for each of the commonest reasons, and one for all the others."""
+    reasons = counts.most_common()
+    for reason, count in reasons[:_MOST_REASONS]:
+        others = f" and {count - 1:,} more" if count > 1 else ""
+        yield f"left out {first_games[reason]}{others}: {reason}"
+    if rest := sum(count for _, count in reasons[_MOST_REASONS:]):
+        yield f"left out {rest:,} more for reasons of the same kinds"
 
 
 def _seats(game: RecordedGame, seat: int | str | None) -> list[int]:
-    """Copies of a strategy share a name, which then means them all."""
+    """The seats to review. Copies of a strategy share a name, which then means them all."""
     if seat is None:
         return list(range(len(game.seats)))
-    return (isinstance(seat, str) and seats_called(seat, game.seats)) or [one_seat(seat, game.seats)]
+    if isinstance(seat, str) and (called := seats_called(seat, game.seats)):
+        return called
+    return [one_seat(seat, game.seats)]

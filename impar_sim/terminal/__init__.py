@@ -1,1 +1,0 @@
-"""Empty: it goes with its line in the layers."""
