@@ -1,7 +1,5 @@
 """Statements that do not depend on the move are run once for a decision, and no price changes."""
 
-# ruff: noqa: E501  (the long lines are programs)
-
 import pytest
 
 from impar_sim import Game, StrategyError, decide

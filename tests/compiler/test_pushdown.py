@@ -1,7 +1,5 @@
 """A loop over one of the view's collections may skip ahead, and still meets every item that it should."""
 
-# ruff: noqa: E501  (the long lines are programs)
-
 import pytest
 
 from impar_sim import match

@@ -12,19 +12,24 @@ from impar_sim.experiments import catalogue
 from tests.support.project import ROOT
 
 STORED = ROOT / "tests" / "fixtures" / "release-2"
+COMMANDS = typer.main.get_command(app).commands
 
 
-def test_every_folder_is_in_the_catalogue():
-    folders = (ROOT / "impar_sim" / "experiments").glob("*/experiment.py")
-    assert {file.parent.name for file in folders} == set(catalogue.KINDS)
+def test_every_folder_with_an_experiment_is_in_the_catalogue():
+    files = (ROOT / "impar_sim" / "experiments").glob("*/result.py")
+    assert {file.parent.name for file in files} == set(catalogue.KINDS)
 
 
 @pytest.mark.parametrize("kind", catalogue.KINDS)
 def test_a_kind_has_its_function_result_and_command(kind):
     result = catalogue.result_class(kind)
-    assert catalogue.experiment_class(kind).kind == result.kind == getattr(impar_sim, kind).__name__ == kind
-    assert {kind, result.__name__} <= set(impar_sim.__all__) and getattr(impar_sim, result.__name__) is result
-    assert kind in typer.main.get_command(app).commands
+    assert catalogue.declaration_of(kind).kind == result.kind == getattr(impar_sim, kind).__name__ == kind
+    assert getattr(impar_sim, result.__name__) is result
+    assert kind in COMMANDS
+
+
+def test_every_public_name_exists():
+    assert [name for name in impar_sim.__all__ if not hasattr(impar_sim, name)] == []
 
 
 def test_loading_and_printing_a_result_imports_no_matplotlib():

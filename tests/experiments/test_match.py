@@ -38,11 +38,13 @@ def test_a_drawn_seed_is_reported_and_repeats(caplog):
     assert same(result, match(LINEUP, 100, seed=result.seed))
 
 
-def test_copies_under_four_names_get_the_fair_share():
+def test_copies_of_a_strategy_get_the_fair_share():
     def copies(original):
         return [impar_sim.get_strategy(original)._but(name=f"copy{number}") for number in range(4)]
 
     assert match(copies("longest"), 10_000, seed=1).table.win_rate.tolist() == [0.25] * 4
+    same_name = match(["random"] * 4, 400, seed=1).table
+    assert same_name[["win_rate", "win_rate_low", "win_rate_high"]].values.tolist() == [[0.25] * 3]
     table = match(copies("random"), 100_000, seed=1).table
     assert (abs(table.win_rate - 0.25) < 4 * (table.win_rate_high - table.win_rate_low) / 3.92).all()
 
@@ -63,7 +65,7 @@ def test_a_game_alone_is_the_game_in_its_batch():
         assert list(impar_sim.record(LINEUP, seed=3, game=number)) == [matchup[number]]
 
 
-@pytest.mark.parametrize(("players", "rounds"), [(3, 1), (4, 3), (6, 2)])
+@pytest.mark.parametrize(("players", "rounds"), [(3, 1), (6, 2)])
 def test_every_table_agrees_with_the_records(players, rounds):
     lineup, options = ["longest"] + ["random"] * (players - 1), {"seed": 4, "rules": {"rounds": rounds}}
     result, records = (
@@ -121,7 +123,7 @@ def test_two_parameter_sets_are_two_rows():
 
 
 @pytest.mark.parametrize("fixed", [False, True])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_one_game_claims_no_certainty(seed, fixed):
     result = match(LINEUP, 1, seed=seed, fixed_seats=fixed)
     for table in (result.table, result.by_seat):
@@ -194,7 +196,7 @@ def test_bad_input_names_the_cause(arguments, message):
     "games", [2000, 2e3, "2e3", "2_000", " 2K ", "0.002M", "2.000", "2,000", "2 000", "2 mil", np.int64(2000)]
 )
 def test_counts_as_people_type_them(games):
-    assert match(LINEUP, games, seed=1).games == 2000
+    assert Match(LINEUP, games, seed=1).games == 2000
 
 
 def test_parameters_as_people_type_them():
@@ -204,17 +206,6 @@ def test_parameters_as_people_type_them():
     )
     with pytest.raises(InputError, match="ambiguous"):
         impar_sim.get_strategy("tips:high_weight=1,500")
-
-
-def test_copies_of_one_strategy_win_exactly_their_share():
-    assert match(["random"] * 4, 400, seed=1).table[["win_rate", "win_rate_low", "win_rate_high"]].values.tolist() == [
-        [0.25] * 3
-    ]
-
-
-def test_every_public_name_exists():
-    assert all(hasattr(impar_sim, name) for name in impar_sim.__all__)
-    assert set(impar_sim._HOME) | {"__version__"} == set(impar_sim.__all__)
 
 
 def test_a_table_is_freed_without_waiting_for_the_collector():

@@ -1,4 +1,4 @@
-"""The command line, run as a process."""
+"""The command as a process: its streams, its exit status and how it ends."""
 
 import json
 import signal
@@ -41,45 +41,6 @@ def test_match_prints_data_to_stdout_and_the_rest_to_stderr(cli, tmp_path):
     assert cli("report", "run").stdout.strip().endswith("index.html")
 
 
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [
-        ("match longest random random --precision 0.02", "By seat"),
-        ("tournament longest random --players 3 --games 600", "Ranking"),
-        ("compare simple random --field longest --players 5 --format csv", "A is better"),
-        ("sweep simple --over players=3,6 --over name_low=true,false --games 60", "name_low"),
-        ("tune tips --param high_weight --generations 1 --trial-games 8 --games 80", "fresh deals"),
-        ("check longest --games 20", "passed"),
-        ("strategies", "budget=900"),
-    ],
-)
-def test_each_command(cli, words, expected):
-    assert expected in cli(*words.split(), *["--seed", 1] * (words != "strategies")).stdout
-
-
-@pytest.mark.parametrize(
-    ("words", "message"),
-    [
-        ("match random", "2 to 6 players"),
-        (
-            "match random random random random random random --rule tiles_each=12",
-            "6 players × 12 tiles needs 72, and the bag has 50",
-        ),
-        ("match conter random random", "did you mean 'counter'?"),
-        ("match random random random --rule sorted", "key=value"),
-        ("match random random random --games 0", "games must be"),
-        ("match random random random --gmes 5", "--games"),
-        ("match random random random --plugin absent.py", "cannot read"),
-        ("match random random random --scheduler nonsense", "tcp://HOST:8786"),
-        ("run absent.toml --out x", "cannot read"),
-        ("report .", "holds no saved results"),
-    ],
-)
-def test_bad_input_exits_with_2(cli, words, message):
-    done = cli(*words.split(), status=2)
-    assert message in done.stderr and done.stdout == "" and len(done.stderr.splitlines()) < 6
-
-
 def test_help_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "match", "--help"], capture_output=True, text=True
@@ -108,3 +69,11 @@ def test_a_closed_pipe_ends_quietly():
         assert json.loads(process.stdout.readline()) == next(impar_sim.record(LINEUP, seed=1))
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
+
+
+@pytest.mark.parametrize(("word", "message"), [("--games=0", "games must be"), ("--gmes=5", "--games")])
+def test_bad_input_exits_with_2(cli, word, message):
+    done = cli("match", *LINEUP, word, status=2)
+    assert message in done.stderr
+    assert done.stdout == ""
+    assert len(done.stderr.splitlines()) < 6

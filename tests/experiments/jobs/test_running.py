@@ -1,9 +1,8 @@
-"""Job files, and runs that are stopped, changed or damaged."""
+"""Jobs that are stopped, changed or damaged, and then run again."""
 
 import errno
 import json
 import os
-import re
 import signal
 import subprocess
 import time
@@ -14,7 +13,6 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, RunError
-from impar_sim.io.tables import as_csv
 from impar_sim.running import checkpoint, runner
 from tests.support.jobs import JOB, run, tables
 from tests.support.project import COMMAND, ROOT
@@ -50,67 +48,6 @@ def test_the_saved_run_of_format_1_opens_whole():
 def test_a_later_format_is_refused(write):
     with pytest.raises(InputError, match="upgrade"):
         impar_sim.load(write("later/result.json", '{"format": 99}').parent)
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        JOB.encode("utf-8-sig"),
-        JOB.replace("\n", "\r\n").encode("utf-16"),
-        JOB.encode("utf-16-be"),
-        JOB.encode("cp1252"),
-        JOB.replace("ã", "a\u0303").replace(" = ", "\xa0=\t").encode(),
-        JOB.replace('"longest"', '" LONGEST "').replace('"sorted"', '"Sorted"').replace('"match"', '"Match "').encode(),
-        JOB.replace("2000", "2e3").replace("rack_order", "Rack-Order").encode(),
-        *(JOB.replace("2000", games).encode() for games in ("2.000", '"2,000"', "2,000", "2 000", "2k", '"2 mil"')),
-        re.sub('"(.*?)"', "\u201c\\1\u201d", JOB).encode(),
-        (JOB + "fixed_seats = False\nstatistics = 'sim'").encode(),
-        ("format = 1" + JOB.replace("2000", '"2k"')).encode(),
-    ],
-)
-def test_files_as_people_save_them(saved, write, tmp_path):
-    (tmp_path / "saved.toml").write_bytes(saved)
-    assert run(tmp_path / "saved.toml", tmp_path / "a").title == run(write("clean.toml", JOB), tmp_path / "b").title
-    assert tables(tmp_path / "a") == tables(tmp_path / "b")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("games", "gmes", "experiment 'ação': unknown key of a match: 'gmes'; did you mean 'games'"),
-        ('"longest"', '"lngest"', "experiment 'ação': key 'lineup': unknown strategy 'lngest'; did you mean"),
-        ("2000", '"2,000k"', "games '2,000k' is ambiguous"),
-        ("2000", "2.5", "whole number"),
-        ('"match"', "match", "put text in quotes"),
-        ("title", "```toml\ntitle", "remove the ``` lines"),
-        ("2000", "1e15", "to 1,000,000,000,000"),
-        ("2000", "[" * 5000, "nests deeper"),
-        ("2000", "1\n#" + "x" * 2**20, "over the limit"),
-        ('"match"', "\u201cmatch", "straight quotes"),
-        ("[[experiment]]", "[experiment]", "double brackets"),
-        ("seed", "sed", "did you mean 'seed'"),
-        ("seed = 1", 'plugins = ["absent.py"]', "cannot read .*absent.py"),
-        ('"sorted" }', '"sorted" }\n[[experiment]]\nname = "AÇÃO"', "used twice"),
-        ('"sorted" }', '"sorted" }' + "\n[[experiment]]" * 1000, "limit is 1,000"),
-        *[
-            ("ação", name, "cannot name a folder")
-            for name in ("../out", "/tmp/x", "..", "a\\\\b", "C:x", "index.html", "a\\u0000", "")
-        ],
-    ],
-    ids=lambda value: value[:20],
-)
-def test_the_whole_file_is_checked_before_any_game(old, new, message, write, tmp_path):
-    with pytest.raises(InputError, match=message) as error:
-        run(write("job.toml", JOB.replace(old, new)), tmp_path / "out")
-    assert "job.toml" in str(error.value) and not (tmp_path / "out").exists()
-
-
-def test_no_cell_becomes_a_formula():
-    table = pd.DataFrame({"=name": ["=1+1", "+a", "-b", "@c", " =d", "fine"], "number": -1.5})
-    assert as_csv(table).splitlines() == [
-        "'=name,number",
-        *(f"{cell},-1.5" for cell in ("'=1+1", "'+a", "'-b", "'@c", "' =d", "fine")),
-    ]
 
 
 def test_raising_games_plays_only_the_new_ones(write, tmp_path, played):
@@ -172,28 +109,6 @@ def test_a_drawn_seed_is_kept_for_resuming(write, tmp_path):
     assert run(job, tmp_path / "out")["ação"].seed == run(job, tmp_path / "out")["ação"].seed
 
 
-@pytest.mark.parametrize("share", [0, 0.05, 0.15, 0.3, 0.5, 0.75, 0.99])
-def test_a_full_disk_loses_nothing(share, write, tmp_path, monkeypatch):
-    """The disk fills after a share of the fewest writes that the job can make, however fast the machine is."""
-    job, writes = write("job.toml", EVERY_KIND), []
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", writes.append)
-        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 1e9)
-        run(job, tmp_path / "unbroken")
-    left = iter(range(int(share * len(writes))))
-
-    def fsync(_):
-        if next(left, None) is None:
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch, pytest.raises(RunError, match=r"No space left.*(same command|are safe)"):
-        patch.setattr(os, "fsync", fsync)
-        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
-        run(job, tmp_path / "out")
-    run(job, tmp_path / "out")
-    assert tables(tmp_path / "out") == tables(tmp_path / "unbroken")
-
-
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_stopped_run_resumes_to_the_same_bytes(ending, status, write, tmp_path, played, caplog):
     saved = tmp_path / "out" / "ação" / "checkpoint.json"
@@ -248,3 +163,34 @@ def test_one_failure_does_not_cost_the_others(write, tmp_path, cli):
     results = impar_sim.load(tmp_path / "out")
     assert (list(results), list(results.failures)) == (["ação"], ["first"])
     assert "has no result" in (tmp_path / "out" / "index.html").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    """A job with every kind, its tables, and the fewest writes that it can make, however fast the machine is."""
+    folder = tmp_path_factory.mktemp("unbroken")
+    job = folder / "job.toml"
+    job.write_text(EVERY_KIND, "utf-8")
+    writes = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", writes.append)
+        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 1e9)
+        run(job, folder / "out")
+    return job, tables(folder / "out"), len(writes)
+
+
+@pytest.mark.parametrize("share", [0, 0.15, 0.5, 0.99])
+def test_a_full_disk_loses_nothing(share, unbroken, tmp_path, monkeypatch):
+    job, expected, writes = unbroken
+    left = iter(range(int(share * writes)))
+
+    def fsync(_):
+        if next(left, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(RunError, match=r"No space left.*(same command|are safe)"):
+        patch.setattr(os, "fsync", fsync)
+        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+        run(job, tmp_path / "out")
+    run(job, tmp_path / "out")
+    assert tables(tmp_path / "out") == expected

@@ -1,0 +1,76 @@
+"""What each command does with its flags. They run in this process, which spares each a start."""
+
+import io
+
+import pytest
+
+from impar_sim import InputError
+from impar_sim.cli import reading, streams
+from impar_sim.cli.commands import app
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run a command line in the test's folder, and give what it printed to stdout."""
+    printed = io.StringIO()
+    for module in (streams, reading):
+        monkeypatch.setattr(module, "reserve_stdout", lambda: printed)
+    monkeypatch.chdir(tmp_path)
+
+    def command(line):
+        app(line.split(), standalone_mode=False)
+        return printed.getvalue()
+
+    return command
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("match longest random random --precision 0.02", "By seat"),
+        ("tournament longest random --players 3 --games 600", "Ranking"),
+        ("compare simple random --field longest --players 5 --format csv", "A is better"),
+        ("sweep simple --over players=3,6 --over name_low=true,false --games 60", "name_low"),
+        ("tune tips --param high_weight --generations 1 --trial-games 8 --games 80", "fresh deals"),
+        ("check longest --games 20", "passed"),
+        ("simulate random random --games 2 --rows racks", "top_tiles"),
+        ("breakdown random random --games 20 --by seat --of win --of score", "score"),
+    ],
+)
+def test_each_command(command, words, expected):
+    assert expected in command(f"{words} --seed 1")
+
+
+def test_the_strategies_are_listed_with_their_parameters(command):
+    assert "budget=900" in command("strategies")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("match random", "2 to 6 players"),
+        (
+            "match random random random random random random --rule tiles_each=12",
+            "6 players × 12 tiles needs 72, and the bag has 50",
+        ),
+        ("match conter random random", "did you mean 'counter'?"),
+        ("match random random random --rule sorted", "key=value"),
+        ("replay --html page.html games.jsonl", "a name that ends in .html"),
+        ("match random random random --plugin absent.py", "cannot read"),
+        ("match random random random --scheduler nonsense", "tcp://HOST:8786"),
+        ("run absent.toml --out x", "cannot read"),
+        ("report .", "holds no saved results"),
+    ],
+)
+def test_bad_input_names_the_cause(command, words, message):
+    with pytest.raises(InputError) as refusal:
+        command(words)
+    assert message in str(refusal.value)
+
+
+def test_a_flag_that_is_given_twice_is_pointed_out(command, caplog):
+    printed = command("match random random random --games 9 --games=3 --rule rounds=1 --rule tiles_each=2 --seed 1")
+    assert "3 games" in printed
+    assert [line for line in caplog.messages if "times" in line] == [
+        "--games is given 2 times, and only the last counts"
+    ]
