@@ -12,7 +12,7 @@ from impar_sim.engine.information import observation
 from impar_sim.engine.rules import WIN, RulesLike, as_rules
 from impar_sim.errors import InputError, brief, notice_once, unknown
 from impar_sim.experiments.roster import Roster
-from impar_sim.game import picture
+from impar_sim.game import display
 from impar_sim.own_code import source_in
 from impar_sim.running.chunks import blaming, prepare, set_table
 from impar_sim.running.matchups import Matchup, entries_of, one_against
@@ -163,7 +163,7 @@ class Episodes:
 
     def picture(self, slot: int) -> str | None:
         """A slot's table as text, or None without a render mode."""
-        return picture.as_text(self.slots.state(slot)) if self.render_mode else None
+        return display.as_text(self.slots.state(slot)) if self.render_mode else None
 
     def __getstate__(self) -> dict[str, Any]:
         """Compiled code knows the slots by their addresses, so a copy needs new ones with the same contents."""

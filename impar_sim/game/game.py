@@ -13,7 +13,7 @@ from impar_sim.engine.rules import MAX_PLAYERS, Rules, RulesLike, as_rules
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, NONE, Move, Tile
 from impar_sim.errors import InputError, brief
-from impar_sim.game import picture
+from impar_sim.game import display
 from impar_sim.game.position import Position, keys_of, with_inferred
 from impar_sim.game.record_checks import checked
 from impar_sim.game.records import Inferred, Record, mark_inferred, record_of
@@ -153,10 +153,10 @@ class Game:
         return _replayed, (self.rules, tuple(self._origin), bags, steps_in(self._state), self._inferred)
 
     def __repr__(self) -> str:
-        return picture.as_text(self._state, self._inferred)
+        return display.as_text(self._state, self._inferred)
 
     def _repr_html_(self) -> str:
-        return picture.as_html(self._state, self._inferred)
+        return display.as_html(self._state, self._inferred)
 
 
 def _replayed(

@@ -11,8 +11,8 @@ from impar_sim.engine.rules import RULE_NAMES, Rules, RulesLike, changed_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, located, notice
 from impar_sim.game.record_checks import RecordedGame, checked
-from impar_sim.game.typed.games import read_columns, typed_games
-from impar_sim.game.typed.rows import lines_called
+from impar_sim.game.typed.reader import read_columns, typed_games
+from impar_sim.game.typed.text_rows import lines_called
 from impar_sim.inputs import visible
 from impar_sim.io.reading import Sampled, opened, text_in
 

@@ -16,7 +16,7 @@ from impar_sim.game.game import Game
 from impar_sim.game.names import without_accents
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.record_file import NO_COLUMNS, GameReader, NoSuchGame
-from impar_sim.game.typed.games import Ambiguous
+from impar_sim.game.typed.reader import Ambiguous
 from impar_sim.inputs import fold
 from impar_sim.io.reading import opened
 from impar_sim.strategies.inspecting.digests import digest_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from impar_sim.game.names import ways_to_split
 from impar_sim.game.typed import words
 from impar_sim.game.typed.grammar import tiles_in
-from impar_sim.game.typed.rows import Row
+from impar_sim.game.typed.text_rows import Row
 from impar_sim.game.typed.words import any_of, misspelt, plain
 from impar_sim.inputs import fold
 

@@ -6,12 +6,12 @@ from typing import Any
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice, unknown
 from impar_sim.game.record_checks import RecordedGame, checked
-from impar_sim.game.typed.game_rules import with_setups
-from impar_sim.game.typed.playing import Reading
-from impar_sim.game.typed.rounds import Seating
-from impar_sim.game.typed.rows import lines_called, rows_in
-from impar_sim.game.typed.sheets import FORM, Sheet, sheets_in
-from impar_sim.game.typed.statements import Dispute, Leader, Remark, RoundStart, Statement, Unreadable, statements_of
+from impar_sim.game.typed.checking_game import Reading
+from impar_sim.game.typed.checking_round import Seating
+from impar_sim.game.typed.parsing import Dispute, Leader, Remark, RoundStart, Statement, Unreadable, statements_of
+from impar_sim.game.typed.rules_in_force import with_setups
+from impar_sim.game.typed.splitting import FORM, Sheet, sheets_in
+from impar_sim.game.typed.text_rows import lines_called, rows_in
 from impar_sim.inputs import fold
 
 _MEANINGS = {True: "a column for each player", False: "the tiles in order of play"}

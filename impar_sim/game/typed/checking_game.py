@@ -4,8 +4,8 @@ from impar_sim.engine.driver import by_hand
 from impar_sim.engine.tiles import NONE, Tile
 from impar_sim.errors import RunError
 from impar_sim.game.records import Record, mark_inferred, record_of
-from impar_sim.game.typed.rounds import Made, Round, Seating, Slip
-from impar_sim.game.typed.statements import Dispute, Leader, RoundStart, Scores, Statement, Unreadable, Winners
+from impar_sim.game.typed.checking_round import Made, Round, Seating, Slip
+from impar_sim.game.typed.parsing import Dispute, Leader, RoundStart, Scores, Statement, Unreadable, Winners
 
 
 class Reading:

@@ -11,9 +11,9 @@ from impar_sim.game.names import check_names
 from impar_sim.game.typed import words
 from impar_sim.game.typed.grammar import grammar_for, heading, tiles_in
 from impar_sim.game.typed.headers import ONE_PLAYER, Header, headers_in, players_line, same_names, with_unknown_columns
-from impar_sim.game.typed.rows import Row
+from impar_sim.game.typed.lookalikes import has_misspelt_tiles
 from impar_sim.game.typed.rule_lines import gives_rules
-from impar_sim.game.typed.strays import has_misspelt_tiles
+from impar_sim.game.typed.text_rows import Row
 from impar_sim.game.typed.words import plain
 
 FORM = 'begin with a line such as "players: Norte, Leste, Sul", or give a file that `impar-sim record` wrote'

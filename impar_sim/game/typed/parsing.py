@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from impar_sim.engine.tiles import parse_colour
 from impar_sim.errors import InputError, brief
-from impar_sim.game.typed import strays, words
+from impar_sim.game.typed import lookalikes, words
 from impar_sim.game.typed.grammar import Grammar, Notes, Play, grammar_for, heading, tiles_in
 from impar_sim.game.typed.headers import headers_in, players_line, same_names
-from impar_sim.game.typed.rows import Row
 from impar_sim.game.typed.rule_lines import gives_rules
-from impar_sim.game.typed.sheets import Sheet, is_dispute
+from impar_sim.game.typed.splitting import Sheet, is_dispute
+from impar_sim.game.typed.text_rows import Row
 from impar_sim.game.typed.words import misspelt, plain
 from impar_sim.inputs import whole_number
 
@@ -212,7 +212,7 @@ def _numbers_no_scores(grammar: Grammar, text: str) -> bool:
     numbers = [int(number) for number in re.findall(r"\d{1,9}", text)]
     counts_up = numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
     is_bare = bool(numbers) and not re.search(r"[^\W\d]", text)
-    return is_bare and (counts_up or bool(strays.DATE_OR_TIME.search(text)))
+    return is_bare and (counts_up or bool(lookalikes.DATE_OR_TIME.search(text)))
 
 
 def _scores_under_any_label(grammar: Grammar, row: Row, is_above: bool) -> Scores | None:
@@ -221,10 +221,10 @@ def _scores_under_any_label(grammar: Grammar, row: Row, is_above: bool) -> Score
     if not parts or not (points := grammar.scores(parts[2])):
         return None
     label = parts[1]
-    if strays.looks_like_a_play(grammar, row.text):
+    if lookalikes.looks_like_a_play(grammar, row.text):
         return None
     is_known = re.search(f"{words.SCORES}|{words.ROUND}", plain(label)) or misspelt(label, _SCORE_WORDS)
-    may_be_others = not grammar.players_in(parts[2]) and (is_above or strays.DATE_OR_TIME.search(parts[2]))
+    may_be_others = not grammar.players_in(parts[2]) and (is_above or lookalikes.DATE_OR_TIME.search(parts[2]))
     if not is_known and (may_be_others or re.search(f"{_OTHER_COUNTS}|{words.GAME}", plain(label))):
         return None
     numbered = (heading(words.ROUND, label[word.start() :]) for word in re.finditer(r"\w+", label))
@@ -248,15 +248,15 @@ def _stray(sheet: Sheet, grammar: Grammar, row: Row, labelled: bool) -> Leader |
     if notes and notes.leader is not None and notes._replace(leader=None) == Notes():
         return Leader(row.line, notes.leader)
     is_short_heading = row.line < sheet.body[0].line and re.fullmatch("[rgp]1", plain(text))  # round, game or partida
-    if not is_short_heading and (strays.looks_like_a_play(grammar, text) or (notes and notes.namings)):
+    if not is_short_heading and (lookalikes.looks_like_a_play(grammar, text) or (notes and notes.namings)):
         return Unreadable(row.line, f"{grammar.fault_in(plain(text))}{_OR_A_REMARK}", True)
-    if strays.looks_like_other_players(grammar, row):
+    if lookalikes.looks_like_other_players(grammar, row):
         problem = f"{brief(row.text)} looks like a line of players, but this game's are {names}"
         return Unreadable(row.line, f"{problem}; list them once, above its first dispute", True)
-    if strays.looks_like_scores(grammar, text, labelled):
+    if lookalikes.looks_like_scores(grammar, text, labelled):
         problem = f'scores need a number for each of {names}, as in "totals: 6, 14, 11"'
         return Unreadable(row.line, problem + _OR_A_REMARK, False)
-    if strays.looks_like_a_winner(row.text):
+    if lookalikes.looks_like_a_winner(row.text):
         return Unreadable(
             row.line, f"{brief(row.text)} names none of the players, who are {names}{_OR_A_REMARK}", False
         )

@@ -7,7 +7,7 @@ from impar_sim.engine.tiles import COLOUR_NAMES, IN_PORTUGUESE
 from impar_sim.game.typed import words
 from impar_sim.game.typed.grammar import Grammar, tiles_in
 from impar_sim.game.typed.headers import headers_in, players_line
-from impar_sim.game.typed.rows import Row
+from impar_sim.game.typed.text_rows import Row
 from impar_sim.game.typed.words import plain
 
 DATE_OR_TIME = re.compile(r"\d[/.:h-]\d|\d{3}")

@@ -14,7 +14,7 @@ _HEADER = ("seat", "points", "played", "rack")
 _FACES = dict(zip(LETTERS, ("#ffddcc", "#fbf3a4", "#c4f0df", "#cfe7fa", "#efd5f2", "#ffd08a"), strict=True))
 
 
-class _Picture(NamedTuple):
+class _Layout(NamedTuple):
     above: list[str]
     rows: list[tuple[str, str, str, str]]
     below: list[str]
@@ -48,7 +48,7 @@ def _heading(state: State) -> str:
     )
 
 
-def _picture(state: State, inferred: Inferred) -> _Picture:
+def _picture(state: State, inferred: Inferred) -> _Layout:
     guesses = dict(zip(state.plays(), inferred, strict=False))
     totals, rules = [str(sum(each)) for each in zip(*state.scores, strict=True)], changed_rules(state.setup.rules)
     above = [_heading(state)] + ([f"Rules: {', '.join(rules)}."] if rules else [])
@@ -57,7 +57,7 @@ def _picture(state: State, inferred: Inferred) -> _Picture:
         plays = ", ".join(_played(play, guesses) for play in last.plays)
         below.append(f"Last dispute: {plays}. Seat {last.winner} took {last.points}.")
     if state.over:
-        return _Picture(above, [(f"  {seat}", each, "", "") for seat, each in enumerate(totals)], below)
+        return _Layout(above, [(f"  {seat}", each, "", "") for seat, each in enumerate(totals)], below)
     view = state.view()
     played = {play.seat: _played(play, guesses) for play in view.dispute}
     rows = [
@@ -69,7 +69,7 @@ def _picture(state: State, inferred: Inferred) -> _Picture:
         is_guess = any(len(guesses.get(play, ())) > 1 for play in view.dispute)
         doubt = ", going by the inferred naming" if is_guess else ""
         below.insert(0, f"The current colour is {COLOUR_NAMES[view.current_colour]}{doubt}. {winning}")
-    return _Picture(above, rows, below)
+    return _Layout(above, rows, below)
 
 
 def as_text(state: State, inferred: Inferred = ()) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 from impar_sim.engine.rules import Rules, as_rules, changed_rules, overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief, located, notice
-from impar_sim.game.typed.rows import Row
 from impar_sim.game.typed.rule_lines import Mention, gives_rules, length_in, mentions_in, rules_in
-from impar_sim.game.typed.sheets import Sheet, is_dispute
+from impar_sim.game.typed.splitting import Sheet, is_dispute
+from impar_sim.game.typed.text_rows import Row
 
 Options = dict[str, Any]
 

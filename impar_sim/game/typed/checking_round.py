@@ -12,7 +12,7 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import COLOUR_NAMES, NONE, Move, Tile
 from impar_sim.errors import InputError
 from impar_sim.game.referee import after_naming, after_play, is_naming
-from impar_sim.game.typed.statements import Dispute
+from impar_sim.game.typed.parsing import Dispute
 
 
 class Slip(Exception):
