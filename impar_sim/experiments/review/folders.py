@@ -16,7 +16,7 @@ _KEPT_BY_PLAY = re.compile(r"tables/(?:current|\d+\.json)|drills/[^/]+\.json")
 
 
 def files_at(path: Path, quietly: bool = False) -> list[Path]:
-    """A folder's are in the order of their names, with game-2 before game-10, and then its subfolders' likewise."""
+    """The file itself, or a folder's files of games, and then its subfolders'. Unless quiet, it says what it skips."""
     if str(path) != "-" and not path.expanduser().exists():
         raise InputError(f"cannot read {path}: there is no such file or folder; check the path")
     if not path.expanduser().is_dir():
@@ -29,8 +29,11 @@ def files_at(path: Path, quietly: bool = False) -> list[Path]:
     for folder, names in _walk(path.expanduser(), failures, hidden):
         within = folder.relative_to(path.expanduser())
         saved = _saved_in(folder, names)
-        results += [str(path / within)] if saved else []
-        for name in (name for name in names if name not in saved and not _is_our_own(folder / name)):
+        if saved:
+            results.append(str(path / within))
+        for name in names:
+            if name in saved or _is_our_own(folder / name):
+                continue
             if name.lower().endswith(SUFFIXES) and (folder / name).is_file():
                 files.append(path / within / name)
             else:
@@ -75,8 +78,13 @@ def _is_hidden(name: str) -> bool:
 
 
 def _in_order(names: list[str]) -> list[str]:
-    shown = (name for name in names if not _is_hidden(name))
-    return sorted(shown, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
+    """The names that are not hidden, sorted so that game-2 comes before game-10."""
+
+    def with_padded_numbers(name: str) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+
+    shown = [name for name in names if not _is_hidden(name)]
+    return sorted(shown, key=lambda name: (with_padded_numbers(name), name))
 
 
 def _saved_in(folder: Path, names: list[str]) -> set[str]:

@@ -15,11 +15,13 @@ from impar_sim.running.runner import Runner
 
 
 def _all_judged(judge: Judge, dues: Sequence[Due], runner: Runner) -> list[Judged]:
+    """Judge some choices in full, on the runner's workers."""
     found = runner.in_order(functools.partial(judged, judge, due) for due in dues)
     return list(runner.bar.counting(found, "judging", len(dues), "choices"))
 
 
 def tables_of_one(judge: Judge, subject: Subject, runner: Runner) -> dict[str, Any]:
+    """The tables of a single game, in which every choice is judged in full."""
     steps = steps_of(judge, subject)
     found = _all_judged(judge, dues_in(subject, steps, reviewed_in(subject, steps)), runner)
     put_verdicts(steps, found)
@@ -28,8 +30,13 @@ def tables_of_one(judge: Judge, subject: Subject, runner: Runner) -> dict[str, A
 
 
 def tables_of_many(judge: Judge, findings: Findings, runner: Runner) -> dict[str, Any]:
-    """`decisions` has the examples, costliest first, and then any other rows that were kept, in order of play."""
-    dues = [due for pick in findings.picks for due in dues_in(pick.subject, steps_of(judge, pick.subject), [pick.step])]
+    """The tables of many games, in which only the examples are judged in full.
+
+    `decisions` has the examples, costliest first, and then any other rows that were kept, in order of play.
+    """
+    dues: list[Due] = []
+    for pick in findings.picks:
+        dues += dues_in(pick.subject, steps_of(judge, pick.subject), [pick.step])
     examples = sorted(_all_judged(judge, dues, runner), key=lambda each: -each.choice.cost)
     tables = sums_of_many(findings) | tables_of_choices(examples)
     if findings.rows:
