@@ -1,15 +1,17 @@
 """A number is shown as what it is, and a sentence, its chart and its table agree."""
 
 import copy
+import functools
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib import pyplot
 
 import impar_sim
-from impar_sim.reporting.printing import as_text
-from impar_sim.reporting.tables import TextTable
 from tests.support.stored_results import stored
 
 
@@ -19,16 +21,20 @@ def no_figures_left():
     pyplot.close("all")
 
 
-def column(sheet, heading):
-    return [row[sheet.header.index(heading)] for row in sheet.rows]
+@functools.cache
+def small_tournament():
+    return impar_sim.tournament(["random", "longest", "duck", "simple"], games=200, seed=1)
+
+
+def column(shown, heading):
+    return [row[shown.header.index(heading)] for row in shown.rows]
 
 
 def changed(kind, table, name, rows):
     """A stored result in which one estimate has these values, each with half of its interval's width."""
-    result, (values, halves) = copy.deepcopy(stored()[kind]), np.array(rows).T
-    getattr(result, table)[[name, f"{name}_low", f"{name}_high"]] = np.array(
-        [values, values - halves, values + halves]
-    ).T
+    result = copy.deepcopy(stored()[kind])
+    estimates = [(value, value - half, value + half) for value, half in rows]
+    getattr(result, table)[[name, f"{name}_low", f"{name}_high"]] = np.array(estimates)
     return result
 
 
@@ -47,43 +53,49 @@ def test_tune_shows_its_parameters_as_they_are_typed():
 NAMES = ["cost", "gain", "share", "luck", "legal", "p_next", "start", "opinion", "variant", "points", "target", "index"]
 
 
-@pytest.mark.parametrize("names", [*((name, "x") for name in NAMES), ("x", "x_low"), ("x_high", "fair_share_low")])
+@pytest.mark.parametrize(
+    "names", [*zip(NAMES[::2], NAMES[1::2], strict=True), ("x", "x_low"), ("x_high", "fair_share_low")]
+)
 def test_a_parameter_may_have_any_name(names):
     result = copy.deepcopy(stored()["sweep"])
     values = dict(zip(names, ([0.1234567, 0.1234567, 1.5, 1.5], [1000, 2000, 1000, 2000]), strict=True))
     result.table, result.axes = result.table.drop(columns=result.axes).assign(**values), list(names)
-    result.table["strategy"] = [f"mine:{names[0]}={value}" for value in values[names[0]]]
-    (sheet,) = result._text_tables()
-    assert sheet.header[:5] == [*names, "games", "fair share", "win rate"]
-    assert [row[:2] for row in sheet.rows[::3]] == [["0.1234567", "1000"], ["1.5", "2000"]]
+    result.table["strategy"] = [
+        f"mine:{names[0]}={one},{names[1]}={other}" for one, other in zip(*values.values(), strict=True)
+    ]
+    (shown,) = result._text_tables()
+    assert shown.header[:5] == [*names, "games", "fair share", "win rate"]
+    assert [row[:2] for row in shown.rows[::3]] == [["0.1234567", "1000"], ["1.5", "2000"]]
     assert f"{names[0]}=0.1234567, {names[1]}=1000" in result._sentences()[0]
-    assert not any(names[0] in sentence for sentence in result._glossary() if sentence.startswith(("With", names[0])))
+    assert not any(sentence.startswith((f"With {name}", name)) for sentence in result._glossary() for name in names)
     assert result.plot().get_xlabel().startswith(names[0])
 
 
 def test_a_sweep_over_players_compares_gains_over_the_fair_share_throughout():
     result = impar_sim.sweep("simple", {"players": "3:6:1", "rack_order": "shuffled,sorted"}, games="8k", seed=7)
-    (sentence,), (sheet,), ax = result._sentences(), result._text_tables(), result.plot()
+    (sentence,) = result._sentences()
+    (shown,) = result._text_tables()
+    ax = result.plot()
     assert "wins 34.6 more games in 100 (33.7 to 35.5) than its fair share" in sentence
     assert "none is clearly best" in sentence and "as well at (players=4, rack_order=sorted)" in sentence
-    assert column(sheet, "over fair share")[1] == "+34.6 in 100"
-    assert column(sheet, "is it best?") == ["no", "perhaps", "no", "perhaps", *["no"] * 4]
+    assert column(shown, "over fair share")[1] == "+34.6 in 100"
+    assert column(shown, "is it best?") == ["no", "perhaps", "no", "perhaps", *["no"] * 4]
     (rings,) = (line for line in ax.lines if line.get_fillstyle() == "none")
-    assert rings.get_xydata().round(3).tolist() == [[3, 0.346], [4, 0.332]] and "fair share" in ax.get_ylabel().replace(
-        "\n", " "
-    )
+    assert rings.get_xydata().round(3).tolist() == [[3, 0.346], [4, 0.332]]
+    assert "fair share" in ax.get_ylabel().replace("\n", " ")
 
 
 @pytest.mark.parametrize(("rate", "clear"), [(0.278, False), (0.29, True)])
 def test_an_invasion_is_marked_just_when_the_sentence_finds_it(rate, clear):
     """Both intervals exclude the fair share, but the first is only the best of three."""
-    result = impar_sim.tournament(["random", "longest", "duck", "simple"], games=400, seed=1)
+    result = copy.deepcopy(small_tournament())
     first, second = result.table.strategy[:2]
     rates = np.where((result.invasion.field == first) & (result.invasion.strategy == second), rate, 0.1)
     result.invasion = result.invasion.assign(win_rate=rates, win_rate_low=rates - 0.025, win_rate_high=rates + 0.025)
-    ax, verdict = result.plot("invasion"), result._findings()["invasion"]
+    ax = result.plot("invasion")
+    finding = result._findings()["invasion"]
     (cell,) = (text.get_text() for text in ax.texts if text.get_position() == (0, 1))
-    assert (verdict.subject == second) == ("?" not in cell) == (ax.images[0].get_array()[1, 0] != 0.25) == clear
+    assert (finding.subject == second) == ("?" not in cell) == (ax.images[0].get_array()[1, 0] != 0.25) == clear
     assert column(result._text_tables()[1], "against fair share")[0] == ("above" if clear else "unclear")
 
 
@@ -116,7 +128,8 @@ def test_compare_speaks_for_the_winner_whichever_was_named_first():
 @pytest.mark.parametrize("gain", [-0.05, 0.01, 0.05])
 def test_tune_says_what_to_keep_and_draws_the_gain_that_it_tested(gain):
     result = changed("tune", "table", "gain", [(gain, 0.02)])
-    (sentence,), ax = result._sentences(), result.plot()
+    (sentence,) = result._sentences()
+    ax = result.plot()
     harm = "wins 5.0 fewer games in 100 (3.0 to 7.0) than tips. "
     harm += "Keep the starting values: early_weight=0.5 and high_weight=2."
     assert sentence.endswith(harm) == (gain < 0)
@@ -142,7 +155,7 @@ def test_assess_fills_the_bars_that_its_sentence_names():
 
 def test_no_two_charts_of_a_result_have_one_title_and_no_difference_is_in_points():
     for result in stored().values():
-        claims = [verdict.claim for verdict in result._findings().values()]
+        claims = [finding.claim for finding in result._findings().values()]
         assert len(set(claims)) == len(claims) and " pts" not in str(result)
 
 
@@ -163,7 +176,9 @@ def test_a_review_s_sentence_chart_and_table_rank_the_same_kinds_of_decision():
         for key, cost in costs.items()
     ]
     result = copy.deepcopy(stored()["review"])
-    result.chances, result.record, result.situations, result.deals = None, None, pd.DataFrame(rows), 500
+    result.chances = result.record = None
+    result.situations = pd.DataFrame(rows)
+    result.deals = 500
     result.table = pd.DataFrame([{"strategy": "mine", "games": 500, **cost_of(0.14, "own_cost")}])
     assert result._sentences()[0].startswith(
         "mine gives up most when naming: 8.0 wins in 100 games (7.6 to 8.4), of 14"
@@ -173,11 +188,65 @@ def test_a_review_s_sentence_chart_and_table_rank_the_same_kinds_of_decision():
     assert [text.get_text() for text in ax.texts] == ["8.0", "6.0"] and solid_dots(ax) == [True, False]
 
 
-def test_each_part_of_a_split_table_names_its_rows(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "110")
-    rules = ", ".join(["rack_order=sorted"] * 4)
-    sheet = TextTable(
-        "Wide", ["players", "rules", *(f"measure {n}" for n in range(8))], [["4", rules, *["1.0"] * 8]], 2
-    )
-    parts = as_text(sheet).split("\n\n")
-    assert len(parts) > 1 and all(part.count("rack_order=sorted") == 4 for part in parts)
+def test_sentences_say_when_an_interval_includes_no_effect():
+    few, many = (impar_sim.match(["simple"] + ["random"] * 5, games, seed=1)._sentences() for games in (12, 200_000))
+    assert "no effect is shown" in few[0] and "No seat is clearly favoured" in few[1]
+    assert re.match(r"simple wins .* above the fair share", many[0]) and many[1].startswith("Seat 2 wins most")
+    assert "includes no effect" in impar_sim.compare("longest", "random", games=80, seed=1)._sentences()[0]
+
+
+def assert_each_claim_is_made_once(result):
+    sentences, captions = result._sentences(), [shown.caption for shown in result._text_tables()]
+    for number, (chart, finding) in enumerate(result._findings().items()):
+        ax = result.plot(chart)
+        assert "".join(ax.get_title().split()) == "".join(finding.claim.split())
+        assert not finding.evidence or any(each.startswith(finding.claim) for each in sentences)
+        assert number or sentences[0].startswith(finding.claim)
+        assert " ".join(sentences + captions).lower().count(finding.claim.lower()) == bool(finding.evidence)
+        pyplot.close(ax.figure)
+
+
+QUICK = st.sampled_from(["random", "longest", "duck", "simple"])
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(QUICK, min_size=3, max_size=4),
+    st.sampled_from([3, 300, 2000, 30_000]),
+    st.integers(0, 99),
+    st.integers(1, 3),
+)
+@pytest.mark.slow
+def test_sentence_title_and_table_agree_with_the_intervals(lineup, games, seed, rounds):
+    options = {"games": games, "seed": seed, "rules": {"rounds": rounds}}
+    match = impar_sim.match(lineup, statistics=True, **options)
+    tournament = impar_sim.tournament(["random", "longest", "duck"], players=3, **options)
+    for result in (
+        match,
+        tournament,
+        impar_sim.compare(*lineup[:2], **options),
+        impar_sim.sweep(lineup[0], {"players": [3, 4]}, **options),
+    ):
+        assert_each_claim_is_made_once(result)
+    if winner := match._findings()["win_rates"].subject:
+        assert match.table.set_index("strategy").win_rate_low[winner] > 1 / len(lineup)
+    assert bool(tournament._findings()["ranking"].subject) == tournament.table.beats_next[0]
+
+
+def test_claims_go_no_further_than_the_games():
+    assert_each_claim_is_made_once(impar_sim.match(["duck", "random", "random"], 2000, seed=9))
+    assert_each_claim_is_made_once(impar_sim.tournament(["random", "longest", "duck", "simple"], games=10_000, seed=1))
+    few = small_tournament()
+    assert few._findings()["alpha_rank"].subject is None and few._text_tables()[0].rows[-1][-2:] == ["", ""]
+    (idle,) = impar_sim.sweep("simple", {"step_down": [True, False]}, games=2000, seed=1)._sentences()
+    assert idle.startswith("No setting") and idle.count("step_down=") == 1
+    level = impar_sim.match(["random"] * 6, 600, seed=1, statistics=True, rules={"rounds": 1, "tiles_each": 2})
+    assert "level on points" in level._findings()["margins"].claim
+    assert not any("leader goes on" in shown.caption for shown in level._text_tables())
+
+
+def test_results_and_advice_fit_a_terminal_of_80_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    advice = impar_sim.advise(impar_sim.Game(seed=1), "random", me="random", samples=9, seed=1)
+    for shown in (*stored().values(), advice):
+        assert max(map(len, str(shown).splitlines())) <= 80

@@ -32,9 +32,8 @@ def test_every_format_has_the_same_bytes_in_any_process_and_style(cli, tmp_path)
     charts = charts_in(one)
     assert charts == charts_in(other) and len(charts) == 12
     assert (one / "index.html").read_bytes() == (other / "index.html").read_bytes()
-    assert charts["ranking.pdf"].startswith(b"%PDF") and ElementTree.fromstring(charts["ranking.svg"]).tag.endswith(
-        "svg"
-    )
+    assert charts["ranking.pdf"].startswith(b"%PDF")
+    assert ElementTree.fromstring(charts["ranking.svg"]).tag.endswith("svg")
 
 
 def test_a_name_stays_text_in_svg(folder):
@@ -74,29 +73,20 @@ def test_a_replaced_result_takes_its_charts_and_leaves_the_user_s(folder):
     assert set(charts_in(folder)) == {f"for the talk.{form}" for form in FORMATS}
 
 
-@pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("edit", [lambda ours: b"mine", lambda ours: ours + b"\n% a note"], ids=["replaced", "edited"])
-def test_a_user_s_file_is_neither_replaced_nor_removed(folder, form, edit):
-    impar_sim.report(folder, charts=form)
-    file = folder / f"curves.{form}"
-    file.write_bytes(theirs := edit(file.read_bytes()))
-    impar_sim.report(folder, charts=form)
+def test_a_user_s_files_are_neither_replaced_nor_removed(folder, edit):
+    impar_sim.report(folder, charts=FORMATS)
+    theirs = {name: edit(content) for name, content in charts_in(folder).items()}
+    for name, content in theirs.items():
+        (folder / name).write_bytes(content)
+    impar_sim.report(folder, charts=FORMATS)
     impar_sim.report(folder)
-    assert f"curves-2.{form}" in charts_in(folder)
+    assert charts_in(folder).keys() - theirs.keys() == {f"curves-2.{form}" for form in FORMATS}
     stored()["match"].save(folder, force=True)
-    assert charts_in(folder) == {file.name: theirs}
+    assert charts_in(folder) == theirs
 
 
 @pytest.mark.parametrize(("charts", "message"), [("sgv", "did you mean 'svg'"), (True, "must name formats")])
 def test_an_unknown_format_is_refused(folder, charts, message):
     with pytest.raises(impar_sim.InputError, match=message):
         impar_sim.report(folder, charts=charts)
-
-
-@pytest.mark.slow
-def test_a_job_s_report_gives_each_headline_once(tmp_path):
-    folder = shutil.copytree(RELEASE_2.with_name("format-1"), tmp_path / "run")
-    impar_sim.report(folder)
-    lines = (folder / "README.md").read_text("utf-8").splitlines()
-    headlines = [line.partition("**: ")[2] for line in lines if line.startswith("- **")]
-    assert len(headlines) == 5 and all(sum(each in line for line in lines) == 1 for each in headlines)

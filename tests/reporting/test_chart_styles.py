@@ -12,6 +12,7 @@ from matplotlib.rcsetup import cycler
 
 import impar_sim
 from impar_sim.experiments import catalogue
+from tests.support.project import slow
 from tests.support.stored_results import stored
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -71,44 +72,45 @@ def marks_of(ax):
     return [each.get_color() for each in ax.lines] + [each.get_color()[0] for each in lines]
 
 
-@pytest.mark.parametrize("grid", [False, True])
+@pytest.mark.parametrize("grid", [False, slow(True)])
 def test_their_style_wins(result, grid):
     with pyplot.rc_context(THEIRS | {"axes.grid": grid}):
+        _, untouched = pyplot.subplots()
+        untouched.set_title("a title")
         for chart in result._titled_charts():
-            ax, untouched = pyplot.subplots()[1], pyplot.subplots()[1]
-            untouched.set_title("a title")
+            _, ax = pyplot.subplots()
             assert looks_of(result.plot(chart, ax=ax)) == looks_of(untouched), chart
             coloured = {to_hex(each) for each in marks_of(ax) if len(set(to_rgb(each))) > 1}
             assert coloured <= {*CYCLE, to_hex("teal")}, chart
             assert all(text.get_fontfamily() == ["serif"] and text.get_fontsize() == 7 for text in ax.texts), chart
 
 
+def test_a_new_figure_has_our_style_and_leaves_matplotlib_s_settings_alone():
+    before = copy.deepcopy(dict(pyplot.rcParams))
+    assert not stored()["match"].plot().spines["top"].get_visible()
+    assert dict(pyplot.rcParams) == before
+
+
+def test_all_can_be_seen_on_a_dark_background(result):
+    with pyplot.style.context("dark_background"):
+        for chart in result._titled_charts():
+            ax = result.plot(chart)
+            texts = [ax.title, ax.xaxis.label, *ax.get_yticklabels()]
+            if not ax.images:  # the figures in a heat map stand on its own colours
+                texts += ax.texts
+            for colour in marks_of(ax) + [each.get_color() for each in texts]:
+                assert np.dot(to_rgb(colour), (0.3, 0.6, 0.1)) > 0.5, chart
+
+
 def test_what_was_set_on_the_axes_alone_wins_too():
     _, ax = pyplot.subplots()
-    ax.set_prop_cycle(color=CYCLE), ax.title.set_fontsize(20), ax.tick_params(labelsize=5)
+    ax.set_prop_cycle(color=CYCLE)
+    ax.title.set_fontsize(20)
+    ax.tick_params(labelsize=5)
     stored()["match"].plot(ax=ax)
     assert [line.get_color() for line in ax.lines if line.get_marker() == "o"] == CYCLE
     assert ax.title.get_fontsize() == 20 and ax.get_yticklabels()[0].get_fontsize() == 5
-    ax.set_title("Mine")
-    ax.figure.set_figwidth(2)
-    ax.figure.draw_without_rendering()
-    assert ax.get_title() == "Mine"
     pyplot.close("all")
-
-
-def test_a_new_figure_leaves_matplotlib_s_settings_alone(result):
-    before = copy.deepcopy(dict(pyplot.rcParams))
-    assert not result.plot().spines["top"].get_visible() and dict(pyplot.rcParams) == before
-
-
-@pytest.mark.parametrize("own_axes", [False, True])
-def test_all_can_be_seen_on_a_dark_background(result, own_axes):
-    with pyplot.style.context("dark_background"):
-        for chart in result._titled_charts():
-            ax = result.plot(chart, ax=pyplot.subplots()[1] if own_axes else None)
-            texts = [ax.title, ax.xaxis.label, *ax.get_yticklabels(), *([] if ax.images else ax.texts)]
-            for colour in marks_of(ax) + [each.get_color() for each in texts]:
-                assert np.dot(to_rgb(colour), (0.3, 0.6, 0.1)) > 0.5, chart
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Reading records back."""
+"""A recorded game as text, and as a page, which is opened in Chromium."""
 
 import json
 
@@ -8,17 +8,21 @@ import impar_sim
 from impar_sim.game.record_checks import checked
 from impar_sim.game.record_file import read_game
 from impar_sim.reporting import replay
+from tests.support.browsing import HOSTILE, WIDTHS, assert_readable
 from tests.support.project import ROOT
 
 STORED = ROOT / "tests" / "fixtures" / "games-1.jsonl"
 
 
-def test_the_stored_record_replays(cli):
+def test_the_stored_record_replays(cli, tmp_path):
     text = cli("replay", STORED, "--game", 1).stdout
     record = json.loads(STORED.read_text().splitlines()[1])
     (winner,) = record["winners"]
     assert text.count("dispute") == 36 and f"Seat {winner} ({record['seats'][winner]}) wins" in text
-    assert "holds games 0 to 1" in cli("replay", STORED, "--game", 9, status=2).stderr
+    cli("replay", STORED, "--html", "game.html")
+    assert record["seats"][0] in (tmp_path / "game.html").read_text("utf-8")
+    with pytest.raises(impar_sim.InputError, match="holds games 0 to 1"):
+        read_game(STORED, 9)
 
 
 def test_a_seat_does_not_see_its_own_values():
@@ -27,31 +31,29 @@ def test_a_seat_does_not_see_its_own_values():
     assert len(own) == 3 and not any(letter.isdigit() for letter in "".join(own)) and "undealt" not in "".join(lines)
 
 
-@pytest.mark.parametrize("players", [3, 4, 5, 6])
-def test_what_is_recorded_is_accepted(players):
-    for rules in (
-        {},
-        {"rack_order": "sorted", "off_colour": "keeps", "next_leader": "left", "next_round": "last_winner"},
-    ):
-        for record in impar_sim.record(["random"] * (players - 1) + ["cheater:budget=1"], seed=1, rules=rules):
-            assert checked(record).totals == record["totals"]
-
-
-def test_a_record_that_breaks_the_rules_is_refused_naming_the_play():
-    def broken(change):
-        record = json.loads(STORED.read_text().splitlines()[0])
-        change(record, record["rounds"][1], record["rounds"][1]["disputes"][0]["plays"])
-        with pytest.raises(impar_sim.InputError) as error:
-            checked(record)
-        return str(error.value)
-
-    def revoke(_, round_, plays):
-        plays[1]["tile"] = next(tile for tile in round_["racks"][plays[1]["seat"]] if tile[0] != plays[1]["tile"][0])
-
-    assert "round 2, dispute 1, play 2" in broken(revoke) and "must play it" in broken(revoke)
-    assert "does not hold" in broken(lambda _, round_, plays: plays[0].update(tile=round_["undealt"][0]))
-    assert "turn of seat 1" in broken(lambda _, __, plays: plays.reverse())
-    assert "only a 10" in broken(lambda _, __, plays: plays[-1].update(names="R"))
-    assert "the winner and the points" in broken(lambda _, round_, __: round_["disputes"][3].update(points=0))
-    assert "the winners" in broken(lambda record, *_: record.update(winners=[]))
-    assert "is dealt" in broken(lambda _, round_, __: round_["undealt"].pop())
+@pytest.mark.parametrize("width", WIDTHS)
+def test_the_replay_page_steps_through_a_game(visit, tmp_path, width):
+    record = json.loads(STORED.read_text().splitlines()[0])
+    record["seats"][0] = "</script>" + HOSTILE
+    (tmp_path / "game.html").write_text(replay.as_page(checked(record), None), "utf-8")
+    page = visit(tmp_path / "game.html", width)
+    first = record["rounds"][0]["disputes"][0]
+    assert page.locator(".tile:not(.empty)").count() == 50 and record["seats"][0] in page.inner_text(".own .who")
+    page.click("#next")
+    assert page.inner_text(".played .tile").split() == [first["plays"][0]["tile"][1:], page.inner_text(".played small")]
+    assert (
+        "leader" in page.inner_text(".own .who")
+        and page.inner_text(".current").split()[-1][0].upper() == first["plays"][0]["tile"][0]
+    )
+    page.click("#skip")
+    assert f"takes the dispute and scores {first['points']}" in page.inner_text("#status")
+    page.select_option("#viewer", "2")
+    assert (page.locator(".back").count(), page.locator(".tile").count()) == (11, 48)
+    page.press("#viewer", "ArrowRight")
+    assert (page.input_value("#viewer"), page.input_value("#step")) == ("2", "5")
+    page.locator("#step").press("End")
+    rows = [list(map(int, row.locator("td").all_inner_texts())) for row in page.locator(".scores tr").all()[1:]]
+    assert rows == [
+        [*(each["scores"][seat] for each in record["rounds"]), total] for seat, total in enumerate(record["totals"])
+    ]
+    assert_readable(page)

@@ -11,13 +11,11 @@ def assert_legible(ax):
     figure = ax.figure
     figure.draw_without_rendering()
     axes = [axis for each in figure.findobj(pyplot.Axes) for axis in (each.xaxis, each.yaxis)]
-    ticks = {
-        label for axis in axes for tick in axis.majorTicks + axis.minorTicks for label in (tick.label1, tick.label2)
-    }
-    drawn = {label for axis in axes for tick in axis._update_ticks() for label in (tick.label1, tick.label2)}
-    texts = [
-        each for each in figure.findobj(Text) if each.get_visible() and each.get_text() and each not in ticks - drawn
-    ]
+    undrawn = set()  # an axis keeps ticks that lie beyond its ends
+    for axis in axes:
+        for tick in {*axis.majorTicks, *axis.minorTicks} - set(axis._update_ticks()):
+            undrawn |= {tick.label1, tick.label2}
+    texts = [each for each in figure.findobj(Text) if each.get_visible() and each.get_text() and each not in undrawn]
     boxes = [(each.get_text(), each.get_window_extent().padded(-1)) for each in set(texts)]
     assert [text for text, box in boxes if not (figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1))] == []
     assert [(a, b) for (a, one), (b, other) in itertools.combinations(boxes, 2) if one.overlaps(other)] == []
