@@ -2,29 +2,26 @@
 
 import functools
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from impar_sim.compiler import heap
 from impar_sim.compiler.constants import IDENTITY, Bound, bound, constant, is_plain
-from impar_sim.compiler.emitter import Emitter, Function, Role
+from impar_sim.compiler.emitter import Emitter
+from impar_sim.compiler.foreign import describe_foreign
+from impar_sim.compiler.host import Role
+from impar_sim.compiler.instances import Function
 from impar_sim.compiler.kinds import TEXT, Kind, Object, Obstacle, Record, is_tuple
 from impar_sim.compiler.library.rewriting import METHODS, ORIGINALS, is_library
 from impar_sim.compiler.values import FALSE, NONE, TRUE, Value, seal, static
 from impar_sim.native.value_classes import is_value_type
 
 MISSING = object()
+MADE_TEXT = "text that is made as it runs cannot be compiled; use numbers, or text that is written out"
+METHODS_IN_C = (types.WrapperDescriptorType, types.MethodDescriptorType)
 _STORAGE = (types.MemberDescriptorType, types.GetSetDescriptorType)
-_INSTEAD = {
-    "suppress": "use try and except",
-    "deepcopy": "copy each part, as in [list(row) for row in rows]",
-    "bin": "use bit_count() or bit_length(), or shifts",
-    "namedtuple": "make the class at the top of the file",
-    "Fraction": "use floats",
-    "tee": "make a list",
-}
 _OF_NAMED_TUPLES = ("_replace", "_asdict")
 
 
@@ -34,37 +31,51 @@ class Super:
 
 def python_class(kind: Kind) -> type:
     """The class that a value would have in Python."""
-    if kind.cls is Bound or isinstance(kind.cls, Function):
-        return types.MethodType if kind.cls is Bound else types.FunctionType
+    if kind.cls is Bound:
+        return types.MethodType
+    if isinstance(kind.cls, Function):
+        return types.FunctionType
     return ORIGINALS.get(kind.cls, kind.cls)
 
 
+def _first_in(classes: Sequence[type], name: str) -> Any:
+    """What the first of some classes to define a name has under it, or MISSING."""
+    return next((vars(cls)[name] for cls in classes if name in vars(cls)), MISSING)
+
+
 def member_of(kind: Kind, name: str, after: type | None = None) -> Any:
-    """What a value's class has under a name. It is MISSING only if Python's has nothing of its own either."""
+    """What a value's class has under a name, in the bases that come `after` one if that is given.
+
+    What only `object` has is MISSING. What Python's class has and the library's lacks is an obstacle.
+    """
     cls = kind.cls if isinstance(kind.cls, type) else types.FunctionType
-    bases = cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
-    for base in (tuple,) if is_tuple(kind) and name in _OF_NAMED_TUPLES else bases[:-1]:
-        if base in METHODS:
-            found = next((vars(each)[name] for each in METHODS[base].__mro__[:-1] if name in vars(each)), MISSING)
-        else:
-            found = vars(base).get(name, MISSING)
-        if found is not MISSING and not isinstance(found, types.WrapperDescriptorType | types.MethodDescriptorType):
-            return MISSING if isinstance(found, _STORAGE) else found
+    bases = cls.__mro__[:-1]
+    if is_tuple(kind) and name in _OF_NAMED_TUPLES:
+        bases = (tuple,)
+    elif after:
+        bases = bases[cls.__mro__.index(after) + 1 :]
+    for base in bases:
+        found = _first_in(METHODS[base].__mro__[:-1] if base in METHODS else [base], name)
+        if isinstance(found, _STORAGE):
+            return MISSING
+        if found is not MISSING and not isinstance(found, METHODS_IN_C):
+            return found
     real = python_class(kind)
-    own = next((vars(base)[name] for base in real.__mro__[:-1] if name in vars(base)), None)
-    if own is not None and after is None and real is not types.SimpleNamespace:
+    own = _first_in(real.__mro__[:-1], name)
+    if own is not MISSING and own is not None and after is None and real is not types.SimpleNamespace:
         if real is str:
-            raise Obstacle("text that is made as it plays cannot be compiled; use numbers, or text that is written out")
+            raise Obstacle(MADE_TEXT)
         raise Obstacle(f"{real.__name__}.{name} cannot be compiled; docs/python.md lists what can")
     return MISSING
 
 
 def _from_class(emitter: Emitter, owner: Value, member: Any, name: str) -> Value:
+    """The attribute that a member of its class gives a value, by Python's rules for descriptors."""
     if isinstance(member, property):
         return emitter.apply(member.fget, owner)
     if isinstance(member, functools.cached_property):
         value = emitter.apply(member.func, owner)
-        if not isinstance(owner.kind, Object) or owner.kind.is_sealed:  # Python would keep it for later decisions
+        if not isinstance(owner.kind, Object) or owner.kind.is_sealed:  # Python would keep it for later calls
             return seal(value)
         heap.set_field(emitter, owner, name, value)
         return value
@@ -80,9 +91,9 @@ def _from_class(emitter: Emitter, owner: Value, member: Any, name: str) -> Value
 
 
 def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[], Value] | None = None) -> Value:
-    """`absent` stands in for an AttributeError."""
+    """Emit `getattr`. If `absent` is given, it stands in for an AttributeError."""
     kind = owner.kind
-    otherwise = absent or (lambda: emitter.fail("it raises AttributeError", AttributeError))
+    otherwise = absent or (lambda: emitter.throw(AttributeError))
     if name == "__class__":
         return static(python_class(kind))
     if owner.is_static and not owner.kind.is_number:
@@ -93,7 +104,7 @@ def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[]
     if kind.cls is Super:
         (receiver,) = owner.fields
         if kind.names[0] not in getattr(receiver.kind.cls, "__mro__", ()):
-            emitter.fail("it raises TypeError", TypeError)
+            emitter.throw(TypeError)
         member = member_of(receiver.kind, name, kind.names[0])
         if member is MISSING:
             return bound(getattr(object, name), receiver) if hasattr(object, name) else otherwise()
@@ -133,10 +144,10 @@ def has_attribute(emitter: Emitter, owner: Value, name: str) -> Value:
 
 
 def set_attribute(emitter: Emitter, owner: Value, name: str, value: Value, plainly: bool = False) -> Value:
-    """With `plainly`, as `object.__setattr__` does it."""
+    """Emit `setattr`, or with `plainly`, `object.__setattr__`."""
     kind = owner.kind
     if owner.is_static and isinstance(owner.constant, types.NoneType | int | float | str):
-        emitter.fail("it raises AttributeError", AttributeError)
+        emitter.throw(AttributeError)
     if owner.is_static or (isinstance(kind, Record) and IDENTITY in kind.names):
         raise Obstacle(emitter.advice.on_lasting_change)
     if not isinstance(kind, Object):
@@ -147,22 +158,6 @@ def set_attribute(emitter: Emitter, owner: Value, name: str, value: Value, plain
     if isinstance(member, property):
         return emitter.apply(member.fset, owner, value)
     if kind.checked and member is None and not kind.cls.__dictoffset__:
-        emitter.fail("it raises AttributeError", AttributeError)
+        emitter.throw(AttributeError)
     heap.set_field(emitter, owner, name, value)
     return NONE
-
-
-def describe_foreign(emitter: Emitter, thing: Any) -> str:
-    """Why a function or a class that the library lacks is in the way, and what to write."""
-    module = getattr(thing, "__module__", None) or type(getattr(thing, "__self__", None)).__module__
-    name = getattr(thing, "__name__", type(thing).__name__)
-    if "random" in module or module == "secrets":
-        return emitter.advice.on_randomness
-    if name in ("print", "breakpoint", "input") or module in ("logging", "warnings", "_warnings"):
-        return f"{name} needs Python; take it out once you have finished debugging"
-    if name == "open" or module.partition(".")[0] in ("io", "_io", "os", "posix", "pathlib", "json", "time"):
-        return f"{name} needs Python; read what you need once, at the top of the file"
-    if instead := emitter.advice.instead_of.get(name) or _INSTEAD.get(name):
-        return f"{name} cannot be compiled; {instead}"
-    label = name if module == "builtins" else f"{module.partition('.')[0].lstrip('_')}.{name}"
-    return f"{label} cannot be compiled; work it out at the top of the file, or with loops, lists and arrays"

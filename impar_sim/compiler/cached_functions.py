@@ -16,9 +16,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from impar_sim.compiler.constants import Bound, constant
-from impar_sim.compiler.emitter import Emitter, Function, Instance
+from impar_sim.compiler.emitter import Emitter
 from impar_sim.compiler.failures import Place
 from impar_sim.compiler.functions import Spread
+from impar_sim.compiler.instances import Function, Instance
 from impar_sim.compiler.kinds import BOOL, Kind, Obstacle, Record, has_addresses, members_of
 from impar_sim.compiler.library import memos
 from impar_sim.compiler.values import Value, seal, static, tuple_of

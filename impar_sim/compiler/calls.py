@@ -1,7 +1,6 @@
 """Deciding what a call means: a built-in, a rewrite from the library, a class, Python to compile, or Numba's work."""
 
 import contextlib
-import enum
 import functools
 import inspect
 import types
@@ -11,42 +10,44 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.compiler import cached_functions as caches
-from impar_sim.compiler import heap, numba_calls
-from impar_sim.compiler.attributes import MISSING, describe_foreign, member_of
-from impar_sim.compiler.builtins import BUILTINS, builtin
-from impar_sim.compiler.constants import Bound, constant, is_authors_class, is_plain
-from impar_sim.compiler.emitter import Emitter, Function, Role
-from impar_sim.compiler.functions import Unsuited, bind, call_function, is_spread, unpack, with_cells
+from impar_sim.compiler import numba_calls
+from impar_sim.compiler.attributes import MADE_TEXT, METHODS_IN_C, MISSING, member_of
+from impar_sim.compiler.builtins import BUILTINS
+from impar_sim.compiler.cached_functions import call_cached
+from impar_sim.compiler.classes import construct
+from impar_sim.compiler.constants import Bound, constant, is_plain
+from impar_sim.compiler.emitted_intrinsics import INTRINSICS
+from impar_sim.compiler.emitter import Emitter
+from impar_sim.compiler.foreign import describe_foreign
+from impar_sim.compiler.functions import Unsuited, bind, by_name, call_function, is_spread, with_cells
 from impar_sim.compiler.generators import new_generator
-from impar_sim.compiler.hoisting import SHARED
-from impar_sim.compiler.kinds import TEXT, UNKNOWN, Object, Obstacle, is_number, is_symbol
-from impar_sim.compiler.library import functional, intrinsics
+from impar_sim.compiler.host import Role
+from impar_sim.compiler.instances import Function
+from impar_sim.compiler.kinds import TEXT, UNKNOWN, Obstacle, is_symbol
+from impar_sim.compiler.library import functional
 from impar_sim.compiler.library.rewriting import REWRITES, is_library
 from impar_sim.compiler.numba_objects import afresh, is_numbas, python_behind
-from impar_sim.compiler.numbers import cast
+from impar_sim.compiler.numba_values import numba_type
 from impar_sim.compiler.operators import call_special, folded
-from impar_sim.compiler.values import UNKNOWN_VALUE, Value, generalised, is_known, python_of, record, static
-from impar_sim.native import value_classes as engine
+from impar_sim.compiler.values import UNKNOWN_VALUE, Value, is_known, python_of, static
 from impar_sim.native.jit import COMPILED_FORMS, DEFINED
 
-Keywords = dict[str, Value]
 # What these give for constants is worked out when compiling.
 _PURE = {str, repr, format, ord, chr, min, max, round, pow, divmod, issubclass, np.dtype, np.result_type}
-_METHOD_OF_A_CLASS = (types.MethodDescriptorType, types.WrapperDescriptorType)
+_EMITTED = BUILTINS | INTRINSICS
 
 
-def call(emitter: Emitter, callee: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    """An obstacle is noted, and gives a value that is unknown."""
+def call(emitter: Emitter, callee: Value, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    """Emit a call of any value. If that meets an obstacle, it is noted, and the result is unknown."""
 
     def of_member(callee: Value) -> Value:
         if callee.is_static:
             return _call_object(emitter, callee.constant, arguments, keywords)
         if callee.kind.cls is Bound:
             return _call_object(emitter, callee.kind.names[0], [*callee.fields, *arguments], keywords)
-        if isinstance(function := callee.kind.cls, Function):
+        if isinstance(callee.kind.cls, Function):  # a closure
             defaults, _, _, cells = callee.fields
-            return _call_python(emitter, function, arguments, keywords, defaults.fields, {}, cells.fields)
+            return _call_python(emitter, callee.kind.cls, arguments, keywords, defaults.fields, {}, cells.fields)
         method = member_of(callee.kind, "__call__")
         if method is MISSING:
             return call_special(emitter, "call", callee)
@@ -66,52 +67,55 @@ def _call_python(
     emitter: Emitter,
     function: Function,
     arguments: Sequence[Value],
-    keywords: Keywords,
+    keywords: dict[str, Value],
     defaults: Sequence[Value],
-    keyword_defaults: Keywords,
+    keyword_defaults: dict[str, Value],
     cells: Sequence[Value] = (),
 ) -> Value:
     code = function.code
     if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
         raise Obstacle("async code cannot be compiled; use plain functions")
-    named = dict(zip(reversed(code.co_varnames[: code.co_argcount]), reversed(defaults), strict=False))
-    variables = with_cells(function, bind(emitter, function, arguments, keywords, named | keyword_defaults), cells)
-    return (new_generator if code.co_flags & inspect.CO_GENERATOR else call_function)(emitter, function, variables)
+    all_defaults = by_name(code.co_varnames[: code.co_argcount], defaults) | keyword_defaults
+    variables = with_cells(function, bind(emitter, function, arguments, keywords, all_defaults), cells)
+    if code.co_flags & inspect.CO_GENERATOR:
+        return new_generator(emitter, function, variables)
+    return call_function(emitter, function, variables)
 
 
-def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    unit, given = emitter.unit, [*arguments, *keywords.values()]
+def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    """Emit a call of a Python object that is known when compiling."""
+    unit = emitter.unit
+    given = [*arguments, *keywords.values()]
     key = callee if isinstance(callee, Hashable) else None
     role = _role_of(emitter, callee) if isinstance(callee, types.FunctionType) else None
-    is_supported = key in BUILTINS or key in REWRITES or role or isinstance(callee, type) or is_numbas(callee)
+    is_supported = key in _EMITTED or key in REWRITES or role or isinstance(callee, type) or is_numbas(callee)
     if is_supported and role is not Role.AUTHOR and any(each.kind is UNKNOWN for each in given):
         return UNKNOWN_VALUE
     if _is_pure(callee, key) and all(is_known(each) or is_symbol(each.kind) for each in given):
         return emitter.split(given, functools.partial(_fold, emitter, callee, list(keywords)))
-    if key in BUILTINS:
+    if key in _EMITTED:
         return _call_builtin(emitter, callee, arguments, keywords)
     if key in REWRITES:
         return _call_rewrite(emitter, callee, arguments, keywords)
     if typing.get_origin(callee):  # as in `deque[int]()`
         return _call_object(emitter, typing.get_origin(callee), arguments, keywords)
     if isinstance(callee, type):
-        return _construct(emitter, callee, arguments, keywords)
+        return construct(emitter, callee, arguments, keywords)
     if key in DEFINED:
         return emitter.split(arguments, lambda *each: numba_calls.call_defined(emitter, callee, each))
     if key in COMPILED_FORMS:
-        return _call_object(emitter, COMPILED_FORMS[key](*map(numba_calls.numba_type, arguments)), arguments, {})
-    if hasattr(callee, "cache_info") and not hasattr(callee, "_compiled_as"):
-        return caches.call_cached(emitter, callee.__wrapped__, arguments, keywords)
+        return _call_object(emitter, COMPILED_FORMS[key](*map(numba_type, arguments)), arguments, {})
     if hasattr(callee, "_compiled_as"):
         return call(emitter, constant(unit, callee._compiled_as()), arguments, keywords)
+    if hasattr(callee, "cache_info"):
+        return call_cached(emitter, callee.__wrapped__, arguments, keywords)
     if python_behind(callee):
         return _call_jitted(emitter, callee, arguments, keywords)
-    if is_numbas(callee):
+    if role is not Role.LIBRARY and is_numbas(callee):
         return numba_calls.call_numba(emitter, callee, arguments, keywords)
     if role:
-        of = functools.partial(constant, unit)
-        defaults = list(map(of, callee.__defaults__ or ()))
-        named = {name: of(each) for name, each in (callee.__kwdefaults__ or {}).items()}
+        defaults = [constant(unit, each) for each in callee.__defaults__ or ()]
+        named = {name: constant(unit, each) for name, each in (callee.__kwdefaults__ or {}).items()}
         return _call_python(emitter, Function(callee.__code__, role, callee), arguments, keywords, defaults, named)
     return _call_method(emitter, callee, arguments, keywords)
 
@@ -134,23 +138,25 @@ def _is_pure(callee: Any, key: Any) -> bool:
 
 
 def _fold(emitter: Emitter, callee: Any, names: list[str], *values: Value) -> Value:
-    known = list(map(python_of, values))
-    if not all(is_plain(each) or isinstance(each, tuple) for each in known):
-        raise Obstacle(describe_foreign(emitter, next(type(each) for each in known if not is_plain(each))))
+    """Make a call now. The last of the values are keywords, with these names."""
+    known = [python_of(value) for value in values]
+    for each in known:
+        if not is_plain(each) and not isinstance(each, tuple):
+            raise Obstacle(describe_foreign(emitter, type(each)))
     count = len(known) - len(names)
     return folded(emitter, callee, *known[:count], **dict(zip(names, known[count:], strict=True)))
 
 
-def _call_builtin(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    emit = BUILTINS[callee]
+def _call_builtin(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    emit = _EMITTED[callee]
     code = inspect.unwrap(emit).__code__
     too_many = len(arguments) >= code.co_argcount and not code.co_flags & inspect.CO_VARARGS
     if is_spread(arguments) or too_many or (keywords and not code.co_flags & inspect.CO_VARKEYWORDS):
-        raise Obstacle(f"{callee.__name__} cannot be compiled with these arguments; see docs/python.md")
+        raise Unsuited(callee.__name__)
     return emit(emitter, *arguments, **keywords)
 
 
-def _call_rewrite(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+def _call_rewrite(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
     if not _is_numpys(callee):
         return _call_object(emitter, REWRITES[callee], arguments, keywords)
 
@@ -158,105 +164,45 @@ def _call_rewrite(emitter: Emitter, callee: Any, arguments: Sequence[Value], key
         try:
             return _call_object(emitter, REWRITES[callee], values, keywords)
         except Unsuited:
-            raise Obstacle(f"{callee.__name__} cannot be compiled with these arguments; see docs/python.md") from None
+            raise Unsuited(callee.__name__) from None
 
     return emitter.split(arguments, of_members)
 
 
-def _call_jitted(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    """Python runs Numba's translation of an `njit` helper, whose arithmetic is not Python's, and so does compiled code.
+def _call_jitted(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    """Emit a call of an `njit` helper. Python runs Numba's translation, with its arithmetic, and so does compiled code.
 
-    What cannot pass between the two, such as a list or the view, leaves only the helper's Python to compile.
+    What cannot pass between the two, such as a list or a value class, leaves only the helper's Python to compile.
     """
-    unit, function = emitter.unit, python_behind(callee)
+    unit = emitter.unit
+    function = python_behind(callee)
 
     def of_members(*values: Value) -> Value:
-        given = values[: len(arguments)], dict(zip(keywords, values[len(arguments) :], strict=True))
+        positional = values[: len(arguments)]
+        named = dict(zip(keywords, values[len(arguments) :], strict=True))
         if all(map(numba_calls.can_pass, values)) and unit.host.role_of(function) is not Role.HOST:
             with contextlib.suppress(numba_calls.Untranslated):
-                return numba_calls.call_numba(emitter, afresh(callee, unit.helpers), *given)
-        return call(emitter, constant(unit, function), *given)
+                return numba_calls.call_numba(emitter, afresh(callee, unit.helpers), positional, named)
+        return call(emitter, constant(unit, function), positional, named)
 
     return emitter.split([*arguments, *keywords.values()], of_members)
 
 
-def _call_method(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    """Of a built-in class, such as `TABLE.get` or `list.append`."""
+def _call_method(emitter: Emitter, callee: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    """Emit a call of a built-in class's method, such as `TABLE.get` or `list.append`."""
     owner = getattr(callee, "__self__", None)
     if isinstance(owner, str):
-        return Value(TEXT) if callee.__name__ in ("join", "format") else call_special(emitter, "len", Value(TEXT))
-    if isinstance(callee, _METHOD_OF_A_CLASS) and is_spread(arguments[:1]):
+        if callee.__name__ in ("join", "format"):
+            return Value(TEXT)
+        raise Obstacle(MADE_TEXT)
+    if isinstance(callee, METHODS_IN_C) and is_spread(arguments[:1]):
         return call(emitter, static(functional.method_of_first), [static(callee.__name__), *arguments], keywords)
-    if isinstance(callee, _METHOD_OF_A_CLASS) and arguments:
+    if isinstance(callee, METHODS_IN_C) and arguments:
         receiver, *arguments = arguments
     elif isinstance(owner, list | tuple | dict | set | frozenset | np.ndarray):
         receiver = constant(emitter.unit, owner)
     elif not callable(callee):
-        emitter.fail("it raises TypeError", TypeError)
+        emitter.throw(TypeError)
     else:
         raise Obstacle(describe_foreign(emitter, callee))
     return call(emitter, emitter.apply(getattr, receiver, static(callee.__name__)), arguments, keywords)
-
-
-def _construct(emitter: Emitter, cls: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    unit = emitter.unit
-    if issubclass(cls, BaseException):
-        return record(cls, [each for each in arguments[:1] if each.is_static])
-    if issubclass(cls, enum.Enum):
-        return emitter.apply(functional.member_with, static(cls), *arguments)
-    if typing.is_typeddict(cls):
-        return _call_object(emitter, dict, arguments, keywords)
-    if issubclass(cls, engine.ValueClass):
-        return _value_class(emitter, cls, arguments)
-    if issubclass(cls, tuple) and hasattr(cls, "_fields") and cls.__new__.__module__.startswith("namedtuple"):
-        return _named_tuple(emitter, cls, arguments, keywords)
-    if is_numbas(cls):
-        raise Obstacle("a jitclass cannot be compiled with the strategy; a plain class can")
-    if not is_library(cls) and not is_authors_class(unit, cls):
-        foreign = next((base for base in cls.__mro__ if not unit.host.role_of(base)), cls)
-        raise Obstacle(
-            describe_foreign(emitter, cls)
-            if foreign is cls
-            else f"a subclass of {foreign.__name__} cannot be compiled; hold one in an attribute"
-        )
-    if "__new__" in {name for base in cls.__mro__[:-1] for name in vars(base)} and cls is not types.SimpleNamespace:
-        raise Obstacle("a class with __new__ cannot be compiled; use __init__")
-    if inspect.isabstract(cls):
-        emitter.fail("it raises TypeError", TypeError)
-    made = heap.new_object(emitter, emitter.site(cls, lambda: Object(cls, checked=not is_library(cls))))
-    if cls is types.SimpleNamespace:
-        for name, value in keywords.items():
-            heap.set_field(emitter, made, name, value)
-    elif call(emitter, static(cls.__init__), [made, *arguments], keywords).kind is UNKNOWN:
-        return UNKNOWN_VALUE
-    return made
-
-
-def _value_class(emitter: Emitter, cls: Any, arguments: Sequence[Value]) -> Value:
-    if not is_library(cls):  # the engine's, whose numbers are all words
-        whole = [cast(emitter, each, int) if is_number(each.kind) else each for each in arguments]
-        arguments = [generalised(emitter.builder, each) for each in whole]
-    return record(cls, arguments, cls._fields)
-
-
-def _named_tuple(emitter: Emitter, cls: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
-    if is_spread(arguments):
-        arguments = [*arguments[:-1], *unpack(emitter, arguments[-1].fields[0], len(cls._fields) - len(arguments) + 1)]
-    new = Function(cls.__new__.__code__, Role.PACKAGE, cls.__new__)
-    defaults = dict(zip(reversed(cls._fields), reversed(cls.__new__.__defaults__ or ()), strict=False))
-    named = {name: constant(emitter.unit, each) for name, each in defaults.items()}
-    _, *fields = bind(emitter, new, [static(cls), *arguments], keywords, named).values()
-    return record(cls, fields, cls._fields)
-
-
-@builtin(intrinsics.new_shared)
-def _new_shared(emitter: Emitter) -> Value:
-    return heap.new_object(emitter, emitter.site("shared", lambda: Object(object, checked=True)))
-
-
-@builtin(intrinsics.sharing)
-def _sharing(emitter: Emitter, shared: Value, heuristic: Value, *arguments: Value) -> Value:
-    function = Function(heuristic.constant.__code__, Role.AUTHOR, heuristic.constant)
-    if function.code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE):
-        return call(emitter, heuristic, arguments, {})
-    return call_function(emitter, function, bind(emitter, function, arguments, {}, {}) | {SHARED: shared})

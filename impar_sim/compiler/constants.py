@@ -1,29 +1,44 @@
-"""Python objects that exist before a strategy runs, as values. A list, dict, set or array becomes a constant table."""
+"""Python objects that exist before a program runs, as values. A list, dict, set or array becomes a constant table."""
 
 import enum
 import functools
 import types
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
-from impar_sim.compiler.emitter import Unit
 from impar_sim.compiler.heap import width_of
+from impar_sim.compiler.instances import Unit
 from impar_sim.compiler.kinds import ADDRESS, NUMBERS, Obstacle, Pointer, Slot, general, join_all
 from impar_sim.compiler.library import arrays
 from impar_sim.compiler.library.functional import Named
 from impar_sim.compiler.library.intrinsics import EMPTY, Cells
 from impar_sim.compiler.library.mappings import Keywords
 from impar_sim.compiler.library.rewriting import COPIES, is_library
-from impar_sim.compiler.values import Value, convert, record, static, tuple_of
-from impar_sim.native import value_classes as engine
+from impar_sim.compiler.values import Value, convert, record, slice_of, static, tuple_of
 from impar_sim.native.memory import I8
+from impar_sim.native.value_classes import ValueClass
 
 IDENTITY = "__identity__"  # a field of each constant object, for `is` and `hash`
-_LONGEST_RECORD = 16
-_PLAIN = (type(None), str, bytes, type(...), type(NotImplemented), type, enum.Enum, np.dtype, *NUMBERS)
-_PLAIN += (types.FunctionType, types.BuiltinFunctionType, types.ModuleType, types.GenericAlias, types.UnionType)
+_LONGEST_RECORD = 16  # a longer tuple becomes a table
+_PLAIN = (
+    types.NoneType,
+    types.EllipsisType,
+    types.NotImplementedType,
+    str,
+    bytes,
+    type,
+    enum.Enum,
+    np.dtype,
+    *NUMBERS,
+    types.FunctionType,
+    types.BuiltinFunctionType,
+    types.ModuleType,
+    types.GenericAlias,
+    types.UnionType,
+)
 
 
 class Bound:
@@ -40,14 +55,17 @@ def is_plain(value: Any) -> bool:
 
 
 def is_authors_class(unit: Unit, cls: type) -> bool:
-    """Whether all of it is written in Python that may be compiled."""
-    simple = (object, types.SimpleNamespace)
-    return cls is not object and all(
-        base in simple or base.__module__ in ("abc", "typing") or unit.host.role_of(base) for base in cls.__mro__
-    )
+    """Whether a class and all of its bases are written in Python that may be compiled."""
+
+    def can_be_compiled(base: type) -> bool:
+        is_simple = base in (object, types.SimpleNamespace) or base.__module__ in ("abc", "typing")
+        return is_simple or unit.host.role_of(base) is not None
+
+    return cls is not object and all(map(can_be_compiled, cls.__mro__))
 
 
 def constant(unit: Unit, thing: Any) -> Value:
+    """The value for a Python object. Each object is made into one only once."""
     if type(thing) in NUMBERS or is_plain(thing):
         return static(thing)
     if id(thing) not in unit.constants:
@@ -64,13 +82,14 @@ def constant(unit: Unit, thing: Any) -> Value:
 
 
 def _made_of(unit: Unit, thing: Any) -> Value:
-    of, cls = functools.partial(constant, unit), type(thing)
+    value_of = functools.partial(constant, unit)
+    cls = type(thing)
     if isinstance(thing, tuple) and (len(thing) <= _LONGEST_RECORD or cls is not tuple):
-        return record(cls, map(of, thing), getattr(cls, "_fields", ()))
+        return record(cls, map(value_of, thing), getattr(cls, "_fields", ()))
     if cls is slice:
-        return record(slice, map(of, (thing.start, thing.stop, thing.step)), ("start", "stop", "step"))
+        return slice_of(*map(value_of, (thing.start, thing.stop, thing.step)))
     if cls is types.MethodType:
-        return bound(thing.__func__, of(thing.__self__))
+        return bound(thing.__func__, value_of(thing.__self__))
     if cls is Cells:
         return _table(unit, thing)
     if cls in (np.ndarray, np.recarray) and thing.dtype.names and thing.ndim == 1:
@@ -78,7 +97,7 @@ def _made_of(unit: Unit, thing: Any) -> Value:
     if cls is np.ndarray:
         return _array(unit, thing)
     if cls is Named:
-        return record(Keywords, map(of, thing.values()), tuple(thing))
+        return record(Keywords, map(value_of, thing.values()), tuple(thing))
     if cls in COPIES:
         return _with_fields(unit, COPIES[cls](thing), thing)._replace(origin=thing)
     if hasattr(thing, "_compiled_as") or not (is_library(cls) or is_authors_class(unit, cls)):
@@ -87,39 +106,47 @@ def _made_of(unit: Unit, thing: Any) -> Value:
 
 
 def _with_fields(unit: Unit, thing: Any, original: Any) -> Value:
+    """An object as a record of its attributes. `original` is the one that it stands for."""
     slots = [name for name in dir(type(thing)) if isinstance(getattr(type(thing), name, 0), types.MemberDescriptorType)]
     fields = {name: getattr(thing, name) for name in slots if hasattr(thing, name) and name != "__dict__"}
     fields |= getattr(thing, "__dict__", {})
-    if not isinstance(thing, engine.ValueClass):
+    if not isinstance(thing, ValueClass):
         fields[IDENTITY] = object.__hash__(original)
     return record(type(thing), (constant(unit, each) for each in fields.values()), tuple(fields))
 
 
 def _global(unit: Unit, content: Any) -> Any:
     table = ir.GlobalVariable(unit.module, content.type, unit.module.get_unique_name("table"))
-    table.initializer, table.global_constant, table.linkage, table.align = content, True, "internal", 64
+    table.initializer = content
+    table.global_constant = True
+    table.linkage = "internal"
+    table.align = 64
     return table.bitcast(ADDRESS)
 
 
 def _table(unit: Unit, cells: Cells) -> Value:
+    """Cells as a constant row of elements, of the one kind that covers them all."""
     items = {at: constant(unit, item) for at, item in enumerate(cells) if item is not EMPTY}
     if not items:
         return Value(Pointer(Slot(), writable=False), (ADDRESS(None),))
     kind = join_all(dict.fromkeys(general(each.kind) for each in items.values()))
     # Each part is padded to whole words, as it is in any other memory.
     padding = [ir.ArrayType(I8, width_of(part) - _bytes_in(part))(None) for part in kind.parts]
-    row = ir.LiteralStructType(
-        [each for pair in zip(kind.parts, padding, strict=True) for each in (pair[0], pair[1].type)]
-    )
+    row = ir.LiteralStructType(_interleaved(kind.parts, [each.type for each in padding]))
     rows = [row(None)] * len(cells)
     for at, item in items.items():
-        parts = convert(None, item, kind).parts
-        rows[at] = row([each for pair in zip(parts, padding, strict=True) for each in pair])
+        rows[at] = row(_interleaved(convert(None, item, kind).parts, padding))
     return Value(Pointer(kind, writable=False), (_global(unit, ir.ArrayType(row, len(rows))(rows)),))
 
 
+def _interleaved(parts: Sequence[Any], padding: Sequence[Any]) -> list[Any]:
+    return [each for pair in zip(parts, padding, strict=True) for each in pair]
+
+
 def _bytes_in(part: Any) -> int:
-    return 4 if isinstance(part, ir.FloatType) else -(-getattr(part, "width", 64) // 8)
+    if isinstance(part, ir.IntType):
+        return (part.width + 7) // 8
+    return 4 if isinstance(part, ir.FloatType) else 8
 
 
 def _array(unit: Unit, array: np.ndarray) -> Value:

@@ -5,21 +5,18 @@ from __future__ import annotations
 import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
 from llvmlite import ir
 
-from impar_sim.compiler.failures import Failures, Place, with_place
-from impar_sim.compiler.host import Advice, Host, Role
+from impar_sim.compiler.failures import Place, with_place
+from impar_sim.compiler.host import Advice, Role
+from impar_sim.compiler.instances import Instance, Unit
 from impar_sim.compiler.kinds import (
-    ADDRESS,
     BOOL,
     I1,
     UNKNOWN,
     Kind,
-    Object,
     Slot,
     Union,
     join,
@@ -31,8 +28,6 @@ from impar_sim.native.memory import I32
 
 _MOST_BLOCKS = 150_000
 Arrival = tuple[Any, list[Value]]  # a block that has no ending yet, and the values that it brings
-# For an author's code, a line and a variable or "return", a function to call with each value that is put there.
-Noting = Callable[[CodeType, int, str], Callable[[Any], None]]
 
 
 class DeadEnd(Exception):
@@ -40,21 +35,11 @@ class DeadEnd(Exception):
 
 
 class Diverted(DeadEnd):
-    """It ends as the code itself says: by a jump, a return or a `raise`."""
+    """The path ends as the code itself says: by a jump, a return or a `raise`."""
 
 
 class TooLarge(Exception):
     """The program would take minutes to compile, if its kinds ever settled."""
-
-
-@dataclass(frozen=True)
-class Function:
-    code: CodeType
-    role: Role
-    original: Any  # the function itself, or for a closure the one in which it is made
-
-    def __hash__(self) -> int:
-        return hash((id(self.code), id(self.original)))
 
 
 class Allocation(NamedTuple):
@@ -66,78 +51,22 @@ class Allocation(NamedTuple):
 
 
 class Effects(NamedTuple):
-    """Of one step: the instances that it calls, and the kinds of memory that it makes and that it changes."""
+    """What one step does: the instances that it calls, and the kinds of memory that it makes and that it changes."""
 
     calls: set[Any]
     made: set[Any]
     changed: set[Any]
 
 
-@dataclass(eq=False)
-class Instance:
-    """A function, for arguments of some kinds. `context` keeps the objects that it makes apart from other calls'."""
-
-    function: Function
-    arguments: dict[int, Kind]  # by variable
-    context: tuple[Hashable, ...]
-    llvm: Any
-    resumes: Object | None = None  # the generator, if that is its one argument
-    result: Slot = field(default_factory=Slot)
-    fails: Slot = field(default_factory=Slot)  # it has a kind if the function can fail
-    loops: dict[Hashable, list[Kind]] = field(default_factory=dict)  # the kinds at the head of each
-    hoisted: list[Any] | None = None  # of a heuristic, once it has been looked at
-    is_stale: bool = True
-    emitter: Any = None  # the latest
-
-    def callees(self) -> set[Instance]:
-        """Itself, and all that it calls, however indirectly."""
-        found, waiting = {self}, [self]
-        while waiting:
-            new = {callee for callee, _ in waiting.pop().emitter.calls} - found
-            found, waiting = found | new, waiting + list(new)
-        return found
-
-    def sign(self) -> None:
-        """It returns whether it failed, the status if it did, and then its result's parts."""
-        returns = ir.LiteralStructType([I1, I32, *(self.result.kind.parts if self.result.kind else ())])
-        self.llvm.ftype = ir.FunctionType(returns, self.llvm.ftype.args)
-        self.llvm.type, self.llvm.return_value.type = self.llvm.ftype.as_pointer(), returns
-
-
-class Unit:
-    """What the functions of one program share. translation.py supplies the three methods that tie them together."""
-
-    def __init__(self, host: Host) -> None:
-        self.host, self.module, self.failures = host, ir.Module(), Failures()
-        self.obstacles: list[tuple[Place | None, str]] = []  # all that have been met, even in code that was replaced
-        self.blocks = 0  # emitted so far
-        self.noting: Noting | None = None
-        self.instances: dict[Hashable, Instance] = {}
-        self.open: list[Instance] = []  # those that are being emitted, the outermost first
-        self.sites: dict[Hashable, Any] = {}  # the kind that each place allocates
-        self.constants: dict[int, tuple[Any, Value | None]] = {}
-        self.memos: dict[Any, Slot] = {}  # for each function that remembers its results
-        self.with_shared_results: set[Any] = set()  # the cached functions that have been seen to return an address
-        self.duplicates_results = Slot()  # it has a kind if a cached function may make two objects for Python's one
-        self.helpers: dict[Any, Any] = {}  # a fresh copy of each of the author's `njit` functions
-        self.libraries: dict[Hashable, Any] = {}  # what Numba compiled
-        self.handlers: list[tuple[Any, Any]] = []  # the classes that each catches, and its constant to be settled
-
-    def call(self, emitter: Emitter, callee: Value, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
-        raise NotImplementedError
-
-    def emit(self, instance: Instance) -> None:
-        raise NotImplementedError
-
-    def expand(self, emitter: Emitter, function: Function, variables: dict[int, Value]) -> Value:
-        """Emit a function's body in the place of its call."""
-        raise NotImplementedError
-
-
 class Emitter:
+    """One attempt at emitting an instance. A new one takes its place whenever a kind that it read has widened."""
+
     def __init__(self, unit: Unit, instance: Instance) -> None:
-        self.unit, self.instance, self.arena = unit, instance, instance.llvm.args[0]
-        instance.llvm.blocks, instance.emitter = [], self
+        self.unit = unit
+        self.instance = instance
+        self.arena = instance.llvm.args[0]
+        instance.llvm.blocks = []
+        instance.emitter = self
         self.entry = ir.IRBuilder(self.block())  # for room on the stack
         self.builder = ir.IRBuilder(self.block())
         self.entry.position_before(self.entry.branch(self.builder.block))
@@ -146,16 +75,16 @@ class Emitter:
         self.calls: list[tuple[Instance, Place | None]] = []
         self.answers: list[tuple[Any, list[Any]]] = []  # for each of those, its instruction and its result's parts
         self.unremembered: list[tuple[Instance, Place | None]] = []  # its calls of cached functions, that have no key
-        self.opened: list[tuple[type, str, Place | None]] = []  # the engine's values whose fields it reads
+        self.opened: list[tuple[type, str, Place | None]] = []  # the fields of the host's values that it reads
         self.is_cut_short = False  # whether an author's step always fails, so that what follows was never looked at
         self.obstacles: list[tuple[Place | None, str]] = []
         self.allocations: list[Allocation] = []
         self.holders: set[Kind] = set()  # of memory in which it stores an address
-        self.has_sites = False
+        self.has_sites = False  # whether it, or anything that it calls, makes a kind of its own
         self.effects = defaultdict[int, Effects](lambda: Effects(set(), set(), set()))  # by step of its own frame
         self.statements: dict[int, set[int]] = {}  # the steps that begin one, and the variables that have a value there
         self.releases = I1(0)  # whether it gives back the arena's memory as it returns
-        self.failing: list[tuple[Any, Any]] = []
+        self.failing: list[tuple[Any, Any]] = []  # each block that ends in a failure, with its status
 
     @property
     def advice(self) -> Advice:
@@ -163,24 +92,30 @@ class Emitter:
 
     @property
     def role(self) -> Role:
+        """Whose code is being emitted."""
         role: Role = self.frames[-1].function.role
         return role
 
     @property
     def place(self) -> Place | None:
+        """The innermost of the author's lines that is being emitted in this function."""
         return next((frame.place for frame in reversed(self.frames) if frame.function.role is Role.AUTHOR), None)
 
     @property
     def effect(self) -> Effects:
+        """The effects of the current step of its own frame."""
         return self.effects[self.frames[0].at]
 
     @property
     def position(self) -> tuple[Hashable, ...]:
-        return (*((id(frame.function.code), frame.at) for frame in self.frames), self.turn)
+        """What tells the current step from every other in this function."""
+        steps = [(id(frame.function.code), frame.at) for frame in self.frames]
+        return (*steps, self.turn)
 
     def site(self, what: Hashable, make: Callable[[], Any]) -> Any:
         """The kind that is allocated here, which `make` gives the first time."""
-        key, self.has_sites = (self.instance.context, self.position, what), True
+        self.has_sites = True
+        key = (self.instance.context, self.position, what)
         if key not in self.unit.sites:
             self.unit.sites[key] = make()
         return self.unit.sites[key]
@@ -190,22 +125,24 @@ class Emitter:
         return self.unit.call(self, static(function), arguments, keywords)
 
     def read(self, slot: Slot) -> Kind | None:
+        """A slot's kind so far. This instance is emitted again if that widens."""
         slot.readers.add(self.instance)
         return slot.kind
 
     def widen(self, slot: Slot, kind: Kind) -> bool:
-        """Whether that changed it."""
+        """Make a slot's kind cover another too, and say whether that changed it."""
         wider = join(slot.kind, kind)
         if wider == slot.kind:
             return False
         for reader in slot.readers:
             reader.is_stale = True
-        slot.kind, slot.readers = wider, set()
+        slot.kind = wider
+        slot.readers = set()
         return True
 
     def block(self) -> Any:
-        self.unit.blocks += 1
-        if self.unit.blocks > _MOST_BLOCKS:
+        self.unit.block_count += 1
+        if self.unit.block_count > _MOST_BLOCKS:
             raise TooLarge
         return self.instance.llvm.append_basic_block("b")
 
@@ -216,6 +153,7 @@ class Emitter:
         return UNKNOWN_VALUE
 
     def dead_end(self) -> NoReturn:
+        """End a path that is never taken."""
         self.builder.unreachable()
         raise DeadEnd
 
@@ -224,16 +162,21 @@ class Emitter:
         self.leave(I32(self.unit.failures.status(exception, reason)))
         raise DeadEnd
 
+    def throw(self, exception: type) -> NoReturn:
+        """Raise an exception that needs no other reason than its name."""
+        self.fail(f"it raises {exception.__name__}", exception)
+
     def check(self, failed: Any, reason: str, exception: type | None = None) -> None:
-        """The same, if the bit `failed` is set. The engine's own code needs no such check."""
+        """Fail if the bit `failed` is set. The host's own code needs no such check."""
         if self.role is not Role.HOST:
             with self.unlikely(failed):
                 self.fail(reason, exception)
 
     @contextlib.contextmanager
     def unlikely(self, bit: Any) -> Iterator[None]:
-        """The body must end its block."""
-        rare, usual = self.block(), self.block()
+        """Emit the body for the rare case that a bit is set. The body must end its block."""
+        rare = self.block()
+        usual = self.block()
         self.builder.cbranch(bit, rare, usual).set_weights([1, 2000])
         self.builder.position_at_end(rare)
         with contextlib.suppress(DeadEnd):
@@ -254,8 +197,9 @@ class Emitter:
         if not arrivals:
             raise DeadEnd
         if len(arrivals) == 1:
-            self.builder.position_at_end(arrivals[0][0])
-            return arrivals[0][1]
+            block, values = arrivals[0]
+            self.builder.position_at_end(block)
+            return values
         columns = list(zip(*(values for _, values in arrivals), strict=True))
         differing = [at for at, column in enumerate(columns) if any(each is not column[0] for each in column)]
         junction = Junction(self, [join_all(each.kind for each in columns[at]) for at in differing])
@@ -277,11 +221,13 @@ class Emitter:
         return self.merge(arrivals)[0]
 
     def choose(self, condition: Value, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+        """Emit `then() if condition else otherwise()`."""
         if condition.kind is UNKNOWN:
             return UNKNOWN_VALUE
         if condition.is_static:
             return then() if condition.constant else otherwise()
-        yes, no = self.block(), self.block()
+        yes = self.block()
+        no = self.block()
         self.builder.cbranch(condition.scalar, yes, no)
         return self.cases([(yes, then), (no, otherwise)])
 
@@ -309,55 +255,56 @@ class Emitter:
 
         They meet in one block, with a bit that says which. Once that is inlined, LLVM sends each on its own way.
         """
-        instance, builder = self.instance, self.builder
+        instance = self.instance
+        builder = self.builder
         if result is not None:
             self.widen(instance.result, result.kind)
         if self.failing:
             self.widen(instance.fails, BOOL)
-        instance.sign()
+        instance.set_return_type()
         returns = instance.llvm.ftype.return_type
-        nothing = [part(ir.Undefined) for part in returns.elements]
-        paths = [(block, [I1(1), status, *nothing[2:]]) for block, status in self.failing]
+        _, no_status, *no_result = (part(ir.Undefined) for part in returns.elements)
+        paths = [(block, [I1(1), status, *no_result]) for block, status in self.failing]
         if result is not None and instance.result.kind:
-            paths.append((builder.block, [I1(0), nothing[1], *convert(builder, result, instance.result.kind).parts]))
+            widened = convert(builder, result, instance.result.kind)
+            paths.append((builder.block, [I1(0), no_status, *widened.parts]))
         if not paths:
             return
-        parts = paths[0][1]
-        builder.position_at_end(paths[0][0])
-        if len(paths) > 1:
-            builder.position_at_end(end := self.block())
-            parts = list(map(builder.phi, returns.elements))
-            for block, own in paths:
-                ir.IRBuilder(block).branch(end)
-                for phi, part in zip(parts, own, strict=True):
-                    phi.add_incoming(part, block)
         packed = returns(ir.Undefined)
-        for place, part in enumerate(parts):
+        for place, part in enumerate(self._meet(paths, returns.elements)):
             packed = builder.insert_value(packed, part, place)
         builder.ret(packed)
+
+    def _meet(self, paths: list[tuple[Any, list[Any]]], types: Sequence[Any]) -> list[Any]:
+        """Go on from where some blocks meet, each with LLVM values of these types."""
+        if len(paths) == 1:
+            block, parts = paths[0]
+            self.builder.position_at_end(block)
+            return parts
+        meeting = self.block()
+        self.builder.position_at_end(meeting)
+        phis = [self.builder.phi(each) for each in types]
+        for block, parts in paths:
+            ir.IRBuilder(block).branch(meeting)
+            for phi, part in zip(phis, parts, strict=True):
+                phi.add_incoming(part, block)
+        return phis
 
 
 class Junction:
     """A block that several paths enter, each with values for the same variables."""
 
     def __init__(self, emitter: Emitter, kinds: list[Kind]) -> None:
-        self.block, self.kinds, self._builder = emitter.block(), kinds, emitter.builder
+        self.block = emitter.block()
+        self.kinds = kinds
+        self._builder = emitter.builder
         start = ir.IRBuilder(self.block)
         self._phis = [start.phi(part) for kind in kinds for part in kind.parts]
         self.values = values_from(kinds, self._phis)
 
     def enter(self, values: Sequence[Value]) -> None:
+        """End the current block with a jump here."""
         converted = [convert(self._builder, *pair) for pair in zip(values, self.kinds, strict=True)]
         for phi, part in zip(self._phis, parts_of(converted), strict=True):
             phi.add_incoming(part, self._builder.block)
         self._builder.branch(self.block)
-
-
-def declare(module: Any, name: str, kinds: Sequence[Kind]) -> Any:
-    """A function whose first argument is the arena."""
-    signature = ir.FunctionType(
-        ir.LiteralStructType([I32]), [ADDRESS, *(part for each in kinds for part in each.parts)]
-    )
-    function = ir.Function(module, signature, module.get_unique_name(name))
-    function.attributes.add("nounwind")
-    return function

@@ -2,16 +2,18 @@
 
 What cannot outlive its function goes on the stack, where LLVM turns it into registers. The rest comes from the *arena*,
 by moving a pointer, which a function moves back as it returns if nothing that it took can still be reached.
+escapes.py decides both.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
-from impar_sim.compiler.emitter import Allocation, Emitter, Instance, Role, Unit
+from impar_sim.compiler.emitter import Allocation, Emitter
 from impar_sim.compiler.failures import ARENA_IS_FULL
+from impar_sim.compiler.host import Role
 from impar_sim.compiler.kinds import (
     ADDRESS,
     I1,
@@ -23,24 +25,31 @@ from impar_sim.compiler.kinds import (
     Obstacle,
     Pointer,
     Slot,
-    addresses_in,
     general,
+    has_addresses,
     sealed,
 )
 from impar_sim.compiler.values import Value, boolean, convert, integer
 from impar_sim.native.memory import I8, I64
 
-TOP, END, MEMOS, MOST_MEMOS = 0, 8, 16, 256  # offsets in the arena's own record
-_MOST_ON_STACK, _MOST_ELEMENTS = 8192, 1 << 28
+# Offsets in the arena's own record: of its first free byte, of its end, and of the address of each cache's memo.
+TOP = 0
+END = 8
+MEMOS = 16
+MOST_MEMOS = 256
+_MOST_ON_STACK = 8192  # bytes of one array
+_MOST_ELEMENTS = 1 << 28
+_CACHE_LINE = 64
 
 
 def at(builder: Any, address: Any, offset: Any, part: Any) -> Any:
+    """A pointer to a part that lies so many bytes after an address."""
     place = builder.gep(address, [I64(offset) if isinstance(offset, int) else offset], inbounds=True)
     return builder.bitcast(place, part.as_pointer())
 
 
 def within(region: str, access: Any) -> Any:
-    """Tell LLVM which memory a load or a store is in. A list can then grow without the view being read again."""
+    """Tell LLVM which memory a load or a store is in. A list can then grow without the host's being read again."""
     module = access.module
     kind = module.add_metadata([region, module.add_metadata(["regions"]), I64(0)])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, I64(0)]))
@@ -48,7 +57,7 @@ def within(region: str, access: Any) -> Any:
 
 
 def width_of(part: Any) -> int:
-    """Each part has whole words to itself."""
+    """The bytes that a part takes in memory, where each has whole words to itself."""
     if isinstance(part, ir.VectorType):
         return part.count * (4 if isinstance(part.element, ir.FloatType) else 8)
     return max(8, getattr(part, "width", 0) // 8)
@@ -77,7 +86,8 @@ def _from_arena(emitter: Emitter, size: Any, alignment: int = 8) -> Any:
     top = at(builder, emitter.arena, TOP, ADDRESS)
     start = within("arena", builder.load(top))
     if alignment > 8:
-        start = builder.gep(start, [builder.and_(builder.neg(builder.ptrtoint(start, I64)), I64(alignment - 1))])
+        padding = builder.and_(builder.neg(builder.ptrtoint(start, I64)), I64(alignment - 1))
+        start = builder.gep(start, [padding])
     end = builder.gep(start, [size])
     limit = within("arena", builder.load(at(builder, emitter.arena, END, ADDRESS)))
     with emitter.unlikely(builder.icmp_unsigned(">", end, limit)):
@@ -86,12 +96,25 @@ def _from_arena(emitter: Emitter, size: Any, alignment: int = 8) -> Any:
     return start
 
 
+def release_arena(emitter: Emitter) -> None:
+    """Emit a function's last act: to put the arena's top back where it was, if that turns out to be safe."""
+    top = at(emitter.entry, emitter.arena, TOP, ADDRESS)
+    before = within("arena", emitter.entry.load(top))
+    with emitter.builder.if_then(emitter.releases):
+        within("arena", emitter.builder.store(before, top))
+
+
 def _from_either(emitter: Emitter, kind: Kind, size: Callable[[], int], alignment: int) -> Value:
-    """Both ways are emitted, and constants that are settled later choose one."""
-    on_stack, stack_size, arena_size = I1(0), I64(0), I64(0)
+    """Memory from the stack or from the arena. Both ways are emitted, and constants that are settled later choose."""
+    on_stack = I1(0)
+    stack_size = I64(0)
+    arena_size = I64(0)
 
     def settle(stays: bool) -> None:
-        on_stack.constant, stack_size.constant, arena_size.constant = int(stays), size() * stays, size()
+        arena_size.constant = size()
+        if stays:
+            on_stack.constant = 1
+            stack_size.constant = size()
 
     repeats = isinstance(kind, Object) or any(frame.is_in_loop for frame in emitter.frames)
     earlier = [value.kind for frame in emitter.frames for value in frame.live_values] if repeats else []
@@ -114,18 +137,21 @@ def new_object(emitter: Emitter, kind: Object) -> Value:
 
 
 def set_field(emitter: Emitter, owner: Value, name: Hashable, value: Value, exactly: bool = False) -> None:
-    """Unless `exactly`, a literal number makes the field one of any number, as it would soon become."""
-    kind, builder = owner.kind, emitter.builder
+    """Assign to an object's field. Unless `exactly`, a literal makes it one of any number, as it would soon become."""
+    kind = owner.kind
+    builder = emitter.builder
     if kind.is_sealed:
         emitter.refuse(emitter.advice.on_changed_result)
         return
     slot = kind.slots.setdefault(name, Slot())
     if emitter.widen(slot, value.kind if exactly else general(value.kind)):
-        slot.offset, kind.size = kind.size, kind.size + size_of(slot.kind)
-        slot.bit = slot.bit or 1 << sum(bool(each.bit) for each in kind.slots.values())
+        slot.offset = kind.size  # a field that has widened moves to the end
+        kind.size += size_of(slot.kind)
+        if not slot.bit:
+            slot.bit = 1 << len([each for each in kind.slots.values() if each.bit])
     _put(emitter, owner, owner.scalar, slot.offset, slot, value)
     if kind.checked:
-        if slot.bit >> 63:
+        if slot.bit >= 2**63:
             raise Obstacle("an object has more than 63 attributes; keep them in a list or a dict")
         assigned = load(builder, owner.scalar, 0, INT).scalar
         store(builder, owner.scalar, 0, integer(builder.or_(assigned, I64(slot.bit))))
@@ -134,13 +160,14 @@ def set_field(emitter: Emitter, owner: Value, name: Hashable, value: Value, exac
 def _put(emitter: Emitter, owner: Value, address: Any, offset: int, slot: Slot, value: Value) -> None:
     store(emitter.builder, address, offset, convert(emitter.builder, value, emitter.read(slot) or value.kind))
     emitter.effect.changed.add(owner.kind)
-    if any(addresses_in(value.kind)):
+    if has_addresses(value.kind):
         emitter.holders.add(owner.kind)
 
 
 def get_field(emitter: Emitter, owner: Value, name: Hashable, otherwise: Callable[[], Value]) -> Value:
-    """`otherwise` stands in for a field that has no value."""
-    slot, builder = owner.kind.slots.setdefault(name, Slot()), emitter.builder
+    """Read an object's field. `otherwise` stands in for one that has no value."""
+    slot = owner.kind.slots.setdefault(name, Slot())
+    builder = emitter.builder
     kind = emitter.read(slot)
     if kind is None:
         return otherwise()
@@ -160,40 +187,48 @@ def _element_size(emitter: Emitter, kind: Pointer) -> int:
 
 
 def new_elements(emitter: Emitter, kind: Pointer, count: Value) -> Value:
-    builder, size = emitter.builder, _element_size(emitter, kind)
+    """Room for a row of elements. Only a small array of a fixed size can go on the stack."""
+    builder = emitter.builder
+    size = _element_size(emitter, kind)
     is_array = isinstance(kind.element, np.dtype)
     if is_array and count.is_static and 0 <= count.constant * size <= _MOST_ON_STACK:
-        return _from_either(emitter, kind, lambda: -(-count.constant * size // 8) * 8, 64)
+        return _from_either(emitter, kind, lambda: (count.constant * size + 7) // 8 * 8, _CACHE_LINE)
     if not (count.is_static and 0 <= count.constant <= _MOST_ELEMENTS):
         with emitter.unlikely(builder.icmp_unsigned(">", count.scalar, I64(_MOST_ELEMENTS))):
             emitter.fail("a size is negative or huge")
     emitter.allocations.append(Allocation(kind, [kind], lambda stays: None))
     emitter.effect.made.add(kind)
     total = builder.mul(count.scalar, I64(size))
-    if size % 8:  # the engine reads such arrays in vectors, which should not span two cache lines
-        return Value(kind, (_from_arena(emitter, builder.and_(builder.add(total, I64(7)), I64(-8)), 64),))
+    if size % 8:  # the host may read such arrays in vectors, which should not span two cache lines
+        whole_words = builder.and_(builder.add(total, I64(7)), I64(-8))
+        return Value(kind, (_from_arena(emitter, whole_words, _CACHE_LINE),))
     return Value(kind, (_from_arena(emitter, total),))
 
 
 def moved(emitter: Emitter, pointer: Value, index: Any) -> Value:
+    """The address of a row, moved on by so many elements."""
     offset = emitter.builder.mul(index, I64(_element_size(emitter, pointer.kind)), flags=["nsw"])
     return Value(pointer.kind, (emitter.builder.gep(pointer.scalar, [offset]),))
 
 
 def _cell_of(emitter: Emitter, pointer: Value, index: Any) -> Any:
+    """A pointer to one of an array's numbers, at the width that it has in memory."""
     dtype = pointer.kind.element
     part = NUMBERS[dtype.type] if dtype.kind == "f" else ir.IntType(8 * dtype.itemsize)
     return emitter.builder.gep(emitter.builder.bitcast(pointer.scalar, part.as_pointer()), [index], inbounds=True)
 
 
 def get_element(emitter: Emitter, pointer: Value, index: Any) -> Value:
-    element, builder = pointer.kind.element, emitter.builder
+    element = pointer.kind.element
+    builder = emitter.builder
     if isinstance(element, np.dtype):
         cell = within("heap", builder.load(_cell_of(emitter, pointer, index)))
         if element.kind == "b":
             cell = builder.icmp_unsigned("!=", cell, I8(0))
-        elif element.kind != "f":
-            cell = (builder.sext if element.kind == "i" else builder.zext)(cell, I64)
+        elif element.kind == "i":
+            cell = builder.sext(cell, I64)
+        elif element.kind == "u":
+            cell = builder.zext(cell, I64)
         return Value(Number(element.type), (cell,))
     kind = emitter.read(element) if isinstance(element, Slot) else element
     if kind is None:
@@ -202,7 +237,8 @@ def get_element(emitter: Emitter, pointer: Value, index: Any) -> Value:
 
 
 def set_element(emitter: Emitter, pointer: Value, index: Any, value: Value) -> None:
-    element, builder = pointer.kind.element, emitter.builder
+    element = pointer.kind.element
+    builder = emitter.builder
     if not pointer.kind.writable and emitter.role is not Role.HOST:
         raise Obstacle(emitter.advice.on_lasting_change)
     if pointer.kind.is_sealed:
@@ -215,36 +251,10 @@ def set_element(emitter: Emitter, pointer: Value, index: Any, value: Value) -> N
     emitter.effect.changed.add(pointer.kind)
     if number.kind.cls is not element.type:
         return  # an obstacle, which has been noted
-    cell, part = _cell_of(emitter, pointer, index), number.scalar
-    if element.kind != "f":
-        part = (builder.zext if element.kind == "b" else builder.trunc)(part, cell.type.pointee)
+    cell = _cell_of(emitter, pointer, index)
+    part = number.scalar
+    if element.kind == "b":
+        part = builder.zext(part, cell.type.pointee)
+    elif element.kind != "f":
+        part = builder.trunc(part, cell.type.pointee)
     within("heap", builder.store(part, cell))
-
-
-def _reachable(kinds: Iterable[Kind | None]) -> set[Kind]:
-    found: set[Kind] = set()
-    waiting = [address for kind in kinds for address in addresses_in(kind)]
-    while waiting:
-        if (kind := waiting.pop()) not in found:
-            found.add(kind)
-            waiting += [address for each in _held_by(kind) for address in addresses_in(each)]
-    return found
-
-
-def _held_by(kind: Object | Pointer) -> list[Kind | None]:
-    if isinstance(kind, Object):
-        return [slot.kind for slot in kind.slots.values()]
-    return [kind.element.kind] if isinstance(kind.element, Slot) else []
-
-
-def settle_memory(unit: Unit, instance: Instance, callees: Iterable[Instance]) -> None:
-    """Escape analysis, by kinds. `callees` are all that the instance calls, however indirectly, and itself."""
-    memos = [slot.kind for slot in unit.memos.values()]
-    outside = [address for kind in instance.arguments.values() for address in addresses_in(kind)]
-    lasting = _reachable([instance.result.kind, *memos, *(each for kind in outside for each in _held_by(kind))])
-    for kind, earlier, settle in instance.emitter.allocations:
-        settle(kind not in lasting and kind not in _reachable(earlier))
-    emitters = [each.emitter for each in callees]
-    if any(each.allocations for each in emitters) and not any(addresses_in(instance.result.kind)):
-        older = _reachable([*outside, *memos])
-        instance.emitter.releases.constant = int(not any(each.holders & older for each in emitters))

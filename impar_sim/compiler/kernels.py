@@ -13,18 +13,22 @@ Flags = tuple[str, ...]  # the link-time flags that are on
 
 
 class Kernel:
+    """A function of the host's own, which is compiled on first use for each set of flags, and kept in the cache."""
+
     def __init__(self, function: Callable[..., int], what: str, identity: str = "", by_numba: bool = True) -> None:
         """`what` names it while it compiles. `identity` covers any code in it that is not this package's.
 
-        Unless `by_numba`, it is compiled as a strategy is. That is several times quicker for code that reads a view.
-        It is then run again from its start if its first arena fills, so it must allocate before it adds to any output.
+        Unless `by_numba`, this compiler takes it, which is several times quicker for code that uses value classes. It
+        is then run again from its start if its first arena fills, so it must allocate before it adds to any output.
         """
-        self._function, self._what, self._by_numba = function, what, by_numba
+        self._function = function
+        self._what = what
+        self._by_numba = by_numba
         self._key = f"{function.__module__}.{function.__qualname__} {identity}"
         self._addresses: dict[Flags, int] = {}
 
     def address(self, flags: Flags = ()) -> int:
-        """The first use compiles it, or loads it from the cache."""
+        """Where its machine code is. The first use compiles that, or loads it from the cache."""
         if flags not in self._addresses:
             self._addresses[flags] = program(self._key, flags, self._what, lambda: self._build(flags)).address
         return self._addresses[flags]
@@ -37,9 +41,10 @@ class Kernel:
         return translate_kernel(self._function).linked(flags)
 
     def run(self, flags: Flags, first: Any, second: int = 0, third: int = 0) -> int:
-        """It releases the GIL."""
+        """Call the kernel, and release the GIL meanwhile."""
         return call(self.address(flags), first, second, third)
 
 
 def kernel(what: str, by_numba: bool = True) -> Callable[[Callable[..., int]], Kernel]:
+    """The decorator that makes a function a Kernel."""
     return functools.partial(Kernel, what=what, by_numba=by_numba)

@@ -14,10 +14,14 @@ from llvmlite import ir
 
 from impar_sim.native.memory import F64, I8, I32, I64
 
-I1, F32, ADDRESS = ir.IntType(1), ir.FloatType(), I8.as_pointer()
+I1 = ir.IntType(1)
+F32 = ir.FloatType()
+ADDRESS = I8.as_pointer()
+# The one part of each class of number. Every whole number is held in a word.
 NUMBERS: dict[type, Any] = {bool: I1, np.bool_: I1, int: I64, float: F64, np.float64: F64, np.float32: F32}
 NUMBERS |= {np.dtype(code).type: I64 for code in np.typecodes["AllInteger"]}
-_MOST_MEMBERS, _MOST_DEPTH = 400, 24
+_MOST_MEMBERS = 400  # of a union
+_MOST_DEPTH = 24  # of records within records
 
 
 class Obstacle(Exception):
@@ -25,14 +29,15 @@ class Obstacle(Exception):
 
 
 class Kind:
-    """Two kinds of one *family* are joined into one. Those of different families are members of a Union."""
+    """An inferred type. Two kinds of one *family* are joined into one, and any others become members of a Union."""
 
     parts: tuple[Any, ...] = ()
     cls: Any = object  # where its methods are found
     depth = 0
 
     def __init__(self, *key: Hashable) -> None:
-        self._key, self._hash = key, hash(key)
+        self._key = key
+        self._hash = hash(key)
         self.family: Hashable = self
 
     def __hash__(self) -> int:
@@ -51,7 +56,8 @@ class Static(Kind):
     """One Python object that is known when compiling, such as None, a function, some text or a literal number."""
 
     def __init__(self, value: Any) -> None:
-        self.value, self.cls = value, type(value)
+        self.value = value
+        self.cls = type(value)
         self.is_number = self.cls in NUMBERS and (self.cls is not int or -(2**63) <= value < 2**63)
         super().__init__(self.cls, repr(value) if self.cls in NUMBERS or self.cls is str else id(value))
         if self.is_number:
@@ -59,19 +65,27 @@ class Static(Kind):
 
 
 class Number(Kind):
+    """Any number of one class."""
+
     def __init__(self, cls: type) -> None:
         super().__init__(cls)
-        self.cls, self.family, self.parts = cls, cls, (NUMBERS[cls],)
+        self.cls = cls
+        self.family = cls
+        self.parts = (NUMBERS[cls],)
 
 
-BOOL, INT, FLOAT = Number(bool), Number(int), Number(float)
+BOOL = Number(bool)
+INT = Number(int)
+FLOAT = Number(float)
 
 
 class Record(Kind):
-    """Fields that never change, and so are passed by value: a tuple, a closure, the view, or a constant object."""
+    """Fields that never change, and so are passed by value: a tuple, a closure, a value class or a constant."""
 
     def __init__(self, cls: Any, fields: Iterable[Kind], names: tuple[Any, ...] = ()) -> None:
-        self.cls, self.fields, self.names = cls, tuple(fields), names
+        self.cls = cls
+        self.fields = tuple(fields)
+        self.names = names
         super().__init__(cls, self.fields, names)
         self.parts = tuple(part for each in self.fields for part in each.parts)
         self.depth = 1 + max((each.depth for each in self.fields), default=0)
@@ -94,7 +108,7 @@ class Slot:
 
 
 class Address(Kind):
-    """Of some memory. One that `is_sealed` may only be read through, and its family is the kind that is not sealed."""
+    """The address of some memory. One that `is_sealed` may only be read through, and is of its open twin's family."""
 
     parts = (ADDRESS,)
     is_sealed = False
@@ -113,7 +127,9 @@ class Object(Address):
     def __init__(self, cls: Any, checked: bool) -> None:
         """If `checked`, a field may be read before it has a value."""
         super().__init__(id(self))
-        self.cls, self.checked, self.size = cls, checked, 8 * checked
+        self.cls = cls
+        self.checked = checked
+        self.size = 8 if checked else 0  # in bytes. A checked object starts with a bit for each field that is assigned.
         self.slots: dict[Hashable, Slot] = {}
 
 
@@ -122,19 +138,21 @@ class Pointer(Address):
 
     def __init__(self, element: Slot | Kind | np.dtype, writable: bool = True) -> None:
         super().__init__(isinstance(element, np.dtype), element, writable)
-        self.element, self.writable = element, writable
+        self.element = element
+        self.writable = writable
 
 
 class Opaque(Kind):
-    """One of the engine's own types, such as a set of bits, which only its primitives understand."""
+    """One of the register types of `native`, such as a set of bits, which only its primitives understand."""
 
     def __init__(self, numba_type: Any, part: Any) -> None:
         super().__init__(numba_type)
-        self.numba_type, self.parts = numba_type, (part,)
+        self.numba_type = numba_type
+        self.parts = (part,)
 
 
 class Union(Kind):
-    """Its first part is the tag of the member that it holds. The members share the other parts.
+    """One of several kinds. Its first part is the tag of the member that it holds, and the members share the others.
 
     If one member is `float`, a whole number also fills the float's part. So `total = 0`, which later becomes a
     float, needs no test of its tag.
@@ -149,7 +167,8 @@ class Union(Kind):
         for member in self.members:
             needs |= Counter(member.parts)
         self.has_float = any(each.family is float for each in self.members)
-        needs |= Counter([F64] * self.has_float)
+        if self.has_float:
+            needs |= Counter([F64])
         self.parts = (I32, *sorted(needs.elements(), key=str))
         self.depth = max(each.depth for each in self.members)
         self.by_family = {each.family: each for each in self.members}
@@ -158,7 +177,8 @@ class Union(Kind):
         """Which of its parts are the member's."""
         places: list[int] = []
         for part in member.parts:
-            places.append(next(at for at, own in enumerate(self.parts) if at and own == part and at not in places))
+            free = (at for at in range(1, len(self.parts)) if at not in places)
+            places.append(next(at for at in free if self.parts[at] == part))
         return places
 
 
@@ -166,7 +186,7 @@ _tags: dict[Hashable, int] = {}
 
 
 def tag_of(kind: Kind) -> Any:
-    """It is the same in every union, so a wider union needs no new tag."""
+    """The tag of a kind's family. It is the same in every union, so a wider union needs no new tag."""
     return I32(_tags.setdefault(kind.family, len(_tags)))
 
 
@@ -221,7 +241,7 @@ def union_of(members: list[Kind]) -> Kind:
 
 
 def general(kind: Kind) -> Kind:
-    """With any number in place of each literal one."""
+    """The same kind, with any number in place of each literal one."""
     if isinstance(kind, Static) and kind.is_number:
         return Number(kind.cls)
     if isinstance(kind, Record) and kind.is_tuple:
@@ -229,13 +249,13 @@ def general(kind: Kind) -> Kind:
     return Union(map(general, kind.members)) if isinstance(kind, Union) else kind
 
 
-def _is_made_in_play(kind: Kind | None) -> bool:
+def _is_allocated(kind: Kind | None) -> bool:
     return isinstance(kind, Object) or (isinstance(kind, Pointer) and kind.writable)
 
 
 def sealed(kind: Kind) -> Kind:
-    """With the same parts, for a value through which nothing may be changed."""
-    if isinstance(kind, Address) and _is_made_in_play(kind):
+    """The kind with the same parts, for a value through which nothing may be changed."""
+    if isinstance(kind, Address) and _is_allocated(kind):
         return kind.as_sealed()
     if isinstance(kind, Record) and ADDRESS in kind.parts:
         return Record(kind.cls, map(sealed, kind.fields), kind.names)
@@ -244,7 +264,7 @@ def sealed(kind: Kind) -> Kind:
 
 def addresses_in(kind: Any) -> Iterator[Object | Pointer]:
     """The kinds of memory, other than constant tables, that a value points to directly. None of them is sealed."""
-    if _is_made_in_play(kind):
+    if _is_allocated(kind):
         yield kind.family
     elif isinstance(kind, Record | Union) and ADDRESS in kind.parts:
         for each in kind.fields if isinstance(kind, Record) else kind.members:

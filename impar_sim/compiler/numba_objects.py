@@ -8,24 +8,22 @@ import numba
 from numba.core.typing.templates import builtin_registry
 
 
-def _overload_templates(function: Callable[..., Any]) -> list[Any]:
-    templates = [each for key, kind in builtin_registry.globals if key is function for each in kind.templates]
-    overloads = [each for each in templates if hasattr(each, "_overload_func")]
-    return [each for each in overloads if "register_jitable" not in each._overload_func.__qualname__]
-
-
 def overloads_of(function: Callable[..., Any]) -> tuple[Callable[..., Any], ...]:
     """The compiled forms that the author gave a function with Numba's `overload`."""
-    return tuple(each._overload_func for each in _overload_templates(function))
+    templates = [each for key, kind in builtin_registry.globals if key is function for each in kind.templates]
+    overloads = [each._overload_func for each in templates if hasattr(each, "_overload_func")]
+    return tuple(each for each in overloads if "register_jitable" not in each.__qualname__)
 
 
 def is_jitted(value: Any) -> bool:
+    """Whether it is an @njit function."""
     return hasattr(type(value), "disable_compile") and hasattr(value, "py_func")
 
 
 def fixed_types(jitted: Any) -> tuple[list[Any], dict[str, Any]]:
     """The signatures that an @njit function was given, and the types of its variables."""
-    return [] if jitted._can_compile else list(jitted.nopython_signatures), dict(jitted.locals)
+    signatures = [] if jitted._can_compile else list(jitted.nopython_signatures)
+    return signatures, dict(jitted.locals)
 
 
 def jitclass_parts(value: Any) -> tuple[str, tuple[Any, ...]] | None:
@@ -37,7 +35,7 @@ def jitclass_parts(value: Any) -> tuple[str, tuple[Any, ...]] | None:
 
 
 def is_intrinsic(value: Any) -> bool:
-    """Unlike a @cfunc or a @vectorize, an @intrinsic holds no code that Numba has already compiled."""
+    """Whether it is an @intrinsic, which unlike a @cfunc or a @vectorize holds no code that is already compiled."""
     return hasattr(value, "_defn")
 
 
@@ -48,7 +46,7 @@ def source_of(value: Any) -> Any:
 
 
 def python_behind(value: Any) -> Any:
-    """The function in an @njit that has no types of its own."""
+    """The function in an @njit that has no types of its own, or None for anything else."""
     return value.py_func if is_jitted(value) and fixed_types(value) == ([], {}) else None
 
 

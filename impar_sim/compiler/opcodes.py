@@ -6,18 +6,20 @@ import importlib
 import operator
 import sys
 import types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from impar_sim.compiler import heap
-from impar_sim.compiler import pushdown as filters
+from impar_sim.compiler import heap, pushdown
 from impar_sim.compiler.attributes import MISSING, Super
 from impar_sim.compiler.bytecode import PADDING
-from impar_sim.compiler.emitter import DeadEnd, Diverted, Function, Role
+from impar_sim.compiler.emitter import DeadEnd, Diverted
 from impar_sim.compiler.failures import EXCEPTIONS
 from impar_sim.compiler.frames import CAUGHT, Frame, Opcode
-from impar_sim.compiler.functions import SLICE, Spread, keywords_of, unpack
+from impar_sim.compiler.functions import Spread, keywords_of, keywords_record, unpack
 from impar_sim.compiler.generators import DONE, UNBOUND, after_yield, suspend
+from impar_sim.compiler.host import Role
+from impar_sim.compiler.instances import Function
 from impar_sim.compiler.kinds import TEXT, UNKNOWN, Object, Record, is_symbol, is_tuple, members_of
 from impar_sim.compiler.library import intrinsics, sequences
 from impar_sim.compiler.library.mappings import Keywords, matched
@@ -31,6 +33,7 @@ from impar_sim.compiler.values import (
     is_known,
     python_of,
     record,
+    slice_of,
     static,
     tuple_of,
     without,
@@ -38,76 +41,56 @@ from impar_sim.compiler.values import (
 from impar_sim.native.memory import I32
 
 OPCODES: dict[str, Opcode] = {}
-_NULL = static(object())
-_NO_KEYWORDS = record(Keywords, [])
-_CLOSURE = ("defaults", "keyword defaults", "annotations", "cells")  # by bit, in the flags of MAKE_FUNCTION
+_NULL = static(object())  # what Python puts beside a function that is to be called
+_UNREADABLE = ""  # the one name among keywords that could not be read
+_CLOSURE = ("defaults", "keyword defaults", "annotations", "cells")  # a closure's fields
+# The flags of MAKE_FUNCTION, for the same four.
+_DEFAULTS = 1
+_KEYWORD_DEFAULTS = 2
+_ANNOTATIONS = 4
+_CELLS = 8
+_CONVERSIONS = {1: str, 2: repr, 3: ascii}  # `!s`, `!r` and `!a` in an f-string
+_LOOPS_CLEAN_UP = sys.version_info >= (3, 12)  # whether a loop that ends leaves values for a later step to pop
 
 
 def opcode(function: Opcode) -> Opcode:
+    """Make a function the meaning of the step that has its name."""
     OPCODES[function.__name__.upper()] = function
     return function
 
 
-def _pushing(takes: Callable[[Any], int], make: Callable[..., Value]) -> Opcode:
-    """An opcode that replaces the top of the stack with `make(frame, argument, *values)`."""
-    return lambda frame, argument: frame.stack.append(make(frame, argument, *frame.pop(takes(argument))))
-
-
-def _method(frame: Frame, owner: Value, name: str, *arguments: Value) -> Value:
+def _call_method(frame: Frame, owner: Value, name: str, *arguments: Value) -> Value:
     emitter = frame.emitter
     return emitter.unit.call(emitter, emitter.apply(getattr, owner, static(name)), arguments, {})
 
 
-def _slice(*bounds: Value) -> Value:
-    return record(slice, [*bounds, NONE][:3], SLICE)
-
-
-def _gathered(frame: Frame, cls: type, adder: str, items: Sequence[Sequence[Value]]) -> Value:
-    made = frame.emitter.apply(cls)
-    for each in items:
-        _method(frame, made, adder, *each)
-    return made
-
-
-def _text(frame: Frame, function: Callable[..., str], values: Sequence[Value]) -> Value:
-    """It is worked out for each of the texts that its parts can be, and is otherwise only fit for an exception."""
-    if not all(each.is_static or is_symbol(each.kind) for each in values):
-        return Value(TEXT)
-    return frame.emitter.split(values, lambda *known: folded(frame.emitter, function, *map(python_of, known)))
-
-
-def _formatted(value: Any, form: str = "", conversion: int = 0) -> str:
-    return format((lambda same: same, str, repr, ascii)[conversion](value), form)
-
-
-OPCODES |= {
-    "APPLY": _pushing(lambda pair: pair[1], lambda frame, pair, *values: frame.emitter.apply(pair[0], *values)),
-    "LOAD_CONST": lambda frame, thing: frame.stack.append(frame.constant(thing)),
-    "PUSH_NULL": lambda frame, _: frame.stack.append(_NULL),
-    "POP_TOP": lambda frame, _: frame.stack.__delitem__(-1),
-    "END_SEND": lambda frame, _: frame.stack.__delitem__(slice(-2 - PADDING, -1)),
-    "COPY": lambda frame, depth: frame.stack.append(frame.stack[-depth]),
-    "LOAD_ATTR": _pushing(lambda _: 1, lambda frame, name, owner: frame.emitter.apply(getattr, owner, static(name))),
-    "GET_LEN": lambda frame, _: frame.stack.append(frame.emitter.apply(len, frame.stack[-1])),
-    "BUILD_TUPLE": _pushing(int, lambda frame, _, *items: tuple_of(items)),
-    "BUILD_LIST_PACKED": _pushing(int, lambda frame, _, *items: tuple_of(items)),
-    "BUILD_SLICE": _pushing(int, lambda frame, _, *bounds: _slice(*bounds)),
-    "BUILD_LIST": _pushing(int, lambda frame, _, *items: _gathered(frame, list, "append", list(zip(items)))),
-    "BUILD_SET": _pushing(int, lambda frame, _, *items: _gathered(frame, set, "add", list(zip(items)))),
-    "BUILD_STRING": _pushing(int, lambda frame, _, *parts: _text(frame, lambda *texts: "".join(texts), parts)),
-    "FORMAT_SIMPLE": _pushing(lambda _: 1, lambda frame, _, *values: _text(frame, _formatted, values)),
-    "FORMAT_WITH_SPEC": _pushing(lambda _: 2, lambda frame, _, *values: _text(frame, _formatted, values)),
-    "CONVERT_VALUE": _pushing(lambda _: 1, lambda frame, how, each: _text(frame, (str, repr, ascii)[how - 1], [each])),
-    "BINARY_SLICE": _pushing(
-        lambda _: 3, lambda frame, _, items, *bounds: frame.emitter.apply(operator.getitem, items, _slice(*bounds))
-    ),
-}
+# The stack
 
 
 @opcode
-def format_value(frame: Frame, flags: int) -> None:
-    value, form = frame.pop(2) if flags & 4 else (frame.stack.pop(), static(""))
-    frame.stack.append(_text(frame, _formatted, [value, form, static(flags & 3)]))
+def apply(frame: Frame, given: tuple[Any, int]) -> None:
+    function, count = given
+    frame.stack.append(frame.emitter.apply(function, *frame.pop(count)))
+
+
+@opcode
+def load_const(frame: Frame, thing: Any) -> None:
+    frame.stack.append(frame.constant(thing))
+
+
+@opcode
+def push_null(frame: Frame, _: int) -> None:
+    frame.stack.append(_NULL)
+
+
+@opcode
+def pop_top(frame: Frame, _: int) -> None:
+    frame.stack.pop()
+
+
+@opcode
+def copy(frame: Frame, depth: int) -> None:
+    frame.stack.append(frame.stack[-depth])
 
 
 @opcode
@@ -115,8 +98,53 @@ def swap(frame: Frame, depth: int) -> None:
     frame.stack[-1], frame.stack[-depth] = frame.stack[-depth], frame.stack[-1]
 
 
+# Text
+
+
+def _push_text(frame: Frame, function: Callable[..., str], values: Sequence[Value]) -> None:
+    """Push some text. It is worked out for each thing that its parts can be, or else is only fit for an exception."""
+    emitter = frame.emitter
+    if all(each.is_static or is_symbol(each.kind) for each in values):
+        frame.stack.append(emitter.split(values, lambda *known: folded(emitter, function, *map(python_of, known))))
+    else:
+        frame.stack.append(Value(TEXT))
+
+
+def _formatted(value: Any, form: str, conversion: int) -> str:
+    return format(_CONVERSIONS[conversion](value) if conversion else value, form)
+
+
+@opcode
+def build_string(frame: Frame, count: int) -> None:
+    _push_text(frame, lambda *texts: "".join(texts), frame.pop(count))
+
+
+@opcode
+def format_simple(frame: Frame, _: int) -> None:
+    _push_text(frame, format, frame.pop(1))
+
+
+@opcode
+def format_with_spec(frame: Frame, _: int) -> None:
+    _push_text(frame, format, frame.pop(2))
+
+
+@opcode
+def convert_value(frame: Frame, conversion: int) -> None:
+    _push_text(frame, _CONVERSIONS[conversion], frame.pop(1))
+
+
+@opcode
+def format_value(frame: Frame, flags: int) -> None:
+    form = frame.stack.pop() if flags & 4 else static("")
+    _push_text(frame, _formatted, [frame.stack.pop(), form, static(flags & 3)])
+
+
+# Variables
+
+
 def _assigned(frame: Frame, value: Value) -> Value:
-    """The library reads no variable before it has a value, even where that cannot be seen."""
+    """A variable's value, checked to be there. The library reads none too soon, even where that cannot be seen."""
     emitter = frame.emitter
     unbound = holds(emitter.builder, value, UNBOUND)
     if unbound.is_static:
@@ -149,7 +177,8 @@ def delete_fast(frame: Frame, number: int) -> None:
 
 @opcode
 def make_cell(frame: Frame, number: int) -> None:
-    emitter, content = frame.emitter, frame.variables.get(number, UNBOUND)
+    emitter = frame.emitter
+    content = frame.variables.get(number, UNBOUND)
     cell = heap.new_object(emitter, emitter.site("cell", lambda: Object(types.CellType, checked=True)))
     if content.kind != UNBOUND.kind:
         heap.set_field(emitter, cell, "content", content)
@@ -168,13 +197,14 @@ def load_deref(frame: Frame, number: int) -> None:
 
 @opcode
 def store_deref(frame: Frame, number: int) -> None:
+    value = frame.stack.pop()
+
     def put(cell: Value) -> Value:
         if isinstance(cell.kind, Record):
             return frame.emitter.refuse(frame.emitter.advice.on_lasting_change)
         heap.set_field(frame.emitter, cell, "content", value)
         return NONE
 
-    value = frame.stack.pop()
     frame.emitter.split([frame.variables[number]], put)
 
 
@@ -185,7 +215,9 @@ def load_global(frame: Frame, name: str) -> None:
         found = intrinsics.NoContext()
     if type(found) is getattr(types, "LazyImportType", None):  # by `lazy import`, from Python 3.15
         found = found.resolve()
-    frame.stack.append(frame.emitter.fail("it raises NameError") if found is MISSING else frame.constant(found))
+    if found is MISSING:
+        frame.emitter.fail("it raises NameError")
+    frame.stack.append(frame.constant(found))
 
 
 @opcode
@@ -207,6 +239,14 @@ def import_from(frame: Frame, name: str) -> None:
     frame.stack.append(frame.emitter.apply(getattr, frame.stack[-1], static(name)))
 
 
+# Attributes and items
+
+
+@opcode
+def load_attr(frame: Frame, name: str) -> None:
+    frame.stack.append(frame.emitter.apply(getattr, frame.stack.pop(), static(name)))
+
+
 @opcode
 def store_attr(frame: Frame, name: str) -> None:
     value, owner = frame.pop(2)
@@ -226,9 +266,20 @@ def store_subscr(frame: Frame, _: int) -> None:
 
 
 @opcode
+def build_slice(frame: Frame, count: int) -> None:
+    frame.stack.append(slice_of(*frame.pop(count)))
+
+
+@opcode
+def binary_slice(frame: Frame, _: int) -> None:
+    container, start, stop = frame.pop(3)
+    frame.stack.append(frame.emitter.apply(operator.getitem, container, slice_of(start, stop)))
+
+
+@opcode
 def store_slice(frame: Frame, _: int) -> None:
-    value, container, *bounds = frame.pop(4)
-    frame.emitter.apply(operator.setitem, container, _slice(*bounds), value)
+    value, container, start, stop = frame.pop(4)
+    frame.emitter.apply(operator.setitem, container, slice_of(start, stop), value)
 
 
 @opcode
@@ -236,58 +287,73 @@ def delete_subscr(frame: Frame, _: int) -> None:
     frame.emitter.apply(operator.delitem, *frame.pop(2))
 
 
-def _adding(name: str, count: int = 1) -> Opcode:
-    def add(frame: Frame, depth: int) -> None:
-        items = frame.pop(count)
-        target, emitter = frame.stack[-depth], frame.emitter
-        if any(issubclass(each.cls, tuple | sequences.LongTuple) for each in members_of(target.kind)):
-            more = tuple_of(items) if name == "append" else emitter.apply(tuple, *items)
-            frame.stack[-depth] = emitter.apply(operator.add, target, more)
-        else:
-            _method(frame, target, name, *items)
-
-    return add
-
-
-OPCODES |= {"LIST_APPEND": _adding("append"), "LIST_EXTEND": _adding("extend"), "MAP_ADD": _adding("__setitem__", 2)}
-OPCODES |= {"SET_ADD": _adding("add"), "SET_UPDATE": _adding("update"), "DICT_UPDATE": _adding("update")}
-
-
-def _mapping(constant_keys: bool, packed: bool) -> Opcode:
-    def build(frame: Frame, count: int) -> None:
-        if constant_keys:
-            keys, values = unpack(frame.emitter, frame.stack.pop(), count), frame.pop(count)
-        else:
-            items = frame.pop(2 * count)
-            keys, values = items[::2], items[1::2]
-        if packed and all(key.is_static for key in keys):
-            frame.stack.append(record(Keywords, values, tuple(key.constant for key in keys)))
-        else:
-            frame.stack.append(_gathered(frame, dict, "__setitem__", list(zip(keys, values, strict=True))))
-
-    return build
-
-
-OPCODES |= {"BUILD_MAP": _mapping(False, False), "BUILD_MAP_PACKED": _mapping(False, True)}
-OPCODES |= {"BUILD_CONST_KEY_MAP": _mapping(True, False), "BUILD_CONST_KEY_MAP_PACKED": _mapping(True, True)}
-
-
-def _as_keywords(frame: Frame, value: Value) -> dict[str, Value]:
-    if value.kind.cls is Keywords:
-        return keywords_of(value)
-    if isinstance(value.origin, dict):
-        return {name: frame.constant(each) for name, each in value.origin.items()}
-    if value.kind is not UNKNOWN:
-        frame.emitter.refuse("** takes a dict that is made as it plays; give the arguments by name")
-    return {"": UNKNOWN_VALUE}
+# Building and unpacking containers
 
 
 @opcode
-def dict_merge(frame: Frame, _: int) -> None:
-    first, more = (_as_keywords(frame, each) for each in frame.pop(2))
-    if first.keys() & more.keys() - {""}:
-        frame.emitter.fail("it raises TypeError", TypeError)
-    frame.stack.append(record(Keywords, (first | more).values(), tuple(first | more)))
+def build_tuple(frame: Frame, count: int) -> None:
+    frame.stack.append(tuple_of(frame.pop(count)))
+
+
+OPCODES["BUILD_LIST_PACKED"] = build_tuple
+
+
+def _push_filled(frame: Frame, cls: type, adder: str, calls: Iterable[Sequence[Value]]) -> None:
+    """Push a new container, after a call of its method `adder` with each of some lists of arguments."""
+    made = frame.emitter.apply(cls)
+    for arguments in calls:
+        _call_method(frame, made, adder, *arguments)
+    frame.stack.append(made)
+
+
+@opcode
+def build_list(frame: Frame, count: int) -> None:
+    _push_filled(frame, list, "append", [[item] for item in frame.pop(count)])
+
+
+@opcode
+def build_set(frame: Frame, count: int) -> None:
+    _push_filled(frame, set, "add", [[item] for item in frame.pop(count)])
+
+
+def _add(frame: Frame, depth: int, *, method: str, count: int = 1) -> None:
+    """Add the top of the stack to the container at some depth, which is a tuple if its list was only to gather one."""
+    emitter = frame.emitter
+    items = frame.pop(count)
+    target = frame.stack[-depth]
+    if any(issubclass(each.cls, tuple | sequences.LongTuple) for each in members_of(target.kind)):
+        more = tuple_of(items) if method == "append" else emitter.apply(tuple, *items)
+        frame.stack[-depth] = emitter.apply(operator.add, target, more)
+    else:
+        _call_method(frame, target, method, *items)
+
+
+def _build_map(frame: Frame, count: int, *, constant_keys: bool, packed: bool) -> None:
+    if constant_keys:
+        keys = unpack(frame.emitter, frame.stack.pop(), count)
+        values = frame.pop(count)
+    else:
+        items = frame.pop(2 * count)
+        keys = items[::2]
+        values = items[1::2]
+    if packed and all(key.is_static for key in keys):
+        frame.stack.append(record(Keywords, values, tuple(key.constant for key in keys)))
+    else:
+        _push_filled(frame, dict, "__setitem__", zip(keys, values, strict=True))
+
+
+OPCODES |= {
+    "LIST_APPEND": partial(_add, method="append"),
+    "LIST_EXTEND": partial(_add, method="extend"),
+    "SET_ADD": partial(_add, method="add"),
+    "SET_UPDATE": partial(_add, method="update"),
+    "MAP_ADD": partial(_add, method="__setitem__", count=2),
+    "DICT_UPDATE": partial(_add, method="update"),
+    "BUILD_MAP": partial(_build_map, constant_keys=False, packed=False),
+    "BUILD_MAP_PACKED": partial(_build_map, constant_keys=False, packed=True),
+    "BUILD_CONST_KEY_MAP": partial(_build_map, constant_keys=True, packed=False),
+    "BUILD_CONST_KEY_MAP_PACKED": partial(_build_map, constant_keys=True, packed=True),
+}
 
 
 @opcode
@@ -297,21 +363,48 @@ def unpack_sequence(frame: Frame, count: int) -> None:
 
 @opcode
 def unpack_ex(frame: Frame, counts: int) -> None:
-    emitter, (after, before) = frame.emitter, divmod(counts, 256)
+    """Unpack into some names, then one with a `*`, and then some more."""
+    emitter = frame.emitter
+    after, before = divmod(counts, 256)
     items = frame.stack.pop()
     if not (is_tuple(items.kind) and len(items.kind.fields) >= before + after):
         items = emitter.apply(sequences.unpacked, items, static(before + after), static(True))
-    middle = emitter.apply(list, emitter.apply(operator.getitem, items, _slice(static(before), static(-after or None))))
-    ends = [emitter.apply(operator.getitem, items, static(at)) for at in (*range(before), *range(-after, 0))]
-    frame.stack += reversed([*ends[:before], middle, *ends[before:]])
+    between = slice_of(static(before), static(-after) if after else NONE)
+    middle = emitter.apply(list, emitter.apply(operator.getitem, items, between))
+    first = [emitter.apply(operator.getitem, items, static(at)) for at in range(before)]
+    last = [emitter.apply(operator.getitem, items, static(at)) for at in range(-after, 0)]
+    frame.stack += reversed([*first, middle, *last])
+
+
+# Calls and closures
+
+
+def _as_keywords(frame: Frame, value: Value) -> dict[str, Value]:
+    """The keywords that `**value` passes."""
+    if value.kind.cls is Keywords:
+        return keywords_of(value)
+    if isinstance(value.origin, dict):
+        return {name: frame.constant(each) for name, each in value.origin.items()}
+    if value.kind is not UNKNOWN:
+        frame.emitter.refuse("** takes a dict that is made as it runs; give the arguments by name")
+    return {_UNREADABLE: UNKNOWN_VALUE}
+
+
+@opcode
+def dict_merge(frame: Frame, _: int) -> None:
+    first, more = (_as_keywords(frame, each) for each in frame.pop(2))
+    if any(name in first for name in more if name != _UNREADABLE):
+        frame.emitter.throw(TypeError)
+    frame.stack.append(keywords_record(first | more))
 
 
 def _call(frame: Frame, arguments: list[Value], keywords: dict[str, Value]) -> None:
+    """Call what is left on the stack: a function, with a NULL or else its first argument."""
     callee, *first = (each for each in frame.pop(2) if each.kind != _NULL.kind)
     if callee.is_static and callee.constant is super and not arguments and frame.first_argument:
         cells = zip(frame.function.code.co_freevars, frame.function.original.__closure__ or (), strict=False)
         arguments = [static(dict(cells)["__class__"].cell_contents), frame.first_argument]
-    if "" in keywords:  # they could not be read
+    if _UNREADABLE in keywords:
         callee = UNKNOWN_VALUE
     frame.stack.append(frame.emitter.unit.call(frame.emitter, callee, first + arguments, keywords))
 
@@ -339,8 +432,8 @@ def call_function_ex(frame: Frame, flags: int) -> None:
 @opcode
 def make_function(frame: Frame, flags: int) -> None:
     function = Function(frame.stack.pop().constant, frame.function.role, frame.function.original)
-    frame.stack.append(record(function, [tuple_of([]), _NO_KEYWORDS, NONE, tuple_of([])], _CLOSURE))
-    for bit in (8, 4, 2, 1):
+    frame.stack.append(record(function, [tuple_of([]), keywords_record({}), NONE, tuple_of([])], _CLOSURE))
+    for bit in (_CELLS, _ANNOTATIONS, _KEYWORD_DEFAULTS, _DEFAULTS):
         if flags & bit:
             set_function_attribute(frame, bit)
 
@@ -348,12 +441,18 @@ def make_function(frame: Frame, flags: int) -> None:
 @opcode
 def set_function_attribute(frame: Frame, bit: int) -> None:
     value, closure = frame.pop(2)
-    fields = closure.fields
-    if bit == 2:
-        fields[1] = frame.emitter.refuse("a function inside another has defaults after its *; leave out the *")
-    elif bit in (1, 8):
-        fields[bit.bit_length() - 1] = value
-    frame.stack.append(UNKNOWN_VALUE if bit == 2 else record(closure.kind.cls, fields, _CLOSURE))
+    if bit == _KEYWORD_DEFAULTS:
+        frame.stack.append(frame.emitter.refuse("a function inside another has defaults after its *; leave out the *"))
+        return
+    defaults, keyword_defaults, annotations, cells = closure.fields
+    if bit == _DEFAULTS:
+        defaults = value
+    elif bit == _CELLS:
+        cells = value
+    frame.stack.append(record(closure.kind.cls, [defaults, keyword_defaults, annotations, cells], _CLOSURE))
+
+
+# Jumps, loops and generators
 
 
 @opcode
@@ -362,19 +461,25 @@ def jump(frame: Frame, target: int) -> None:
     raise Diverted
 
 
-def _conditional(test: Callable[..., bool], wanted: bool, keeps: bool = False) -> Opcode:
-    def jump_if(frame: Frame, target: int) -> None:
-        value = frame.stack.pop()
-        condition = frame.emitter.apply(test, value, *[NONE] * (test is operator.is_))
-        frame.branch(condition, wanted, target, [*frame.stack, value] if keeps else None)
-
-    return jump_if
+def _jump_on_truth(frame: Frame, target: int, *, wanted: bool, keeps: bool = False) -> None:
+    """Pop a value, and jump if its truth is as wanted. With `keeps`, the jump leaves it on the stack."""
+    value = frame.stack.pop()
+    condition = frame.emitter.apply(operator.truth, value)
+    frame.branch(condition, wanted, target, [*frame.stack, value] if keeps else None)
 
 
-for _ending, _wanted in (("TRUE", True), ("FALSE", False)):
-    OPCODES[f"POP_JUMP_IF_{_ending}"] = _conditional(operator.truth, _wanted)
-    OPCODES[f"JUMP_IF_{_ending}_OR_POP"] = _conditional(operator.truth, _wanted, keeps=True)
-    OPCODES[f"POP_JUMP_IF_{'' if _wanted else 'NOT_'}NONE"] = _conditional(operator.is_, _wanted)
+def _jump_on_none(frame: Frame, target: int, *, wanted: bool) -> None:
+    frame.branch(frame.emitter.apply(operator.is_, frame.stack.pop(), NONE), wanted, target)
+
+
+OPCODES |= {
+    "POP_JUMP_IF_TRUE": partial(_jump_on_truth, wanted=True),
+    "POP_JUMP_IF_FALSE": partial(_jump_on_truth, wanted=False),
+    "JUMP_IF_TRUE_OR_POP": partial(_jump_on_truth, wanted=True, keeps=True),
+    "JUMP_IF_FALSE_OR_POP": partial(_jump_on_truth, wanted=False, keeps=True),
+    "POP_JUMP_IF_NONE": partial(_jump_on_none, wanted=True),
+    "POP_JUMP_IF_NOT_NONE": partial(_jump_on_none, wanted=False),
+}
 
 
 @opcode
@@ -385,20 +490,27 @@ def get_iter(frame: Frame, _: int) -> None:
 
 @opcode
 def for_iter(frame: Frame, target: int) -> None:
-    cursor = filters.narrowed(frame, frame.stack.pop(), OPCODES)
+    cursor = pushdown.narrowed(frame, frame.stack.pop(), OPCODES)
     frame.stack.append(cursor)
-    _step(frame, target, [NONE, NONE] if sys.version_info >= (3, 12) else [])
+    _advance(frame, target, [NONE, NONE] if _LOOPS_CLEAN_UP else [])
 
 
 @opcode
 def send(frame: Frame, target: int) -> None:
-    """Of `yield from`. Nothing but None is ever sent."""
+    """Take the next item for `yield from`. Nothing but None is ever sent."""
     frame.stack.pop()
-    _step(frame, target, [NONE, NONE] if sys.version_info >= (3, 12) else [NONE])
+    _advance(frame, target, [NONE, NONE] if _LOOPS_CLEAN_UP else [NONE])
 
 
-def _step(frame: Frame, target: int, left_at_end: list[Value]) -> None:
-    builder, found = frame.emitter.builder, frame.emitter.apply(intrinsics.advance, frame.stack.pop())
+@opcode
+def end_send(frame: Frame, _: int) -> None:
+    del frame.stack[-2 - PADDING : -1]
+
+
+def _advance(frame: Frame, target: int, left_at_end: list[Value]) -> None:
+    """Replace the iterator on the stack with the next one and its item, or jump if it has no more."""
+    builder = frame.emitter.builder
+    found = frame.emitter.apply(intrinsics.advance, frame.stack.pop())
     is_done = found if found.kind is UNKNOWN else holds(builder, found, DONE)
     frame.branch(is_done, True, target, frame.stack + left_at_end)
     frame.stack += reversed(unpack(frame.emitter, without(builder, found, DONE), 2))
@@ -407,8 +519,10 @@ def _step(frame: Frame, target: int, left_at_end: list[Value]) -> None:
 @opcode
 def yield_value(frame: Frame, _: int) -> None:
     assert frame.generator is not None
-    item, (state, takes_none) = frame.stack.pop(), after_yield(frame.code, frame.at)
-    suspend(frame.emitter, frame.generator, state, frame.variables, frame.stack + [NONE] * takes_none)
+    item = frame.stack.pop()
+    state, takes_none = after_yield(frame.code, frame.at)
+    stack = [*frame.stack, NONE] if takes_none else frame.stack
+    suspend(frame.emitter, frame.generator, state, frame.variables, stack)
     frame.give(item)
 
 
@@ -421,17 +535,22 @@ def return_value(frame: Frame, _: int) -> None:
     frame.finish_generator()
 
 
+# Exceptions and `with`
+
+
 @opcode
 def raise_varargs(frame: Frame, count: int) -> None:
     def raise_one(error: Value) -> Value:
         cls = error.constant if error.is_static else error.kind.cls
         if cls is intrinsics.BailOut:
             frame.emitter.fail(error.fields[0].constant)
-        known = isinstance(cls, type) and issubclass(cls, Exception)
-        frame.emitter.fail(f"it raises {cls.__name__}" if known else "it raises an exception", cls if known else None)
+        if isinstance(cls, type) and issubclass(cls, Exception):
+            frame.emitter.throw(cls)
+        frame.emitter.fail("it raises an exception")
 
+    error = frame.pop(count)[0] if count else NONE
     with contextlib.suppress(DeadEnd):
-        frame.emitter.split(frame.pop(count)[:1] or [NONE], raise_one)
+        frame.emitter.split([error], raise_one)
         frame.emitter.dead_end()
     raise Diverted
 
@@ -449,20 +568,24 @@ def push_exc_info(frame: Frame, _: int) -> None:
 
 @opcode
 def check_exc_match(frame: Frame, _: int) -> None:
-    emitter, builder, classes = frame.emitter, frame.emitter.builder, frame.stack.pop()
+    emitter = frame.emitter
+    builder = emitter.builder
+    classes = frame.stack.pop()
     if not is_known(classes) or frame.stack[-1].kind is not CAUGHT:
         frame.stack.append(frame.emitter.refuse("the exceptions to catch are not written out; name them"))
         return
     matching = I32(0)  # a bit for each exception, which is known once all have been met
     emitter.unit.handlers.append((python_of(classes), matching))
     which = builder.and_(frame.stack[-1].scalar, I32(EXCEPTIONS - 1))
-    frame.stack.append(boolean(builder.icmp_signed("!=", builder.and_(builder.lshr(matching, which), I32(1)), I32(0))))
+    bit = builder.and_(builder.lshr(matching, which), I32(1))
+    frame.stack.append(boolean(builder.icmp_signed("!=", bit, I32(0))))
 
 
 @opcode
 def before_with(frame: Frame, _: int) -> None:
     manager = frame.stack.pop()
-    frame.stack += [frame.emitter.apply(getattr, manager, static("__exit__")), _method(frame, manager, "__enter__")]
+    frame.stack.append(frame.emitter.apply(getattr, manager, static("__exit__")))
+    frame.stack.append(_call_method(frame, manager, "__enter__"))
 
 
 @opcode
@@ -470,15 +593,30 @@ def load_special(frame: Frame, name: str) -> None:
     frame.stack += [frame.emitter.apply(getattr, frame.stack.pop(), static(name)), _NULL]
 
 
-OPCODES["WITH_EXCEPT_START"] = lambda frame, _: frame.emitter.fail("an exception leaves a with statement")
-OPCODES["INTRINSIC_STOPITERATION_ERROR"] = lambda frame, _: frame.emitter.fail("an exception leaves a generator")
+@opcode
+def with_except_start(frame: Frame, _: int) -> None:
+    frame.emitter.fail("an exception leaves a with statement")
+
+
+@opcode
+def intrinsic_stopiteration_error(frame: Frame, _: int) -> None:
+    frame.emitter.fail("an exception leaves a generator")
+
+
+# `match`
+
+
+@opcode
+def get_len(frame: Frame, _: int) -> None:
+    frame.stack.append(frame.emitter.apply(len, frame.stack[-1]))
 
 
 @opcode
 def match_sequence(frame: Frame, _: int) -> None:
     emitter = frame.emitter
     is_sequence = emitter.apply(isinstance, frame.stack[-1], static(Sequence))
-    frame.stack.append(emitter.apply(operator.gt, is_sequence, emitter.apply(isinstance, frame.stack[-1], static(str))))
+    is_text = emitter.apply(isinstance, frame.stack[-1], static(str))
+    frame.stack.append(emitter.choose(is_text, lambda: static(False), lambda: is_sequence))
 
 
 @opcode
@@ -493,16 +631,18 @@ def match_keys(frame: Frame, _: int) -> None:
 
 @opcode
 def match_class(frame: Frame, count: int) -> None:
+    emitter = frame.emitter
+    subject, cls, keywords = frame.pop(3)
+
     def attributes(subject: Value) -> Value:
         positional = getattr(cls.constant, "__match_args__", None)
         names = [*(positional or ())[:count], *python_of(keywords)]
         if positional is not None and count > len(positional):
-            emitter.fail("it raises TypeError", TypeError)
-        itself = [subject] if count and positional is None else []
+            emitter.throw(TypeError)
+        itself = [subject] if count and positional is None else []  # as in `case int(number)`
         return tuple_of(itself + [emitter.apply(getattr, subject, static(name)) for name in names])
 
     def tried(subject: Value) -> Value:
         return emitter.choose(emitter.apply(isinstance, subject, cls), lambda: attributes(subject), lambda: NONE)
 
-    emitter, (subject, cls, keywords) = frame.emitter, frame.pop(3)
     frame.stack.append(emitter.split([subject], tried))

@@ -1,19 +1,20 @@
 """Python's operators, for values of any kind. Most end in numbers.py or in a special method."""
 
-import contextlib
 import enum
 import functools
 import operator
 import warnings
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from impar_sim.compiler import heap, numba_calls, numbers
-from impar_sim.compiler.attributes import MISSING, describe_foreign, member_of, python_class
+from impar_sim.compiler.attributes import MISSING, member_of, python_class
+from impar_sim.compiler.bytecode import ARITHMETIC
 from impar_sim.compiler.constants import IDENTITY, constant, is_plain
-from impar_sim.compiler.emitter import Emitter, Role
+from impar_sim.compiler.emitter import Emitter
+from impar_sim.compiler.foreign import describe_foreign
+from impar_sim.compiler.host import Role
 from impar_sim.compiler.kinds import (
     TEXT,
     Object,
@@ -27,55 +28,73 @@ from impar_sim.compiler.kinds import (
     is_tuple,
     members_of,
 )
-from impar_sim.compiler.library.arrays import Array
 from impar_sim.compiler.values import (
     FALSE,
-    NONE,
     TRUE,
     Value,
     boolean,
     holds,
-    is_known,
-    python_of,
     static,
     tuple_of,
     without,
 )
-from impar_sim.native.memory import I64
 
-_NAMES = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor", "lshift", "rshift"]
-# For each operator: its plain form, the special methods of the left side, and that of the right.
-BINARY = {vars(operator)[f"__{name}__"]: (name, [name], f"r{name}") for name in _NAMES}
-BINARY |= {vars(operator)[f"__i{name}__"]: (name, [f"i{name}", name], f"r{name}") for name in _NAMES}
-for _one, _other in (("eq", "eq"), ("ne", "ne"), ("lt", "gt"), ("gt", "lt"), ("le", "ge"), ("ge", "le")):
-    BINARY[getattr(operator, _one)] = _one, [_one], _other
+
+class _Binary(NamedTuple):
+    """How Python carries out a binary operator."""
+
+    plain: Any  # the operator itself, or for one that works in place the one that does not
+    methods: list[str]  # the special methods of the left side that are tried, in order
+    reflected: str  # and then that of the right side
+
+
+BINARY = {
+    operator.eq: _Binary(operator.eq, ["eq"], "eq"),
+    operator.ne: _Binary(operator.ne, ["ne"], "ne"),
+    operator.lt: _Binary(operator.lt, ["lt"], "gt"),
+    operator.gt: _Binary(operator.gt, ["gt"], "lt"),
+    operator.le: _Binary(operator.le, ["le"], "ge"),
+    operator.ge: _Binary(operator.ge, ["ge"], "le"),
+}
+for _name in ARITHMETIC.values():
+    _plain = getattr(operator, f"__{_name}__")
+    BINARY[_plain] = _Binary(_plain, [_name], f"r{_name}")
+    BINARY[getattr(operator, f"__i{_name}__")] = _Binary(_plain, [f"i{_name}", _name], f"r{_name}")
+_LARGEST_FOLDED_EXPONENT = 1024
 DUPLICATE = "it asks which object a cached function returned; compare what the object holds"
 _NOT_IMPLEMENTED = static(NotImplemented)
 _LONGEST_JOINED = 6  # a tuple that grows in a loop soon becomes one of any length
 
 
 def folded(emitter: Emitter, function: Any, /, *arguments: Any, **keywords: Any) -> Value:
-    """A call that is made now, since it would always give the same."""
+    """Make a call now, since it would always give the same, and emit its result or its exception."""
     try:
         with warnings.catch_warnings(action="ignore"):
             answer = function(*arguments, **keywords)
     except Exception as error:
-        emitter.fail(f"it raises {type(error).__name__}", type(error))
+        emitter.throw(type(error))
     return constant(emitter.unit, answer)
 
 
-def _is_plain(value: Value) -> bool:
+def is_foldable(value: Value) -> bool:
+    """Whether a value is an object that never changes, so that what it does can be worked out when compiling."""
     return value.is_static and is_plain(value.constant)
 
 
+def _is_huge(value: Value) -> bool:
+    """Whether a value is a literal beyond 64 bits, such as the 10**100 that stands for infinity."""
+    return value.kind.cls is int and not is_number(value.kind)
+
+
 def as_number(value: Value) -> Value:
-    """A member of an IntEnum is its number."""
+    """The number of an IntEnum's member. Any other value stays as it is."""
     if value.is_static and isinstance(value.constant, enum.Enum) and isinstance(value.constant, int | float):
         return static(value.constant.value)
     return value
 
 
 def special_method(emitter: Emitter, value: Value, name: str) -> Any:
+    """The method `__name__` of a value's class, or MISSING."""
     if value.is_static and not is_plain(value.constant) and hasattr(type(value.constant), f"__{name}__"):
         raise Obstacle(describe_foreign(emitter, type(value.constant)))
     if is_number(value.kind) or (value.is_static and not isinstance(value.constant, enum.Enum)):
@@ -84,23 +103,25 @@ def special_method(emitter: Emitter, value: Value, name: str) -> Any:
 
 
 def call_special(emitter: Emitter, name: str, value: Value, *more: Value) -> Value:
-    if value.kind.cls is int and not is_number(value.kind):
+    """Emit a call of a value's method `__name__`."""
+    if _is_huge(value):
         emitter.fail(numbers.HUGE)
     method = special_method(emitter, value, name)
     if method is MISSING or method is None:
-        emitter.fail("it raises TypeError", TypeError)
+        emitter.throw(TypeError)
     return emitter.apply(method, value, *more)
 
 
 def binary(emitter: Emitter, function: Any, one: Value, other: Value) -> Value:
-    plain = vars(operator)[f"__{BINARY[function][0]}__"]
+    """Emit a binary operator. Unions of numbers or of symbols need no branch for each pair of their members."""
+    plain = BINARY[function].plain
     if isinstance(one.kind, Union) or isinstance(other.kind, Union):
         compares = plain in numbers.COMPARISONS
         if numbers.is_real(one) and numbers.is_real(other) and (compares or float in (one.kind.cls, other.kind.cls)):
             return numbers.binary(emitter, plain, *(numbers.as_float(emitter, each, compares) for each in (one, other)))
         if plain is operator.eq and all(map(_equals_only_itself, (one, other))):
             return identical(emitter, one, other)
-    return emitter.split([one, other], functools.partial(_binary, emitter, function, plain))
+    return emitter.split([one, other], functools.partial(_binary, emitter, BINARY[function]))
 
 
 def _equals_only_itself(value: Value) -> bool:
@@ -108,14 +129,16 @@ def _equals_only_itself(value: Value) -> bool:
     return is_symbol(value.kind) and all(cls is str or cls.__eq__ is object.__eq__ for cls in classes)
 
 
-def _binary(emitter: Emitter, function: Any, plain: Any, one: Value, other: Value) -> Value:
+def _binary(emitter: Emitter, how: _Binary, one: Value, other: Value) -> Value:
+    plain = how.plain
     grows_fast = plain in (operator.pow, operator.lshift) and other.is_static and other.kind.cls is int
-    if _is_plain(one) and _is_plain(other) and not (grows_fast and other.constant > 1024):
+    if is_foldable(one) and is_foldable(other) and not (grows_fast and other.constant > _LARGEST_FOLDED_EXPONENT):
         return folded(emitter, plain, one.constant, other.constant)
-    one, other = as_number(one), as_number(other)
+    one = as_number(one)
+    other = as_number(other)
     if is_number(one.kind) and is_number(other.kind):
         return numbers.binary(emitter, plain, one, other)
-    if any(each.kind.cls is int and not is_number(each.kind) for each in (one, other)):
+    if _is_huge(one) or _is_huge(other):
         return _with_huge(emitter, plain, one, other)
     if isinstance(one.kind, Pointer):
         return heap.moved(emitter, one, other.scalar)
@@ -125,44 +148,45 @@ def _binary(emitter: Emitter, function: Any, plain: Any, one: Value, other: Valu
         items = one.fields + other.fields
         if emitter.role is not Role.AUTHOR or len(items) <= _LONGEST_JOINED:
             return tuple_of(items)
-    if one.kind.cls is str and (
-        plain in (operator.mul, operator.mod) or (plain, other.kind.cls) == (operator.add, str)
-    ):
+    joins_text = plain is operator.add and other.kind.cls is str
+    if one.kind.cls is str and (joins_text or plain in (operator.mul, operator.mod)):
         return Value(TEXT)
-    _, own, reflected = BINARY[function]
-    return _by_methods(emitter, plain, one, other, [*((one, name, other) for name in own), (other, reflected, one)])
+    tries = [(one, name, other) for name in how.methods]
+    return _by_methods(emitter, plain, one, other, [*tries, (other, how.reflected, one)])
 
 
 def _with_huge(emitter: Emitter, function: Any, one: Value, other: Value) -> Value:
-    """One side is a literal beyond 64 bits, such as the 10**100 that stands for infinity."""
-    sides = [each if is_number(each.kind) or each.kind.cls is not int else None for each in (one, other)]
-    known = next(filter(None, sides), None)
-    if known and is_number(known.kind) and function in numbers.COMPARISONS and issubclass(known.kind.cls, int):
-        return static(function(*(0 if each else huge.constant for each, huge in zip(sides, (one, other), strict=True))))
-    huge = (other if sides[0] else one).constant
-    if (
-        known
-        and known.kind.cls is float
-        and abs(huge) < 1e308
-        and (float(huge) == huge or function not in numbers.COMPARISONS)
-    ):
-        return numbers.binary(emitter, function, *(each or static(float(huge)) for each in sides))
+    """Emit an operator with a huge side. That can be compared with a whole number, or take part as a float."""
+    is_first = _is_huge(one)
+    huge = one.constant if is_first else other.constant
+    usual = other if is_first else one
+    compares = function in numbers.COMPARISONS
+    if compares and is_number(usual.kind) and issubclass(usual.kind.cls, int):  # any word compares as 0 does
+        return static(function(huge, 0) if is_first else function(0, huge))
+    if usual.kind.cls is float and abs(huge) < 1e308 and (float(huge) == huge or not compares):
+        real = static(float(huge))
+        sides = (real, usual) if is_first else (usual, real)
+        return numbers.binary(emitter, function, *sides)
     emitter.fail(numbers.HUGE)
 
 
 def _by_methods(
     emitter: Emitter, function: Any, one: Value, other: Value, tries: list[tuple[Value, str, Value]]
 ) -> Value:
+    """Try each receiver's special method with its argument, until one gives more than NotImplemented."""
     if not tries:
         if function is operator.eq:
             return identical(emitter, one, other)
         if function is operator.ne:
             return emitter.apply(operator.not_, binary(emitter, operator.eq, one, other))
-        emitter.fail("it raises TypeError", TypeError)
+        emitter.throw(TypeError)
     (receiver, name, argument), *rest = tries
-    method = MISSING
-    with contextlib.suppress(*([Obstacle] if name == "ne" else [])):  # the library leaves != to follow from ==
+    try:
         method = special_method(emitter, receiver, name)
+    except Obstacle:
+        if name != "ne":
+            raise
+        method = MISSING  # the library leaves != to follow from ==
     if method is MISSING:
         return _by_methods(emitter, function, one, other, rest)
     answer = emitter.apply(method, receiver, argument)
@@ -174,6 +198,7 @@ def _by_methods(
 
 
 def identical(emitter: Emitter, one: Value, other: Value) -> Value:
+    """Emit `one is other`."""
     builder = emitter.builder
     for marker, value in ((one, other), (other, one)):
         if marker.is_static and not marker.kind.is_number:
@@ -193,9 +218,8 @@ def _identical(emitter: Emitter, one: Value, other: Value) -> Value:
     if isinstance(one.kind, Record) and IDENTITY in one.kind.names:
         return binary(emitter, operator.eq, one.field(IDENTITY), other.field(IDENTITY))
     if not (is_number(one.kind) or issubclass(python_class(one.kind), tuple)):
-        raise Obstacle(
-            f"two of {python_class(one.kind).__name__} cannot be compared in compiled code; compare their parts"
-        )
+        name = python_class(one.kind).__name__
+        raise Obstacle(f"two of {name} cannot be compared in compiled code; compare their parts")
     equal = truth(emitter, binary(emitter, operator.eq, one, other))
     if one.kind.cls in (bool, np.bool_):
         return equal
@@ -220,8 +244,10 @@ def may_be_duplicate(emitter: Emitter, value: Value) -> bool:
 
 
 def truth(emitter: Emitter, value: Value) -> Value:
+    """Emit `bool(value)`."""
+
     def of_member(value: Value) -> Value:
-        if _is_plain(value):
+        if is_foldable(value):
             return folded(emitter, bool, value.constant)
         if is_number(value.kind):
             return numbers.truth_of(emitter, value)
@@ -243,122 +269,10 @@ def negation(emitter: Emitter, value: Value) -> Value:
 
 
 def unary(emitter: Emitter, function: Any, value: Value) -> Value:
-    if _is_plain(value):
+    if is_foldable(value):
         return folded(emitter, function, value.constant)
     if isinstance(value.kind, Opaque):
         return numba_calls.call_defined(emitter, function, [value])
     if is_number(value.kind):
         return numbers.unary(emitter, function, value)
     return call_special(emitter, function.__name__, value)
-
-
-def as_collection(emitter: Emitter, value: Value) -> Value:
-    """Text and an enum's class have items, which become a constant tuple."""
-    if value.is_static and isinstance(value.constant, str | enum.EnumType):
-        return constant(emitter.unit, tuple(value.constant))
-    return value
-
-
-def length(emitter: Emitter, value: Value) -> Value:
-    if value.origin is not None:
-        return static(len(value.origin))
-    value = as_collection(emitter, value)
-    return static(len(value.kind.fields)) if is_tuple(value.kind) else call_special(emitter, "len", value)
-
-
-def contains(emitter: Emitter, container: Value, item: Value) -> Value:
-    def within(container: Value) -> Value:
-        if _is_plain(container) and is_symbol(item.kind):
-            return emitter.split(
-                [item], lambda each: folded(emitter, operator.contains, container.constant, each.constant)
-            )
-        container = as_collection(emitter, container)
-        if special_method(emitter, container, "contains") is MISSING:
-            container = emitter.apply(list, container)
-        return emitter.split([container], lambda each: truth(emitter, call_special(emitter, "contains", each, item)))
-
-    return emitter.split([container], within)
-
-
-def _is_index(value: Value) -> bool:
-    return is_number(value.kind) and issubclass(value.kind.cls, int | np.integer)
-
-
-def _checked_index(emitter: Emitter, index: Value, size: Value) -> Any:
-    """From the start, given one from either end."""
-    builder, number = emitter.builder, numbers.cast(emitter, index, int).scalar
-    if not (index.is_static and index.constant >= 0):
-        number = builder.select(builder.icmp_signed("<", number, I64(0)), builder.add(number, size.scalar), number)
-    emitter.check(builder.icmp_unsigned(">=", number, size.scalar), "an index is out of range", IndexError)
-    return number
-
-
-def _place_in_array(emitter: Emitter, array: Value, index: Value) -> Any:
-    """Of the one element that whole numbers pick, or None. It is too common to go through the library."""
-    if array.kind.cls is not Array:
-        return None
-    indexes = list(map(as_number, index.fields if is_tuple(index.kind) else [index]))
-    shape, steps, builder = array.field("shape").fields, array.field("_steps").fields, emitter.builder
-    if len(indexes) != len(shape) or not all(_is_index(each) and each.kind.cls is not bool for each in indexes):
-        return None
-    terms = [
-        builder.mul(_checked_index(emitter, each, side), step.scalar, flags=["nsw"])
-        for each, side, step in zip(indexes, shape, steps, strict=True)
-    ]
-    return functools.reduce(functools.partial(builder.add, flags=["nsw"]), terms, I64(0))
-
-
-def _keyed(emitter: Emitter, container: Value, index: Value, then: Callable[[Value, Value], Value]) -> Value:
-    """A dict takes a key of several kinds as it is. Anything else needs to know which it is."""
-    if issubclass(python_class(container.kind), dict) and container.origin is None:
-        return then(container, index)
-    return emitter.split([index], lambda each: then(container, each))
-
-
-def get_item(emitter: Emitter, container: Value, index: Value) -> Value:
-    def item(container: Value, index: Value) -> Value:
-        if isinstance(container.kind, Pointer):
-            return heap.get_element(emitter, container, index.scalar)
-        source = container.constant if _is_plain(container) else container.origin
-        if source is not None and is_known(index) and not hasattr(source, "default_factory"):
-            return folded(emitter, operator.getitem, source, python_of(index))
-        if (place := _place_in_array(emitter, container, index)) is not None:
-            return heap.get_element(emitter, container.field("_data"), place)
-        if container.kind.cls is str:
-            if index.kind.cls is slice:
-                return Value(TEXT)
-            container = as_collection(emitter, container)
-        if is_tuple(container.kind) and (found := _in_tuple(emitter, container, as_number(index))):
-            return found
-        return call_special(emitter, "getitem", container, index)
-
-    return emitter.split([container], lambda each: _keyed(emitter, each, index, item))
-
-
-def _in_tuple(emitter: Emitter, container: Value, index: Value) -> Value | None:
-    items = container.fields
-    if index.kind.cls is slice and all(each.is_static for each in index.fields):
-        return tuple_of(items[slice(*(each.constant for each in index.fields))])
-    if not _is_index(index):
-        return None
-    if not items or (index.is_static and not -len(items) <= index.constant < len(items)):
-        emitter.fail("an index is out of range", IndexError)
-    if index.is_static:
-        return items[index.constant]
-    number = _checked_index(emitter, index, static(len(items)))
-    return emitter.switch(number, [(I64(at), functools.partial(items.__getitem__, at)) for at in range(len(items))])
-
-
-def set_item(emitter: Emitter, container: Value, index: Value, value: Value) -> Value:
-    def put(container: Value, index: Value) -> Value:
-        if isinstance(container.kind, Pointer):
-            heap.set_element(emitter, container, index.scalar, value)
-        elif container.origin is not None and not isinstance(container.origin, tuple):
-            raise Obstacle(emitter.advice.on_lasting_change)
-        elif (place := _place_in_array(emitter, container, index)) is not None:
-            heap.set_element(emitter, container.field("_data"), place, value)
-        else:
-            call_special(emitter, "setitem", container, index, value)
-        return NONE
-
-    return emitter.split([container], lambda each: _keyed(emitter, each, index, put))

@@ -6,13 +6,14 @@ from typing import Any
 
 from llvmlite import ir
 
-from impar_sim.compiler.emitter import Instance, Role
 from impar_sim.compiler.failures import Place
+from impar_sim.compiler.host import Role
+from impar_sim.compiler.instances import Instance
 from impar_sim.compiler.reach import ELSEWHERE, Reach, Use
 
 
 def reach_of(root: Instance, watched: Collection[str]) -> Reach:
-    """`watched` names classes and functions of the engine. What they do inside is not looked at."""
+    """A program's reach. `watched` names classes and functions of the host's, whose insides are not looked at."""
     uses: list[Use] = []
     seen: set[Instance] = set()
 
@@ -28,24 +29,29 @@ def reach_of(root: Instance, watched: Collection[str]) -> Reach:
 
 
 def _member(instance: Instance, watched: Collection[str]) -> str | None:
+    """The name of an instance's function, if that is watched or belongs to a class that is."""
     name = instance.function.code.co_qualname
     return name if instance.function.role is Role.HOST and name.partition(".")[0] in watched else None
 
 
 def _uses_in(instance: Instance, watched: Collection[str]) -> Iterator[Use]:
     emitter = instance.emitter
-    yield from (Use(f"{cls.__name__}.{name}", place) for cls, name, place in emitter.opened if cls.__name__ in watched)
-    calls = [
-        (member, place, call, parts)
-        for (callee, place), (call, parts) in zip(emitter.calls, emitter.answers, strict=True)
-        if (member := _member(callee, watched))
-    ]
+    for cls, name, place in emitter.opened:
+        if cls.__name__ in watched:
+            yield Use(f"{cls.__name__}.{name}", place)
+
+    calls = []
+    for (callee, place), (call, parts) in zip(emitter.calls, emitter.answers, strict=True):
+        if member := _member(callee, watched):
+            calls.append((member, place, call, parts))
+    # These go by the id of an LLVM value: the member that gave it, the member that it calls, and all that take it.
     makers = {id(part): member for member, _, _, parts in calls for part in parts}
     takers = {id(call): member for member, _, call, _ in calls}
     sinks = defaultdict(set)
-    for instruction in (each for block in instance.llvm.blocks for each in block.instructions):
-        for operand in _operands(instruction):
-            sinks[id(operand)].add(takers.get(id(instruction), ELSEWHERE))
+    for block in instance.llvm.blocks:
+        for instruction in block.instructions:
+            for operand in _operands(instruction):
+                sinks[id(operand)].add(takers.get(id(instruction), ELSEWHERE))
     for member, place, call, parts in calls:
         sources = frozenset(makers[id(each)] for each in call.args if id(each) in makers)
         yield Use(member, place, sources, tuple(frozenset(sinks[id(part)]) for part in parts))

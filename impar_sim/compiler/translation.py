@@ -7,27 +7,19 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from llvmlite import binding, ir
-from numba.core import cgutils
+from llvmlite import binding
 
-from impar_sim.compiler import cached_functions as caches
 from impar_sim.compiler import calls, heap
-from impar_sim.compiler.emitter import (
-    DeadEnd,
-    Emitter,
-    Function,
-    Instance,
-    Noting,
-    Role,
-    TooLarge,
-    Unit,
-    declare,
-)
-from impar_sim.compiler.failures import ARENA_IS_FULL, PLACE, Failures, Place
+from impar_sim.compiler.cached_functions import repeated_effects
+from impar_sim.compiler.emitter import DeadEnd, Emitter, TooLarge
+from impar_sim.compiler.entry import add_entry
+from impar_sim.compiler.escapes import settle_memory
+from impar_sim.compiler.failures import Failures, Place
 from impar_sim.compiler.frames import Frame
 from impar_sim.compiler.hoisting import SHARED, invariant_statements
-from impar_sim.compiler.host import Host
-from impar_sim.compiler.kinds import ADDRESS, INT, Obstacle, forget_tags
+from impar_sim.compiler.host import Host, Role
+from impar_sim.compiler.instances import Function, Instance, Noting, Unit
+from impar_sim.compiler.kinds import INT, Obstacle, forget_tags
 from impar_sim.compiler.library.rewriting import load_library
 from impar_sim.compiler.opcodes import OPCODES
 from impar_sim.compiler.reach import Reach
@@ -36,18 +28,16 @@ from impar_sim.compiler.values import Value, values_from
 from impar_sim.errors import RunError
 from impar_sim.native.jit import is_inlined
 from impar_sim.native.linking import Program, link_text
-from impar_sim.native.memory import I8, I32, I64
 
-# Bytes of arena: on the stack, and from the heap for a second try if those run out.
-_SMALL_ARENA, _LARGE_ARENA = 96 << 10, 256 << 20
 # A function is inlined if that adds no more than so many bytes of bytecode.
 _MOST_COPIED = {Role.AUTHOR: 60_000, Role.PACKAGE: 60_000, Role.LIBRARY: 6000}
 _DEEPEST_PYTHON = 20_000
+_NEVER_COMPILED = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
 
 
 @dataclass
 class Translation:
-    """If it has `obstacles`, it cannot be linked."""
+    """What the compiler makes of a program. If there are any `obstacles`, it cannot be linked."""
 
     obstacles: list[tuple[Place | None, str]]
     text: str  # of the LLVM module
@@ -56,9 +46,49 @@ class Translation:
     reach: Reach
 
     def linked(self, flags: Collection[str], optimise: bool = True) -> Program:
+        """Its machine code, with these link-time flags on."""
         if self.obstacles:
             raise RunError("; ".join(f"{place or 'in compiled code'}: {reason}" for place, reason in self.obstacles))
         return replace(link_text(self.text, self.dispatchers, flags, optimise), failures=self.failures)
+
+
+def translate(
+    function: Callable[[int, int, int], int],
+    host: Host,
+    watched: Collection[str] = (),
+    noting: Noting | None = None,
+) -> Translation:
+    """Translate a program, which is itself the host's code. The uses of what is `watched` make up its reach."""
+    load_library()
+    unit = _Translator(host, noting)
+    kinds = [INT] * 3
+    program = Function(function.__code__, Role.HOST, function)
+    root = Instance(program, dict(enumerate(kinds)), (), unit.declare("root", kinds))
+    root.result.kind = INT
+    try:
+        with _room_to_recurse():
+            unit.settle(root)
+            unit.hoist(root)
+            instances = _in_order(root)
+            obstacles = list(_obstacles_under(root, None, set())) or unit.obstacles
+            obstacles += repeated_effects(instances)
+    except (TooLarge, RecursionError):
+        instances = []
+        obstacles = [(None, "it is too intricate to compile; keep to fewer types in one variable")]
+    reach = reach_of(root, watched) if watched and not obstacles else Reach([], False)
+    text = "" if obstacles else _finished(unit, root, instances)
+    forget_tags()
+    return Translation(list(dict.fromkeys(obstacles)), text, unit.failures, list(unit.dispatchers.values()), reach)
+
+
+def translate_kernel(function: Callable[[int, int, int], int]) -> Translation:
+    """Translate a program that is all the host's own code."""
+
+    def role_of(thing: Any) -> Role | None:
+        package = thing.__module__.partition(".")[0]
+        return None if package in _NEVER_COMPILED else Role.HOST
+
+    return translate(function, Host(role_of))
 
 
 class _Translator(Unit):
@@ -73,7 +103,7 @@ class _Translator(Unit):
             instance.is_stale = False
             emitter = Emitter(self, instance)
             try:
-                emitter.finish(self._body(emitter, instance))
+                emitter.finish(self._emit_body(emitter, instance))
             except DeadEnd:
                 emitter.finish(None)
             except Obstacle as obstacle:
@@ -82,17 +112,15 @@ class _Translator(Unit):
                 emitter.finish(emitter.refuse(*obstacle.args))
         self.open.pop()
 
-    def _body(self, emitter: Emitter, instance: Instance) -> Value:
-        frame, builder = Frame(emitter, instance.function, OPCODES), emitter.builder
+    def _emit_body(self, emitter: Emitter, instance: Instance) -> Value:
+        frame = Frame(emitter, instance.function, OPCODES)
         values = values_from(instance.arguments.values(), instance.llvm.args[1:])
         if instance.resumes:
             return frame.resume(values[0])
         result = frame.run(dict(zip(instance.arguments, values, strict=True)))
-        if instance.function.role is Role.AUTHOR or (instance.function.role is Role.HOST and emitter.has_sites):
-            top = heap.at(emitter.entry, emitter.arena, heap.TOP, ADDRESS)
-            before = heap.within("arena", emitter.entry.load(top))
-            with builder.if_then(emitter.releases):
-                heap.within("arena", builder.store(before, top))
+        role = instance.function.role
+        if role is Role.AUTHOR or (role is Role.HOST and emitter.has_sites):
+            heap.release_arena(emitter)
         return result
 
     def settle(self, root: Instance) -> None:
@@ -103,52 +131,19 @@ class _Translator(Unit):
                 self.emit(instance)
 
     def hoist(self, root: Instance) -> None:
-        if not self.obstacles:
-            for heuristic in (each for each in _in_order(root) if SHARED in each.arguments):
-                heuristic.hoisted = list(invariant_statements(heuristic))
-                heuristic.is_stale = bool(heuristic.hoisted)
-            self.settle(root)
-
-
-def translate(
-    function: Callable[[int, int, int], int],
-    host: Host,
-    watched: Collection[str] = (),
-    noting: Noting | None = None,
-) -> Translation:
-    """`role_of` says whose a function or a class is, or gives None if its source is not to be compiled.
-
-    The uses of what is `watched` make up its reach.
-    """
-    load_library()
-    unit, kinds = _Translator(host), [INT] * 3
-    unit.noting = noting
-    own = Function(function.__code__, Role.HOST, function)
-    root = Instance(own, dict(enumerate(kinds)), (), declare(unit.module, "root", kinds))
-    root.result.kind = INT
-    try:
-        with _room_to_recurse():
-            unit.settle(root)
-            unit.hoist(root)
-            instances, obstacles = _in_order(root), list(_obstacles_under(root, None, set())) or unit.obstacles
-            obstacles += caches.repeated_effects(instances)
-    except (TooLarge, RecursionError):
-        instances, obstacles = [], [(None, "it is too intricate to compile; keep to fewer types in one variable")]
-    reach = reach_of(root, watched) if watched and not obstacles else Reach([], False)
-    text = "" if obstacles else _finished(unit, root, instances)
-    forget_tags()
-    return Translation(list(dict.fromkeys(obstacles)), text, unit.failures, list(unit.libraries.values()), reach)
-
-
-def translate_kernel(function: Callable[[int, int, int], int]) -> Translation:
-    """All of a kernel is the engine's own code."""
-    others = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
-    return translate(function, Host(lambda thing: None if thing.__module__.partition(".")[0] in others else Role.HOST))
+        """Emit again each function whose calls can share some work."""
+        if self.obstacles:
+            return
+        for instance in _in_order(root):
+            if SHARED in instance.arguments:
+                instance.hoisted = list(invariant_statements(instance))
+                instance.is_stale = bool(instance.hoisted)
+        self.settle(root)
 
 
 @contextlib.contextmanager
 def _room_to_recurse() -> Iterator[None]:
-    """The compiler goes a dozen calls deeper for each call that it follows."""
+    """Raise Python's limit on recursion, since the compiler goes a dozen calls deeper for each that it follows."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEPEST_PYTHON))
     try:
@@ -158,7 +153,9 @@ def _room_to_recurse() -> Iterator[None]:
 
 
 def _in_order(root: Instance) -> list[Instance]:
-    """All that it reaches, each after those that it calls."""
+    """All the instances that one reaches, each after those that it calls."""
+    found: list[Instance] = []
+    seen: set[Instance] = set()
 
     def visit(instance: Instance) -> None:
         seen.add(instance)
@@ -167,90 +164,48 @@ def _in_order(root: Instance) -> list[Instance]:
                 visit(callee)
         found.append(instance)
 
-    found: list[Instance] = []
-    seen: set[Instance] = set()
     visit(root)
     return found
 
 
-def _obstacles_under(instance: Instance, place: Place | None, seen: set[Any]) -> Iterator[tuple[Place | None, str]]:
-    """Each at the last of the author's lines on the way to it."""
-    if (instance, place) not in seen:
-        seen.add((instance, place))
-        yield from ((own or place, reason) for own, reason in instance.emitter.obstacles)
-        for callee, own in instance.emitter.calls:
-            yield from _obstacles_under(callee, own or place, seen)
+def _obstacles_under(instance: Instance, outer: Place | None, seen: set[Any]) -> Iterator[tuple[Place | None, str]]:
+    """The obstacles in an instance and in all that it calls, each at the last of the author's lines on the way."""
+    if (instance, outer) in seen:
+        return
+    seen.add((instance, outer))
+    for place, reason in instance.emitter.obstacles:
+        yield place or outer, reason
+    for callee, place in instance.emitter.calls:
+        yield from _obstacles_under(callee, place or outer, seen)
 
 
 def _finished(unit: Unit, root: Instance, instances: Sequence[Instance]) -> str:
+    """Decide all that had to wait for the whole program, and give the text of its module."""
     for instance in instances:
-        heap.settle_memory(unit, instance, instance.callees())
+        settle_memory(unit, instance)
     _choose_inlining(instances)
-    for instance in set(unit.instances.values()) - set(instances):
-        del unit.module.globals[instance.llvm.name]
+    for unused in set(unit.instances.values()) - set(instances):
+        del unit.module.globals[unused.llvm.name]
     for classes, matching in unit.handlers:
-        exceptions = enumerate(unit.failures.exceptions)
-        matching.constant = sum(1 << at for at, each in exceptions if each and issubclass(each, classes))
-    _add_entry(unit, root)
+        matching.constant = unit.failures.caught_by(classes)
+    add_entry(unit, root)
     text = str(unit.module)
-    binding.parse_assembly(
-        text
-    ).verify()  # so that a fault of the compiler's shows now, when Python can still take over
+    # A fault of the compiler's must show now, when Python can still take over.
+    binding.parse_assembly(text).verify()
     return text
 
 
 def _choose_inlining(instances: Sequence[Instance]) -> None:
-    """LLVM would inline too little by itself, as it guesses that a call which follows many checks is seldom made."""
+    """Mark what is to be inlined. LLVM would inline too little: it takes a call after many checks for a rare one."""
     uses = Counter(callee for each in instances for callee, _ in each.emitter.calls)
     sizes: dict[Instance, int] = {}  # of those that are inlined, with all that is inlined in them
     for instance in instances:
-        called, function = [callee for callee, _ in instance.emitter.calls], instance.function
-        size = sum(sizes.get(each, 0) for each in called) + len(function.code.co_code)
-        is_worth_it = function.role is Role.HOST or size * (uses[instance] - 1) <= _MOST_COPIED[function.role]
-        if not is_worth_it or "noinline" in instance.llvm.attributes or not is_inlined(function.original):
+        function = instance.function
+        if "noinline" in instance.llvm.attributes or not is_inlined(function.original):
             continue
-        if not any(instance in each.callees() for each in called):
+        called = [callee for callee, _ in instance.emitter.calls]
+        size = len(function.code.co_code) + sum(sizes.get(each, 0) for each in called)
+        is_worth_it = function.role is Role.HOST or size * (uses[instance] - 1) <= _MOST_COPIED[function.role]
+        if is_worth_it and not any(instance in each.callees() for each in called):
             instance.llvm.attributes.add("alwaysinline")
             sizes[instance] = size
-
-
-def _add_entry(unit: Unit, root: Instance) -> None:
-    """It returns the program's result, or its status negated."""
-    module = unit.module
-    entry = ir.Function(module, ir.FunctionType(I64, [I64] * 3), "entry")
-    first, attempt, enlarge, leave = (entry.append_basic_block() for _ in range(4))
-    builder = ir.IRBuilder(first)
-    arena, small = builder.alloca(I8, I64(heap.MEMOS + 8 * heap.MOST_MEMOS)), builder.alloca(I8, I64(_SMALL_ARENA))
-    arena.align, small.align = 8, 64
-    builder.branch(attempt)
-
-    builder.position_at_end(attempt)
-    start, size = builder.phi(ADDRESS), builder.phi(I64)
-    builder.store(start, heap.at(builder, arena, heap.TOP, ADDRESS))
-    builder.store(builder.gep(start, [size]), heap.at(builder, arena, heap.END, ADDRESS))
-    for number in range(len(unit.memos)):
-        builder.store(ADDRESS(None), heap.at(builder, arena, heap.MEMOS + 8 * number, ADDRESS))
-    answer = builder.call(root.llvm, [arena, *entry.args])
-    status = builder.select(builder.extract_value(answer, 0), builder.extract_value(answer, 1), I32(0))
-    is_small = builder.icmp_unsigned("==", size, I64(_SMALL_ARENA))
-    is_full = builder.icmp_signed(
-        "==", builder.and_(status, I32(PLACE - 1)), I32(unit.failures.status(None, ARENA_IS_FULL))
-    )
-    builder.cbranch(builder.and_(is_full, is_small), enlarge, leave).set_weights([1, 2000])
-
-    builder.position_at_end(enlarge)
-    malloc = cgutils.get_or_insert_function(module, ir.FunctionType(ADDRESS, [I64]), "malloc")
-    large = builder.call(malloc, [I64(_LARGE_ARENA)])
-    large_size = builder.select(cgutils.is_null(builder, large), I64(0), I64(_LARGE_ARENA))
-    builder.branch(attempt)
-    for phi, usual, again in ((start, small, large), (size, I64(_SMALL_ARENA), large_size)):
-        phi.add_incoming(usual, first)
-        phi.add_incoming(again, enlarge)
-
-    builder.position_at_end(leave)
-    with builder.if_then(builder.not_(is_small), likely=False):
-        builder.call(cgutils.get_or_insert_function(module, ir.FunctionType(ir.VoidType(), [ADDRESS]), "free"), [start])
-    result = builder.extract_value(answer, 2)
-    builder.ret(
-        builder.select(builder.icmp_signed("==", status, I32(0)), result, builder.neg(builder.zext(status, I64)))
-    )

@@ -23,10 +23,13 @@ from impar_sim.compiler.kinds import (
     tag_of,
     union_of,
 )
+from impar_sim.native.bits import signed
 from impar_sim.native.memory import F64, I64
 
 
 class Value(NamedTuple):
+    """What stands for a Python object while compiling: its kind, and an LLVM value for each part of that."""
+
     kind: Any
     parts: tuple[Any, ...] = ()
     origin: Any = None  # the Python object, if it is a constant list, dict or the like
@@ -46,8 +49,9 @@ class Value(NamedTuple):
 
     @property
     def fields(self) -> list["Value"]:
-        """Of a Record."""
-        found, start = [], 0
+        """The fields of a record."""
+        found = []
+        start = 0
         for kind in self.kind.fields:
             found.append(Value(kind, self.parts[start : start + len(kind.parts)]))
             start += len(kind.parts)
@@ -65,12 +69,16 @@ def static(value: Any) -> Value:
     return Value(Static(value))
 
 
-NONE, TRUE, FALSE, UNKNOWN_VALUE = static(None), static(True), static(False), Value(UNKNOWN)
+NONE = static(None)
+TRUE = static(True)
+FALSE = static(False)
+UNKNOWN_VALUE = Value(UNKNOWN)
 
 
 def scalar_of(number: Any) -> Any:
+    """LLVM's constant for a number."""
     part = NUMBERS[type(number)]
-    return part(float(number) if part in (F32, F64) else (int(number) + 2**63) % 2**64 - 2**63)
+    return part(float(number) if part in (F32, F64) else signed(int(number)))
 
 
 def boolean(bit: Any) -> Value:
@@ -90,16 +98,21 @@ def tuple_of(items: Iterable[Value]) -> Value:
     return record(tuple, items)
 
 
+def slice_of(start: Value, stop: Value, step: Value = NONE) -> Value:
+    return record(slice, [start, stop, step], ("start", "stop", "step"))
+
+
 def parts_of(values: Iterable[Value]) -> list[Any]:
     return [part for each in values for part in each.parts]
 
 
 def values_from(kinds: Iterable[Kind], parts: Sequence[Any]) -> list[Value]:
+    """Values of these kinds, which take the parts in turn."""
     return Value(Record(tuple, kinds), tuple(parts)).fields
 
 
 def is_known(value: Value) -> bool:
-    """Whether `python_of` can give it."""
+    """Whether a value is known when compiling, so that `python_of` can give it."""
     return value.is_static or (is_tuple(value.kind) and all(map(is_known, value.fields)))
 
 
@@ -108,7 +121,7 @@ def python_of(value: Value) -> Any:
 
 
 def convert(builder: Any, value: Value, kind: Kind) -> Value:
-    """To a kind that covers its own. A constant gives constants, and needs no builder."""
+    """A value as one of a kind that covers its own. A constant gives constants, and needs no builder."""
     if value.kind == kind:
         return value
     if kind is UNKNOWN:
@@ -122,34 +135,36 @@ def convert(builder: Any, value: Value, kind: Kind) -> Value:
 
 
 def generalised(builder: Any, value: Value) -> Value:
+    """The same value, with no number in it taken as a literal."""
     return convert(builder, value, general(value.kind))
 
 
 def seal(value: Value) -> Value:
-    """The same value, where it outlasts the decision. Whatever is read through it is sealed too."""
+    """The same value, where it outlasts the program's call. Whatever is read through it is sealed too."""
     return value._replace(kind=sealed(value.kind))
 
 
 def _into_union(builder: Any, value: Value, union: Union, members: Sequence[Kind] = ()) -> Value:
-    several = isinstance(value.kind, Union)
-    parts: list[Any] = [value.parts[0] if several else tag_of(value.kind), *[None] * (len(union.parts) - 1)]
+    """A value as one of a union. If it is a union itself, it is known to be one of `members`, if any are given."""
+    is_union = isinstance(value.kind, Union)
+    tag = value.parts[0] if is_union else tag_of(value.kind)
+    filled = {0: tag}  # the union's parts, by their places
     for member in members or members_of(value.kind):
-        own = value.as_member(member) if several else value
+        own = value.as_member(member) if is_union else value
         wider = convert(builder, own, union.by_family[member.family])
         placed = dict(zip(union.places_of(wider.kind), wider.parts, strict=True))
         if union.has_float and member.family in (bool, int, float):
-            has_it = several and value.kind.has_float
-            placed[union.parts.index(F64)] = float_part(value) if has_it else _as_double(builder, own)
+            has_float_part = is_union and value.kind.has_float
+            placed[union.parts.index(F64)] = float_part(value) if has_float_part else _as_double(builder, own)
         for place, part in placed.items():
-            if parts[place] is not None and parts[place] is not part:
-                part = builder.select(builder.icmp_signed("==", parts[0], tag_of(member)), part, parts[place])
-            parts[place] = part
-    filled = (kind(ir.Undefined) if part is None else part for kind, part in zip(union.parts, parts, strict=True))
-    return Value(union, tuple(filled))
+            if filled.get(place, part) is not part:  # another member has something else there
+                part = builder.select(builder.icmp_signed("==", tag, tag_of(member)), part, filled[place])
+            filled[place] = part
+    return Value(union, tuple(filled.get(place, part(ir.Undefined)) for place, part in enumerate(union.parts)))
 
 
 def float_part(value: Value) -> Any:
-    """Of a Union with a float among its members."""
+    """The part that holds any number as a float, in a union that has `float` among its members."""
     return value.parts[value.kind.parts.index(F64)]
 
 
@@ -157,11 +172,15 @@ def _as_double(builder: Any, number: Value) -> Any:
     if number.is_static:
         return F64(float(number.constant))
     part = number.scalar
-    return builder.uitofp(part, F64) if part.type == I1 else builder.sitofp(part, F64) if part.type == I64 else part
+    if part.type == I1:
+        return builder.uitofp(part, F64)
+    if part.type == I64:
+        return builder.sitofp(part, F64)
+    return part
 
 
 def holds(builder: Any, value: Value, marker: Value) -> Value:
-    """Whether it is this one static object, which is not a number."""
+    """Whether a value is this one static object, which is not a number."""
     if isinstance(value.kind, Union) and marker.kind in value.kind.members:
         return boolean(builder.icmp_signed("==", value.parts[0], tag_of(marker.kind)))
     return static(value.kind == marker.kind)

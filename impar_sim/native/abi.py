@@ -32,7 +32,7 @@ define i64 @entry(i64 %a, i64 %b, i64 %c) {{
   ret i64 %answer
 }}
 """
-# What a strategy allocates stays on its thread, so the counts of references need not be atomic, and can be optimised.
+# What a program allocates stays on its thread, so the counts of references need not be atomic, and can be optimised.
 REFERENCE_COUNTING = """
 declare void @NRT_MemInfo_call_dtor(ptr)
 define void @NRT_incref(ptr %count) alwaysinline {
@@ -65,7 +65,7 @@ done:
 
 
 def check(function: Any) -> None:
-    """`function` is the LLVM function that ENTRY is about to call."""
+    """Refuse a Numba that breaks an assumption. `function` is the LLVM function that ENTRY is about to call."""
 
     def shape(kind: Any) -> str:
         return "ptr" if str(kind).endswith("*") else str(kind)

@@ -9,9 +9,10 @@ from numba.core import cgutils
 
 
 def aligned_zeros(size: int) -> np.ndarray:
-    """So many bytes, which start on a cache line."""
+    """An array of so many zero bytes, which starts on a cache line."""
     room = np.zeros(size + 64, np.uint8)
-    return room[-room.ctypes.data % 64 :][:size]
+    start = -room.ctypes.data % 64
+    return room[start : start + size]
 
 
 def aligned(values: np.ndarray) -> np.ndarray:
@@ -25,17 +26,23 @@ def emit_array(
     context: Any, builder: Any, kind: Any, data: Any, shape: Sequence[Any], steps: Sequence[Any] = ()
 ) -> Any:
     """An array on memory that it does not own. Without `steps`, which count elements, it is in C order."""
-    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
-    strides = [cgutils.intp_t(size)]
-    for side in shape[:0:-1]:
+    item_size = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+    strides = [item_size]
+    for side in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], side))
     array = context.make_array(kind)(context, builder)
-    array.data, array.itemsize, array.nitems = data, strides[-1], functools.reduce(builder.mul, shape)
+    count = functools.reduce(builder.mul, shape)
+    array.data = data
+    array.itemsize = item_size
+    array.nitems = count
     array.shape = cgutils.pack_array(builder, list(shape))
-    array.strides = cgutils.pack_array(builder, [builder.mul(each, strides[-1]) for each in steps] or strides)
+    if steps:
+        strides = [builder.mul(step, item_size) for step in steps]
+    array.strides = cgutils.pack_array(builder, strides)
     return array._getvalue()
 
 
 def emit_array_at(context: Any, builder: Any, kind: Any, address: Any, shape: Sequence[Any]) -> Any:
+    """An array in C order at an address that is given as an integer."""
     data = builder.inttoptr(address, context.get_data_type(kind.dtype).as_pointer())
     return emit_array(context, builder, kind, data, shape)

@@ -6,7 +6,12 @@ from numba import types
 from impar_sim.native.jit import inlined, primitive
 from impar_sim.native.memory import I64
 
-_UNDEFINED_AT_ZERO = ir.IntType(1)(0)
+_DEFINED_AT_ZERO = ir.IntType(1)(0)  # tells LLVM that a count of zeros must be right for 0 too
+
+
+def signed(number: int) -> int:
+    """The low 64 bits of a Python integer, as compiled code would read them."""
+    return (number + 2**63) % 2**64 - 2**63
 
 
 @primitive(lambda b, bits: b.ctpop(bits))
@@ -14,15 +19,15 @@ def bit_count(bits: int) -> int:
     return (int(bits) % 2**64).bit_count()
 
 
-@primitive(lambda b, bits: b.cttz(bits, _UNDEFINED_AT_ZERO))
+@primitive(lambda b, bits: b.cttz(bits, _DEFINED_AT_ZERO))
 def lowest_bit(bits: int) -> int:
-    """64 for the empty set."""
+    """The lowest member, or 64 for the empty set."""
     return int(bits & -bits).bit_length() - 1 if bits else 64
 
 
-@primitive(lambda b, bits: b.sub(I64(63), b.ctlz(bits, _UNDEFINED_AT_ZERO)))
+@primitive(lambda b, bits: b.sub(I64(63), b.ctlz(bits, _DEFINED_AT_ZERO)))
 def highest_bit(bits: int) -> int:
-    """-1 for the empty set."""
+    """The highest member, or -1 for the empty set."""
     return (int(bits) % 2**64).bit_length() - 1
 
 

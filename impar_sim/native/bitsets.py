@@ -9,47 +9,43 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import models, register_model
 
-from impar_sim.native.jit import F, define, is_whole
+from impar_sim.native.bits import signed
+from impar_sim.native.jit import F, RegisterType, define, is_whole
 from impar_sim.native.memory import I64, Block, pointer
 from impar_sim.native.symbols import emit_flag
 
 LARGE_SETS = "large sets"
 Bits = int
-_I128, _FALSE = ir.IntType(128), ir.IntType(1)(0)
+_I128 = ir.IntType(128)
+_FALSE = ir.IntType(1)(0)
 
 
-class _BitsType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Bits")
+class _BitsType(RegisterType):
+    pass
 
 
-@register_model(_BitsType)
-class _BitsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _BitsType) -> None:
-        super().__init__(manager, kind, _I128)
-
-
-BITS = _BitsType()
+BITS = _BitsType("Bits", _I128)
 
 
 def _fitted(builder: Any, value: Any, kind: Any) -> Any:
+    """An integer, extended or cut to the width of an LLVM type."""
     return builder.zext(value, kind) if value.type.width < kind.width else builder.trunc(value, kind)
 
 
 def _operation(returns: Any, takes: list[Any], emit: Callable[..., Any]) -> Callable[[F], F]:
-    """`emit(builder, *values)` is made at both widths, and the linker keeps one."""
+    """Define a function as `emit(builder, *values)`. That is emitted at both widths, and the linker keeps one."""
 
     def result(*args: Any) -> Any:
-        return returns(*takes) if [types.int64 if is_whole(arg) else arg for arg in args] == takes else None
+        given = [types.int64 if is_whole(arg) else arg for arg in args]
+        return returns(*takes) if given == takes else None
 
     def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        wide, narrow = (emit(builder, *(_fitted(builder, arg, kind) for arg in args)) for kind in (_I128, I64))
+        wide = emit(builder, *(_fitted(builder, arg, _I128) for arg in args))
+        narrow = emit(builder, *(_fitted(builder, arg, I64) for arg in args))
         kind = context.get_value_type(returns)
-        return builder.select(
-            emit_flag(builder, LARGE_SETS), _fitted(builder, wide, kind), _fitted(builder, narrow, kind)
-        )
+        is_large = emit_flag(builder, LARGE_SETS)
+        return builder.select(is_large, _fitted(builder, wide, kind), _fitted(builder, narrow, kind))
 
     def register(function: F) -> F:
         define(function, len(takes), result, lower, *(_BitsType if each == BITS else types.Any for each in takes))
@@ -95,34 +91,40 @@ def first(bits: Bits) -> int:
 
 @_operation(BITS, [BITS], lambda b, bits: b.and_(bits, b.sub(bits, bits.type(1))))
 def without_first(bits: Bits) -> Bits:
-    return bits & bits - 1
+    return bits & (bits - 1)
 
 
 @_operation(BITS, [BITS, BITS], lambda b, bits, wanted: b.and_(bits, b.or_(wanted, b.neg(wanted))))
 def from_first_of(bits: Bits, wanted: Bits) -> Bits:
-    """Without any member that comes before all of `wanted`."""
+    """The set without any member that comes before all of `wanted`."""
     return bits & (wanted | -wanted)
 
 
 def bits_at(base: Block, offset: int) -> Bits:
     """The set that two words hold."""
-    return base.words[offset >> 3] % 2**64 | base.words[(offset >> 3) + 1] << 64
+    low = offset >> 3
+    return (base.words[low] % 2**64) | (base.words[low + 1] << 64)
 
 
 def set_bits(base: Block, offset: int, bits: Bits) -> None:
-    base.words[offset >> 3], base.words[(offset >> 3) + 1] = (bits + 2**63) % 2**64 - 2**63, bits >> 64
+    low = offset >> 3
+    base.words[low] = signed(bits)
+    base.words[low + 1] = bits >> 64
 
 
 def _emit_load(context: Any, builder: Any, _: Any, args: Any) -> Any:
-    wide, narrow = (builder.load(pointer(builder, args[0], args[1], kind), align=8) for kind in (_I128, I64))
+    base, offset = args
+    wide = builder.load(pointer(builder, base, offset, _I128), align=8)
+    narrow = builder.load(pointer(builder, base, offset, I64), align=8)
     return builder.select(emit_flag(builder, LARGE_SETS), wide, builder.zext(narrow, _I128))
 
 
 def _emit_store(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    base, offset, bits = args
     with builder.if_else(emit_flag(builder, LARGE_SETS)) as branches:
         for branch, kind in zip(branches, (_I128, I64), strict=True):
             with branch:
-                builder.store(_fitted(builder, args[2], kind), pointer(builder, args[0], args[1], kind), align=8)
+                builder.store(_fitted(builder, bits, kind), pointer(builder, base, offset, kind), align=8)
     return context.get_dummy_value()
 
 

@@ -8,6 +8,7 @@ import contextlib
 import dataclasses
 import functools
 import hashlib
+import math
 import os
 import pickle
 import re
@@ -28,7 +29,9 @@ from impar_sim.errors import RunError, notice
 from impar_sim.io.writing import write_atomically
 from impar_sim.native.linking import Program, own_settings, processor
 
-MOST_BYTES, _BLOCK = 100 << 20, 4096  # of the cache, and the least room that a file takes on a disk
+MOST_BYTES = 100 << 20  # of the whole cache
+_BLOCK = 4096  # the least room that a file takes on a disk
+_DIGEST = 32  # bytes at the start of each file, which are the SHA-256 of the rest
 _loaded: dict[tuple[str, tuple[str, ...]], Program] = {}
 
 
@@ -51,13 +54,14 @@ def platform() -> bytes:
 
 
 def program(key: str, flags: tuple[str, ...], what: str, build: Callable[[], Program], keep: bool = True) -> Program:
-    """From memory, from disk, or built now and, with `keep`, saved."""
-    if (key, flags) not in _loaded:
+    """A loaded program: from memory, from disk, or else built now. Only with `keep` is the disk used."""
+    full_key = (key, flags)
+    if full_key not in _loaded:
         with global_compiler_lock:
-            if (key, flags) not in _loaded:
-                found = stored((key, flags)) if keep else None
-                _loaded[key, flags] = found if found and found.load() else _compile((key, flags), what, build, keep)
-    return _loaded[key, flags]
+            if full_key not in _loaded:  # another thread may have built it meanwhile
+                found = stored(full_key) if keep else None
+                _loaded[full_key] = found if found and found.load() else _compile(full_key, what, build, keep)
+    return _loaded[full_key]
 
 
 def _compile(key: Any, what: str, build: Callable[[], Program], keep: bool) -> Program:
@@ -73,6 +77,7 @@ def _compile(key: Any, what: str, build: Callable[[], Program], keep: bool) -> P
 
 @contextlib.contextmanager
 def compiling() -> Iterator[None]:
+    """Hold the lock that lets one thread compile at a time, with our own settings of Numba."""
     with global_compiler_lock, own_settings():
         yield
 
@@ -83,17 +88,21 @@ def _path_of(key: Any) -> Path:
 
 def stored(key: Any) -> Any:
     """What `store` was given, or None."""
+    path = _path_of(key)
     try:
-        content = (path := _path_of(key)).read_bytes()
+        content = path.read_bytes()
     except OSError:
         return None
     with contextlib.suppress(OSError):
         path.touch()  # what has gone unused for longest is the first to be dropped
-    return pickle.loads(content[32:]) if hashlib.sha256(content[32:]).digest() == content[:32] else None
+    pickled = content[_DIGEST:]
+    is_whole = hashlib.sha256(pickled).digest() == content[:_DIGEST]
+    return pickle.loads(pickled) if is_whole else None
 
 
 def store(key: Any, thing: Any) -> None:
-    content, path = pickle.dumps(thing), _path_of(key)
+    content = pickle.dumps(thing)
+    path = _path_of(key)
     with contextlib.suppress(OSError):  # without a writable cache, the next run compiles afresh
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         write_atomically(path, hashlib.sha256(content).digest() + content)
@@ -108,10 +117,10 @@ def forget(key: Any) -> None:
 
 
 def _trim(folder: Path) -> None:
-    """Only files with names such as it gives are ever removed, since the folder may be anyone's."""
+    """Remove the entries that have gone unused for longest. The folder may be anyone's, so other files stay."""
     files = {entry.path: entry.stat() for entry in os.scandir(folder) if re.fullmatch(r"[0-9a-f]{32}\.bin", entry.name)}
     room = MOST_BYTES
     for path in sorted(files, key=lambda path: files[path].st_mtime, reverse=True):
-        room -= -(-files[path].st_size // _BLOCK) * _BLOCK
+        room -= math.ceil(files[path].st_size / _BLOCK) * _BLOCK
         if room < 0:
             os.unlink(path)

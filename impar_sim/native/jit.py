@@ -1,16 +1,16 @@
 """The decorators for compiled code, defined once.
 
-Whatever they wrap also runs as plain Python, which is how interpreted strategies get the very same view.
+Whatever they wrap also runs as plain Python, so that interpreted code and compiled code share one source.
 """
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numba
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, overload, register_jitable
+from numba.extending import lower_builtin, models, overload, register_jitable, register_model
 
 from impar_sim.native.numba_pipeline import UnitCompiler
 
@@ -26,8 +26,27 @@ OPTIONS = {
 INLINED = {**OPTIONS, "forceinline": True}
 
 
-# Strategies are not compiled by Numba but by compiler/, which finds the engine's functions here.
-DEFINED: dict[Any, list[tuple[int, Callable[..., Any], Callable[..., Any]]]] = {}
+class Definition(NamedTuple):
+    """One meaning that `define` gave a function."""
+
+    arity: int
+    signature_for: Callable[..., Any]
+    emit: Callable[..., Any]
+
+
+class RegisterType(types.Type):
+    """A Numba type whose value is one LLVM value, which only primitives understand."""
+
+    def __init__(self, name: str, llvm: Any) -> None:
+        super().__init__(name)
+        self.llvm = llvm
+
+    def __init_subclass__(cls) -> None:
+        register_model(cls)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
+
+
+# What has been told to Numba is kept here too, for a compiler that does not go through Numba.
+DEFINED: dict[Any, list[Definition]] = {}
 COMPILED_FORMS: dict[Any, Callable[..., Any]] = {}
 _real_calls: set[Callable[..., Any]] = set()
 
@@ -38,7 +57,7 @@ def dispatcher(function: Callable[..., Any], inline: bool = False) -> Any:
 
 
 def is_inlined(function: Callable[..., Any]) -> bool:
-    """Whether it is not marked `compiled`, which leaves that to LLVM."""
+    """Whether a function is to be inlined. That is so unless it is marked `compiled`, which leaves that to LLVM."""
     return function not in _real_calls
 
 
@@ -67,26 +86,28 @@ def define(key: Any, arity: int, result: Callable[..., Any], emit: Callable[...,
     """Give `key` a meaning in compiled code, straight in LLVM, which compiles far faster than Python does.
 
     `result(*argument_types)` is the signature, or None if it does not apply. `emit` is Numba's lowering function.
+    `accepts` has the class of each argument's type, if `key` has other meanings too.
     """
 
     class Template(AbstractTemplate):
         def generic(self, args: Any, kws: Any) -> Any:
             return result(*args) if len(args) == arity and not kws else None
 
-    DEFINED.setdefault(key, []).append((arity, result, emit))
+    DEFINED.setdefault(key, []).append(Definition(arity, result, emit))
     Template.key = key
     infer_global(key, types.Function(Template))
     lower_builtin(key, *(accepts or [types.Any] * arity))(emit)
 
 
 def emit_call(context: Any, builder: Any, function: Any, kinds: Any, values: Any) -> Any:
-    """From a lowering function, call one that is `compiled`."""
+    """Emit a call of a function that is `compiled`, from within a lowering function."""
     callee = context.typing_context.resolve_value_type(function)
     signature = callee.get_call_type(context.typing_context, tuple(kinds), {})
     return context.get_function(callee, signature)(builder, values)
 
 
 def is_whole(kind: Any) -> bool:
+    """Whether a Numba type is that of a whole number or a boolean."""
     return isinstance(kind, types.Integer | types.Boolean)
 
 

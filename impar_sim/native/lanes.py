@@ -13,65 +13,65 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, register_model
 
-from impar_sim.native.jit import F, define, is_whole
+from impar_sim.native.jit import F, RegisterType, define, is_whole
 from impar_sim.native.memory import I32, I64, pointer
 
 LANES = 64
 Lanes = Any
 
 
-class _LanesType(types.Type):
+class _LanesType(RegisterType):
     def __init__(self, bits: int) -> None:
+        super().__init__(f"Lanes{bits}", ir.VectorType(ir.IntType(bits), LANES))
         self.bits = bits
-        self.vector = ir.VectorType(ir.IntType(bits), LANES)
-        super().__init__(f"Lanes{bits}")
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _LanesType) -> None:
-        super().__init__(manager, kind, kind.vector)
-
-
-_BYTES, _WIDE, _LONG = _LanesType(8), _LanesType(32), _LanesType(64)
+_BYTES = _LanesType(8)
+_WIDE = _LanesType(32)
+_LONG = _LanesType(64)
 
 
 def _common(*kinds: Any) -> _LanesType:
+    """The widest of those among some Numba types that are lanes."""
     return max((kind for kind in kinds if isinstance(kind, _LanesType)), key=lambda kind: kind.bits, default=_BYTES)
 
 
 def _as(builder: Any, value: Any, kind: _LanesType) -> Any:
     """Widen lanes, or copy a scalar into every lane."""
     if isinstance(value.type, ir.VectorType):
-        return value if value.type == kind.vector else builder.sext(value, kind.vector)
-    first = builder.insert_element(kind.vector(ir.Undefined), builder.trunc(value, kind.vector.element), I32(0))
+        return value if value.type == kind.llvm else builder.sext(value, kind.llvm)
+    first = builder.insert_element(kind.llvm(ir.Undefined), builder.trunc(value, kind.llvm.element), I32(0))
     return builder.shuffle_vector(first, first, ir.VectorType(I32, LANES)(None))
 
 
 def _operation(arity: int, emit: Callable[..., Any], returns: Any = None, key: Any = None) -> Any:
-    """Define `emit(builder, kind, *values)`, where `kind` is the widest of the arguments."""
+    """A new function, or a meaning for the operator `key`, as `emit(builder, kind, *values)`.
 
-    def name(*args: Any) -> Any:
+    `kind` is the widest of the arguments' types, which is also the result's unless `returns` is given.
+    """
+
+    def function(*args: Any) -> Any:
         raise TypeError("lanes exist in compiled code only")
 
     def result(*args: Any) -> Any:
-        lanes = [isinstance(arg, _LanesType) for arg in args]
-        if all(map(operator.or_, lanes, map(is_whole, args))) and (key is None or any(lanes)):
-            return (returns or _common(*args))(*(types.int64 if is_whole(arg) else arg for arg in args))
-        return None
+        if not all(isinstance(arg, _LanesType) or is_whole(arg) for arg in args):
+            return None
+        if key is not None and all(map(is_whole, args)):  # an operator of plain numbers keeps Numba's own meaning
+            return None
+        taken = [types.int64 if is_whole(arg) else arg for arg in args]
+        return (returns or _common(*args))(*taken)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         value = emit(builder, _common(*signature.args), *args)
         return context.get_dummy_value() if returns == types.none else value
 
     if key is None:
-        define(name, arity, result, lower)
+        define(function, arity, result, lower)
     else:
         for accepts in [(_LanesType, _LanesType), (_LanesType, types.Integer), (types.Integer, _LanesType)]:
             define(key, arity, result, lower, *accepts)
-    return name
+    return function
 
 
 def _also_for_numbers(emit: Callable[..., Any]) -> Callable[[F], F]:
@@ -127,28 +127,43 @@ def maximum(one: Lanes, other: Lanes) -> Lanes:
 
 def _sum(builder: Any, values: Any) -> Any:
     name = f"llvm.vector.reduce.add.v{LANES}i64"
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(I64, [_LONG.vector]), name)
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(I64, [_LONG.llvm]), name)
     return builder.call(function, [values])
 
 
 def _loader(kind: _LanesType) -> Any:
-    return _operation(2, lambda b, _, base, offset: b.load(pointer(b, base, offset, kind.vector), align=1), kind)
+    return _operation(2, lambda b, _, base, offset: b.load(pointer(b, base, offset, kind.llvm), align=1), kind)
 
 
 def _storer(kind: _LanesType) -> Any:
     def emit(builder: Any, _: Any, base: Any, offset: Any, value: Any) -> None:
-        builder.store(_as(builder, value, kind), pointer(builder, base, offset, kind.vector), align=1)
+        builder.store(_as(builder, value, kind), pointer(builder, base, offset, kind.llvm), align=1)
 
     return _operation(3, emit, types.none)
 
 
-load, load_wide = _loader(_BYTES), _loader(_WIDE)  # (table, row)
-store, store_wide = _storer(_BYTES), _storer(_WIDE)  # (table, row, lanes or scalar)
+def _emit_mask_of(builder: Any, _: Any, bits: Any) -> Any:
+    return builder.sext(builder.bitcast(bits, ir.VectorType(ir.IntType(1), LANES)), _BYTES.llvm)
+
+
+# load(table, row)
+load = _loader(_BYTES)
+load_wide = _loader(_WIDE)
+# store(table, row, lanes or a number)
+store = _storer(_BYTES)
+store_wide = _storer(_WIDE)
+# everywhere(number): that number in every lane
 everywhere = _operation(1, lambda b, _, x: _as(b, x, _BYTES), _BYTES)
+# widen(lanes): the same numbers in 32 bits
 widen = _operation(1, lambda b, _, x: _as(b, x, _WIDE), _WIDE)
+# times(one, other): the product in each lane
 times = _binary(lambda b, x, y: b.mul(x, y))
-true_lanes = _operation(1, lambda b, _, mask: b.bitcast(_true(b, mask), I64), types.int64)  # as a set of bits
-mask_of = _operation(1, lambda b, _, bits: b.sext(b.bitcast(bits, ir.VectorType(ir.IntType(1), LANES)), _BYTES.vector))
-ones = _operation(1, lambda b, _, mask: b.zext(_true(b, mask), _BYTES.vector), _BYTES)  # 1 where true, for counting
+# true_lanes(mask): the lanes where it is true, as a set of bits
+true_lanes = _operation(1, lambda b, _, mask: b.bitcast(_true(b, mask), I64), types.int64)
+# mask_of(bits): the mask that is true in a set of lanes
+mask_of = _operation(1, _emit_mask_of)
+# ones(mask): 1 where it is true and 0 elsewhere, for counting
+ones = _operation(1, lambda b, _, mask: b.zext(_true(b, mask), _BYTES.llvm), _BYTES)
+# total(lanes) and dot(one, other): the sum over all the lanes, of the numbers or of their products
 total = _operation(1, lambda b, _, x: _sum(b, _as(b, x, _LONG)), types.int64)
 dot = _operation(2, lambda b, _, x, y: _sum(b, b.mul(_as(b, x, _LONG), _as(b, y, _LONG))), types.int64)

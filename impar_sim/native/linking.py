@@ -20,13 +20,15 @@ from impar_sim.errors import notice
 from impar_sim.native import abi
 from impar_sim.native.symbols import DEMAND, FLAG
 
-_ENVIRONMENT, _ADDRESS = "_ZN08NumbaEnv", "numba.dynamic.globals"
+# How the names of Numba's globals begin: for a function's Python objects, and for an address in this process.
+_ENVIRONMENT = "_ZN08NumbaEnv"
+_ADDRESS = "numba.dynamic.globals"
 _INLINING_THRESHOLD = 600
 
 
 @dataclass
 class Program:
-    """A function of three integers. If it raises, it returns a negative number: for a strategy, a status negated."""
+    """A function of three integers, in machine code. If it fails, it returns a negative number."""
 
     code: bytes
     needs: list[str]  # the symbols that this process must supply
@@ -34,7 +36,7 @@ class Program:
     has_addresses: bool  # of this process's memory
     failures: Any = None  # if it is not from Numba, the tables that give its statuses their meaning
     address: int = 0
-    keeps: list[Any] = field(default_factory=list)
+    keeps: list[Any] = field(default_factory=list)  # what must live as long as the code
 
     @property
     def portable(self) -> bool:
@@ -42,7 +44,7 @@ class Program:
         return not self.environments and not self.has_addresses
 
     def load(self) -> bool:
-        """Set `address`. False if this process lacks something that the code calls."""
+        """Load the code and set `address`. It returns False if this process lacks something that the code calls."""
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(), config.USE_LLVMLITE_MEMORY_MANAGER)
         if any(name.startswith("NRT_") for name in self.needs) or not all(map(llvm.address_of_symbol, self.needs)):
             rtsys.initialize(cpu_target.target_context)  # slow, and most programs need none of it
@@ -61,6 +63,7 @@ class Program:
 
 @functools.cache
 def processor() -> tuple[str, str, str]:
+    """The triple, the name and the features of the processor that Numba compiles for."""
     return cpu_target.target_context.codegen().magic_tuple()
 
 
@@ -73,12 +76,13 @@ def _machine(optimises: bool = True) -> Any:
 
 @contextlib.contextmanager
 def own_settings() -> Iterator[None]:
-    """Overrule the settings of Numba's that would leave the engine uncompiled or a strategy unchecked."""
+    """Overrule the settings of Numba's that would leave our code uncompiled or an author's unchecked."""
     config.reload_config()
     before = config.DISABLE_JIT, config.BOUNDSCHECK
     if config.DISABLE_JIT:
         notice("NUMBA_DISABLE_JIT does not apply to impar-sim; run a strategy as plain Python with --interpreted")
-    config.DISABLE_JIT, config.BOUNDSCHECK = False, None
+    config.DISABLE_JIT = False
+    config.BOUNDSCHECK = None
     try:
         yield
     finally:
@@ -97,9 +101,11 @@ def link(dispatcher: Any, flags: Collection[str]) -> Program:
 
 
 def link_text(text: str, dispatchers: list[Any], flags: Collection[str], optimise: bool = True) -> Program:
-    """The same for an LLVM module that has its own entry, and calls these functions of Numba's."""
-    module, machine = llvm.parse_assembly(text), _machine()
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    """Make a program of an LLVM module that has its own entry, and that calls these functions of Numba's."""
+    machine = _machine()
+    module = llvm.parse_assembly(text)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
     for dispatcher in dispatchers:
         for result in dispatcher.overloads.values():
             module.link_in(result.library._get_module_for_linking())
@@ -110,19 +116,26 @@ def _program_of(module: Any, flags: Collection[str], dispatchers: list[Any], opt
     names = [each.name for each in module.global_variables]
     module.link_in(llvm.parse_assembly(abi.REFERENCE_COUNTING + _definitions(names, flags)))
     for each in [*module.functions, *module.global_variables]:
-        if not (each.is_declaration or each.name == "entry" or each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))):
+        is_looked_up = each.name == "entry" or each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))
+        if not each.is_declaration and not is_looked_up:
             each.linkage = "internal"
     machine = _machine(optimise)
     if optimise:
         _optimise(module, machine)
-    text, left = str(module) if dispatchers else "", [*module.functions, *module.global_variables]
+    left = [*module.functions, *module.global_variables]
+    environments = _environments_used_in(module) if dispatchers else []
     return Program(
         machine.emit_object(module),
         needs=[each.name for each in left if each.is_declaration and not each.name.startswith("llvm.")],
-        environments=sorted(set(re.findall(rf'(?<!\n)@"?({_ENVIRONMENT}[^\s",)]+)', text))),
+        environments=environments,
         has_addresses=any(each.name.startswith(_ADDRESS) for each in left),
         keeps=list(dispatchers),
     )
+
+
+def _environments_used_in(module: Any) -> list[str]:
+    """The names of the environments that code refers to. A name at the start of a line is only being defined."""
+    return sorted(set(re.findall(rf'(?<!\n)@"?({_ENVIRONMENT}[^\s",)]+)', str(module))))
 
 
 def _definitions(names: list[str], flags: Collection[str]) -> str:
@@ -140,8 +153,9 @@ def _definitions(names: list[str], flags: Collection[str]) -> str:
 
 def _optimise(module: Any, machine: Any) -> None:
     options = llvm.create_pipeline_tuning_options(speed_level=3)
-    # Packing a strategy's scalars into vectors makes wide loads wait on narrow stores, and costs a fifth of its speed.
-    options.loop_vectorization, options.slp_vectorization = True, False
+    # Packing a program's scalars into vectors makes wide loads wait on narrow stores, and costs a fifth of its speed.
+    options.slp_vectorization = False
+    options.loop_vectorization = True
     options.inlining_threshold = _INLINING_THRESHOLD
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)

@@ -15,8 +15,11 @@ from numba import types
 
 from impar_sim.native.jit import define, is_whole, primitive
 
-I8, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
-# Every kernel and every strategy is reached through an address of this one shape.
+I8 = ir.IntType(8)
+I32 = ir.IntType(32)
+I64 = ir.IntType(64)
+F64 = ir.DoubleType()
+# Every program is reached through an address of this one shape.
 Entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 Block = Any  # an address in compiled code, a Memory in Python
 
@@ -27,19 +30,22 @@ class Memory:
     keeps: Any = None  # whatever owns the addresses that are written in it
 
     def __init__(self, words: Any, cells: Any, address: int = 0) -> None:
-        self.words, self.cells, self._as_parameter_ = words, cells, address
+        self.words = words
+        self.cells = cells
+        self._as_parameter_ = address  # what ctypes passes for it
 
     @classmethod
     def at(cls, address: int, size: int) -> "Memory":
+        """The block of so many bytes at an address."""
         return cls(*_views_of(address, size), address)
 
     @classmethod
     def over(cls, words: bytearray, cells: Any) -> "Memory":
-        """Words of its own, which compiled code can be given too."""
+        """A block with words of its own, which compiled code can be given too."""
         return cls(memoryview(words).cast("q"), cells, ctypes.addressof(ctypes.c_char.from_buffer(words)))
 
     def close(self, reason: str) -> None:
-        """From now on, any use raises an error that gives the reason."""
+        """Have any later use of the block raise an error that gives the reason."""
         self.words = self.cells = _Closed(reason)
 
 
@@ -60,6 +66,7 @@ class _Closed:
 
 
 def pointer(builder: Any, base: Any, offset: Any, kind: Any) -> Any:
+    """Emit a pointer to an LLVM type, so many bytes after an address."""
     start = builder.inttoptr(base, I8.as_pointer())
     return builder.bitcast(builder.gep(start, [offset], inbounds=True), kind.as_pointer())
 
@@ -104,21 +111,21 @@ def set_real(base: Block, offset: int, value: float) -> None:
 
 
 def _emit_set_real(context: Any, builder: Any, _: Any, args: Any) -> Any:
-    builder.store(args[2], pointer(builder, args[0], args[1], F64))
+    base, offset, value = args
+    builder.store(value, pointer(builder, base, offset, F64))
     return context.get_dummy_value()
 
 
-define(
-    set_real,
-    3,
-    lambda base, offset, _: types.none(types.int64, types.int64, types.float64) if is_whole(offset) else None,
-    _emit_set_real,
-)
+def _signature_of_set_real(base: Any, offset: Any, value: Any) -> Any:
+    return types.none(types.int64, types.int64, types.float64) if is_whole(offset) else None
+
+
+define(set_real, 3, _signature_of_set_real, _emit_set_real)
 
 
 @primitive(lambda b, address: b.load(pointer(b, address, I64(0), I64)))
 def word_at(address: int) -> int:
-    """For memory that plain Python also knows only by its address."""
+    """The word at an address, for memory that plain Python too knows only in that way."""
     return ctypes.c_int64.from_address(address).value
 
 
@@ -137,6 +144,7 @@ def call(address: int, first: Block, second: int, third: int) -> int:
 def _emit_prefetch(builder: Any, address: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [I8.as_pointer(), I32, I32, I32])
     function = builder.module.declare_intrinsic("llvm.prefetch", [I8.as_pointer()], kind)
+    # The three numbers say that it is for reading, that it should stay in every cache, and that it is data.
     builder.call(function, [builder.inttoptr(address, I8.as_pointer()), I32(0), I32(3), I32(1)])
 
 

@@ -4,7 +4,6 @@ Numba optimises each function with all that it calls, and makes machine code of 
 times over. Ours are only ever part of a program, which linking.py optimises once, as a whole.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from numba.core import codegen, compiler, typed_passes
@@ -23,7 +22,7 @@ class _NoEngine:
         return getattr(self._real, name)
 
     def set_env(self, name: str, environment: Any) -> None:
-        """Left to the linker."""
+        """Do nothing, since the linker fills in environments."""
 
 
 class CompilationUnit(codegen.JITCodeLibrary):
@@ -35,7 +34,7 @@ class CompilationUnit(codegen.JITCodeLibrary):
     def add_ir_module(self, module: Any) -> None:
         for each in module.global_values:
             if each.name.startswith(".const.array.data"):
-                each.align = 64  # so that no vector read from a strategy's table spans two cache lines
+                each.align = 64  # so that no vector read from a constant table spans two cache lines
         super().add_ir_module(module)
 
     def add_llvm_module(self, module: Any) -> None:
@@ -48,17 +47,19 @@ class CompilationUnit(codegen.JITCodeLibrary):
         return 0
 
     def family(self) -> list[Any]:
-        """Itself and every library that it needs, our own units first."""
+        """This library and every one that it needs, our own units first."""
+        found: dict[int, Any] = {}
 
-        def visit(library: Any) -> Iterator[Any]:
-            if id(library) not in seen:
-                seen.add(id(library))
-                yield library
-                for each in library._linking_libraries if isinstance(library, CompilationUnit) else ():
-                    yield from visit(each)
+        def visit(library: Any) -> None:
+            if id(library) in found:
+                return
+            found[id(library)] = library
+            if isinstance(library, CompilationUnit):
+                for each in library._linking_libraries:
+                    visit(each)
 
-        seen: set[int] = set()
-        return sorted(visit(self), key=lambda library: not isinstance(library, CompilationUnit))
+        visit(self)
+        return sorted(found.values(), key=lambda library: not isinstance(library, CompilationUnit))
 
     def _get_module_for_linking(self) -> Any:
         """A new module with all that it needs. Numba asks for this too, when its own code calls ours."""
@@ -74,6 +75,8 @@ class CompilationUnit(codegen.JITCodeLibrary):
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class UnitLowering(typed_passes.NativeLowering):
+    """Numba's lowering pass, into a CompilationUnit."""
+
     _name = "impar_unit_lowering"
     lowering_class: Any = StackLowering
 
@@ -83,6 +86,8 @@ class UnitLowering(typed_passes.NativeLowering):
 
 
 class UnitCompiler(compiler.CompilerBase):
+    """Numba's usual pipeline, with UnitLowering in the place of its own lowering."""
+
     def define_pipelines(self) -> list[Any]:
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         manager.passes = [

@@ -25,7 +25,7 @@ _NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
 
 
 class ArrayKind(NamedTuple):
-    """Of a C-ordered array."""
+    """The dtype and the number of dimensions of a C-ordered array."""
 
     dtype: np.dtype
     dimensions: int
@@ -42,6 +42,7 @@ BoolRows = Annotated[np.ndarray, ArrayKind(np.dtype(np.bool_), 2)]
 
 @functools.cache
 def _fields_of(cls: type) -> dict[str, Any]:
+    """The kind of each field of a request class: an ArrayKind, or else its annotation."""
     hints = typing.get_type_hints(cls, include_extras=True)
     return {name: getattr(hint, "__metadata__", [hint])[0] for name, hint in hints.items()}
 
@@ -56,8 +57,10 @@ def words_of(values: Iterable[Any]) -> np.ndarray:
     for value in values:
         if isinstance(value, np.ndarray):
             words += [value.ctypes.data, *value.shape]
+        elif isinstance(value, float):
+            words.append(np.float64(value).view(np.int64).item())
         else:
-            words.append(np.float64(value).view(np.int64).item() if isinstance(value, float) else int(value))
+            words.append(int(value))
     return np.array(words, np.int64)
 
 
@@ -78,12 +81,13 @@ class Packed:
     """A request in memory. Keep it for as long as a kernel may use `address`."""
 
     def __init__(self, request: tuple[Any, ...]) -> None:
-        self._request, self._words = request, words_of(_checked_values(request))
+        self._request = request  # which keeps its arrays alive
+        self._words = words_of(_checked_values(request))
         self.address: int = self._words.ctypes.data
 
 
 def numba_type(kind: Any, read_only: bool = False) -> Any:
-    """Of bool, int, float, an array's dtype and dimensions, a value class, or a request class."""
+    """The Numba type for bool, int, float, an array's dtype and dimensions, a value class, or a request class."""
     if isinstance(kind, tuple):
         return types.Array(from_dtype(kind[0]), kind[1], "C", read_only)
     if _is_request(kind):
@@ -97,7 +101,7 @@ def reader(cls: type[T]) -> Callable[[int], T]:
 
 
 def tuple_reader(kinds: Sequence[Any]) -> Callable[[int], tuple[Any, ...]]:
-    """The same for a plain tuple that `words_of` laid out. Its arrays are read-only."""
+    """A function for compiled code: the plain tuple that `words_of` laid out at an address, with read-only arrays."""
     return _reader_of(types.Tuple([numba_type(kind, read_only=True) for kind in kinds]))
 
 
@@ -110,7 +114,8 @@ def _reader_of(result: Any) -> Any:
 
         def load(kind: Any = I64) -> Any:
             nonlocal offset
-            place, offset = pointer(builder, args[0], I64(offset), kind), offset + context.get_abi_sizeof(kind)
+            place = pointer(builder, args[0], I64(offset), kind)
+            offset += context.get_abi_sizeof(kind)
             return builder.load(place, align=8)
 
         def next_value(kind: Any) -> Any:
@@ -127,7 +132,7 @@ def _reader_of(result: Any) -> Any:
 
 
 def packer(cls: type[T]) -> Callable[[T], int]:
-    """For one compiled program that calls another: a function that lays a value out for `reader`.
+    """A function that lays a value out for `reader`, in one compiled program that calls another.
 
     It gives an address on the caller's stack, which lasts until the caller returns. Someone must still hold the value's
     arrays, as the caller's caller does if it passed them. `cls` is a request class or a value class.

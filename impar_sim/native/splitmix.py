@@ -7,22 +7,19 @@ from typing import Any
 
 from llvmlite import ir
 
+from impar_sim.native.bits import signed
 from impar_sim.native.jit import primitive
 from impar_sim.native.memory import I64
 
 _GAMMA = 0x9E3779B97F4A7C15
-_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # each is a shift and a factor
 _I128 = ir.IntType(128)
 
 
-def _signed(value: int) -> int:
-    return (value + 2**63) % 2**64 - 2**63
-
-
 def _emit_draw(builder: Any, key: Any, index: Any) -> Any:
-    state = builder.add(key, builder.mul(builder.add(index, I64(1)), I64(_signed(_GAMMA))))
+    state = builder.add(key, builder.mul(builder.add(index, I64(1)), I64(signed(_GAMMA))))
     for shift, factor in _STEPS:
-        state = builder.mul(builder.xor(state, builder.lshr(state, I64(shift))), I64(_signed(factor)))
+        state = builder.mul(builder.xor(state, builder.lshr(state, I64(shift))), I64(signed(factor)))
     return state
 
 
@@ -31,8 +28,8 @@ def draw(key: int, index: int) -> int:
     """Output number `index` of the stream: 64 random bits."""
     state = (key + (index + 1) * _GAMMA) % 2**64
     for shift, factor in _STEPS:
-        state = (state ^ state >> shift) * factor % 2**64
-    return _signed(state)
+        state = (state ^ (state >> shift)) * factor % 2**64
+    return signed(state)
 
 
 def _emit_below(builder: Any, bits: Any, bound: Any) -> Any:
@@ -41,7 +38,8 @@ def _emit_below(builder: Any, bits: Any, bound: Any) -> Any:
 
 
 def _emit_below_small(builder: Any, bits: Any, bound: Any) -> Any:
-    bound, half = builder.and_(bound, I64(0xFF)), I64(32)
+    bound = builder.and_(bound, I64(0xFF))
+    half = I64(32)
     low = builder.lshr(builder.mul(builder.and_(bits, I64(2**32 - 1)), bound), half)
     return builder.lshr(builder.add(builder.mul(builder.lshr(bits, half), bound), low), half)
 
@@ -55,4 +53,4 @@ def below_small(bits: int, bound: int) -> int:
 @primitive(_emit_below)
 def below(bits: int, bound: int) -> int:
     """A number under `bound` from the top of 64 random bits. `bits * bound` holds what is left of them."""
-    return (bits % 2**64) * int(bound) >> 64
+    return ((bits % 2**64) * int(bound)) >> 64

@@ -24,6 +24,8 @@ def _is_copy(statement: Any) -> bool:
 
 
 class StackLowering(lowering.Lower):
+    """Numba's lowering, but for the calls that make such an array."""
+
     def lower_assign(self, kind: Any, statement: Any) -> Any:
         expression = statement.value
         if isinstance(expression, ir.Expr) and expression.op == "call" and isinstance(kind, types.Array):
@@ -46,7 +48,7 @@ class StackLowering(lowering.Lower):
         return shape if plain and min(shape, default=0) > 0 and 8 * math.prod(shape) <= MOST_BYTES else None
 
     def _constant(self, variable: Any) -> Any:
-        """Its value if that is fixed, through tuples and simple arithmetic, or else None."""
+        """A variable's value if that is fixed, through tuples and simple arithmetic, or else None."""
         source = ir_utils.guard(ir_utils.get_definition, self.func_ir, variable)
         if isinstance(source, ir.Const | ir.Global | ir.FreeVar):
             return source.value
@@ -58,7 +60,7 @@ class StackLowering(lowering.Lower):
         return getattr(self.typeof(variable.name), "literal_value", None)
 
     def _stays_here(self, name: str) -> bool:
-        """A second name could outlive the next turn of a loop, which would use the same memory."""
+        """Whether an array has only this name. A second could outlive a turn of a loop, which reuses the memory."""
         if len(self.func_ir._definitions[name]) != 1:
             return False
         uses = self._uses(name)
@@ -76,6 +78,7 @@ class StackLowering(lowering.Lower):
         return any(each.name == name and each not in written for each in statement.list_vars())
 
     def _only_borrows(self, statement: Any, name: str) -> bool:
+        """Whether a statement uses an array and keeps no hold on it. Names that begin with $ are Numba's own."""
         if isinstance(statement, ir.SetItem | ir.StaticSetItem):
             return bool(statement.target.name == name)
         if _is_copy(statement) and statement.target.name.startswith("$"):  # it lasts for one expression
@@ -83,29 +86,31 @@ class StackLowering(lowering.Lower):
             return copy == name or all(self._only_borrows(each, copy) for each in self._uses(copy))
         if not isinstance(statement, ir.Assign) or not isinstance(statement.value, ir.Expr):
             return False
-        expression, result = statement.value, self.typeof(statement.target.name)
+        expression = statement.value
+        result = self.typeof(statement.target.name)
         if isinstance(result, types.BoundFunction):
             return expression.attr in ("sum", "min", "max", "mean", "argmin", "argmax", "any", "all", "fill")
         if expression.op == "getiter":
             return bool(self.typeof(name).ndim == 1)
-        others = [self.typeof(each.name) for each in expression.list_vars()]
-        return not self._can_keep(result) and not any(
-            self._can_keep(each) for each in others if not isinstance(each, types.Array)
-        )
+        used = [self.typeof(each.name) for each in expression.list_vars()]
+        others = [each for each in used if not isinstance(each, types.Array)]
+        return not any(self._can_keep(each) for each in (result, *others))
 
     def _can_keep(self, kind: Any) -> bool:
         return bool(self.context.data_model_manager[kind].contains_nrt_meminfo())
 
     def _on_the_stack(self, kind: Any, shape: tuple[int, ...], fill: int) -> Any:
-        context, builder, count = self.context, self.builder, math.prod(shape)
+        context = self.context
+        builder = self.builder
+        count = math.prod(shape)
         cell = context.get_data_type(kind.dtype)
         with builder.goto_entry_block():
             cells = builder.alloca(ArrayType(cell, count))
             cells.align = 64
-        data, size = builder.bitcast(cells, cell.as_pointer()), context.get_abi_sizeof(cell)
+        data = builder.bitcast(cells, cell.as_pointer())
         if fill:
             with cgutils.for_range(builder, cgutils.intp_t(count)) as loop:
                 builder.store(cell(fill), builder.gep(data, [loop.index]))
         else:
-            cgutils.memset(builder, data, cgutils.intp_t(count * size), 0)
+            cgutils.memset(builder, data, cgutils.intp_t(count * context.get_abi_sizeof(cell)), 0)
         return emit_array(context, builder, kind, data, [cgutils.intp_t(side) for side in shape])

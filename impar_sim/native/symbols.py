@@ -10,9 +10,12 @@ from numba import types
 
 from impar_sim.native.arrays import aligned
 from impar_sim.native.jit import primitive
+from impar_sim.native.memory import F64, I8, I64
 
-I64 = ir.IntType(64)
-FLAG, DEMAND, _TABLE = "impar.flag.", "impar.demand.", "impar.table."
+# How the names of the three sorts of symbol begin.
+FLAG = "impar.flag."
+DEMAND = "impar.demand."
+_TABLE = "impar.table."
 _TRUE = ctypes.c_int64(1)
 
 
@@ -23,6 +26,7 @@ def _declared(module: Any, name: str, kind: Any) -> Any:
 
 
 def emit_flag(builder: Any, name: str) -> Any:
+    """Emit the bit that says whether a link-time flag is on."""
     binding.add_symbol(FLAG + name, ctypes.addressof(_TRUE))  # for any copy that Numba links by itself
     return builder.trunc(builder.load(_declared(builder.module, FLAG + name, I64)), ir.IntType(1))
 
@@ -37,7 +41,8 @@ def link_flag(name: str) -> Callable[[], bool]:
 
 def emit_demand(builder: Any, name: str) -> None:
     mark = _declared(builder.module, DEMAND + name, I64)
-    mark.initializer, mark.linkage = I64(1), "weak_odr"
+    mark.initializer = I64(1)
+    mark.linkage = "weak_odr"
 
 
 def demand(name: str) -> Callable[[], None]:
@@ -59,10 +64,11 @@ def emit_cell(builder: Any, name: str, cell: Any, length: int, index: Any) -> An
 
 def lookup(name: str, values: np.ndarray) -> Callable[[int], Any]:
     """A function that indexes a table of bytes or floats, unchecked. Numba would copy it into every caller."""
-    values, real = share_table(name, values).ravel(), values.dtype == np.float64
+    values = share_table(name, values).ravel()
+    real = values.dtype == np.float64
 
     def emit(builder: Any, index: Any) -> Any:
-        value = builder.load(emit_cell(builder, name, ir.DoubleType() if real else ir.IntType(8), len(values), index))
+        value = builder.load(emit_cell(builder, name, F64 if real else I8, len(values), index))
         return value if real else builder.zext(value, I64)
 
     return primitive(emit, types.float64 if real else types.int64)(lambda index: values.item(index))
@@ -71,17 +77,19 @@ def lookup(name: str, values: np.ndarray) -> Callable[[int], Any]:
 def word_table(name: str, length: int) -> tuple[np.ndarray, Callable[[int], int]]:
     """A table that Python fills in before compiled code needs it, and a function that indexes it, unchecked."""
     words = share_table(name, np.zeros(length, np.int64))
-    return words, primitive(lambda b, index: b.load(emit_cell(b, name, I64, length, index)))(
-        lambda index: words.item(index)
-    )
+
+    def emit(builder: Any, index: Any) -> Any:
+        return builder.load(emit_cell(builder, name, I64, length, index))
+
+    return words, primitive(emit)(lambda index: words.item(index))
 
 
 def row_lookup(name: str, rows: np.ndarray, kind: Any) -> Callable[[int], Any]:
-    """The same for rows of small whole numbers, read as vectors of this kind. As bytes, they fit the nearest cache."""
+    """A function that reads a row of small whole numbers as a vector. Kept as bytes, they fit the nearest cache."""
     rows = share_table(name, rows.astype(np.uint8))
 
     def emit(builder: Any, row: Any) -> Any:
-        place = emit_cell(builder, name, ir.VectorType(ir.IntType(8), kind.width), len(rows), row)
-        return builder.uitofp(builder.load(place, align=8), kind.vector)
+        place = emit_cell(builder, name, ir.VectorType(I8, kind.width), len(rows), row)
+        return builder.uitofp(builder.load(place, align=8), kind.llvm)
 
     return primitive(emit, kind)(lambda row: rows[row].astype(float))

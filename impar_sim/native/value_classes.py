@@ -43,7 +43,7 @@ _KINDS: dict[type, Any] = {}
 
 
 class ValueClass:
-    """The Python side: fields are set once."""
+    """The base of every value class. In plain Python too, its fields are set only once."""
 
     _fields: tuple[str, ...] = ()
 
@@ -58,7 +58,7 @@ class ValueClass:
 
 
 class ValueSequence(ValueClass):
-    """One with `_at`, for the item at an index. Numba's own code can take an index, and none of the rest."""
+    """A value class with `_at`, for the item at an index. Numba's own code can take an index, and none of the rest."""
 
     def __getitem__(self: Any, index: int | slice) -> Any:
         return list(self)[index] if isinstance(index, slice) else self._at(index)
@@ -68,7 +68,7 @@ class ValueSequence(ValueClass):
 
 
 def walk(collection: Any) -> Iterator[Any]:
-    """The Python side of a loop."""
+    """Loop over a value class in plain Python, as compiled code does."""
     while collection:
         yield collection._first()
         collection = collection._rest()
@@ -89,7 +89,7 @@ def class_of(kind: Any) -> Any:
 
 
 def fields_of(cls: type) -> dict[str, Any]:
-    """The Numba type of each."""
+    """The Numba type of each field of a value class."""
     known = {"Bits": BITS} | {other.__name__: each for other, each in _KINDS.items()}
     return {name: known.get(note, types.int64) for name, note in cls.__annotations__.items()}
 
@@ -98,7 +98,8 @@ def value_type(cls: C) -> C:
     """Register a subclass of ValueClass with Numba."""
     members = vars(cls)
     fields = fields_of(cls)
-    item, cls._fields = members.get("_item"), tuple(fields)  # type: ignore[attr-defined]
+    cls._fields = tuple(fields)  # type: ignore[attr-defined]
+    item = members.get("_item")  # the named tuple that a loop over it gives, if Numba's code may make one
     kind_class: Any = type(cls.__name__, (types.IterableType if item else types.Type,), {"iterator_type": None})
     kind = _KINDS[cls] = kind_class(cls.__name__)
     layout = [(field.lstrip("_"), each) for field, each in fields.items()]
@@ -122,6 +123,7 @@ def value_type(cls: C) -> C:
 
 
 def _expose(kind_class: type, name: str, member: Any) -> None:
+    """Give a Numba type one of its class's properties or methods."""
     function: Any = member.fget if isinstance(member, property) else member
 
     def choose(*args: Any, **keywords: Any) -> Any:
@@ -153,6 +155,7 @@ def _rest_of(collection: Any) -> Any:
 
 
 def _make_iterable(kind: Any, item: Any) -> None:
+    """Let Numba's code loop over a value class. The iterator is the address of what is left of the value."""
     item_kind = types.NamedUniTuple(types.int64, len(item._fields), item)
     cursor_class: Any = type(f"{kind}Cursor", (types.SimpleIteratorType,), {})
     type(kind).iterator_type = cursor_class(f"iter({kind})", item_kind)

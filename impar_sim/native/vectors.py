@@ -11,25 +11,21 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
-from numba.extending import models, register_model
 
-from impar_sim.native.jit import F, define, inlined
+from impar_sim.native.jit import F, RegisterType, define, inlined
 from impar_sim.native.memory import F64, I32, I64
 
 SimdVector = Any
 
 
-class VectorType(types.Type):
+class VectorType(RegisterType):
+    """The Numba type of so many floats of one dtype."""
+
     def __init__(self, dtype: Any, width: int) -> None:
-        self.element, self.width = from_dtype(np.dtype(dtype)), width
-        self.vector = ir.VectorType(F64 if self.element == types.float64 else ir.FloatType(), width)
-        super().__init__(f"{self.element}x{width}")
-
-
-@register_model(VectorType)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: VectorType) -> None:
-        super().__init__(manager, kind, kind.vector)
+        self.element = from_dtype(np.dtype(dtype))
+        self.width = width
+        part = F64 if self.element == types.float64 else ir.FloatType()
+        super().__init__(f"{self.element}x{width}", ir.VectorType(part, width))
 
 
 def _pick(builder: Any, values: Any, places: Any) -> Any:
@@ -47,7 +43,7 @@ def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector
 
 
 def vectors(dtype: Any, width: int) -> tuple[Callable[[np.ndarray, int], SimdVector], Callable[[float], SimdVector]]:
-    """For one kind of vector, `read(array, start)` and `filled(number)`."""
+    """The two functions that make one kind of vector: `read(array, start)` and `filled(number)`."""
     kind = VectorType(dtype, width)
 
     def read(array: np.ndarray, start: int) -> SimdVector:
@@ -57,7 +53,7 @@ def vectors(dtype: Any, width: int) -> tuple[Callable[[np.ndarray, int], SimdVec
         return np.full(width, number, dtype)
 
     def emit_read(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_place(context, builder, signature.args[0], args[0], args[1], kind.vector), align=4)
+        return builder.load(_place(context, builder, signature.args[0], args[0], args[1], kind.llvm), align=4)
 
     define(read, 2, lambda array, _: kind(array, types.int64) if array.dtype == kind.element else None, emit_read)
     define(filled, 1, lambda _: kind(kind.element), lambda _, builder, __, args: _spread(builder, args[0], width))
@@ -75,19 +71,32 @@ def _emit_write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 define(write, 3, lambda array, _, vector: types.none(array, types.int64, vector), _emit_write)
 
-for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul"}.items():
 
-    def _result(one: Any, other: Any) -> Any:
-        return one(one, one if other == one else one.element) if isinstance(one, VectorType) else None
+def _define_arithmetic(function: Any, instruction: str) -> None:
+    """Define an operator for a vector on the left, and a vector or a number on the right."""
 
-    def _emit(context: Any, builder: Any, signature: Any, args: Any, instruction: str = _instruction) -> Any:
-        other = args[1] if args[1].type == args[0].type else _spread(builder, args[1], args[0].type.count)
-        return getattr(builder, instruction)(args[0], other)
+    def signature(one: Any, other: Any) -> Any:
+        if not isinstance(one, VectorType):
+            return None
+        return one(one, one if other == one else one.element)
 
-    define(getattr(operator, _name), 2, _result, _emit, VectorType, types.Any)
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        one, other = args
+        if other.type != one.type:
+            other = _spread(builder, other, one.type.count)
+        return getattr(builder, instruction)(one, other)
+
+    define(function, 2, signature, emit, VectorType, types.Any)
+
+
+_define_arithmetic(operator.add, "fadd")
+_define_arithmetic(operator.sub, "fsub")
+_define_arithmetic(operator.mul, "fmul")
 
 
 def _twin(signature: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F], F]:
+    """Pair a Python function with `emit(builder, *values)`, its twin in LLVM."""
+
     def register(function: F) -> F:
         define(function, function.__code__.co_argcount, signature, lambda _, builder, __, args: emit(builder, *args))
         return function
@@ -112,7 +121,8 @@ def _emit_sum(builder: Any, vector: Any, count: Any) -> Any:
     size = vector.type.count
     counted = builder.icmp_signed("<", ir.VectorType(I64, size)(list(range(size))), _spread(builder, count, size))
     values = builder.select(counted, vector, vector.type(None))
-    while size := size // 2:
+    while size > 1:
+        size //= 2
         values = builder.fadd(_pick(builder, values, range(size)), _pick(builder, values, range(size, 2 * size)))
     return _as_double(builder, builder.extract_element(values, I32(0)))
 
@@ -124,7 +134,7 @@ def element(vector: SimdVector, index: int) -> float:
 
 @_twin(lambda kind, _: kind(kind, kind), lambda b, gate, kept: b.select(_positive(b, gate), kept, kept.type(None)))
 def where_positive(gate: SimdVector, kept: SimdVector) -> SimdVector:
-    """Elsewhere it is 0."""
+    """The elements of `kept` where `gate` is above 0, and 0 elsewhere."""
     return np.where(gate > 0, kept, 0)
 
 
@@ -136,13 +146,13 @@ def rectified(sums: SimdVector) -> SimdVector:
 
 @_twin(lambda kind: types.int64(kind), _emit_bits)
 def positive_bits(vector: SimdVector) -> int:
-    """Which of up to 64 elements are."""
+    """Which of up to 64 elements are above 0, as a set of bits."""
     return sum(1 << index for index in np.flatnonzero(vector > 0).tolist())
 
 
 @_twin(lambda kind, _: types.float64(kind, types.int64), _emit_sum)
 def sum_of_first(vector: SimdVector, count: int) -> float:
-    """Of the first `count`, or of all if that is more."""
+    """The sum of the first `count` elements, or of all if there are fewer."""
     values = np.where(np.arange(len(vector)) < count, vector, 0)
     while len(values) > 1:
         values = values[: len(values) // 2] + values[len(values) // 2 :]
