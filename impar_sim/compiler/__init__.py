@@ -21,6 +21,7 @@ The host's own code may use all that `native` offers, and the compiler looks for
 - `__bool__`, `_first` and `_rest` make a value class a cursor, which can be looped over (generators.py).
 - A cursor's `_seek` lets a loop skip the items that its test would refuse (pushdown.py).
 - An object's `_compiled_as()` gives the function to compile in place of a call of that object.
+- A module's global that is named `IMPORT_GUARD` is a context manager, which is entered round its functions' imports.
 - `new_shared` and `sharing`, from library/intrinsics.py, let several calls of one function share work (hoisting.py).
 
 `kernels.Kernel` compiles and caches a program that is all the host's own, and `numba_objects` reads what an author made

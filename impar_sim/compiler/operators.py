@@ -48,7 +48,7 @@ class _Binary(NamedTuple):
     reflected: str  # and then that of the right side
 
 
-BINARY = {
+BINARY: dict[Any, _Binary] = {
     operator.eq: _Binary(operator.eq, ["eq"], "eq"),
     operator.ne: _Binary(operator.ne, ["ne"], "ne"),
     operator.lt: _Binary(operator.lt, ["lt"], "gt"),

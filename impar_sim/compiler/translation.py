@@ -46,7 +46,7 @@ class Translation:
     reach: Reach
 
     def linked(self, flags: Collection[str], optimise: bool = True) -> Program:
-        """Its machine code, with these link-time flags on."""
+        """The program's machine code, with these link-time flags on."""
         if self.obstacles:
             raise RunError("; ".join(f"{place or 'in compiled code'}: {reason}" for place, reason in self.obstacles))
         return replace(link_text(self.text, self.dispatchers, flags, optimise), failures=self.failures)

@@ -1,10 +1,13 @@
 """The compiler serves any host. This one is a shop, whose authors write what an order costs."""
 
+import re
+
 from impar_sim.compiler.host import Advice, Host, Role
 from impar_sim.compiler.library.intrinsics import new_shared, sharing
 from impar_sim.compiler.translation import translate
 from impar_sim.native.memory import call
 from impar_sim.native.value_classes import ValueClass, value_type
+from tests.support.project import ROOT
 
 
 @value_type
@@ -67,3 +70,9 @@ def test_obstacles_give_the_hosts_advice_or_else_a_general_one():
         (4, "it changes something that outlasts the call; change a copy"),
         (5, "a price must not be drawn by lot"),
     ]
+
+
+def test_the_compiler_has_no_word_of_the_game():
+    words = re.compile(r"(?i)\b(engine|strateg(y|ies)|heuristics?|racks?|tiles|colours?|disputes?|games?|decisions?)\b")
+    for file in (ROOT / "impar_sim" / "compiler").rglob("*.py"):
+        assert words.findall(file.read_text("utf-8")) == [], file.name

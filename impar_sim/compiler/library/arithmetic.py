@@ -18,7 +18,7 @@ _POWERS_OF_TEN = [10.0**places for places in range(23)]  # all that a float hold
 
 
 def real(number: Any) -> float:
-    """As `math` takes its arguments."""
+    """A number as a float, in the way that `math` takes its arguments."""
     if isinstance(number, str):
         raise TypeError
     return float(number)
@@ -40,27 +40,10 @@ def _from_c(name: str) -> Callable[..., float]:
     return of_two if name in ("atan2", "pow", "fmod") else of_one
 
 
-for _name in [
-    "exp",
-    "expm1",
-    "log2",
-    "log10",
-    "log1p",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "erf",
-    "erfc",
-    "atan2",
-    "pow",
-    "fmod",
-]:
+# Python calls the C library's function of the same name for each of these.
+_POWERS = ("exp", "expm1", "log2", "log10", "log1p", "pow")
+_ANGLES = ("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh")
+for _name in (*_POWERS, *_ANGLES, "erf", "erfc", "fmod"):
     rewrites(getattr(math, _name))(_from_c(_name))
 
 
@@ -104,9 +87,13 @@ def _isfinite(number: Any) -> bool:
 def _isclose(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> bool:
     if rel_tol < 0 or abs_tol < 0:
         raise ValueError
-    one, other = real(a), real(b)
+    one = real(a)
+    other = real(b)
+    if one == other:
+        return True
     gap = abs(one - other)
-    return one == other or (gap < math.inf and gap <= max(real(rel_tol) * max(abs(one), abs(other)), real(abs_tol)))
+    larger = max(abs(one), abs(other))
+    return gap < math.inf and gap <= max(real(rel_tol) * larger, real(abs_tol))
 
 
 def _to_whole(name: str) -> Callable[[Any], int]:
@@ -118,7 +105,8 @@ def _to_whole(name: str) -> Callable[[Any], int]:
 
 rewrites(math.floor)(_to_whole("llvm.floor"))
 rewrites(math.ceil)(_to_whole("llvm.ceil"))
-_nearest_whole, _truncated = _to_whole("llvm.rint"), _to_whole("llvm.trunc")
+_nearest_whole = _to_whole("llvm.rint")
+_truncated = _to_whole("llvm.trunc")
 
 
 @rewrites(math.trunc)
@@ -147,7 +135,7 @@ def _rounded(number: Any, places: Any) -> Any:
 
 
 def _rounded_exactly(number: float, scale: float) -> float:
-    """The scaled number can seem to be a half, when what its rounding lost shows which side it is on."""
+    """Round as Python does. If the scaled number seems to end in a half, what its own rounding lost decides."""
     scaled = number * scale
     if not abs(scaled) < 2.0**51:
         if abs(number) < math.inf:
@@ -165,13 +153,14 @@ def fused(one: float, other: float, added: float) -> Any:
 
 
 def two_sum(one: float, other: float) -> tuple[float, float]:
-    """Their sum, and what its rounding lost (Knuth)."""
+    """The sum of two floats, and what its rounding lost (Knuth)."""
     total = one + other
     part = total - one
     return total, (one - (total - part)) + (other - part)
 
 
 def remainder(number: float, divisor: float) -> Any:
+    """`number % divisor` of floats, which has the divisor's sign."""
     rest = c_function("fmod", number, divisor)
     if rest == 0:
         return c_function("llvm.copysign", 0.0, divisor)
@@ -179,12 +168,15 @@ def remainder(number: float, divisor: float) -> Any:
 
 
 def floor_quotient(number: float, divisor: float) -> Any:
+    """`number // divisor` of floats, by the steps that Python takes."""
     rest = c_function("fmod", number, divisor)
-    quotient = (number - rest) / divisor - (rest != 0 and (rest < 0) != (divisor < 0))
+    quotient = (number - rest) / divisor
+    if rest != 0 and (rest < 0) != (divisor < 0):
+        quotient -= 1
     if quotient == 0:
         return c_function("llvm.copysign", 0.0, number / divisor)
     floor = c_function("llvm.floor", quotient)
-    return floor + (quotient - floor > 0.5)
+    return floor + 1 if quotient - floor > 0.5 else floor
 
 
 @rewrites(divmod)
@@ -219,8 +211,10 @@ def _perm(n: Any, k: Any = None) -> int:
     k = n if k is None else operator.index(k)
     if n < 0 or k < 0:
         raise ValueError
-    ways = int(k <= n)
-    for taken in range(min(k, n)):
+    if k > n:
+        return 0
+    ways = 1
+    for taken in range(k):
         ways *= n - taken
     return ways
 
@@ -232,10 +226,13 @@ def _factorial(n: Any) -> int:
 
 @rewrites(math.comb)
 def _comb(n: Any, k: Any) -> int:
-    n, k = operator.index(n), operator.index(k)
+    n = operator.index(n)
+    k = operator.index(k)
     if n < 0 or k < 0:
         raise ValueError
-    ways = int(k <= n)
+    if k > n:
+        return 0
+    ways = 1
     for taken in range(min(k, n - k)):
         ways = ways * (n - taken) // (taken + 1)
     return ways
@@ -254,7 +251,7 @@ def _gcd(*numbers: Any) -> int:
 @rewrites(math.isqrt)
 def _isqrt(n: Any) -> int:
     root = int(math.sqrt(operator.index(n)))
-    return root - (root * root > n)
+    return root - 1 if root * root > n else root
 
 
 @rewrites(math.prod)
@@ -287,28 +284,37 @@ class _OfFloats:
 @methods_of(np.generic)
 class _OfNumPysNumbers:
     def item(self: Any) -> Any:
-        return float(self) if isinstance(self, np.floating) else bool(self) if isinstance(self, np.bool_) else int(self)
+        if isinstance(self, np.floating):
+            return float(self)
+        return bool(self) if isinstance(self, np.bool_) else int(self)
 
     def astype(self: Any, dtype: Any) -> Any:
         return np.dtype(dtype).type(self)
 
 
 _PRIME = 2**61 - 1
+_HASH_OF_INFINITY = 314159
 
 
 def hash_of_number(number: Any) -> int:
-    """Python's, which is the number modulo a prime. A set's order rests on it."""
+    """Python's hash of a number, which is that number modulo a prime, and is never -1. A set's order rests on it."""
     if not isinstance(number, float | np.floating):
         whole = int(number)
         if not -_PRIME < whole < _PRIME:
             whole = abs(whole) % _PRIME * (1 if whole > 0 else -1)
-        return whole - (whole == -1)
+        return -2 if whole == -1 else whole
     size = abs(float(number))
     if size != size:
         raise BailOut("NaN is a key")
     bits = float_bits(size)
-    exponent, digits = bits >> 52, bits & 2**52 - 1
-    digits, turn = digits + (2**52 if exponent else 0), (max(exponent, 1) - 1075) % 61
+    exponent = bits >> 52
+    digits = bits & (2**52 - 1)
+    if exponent:  # a normal float leaves out its leading 1
+        digits += 2**52
     # Modulo this prime, a power of two turns 61 bits round.
-    modulo = 314159 if size == math.inf else (digits & _PRIME >> turn) << turn | digits >> 61 - turn
-    return modulo if number >= 0 else -modulo - (modulo == 1)
+    turn = (max(exponent, 1) - 1075) % 61
+    turned = ((digits & (_PRIME >> turn)) << turn) | (digits >> (61 - turn))
+    modulo = _HASH_OF_INFINITY if size == math.inf else turned
+    if number >= 0:
+        return modulo
+    return -2 if modulo == 1 else -modulo

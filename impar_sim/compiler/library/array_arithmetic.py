@@ -17,10 +17,12 @@ from impar_sim.compiler.library.rewriting import expanded, modular, rewrites
 
 @expanded
 def as_operand(given: Any) -> Any:
+    """An array for any sequence. A number stays as it is."""
     return asarray(given) if isinstance(given, list | tuple | range) else given
 
 
 def _common(one: Any, other: Any) -> Any:
+    """The shape to which two shapes broadcast."""
     if not one or not other:
         return one or other
     if one[-1] != other[-1] and one[-1] != 1 and other[-1] != 1:
@@ -35,6 +37,7 @@ def common_shape(operands: Any) -> Any:
 
 
 def _steps_within(sides: Any, steps: Any, shape: Any) -> Any:
+    """An array's steps once it is broadcast to a shape. A side that is stretched has a step of 0."""
     if not shape:
         if sides:
             raise BailOut("an array is put where there are fewer dimensions")
@@ -47,7 +50,7 @@ def _steps_within(sides: Any, steps: Any, shape: Any) -> Any:
 
 
 def stretched(operand: Any, shape: Any) -> Any:
-    """A number stays as it is."""
+    """A view of an array that is broadcast to a shape. A number stays as it is."""
     if not isinstance(operand, Array):
         return operand
     return Array(operand._data, shape, _steps_within(operand.shape, operand._steps, shape), False, True)
@@ -59,7 +62,7 @@ def _row(operand: Any, index: int) -> Any:
 
 @modular
 def fill_from(target: Array, function: Any, operands: Any) -> None:
-    """The operands have been stretched to its shape."""
+    """Fill an array with a function of the operands' elements. They have been stretched to its shape."""
     for index in range(target.shape[0]):
         if target.ndim == 1:
             target._data[index * target._steps[0]] = function(*each_of(_row, operands, index))
@@ -68,8 +71,9 @@ def fill_from(target: Array, function: Any, operands: Any) -> None:
 
 
 def elementwise(original: Any, function: Any, *operands: Any) -> Any:
-    """`original` gives the type of the result, and `function` its numbers."""
-    dtype, shape = result_dtype(original, *operands), common_shape(operands)
+    """Apply `function` to each element, for a result of the type that NumPy's `original` gives."""
+    dtype = result_dtype(original, *operands)
+    shape = common_shape(operands)
     if not shape:
         return dtype.type(function(*operands))
     made = new_array(shape, dtype)
@@ -78,6 +82,8 @@ def elementwise(original: Any, function: Any, *operands: Any) -> Any:
 
 
 def _ufunc(original: Any, function: Any) -> Any:
+    """Rewrite one of NumPy's ufuncs, given what it does to single numbers."""
+
     def of_one(x: Any, /) -> Any:
         return for_each_kind(elementwise, original, function, as_operand(x))
 
@@ -88,11 +94,12 @@ def _ufunc(original: Any, function: Any) -> Any:
 
 
 def _numpys(number: Any) -> Any:
+    """A number as one of NumPy's."""
     return result_dtype(np.asarray, number).type(number)
 
 
 def _by_operator(operation: Any) -> Any:
-    """Two of Python's own numbers are first made NumPy's."""
+    """An operator with NumPy's rules, even if both of its numbers are Python's own."""
 
     def function(x: Any, y: Any) -> Any:
         return operation(x if isinstance(x, np.generic) or isinstance(y, np.generic) else _numpys(x), y)
@@ -100,7 +107,9 @@ def _by_operator(operation: Any) -> Any:
     return function
 
 
-def _operators(name: str, ufunc: Any) -> None:
+def _add_operator(name: str, ufunc: Any) -> None:
+    """Give arrays the special methods for an operator."""
+
     def usual(self: Any, other: Any) -> Any:
         return ufunc(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
@@ -121,23 +130,39 @@ def _operators(name: str, ufunc: Any) -> None:
 
 
 _OPERANDS = (Array, int, float, np.generic, list, tuple, range)
-_COMPARISONS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
-_COMPARISONS |= {"gt": np.greater, "ge": np.greater_equal}
+_COMPARISONS = {
+    "eq": np.equal,
+    "ne": np.not_equal,
+    "lt": np.less,
+    "le": np.less_equal,
+    "gt": np.greater,
+    "ge": np.greater_equal,
+}
 _ARITHMETIC: dict[str, Any] = {
     "add": np.add,
     "sub": np.subtract,
     "mul": np.multiply,
     "truediv": np.divide,
     "mod": np.remainder,
+    "floordiv": np.floor_divide,
+    "pow": np.power,
+    "lshift": np.left_shift,
+    "rshift": np.right_shift,
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
 }
-_ARITHMETIC |= {"floordiv": np.floor_divide, "pow": np.power, "lshift": np.left_shift, "rshift": np.right_shift}
-_ARITHMETIC |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
 _UNARY: dict[str, Any] = {"neg": np.negative, "pos": np.positive, "abs": np.absolute, "invert": np.invert}
-_OPERATORS = vars(operator)
+
+
+def _by_unary_operator(operation: Any) -> Any:
+    return lambda x: operation(_numpys(x))
+
+
 for _name, _original in (_COMPARISONS | _ARITHMETIC).items():
-    _operators(_name, _ufunc(_original, _by_operator(_OPERATORS[f"__{_name}__"])))
+    _add_operator(_name, _ufunc(_original, _by_operator(getattr(operator, f"__{_name}__"))))
 for _name, _original in _UNARY.items():
-    method(f"__{_name}__")(_ufunc(_original, lambda x, operation=_OPERATORS[_name]: operation(_numpys(x))))
+    method(f"__{_name}__")(_ufunc(_original, _by_unary_operator(getattr(operator, _name))))
 
 
 def _from_c(name: str) -> Any:
@@ -170,11 +195,12 @@ _ufunc(np.logical_or, lambda x, y: bool(x) | bool(y))
 
 
 def larger(x: Any, y: Any) -> Any:
-    """NaN wins."""
+    """The larger of two numbers, or NaN if either is."""
     return x if x > y or x != x else y
 
 
 def smaller(x: Any, y: Any) -> Any:
+    """The smaller of two numbers, or NaN if either is."""
     return x if x < y or x != x else y
 
 
@@ -196,7 +222,8 @@ def _chosen(condition: Any, x: Any, y: Any) -> Any:
 @method("clip")
 @rewrites(np.clip)
 def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
-    low, high = min if a_min is None else a_min, max if a_max is None else a_max
+    low = min if a_min is None else a_min
+    high = max if a_max is None else a_max
     raised = np.positive(a) if low is None else np.maximum(a, low)
     return raised if high is None else np.minimum(raised, high)
 
@@ -213,7 +240,8 @@ def _rounded(x: Any, decimals: int) -> Any:
 
 @rewrites(np.isclose)
 def _isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8) -> Any:
-    return (np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b)) & np.isfinite(b) | np.equal(a, b)
+    is_near = np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b)
+    return (is_near & np.isfinite(b)) | np.equal(a, b)
 
 
 @rewrites(np.allclose)

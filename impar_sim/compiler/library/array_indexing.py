@@ -74,11 +74,12 @@ def _is_listed(index: Any) -> bool:
 
 
 def _first_listed(indexes: Any) -> int:
+    """The place of the first index that is a list or an array, or the count of them all if none is."""
     return 0 if not indexes or _is_listed(indexes[0]) else 1 + _first_listed(indexes[1:])
 
 
 def _offsets(array: Array, indexes: Any) -> tuple[Any, Array]:
-    """For leading indexes that are lists, masks or numbers: the offsets that they pick, and the view from each."""
+    """The offsets that the leading lists, masks and numbers pick, and the view that the other indexes take at each."""
     if not indexes or not (_is_listed(indexes[0]) or isinstance(indexes[0], int | np.integer)):
         if _first_listed(indexes) < len(indexes):
             unsupported("an array has lists for indexes with a slice between them; index it in two steps")
@@ -107,7 +108,7 @@ def _offsets_from(array: Array, index: Any, rest: Any, was_array: bool) -> tuple
 
 
 def _needs_turning(array: Array, indexes: Any) -> bool:
-    """`a[:, picks]` is `a.T[picks].T`."""
+    """Whether the indexes are as in `a[:, picks]`, which is taken as `a.T[picks].T`."""
     if not (isinstance(indexes[0], slice) or indexes[0] is Ellipsis):
         return False
     if array.ndim != 2 or len(indexes) != 2:
@@ -125,7 +126,8 @@ def _getitem(array: Array, index: Any) -> Any:
         picked = array.T[indexes[::-1]]  # type: ignore[index]
         return picked.T if picked.ndim == 2 else unsupported("a later index has several dimensions; use a loop")
     offsets, part = _offsets(array, indexes)
-    made, size = new_array((*offsets.shape, *part.shape), array.dtype), part.size
+    made = new_array((*offsets.shape, *part.shape), array.dtype)
+    size = part.size
     for place in range(offsets.size):
         for within in range(size):
             offset = offsets._element(place) + offset_of(within, part.shape, part._steps)
@@ -161,22 +163,23 @@ def _assign(array: Array, indexes: Any, given: Any) -> None:
         _assign(array.T, indexes[::-1], stretched(values, shape).T if isinstance(values, Array) else values)
     else:
         offsets, part = _offsets(array, indexes)
-        values, size = stretched(values, (*offsets.shape, *part.shape)), part.size
+        values = stretched(values, (*offsets.shape, *part.shape))
+        size = part.size
         for place in range(offsets.size):
             for within in range(size):
                 offset = offsets._element(place) + offset_of(within, part.shape, part._steps)
-                part._data[int(offset)] = (
-                    values._element(place * size + within) if isinstance(values, Array) else values
-                )
+                value = values._element(place * size + within) if isinstance(values, Array) else values
+                part._data[int(offset)] = value
 
 
 @rewrites(np.flatnonzero)
 def _flatnonzero(a: Any) -> Array:
     array = asarray(a)
-    made, count = new_array((variable(array.size),), np.dtype(int)), 0
+    made = new_array((variable(array.size),), np.dtype(int))
+    count = 0
     for index in range(array.size):
-        made._data[count] = index
-        count += bool(array._element(index))
+        made._data[count] = index  # it is overwritten unless it counts, which spares the processor a guess
+        count += 1 if array._element(index) else 0
     return Array(made._data, (count,), (1,), True, True)
 
 
@@ -188,7 +191,7 @@ def _coordinates(places: Any, shape: Any) -> Any:
 
 
 def _as_column(indexes: Any) -> Any:
-    """NumPy gives each side's indexes as a column of one table."""
+    """One side's indexes, which NumPy gives as a column of a table and not as an array of their own."""
     return with_known_layout(indexes, False) if isinstance(indexes, Array) else indexes
 
 
@@ -213,7 +216,11 @@ def _flip(m: Any, axis: Any = None) -> Any:
 
 
 def _flipping(count: int, axis: Any) -> Any:
-    return (*_flipping(count - 1, axis), slice(None, None, -1 if axis in (None, count - 1) else 1)) if count else ()
+    """The slices for so many sides that reverse one axis, or all of them if that is None."""
+    if not count:
+        return ()
+    step = -1 if axis in (None, count - 1) else 1
+    return (*_flipping(count - 1, axis), slice(None, None, step))
 
 
 @rewrites(np.diff)

@@ -51,6 +51,8 @@ def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Array:
 
 
 def _filled_with(value: int, by_shape: list[Any], by_model: list[Any]) -> None:
+    """Rewrite the functions that fill a new array with a value, given its shape or another array."""
+
     @rewrites(*by_shape)
     @expanded
     def of_shape(shape: Any, dtype: Any = float) -> Array:
@@ -105,6 +107,7 @@ def _array(object: Any, dtype: Any = None) -> Any:
 
 
 def _holds(source: Any, depth: int, dtype: Any) -> bool:
+    """Whether any number in some nested sequences has this dtype."""
     if not depth:
         return bool(result_dtype(np.asarray, source) == dtype)
     for item in source:  # noqa: SIM110
@@ -219,24 +222,24 @@ def _stack(arrays: Any, axis: int = 0) -> Any:
     return _joined_like(made if axis == 0 else made.T.copy(), parts)
 
 
-def _row(array: Any) -> Any:
+def _as_row(array: Any) -> Any:
     made = asarray(array) if hasattr(array, "__len__") else np.array([array])
     return made if made.ndim == 1 else unsupported("hstack of tables cannot be compiled; use a loop")
 
 
 @rewrites(np.hstack)
 def _hstack(tup: Any) -> Any:
-    return np.array([item for array in tup for item in for_each_kind(_row, array)])
+    return np.array([item for array in tup for item in for_each_kind(_as_row, array)])
 
 
-def _rows(array: Any) -> Any:
+def _as_rows(array: Any) -> Any:
     made = asarray(array)
     return made[None] if made.ndim == 1 else made
 
 
 @rewrites(np.vstack)
 def _vstack(tup: Any) -> Any:
-    parts = [for_each_kind(_rows, array) for array in tup]
+    parts = [for_each_kind(_as_rows, array) for array in tup]
     return _joined_like(_end_to_end(parts), parts)
 
 

@@ -51,14 +51,15 @@ def _reduced(original: Any, of_line: Any, array: Array, axis: Any, keepdims: boo
 
 
 def _reduction(*originals: Any) -> Any:
-    """It decorates a function of one line of numbers and the result's dtype."""
+    """Rewrite some of NumPy's reductions as a function of one line of numbers and the result's dtype."""
+
+    original = originals[0]
 
     def register(of_line: Any) -> Any:
         def reduce(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
             array = asarray(a if hasattr(a, "__len__") else (a,))
             return for_each_kind(_reduced, original, of_line, array, axis, keepdims)
 
-        original = originals[0]
         rewrites(*originals)(reduce)
         if hasattr(np.ndarray, original.__name__):
             method(original.__name__)(reduce)
@@ -69,8 +70,10 @@ def _reduction(*originals: Any) -> Any:
 
 @_reduction(np.sum)
 def _sum(line: Array, dtype: Any) -> Any:
-    """In NumPy's order, so that it has the same last digit."""
-    total, count, done = dtype.type(0), len(line), 0
+    """Add in NumPy's order, so that the sum has the same last digit."""
+    total = dtype.type(0)
+    count = len(line)
+    done = 0
     if dtype.kind == "f" and count >= 8:
         total, done = _sum_by_eights(line, dtype)
     for index in range(done, count):
@@ -79,6 +82,7 @@ def _sum(line: Array, dtype: Any) -> Any:
 
 
 def _sum_by_eights(line: Array, dtype: Any) -> tuple[Any, int]:
+    """The sum of the first of a line's numbers, and how many of them that is."""
     count = len(line)
     if count > _BLOCK:
         half = count // 16 * 8
@@ -86,7 +90,8 @@ def _sum_by_eights(line: Array, dtype: Any) -> tuple[Any, int]:
     sums = np.zeros(8, dtype)
     for index in range(count // 8 * 8):
         sums[index & 7] += dtype.type(line._row(index))
-    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7])), count // 8 * 8
+    total = ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]))
+    return total, count // 8 * 8
 
 
 @_reduction(np.mean)
@@ -172,22 +177,26 @@ def _median(line: Any, dtype: Any) -> Any:
 def _average(a: Any, *, weights: Any = None) -> Any:
     if weights is None:
         return np.mean(a)
-    numbers, shares = asarray(a), asarray(weights)
+    numbers = asarray(a)
+    shares = asarray(weights)
     if numbers.shape != shares.shape or not shares.sum():
         raise BailOut("the weights of an average do not fit, or add up to 0")
     return (numbers * shares).sum() / shares.sum()
 
 
 def _transformed(dtype: Any, of_line: Any, array: Array, axis: Any) -> Array:
-    """`of_line(source, target)` fills in each line of a new array."""
+    """A new array, in which `of_line(source, target)` has filled in each line along an axis."""
     source = array._raveled() if axis is None else array
-    axis, made = 0 if axis is None else _axis_in(array, axis), new_array(source.shape, dtype)
+    axis = 0 if axis is None else _axis_in(array, axis)
+    made = new_array(source.shape, dtype)
     for index in range(size_of(_without(source.shape, axis))):
         of_line(_line(source, axis, index), _line(made, axis, index))
     return laid_out_like(made, source)
 
 
 def _running(original: Any, combine: Any) -> None:
+    """Rewrite one of NumPy's running totals, and its method."""
+
     def of_line(source: Any, target: Any) -> None:
         for index in range(len(source)):
             target[index] = combine(target[index - 1], source[index]) if index else source[index]
@@ -247,16 +256,20 @@ def _argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: Any = None) ->
 def _unique(ar: Any, *, return_counts: bool = False) -> Any:
     ranked = np.sort(elements_of(ar))
     starts = np.array([index for index in range(len(ranked)) if not index or ranked[index] != ranked[index - 1]], int)
-    return (ranked[starts], np.diff(np.append(starts, len(ranked)))) if return_counts else ranked[starts]
+    if return_counts:
+        return ranked[starts], np.diff(np.append(starts, len(ranked)))
+    return ranked[starts]
 
 
 @rewrites(np.searchsorted)
 def _searchsorted(a: Any, v: Any, side: str = "left") -> Any:
-    ranked, search = asarray(a), bisect.bisect_left if side == "left" else bisect.bisect_right
+    ranked = asarray(a)
+    search = bisect.bisect_left if side == "left" else bisect.bisect_right
     return for_each_kind(elementwise, _as_places, lambda number: search(ranked, number), as_operand(v))
 
 
 def _as_places(numbers: Any) -> Any:
+    """A function whose result has the type of `searchsorted`'s, for `elementwise` to try."""
     return np.searchsorted([0], numbers)
 
 

@@ -154,11 +154,11 @@ class Array(Record):
             raise BailOut("whether NumPy gives a view or a copy here depends on the order in memory; use .copy() first")
 
     def _raveled(self) -> Array:
-        """Its elements in one row, which may be a view or a copy."""
+        """The elements in one row, which may be a view or a copy."""
         return Array(self.contiguous()._data, (self.size,), (1,), True, True)
 
     def contiguous(self) -> Array:
-        """Itself if it is in C order with no gaps, and otherwise a copy that is."""
+        """The same array if it is in C order with no gaps, and otherwise a copy that is."""
         steps = steps_for(self.shape)
         if self._dense or self._can_be_seen_as(self.shape, steps):
             return Array(self._data, self.shape, steps, True, True)

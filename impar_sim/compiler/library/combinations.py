@@ -13,6 +13,7 @@ _LONGEST_FIXED = 6
 
 
 def _places(count: int) -> Any:
+    """`tuple(range(count))`, with a length that is known when compiling."""
     return (*_places(count - 1), count - 1) if count else ()
 
 
@@ -25,6 +26,7 @@ def _from_own_pool(place: int, pools: Any, indexes: Any) -> Any:
 
 
 def _picked(pick: Any, count: int, pools: Any, indexes: Any) -> Any:
+    """The tuple of the items that the first `count` indexes pick."""
     if is_static(count) and 0 <= count <= _LONGEST_FIXED:
         return each_of(pick, _places(count), pools, indexes)
     return tuple(pick(place, pools, indexes) for place in range(count))
@@ -44,18 +46,21 @@ def _product(*iterables: Any, repeat: int = 1) -> Any:
 
 
 def _every_pick(pools: Any) -> Iterator[Any]:
-    indexes, place = [0] * len(pools), 0 if all(pools) else -1
+    """The product of some lists. `place` is that of the index which last moved, and -1 once none can."""
+    indexes = [0] * len(pools)
+    place = 0 if all(pools) else -1
     while place >= 0:
         yield _picked(_from_own_pool, len(pools), pools, indexes)
         place = len(pools) - 1
         while place >= 0 and indexes[place] == len(pools[place]) - 1:
-            indexes[place], place = 0, place - 1
+            indexes[place] = 0
+            place -= 1
         if place >= 0:
             indexes[place] += 1
 
 
 def _rising(pool: Any, count: int, gap: int) -> Iterator[Any]:
-    """Each index is at least `gap` above the one before."""
+    """Every choice of `count` items in which each index is at least `gap` above the one before."""
     indexes = [gap * place for place in range(count)]
     place = 0 if not count or indexes[-1] < len(pool) else -1
     while place >= 0:
@@ -92,9 +97,10 @@ def _permutations(iterable: Any, r: Any = None) -> Any:
 
 
 def _arranged(pool: Any, count: int) -> Iterator[Any]:
-    """In the order of a dictionary. The indexes that are not picked are turned round, to skip their own orders."""
+    """Every ordered choice of `count` items. The indexes that are not picked are reversed, to skip their orders."""
     size = len(pool)
-    indexes, place = list(range(size)), 0 if count <= size else -1
+    indexes = list(range(size))
+    place = 0 if count <= size else -1
     while place >= 0:
         yield _picked(_from_pool, count, pool, indexes)
         _reverse_from(indexes, count)

@@ -43,7 +43,8 @@ def _reduced(function: Any, items: Any, /, initial: Any = ABSENT) -> Any:
     if begun:
         total = initial
     for item in items:
-        total, begun = function(total, item) if begun else item, True
+        total = function(total, item) if begun else item
+        begun = True
     if not begun:
         raise TypeError
     return total
@@ -92,6 +93,8 @@ def _has_placeholder(arguments: Any) -> bool:
 
 
 class _Getter(Record):
+    """What `itemgetter` and `attrgetter` give."""
+
     get: Any
     keys: Any
 
@@ -147,6 +150,8 @@ COPIES[operator.attrgetter] = lambda made: _attrgetter(*made.__reduce__()[1])
 
 
 class _Compared(Record):
+    """An item as the key that `cmp_to_key` makes of it."""
+
     compare: Any
     item: Any
 
@@ -163,7 +168,7 @@ def _cmp_to_key(compare: Any) -> Any:
 
 
 def method_of_first(name: str, receiver: Any, /, *arguments: Any, **keywords: Any) -> Any:
-    """As in `set.union(*sets)`."""
+    """Call a method of the first of some arguments, as `set.union(*sets)` does."""
     return getattr(receiver, name)(*arguments, **keywords)
 
 
@@ -199,7 +204,9 @@ def _as_dict(self: Any) -> Any:
     return dict(each_of(_value_of, self._fields, self))
 
 
-Tuple._replace, Tuple._asdict = _replace, _as_dict  # type: ignore[attr-defined]
+# The methods of named tuples.
+Tuple._replace = _replace  # type: ignore[attr-defined]
+Tuple._asdict = _as_dict  # type: ignore[attr-defined]
 
 
 @rewrites(copy.copy)
@@ -215,7 +222,7 @@ def _copy(original: Any) -> Any:
 
 
 def member_with(cls: Any, value: Any) -> Any:
-    """`Colour(2)`."""
+    """The member of an enum that has a value, which is what calling its class gives."""
     for member in cls:
         if member.value == value or member is value:
             return member

@@ -11,17 +11,23 @@ from impar_sim.compiler.library.rewriting import expanded, rewrites
 
 def _raise(heap: Any, item: Any, place: int, top: int) -> None:
     """Put an item at a place or above it, but not above `top`."""
-    while place > top and item < heap[(parent := place - 1 >> 1)]:
-        heap[place], place = heap[parent], parent
+    while place > top:
+        parent = (place - 1) >> 1
+        if not item < heap[parent]:
+            break
+        heap[place] = heap[parent]
+        place = parent
     heap[place] = item
 
 
 def _replace(heap: Any, item: Any, top: int) -> None:
-    """The hole at `top` sinks to a leaf, by way of the smaller children, and the item rises from there."""
+    """Replace the item at `top`. Its hole sinks to a leaf by the smaller children, and the new item rises from it."""
     place = top
     while (child := 2 * place + 1) < len(heap):
-        child += child + 1 < len(heap) and not heap[child] < heap[child + 1]
-        heap[place], place = heap[child], child
+        if child + 1 < len(heap) and not heap[child] < heap[child + 1]:
+            child += 1
+        heap[place] = heap[child]
+        place = child
     _raise(heap, item, place, top)
 
 
@@ -69,9 +75,13 @@ def _nlargest(n: int, iterable: Any, key: Any = None) -> Any:
 
 @rewrites(heapq.merge)
 def _merge(*iterables: Any, key: Any = None, reverse: Any = False) -> Any:
+    def rank_of_next(queue: Any) -> Any:
+        return queue[-1] if key is None else key(queue[-1])
+
+    best_of = max if reverse else min
     queues = [list(items)[::-1] for items in iterables]
     while queues := [queue for queue in queues if queue]:
-        yield (max if reverse else min)(queues, key=lambda queue: queue[-1] if key is None else key(queue[-1])).pop()
+        yield best_of(queues, key=rank_of_next).pop()
 
 
 def _bisection(after_equals: bool) -> Any:
@@ -82,7 +92,8 @@ def _bisection(after_equals: bool) -> Any:
         while lo < high:
             middle = (lo + high) // 2
             rank = a[middle] if key is None else key(a[middle])
-            if not x < rank if after_equals else rank < x:
+            goes_after = not x < rank if after_equals else rank < x
+            if goes_after:
                 lo = middle + 1
             else:
                 high = middle
@@ -91,8 +102,8 @@ def _bisection(after_equals: bool) -> Any:
     return search
 
 
-rewrites(bisect.bisect_left)(_bisection(False))
-rewrites(bisect.bisect_right)(_bisection(True))
+rewrites(bisect.bisect_left)(_bisection(after_equals=False))
+rewrites(bisect.bisect_right)(_bisection(after_equals=True))
 
 
 @rewrites(bisect.insort_right)

@@ -1,4 +1,4 @@
-"""What the library asks of the compiler itself. compiler/builtins.py emits each.
+"""What the library asks of the compiler itself. compiler/emitted_intrinsics.py emits each.
 
 Only those that also run in plain Python have a body.
 """
@@ -12,11 +12,11 @@ from impar_sim.native.value_classes import ValueClass
 
 
 class BailOut(Exception):
-    """Leave this decision to Python. Its argument, which is written out, says why."""
+    """Leave this call of the program to Python. Its argument, which is written out, says why."""
 
 
 class Record(ValueClass):
-    """Its annotated fields never change, so it is passed by value."""
+    """The base of a class whose annotated fields never change, and which is therefore passed by value."""
 
     def __init_subclass__(cls) -> None:
         cls._fields = tuple(cls.__annotations__) or cls._fields
@@ -27,6 +27,8 @@ class Cells(list[Any]):
 
 
 class NoContext:
+    """A context manager that does nothing."""
+
     def __enter__(self) -> None:
         pass
 
@@ -35,38 +37,44 @@ class NoContext:
 
 
 IMPORT_GUARD = "__neighbours__"  # a module's global, which is entered round the imports in its functions
-DONE, EMPTY, ABSENT = object(), object(), object()  # a loop's end, a cell with no value, and an argument left out
+DONE = object()  # the end of a loop
+EMPTY = object()  # a cell with no value
+ABSENT = object()  # an argument that was left out
 
 
 def new_cells(count: int) -> Any:
+    """So many cells, whose kind is that of this place in the code."""
     return Cells([EMPTY] * count)
 
 
 def cells_like(cells: Any, count: int) -> Any:
-    """For the same kinds of value."""
+    """New cells, for the same kinds of value as some others."""
     return new_cells(count)
 
 
 def variable(value: Any) -> Any:
-    """The same, with no number in it taken as a literal. One compiled function then serves them all."""
+    """The same value, with no number in it taken as a literal. One compiled function then serves them all."""
     return value
 
 
 def new_shared() -> Any:
-    """What the calls of a heuristic for one decision may keep for each other."""
+    """A place in which some calls through `sharing` keep work for each other."""
 
 
-def sharing(shared: Any, heuristic: Callable[..., Any], *arguments: Any) -> Any:
-    """Call it. Compiled code works out only once what does not depend on its second argument, the move."""
-    return heuristic(*arguments)
+def sharing(shared: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call an author's function. The calls that have one `shared` may differ only in their second argument.
+
+    Compiled code then works out only once what does not depend on that.
+    """
+    return function(*arguments)
 
 
 def is_fixed(value: Any) -> Any:
-    """Whether it is a tuple whose length is known when compiling."""
+    """Whether a value is a tuple whose length is known when compiling."""
 
 
 def is_static(value: Any) -> Any:
-    """Whether it is known when compiling."""
+    """Whether a value is known when compiling."""
 
 
 def each_of(function: Callable[..., Any], items: Any, *more: Any) -> Any:
@@ -90,7 +98,7 @@ def advance(iterator: Any) -> Any:
 
 
 def pairs_of(keywords: Any) -> Any:
-    """A tuple with each name and its value."""
+    """A tuple with each name and its value, from what `**` took."""
 
 
 def overridden(keywords: Any, others: Any) -> Any:
@@ -98,15 +106,15 @@ def overridden(keywords: Any, others: Any) -> Any:
 
 
 def has_own_replace(original: Any) -> Any:
-    """Whether its `__replace__` is neither a dataclass's nor a named tuple's."""
+    """Whether a value has a `__replace__` that is neither a dataclass's nor a named tuple's."""
 
 
 def remade(original: Any, changes: Any) -> Any:
-    """A dataclass or a named tuple, with the keywords in `changes`."""
+    """A copy of a dataclass or a named tuple, with the keywords in `changes`."""
 
 
 def memo_of(function: Callable[..., Any]) -> Any:
-    """The dict in which it keeps its results."""
+    """The dict in which a cached function keeps its results. It lasts for one call of the program."""
 
 
 def unsupported(reason: str) -> Any:
@@ -114,23 +122,23 @@ def unsupported(reason: str) -> Any:
 
 
 def c_function(name: str, *floats: float) -> Any:
-    """Call one of the C library's, or of LLVM's."""
+    """Call a function of floats from the C library, or one of LLVM's own."""
 
 
 def float_bits(number: float) -> Any:
-    """As a whole number."""
+    """The 64 bits of a float, as a whole number."""
 
 
 def new_memory(count: int, dtype: np.dtype) -> Any:
-    """Like cells, for an array's numbers."""
+    """Room for so many of an array's numbers."""
 
 
 def no_memory(memory: Any) -> Any:
-    """A null address of the same kind."""
+    """A null address, of the same kind as some memory."""
 
 
 def has_memory(memory: Any) -> Any:
-    """Whether it is not null."""
+    """Whether an address is not null."""
 
 
 def is_read_only(memory: Any) -> Any:
@@ -138,12 +146,12 @@ def is_read_only(memory: Any) -> Any:
 
 
 def dtype_of(memory: Any) -> Any:
-    """That of its numbers."""
+    """The dtype of the numbers in an array's memory."""
 
 
 def result_dtype(function: Callable[..., Any], *operands: Any) -> Any:
-    """What NumPy's function gives for such arrays and numbers."""
+    """The dtype that NumPy's function gives for such arrays and numbers."""
 
 
 def nesting(source: Any) -> Any:
-    """Of lists and tuples of numbers: their depth, and their dtype without and with the widest kind among them."""
+    """The depth of some nested sequences of numbers, and their dtype without and with the widest among them."""

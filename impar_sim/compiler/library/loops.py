@@ -58,7 +58,7 @@ def _plain_sum(items: Any, /, start: Any = 0) -> Any:
 
 
 def _compensated_sum(items: Any, /, start: Any = 0) -> Any:
-    """Python compensates from when the total is a float, until it meets anything but its own numbers."""
+    """A sum that adds back what rounding lost, from when the total is a float until it meets a foreign number."""
     total = start
     lost = 0.0
     compensates = type(start) is int or type(start) is float
@@ -102,12 +102,14 @@ def _all(items: Any, /) -> bool:
 
 
 def _extreme(items: Any, key: Any, default: Any, beats: Any) -> Any:
-    """The first of equals."""
+    """The item whose rank `beats` all the others, or the first of several that are equal."""
     found = False
     for item in items:
         rank = item if key is None else key(item)
         if not found:
-            found, best, best_rank = True, item, rank
+            found = True
+            best = item
+            best_rank = rank
         else:
             best, best_rank = select(bool(beats(rank, best_rank)), (item, rank), (best, best_rank))
     if found:
@@ -173,7 +175,8 @@ def _numbered(items: Any, number: int) -> Iterator[Any]:
 @rewrites(filter)
 def _filter(keeps: Any, items: Any, /) -> Iterator[Any]:
     for item in items:
-        if item if keeps is None else keeps(item):
+        is_kept = item if keeps is None else keeps(item)
+        if is_kept:
             yield item
 
 
@@ -224,6 +227,7 @@ def _has_more(iterator: Any) -> bool:
 
 
 def _advance_all(iterators: Any) -> Any:
+    """The next item of each iterator and the iterators that follow, or DONE if any of them has ended."""
     if not iterators:
         return (), ()
     step = advance(iterators[0])
@@ -234,8 +238,10 @@ def _advance_all(iterators: Any) -> Any:
 
 
 def _zip_any_number(iterators: Any, strict: Any, filler: Any) -> Iterator[Any]:
+    """Zip a list of generators. With a `filler`, it goes on until the longest has ended."""
     while iterators:
-        items, ended = [], 0
+        items = []
+        ended = 0
         for iterator in iterators:
             step = advance(iterator)
             if step is not DONE:
@@ -296,13 +302,14 @@ def _cycle(items: Any, /) -> Iterator[Any]:
 @rewrites(itertools.islice)
 def _islice(items: Any, /, *bounds: Any) -> Iterator[Any]:
     part = slice(*bounds)
-    wanted, step = part.start or 0, 1 if part.step is None else part.step
+    wanted = part.start or 0
+    step = 1 if part.step is None else part.step
     stop = 2**62 if part.stop is None else part.stop
     if wanted < 0 or stop < 0 or step < 1:
         raise ValueError
     last = max(wanted, stop)
     for index, item in zip(range(last), items):  # noqa: B905
-        if index == wanted < stop:
+        if index == wanted and wanted < stop:
             wanted += step
             yield item
 
@@ -314,7 +321,12 @@ def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iter
         total = initial
         yield total
     for item in iterable:
-        total = item if not begun else total + item if func is None else func(total, item)
+        if not begun:
+            total = item
+        elif func is None:
+            total = total + item
+        else:
+            total = func(total, item)
         begun = True
         yield total
 
@@ -372,7 +384,8 @@ def _dropwhile(drops: Any, items: Any, /) -> Iterator[Any]:
 @rewrites(itertools.filterfalse)
 def _filterfalse(drops: Any, items: Any, /) -> Iterator[Any]:
     for item in items:
-        if not (item if drops is None else drops(item)):
+        is_dropped = item if drops is None else drops(item)
+        if not is_dropped:
             yield item
 
 
@@ -387,14 +400,22 @@ class _Groups:
     """What `groupby` and its groups share. A group ends as soon as the next is asked for."""
 
     def __init__(self, items: Any, key: Any) -> None:
-        self.items, self.key_of, self.has_item, self.number = iter(items), key, False, 0
+        self.items = iter(items)
+        self.key_of = key
+        self.has_item = False  # whether one has been taken, and not yet given to a group
+        self.number = 0  # of the current group
 
     def fetch(self) -> bool:
-        if not self.has_item:
-            for item in self.items:
-                self.item, self.key, self.has_item = item, item if self.key_of is None else self.key_of(item), True
-                break
-        return self.has_item
+        """Take the next item unless one is waiting, and say whether there is one."""
+        if self.has_item:
+            return True
+        step = advance(self.items)
+        if step is DONE:
+            return False
+        self.item = step[0]
+        self.key = self.item if self.key_of is None else self.key_of(self.item)
+        self.has_item = True
+        return True
 
     def members(self, key: Any, number: int) -> Iterator[Any]:
         while self.number == number and self.fetch() and same(key, self.key):

@@ -13,11 +13,12 @@ from impar_sim.compiler.library.rewriting import COPIES, expanded, modular, rewr
 from impar_sim.compiler.library.sequences import same
 from impar_sim.native.jit import never_inline
 
-_FIRST_ROOM, _FREE = 8, -1
+_FIRST_ROOM = 8  # entries. A hash table has two places for each.
+_FREE = -1  # in a place of the hash table
 
 
 class _Entries(Record):
-    """A loop over a dict, and what `keys`, `values` and `items` give. `part` picks from an entry."""
+    """The cursor of a loop over a dict. `part` picks an entry's key, its value or both."""
 
     of: Any
     part: Any
@@ -51,6 +52,8 @@ def _item_at(of: Any, index: int) -> Any:
 
 @stands_for(type({}.items()))
 class _View(Record):
+    """What `keys`, `values` and `items` give."""
+
     _of: Any
     _part: Any
 
@@ -68,6 +71,12 @@ class _View(Record):
         return wanted in self._of if self._part is _key_at else wanted in list(self)
 
 
+@expanded
+def _mixed(code: int) -> int:
+    """A hash with its high bits folded into the low ones, which choose the place."""
+    return code ^ (code >> 17) ^ (code >> 41)
+
+
 @rewrites(dict)
 class Dict:
     __hash__ = None  # type: ignore[assignment]
@@ -77,33 +86,40 @@ class Dict:
         self.update(source, **named)
 
     def _begin(self) -> None:
-        self._keys, self._values, self._size = new_cells(_FIRST_ROOM), new_cells(_FIRST_ROOM), 0
-        self._table, self._mask = new_cells(2 * _FIRST_ROOM), 2 * _FIRST_ROOM - 1
+        self._keys = new_cells(_FIRST_ROOM)
+        self._values = new_cells(_FIRST_ROOM)
+        self._size = 0
+        self._table = new_cells(2 * _FIRST_ROOM)
+        self._mask = 2 * _FIRST_ROOM - 1
         for place in range(2 * _FIRST_ROOM):
             self._table[place] = _FREE
 
     @modular
     def _place_of(self, key: Any) -> int:
-        """Where the table has its index, or else where that would go."""
-        mixed = hash(key)
-        place = (mixed ^ mixed >> 17 ^ mixed >> 41) & self._mask
+        """The place where the table has a key's index, or else where that would go."""
+        place = _mixed(hash(key)) & self._mask
         while self._table[place] != _FREE and not same(self._keys[self._table[place]], key):
-            place = place + 1 & self._mask
+            place = (place + 1) & self._mask
         return place
 
     @modular
     def _add(self, place: int, key: Any, value: Any) -> None:
         index = self._size
-        self._keys[index], self._values[index], self._table[place], self._size = key, value, index, index + 1
-        if 2 * index + 1 == self._mask:
+        self._keys[index] = key
+        self._values[index] = value
+        self._table[place] = index
+        self._size = index + 1
+        if 2 * index + 1 == self._mask:  # that was the last room
             self._keys, self._values, self._table = _enlarged(self._keys, self._values, self._table, index + 1)
             self._mask = 8 * (index + 1) - 1
             _fill_table(self._table, self._mask, self._keys, index + 1)
 
     def _remove(self, index: int) -> Any:
-        value, self._size = self._values[index], self._size - 1
+        value = self._values[index]
+        self._size -= 1
         for later in range(index, self._size):
-            self._keys[later], self._values[later] = self._keys[later + 1], self._values[later + 1]
+            self._keys[later] = self._keys[later + 1]
+            self._values[later] = self._values[later + 1]
         _fill_table(self._table, self._mask, self._keys, self._size)
         return value
 
@@ -165,7 +181,8 @@ class Dict:
         _fill_table(self._table, self._mask, self._keys, 0)
 
     def update(self, source: Any = (), /, **named: Any) -> None:
-        for key, value in source.items() if hasattr(source, "keys") else source:
+        pairs = source.items() if hasattr(source, "keys") else source
+        for key, value in pairs:
             self[key] = value
         for key, value in named.items():
             self[key] = value
@@ -199,9 +216,11 @@ class Dict:
 @modular
 def _enlarged(keys: Any, values: Any, table: Any, size: int) -> tuple[Any, Any, Any]:
     never_inline()
-    more_keys, more_values = cells_like(keys, 4 * size), cells_like(values, 4 * size)
+    more_keys = cells_like(keys, 4 * size)
+    more_values = cells_like(values, 4 * size)
     for index in range(size):
-        more_keys[index], more_values[index] = keys[index], values[index]
+        more_keys[index] = keys[index]
+        more_values[index] = values[index]
     return more_keys, more_values, cells_like(table, 8 * size)
 
 
@@ -211,10 +230,9 @@ def _fill_table(table: Any, mask: int, keys: Any, size: int) -> None:
     for place in range(mask + 1):
         table[place] = _FREE
     for index in range(size):
-        mixed = hash(keys[index])
-        place = (mixed ^ mixed >> 17 ^ mixed >> 41) & mask
+        place = _mixed(hash(keys[index])) & mask
         while table[place] != _FREE:
-            place = place + 1 & mask
+            place = (place + 1) & mask
         table[place] = index
 
 
@@ -297,7 +315,7 @@ class Counter(Dict):
         return Counter(self)
 
     def _combined(self, other: Any, combine: Any) -> Any:
-        """Only counts above 0 are kept."""
+        """A new Counter with `combine` of the two counts of each key, where that is above 0."""
         if not isinstance(other, Counter):
             return NotImplemented
         counts = {key: combine(self[key], other[key]) for key in list(self) + list(other)}
@@ -357,7 +375,7 @@ class Keywords:
 
 
 def matched(subject: Any, keys: Any) -> Any:
-    """For a mapping pattern: the value of each key, or None if one is missing."""
+    """The value of each key of a mapping pattern, or None if one is missing."""
     if not keys:
         return ()
     rest = matched(subject, keys[1:]) if keys[0] in subject else None
@@ -365,6 +383,8 @@ def matched(subject: Any, keys: Any) -> Any:
 
 
 def _copier(cls: Any) -> Any:
+    """The function that makes a constant of Python's into one of this class."""
+
     def copy(original: Any) -> Dict:
         made = cls.__new__(cls)
         Dict._begin(made)
@@ -376,6 +396,8 @@ def _copier(cls: Any) -> Any:
     return copy
 
 
-COPIES.update(dict.fromkeys([dict, types.MappingProxyType], _copier(Dict)))
+COPIES[dict] = _copier(Dict)
+COPIES[types.MappingProxyType] = _copier(Dict)
 COPIES[collections.OrderedDict] = _copier(OrderedDict)
-COPIES.update({collections.defaultdict: _copier(DefaultDict), collections.Counter: _copier(Counter)})
+COPIES[collections.defaultdict] = _copier(DefaultDict)
+COPIES[collections.Counter] = _copier(Counter)

@@ -9,11 +9,11 @@ from impar_sim.compiler.library.intrinsics import memo_of, pairs_of
 from impar_sim.compiler.library.rewriting import rewrites
 
 _USUAL_SIZE = 128
-_DROPPED = -1
+_DROPPED = -1  # as an entry's last use
 
 
 def remembered(function: Any, key: Any, /, *arguments: Any, **keywords: Any) -> Any:
-    """A call of one that was decorated before the strategy ran."""
+    """Call a function that was given its cache before the program ran, unless its memo has this key."""
     memo = memo_of(function)
     if key not in memo:
         memo[key] = function(*arguments, **keywords)
@@ -21,7 +21,7 @@ def remembered(function: Any, key: Any, /, *arguments: Any, **keywords: Any) -> 
 
 
 def _key_of(arguments: Any, keywords: Any) -> Any:
-    """Python takes 1 and 1.0 for one key, unless the whole number is the only argument."""
+    """The key of a call. Python takes 1 and 1.0 for one key, unless the whole number is the only argument."""
     stands_alone = len(arguments) == 1 and not keywords and type(arguments[0]) is int
     return arguments, pairs_of(keywords), stands_alone
 
@@ -40,7 +40,7 @@ class _Cached:
 
 
 class _Bounded:
-    """It drops the result that has gone unused for longest, so that Python's calls and these are the same ones."""
+    """A cache that drops the result which has gone unused for longest, and so makes the calls that Python's does."""
 
     def __init__(self, size: int, function: Any) -> None:
         self._function = function

@@ -11,8 +11,16 @@ METHODS: dict[type, type] = {}  # for a class whose values the compiler makes it
 ORIGINALS: dict[type, type] = {}  # for each of the library's classes, the one that it stands in for
 COPIES: dict[type, Callable[[Any], Any]] = {}  # how a constant of each class becomes one of the library's
 
-_MODULES = ["arithmetic", "sequences", "mappings", "sets", "loops", "combinations", "functional", "heaps", "statistics"]
-_MODULES += [
+_MODULES = (
+    "arithmetic",
+    "sequences",
+    "mappings",
+    "sets",
+    "loops",
+    "combinations",
+    "functional",
+    "heaps",
+    "statistics",
     "memos",
     "arrays",
     "array_making",
@@ -20,10 +28,11 @@ _MODULES += [
     "array_arithmetic",
     "array_reductions",
     "array_arranging",
-]
+)
 
 
 def load_library() -> None:
+    """Fill the tables, by importing every module of the library."""
     for name in _MODULES:
         importlib.import_module(f"{__package__}.{name}")
 
@@ -33,6 +42,8 @@ def is_library(thing: Any) -> bool:
 
 
 def rewrites(*originals: Any) -> Callable[[T], T]:
+    """Have a function or a class compiled in place of each of these."""
+
     def register(rewrite: T) -> T:
         REWRITES.update(dict.fromkeys(originals, rewrite))
         if isinstance(rewrite, type) and isinstance(originals[0], type):
@@ -43,7 +54,7 @@ def rewrites(*originals: Any) -> Callable[[T], T]:
 
 
 def stands_for(original: type) -> Callable[[T], T]:
-    """For a class that is not made by calling the original."""
+    """Have a class pass for one of Python's in `isinstance` and `type`, though calling that one does not make it."""
 
     def register(cls: Any) -> Any:
         ORIGINALS[cls] = original
@@ -53,6 +64,8 @@ def stands_for(original: type) -> Callable[[T], T]:
 
 
 def methods_of(*originals: type) -> Callable[[T], T]:
+    """Have a class supply the methods of values that the compiler makes itself, such as numbers and tuples."""
+
     def register(cls: Any) -> Any:
         METHODS.update(dict.fromkeys(originals, cls))
         return cls
@@ -61,12 +74,12 @@ def methods_of(*originals: type) -> Callable[[T], T]:
 
 
 def expanded(function: T) -> T:
-    """Its body is emitted in the place of each call, so that what it makes can stay on its caller's stack."""
+    """Have a function's body emitted in the place of each call, so that what it makes can stay on the stack."""
     function.is_expanded = True  # type: ignore[attr-defined]
     return function
 
 
 def modular(function: T) -> T:
-    """Its own `+`, `-` and `*` wrap at 64 bits, unchecked. That suits a hash, and counting what is in memory."""
+    """Let a function's `+`, `-` and `*` wrap at 64 bits. That suits a hash, and counting what is in memory."""
     function.is_modular = True  # type: ignore[attr-defined]
     return function

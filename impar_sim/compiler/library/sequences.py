@@ -10,6 +10,7 @@ import numba
 
 from impar_sim.compiler.library.intrinsics import (
     BailOut,
+    Cells,
     Record,
     cells_like,
     is_fixed,
@@ -17,12 +18,15 @@ from impar_sim.compiler.library.intrinsics import (
     variable,
 )
 from impar_sim.compiler.library.rewriting import COPIES, expanded, methods_of, modular, rewrites, stands_for
+from impar_sim.native.bits import signed
 from impar_sim.native.jit import never_inline
 
 _FIRST_ROOM = 16
 _SHORT = 12  # so few are sorted by insertion
-_PRIMES = [each - 2**64 * (each >= 2**63) for each in (11400714785074694791, 14029467366897019727, 2870177450012600261)]
-_PRIME_1, _PRIME_2, _PRIME_5 = _PRIMES  # of xxHash, which is how Python hashes a tuple
+# The primes of xxHash, which is how Python hashes a tuple.
+_PRIME_1 = signed(11400714785074694791)
+_PRIME_2 = signed(14029467366897019727)
+_PRIME_5 = 2870177450012600261
 
 
 def same(one: Any, other: Any) -> bool:
@@ -34,8 +38,10 @@ def same(one: Any, other: Any) -> bool:
 
 @modular
 def checked_index(index: Any, size: int) -> int:
+    """An index that counts from the start, given one from either end."""
     index = operator.index(index)
-    index += size if index < 0 else 0
+    if index < 0:
+        index += size
     if not 0 <= index < size:
         raise IndexError
     return index
@@ -43,6 +49,7 @@ def checked_index(index: Any, size: int) -> int:
 
 @modular
 def _bound(given: Any, size: int, lowest: int, otherwise: int) -> int:
+    """One end of a slice, kept between `lowest` and `size + lowest`."""
     if given is None:
         return otherwise
     index = operator.index(given)
@@ -57,6 +64,8 @@ def indexes_of(part: slice, size: int) -> Range:
 
 
 class _Forward(Record):
+    """The cursor of a loop over a tuple, a list or a deque."""
+
     items: Any
     index: int
 
@@ -95,7 +104,7 @@ class Sequence:
     def count(self, wanted: Any) -> int:
         count = 0
         for item in self:
-            count += same(item, wanted)
+            count += 1 if same(item, wanted) else 0
         return count
 
     def _compared(self: Any, other: Any, compare: Any) -> Any:
@@ -125,6 +134,7 @@ class Sequence:
 
 
 def _compared_in_turn(one: Any, other: Any, compare: Any) -> Any:
+    """Compare two tuples of known length, in which each item may have a kind of its own."""
     if not one or not other:
         return compare(len(one), len(other))
     if same(one[0], other[0]):
@@ -151,7 +161,8 @@ class Range(Record, Sequence):
         return hash((len(self), self.start if self else None, self.step if len(self) > 1 else None))
 
     def __len__(self) -> int:
-        return max(0, (self.stop - self.start + self.step - (1 if self.step > 0 else -1)) // self.step)
+        direction = 1 if self.step > 0 else -1
+        return max(0, (self.stop - self.start + self.step - direction) // self.step)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
@@ -176,7 +187,7 @@ COPIES[range] = lambda original: Range(original.start, original.stop, original.s
 @methods_of(tuple)
 class Tuple(Sequence):
     def __getitem__(self: Any, index: Any) -> Any:
-        """Of one that `is_fixed`. The compiler takes whole numbers and literal slices itself."""
+        """Slice a tuple of known length. The compiler itself takes whole numbers and literal slices."""
         return long_tuple(self)[index]
 
     def __add__(self, other: Any) -> Any:
@@ -196,7 +207,8 @@ class Tuple(Sequence):
         mixed = _PRIME_5
         for item in self:
             mixed += hash(item) * _PRIME_2
-            mixed = (mixed * 2**31 | mixed >> 33 & 2**31 - 1) * _PRIME_1
+            rotated = (mixed * 2**31) | ((mixed >> 33) & (2**31 - 1))  # to the left, by 31 bits
+            mixed = rotated * _PRIME_1
         mixed += len(self) ^ _PRIME_5 ^ 3527539
         return 1546275796 if mixed == -1 else mixed
 
@@ -221,6 +233,7 @@ def long_tuple(items: Any) -> LongTuple:
 
 @expanded
 def unpacked(items: Any, count: int, or_more: bool = False) -> Any:
+    """The items as a list, which must have `count` of them, or with `or_more` at least that many."""
     listed = List()
     for item in items:
         listed.append(item)
@@ -237,13 +250,16 @@ class _Growing(Sequence):
     __hash__ = None  # type: ignore[assignment]
 
     def _begin(self) -> None:
-        self._cells, self._size, self._room = new_cells(_FIRST_ROOM), 0, _FIRST_ROOM
+        self._cells = new_cells(_FIRST_ROOM)
+        self._size = 0
+        self._room = _FIRST_ROOM
 
     @modular
     def _push(self, item: Any) -> None:
         size = self._size
         if size == self._room:
-            self._cells, self._room = _enlarged(self._cells, size), 4 * size
+            self._cells = _enlarged(self._cells, size)
+            self._room = 4 * size
         self._cells[size] = item
         self._size = size + 1
 
@@ -257,7 +273,8 @@ class _Growing(Sequence):
     @modular
     def _pop(self, index: Any = -1) -> Any:
         index = checked_index(index, self._size)
-        item, self._size = self._cells[index], self._size - 1
+        item = self._cells[index]
+        self._size -= 1
         for later in range(index, self._size):
             self._cells[later] = self._cells[later + 1]
         return item
@@ -275,7 +292,8 @@ class _Growing(Sequence):
         self._size = 0
 
     def reverse(self) -> None:
-        cells, last = self._cells, self._size - 1
+        cells = self._cells
+        last = self._size - 1
         for index in range(self._size // 2):
             cells[index], cells[last - index] = cells[last - index], cells[index]
 
@@ -291,7 +309,8 @@ def _enlarged(cells: Any, size: int) -> Any:
 
 @rewrites(list)
 class List(_Growing):
-    append, pop = _Growing._push, _Growing._pop
+    append = _Growing._push
+    pop = _Growing._pop
 
     def __init__(self, items: Any = (), /) -> None:
         self._begin()
@@ -307,7 +326,8 @@ class List(_Growing):
         if not isinstance(index, slice):
             self._cells[checked_index(index, self._size)] = item
             return
-        places, items = indexes_of(index, self._size), List(item)
+        places = indexes_of(index, self._size)
+        items = List(item)
         if places.step == 1:
             del self[index]
             for count, each in enumerate(items):
@@ -319,7 +339,8 @@ class List(_Growing):
     def __delitem__(self, index: Any) -> None:
         if isinstance(index, slice):
             places = indexes_of(index, self._size)
-            for place in places[::-1] if places.step > 0 else places:
+            from_the_end = places[::-1] if places.step > 0 else places
+            for place in from_the_end:
                 self._pop(place)
         else:
             self._pop(index)
@@ -352,8 +373,9 @@ class List(_Growing):
         if not hasattr(times, "__index__") or hasattr(times, "__len__"):
             return NotImplemented
         repeated = List()
-        for _ in range(times if self else 0):
-            repeated.extend(self)
+        if self:
+            for _ in range(times):
+                repeated.extend(self)
         return repeated
 
     __rmul__ = __mul__
@@ -363,7 +385,8 @@ class List(_Growing):
         return self
 
     def sort(self, *, key: Any = None, reverse: Any = False) -> None:
-        cells, size = self._cells, self._size
+        cells = self._cells
+        size = self._size
         if key is None:
             _sort(cells, size, _itself, bool(reverse))
             return
@@ -390,7 +413,7 @@ def _first_of(pair: Any) -> Any:
 
 
 def _precedes(one: Any, other: Any, reverse: bool) -> bool:
-    """Any stable sort gives Python's order, so long as every two keys can be ranked."""
+    """Whether one key goes before another. Any stable sort gives Python's order, if every two can be ranked."""
     if isinstance(one, set | frozenset) or (isinstance(one, float) and one != one):
         raise BailOut("a sort meets NaN or sets, which have no order")
     if isinstance(other, float) and other != other:
@@ -400,9 +423,11 @@ def _precedes(one: Any, other: Any, reverse: bool) -> bool:
 
 @modular
 def _sort(cells: Any, size: int, key: Any, reverse: bool) -> None:
-    """Short runs are sorted by insertion, and then merged in pairs."""
+    """Sort some cells stably. Short runs are sorted by insertion, and then merged in pairs."""
     for index in range(1, size):
-        item, place, start = cells[index], index, index - index % _SHORT
+        item = cells[index]
+        place = index
+        start = index - index % _SHORT  # of its run
         while place > start and _precedes(key(item), key(cells[place - 1]), reverse):
             cells[place] = cells[place - 1]
             place -= 1
@@ -414,17 +439,21 @@ def _sort(cells: Any, size: int, key: Any, reverse: bool) -> None:
 @modular
 def _merge_runs(cells: Any, size: int, key: Any, reverse: bool) -> None:
     never_inline()
-    spare, run = cells_like(cells, size), _SHORT
+    spare = cells_like(cells, size)
+    run = _SHORT
     while run < size:
         for index in range(size):
             spare[index] = cells[index]
         for start in range(0, size, 2 * run):
-            left, middle, end = start, min(start + run, size), min(start + 2 * run, size)
+            middle = min(start + run, size)
+            end = min(start + 2 * run, size)
+            left = start
             right = middle
             for index in range(start, end):
                 from_right = left == middle or (right < end and _precedes(key(spare[right]), key(spare[left]), reverse))
                 cells[index] = spare[right if from_right else left]
-                left, right = left + (not from_right), right + from_right
+                left += 0 if from_right else 1
+                right += 1 if from_right else 0
         run *= 2
 
 
@@ -459,14 +488,16 @@ class Deque(_Growing):
         return self._pop(0)
 
     def rotate(self, steps: int = 1) -> None:
-        for _ in range(steps % self._size if self._size else 0):
-            self._insert(0, self._pop())
+        if self._size:
+            for _ in range(steps % self._size):
+                self._insert(0, self._pop())
 
 
 def _constant_list(items: Any) -> List:
     made = List.__new__(List)
-    made._cells, made._size, made._room = new_cells(0), len(items), len(items)
-    made._cells += items
+    made._cells = Cells(items)
+    made._size = len(items)
+    made._room = len(items)
     return made
 
 

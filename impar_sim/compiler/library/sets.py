@@ -1,6 +1,6 @@
 """`set` and `frozenset`.
 
-A loop over a set goes through its hash table, and so `min(colours, key=...)` breaks its ties by that table. To give
+A loop over a set goes through its hash table, and so `min(names, key=...)` breaks its ties by that table. To give
 Python's answers, this one probes, grows and combines exactly as CPython's does.
 """
 
@@ -16,21 +16,22 @@ from impar_sim.compiler.library.sequences import same
 from impar_sim.native.bits import lowest_bit
 from impar_sim.native.jit import never_inline
 
-_SMALLEST, _NEARBY = 8, 9  # places in a table, and how many after a key's own are tried before a jump
-_WORD = 32  # places whose marks share one number
+_SMALLEST = 8  # places in a table
+_NEARBY = 9  # places after a key's own that are tried before a jump
+_WORD = 32  # places whose marks share one number, so that a place's number is at `place >> 5`
 _SUBSET_STOPS_EARLY = sys.version_info >= (3, 12)  # whether `issubset` leaves the rest of an iterator unread
 
 
 def _has(marks: Any, place: int) -> bool:
-    return marks[place >> 5] >> (place & _WORD - 1) & 1 == 1
+    return (marks[place >> 5] >> (place & (_WORD - 1))) & 1 == 1
 
 
 def _flip(marks: Any, place: int) -> None:
-    marks[place >> 5] ^= 1 << (place & _WORD - 1)
+    marks[place >> 5] ^= 1 << (place & (_WORD - 1))
 
 
 class _Table(Record):
-    """A place is `full` if it has a key, and `used` if it ever had one."""
+    """A set's hash table. A place is `full` if it has a key, and `used` if it ever had one."""
 
     keys: Any
     full: Any
@@ -48,22 +49,24 @@ class _Table(Record):
     @modular
     def _probe_further(self, key: Any, mixed: int) -> int:
         never_inline()
-        start, vacated = mixed & self.mask, -1
+        start = mixed & self.mask
+        vacated = -1
         while True:
-            for place in range(start, start + 1 + (_NEARBY if start + _NEARBY <= self.mask else 0)):
+            nearby = _NEARBY if start + _NEARBY <= self.mask else 0
+            for place in range(start, start + 1 + nearby):
                 if not _has(self.used, place):
                     return place if vacated < 0 else vacated
                 if not _has(self.full, place):
                     vacated = place
                 elif same(self.keys[place], key):
                     return place
-            mixed = mixed >> 5 & 2**59 - 1
-            start = start * 5 + 1 + mixed & self.mask
+            mixed = (mixed >> 5) & (2**59 - 1)  # as an unsigned number would shift
+            start = (start * 5 + 1 + mixed) & self.mask
 
     def put(self, place: int, key: Any) -> None:
         self.keys[place] = key
-        self.full[place >> 5] |= 1 << (place & _WORD - 1)
-        self.used[place >> 5] |= 1 << (place & _WORD - 1)
+        self.full[place >> 5] |= 1 << (place & (_WORD - 1))
+        self.used[place >> 5] |= 1 << (place & (_WORD - 1))
 
     def cursor(self) -> Any:
         return _Places(self, variable(0), self.full[0])._settled()
@@ -86,15 +89,20 @@ class _Table(Record):
 
 
 class _Places(Record):
+    """The cursor of a loop over a table's keys."""
+
     table: _Table
     word: int
     left: int  # of that word's marks
 
     @modular
     def _settled(self) -> _Places:
-        word, left = self.word, self.left
-        while not left and word < self.table.mask >> 5:
-            word, left = word + 1, self.table.full[word + 1]
+        """The cursor, moved on to the first word that has any marks left."""
+        word = self.word
+        left = self.left
+        while not left and word < (self.table.mask >> 5):
+            word += 1
+            left = self.table.full[word]
         return _Places(self.table, word, left)
 
     def __bool__(self) -> bool:
@@ -105,7 +113,7 @@ class _Places(Record):
         return self.table.keys[self.word * _WORD + lowest_bit(self.left)]
 
     def _rest(self) -> _Places:
-        return _Places(self.table, self.word, self.left & self.left - 1)._settled()
+        return _Places(self.table, self.word, self.left & (self.left - 1))._settled()
 
 
 @stands_for(frozenset)
@@ -120,7 +128,11 @@ class FrozenSet:
         self._size = self._used = 0
 
     def _resize(self, count: int) -> None:
-        self._table, self._used = self._table.resized(count), self._size
+        self._table = self._table.resized(count)
+        self._used = self._size
+
+    def _make_room(self) -> None:
+        self._resize(self._size * (2 if self._size > 50000 else 4))
 
     @modular
     def _add(self, key: Any) -> None:
@@ -130,9 +142,11 @@ class FrozenSet:
             return
         is_new = not _has(table.used, place)
         table.put(place, key)
-        self._size, self._used = self._size + 1, self._used + is_new
-        if is_new and self._used * 5 >= table.mask * 3:
-            self._resize(self._size * (2 if self._size > 50000 else 4))
+        self._size += 1
+        if is_new:
+            self._used += 1
+            if self._used * 5 >= table.mask * 3:
+                self._make_room()
 
     def _discard(self, key: Any) -> bool:
         place = self._table.probe(key)
@@ -155,7 +169,8 @@ class FrozenSet:
                 self._add(item)
 
     def _copy(self, other: FrozenSet) -> None:
-        table, theirs = self._table, other._table
+        table = self._table
+        theirs = other._table
         keeps_places = table.mask == theirs.mask and other._used == other._size
         for place in range(theirs.mask + 1):
             if _has(theirs.full, place):
@@ -166,10 +181,11 @@ class FrozenSet:
         for item in items:
             self._discard(item)
         if self._used - self._size > self._table.mask // 4:
-            self._resize(self._size * (2 if self._size > 50000 else 4))
+            self._make_room()
 
     def _toggle_all(self, items: Any) -> None:
-        for item in items if isinstance(items, FrozenSet) or type(items) is dict else Set(items):
+        distinct = items if isinstance(items, FrozenSet) or type(items) is dict else Set(items)
+        for item in distinct:
             if not self._discard(item):
                 self._add(item)
 
@@ -186,14 +202,14 @@ class FrozenSet:
     def __hash__(self) -> int:
         mixed = (self._size + 1) * 1927868237
         for key in self:
-            mixed ^= (hash(key) ^ 89869747 ^ hash(key) * 2**16) * 3644798167
-        mixed ^= mixed >> 11 & 2**53 - 1 ^ mixed >> 25 & 2**39 - 1
+            mixed ^= (hash(key) ^ 89869747 ^ (hash(key) * 2**16)) * 3644798167
+        mixed ^= ((mixed >> 11) & (2**53 - 1)) ^ ((mixed >> 25) & (2**39 - 1))
         mixed = mixed * 69069 + 907133923
         return 590923713 if mixed == -1 else mixed
 
     @expanded
     def _new(self, items: Any) -> Any:
-        """Another of its class, even if the items are its own."""
+        """A new set of this one's class, even if the items are its own."""
         return Set(items) if isinstance(self, Set) else FrozenSet(items)
 
     def copy(self) -> Any:
@@ -229,7 +245,7 @@ class FrozenSet:
         if not others:
             return self._new(self)
         other = others[0]
-        if (isinstance(other, FrozenSet) or type(other) is dict) and len(self) >> 2 <= len(other):
+        if (isinstance(other, FrozenSet) or type(other) is dict) and len(self) // 4 <= len(other):
             result = self._new(key for key in self if key not in other)
         else:
             result = self._new(self)
@@ -267,7 +283,7 @@ class FrozenSet:
         return self.symmetric_difference(other) if isinstance(other, FrozenSet) else NotImplemented
 
     def __ror__(self, other: Any) -> Any:
-        """A set on the left has already answered."""
+        """Decline, since a set on the left would have answered already."""
         return NotImplemented
 
     __rand__ = __rsub__ = __rxor__ = __ror__
@@ -291,12 +307,12 @@ class FrozenSet:
 @rewrites(frozenset)
 @expanded
 def _frozenset(items: Any = (), /) -> Any:
-    """Python gives a frozen set back as it is. A copy could have a table of another size, and so another order."""
+    """Give a frozen set back as it is, as Python does. A copy's table could have another size, and another order."""
     return items if type(items) is frozenset else FrozenSet(items)
 
 
 class _Unchanged(Record):
-    """A loop over a set, which must keep its size meanwhile."""
+    """The cursor of a loop over a set, which must keep its size meanwhile."""
 
     of: FrozenSet
     size: int
@@ -336,9 +352,10 @@ class Set(FrozenSet):
             raise KeyError
         place = self._finger & self._table.mask
         while not _has(self._table.full, place):
-            place = place + 1 & self._table.mask
+            place = (place + 1) & self._table.mask
         _flip(self._table.full, place)
-        self._size, self._finger = self._size - 1, place + 1
+        self._size -= 1
+        self._finger = place + 1
         return self._table.keys[place]
 
     def clear(self) -> None:
@@ -395,15 +412,18 @@ class _Header(ctypes.Structure):
     """How CPython's set begins, after what every object has. An entry of its table is a key's address and its hash."""
 
     _fields_ = (
-        *((name, ctypes.c_ssize_t) for name in ("used", "size", "mask")),
+        ("used", ctypes.c_ssize_t),
+        ("size", ctypes.c_ssize_t),
+        ("mask", ctypes.c_ssize_t),
         ("entries", ctypes.POINTER(ctypes.c_ssize_t * 2)),
     )
 
 
 def _constant_set(original: Any) -> FrozenSet:
-    """Each key's place depends on how the set was built, so only its table can say."""
-    header, keys = _Header.from_address(id(original) + object.__basicsize__), {id(key): key for key in original}
-    words = -(-(header.mask + 1) // _WORD)
+    """A copy of one of Python's sets. Each key's place depends on how that was built, so its own table is read."""
+    header = _Header.from_address(id(original) + object.__basicsize__)
+    keys = {id(key): key for key in original}
+    words = header.mask // _WORD + 1
     table = _Table(new_cells(header.mask + 1), new_cells(words), new_cells(words), header.mask)
     table.full[:] = table.used[:] = [0] * words
     for place in range(header.mask + 1):
@@ -413,7 +433,9 @@ def _constant_set(original: Any) -> FrozenSet:
         elif address:
             _flip(table.used, place)
     made = object.__new__(Set if isinstance(original, set) else FrozenSet)
-    made._table, made._size, made._used = table, len(original), header.used
+    made._table = table
+    made._size = len(original)
+    made._used = header.used
     return made
 
 

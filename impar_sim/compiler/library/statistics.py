@@ -22,6 +22,8 @@ _LOST = 2.0**-96  # at most this share of a result is lost in a product or a quo
 
 
 class _Precise(Record):
+    """A number as the sum of two floats."""
+
     high: float
     low: float
     doubt: float  # how far it may be from the truth
@@ -42,9 +44,8 @@ class _Precise(Record):
         quotient = high / divisor
         rest, lost = two_sum(fused(-quotient, divisor, high), low)
         correction = rest / divisor
-        return _Precise(
-            quotient, correction, (self.doubt + abs(lost) + abs(fused(-correction, divisor, rest))) / divisor
-        )
+        doubt = self.doubt + abs(lost) + abs(fused(-correction, divisor, rest))
+        return _Precise(quotient, correction, doubt / divisor)
 
     def root(self) -> _Precise:
         root = math.sqrt(self.high + self.low)
@@ -71,7 +72,7 @@ def _exactly(number: Any) -> float:
 
 
 def _typed(exact: _Precise, whole: bool, sample: Any) -> Any:
-    """A result from whole numbers is one too, if it can be."""
+    """A result in the type that Python gives it. One from whole numbers is whole too, if it can be."""
     result = exact.rounded()
     if isinstance(sample, np.float64):
         return np.float64(result)
@@ -100,9 +101,13 @@ def _hypot(*sides: Any) -> float:
 
 @rewrites(statistics.mean)
 def _mean(data: Any) -> Any:
-    total, count, whole = _zero(), 0, True
+    total = _zero()
+    count = 0
+    whole = True
     for number in data:
-        total, count, whole = total.plus(_exactly(number)), count + 1, whole and isinstance(number, int)
+        total = total.plus(_exactly(number))
+        count += 1
+        whole = whole and isinstance(number, int)
     if not count:
         raise statistics.StatisticsError
     return _typed(total.over(float(count)), whole, number)
@@ -150,7 +155,7 @@ def _is_own(number: Any) -> bool:
 
 
 def _sumprod(p: Any, q: Any, /) -> Any:
-    """Python takes whole numbers for as long as they last, then its own floats, and from there on rounds each step."""
+    """A sum of products as Python's: exact for whole numbers, then precise for its own floats, and then plain."""
     total = 0
     products = _Products(variable(0.0), variable(0.0), variable(0.0))
     is_gathering = False
@@ -174,38 +179,43 @@ if _HAS_SUMPROD:
 
 
 def _spread(data: Any, fewer: int) -> tuple[_Precise, bool, Any]:
-    """The variance, whether the numbers were all whole, and one of them. Each is first taken from the first."""
-    numbers, total, squares, whole = list(data), _zero(), _zero(), True
+    """The variance over `fewer` than the count, whether the numbers were all whole, and one of them."""
+    numbers = list(data)
     if len(numbers) <= fewer:
         raise statistics.StatisticsError
     count = float(len(numbers))
+    total = _zero()
+    squares = _zero()
+    whole = True
     for number in numbers:
-        high, low = two_sum(_exactly(number), -_exactly(numbers[0]))
-        total, squares, whole = (
-            total.plus(high).plus(low),
-            squares.plus_square(high, low),
-            whole and isinstance(number, int),
-        )
-    scaled = _Precise(
-        0.0, 0.0, count * squares.doubt + 4 * total.doubt * (abs(total.high) + abs(total.low) + total.doubt)
-    )
-    scaled = scaled.plus_product(count, squares.high).plus_product(count, squares.low)
-    return scaled.plus_square(total.high, total.low, -1.0).over(count * (count - fewer)), whole, numbers[0]
+        high, low = two_sum(_exactly(number), -_exactly(numbers[0]))  # measured from the first, to keep the sums small
+        total = total.plus(high).plus(low)
+        squares = squares.plus_square(high, low)
+        whole = whole and isinstance(number, int)
+    doubt = count * squares.doubt + 4 * total.doubt * (abs(total.high) + abs(total.low) + total.doubt)
+    scaled = _Precise(0.0, 0.0, doubt).plus_product(count, squares.high).plus_product(count, squares.low)
+    variance = scaled.plus_square(total.high, total.low, -1.0).over(count * (count - fewer))
+    return variance, whole, numbers[0]
 
 
-def _variances(fewer: int) -> tuple[Any, Any]:
-    def variance(data: Any) -> Any:
-        spread, whole, sample = _spread(data, fewer)
-        return _typed(spread, whole, sample)
-
-    return variance, lambda data: _spread(data, fewer)[0].root().rounded()
+@rewrites(statistics.pvariance)
+def _pvariance(data: Any) -> Any:
+    return _typed(*_spread(data, 0))
 
 
-for _fewer, _originals in enumerate(
-    [(statistics.pvariance, statistics.pstdev), (statistics.variance, statistics.stdev)]
-):
-    for _original, _rewrite in zip(_originals, _variances(_fewer), strict=True):
-        rewrites(_original)(_rewrite)
+@rewrites(statistics.variance)
+def _variance(data: Any) -> Any:
+    return _typed(*_spread(data, 1))
+
+
+@rewrites(statistics.pstdev)
+def _pstdev(data: Any) -> float:
+    return _spread(data, 0)[0].root().rounded()
+
+
+@rewrites(statistics.stdev)
+def _stdev(data: Any) -> float:
+    return _spread(data, 1)[0].root().rounded()
 
 
 def _in_order(data: Any) -> Any:
@@ -243,6 +253,7 @@ def _multimode(data: Any) -> Any:
 
 @rewrites(statistics.mode)
 def _mode(data: Any) -> Any:
-    for item in _multimode(data):
-        return item
-    raise statistics.StatisticsError
+    commonest = _multimode(data)
+    if not commonest:
+        raise statistics.StatisticsError
+    return commonest[0]
