@@ -12,7 +12,7 @@ from impar_sim.engine.driver.history import History, by_game
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.rules import WIN
-from impar_sim.engine.simulator.game_hooks import collect_statistics, room_for_statistics
+from impar_sim.engine.simulator.game_statistics import collect_statistics, room_for_statistics
 from impar_sim.running.matchups import Collector, Matchup
 from impar_sim.running.sittings import Chunk
 from impar_sim.running.tallies import Counts, Subtally, added
@@ -66,7 +66,7 @@ class Examiner(Collector):
 
 
 class Statistics(Counts):
-    """The game's own statistics, as engine/simulator/game_hooks.py lays them out."""
+    """The game's own statistics, as engine/simulator/game_statistics.py lays them out."""
 
 
 class StatisticsCollector(Collector):

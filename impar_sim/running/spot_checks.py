@@ -11,7 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from impar_sim.engine.driver.sampling import Choice
+from impar_sim.engine.driver.sampling import NotedDecision
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.setups import Setup
 from impar_sim.running.audit import FLOOR, SHARE, Disagreement
@@ -49,7 +49,7 @@ def check_decision(player: Player, state: State) -> None:
     for member in player.family:
         if not member.strategy._builtin:
             trial = StrategyTrial(member, _table_of(player, state.setup), 0, is_seated=False)
-            _check(trial, [Choice(state, None)])
+            _check(trial, [NotedDecision(state, None)])
 
 
 def check_house_rules(setup: Setup) -> None:
@@ -68,7 +68,7 @@ def _table_of(player: Player, setup: Setup) -> Matchup:
     return Matchup((player,), (0,) * setup.players, setup.rules, 0, _DEALS)
 
 
-def _check(trial: Trial, questions: list[Choice] | None) -> None:
+def _check(trial: Trial, questions: list[NotedDecision] | None) -> None:
     subject = trial.subject
     if subject.in_python:
         return

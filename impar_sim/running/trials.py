@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from impar_sim.engine.driver import sampling
-from impar_sim.engine.driver.sampling import Answer, Choice, Ruling, Sample
+from impar_sim.engine.driver.sampling import Answer, NotedDecision, NotedGames, Ruling
 from impar_sim.engine.driver.table import Table, flags_of
 from impar_sim.errors import RuleError, RunError, StrategyError
 from impar_sim.running.matchups import Matchup
@@ -38,7 +38,7 @@ class StrategyTrial:
         self.flags = flags_of(matchup.setup)
         self.has_answers_in_play = is_seated
 
-    def questions_in(self, sample: Sample) -> Sequence[Choice]:
+    def questions_in(self, sample: NotedGames) -> Sequence[NotedDecision]:
         """The decisions of its entry in some games."""
         return sample.choices
 
@@ -79,7 +79,7 @@ class RuleTrial:
         self.flags: tuple[str, ...] = ()
         self.has_answers_in_play = False
 
-    def questions_in(self, sample: Sample) -> Sequence[Ruling]:
+    def questions_in(self, sample: NotedGames) -> Sequence[Ruling]:
         return [ruling for game in sample.games for ruling in sampling.rulings_in(game, self.subject.option)]
 
     def answer(self, table: Table, question: Any, code: int | None) -> Answer:

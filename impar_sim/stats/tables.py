@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from impar_sim.engine.rules import WIN
-from impar_sim.engine.simulator import game_hooks
+from impar_sim.engine.simulator import game_statistics
 from impar_sim.engine.simulator import tallying as measures
 from impar_sim.engine.simulator.recombining import ENTRY_COLUMNS, SEAT_COLUMNS
 from impar_sim.engine.simulator.tallying import sum_and_squares
@@ -149,11 +149,11 @@ def statistics_tables(matchup: Matchup, tally: Tally) -> dict[str, pd.DataFrame]
     disputes = matchup.setup.tiles_each  # in a round
 
     def rate(statistic: int, whole: int, name: str = "share") -> Row:
-        return ratio_interval(game_hooks.ratio_sums(statistics, statistic), tally.deals, whole).columns(name)
+        return ratio_interval(game_statistics.ratio_sums(statistics, statistic), tally.deals, whole).columns(name)
 
     def histogram(entry: int | None, name: str) -> list[Row]:
         """The bars of an entry's scores, or of the margins. A whole deal counts as one trial, which is safe."""
-        counts = game_hooks.histogram(statistics, matchup.setup, entry)
+        counts = game_statistics.histogram(statistics, matchup.setup, entry)
         total = sum(counts.values())
         seen = [value for value, count in counts.items() if count]
         return [
@@ -166,20 +166,20 @@ def statistics_tables(matchup: Matchup, tally: Tally) -> dict[str, pd.DataFrame]
         scores += [{"strategy": player.label, **row} for row in histogram(entry, "score")]
     leaders = []
     for round_ in range(matchup.rules.rounds):
-        statistic = game_hooks.LEADER_WINS + round_
-        _, _, games_that_reached_it, *_ = game_hooks.ratio_sums(statistics, statistic)
+        statistic = game_statistics.LEADER_WINS + round_
+        _, _, games_that_reached_it, *_ = game_statistics.ratio_sums(statistics, statistic)
         if games_that_reached_it:
-            leaders.append({"rounds_played": round_ + 1, **rate(statistic, game_hooks.LEADER_UNIT, "win_rate")})
+            leaders.append({"rounds_played": round_ + 1, **rate(statistic, game_statistics.LEADER_UNIT, "win_rate")})
     rows = {
         "statistics": [
-            {"statistic": "tie_break", **rate(game_hooks.TIE_BREAK, 1)},
-            {"statistic": "shared_win", **rate(game_hooks.SHARED_WIN, 1)},
-            {"statistic": "real_choice", **rate(game_hooks.REAL_CHOICE, disputes * players)},
+            {"statistic": "tie_break", **rate(game_statistics.TIE_BREAK, 1)},
+            {"statistic": "shared_win", **rate(game_statistics.SHARED_WIN, 1)},
+            {"statistic": "real_choice", **rate(game_statistics.REAL_CHOICE, disputes * players)},
         ],
         "scores": scores,
         "margins": histogram(None, "margin"),
         "leaders": leaders,
-        "by_turn": [{"turn": turn, **rate(game_hooks.TURN_WINS + turn, disputes)} for turn in range(players)],
+        "by_turn": [{"turn": turn, **rate(game_statistics.TURN_WINS + turn, disputes)} for turn in range(players)],
     }
     return {name: pd.DataFrame(table) for name, table in rows.items()}
 

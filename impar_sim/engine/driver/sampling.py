@@ -26,7 +26,7 @@ class Answer(NamedTuple):
     prices: tuple[float, ...] = ()
 
 
-class Choice(NamedTuple):
+class NotedDecision(NamedTuple):
     """A decision of a game, and the move that was made in it, or None for an illegal one."""
 
     state: State
@@ -46,17 +46,19 @@ class Ruling(NamedTuple):
     tiles_left: int = 0
 
 
-class Sample(NamedTuple):
-    choices: list[Choice]
+class NotedGames(NamedTuple):
+    """The decisions that were noted in some games, and the games themselves."""
+
+    choices: list[NotedDecision]
     games: list[State]  # as far as they were played
 
 
-def sample_of(table: Table, deals: range, entry: int | None, most_decisions: float) -> Sample:
+def sample_of(table: Table, deals: range, entry: int | None, most_decisions: float) -> NotedGames:
     """Play these deals together at a table that is seated, and note one entry's decisions.
 
     It ends early after so many decisions in roll-outs, or if anything fails, which is for the run itself to report.
     """
-    choices: list[Choice] = []
+    choices: list[NotedDecision] = []
     lanes = range(len(deals))
 
     def note(*_: int) -> int:
@@ -64,7 +66,7 @@ def sample_of(table: Table, deals: range, entry: int | None, most_decisions: flo
         for lane in lanes:
             has_choice = (table[at.ASKED] >> lane) & 1
             if has_choice and table.memory.cells[owners + lane] % at.SEES_OWN == entry:
-                choices.append(Choice(table.state(lane), _legal_move(table, lane)))
+                choices.append(NotedDecision(table.state(lane), _legal_move(table, lane)))
         return at.STOPPED if table.imagined_decisions > most_decisions else at.DONE
 
     hook = Callback(note, at.FAILED)
@@ -72,7 +74,7 @@ def sample_of(table: Table, deals: range, entry: int | None, most_decisions: flo
     with contextlib.suppress(Failure, RunError):
         table.play(range(deals.start, deals.stop, len(deals)))
     table[at.DECISION_HOOK] = 0
-    return Sample(choices, [table.state(lane) for lane in lanes])
+    return NotedGames(choices, [table.state(lane) for lane in lanes])
 
 
 def _legal_move(table: Table, lane: int) -> Move | None:
@@ -150,5 +152,6 @@ def ruling_again(table: Table, ruling: Ruling, option: str, record: int, code: i
 
 def _drop_error() -> None:
     """Forget the error that a callback has kept, since it is just one more answer. Only Ctrl-C is raised."""
-    if isinstance(error := Callback.caught(), KeyboardInterrupt):
+    error = Callback.caught()
+    if isinstance(error, KeyboardInterrupt):
         raise error

@@ -20,8 +20,8 @@ from impar_sim.native.memory import Callback, Memory, call, set_word, word
 from impar_sim.native.requests import Packed
 
 GAMES_AT_ONCE = 2048
-# From observations, their legal actions and 64 random bits for each, to the actions and their prices.
-Answer = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+# A function from observations, their legal actions and 64 random bits for each, to the actions and their prices.
+BatchAnswerer = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 SomeSlots = np.ndarray | slice | int
 
 
@@ -115,7 +115,7 @@ class GameSlots:
 class ScheduledTable(Table):
     """A table at which some entries answer many decisions at once. It gives the same tallies as any other."""
 
-    def __init__(self, setup: Setup, depth: int, stop: np.ndarray | None, answers: Mapping[int, Answer]) -> None:
+    def __init__(self, setup: Setup, depth: int, stop: np.ndarray | None, answers: Mapping[int, BatchAnswerer]) -> None:
         """`answers` are by entry."""
         super().__init__(setup, depth, stop)
         self.answers = answers
@@ -163,7 +163,7 @@ class ScheduledTable(Table):
             raise Failure(policy, int(slots.games[slot]), slots.state(slot).view(), error) from None
 
 
-def at_one_table(answer: Answer, setup: Setup) -> Callback:
+def at_one_table(answer: BatchAnswerer, setup: Setup) -> Callback:
     """A policy's Python that answers just the lanes which it is asked about: in roll-outs, or for one decision."""
     add_rows = decision_rows.add_rows.address(flags_of(setup))
 

@@ -28,8 +28,8 @@ from impar_sim.native.memory import (
 )
 from impar_sim.native.requests import tuple_reader, words_of
 
-Values = tuple[Any, ...]
-Choose = Callable[[View, Values], Move]
+ParameterValues = tuple[Any, ...]  # of a strategy, in the order of its signature
+Choose = Callable[[View, ParameterValues], Move]
 _OVER = "this view's decision is over; copy what you need from a view before you return"
 
 
@@ -60,10 +60,10 @@ def spare_key(view: View) -> int:
     return game_draw(view._table, view._lane, first_draw(view._table) - 2)
 
 
-def cheapest(price_of: Callable[[View, Move, Values], float]) -> Choose:
+def cheapest(price_of: Callable[[View, Move, ParameterValues], float]) -> Choose:
     """Turn a heuristic into the choice of its cheapest move, the first of equals. That runs compiled and in Python."""
 
-    def choose(view: View, values: Values) -> Move:
+    def choose(view: View, values: ParameterValues) -> Move:
         moves = view.moves
         best = moves._first()
         best_price = math.inf
@@ -136,7 +136,7 @@ def in_python(choose: Callable[[View, int], Move], flags: Flags) -> Callback:
     return Callback(decide_all, at.FAILED)
 
 
-def policy_record(code: int, python: int, cheats: bool, values: Values) -> np.ndarray:
+def policy_record(code: int, python: int, cheats: bool, values: ParameterValues) -> np.ndarray:
     """Lay a strategy and its parameters out in memory. The engine knows the policy by this array's address."""
     parameters = [value._address if isinstance(value, Policy) else value for value in values]
     return words_of([code, python, cheats, *parameters])

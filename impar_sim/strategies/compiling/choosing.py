@@ -3,7 +3,7 @@
 import types
 
 from impar_sim.compiler.library.intrinsics import new_shared, sharing
-from impar_sim.engine.information.deciding import Choose, Values, cheapest
+from impar_sim.engine.information.deciding import Choose, ParameterValues, cheapest
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
 from impar_sim.strategies.defining.answers import as_move, as_price
@@ -14,17 +14,17 @@ def chooser(function: Function, prices: bool) -> Choose:
     """The move that a strategy or a heuristic makes. It runs both compiled and as plain Python."""
     function = positional(function)
 
-    def chosen(view: View, values: Values) -> Move:
+    def chosen(view: View, values: ParameterValues) -> Move:
         return as_move(function(view, *values))
 
     # `shared` lets compiled code work out only once what does not depend on the move.
-    def price_of(view: View, move: Move, given: Values) -> float:
+    def price_of(view: View, move: Move, given: ParameterValues) -> float:
         shared, values = given
         return as_price(sharing(shared, function, view, move, *values))
 
     cheapest_move = cheapest(price_of)
 
-    def priced(view: View, values: Values) -> Move:
+    def priced(view: View, values: ParameterValues) -> Move:
         return cheapest_move(view, (new_shared(), values))
 
     return priced if prices else chosen

@@ -11,8 +11,8 @@ import numpy as np
 from impar_sim.compiler.kernels import Flags
 from impar_sim.compiler.reach import Reach
 from impar_sim.engine.driver.table import Failure, flags_of
-from impar_sim.engine.external.slots import Answer, at_one_table
-from impar_sim.engine.information.deciding import Choose, Values, in_python, policy_record, spare_key
+from impar_sim.engine.external.slots import BatchAnswerer, at_one_table
+from impar_sim.engine.information.deciding import Choose, ParameterValues, in_python, policy_record, spare_key
 from impar_sim.engine.information.view import Policy, View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
@@ -174,7 +174,7 @@ class Player(Runnable):
         return policy_record(self.program(flags).address, python.address, self.cheats, values), python
 
     @functools.cached_property
-    def answer(self) -> Answer:
+    def answer(self) -> BatchAnswerer:
         """How a batched strategy answers many decisions."""
         return answering(functools.partial(self.strategy._function, **self.strategy.params))
 
@@ -182,7 +182,7 @@ class Player(Runnable):
         self.slow_lines.add(f"{reason}, so some decisions are made in plain Python")
         notice_once(f"{self.strategy.name} makes some decisions in plain Python, which is right but slow: {reason}")
 
-    def _values(self, setup: Setup) -> Values:
+    def _values(self, setup: Setup) -> ParameterValues:
         """The parameters as the function receives them."""
         return tuple(
             Policy(self.policies[name].policy(setup)) if name in self.policies else plain(value)
@@ -194,7 +194,7 @@ class Player(Runnable):
         choose = chooser(self.strategy._function, self.strategy._prices)
         generators = generators_in(self.references)
 
-        def choose_seeded(view: View, values: Values) -> Move:
+        def choose_seeded(view: View, values: ParameterValues) -> Move:
             with seeded(generators, spare_key(view)):
                 return choose(view, values)
 

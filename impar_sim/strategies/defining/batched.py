@@ -12,7 +12,7 @@ from typing import Any, ClassVar, overload
 
 import numpy as np
 
-from impar_sim.engine.external.slots import Answer, BadRow
+from impar_sim.engine.external.slots import BadRow, BatchAnswerer
 from impar_sim.engine.information import observation
 from impar_sim.errors import InputError, brief
 from impar_sim.strategies.defining import registry
@@ -40,7 +40,7 @@ class Batch:
         return len(self.observations)
 
 
-def answering(function: Callable[[Batch], Any]) -> Answer:
+def answering(function: Callable[[Batch], Any]) -> BatchAnswerer:
     """What the engine calls with many decisions: it gives the cheapest legal action of each, and all the prices."""
     turn = threading.RLock()  # few models may be called from two threads at once
 
