@@ -84,7 +84,7 @@ def house_rules_in_words(described: Iterable[Mapping[str, Any]]) -> list[str]:
 
 
 def _house_rule_in_words(uses: list[Mapping[str, Any]]) -> str:
-    """Of the rule's parameters, the sentence gives those that had the same value in every use."""
+    """One house rule's sentence, with those of its parameters that had the same value in every use."""
     first = uses[0]
     details = []
     for name, value in first["params"].items():

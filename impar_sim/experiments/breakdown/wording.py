@@ -43,7 +43,10 @@ class Means:
 
 
 def finding_on(means: Means) -> Finding:
-    """It quotes the groups that are most surely high and low, as the extreme means are often of a few rows."""
+    """Whether the mean differs between the groups, and how.
+
+    It quotes the groups that are most surely high and low, as the extreme means are often of a few rows.
+    """
     name = means.name
     values = estimates(means.table, name)
     groups = [", ".join(map("=".join, labels.items())) for labels in means.labels_in(means.table)]
