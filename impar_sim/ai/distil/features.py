@@ -4,7 +4,7 @@ Words are in English and Portuguese. `{a}` and `{b}` are whole numbers, which `v
 results name these features, so none may be renamed or given another meaning: add one.
 
 An entry of SITUATIONS, CONDITIONS or MEASURES is one expression over the view, and anything longer goes in
-`helpers.py`. The search, the plug-in and the sheets all come from here, and tests/experiments/test_distil.py checks
+`plugin_functions.py`. The search, the plug-in and the sheets all come from here, and tests/experiments/test_distil.py checks
 that they agree.
 """
 

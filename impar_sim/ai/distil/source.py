@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.ai.distil import helpers
+from impar_sim.ai.distil import plugin_functions
 from impar_sim.ai.distil.clauses import Clause, Clauses, Scope, what_to_note
 from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
 from impar_sim.ai.distil.original import lines_that_find, needs_numpy
@@ -22,7 +22,11 @@ from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, brief
 from impar_sim.strategies.defining.strategy import Strategy
 
-_HELPERS = {name: each for name, each in vars(helpers).items() if getattr(each, "__module__", "") == helpers.__name__}
+_HELPERS = {
+    name: each
+    for name, each in vars(plugin_functions).items()
+    if getattr(each, "__module__", "") == plugin_functions.__name__
+}
 _RESERVED = {*_HELPERS, *vars(builtins), "original", "impar_sim", "Callable", "Move", "Tile", "Tiles", "View"}
 _IMPORTS = "from collections.abc import Callable\n\nimport impar_sim\nfrom impar_sim import Move, Tile, Tiles, View\n"
 _WIDTH = 116
