@@ -4,7 +4,7 @@ PYTHONS := 3.11 3.12 3.13 3.14 3.15
 NEWEST := $(lastword $(PYTHONS))
 BIN := .venv/bin
 
-.PHONY: demo test test-newest test-all oldest lint wheel bench models study
+.PHONY: demo test test-newest test-all oldest lint wheel bench models study catalogues
 
 demo: .venv/has-package
 	$(BIN)/impar-sim match sheet simple duck shed_high --games 4M --seed 1 --statistics --out build/demo --force
@@ -48,6 +48,20 @@ lint: .venv/has-dev
 
 wheel: .venv/has-dev
 	.ci/check-wheel $(abspath $(BIN))/python
+
+# Brings each language's catalogue up to date with the code. `make catalogues NEW=es` also starts one.
+LOCALES := impar_sim/reporting/locales
+MESSAGES := build/messages.pot
+catalogues: .venv/has-package
+	mkdir -p build
+	$(BIN)/pybabel -q extract --mapping-file $(LOCALES)/babel.cfg --project impar-sim --add-location file \
+		--no-default-keywords --keywords "say translatable say_count:1,2 sayCount:1,2" \
+		--add-comments Translators: --strip-comment-tags --output-file $(MESSAGES) impar_sim reports
+	for code in $(NEW); do test -f $(LOCALES)/$$code.po || \
+		$(BIN)/pybabel init --locale $$code --input-file $(MESSAGES) --output-file $(LOCALES)/$$code.po || exit 1; done
+	for file in $(LOCALES)/*.po; do \
+		$(BIN)/pybabel update --locale $$(basename $$file .po) --input-file $(MESSAGES) --output-file $$file \
+			--width 120 --ignore-obsolete --ignore-pot-creation-date || exit 1; done
 
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py $(PARTS)

@@ -107,7 +107,7 @@ def _tips(evidence: Evidence) -> Section:
 
 
 def _what_tips_add(evidence: Evidence, field: str, size: int) -> TextTable:
-    names = {"1": "tip 1: both halves"} | {key: f"tip {key[0]}: {texts[0]}" for key, texts in TIPS.items()}
+    names = {"1": "tip 1: both halves"} | {key: f"tip {key[0]}: {text}" for key, text in TIPS.items()}
     caption = f"Wins in 100 games that a tip adds, among {size - 1} {field}s"
     return _gains(caption, "tip", names, lambda tip, order: evidence.tip(tip, field, order, size))
 
@@ -162,9 +162,9 @@ def _deal(evidence: Evidence) -> Section:
 
 def _variants(evidence: Evidence) -> Section:
     rows = evidence.variants.loc[list(RULE_SETS)].reset_index(drop=True).sort_values("players", kind="stable")
-    rows["variant"] = [f"{row.players} players: {RULE_SETS[row.variant][0]}" for row in rows.itertuples()]
+    rows["variant"] = [f"{row.players} players: {RULE_SETS[row.variant]}" for row in rows.itertuples()]
     tables = [text_table(table) for table in measures_tables(rows)]
-    meanings = [f"{texts[0].capitalize()}: {name}." for name, texts in RULE_SETS.items() if name != "rulebook"]
+    meanings = [f"{text.capitalize()}: {name}." for name, text in RULE_SETS.items() if name != "rulebook"]
     meanings.append("reports/cures.py has the house rules.")
     meanings.append("The seat advantages here are from other games than those under Seats, and fewer.")
     notes = [" ".join(evidence.results["rack_order"]._terms()), " ".join(meanings)]

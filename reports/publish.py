@@ -21,13 +21,13 @@ from claims import check, check_claims
 from evidence import CURED, CURES, ORDERS, SIZES, Evidence, FalseClaim
 from markdown_it import MarkdownIt
 from matplotlib.axes import Axes
-from words import WORDS
+from words import WORDS, translated
 
 from impar_sim.experiments.report import READING
 from impar_sim.io.writing import write_together
 from impar_sim.reporting.chart_files import chart_files_of
 from impar_sim.reporting.fitting import add_title
-from impar_sim.reporting.languages import LANGUAGES, words_in
+from impar_sim.reporting.languages import Language, read_language
 from impar_sim.reporting.pages import ChartFiles, render
 from impar_sim.stats.intervals import Estimate
 
@@ -50,24 +50,25 @@ EDITIONS = {
 }
 
 
-def _localised(text: str, language: str) -> str:
-    return re.sub(r"(?<=\d)\.(?=\d)", ",", text) if language == "pt" else text
+def _localised(text: str, language: Language) -> str:
+    """With each decimal fraction written as the language writes it."""
+    return re.sub(r"\d+\.(\d+)", lambda found: language.number(float(found[0]), places=len(found[1])), text)
 
 
 def prose_of(evidence: Evidence) -> dict[str, str]:
     """By language. Each must quote the very same figures."""
     check_claims(evidence)
     texts, quoted = {}, []
-    for language in LANGUAGES:
-        texts[language], figures = _prose_in(evidence, language)
+    for code in EDITIONS:
+        texts[code], figures = _prose_in(evidence, read_language(code))
         quoted.append(sorted(figures))
-        words = len(re.sub(r"(?ms)^\|[^\n]*|\]\(.*?\)|^```.*?^```", "", texts[language]).split())
+        words = len(re.sub(r"(?ms)^\|[^\n]*|\]\(.*?\)|^```.*?^```", "", texts[code]).split())
         check(words <= MOST_WORDS, f"it can be said in {MOST_WORDS} words, not {words}")
     check(quoted[0] == quoted[1], "both languages give the same figures")
     return texts
 
 
-def _prose_in(evidence: Evidence, language: str) -> tuple[str, list[str]]:
+def _prose_in(evidence: Evidence, language: Language) -> tuple[str, list[str]]:
     figures = []
 
     def figure(estimate: Estimate, places: int = 0, scale: int = 100) -> str:
@@ -75,25 +76,25 @@ def _prose_in(evidence: Evidence, language: str) -> tuple[str, list[str]]:
         return _localised(figures[-1], language)
 
     text = render(
-        HERE / "templates" / EDITIONS[language].template,
+        HERE / "templates" / EDITIONS[language.code].template,
         e=evidence,
         n=figure,
         orders=ORDERS,
         sizes=SIZES,
         cured=CURED,
         cures=CURES,
-        words=words_in(language, WORDS),
-        rules={order: words_in(language, own) for order, own in cheat_sheet.RULES.items()},
+        words=translated(WORDS, language),
+        rules={order: translated(own, language) for order, own in cheat_sheet.RULES.items()},
         cure=f"import impar_sim\n\n{inspect.getsource(cures.doubled._function)}\n{_TRIAL}",
     )
     return re.sub(r"\n{3,}", "\n\n", text), figures
 
 
-def _picture(evidence: Evidence, language: str, title: str, stem: str) -> ChartFiles:
-    words = words_in(language, WORDS)
+def _picture(evidence: Evidence, language: Language, title: str, stem: str) -> ChartFiles:
+    words = translated(WORDS, language)
 
     def draw(ax: Axes) -> float:
-        height = getattr(charts, stem.removesuffix(f"-{language}"))(evidence, words, ax)
+        height = getattr(charts, stem.removesuffix(f"-{language.code}"))(evidence, words, ax)
         for note in ax.texts:  # the package writes its own notes in English
             note.set_text(_localised(note.get_text(), language).replace("fair share", words["fair share"]))
         return height + add_title(ax, title)
@@ -101,7 +102,7 @@ def _picture(evidence: Evidence, language: str, title: str, stem: str) -> ChartF
     return chart_files_of(stem, title, draw)
 
 
-def _edition(evidence: Evidence, language: str, text: str) -> dict[str, str | bytes]:
+def _edition(evidence: Evidence, language: Language, text: str) -> dict[str, str | bytes]:
     pictures = {f"{stem}.png": _picture(evidence, language, title, stem) for title, stem in _IMAGE.findall(text)}
     linked = text.replace("(tables.md)", "(tables.html)")
     for each in EDITIONS.values():
@@ -111,17 +112,19 @@ def _edition(evidence: Evidence, language: str, text: str) -> dict[str, str | by
     body = re.sub(r"<h2>(.*)</h2>", lambda found: f'<h2 id="{_anchor(found[1])}">{found[1]}</h2>', body)
     title = text.partition("\n")[0].removeprefix("# ")
     return {
-        EDITIONS[language].markdown: text,
-        EDITIONS[language].page: render(HERE / "templates" / "study.html", title=title, language=language, body=body),
-        cheat_sheet.FILES[language]: cheat_sheet.page(evidence, language),
+        EDITIONS[language.code].markdown: text,
+        EDITIONS[language.code].page: render(
+            HERE / "templates" / "study.html", title=title, language=language, body=body
+        ),
+        cheat_sheet.FILES[language.code]: cheat_sheet.page(evidence, language),
         **{path: picture.png for path, picture in pictures.items()},
     }
 
 
 def files_of(evidence: Evidence) -> dict[str, str | bytes]:
     files: dict[str, str | bytes] = {}
-    for language, text in prose_of(evidence).items():
-        files |= _edition(evidence, language, text)
+    for code, text in prose_of(evidence).items():
+        files |= _edition(evidence, read_language(code), text)
     sections = full_tables.sections(evidence)
     tables = {"title": "A study of Ímpar: the full tables", "reading": READING, "sections": sections}
     return files | {"tables.md": render("report.md", **tables), "tables.html": render("report.html", **tables)}

@@ -1,53 +1,56 @@
-"""What the study's charts and tables call things, in English and Portuguese."""
+"""What the study's charts and tables call things."""
+
+from impar_sim.reporting.languages import Language, translatable
 
 RULE_SETS = {
-    "rulebook": ("the rulebook", "o regulamento"),
-    "rack_order=sorted": ("sorted racks", "peças em ordem"),
-    "off_colour=keeps": ("the colour stays", "a cor não muda"),
-    "next_leader=left": ("the lead passes left", "a saída passa à esquerda"),
-    "next_round=last_winner": ("the last taker opens", "quem leva a última abre"),
-    "ten_names_colour=false": ("a 10 names nothing", "o 10 não pede cor"),
-    "contest=led_colour": ("only the led colour wins", "só a cor de saída leva"),
-    "off_colour=keeps, contest=led_colour": ("the same, and the colour stays", "o mesmo, e a cor não muda"),
-    "points=highest": ("the highest tile scores", "conta a maior peça"),
-    "points=sum": ("the sum scores", "conta a soma"),
-    "points=one": ("one point a dispute", "um ponto por disputa"),
-    "ties=first": ("the first of equal tiles takes it", "entre iguais, leva quem jogou primeiro"),
-    "next_round=loser_opens": ("the highest total opens", "abre a rodada quem está em último"),
-    "winners=openers_lose_ties": ("openers lose ties", "quem abriu rodada perde o desempate"),
-    "round_scores=capped": ("at most 6 points a round", "no máximo 6 pontos por rodada"),
-    "round_scores=doubled": ("the last round counts double", "a última rodada vale o dobro"),
-    "ties=first, round_scores=doubled": (
-        "double, and the first of equals takes it",
-        "em dobro, e leva quem jogou primeiro",
-    ),
+    "rulebook": translatable("the rulebook"),
+    "rack_order=sorted": translatable("sorted racks"),
+    "off_colour=keeps": translatable("the colour stays"),
+    "next_leader=left": translatable("the lead passes left"),
+    "next_round=last_winner": translatable("the last taker opens"),
+    "ten_names_colour=false": translatable("a 10 names nothing"),
+    "contest=led_colour": translatable("only the led colour wins"),
+    "off_colour=keeps, contest=led_colour": translatable("the same, and the colour stays"),
+    "points=highest": translatable("the highest tile scores"),
+    "points=sum": translatable("the sum scores"),
+    "points=one": translatable("one point a dispute"),
+    "ties=first": translatable("the first of equal tiles takes it"),
+    "next_round=loser_opens": translatable("the highest total opens"),
+    "winners=openers_lose_ties": translatable("openers lose ties"),
+    "round_scores=capped": translatable("at most 6 points a round"),
+    "round_scores=doubled": translatable("the last round counts double"),
+    "ties=first, round_scores=doubled": translatable("double, and the first of equals takes it"),
 }
 PLAYERS = {
-    "master": ("master", "mestre"),
-    "expert": ("another program", "outro programa"),
-    "sheet": ("the cheat sheet", "a cola"),
-    "simple": ("five rules, no memory", "cinco regras, sem memória"),
-    "duck": ("just stay under", "só ficar por baixo"),
+    "master": translatable("master"),
+    "expert": translatable("another program"),
+    "sheet": translatable("the cheat sheet"),
+    "simple": translatable("five rules, no memory"),
+    "duck": translatable("just stay under"),
 }
 TIPS = {
-    "1a": ("duck early", "fugir no começo"),
-    "1b": ("plan high tiles", "planejar as altas"),
-    "2": ("name well", "pedir bem a cor"),
-    "3": ("track tiles", "contar as peças"),
+    "1a": translatable("duck early"),
+    "1b": translatable("plan high tiles"),
+    "2": translatable("name well"),
+    "3": translatable("track tiles"),
 }
 _OTHERS = {
-    "shuffled": ("shuffled", "misturadas"),
-    "sorted": ("sorted", "em ordem"),
-    "fair share": ("fair share", "o esperado"),
-    "players": ("players", "jogadores"),
-    "intervals": ("; 95% intervals", "; intervalos de 95%"),
-    "among random": ("wins against three random players", "vitórias contra três que jogam ao acaso"),
-    "added": ("wins in 100 added against three random players", "vitórias a mais em 100, contra três ao acaso"),
-    "place": ("seat (1 leads first); shuffled racks", "posição (o 1.º abre o jogo); peças misturadas"),
-    "beyond": ("wins in 100 beyond the fair share", "vitórias em 100 além do esperado"),
-    "tens": ("10s dealt to you in one round", "quantidade de 10 recebidos numa rodada"),
-    "wins": ("games won in 100", "vitórias em 100 jogos"),
-    "skill": ("reward for skill", "peso da habilidade"),
-    "skill changed": ("change in the reward for skill, at four players", "mudança no peso da habilidade, com quatro"),
+    "shuffled": translatable("shuffled"),
+    "sorted": translatable("sorted"),
+    "fair share": translatable("fair share"),
+    "players": translatable("players"),
+    "intervals": translatable("; 95% intervals"),
+    "among random": translatable("wins against three random players"),
+    "added": translatable("wins in 100 added against three random players"),
+    "place": translatable("seat (1 leads first); shuffled racks"),
+    "beyond": translatable("wins in 100 beyond the fair share"),
+    "tens": translatable("10s dealt to you in one round"),
+    "wins": translatable("games won in 100"),
+    "skill": translatable("reward for skill"),
+    "skill changed": translatable("change in the reward for skill, at four players"),
 }
 WORDS = RULE_SETS | PLAYERS | TIPS | _OTHERS
+
+
+def translated(messages: dict[str, str], language: Language) -> dict[str, str]:
+    return {key: language.say(message) for key, message in messages.items()}

@@ -66,10 +66,6 @@ def tile_of(code: int) -> Tile:
     return Tile(colour, under + 1)
 
 
-def colour_name(colour: int, in_portuguese: bool) -> str:
-    return IN_PORTUGUESE[colour][0] if in_portuguese else COLOUR_NAMES[colour]
-
-
 def parse_colour(text: object) -> int:
     """Read `R`, `r`, `red` or `vermelho`. An initial is always the English one."""
     word = fold(text)

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import jinja2
 
 from impar_sim.io.edits import MARK
+from impar_sim.reporting.languages import ENGLISH, Language, translatable
 from impar_sim.reporting.tables import TextTable
 
 
@@ -74,11 +75,15 @@ def _environment(markdown: bool, folder: Path) -> jinja2.Environment:
         "link": lambda path: _Verbatim(quote(path)),
         "base64": lambda data: base64.b64encode(data).decode(),
     }
-    environment.globals |= {"mark": MARK, "language": "en"}
+    environment.globals |= {"mark": MARK, "translatable": translatable}
     return environment
 
 
-def render(template: str | Path, **values: Any) -> str:
+def render(template: str | Path, language: Language = ENGLISH, **values: Any) -> str:
     """One of this package's templates by name, or any other by its path. Either may include those here."""
     path = Path(__file__).with_name("templates") / template
-    return _environment(path.suffix == ".md", path.parent).get_template(path.name).render(values)
+    return (
+        _environment(path.suffix == ".md", path.parent)
+        .get_template(path.name)
+        .render(values, language=language, say=language.say)
+    )

@@ -1,6 +1,5 @@
 """A recorded game, dispute by dispute: as text, or as a page that steps through it."""
 
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +10,8 @@ from impar_sim.game.records import inferred_in_letters
 from impar_sim.game.referee import states_of
 from impar_sim.game.scenes import ending_of, scenes_of, with_guesses
 from impar_sim.reporting.glossary import house_rules_in_words
-from impar_sim.reporting.phrases import counted, listed, marked
+from impar_sim.reporting.languages import ENGLISH, Language
+from impar_sim.reporting.phrases import listed, marked
 
 
 def _heading_of(game: RecordedGame) -> str:
@@ -39,22 +39,29 @@ def _ending(game: RecordedGame) -> str:
     return f"Seat {winner(game.winners[0])} wins{', by the lower score in the last round' if tied else ''}."
 
 
-def guesses_in(game: RecordedGame, language: str = "en") -> list[str]:
-    """What its writer left open and had to be inferred, in sentences."""
-    namings = sum(map(bool, game.inferred))
-    if language == "pt":
-        columns = "uma coluna por jogador" if game.inferred_columns == "players" else "as peças na ordem de jogo"
-        sentences = [
-            f"Pedidos de cor que ninguém anotou e foram deduzidos: {namings}.",
-            f"Não dá para saber o que são as colunas, e o palpite é {columns}.",
-        ]
-    else:
-        columns = "a column for each player" if game.inferred_columns == "players" else "the tiles in order of play"
-        sentences = [
-            f"Inferred from the tiles that followed: {counted(namings, 'naming')} that nobody wrote down.",
-            f"Neither reading of the columns is legal throughout, so it is a guess that they have {columns}.",
-        ]
-    return list(itertools.compress(sentences, [namings, game.inferred_columns]))
+def guesses_in(game: RecordedGame, language: Language = ENGLISH) -> list[str]:
+    """What a game's writer left open and had to be inferred, in sentences."""
+    sentences = []
+    if namings := len([colours for colours in game.inferred if colours]):
+        sentences.append(
+            language.say_count(
+                "Inferred from the tiles that followed: {count} naming that nobody wrote down.",
+                "Inferred from the tiles that followed: {count} namings that nobody wrote down.",
+                namings,
+            )
+        )
+    if game.inferred_columns:
+        if game.inferred_columns == "players":
+            reading = language.say("a column for each player")
+        else:
+            reading = language.say("the tiles in order of play")
+        sentences.append(
+            language.say(
+                "Neither reading of the columns is legal throughout, so it is a guess that they have {reading}.",
+                reading=reading,
+            )
+        )
+    return sentences
 
 
 def as_text(game: RecordedGame, seat: int | None) -> str:
@@ -94,10 +101,10 @@ def _lines(game: RecordedGame, viewer: int | None) -> Iterator[str]:
     yield f"\nTotals: {', '.join(map(str, game.totals))}. {_ending(game)}"
 
 
-def as_page(game: RecordedGame, seat: int | None, language: str = "en") -> str:
+def as_page(game: RecordedGame, seat: int | None, language: Language = ENGLISH) -> str:
     from impar_sim.reporting.pages import render
 
-    title = f"Jogo {game.game}" if language == "pt" else _heading_of(game)
+    title = _heading_of(game) if language is ENGLISH else language.say("Game {number}", number=game.game)
     story = story_of(game) | {"viewer": seat}
     return render("replay.html", title=title, game=story, guesses=guesses_in(game, language), language=language)
 

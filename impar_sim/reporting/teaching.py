@@ -1,136 +1,86 @@
-"""The rules in force as a player is told them, in English or Portuguese."""
+"""The options of the rules, each as a sentence for a player."""
+
+from typing import Any
 
 from impar_sim.engine.rules import changed_options, described_house_rules
 from impar_sim.engine.setups import Setup
+from impar_sim.reporting.languages import Language, paragraph_of, translatable
 
-_WORDS = {
-    "bad": ("Points are bad.", "Pontos são ruins."),
-    "one round": ("A game is one round.", "O jogo tem uma só rodada."),
-    "rounds": ("A game is {} rounds.", "O jogo tem {} rodadas."),
-    "target": (
-        "The game ends with the round in which a total reaches {}.",
-        "O jogo acaba na rodada em que algum total chegar a {}.",
-    ),
-    "winners=rulebook": ("The lowest total wins.", "Vence o menor total."),
-    "tie": ("Players who tie share the win.", "Em caso de empate, a vitória é dividida."),
-    "tie-break": (
-        "A tie goes to the lower score in the last round, and players who are still tied share the win.",
-        "Em caso de empate, vence quem fez menos pontos na última rodada; se ainda empatar, a vitória é dividida.",
-    ),
-    "deal": (
-        "There are {} colours, each with the values 1 to {} once. Everyone gets {} tiles.",
-        "São {} cores, cada uma com os valores de 1 a {}, sem repetir. Cada jogador recebe {} peças.",
-    ),
-    "undealt": ("Nobody sees what is left over: {} of them.", "Ninguém vê as peças que sobram ({})."),
-    "hidden": (
-        "You see everyone's tiles but your own. Of yours you see only the colour, so their values are among those "
-        "that you cannot see.",
-        "Você vê as peças de todos, menos as suas. Das suas, só vê a cor: os valores estão entre os que você não vê.",
-    ),
-    "rack_order=shuffled": (
-        "Your tiles of one colour stand in no order, so you only ever choose the colour.",
-        "Suas peças de uma mesma cor ficam fora de ordem, então você só escolhe a cor.",
-    ),
-    "rack_order=sorted": (
-        "Your tiles of one colour stand from low to high, left to right.",
-        "Suas peças de uma mesma cor ficam em ordem crescente, da esquerda para a direita.",
-    ),
-    "dispute": (
-        "In a dispute each player plays one tile, which turns over. The leader plays any, and that sets the current "
-        "colour. The others must play the current colour if they have it.",
-        "Numa disputa, cada um joga uma peça, que é virada. Quem abre joga qualquer uma, e a cor dela é a cor da vez. "
-        "Os outros têm de jogar a cor da vez, se a tiverem.",
-    ),
-    "off_colour=changes": (
-        "Whoever cannot follow plays any tile, and its colour becomes the current one.",
-        "Quem não pode seguir joga qualquer peça, e a cor dela passa a ser a da vez.",
-    ),
-    "off_colour=keeps": (
-        "Whoever cannot follow plays any tile, and the current colour stays as it is.",
-        "Quem não pode seguir joga qualquer peça, e a cor da vez continua a mesma.",
-    ),
-    "names": (
-        "Whoever turns up the top value, {}, names the colour for the next player. "
-        "The last player of a dispute names nothing.",
-        "Quem vira o maior valor, {}, pede a cor do próximo jogador. O último da disputa não pede nada.",
-    ),
-    "ten_names_colour=False": ("No tile names a colour.", "Nenhuma peça pede cor."),
-    "contest=all": (
-        "The highest value takes the dispute, whatever its colour.",
-        "O maior valor leva a disputa, seja qual for a cor.",
-    ),
-    "contest=led_colour": (
-        "The highest value in the colour that was led takes the dispute.",
-        "O maior valor da cor de abertura leva a disputa.",
-    ),
-    "ties=last": ("Of equal values, the last one takes it.", "Entre valores iguais, leva o último."),
-    "ties=first": ("Of equal values, the first one takes it.", "Entre valores iguais, leva o primeiro."),
-    "points=lowest": (
-        "Whoever takes a dispute scores the lowest value in it.",
-        "Quem leva marca o menor valor da disputa.",
-    ),
-    "points=highest": (
-        "Whoever takes a dispute scores the highest value in it.",
-        "Quem leva marca o maior valor da disputa.",
-    ),
-    "points=one": ("Whoever takes a dispute scores one point.", "Quem leva marca um ponto."),
-    "points=sum": (
-        "Whoever takes a dispute scores the sum of its values.",
-        "Quem leva marca a soma dos valores da disputa.",
-    ),
-    "next_leader=winner": ("The taker leads the next dispute.", "Quem leva uma disputa abre a seguinte."),
-    "next_leader=left": (
-        "After each dispute the lead passes to the left.",
-        "A cada disputa, a abertura passa para o jogador da esquerda.",
-    ),
-    "round": ("A round ends when the racks are empty.", "A rodada acaba quando acabam as peças."),
-    "round_scores=rulebook": ("", ""),
-    "next_round=left": (
-        "The next round is opened by the player left of the last opener.",
-        "A rodada seguinte é aberta por quem está à esquerda de quem abriu a anterior.",
-    ),
-    "next_round=last_winner": (
-        "The next round is opened by whoever took the last dispute.",
-        "A rodada seguinte é aberta por quem levou a última disputa.",
-    ),
-    "tip": (
-        "So get rid of high tiles when a dispute is cheap, and stay under when it is dear.",
-        "Então livre-se das peças altas quando a disputa está barata, e fique por baixo quando está cara.",
-    ),
-    "taker": ("A house rule, {}, says who takes a dispute.", "Uma regra da casa, {}, diz quem leva a disputa."),
-    "points": ("A house rule, {}, says what a dispute is worth.", "Uma regra da casa, {}, diz quanto vale a disputa."),
-    "round_scores": (
-        "A house rule, {}, gives the scores of a round.",
-        "Uma regra da casa, {}, dá os pontos de cada rodada.",
-    ),
-    "next_round": (
-        "A house rule, {}, says who opens the next round.",
-        "Uma regra da casa, {}, diz quem abre a rodada seguinte.",
-    ),
-    "winners": ("A house rule, {}, says who wins.", "Uma regra da casa, {}, diz quem vence."),
+_BY_VALUE: dict[str, dict[object, str]] = {
+    "rack_order": {
+        "shuffled": translatable("Your tiles of one colour stand in no order, so you only ever choose the colour."),
+        "sorted": translatable("Your tiles of one colour stand from low to high, left to right."),
+    },
+    "off_colour": {
+        "changes": translatable("Whoever cannot follow plays any tile, and its colour becomes the current one."),
+        "keeps": translatable("Whoever cannot follow plays any tile, and the current colour stays as it is."),
+    },
+    "ten_names_colour": {False: translatable("No tile names a colour.")},
+    "contest": {
+        "all": translatable("The highest value takes the dispute, whatever its colour."),
+        "led_colour": translatable("The highest value in the colour that was led takes the dispute."),
+    },
+    "ties": {
+        "last": translatable("Of equal values, the last one takes it."),
+        "first": translatable("Of equal values, the first one takes it."),
+    },
+    "points": {
+        "lowest": translatable("Whoever takes a dispute scores the lowest value in it."),
+        "highest": translatable("Whoever takes a dispute scores the highest value in it."),
+        "one": translatable("Whoever takes a dispute scores one point."),
+        "sum": translatable("Whoever takes a dispute scores the sum of its values."),
+    },
+    "next_leader": {
+        "winner": translatable("The taker leads the next dispute."),
+        "left": translatable("After each dispute the lead passes to the left."),
+    },
+    "next_round": {
+        "left": translatable("The next round is opened by the player left of the last opener."),
+        "last_winner": translatable("The next round is opened by whoever took the last dispute."),
+    },
+    "winners": {"rulebook": translatable("The lowest total wins.")},
+}
+_HOUSE_RULES = {
+    "taker": translatable("A house rule, {rule}, says who takes a dispute."),
+    "points": translatable("A house rule, {rule}, says what a dispute is worth."),
+    "round_scores": translatable("A house rule, {rule}, gives the scores of a round."),
+    "next_round": translatable("A house rule, {rule}, says who opens the next round."),
+    "winners": translatable("A house rule, {rule}, says who wins."),
 }
 
 
-def say(language: str, key: str, *parts: object) -> str:
-    return _WORDS[key][language == "pt"].format(*parts)
-
-
-def option_taught(setup: Setup, name: str, language: str) -> str:
-    """A house rule is told by its name, its parameters and its docstring."""
+def option_taught(setup: Setup, option: str, language: Language) -> str:
+    """What one option of the rules in force means for a player."""
     rules = setup.rules
-    for rule in (each for each in described_house_rules([rules]) or () if each["option"] == name):
-        numbers = ", ".join(f"{key} = {value}" for key, value in rule["params"].items())
-        called = rule["rule"].partition(":")[0] + f" ({numbers})" * bool(numbers)
-        return f"{say(language, name, called)} {' '.join(rule['doc'].split())}".strip()
-    if name in ("colours", "top_value", "tiles_each"):
-        return say(language, "deal", setup.colours, setup.top_value, setup.tiles_each)
-    if name == "rounds" and rules.rounds == 1:
-        return say(language, "one round")
-    value = getattr(rules, name)
-    return say(language, name, value) if name in ("rounds", "target") else say(language, f"{name}={value}")
+    for house_rule in described_house_rules([rules]) or ():
+        if house_rule["option"] == option:
+            return _house_rule_taught(house_rule, language)
+    if option in ("colours", "top_value", "tiles_each"):
+        return language.say(
+            "There are {colours} colours, each with the values 1 to {top} once. Everyone gets {tiles} tiles.",
+            colours=setup.colours,
+            top=setup.top_value,
+            tiles=setup.tiles_each,
+        )
+    if option == "rounds":
+        return language.say_count("A game is one round.", "A game is {count} rounds.", rules.rounds)
+    if option == "target":
+        return language.say("The game ends with the round in which a total reaches {target}.", target=rules.target)
+    return language.say(_BY_VALUE[option][getattr(rules, option)])
 
 
-def changes_taught(setup: Setup, language: str) -> list[str]:
+def _house_rule_taught(described: dict[str, Any], language: Language) -> str:
+    """Its name and parameters, and then its docstring as its author wrote it."""
+    called = described["rule"].partition(":")[0]
+    if described["params"]:
+        parameters = ", ".join(f"{name} = {value}" for name, value in described["params"].items())
+        called += f" ({parameters})"
+    docstring = " ".join(described["doc"].split())
+    return paragraph_of([language.say(_HOUSE_RULES[described["option"]], rule=called), docstring])
+
+
+def changes_taught(setup: Setup, language: Language) -> list[str]:
     """A sentence for each way in which the game differs from the usual one, but for the order of a rack."""
-    names = [name for name in changed_options(setup.rules) if name != "rack_order"]
-    return list(dict.fromkeys(option_taught(setup, name, language) for name in names))
+    options = [option for option in changed_options(setup.rules) if option != "rack_order"]
+    sentences = [option_taught(setup, option, language) for option in options]
+    return list(dict.fromkeys(sentences))  # the options of the bag share one

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -12,9 +13,11 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from impar_sim.errors import InputError, RunError
+from impar_sim.reporting.languages import ENGLISH, Language, all_languages, translatable
 from impar_sim.reporting.pages import render
 from impar_sim.web.bots import LEVEL_NAMES
 from impar_sim.web.host import Host
+from impar_sim.web.messages import Message
 from impar_sim.web.refusals import Refusal, as_refusal
 
 MOST_BYTES = 4096
@@ -24,79 +27,123 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-Handler = Callable[[Request, dict[str, Any], str], Any]  # from a request, its body and its language
 
 
-async def _body_of(request: Request) -> dict[str, Any]:
-    body = b""
-    async for part in request.stream():
-        if len(body := body + part) > MOST_BYTES:
-            raise Refusal("large", MOST_BYTES)
-    if request.method != "POST":
-        return {}
-    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
-        raise Refusal("type")
-    try:
-        return {**json.loads(body)}
-    except (ValueError, TypeError, RecursionError):
-        raise Refusal("object") from None
+class _Asked(NamedTuple):
+    """What a handler is given of a request that has passed the guards."""
+
+    body: Message
+    language: str  # its code
+    in_path: dict[str, Any]
 
 
-def _is_foreign(request: Request, own: set[str]) -> bool:
-    """Another site may link to the page. Its GET has no Origin, and could otherwise spend a hint."""
-    headers, address = request.headers, request.headers.get("host", "")
-    if request.scope["path"].startswith("/api/") and headers.get("sec-fetch-site", "none") not in (
-        "same-origin",
-        "none",
-    ):
-        return True
-    return address not in own or headers.get("origin", f"http://{address}") != f"http://{address}"
+Handler = Callable[[_Asked], Message | str]  # it gives a message, or a page
 
 
 def app_for(host: Host, loopback: str, port: int) -> Starlette:
-    own = {f"{name}:{port}".removesuffix(":80") for name in (loopback, "localhost")}
+    """The application that serves a host's table at this address, and refuses to be reached at any other."""
 
-    def guarded(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
-        async def respond(request: Request) -> Response:
-            language = "pt" if request.query_params.get("language") == "pt" else "en"
-            try:
-                if _is_foreign(request, own):
-                    raise Refusal("foreign", f"http://{loopback}:{port}/")
-                answer = await run_in_threadpool(handler, request, await _body_of(request), language)
-            except ClientDisconnect:
-                return Response(status_code=400)  # nobody is there to read it
-            except (InputError, RunError, OSError) as error:
-                refusal = as_refusal(error)
-                return JSONResponse({"error": refusal.words_in(language)}, refusal.status, _HEADERS)
-            if isinstance(answer, str):
-                return HTMLResponse(answer, headers=_HEADERS)
-            return Response(json.dumps(answer), 200, _HEADERS, "application/json")
+    def acting(action: Callable[[Message], None]) -> Handler:
+        return lambda asked: host.act(action, asked.body, asked.language)
 
-        return respond
+    def route(path: str, handler: Handler, *methods: str) -> Route:
+        return Route(path, _guarded(handler, loopback, port), methods=list(methods))
 
-    def missing(*_: object) -> None:
-        raise Refusal("missing")
+    page = table_page()
+    routes = [
+        route("/", lambda _: page, "GET"),
+        route("/review/{number:int}", lambda asked: host.review(asked.in_path["number"], asked.language), "GET"),
+        route("/api/state", lambda asked: host.state(asked.language), "GET"),
+        route("/api/choices", lambda _: host.choices(), "GET"),
+        route("/api/lessons", lambda asked: host.lessons(asked.language), "GET"),
+        route("/api/hint", lambda asked: host.hint(asked.language), "GET"),
+        route("/api/summary", lambda _: host.summary(), "GET"),
+        route("/api/new", acting(host.start), "POST"),
+        route("/api/offer", acting(host.answer_offer), "POST"),
+        route("/api/resume", acting(host.resume), "POST"),
+        route("/api/move", acting(host.move), "POST"),
+        route("/api/bot", acting(host.bot_moves), "POST"),
+        route("/api/undo", acting(host.undo), "POST"),
+        route("/api/preview", lambda asked: host.preview(asked.body), "POST"),
+        route("/api/drill", lambda asked: host.drill(asked.body), "POST"),
+        route("/api/attempt", lambda asked: host.attempt(asked.body), "POST"),
+        route("/{rest:path}", _no_such_page, "GET", "POST"),
+    ]
+    return Starlette(routes=routes)
 
-    def acting(action: Callable[[dict[str, Any]], None]) -> Handler:
-        return lambda _, body, language: host.act(action, body, language)
 
-    def asking(question: Callable[[dict[str, Any]], dict[str, Any]]) -> Handler:
-        return lambda _, body, __: question(body)
+def table_page() -> str:
+    """The page of the table. It carries every language, so that a person can change theirs in mid-game."""
+    languages = all_languages()
+    return render(
+        Path(__file__).with_name("page") / "play.html",
+        title="Ímpar",
+        level_names=LEVEL_NAMES,
+        languages=languages,
+        translations={language.code: language.translations for language in languages},
+    )
 
-    page = render(Path(__file__).with_name("page") / "play.html", title="Ímpar", level_names=LEVEL_NAMES)
-    readers: dict[str, Handler] = {
-        "/": lambda *_: page,
-        "/api/state": lambda _, __, language: host.state(language),
-        "/api/choices": lambda *_: host.choices(),
-        "/api/lessons": lambda _, __, language: host.lessons(language),
-        "/api/hint": lambda _, __, language: host.hint(language),
-        "/api/summary": lambda *_: host.summary(),
-        "/review/{number:int}": lambda request, _, language: host.review(request.path_params["number"], language),
-    }
-    actions: dict[str, Callable[[dict[str, Any]], None]] = {"new": host.start, "offer": host.answer_offer}
-    actions |= {"resume": host.resume, "move": host.move, "bot": host.bot_moves, "undo": host.undo}
-    posts = {name: acting(each) for name, each in actions.items()}
-    posts |= {"preview": asking(host.preview), "drill": asking(host.drill), "attempt": asking(host.attempt)}
-    routes = [Route(path, guarded(handler)) for path, handler in readers.items()]
-    routes += [Route(f"/api/{name}", guarded(handler), methods=["POST"]) for name, handler in posts.items()]
-    return Starlette(routes=[*routes, Route("/{rest:path}", guarded(missing), methods=["GET", "POST"])])
+
+def _no_such_page(_: _Asked) -> str:
+    raise Refusal(translatable("there is no such page"), HTTPStatus.NOT_FOUND)
+
+
+def _guarded(handler: Handler, loopback: str, port: int) -> Callable[[Request], Awaitable[Response]]:
+    own_addresses = {f"{name}:{port}".removesuffix(":80") for name in (loopback, "localhost")}
+
+    async def respond(request: Request) -> Response:
+        language = _language_of(request)
+        try:
+            if _is_foreign(request, own_addresses):
+                message = translatable("this table answers only its own page, at {address}")
+                raise Refusal(message, HTTPStatus.FORBIDDEN, address=f"http://{loopback}:{port}/")
+            asked = _Asked(await _body_of(request), language.code, request.path_params)
+            answer = await run_in_threadpool(handler, asked)
+        except ClientDisconnect:
+            return Response(status_code=HTTPStatus.BAD_REQUEST)  # nobody is there to read it
+        except (InputError, RunError, OSError) as error:
+            refusal = as_refusal(error)
+            return JSONResponse({"error": refusal.words_in(language)}, refusal.status, _HEADERS)
+        if isinstance(answer, str):
+            return HTMLResponse(answer, headers=_HEADERS)
+        return Response(json.dumps(answer), headers=_HEADERS, media_type="application/json")
+
+    return respond
+
+
+def _language_of(request: Request) -> Language:
+    """The one that it asks for, or English if that is not on offer."""
+    by_code = {language.code: language for language in all_languages()}
+    return by_code.get(request.query_params.get("language", ""), ENGLISH)
+
+
+def _is_foreign(request: Request, own_addresses: set[str]) -> bool:
+    """Whether a request comes from another site, or was sent to another name than this server's own."""
+    address = request.headers.get("host", "")
+    own_origin = f"http://{address}"
+    if address not in own_addresses or request.headers.get("origin", own_origin) != own_origin:
+        return True
+    # Another site may link to the page. Such a GET has no Origin, and in the API it could spend a hint.
+    is_from_elsewhere = request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+    return is_from_elsewhere and request.scope["path"].startswith("/api/")
+
+
+async def _body_of(request: Request) -> Message:
+    """The JSON object of a POST. Any other request's is empty."""
+    body = b""
+    async for part in request.stream():
+        body += part
+        if len(body) > MOST_BYTES:
+            message = translatable("a request may have at most {most} bytes")
+            raise Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, most=MOST_BYTES)
+    if request.method != "POST":
+        return {}
+    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+        raise Refusal(translatable("send JSON, as application/json"), HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
+    try:
+        content = json.loads(body)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict):
+        raise Refusal(translatable("send one JSON object"))
+    return content

@@ -1,10 +1,7 @@
 """The strategies that a page may seat, the tutor's judge, and compiling them while the page waits."""
 
 import re
-import threading
-from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import Future, wait
-from typing import Any
+from collections.abc import Sequence
 
 from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge, ModelLike
 from impar_sim.engine.driver import stepping
@@ -15,112 +12,134 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, RunError, notice, unknown
 from impar_sim.experiments.decide import decision_of
 from impar_sim.experiments.roster import StrategyLike
+from impar_sim.reporting.languages import Language, all_languages, translatable
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining import registry
 from impar_sim.strategies.defining.strategy import resolve
+from impar_sim.web.background import Background
 
 STAND_IN = "builtin.counter"
 # The opponents that the page names, weakest first. benchmarks/levels.py measures each against the one before.
 LEVELS = ("random", "simple", "counter", "expert", "master", "master:think=10")
-LEVEL_NAMES = {
-    "en": ("Beginner", "Casual", "Regular", "Expert", "Master", "Champion"),
-    "pt": ("Iniciante", "Amador", "Veterano", "Perito", "Mestre", "Campeão"),
-}
-_YOU = {"en": "You", "pt": "Você"}
-PATIENCE = 0.05  # seconds: loading from the cache is not worth a word
+LEVEL_NAMES = (
+    translatable("Beginner"),
+    translatable("Casual"),
+    translatable("Regular"),
+    translatable("Expert"),
+    translatable("Master"),
+    translatable("Champion"),
+)
 
 
-class Failed(Exception):
+class BotError(Exception):
     """A bot could not move. The message is safe to show before the game is over."""
 
 
 class Bots:
+    """Knows each strategy by its label: those `given`, the `levels`, and all the `names` that may be seated."""
+
     def __init__(self, given: Sequence[StrategyLike], model: ModelLike) -> None:
         chosen = list(map(resolve, given))
-        for cheater in (each for each in chosen if each._cheats):
-            raise InputError(f"{cheater} sees its own tiles, so it cannot sit at this table; use search")
-        self.given, self._judges = list(map(str, chosen)), [Judge(each, USUAL_SAMPLES) for each in (model, None)]
+        for strategy in chosen:
+            if strategy._cheats:
+                raise InputError(f"{strategy} sees its own tiles, so it cannot sit at this table; use search")
+        self._judges = [Judge(model, USUAL_SAMPLES), Judge(None, USUAL_SAMPLES)]  # the shipped models come second
         levels = [resolve(f"builtin.{name}") for name in LEVELS]
-        self.levels, self._strategies = list(map(str, levels)), {str(each): each for each in [*chosen, *levels]}
+        self._strategies = {str(strategy): strategy for strategy in [*chosen, *levels]}
         for name in registry.names():
             try:
-                self._strategies.setdefault(str(found := registry.find(name)), found)
+                strategy = registry.find(name)
+                self._strategies.setdefault(str(strategy), strategy)
             except InputError as error:  # one broken package must not hide the rest
                 notice(str(error))
-        self.names = [name for name, each in self._strategies.items() if not each._cheats]
-        self.master, self.stand_in = str(resolve("builtin.master")), str(resolve(STAND_IN))
-        self._masters = [str(each) for each in levels if each.name == "master"]
+        self.given = list(map(str, chosen))
+        self.levels = list(map(str, levels))
+        self.names = [name for name, strategy in self._strategies.items() if not strategy._cheats]
+        self.master = str(resolve("builtin.master"))
+        self.stand_in = str(resolve(STAND_IN))
+        self._masters = [str(level) for level in levels if level.name == "master"]
         self._players: dict[tuple[str, Setup], Player] = {}
-        self._compiled: dict[Hashable, Future[Any]] = {}
+        self._compiling = Background()
 
     def seats_called(self, seats: Sequence[str], you: int) -> dict[str, list[str]]:
-        """What the page calls each seat, by language. Copies are numbered from your left."""
-        others = [bot for seat, bot in enumerate(seats) if seat != you]
-        called: dict[str, list[str]] = {language: [] for language in LEVEL_NAMES}
-        for language, names in called.items():
-            for seat, bot in enumerate(seats):
-                name = dict(zip(self.levels, LEVEL_NAMES[language], strict=True)).get(bot, bot)
-                names.append(f"{name} {(seat - you) % len(seats)}" if others.count(bot) > 1 else name)
-            names[you] = _YOU[language]
-        return called
+        """What the page calls each seat, by the code of each language."""
+        return {
+            language.code: [self._seat_called(seats, seat, you, language) for seat in range(len(seats))]
+            for language in all_languages()
+        }
+
+    def _seat_called(self, seats: Sequence[str], seat: int, you: int, language: Language) -> str:
+        """A level has a name of its own. Copies of a bot are numbered from your left."""
+        if seat == you:
+            return language.say("You")
+        bot = seats[seat]
+        name = language.say(LEVEL_NAMES[self.levels.index(bot)]) if bot in self.levels else bot
+        if opponents_of(seats, you).count(bot) > 1:
+            return f"{name} {(seat - you) % len(seats)}"
+        return name
 
     def judge_for(self, setup: Setup) -> Judge | None:
-        return next((each for each in self._judges if each.suits(setup)), None)
+        """The judge whose model suits a game, if there is one. It may not be compiled yet."""
+        return next((judge for judge in self._judges if judge.suits(setup)), None)
 
     def _player(self, name: str, setup: Setup) -> Player:
+        """The levels that are `master` play with the judge's model."""
         if name not in self.names:
             raise unknown("opponent", name, self.names)
         if (name, setup) not in self._players:
-            strategy, judge = self._strategies[name], self.judge_for(setup)
-            own_model = strategy.with_params(model=judge.model) if name in self._masters and judge else strategy
-            self._players[name, setup] = Player(own_model, quiet=True)
+            strategy = self._strategies[name]
+            judge = self.judge_for(setup)
+            if judge and name in self._masters:
+                strategy = strategy.with_params(model=judge.model)
+            self._players[name, setup] = Player(strategy, quiet=True)
         return self._players[name, setup]
 
     def seated(self, name: str, setup: Setup) -> str:
-        """The name itself, or the stand-in's if it cannot play this variant."""
+        """The name itself, or the stand-in's if that bot cannot play this variant."""
         return name if self._player(name, setup).suits(setup) else self.stand_in
 
-    def _ready(self, key: Hashable, work: Callable[[], object]) -> Future[Any] | None:
-        """Starts the work if need be. The thread is a daemon, so that Ctrl-C need not wait for a compiler."""
+    def is_referee_ready(self, setup: Setup) -> bool:
+        """Whether the rules of a game are compiled. Asking starts that, as it does for a judge and a bot."""
+        flags = flags_of(setup)
+        return self._compiling.is_done(flags, lambda: stepping.step.address(flags))
 
-        def run(future: Future[Any]) -> None:
-            try:
-                future.set_result(work())
-            except BaseException as error:
-                future.set_exception(error)
-
-        if key not in self._compiled:
-            self._compiled[key] = Future()
-            threading.Thread(target=run, args=[self._compiled[key]], daemon=True).start()
-            wait([self._compiled[key]], PATIENCE)
-        return self._compiled[key] if self._compiled[key].done() else None
-
-    def referee_ready(self, setup: Setup) -> bool:
-        return bool(self._ready(flags_of(setup), lambda: stepping.step.address(flags_of(setup))))
-
-    def judge_ready(self, setup: Setup) -> Judge | None:
+    def ready_judge(self, setup: Setup) -> Judge | None:
+        """The judge for a game, or None while it is being compiled or if no model suits."""
         judge = self.judge_for(setup)
-        return judge if judge and self._ready((judge.key, setup), lambda: judge.prepare(setup)) else None
+        if judge and self._compiling.is_done((judge.key, setup), lambda: judge.prepare(setup)):
+            return judge
+        return None
 
-    def bot_ready(self, name: str, setup: Setup) -> Future[Any] | None:
+    def is_ready(self, name: str, setup: Setup) -> bool:
+        """Whether a bot is compiled for a game, or has failed to be."""
+
         def prepare() -> None:
             player = self._player(name, setup)
             prepare_kernels(flags_of(setup), player.depth)
             player.policy(setup)
 
-        return self._ready((name, setup), prepare)
+        return self._compiling.is_done((name, setup), prepare)
 
     def move_of(self, name: str, state: State) -> Move | None:
-        """None while it is being compiled."""
+        """A bot's move, or None while it is being compiled."""
+        if not self.is_ready(name, state.setup):
+            return None
         try:
-            if not (ready := self.bot_ready(name, state.setup)):
-                return None
-            ready.result()
+            self._compiling.raise_any_error((name, state.setup))
             return decision_of(self._player(name, state.setup), state).move
         except (InputError, RunError) as error:
             notice(f"error: {error}")
-            # A bot sees the person's tiles, and its complaint may quote them.
-            where, found, complaint = str(error).partition(": ")
-            located = re.match(r"it raised .*?, line \d+", complaint)
-            kept = located[0] if located else ""
-            raise Failed(where + found + kept + re.sub(r"\d+", "#", complaint[len(kept) :])) from None
+            raise BotError(_without_values(str(error))) from None
+
+
+def opponents_of(seats: Sequence[str], you: int) -> list[str]:
+    """The names in the other seats, from your left."""
+    return [*seats[you + 1 :], *seats[:you]]
+
+
+def _without_values(error: str) -> str:
+    """A bot's error with # for each number but its line's. It sees the person's tiles, and may quote them."""
+    where, colon, complaint = error.partition(": ")
+    located = re.match(r"it raised .*?, line \d+", complaint)
+    location = located[0] if located else ""
+    return where + colon + location + re.sub(r"\d+", "#", complaint.removeprefix(location))

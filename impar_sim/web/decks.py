@@ -23,7 +23,7 @@ class Attempt(BaseModel):
 
 
 class Drill(BaseModel):
-    """`position` has a position file's keys, and so nothing that its player did not know."""
+    """A choice to practise. `position` has a position file's keys, and so nothing that its player did not know."""
 
     model_config = ConfigDict(frozen=True)
     position: dict[str, Any]
@@ -33,11 +33,11 @@ class Drill(BaseModel):
 
     @property
     def comes_back(self) -> datetime.date | None:
-        """None if it was never missed, or has been learned."""
-        since_missed = next((count for count, each in enumerate(reversed(self.attempts)) if not each.right), None)
-        if since_missed is None or since_missed >= len(DAYS_AWAY):
-            return None
-        return self.attempts[-1].day + datetime.timedelta(DAYS_AWAY[since_missed])
+        """The day on which it is due again. It is None if the drill was never missed, or has been learned."""
+        for times_right, attempt in enumerate(self.attempts[::-1][: len(DAYS_AWAY)]):
+            if not attempt.right:
+                return self.attempts[-1].day + datetime.timedelta(DAYS_AWAY[times_right])
+        return None
 
 
 class Deck(BaseModel):
@@ -49,7 +49,7 @@ class Deck(BaseModel):
 
 
 class Decks:
-    """A file for each, so that a damaged one costs no other, and is never written over."""
+    """A person's decks, by name. Each is a file, so that a damaged one costs no other, and is never written over."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "drills"
@@ -72,4 +72,5 @@ class Decks:
         write_atomically(self._folder / f"{name}.json", deck.model_dump_json())
 
     def pass_over(self, name: str, error: Exception) -> None:
+        """Tell the person that a deck is not used, and why."""
         pass_over(self._folder / f"{name}.json", error)

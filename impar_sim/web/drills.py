@@ -19,11 +19,12 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError
 from impar_sim.game.position import Position, keys_of
 from impar_sim.game.scenes import dispute_of, scene_of
+from impar_sim.reporting.languages import all_languages
 from impar_sim.web import tutor
-from impar_sim.web.bots import Bots
+from impar_sim.web.bots import Bots, opponents_of
 from impar_sim.web.decks import Attempt, Deck, Decks, Drill
-from impar_sim.web.messages import Message
-from impar_sim.web.refusals import Refusal
+from impar_sim.web.messages import Message, odds_in
+from impar_sim.web.refusals import ILLEGAL_MOVE, Refusal, not_finished, stale_request
 from impar_sim.web.saved_games import UNREADABLE, YOU, Folder, finished_game, pass_over
 
 MOST_GAMES_AT_ONCE = 3  # to go through for mistakes, before the page is answered
@@ -46,8 +47,12 @@ class _Placed(NamedTuple):
 
     @property
     def turn(self) -> str:
-        """It changes with each attempt, so that a double click or a stale tab makes one."""
+        """Its name for the page. It changes with each attempt, so that a double click or a stale tab makes one."""
         return f"{self.name}.{self.place}.{len(self.drill.attempts)}"
+
+    def is_untried_from(self, game: int | None) -> bool:
+        """Whether it has never been attempted, and is a mistake of that game. With None, whether it is a puzzle."""
+        return self.deck.game == game and not self.drill.attempts
 
 
 def today() -> datetime.date:
@@ -55,50 +60,56 @@ def today() -> datetime.date:
 
 
 class Drills:
+    """Picks a person's next drill, and judges their attempt at it."""
+
     def __init__(self, folder: Folder, bots: Bots) -> None:
-        self._folder, self._decks, self._bots = folder, Decks(folder.path), bots
+        self._folder = folder
+        self._decks = Decks(folder.path)
+        self._bots = bots
 
     def next(self, setup: Setup, game: object = None) -> Message:
-        """One that has come back, or else a mistake not yet tried, or else a puzzle for `setup`.
+        """A drill that has come back, or else a mistake not yet tried, or else a puzzle for `setup`.
 
         With a `game`, only that one's mistakes. If there is nothing to try, `none` says why.
         """
         try:
-            wanted = self._of_any(setup) if game is None else self._of_game(game)
-            for placed in wanted:
+            candidates = self._of_any_game(setup) if game is None else self._of_game(game)
+            for placed in candidates:
                 if state := self._state_of(placed):
-                    self._judge_for(state.setup)
+                    self._ready_judge(state.setup)  # so that the attempt need not wait
                     return _shown(placed, state, self._bots)
         except _NotReadyError:
             return {"drill": {"waiting": True}}
-        cause = "game" if game is not None else "puzzle" if self._bots.judge_for(setup) else "model"
-        return {"drill": {"none": cause}}
+        if game is not None:
+            return {"drill": {"none": "game"}}
+        return {"drill": {"none": "puzzle" if self._bots.judge_for(setup) else "model"}}
 
     def attempt(self, request: Message) -> Message:
-        """Any move that the judge would not grade is right."""
+        """Judge a move, keep the attempt, and give the answer. Any move that the judge would not grade is right."""
         placed = next((each for each in self._all() if each.turn == request.get("drill")), None)
-        if not placed or not (state := self._state_of(placed)):
-            raise Refusal("stale")
-        view, judge = state.view(), self._bots.judge_ready(state.setup)
-        moves, move = list(view.moves), (request.get("colour"), request.get("position", 0))
-        if not judge:
-            raise Refusal("stale")
+        state = self._state_of(placed) if placed else None
+        judge = self._bots.ready_judge(state.setup) if state else None
+        if not (placed and state and judge):
+            raise stale_request()
+        moves: list[object] = list(state.view().moves)
+        move = (request.get("colour"), request.get("position", 0))
         if move not in moves:
-            raise Refusal("move", "that is not one of the moves")
-        made = moves.index(move)  # type: ignore[arg-type]
+            raise Refusal(ILLEGAL_MOVE, cause="that is not one of the moves")
+        made = moves.index(move)
         attempt = Attempt(day=today(), right=not tutor.verdict_on(judge, state, made).grade(made))
-        placed.deck.drills[placed.place] = placed.drill.model_copy(
-            update={"attempts": (*placed.drill.attempts, attempt)}
-        )
+        attempts = (*placed.drill.attempts, attempt)
+        placed.deck.drills[placed.place] = placed.drill.model_copy(update={"attempts": attempts})
         self._decks.keep(placed.name, placed.deck)
         shown = _shown(placed, state, self._bots)
-        return shown | {"moves": [], "drill": shown["drill"] | {"answer": _answer(placed.drill, judge, state, made)}}
+        shown["moves"] = []
+        shown["drill"]["answer"] = _answer(placed.drill, judge, state, made)
+        return shown
 
-    def _all(self) -> Iterator[_Placed]:
-        return (_Placed(name, deck, place) for name, deck in self._decks for place in range(len(deck.drills)))
+    def _all(self) -> list[_Placed]:
+        return [_Placed(name, deck, place) for name, deck in self._decks for place in range(len(deck.drills))]
 
     def _state_of(self, placed: _Placed) -> State | None:
-        """None unless it can be judged here, as when its house rule or its model was not given this time."""
+        """A drill's game, or None if it cannot be judged here, as when its house rule or its model was not given."""
         try:
             state = Position(**placed.drill.position)._state
         except InputError as error:
@@ -107,36 +118,41 @@ class Drills:
         is_whole = len(placed.drill.names) == state.setup.players
         return state if is_whole and self._bots.judge_for(state.setup) else None
 
-    def _judge_for(self, setup: Setup) -> Judge:
-        if judge := self._bots.judge_ready(setup):
+    def _ready_judge(self, setup: Setup) -> Judge:
+        if judge := self._bots.ready_judge(setup):
             return judge
         raise _NotReadyError
 
     def _of_game(self, number: object) -> Iterator[_Placed]:
-        if not isinstance(number, int) or number not in (records := self._folder.records()):
-            raise Refusal("not finished", number if isinstance(number, int) else "?")
-        self._find_mistakes(number, records[number])
-        return (each for each in self._all() if each.deck.game == number and not each.drill.attempts)
+        """The mistakes of one finished game that have not been tried."""
+        if not isinstance(number, int):
+            raise not_finished("?")
+        records = self._folder.records()
+        if number not in records:
+            raise not_finished(number)
+        self._make_deck(number, records[number])
+        return (placed for placed in self._all() if placed.is_untried_from(number))
 
-    def _of_any(self, setup: Setup) -> Iterator[_Placed]:
-        known = list(self._all())
-        due = {each.turn: day for each in known if (day := each.drill.comes_back) and day <= today()}
-        yield from sorted((each for each in known if each.turn in due), key=lambda each: due[each.turn])
-        gone_through = 0
+    def _of_any_game(self, setup: Setup) -> Iterator[_Placed]:
+        """The drills in the order in which they are offered. Games are gone through only as far as is needed."""
+        known = self._all()
+        yield from _come_back(known)
+        decks_made = 0
         for number, file in reversed(self._folder.records().items()):
-            if gone_through == MOST_GAMES_AT_ONCE:
+            if decks_made == MOST_GAMES_AT_ONCE:
                 raise _NotReadyError
-            if self._find_mistakes(number, file):
-                gone_through, known = gone_through + 1, list(self._all())
-            yield from (each for each in known if each.deck.game == number and not each.drill.attempts)
-        for each in known:
-            if each.deck.game is None and not each.drill.attempts and _is_for(each.drill, setup):
-                yield each
-        yield from self._fresh_puzzle(setup)
+            if self._make_deck(number, file):
+                decks_made += 1
+                known = self._all()
+            yield from (placed for placed in known if placed.is_untried_from(number))
+        yield from (placed for placed in known if placed.is_untried_from(None) and _is_for(placed.drill, setup))
+        if puzzle := self._fresh_puzzle(setup):
+            yield puzzle
 
-    def _find_mistakes(self, number: int, file: Path) -> bool:
-        """Make a finished game's deck, costliest first. False if it has one already, or cannot have one."""
-        if self._decks.has(name := f"game-{number}"):
+    def _make_deck(self, number: int, file: Path) -> bool:
+        """Keep a finished game's mistakes, costliest first. Gives False if it has a deck, or cannot have one."""
+        name = f"game-{number}"
+        if self._decks.has(name):
             return False
         try:
             game, seat, _ = finished_game(file)
@@ -145,70 +161,109 @@ class Drills:
             return False
         if not self._bots.judge_for(game.setup):
             return False
-        judge, subject = self._judge_for(game.setup), Subject(number, game.end, len(game.rounds), {seat: YOU})
-        steps, mistakes = steps_of(judge, subject), []
+        judge = self._ready_judge(game.setup)
+        subject = Subject(number, game.end, len(game.rounds), {seat: YOU})
+        steps = steps_of(judge, subject)
+        mistakes = []
         for _, state, made in dues_in(subject, steps, reviewed_in(subject, steps)):
-            view, verdict = state.view(), judge.verdict(state, made)
+            verdict = judge.verdict(state, made)
             if verdict.grade(made):
+                view = state.view()
                 drill = Drill(position=keys_of(view, game.setup.rules), names=game.seats, tempting=view.moves[made])
                 mistakes.append((verdict.cost(made).value, drill))
-        drills = [drill for _, drill in sorted(mistakes, key=lambda each: -each[0])]
-        self._decks.keep(name, Deck(game=number, drills=drills))
+        mistakes.sort(key=lambda mistake: mistake[0], reverse=True)
+        self._decks.keep(name, Deck(game=number, drills=[drill for _, drill in mistakes]))
         return True
 
-    def _fresh_puzzle(self, setup: Setup) -> Iterator[_Placed]:
-        state = self._bots.judge_for(setup) and find_puzzle(self._judge_for(setup), setup, secrets.randbits(53))
-        if state:
-            view = state.view()
-            names = [YOU if seat == view.seat else self._bots.master for seat in range(setup.players)]
-            name = next(name for number in itertools.count(1) if not self._decks.has(name := f"puzzle-{number}"))
-            drill = Drill(position=keys_of(view, setup.rules), names=names, tempting=view.moves[obvious_move(view)])
-            self._decks.keep(name, deck := Deck(drills=[drill]))
-            yield _Placed(name, deck, 0)
+    def _fresh_puzzle(self, setup: Setup) -> _Placed | None:
+        """Look for a new puzzle, and keep it. Gives None if no model suits, or none turns up."""
+        if not self._bots.judge_for(setup):
+            return None
+        state = find_puzzle(self._ready_judge(setup), setup, secrets.randbits(53))
+        if state is None:
+            return None
+        view = state.view()
+        names = [YOU if seat == view.seat else self._bots.master for seat in range(setup.players)]
+        drill = Drill(position=keys_of(view, setup.rules), names=names, tempting=view.moves[obvious_move(view)])
+        deck_names = (f"puzzle-{number}" for number in itertools.count(1))
+        name = next(name for name in deck_names if not self._decks.has(name))
+        deck = Deck(drills=[drill])
+        self._decks.keep(name, deck)
+        return _Placed(name, deck, 0)
 
 
-def _answer(drill: Drill, judge: Judge, state: State, made: int) -> Message:
-    """To its latest attempt. One that found the best move is told what was wrong with the tempting one."""
-    view, attempt = state.view(), drill.attempts[-1]
-    moves, explained = list(view.moves), made
-    verdict = tutor.verdict_on(judge, state, made)
-    best = verdict.best if verdict.is_worse(made) else made
-    answer: Message = {"right": attempt.right, "found_best": best == made, "marked": [moves[best]]}
-    answer |= verdict.cost(made).columns("cost") | {"days": drill.comes_back and (drill.comes_back - attempt.day).days}
-    if made == verdict.best and drill.tempting in moves:
-        tempting = moves.index(Move(*drill.tempting))
-        if (against_it := tutor.verdict_on(judge, state, tempting)).best == made:
-            verdict, explained = against_it, tempting
-    return answer | {
-        language: {
-            "move": move_in_words(view, moves[made], language),
-            "best": move_in_words(view, moves[best], language),
-            "why": why,
-        }
-        for language, why in reasons_for(view, verdict, explained).items()
-    }
+def _come_back(drills: list[_Placed]) -> list[_Placed]:
+    """Those that are due again by today, the longest due first."""
+    due = []
+    for placed in drills:
+        day = placed.drill.comes_back
+        if day and day <= today():
+            due.append((day, placed))
+    due.sort(key=lambda pair: pair[0])
+    return [placed for _, placed in due]
 
 
 def _is_for(drill: Drill, setup: Setup) -> bool:
+    """Whether a drill has this table size and these rules."""
     return len(drill.names) == setup.players and drill.position.get("rules") == written_options(setup.rules)
 
 
-def _shown(placed: _Placed, state: State, known: Bots) -> Message:
-    """The page lays it over a game's message, and draws it in the same way."""
-    view, names = state.view(), placed.drill.names
-    bots = [*names[view.seat + 1 :], *names[: view.seat]]
+def _answer(drill: Drill, judge: Judge, state: State, made: int) -> Message:
+    """What the page is told of a drill's latest attempt, which was the move at index `made`.
+
+    Its words are there in every language, under its code, so that they follow a change of language.
+    """
+    view = state.view()
+    attempt = drill.attempts[-1]
+    verdict = tutor.verdict_on(judge, state, made)
+    best = verdict.best if verdict.is_worse(made) else made
+    answer: Message = {
+        "right": attempt.right,
+        "found_best": best == made,
+        "marked": [view.moves[best]],
+        **verdict.cost(made).columns("cost"),
+        "days": (drill.comes_back - attempt.day).days if drill.comes_back else None,
+    }
+    reasons = _reasons(drill, judge, state, made)
+    for language in all_languages():
+        answer[language.code] = {
+            "move": move_in_words(view, view.moves[made], language),
+            "best": move_in_words(view, view.moves[best], language),
+            "why": reasons[language.code],
+        }
+    return answer
+
+
+def _reasons(drill: Drill, judge: Judge, state: State, made: int) -> dict[str, str]:
+    """Why the best move is better than the one made. Whoever found the best is told why it beats the tempting one."""
+    view = state.view()
+    moves = list(view.moves)
+    verdict = tutor.verdict_on(judge, state, made)
+    if made == verdict.best and drill.tempting in moves:
+        tempting = moves.index(Move(*drill.tempting))
+        against_tempting = tutor.verdict_on(judge, state, tempting)
+        if against_tempting.best == made:
+            return reasons_for(view, against_tempting, tempting)
+    return reasons_for(view, verdict, made)
+
+
+def _shown(placed: _Placed, state: State, bots: Bots) -> Message:
+    """A drill as the page is told of it. The page lays this over a game's message, and draws it in the same way."""
+    view = state.view()
+    names = placed.drill.names
+    opponents = opponents_of(names, view.seat)
     return {
         "drill": {"turn": placed.turn, "game": placed.deck.game, "again": bool(placed.drill.attempts)},
         "scene": scene_of(state, view.seat),
         "seat": view.seat,
         "names": names,
-        "called": known.seats_called(names, view.seat),
-        "bots": bots,
-        "asked": bots,
+        "called": bots.seats_called(names, view.seat),
+        "bots": opponents,
+        "asked": opponents,
         "rules": written_options(state.setup.rules),
         "sorted": view.sorted_racks,
         "moves": list(view.moves),
         "following": view.following,
-        "rack": tutor.odds_in(view),
+        "rack": odds_in(view),
         "log": list(map(dispute_of, state.disputes())),
     }

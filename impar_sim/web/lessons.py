@@ -2,70 +2,125 @@
 
 import functools
 import random
-from typing import Any
 
 from impar_sim.engine.driver.state import FinishedDispute
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import RunError
 from impar_sim.game.game import Game
 from impar_sim.game.scenes import dispute_of
-from impar_sim.reporting import teaching
+from impar_sim.reporting.languages import Language
+from impar_sim.reporting.teaching import option_taught
+from impar_sim.web.messages import Message
 
 _EXAMPLE_DEALS = range(1, 9)  # never deal 0, which is the one that a person plays
 
 
-def lessons_for(setup: Setup, language: str, with_example: bool) -> list[dict[str, Any]]:
-    """Each has its `text`, and one may have an `example`. That needs the referee to be compiled."""
-    rules, house, say = setup.rules, setup.house_rules, functools.partial(teaching.say, language)
+def lessons_for(setup: Setup, language: Language, with_example: bool) -> list[Message]:
+    """Each has its `text`, and the one on scoring may have an `example`. That needs the referee to be compiled."""
+    lessons = []
+    for topic in (_aim, _deal, _racks, _disputes, _naming, _scoring, _rounds, _tip):
+        if sentences := topic(setup, language):
+            example = _example_for(setup) if with_example and topic is _scoring else None
+            lessons.append({"text": " ".join(sentences), "example": example})
+    return lessons
 
-    def option(name: str) -> str:
-        return teaching.option_taught(setup, name, language)
 
-    several, undealt = rules.rounds > 1, setup.bag_size - setup.players * setup.tiles_each
-    aim = [
-        "winners" not in house and say("bad"),
-        option("rounds"),
-        several and rules.target and option("target"),
-        option("winners"),
-        "winners" not in house and say("tie-break" if several else "tie"),
-    ]
-    # Tiles of the colour that was led are never equal.
-    taking = [option("taker")] if "taker" in house else [option("contest"), rules.contest == "all" and option("ties")]
-    scoring = [*taking, option("points"), option("next_leader")]
-    lessons: list[list[Any]] = [
-        aim,
-        [option("colours"), undealt and say("undealt", undealt)],
-        [say("hidden"), option("rack_order")],
-        [say("dispute"), option("off_colour")],
-        [rules.ten_names_colour and say("names", setup.top_value)],
-        scoring,
-        [say("round"), option("round_scores"), several and option("next_round")],
-        [rules.points == "lowest" and not house and say("tip")],
-    ]
-    return [
-        {
-            "text": " ".join(filter(None, each)),
-            "example": example_for(setup) if with_example and each is scoring else None,
-        }
-        for each in lessons
-        if any(each)
-    ]
+def _aim(setup: Setup, language: Language) -> list[str]:
+    has_several_rounds = setup.rules.rounds > 1
+    sentences = [option_taught(setup, "rounds", language)]
+    if has_several_rounds and setup.rules.target:
+        sentences.append(option_taught(setup, "target", language))
+    sentences.append(option_taught(setup, "winners", language))
+    if "winners" in setup.house_rules:
+        return sentences
+    if has_several_rounds:
+        ties = language.say(
+            "A tie goes to the lower score in the last round, and players who are still tied share the win."
+        )
+    else:
+        ties = language.say("Players who tie share the win.")
+    return [language.say("Points are bad."), *sentences, ties]
+
+
+def _deal(setup: Setup, language: Language) -> list[str]:
+    sentences = [option_taught(setup, "colours", language)]
+    if undealt := setup.bag_size - setup.players * setup.tiles_each:
+        sentences.append(language.say("Nobody sees what is left over: {undealt} of them.", undealt=undealt))
+    return sentences
+
+
+def _racks(setup: Setup, language: Language) -> list[str]:
+    hidden = language.say(
+        "You see everyone's tiles but your own. Of yours you see only the colour, so their values are among those "
+        "that you cannot see."
+    )
+    return [hidden, option_taught(setup, "rack_order", language)]
+
+
+def _disputes(setup: Setup, language: Language) -> list[str]:
+    following = language.say(
+        "In a dispute each player plays one tile, which turns over. The leader plays any, and that sets the current "
+        "colour. The others must play the current colour if they have it."
+    )
+    return [following, option_taught(setup, "off_colour", language)]
+
+
+def _naming(setup: Setup, language: Language) -> list[str]:
+    if not setup.rules.ten_names_colour:
+        return []
+    naming = language.say(
+        "Whoever turns up the top value, {top}, names the colour for the next player. "
+        "The last player of a dispute names nothing.",
+        top=setup.top_value,
+    )
+    return [naming]
+
+
+def _scoring(setup: Setup, language: Language) -> list[str]:
+    if "taker" in setup.house_rules:
+        options = ["taker"]
+    elif setup.rules.contest == "all":
+        options = ["contest", "ties"]
+    else:
+        options = ["contest"]  # tiles of the colour that was led are never equal
+    return [option_taught(setup, option, language) for option in (*options, "points", "next_leader")]
+
+
+def _rounds(setup: Setup, language: Language) -> list[str]:
+    sentences = [language.say("A round ends when the racks are empty.")]
+    if "round_scores" in setup.house_rules:
+        sentences.append(option_taught(setup, "round_scores", language))
+    if setup.rules.rounds > 1:
+        sentences.append(option_taught(setup, "next_round", language))
+    return sentences
+
+
+def _tip(setup: Setup, language: Language) -> list[str]:
+    if setup.rules.points != "lowest" or setup.house_rules:
+        return []
+    return [language.say("So get rid of high tiles when a dispute is cheap, and stay under when it is dear.")]
 
 
 def _interest(dispute: FinishedDispute) -> int:
-    """Most for a dispute that a newcomer would get wrong."""
-    plays, values = dispute.plays, [play.value for play in dispute.plays]
-    colours, winning = {play.colour for play in plays}, next(play for play in plays if play.seat == dispute.winner)
-    surprises = (
-        2 * (winning.value < max(values)) + 2 * (dispute.points != min(values)) + (values.count(max(values)) > 1)
-    )
-    return 2 * surprises + (len(colours) == 2) + (min(values) > 1)
+    """How much a dispute would teach. It is most for one that a newcomer would get wrong."""
+    values = [play.value for play in dispute.plays]
+    colours = {play.colour for play in dispute.plays}
+    winning = next(play for play in dispute.plays if play.seat == dispute.winner)
+    merits = [
+        (4, winning.value < max(values)),
+        (4, dispute.points != min(values)),
+        (2, values.count(max(values)) > 1),
+        (1, len(colours) == 2),
+        (1, min(values) > 1),
+    ]
+    return sum(weight for weight, has_it in merits if has_it)
 
 
 @functools.lru_cache(16)
-def example_for(setup: Setup) -> dict[str, Any] | None:
-    """From some rounds that are played at random. None if a house rule fails in them."""
-    generator, disputes = random.Random(0), []
+def _example_for(setup: Setup) -> Message | None:
+    """The most telling dispute of some rounds that are played at random, or None if a house rule fails in them."""
+    generator = random.Random(0)
+    disputes = []
     try:
         for deal in _EXAMPLE_DEALS:
             game = Game(setup.players, setup.rules, 0, deal)

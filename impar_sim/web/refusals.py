@@ -1,66 +1,61 @@
-"""Why the server will not do something, in each of the page's languages."""
+"""Why the server will not do something, in words that the page can show in any of its languages."""
 
 import contextlib
 from collections.abc import Iterator
+from http import HTTPStatus
 
 from impar_sim.errors import InputError, notice
-
-# For each cause, its status and its words in English and Portuguese.
-_CAUSES = {
-    "foreign": (403, "this table answers only its own page, at {}", "esta mesa só responde à própria página, em {}"),
-    "missing": (404, "there is no such page", "esta página não existe"),
-    "large": (413, "a request may have at most {} bytes", "um pedido pode ter no máximo {} bytes"),
-    "type": (415, "send JSON, as application/json", "envie JSON, como application/json"),
-    "object": (400, "send one JSON object", "envie um só objeto JSON"),
-    "stale": (
-        409,
-        "the game has moved on since this page last looked",
-        "o jogo já avançou desde a última jogada vista",
-    ),
-    "not yours": (400, "it is not your turn", "não é a sua vez"),
-    "not theirs": (400, "it is not a bot's turn", "não é a vez de um robô"),
-    "no undo": (400, "there is no move to take back", "não há jogada para voltar"),
-    "no hint": (400, "there is no hint to give now", "não há dica para dar agora"),
-    "no offer": (400, "no other game is on offer", "não há outro jogo em oferta"),
-    "not unfinished": (400, "there is no unfinished game of that number", "não há jogo por terminar com esse número"),
-    "not finished": (400, "game {} is not among the finished ones", "o jogo {} não está entre os terminados"),
-    # The rest of the package words these in English.
-    "move": (400, "{}", "essa jogada não é permitida"),
-    "bots": (400, "{}", "escolha de um a cinco adversários da lista"),
-    "seed": (400, "{}", "a semente tem de ser um número inteiro, de 0 para cima e com até 18 algarismos"),
-    "rules": (
-        400,
-        "{}",
-        "estas regras não valem juntas; com uma regra da casa para quem leva, não mude quem pode levar",
-    ),
-    "bag": (400, "{}", "não há peças para todos; dê menos a cada jogador, ou aumente as cores ou o maior valor"),
-    "input": (400, "{}", "o pedido foi recusado; o terminal diz por quê"),
-    "failure": (500, "{}", "algo falhou no servidor; o terminal diz o quê"),
-}
+from impar_sim.reporting.languages import ENGLISH, Language, translatable
 
 
 class Refusal(InputError):
-    def __init__(self, cause: str, detail: object = "") -> None:
-        self.status, english, self._portuguese = _CAUSES[cause]
-        super().__init__(english.format(detail))
-        self._detail = detail
+    """`message` is one of the catalogues', with `blanks` to fill.
 
-    def words_in(self, language: str) -> str:
-        return self._portuguese.format(self._detail) if language == "pt" else str(self)
+    The rest of the package words its errors in English only. A refusal that passes one on has it as its `cause`: a
+    reader of English is told that in full, and any other is told the more general `message`.
+    """
+
+    def __init__(
+        self, message: str, status: HTTPStatus = HTTPStatus.BAD_REQUEST, cause: object = None, **blanks: object
+    ) -> None:
+        super().__init__(ENGLISH.say(message, **blanks) if cause is None else str(cause))
+        self.status = status
+        self._message = message
+        self._blanks = blanks
+
+    def words_in(self, language: Language) -> str:
+        if self._message in language.translations:
+            return language.say(self._message, **self._blanks)
+        return str(self)
+
+
+ILLEGAL_MOVE = translatable("that move is not allowed")
+
+
+def stale_request() -> Refusal:
+    """For a request about a moment that has passed, as from a double click or another tab."""
+    return Refusal(translatable("the game has moved on since this page last looked"), HTTPStatus.CONFLICT)
+
+
+def not_finished(number: object) -> Refusal:
+    return Refusal(translatable("game {number} is not among the finished ones"), number=number)
 
 
 @contextlib.contextmanager
-def refusing(cause: str) -> Iterator[None]:
-    """Name the cause of any InputError from inside."""
+def refusing(message: str) -> Iterator[None]:
+    """Turn any InputError from inside into a refusal with this message."""
     try:
         yield
     except InputError as error:
-        raise Refusal(cause, error) from None
+        raise Refusal(message, cause=error) from None
 
 
 def as_refusal(error: Exception) -> Refusal:
-    """An error that has no words of its own here is told whole in the terminal."""
+    """An error that has no words of its own here is also told in the terminal."""
     if isinstance(error, Refusal):
         return error
     notice(f"error: {error}")
-    return Refusal("input" if isinstance(error, InputError) else "failure", error)
+    if isinstance(error, InputError):
+        return Refusal(translatable("the request was refused; the terminal says why"), cause=error)
+    message = translatable("something failed in the server; the terminal says what")
+    return Refusal(message, HTTPStatus.INTERNAL_SERVER_ERROR, cause=error)

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from impar_sim.engine.rules import RulesLike
     from impar_sim.experiments.roster import StrategyLike
 
-LOOPBACK, USUAL_PORT = "127.0.0.1", 8457
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8457
 
 
 def play(
@@ -56,12 +57,14 @@ def serve(
     announce: Callable[[str], None],
     options: dict[str, Any],
 ) -> None:
+    """Listen, `announce` the address, and serve a Host with these `options` until interrupted."""
     with needs_extra("web", "playing in a browser"):
         import starlette  # noqa: F401
         import uvicorn
     with _listening(port) as listener:
         number = listener.getsockname()[1]
-        announce(url := f"http://{LOOPBACK}:{number}/")
+        url = f"http://{LOOPBACK}:{number}/"
+        announce(url)
         from impar_sim.web.app import app_for
         from impar_sim.web.host import Host
 
@@ -82,6 +85,7 @@ def serve(
 
 
 def _listening(port: Count | None) -> socket.socket:
+    """A socket on this port. With None it is on the usual one, or on any if that is taken."""
     number = USUAL_PORT if port is None else whole_number("port", port, 0, 65535)
     try:
         listener = socket.create_server((LOOPBACK, number))

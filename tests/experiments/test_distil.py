@@ -13,7 +13,7 @@ from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
 from impar_sim.ai.distil.search import Search
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.distil.experiment import MOST_RULES, Distil
-from impar_sim.reporting.languages import LANGUAGES
+from impar_sim.reporting.languages import all_languages, read_language
 from impar_sim.running.checkpoint import Checkpoint
 from tests.support.browsing import HOSTILE
 from tests.support.charts import assert_legible
@@ -87,9 +87,7 @@ def test_every_feature_plays_alike_in_the_search_and_in_a_plugin(rules):
         clauses = tuple(
             Clause(fitting[7 * at % len(fitting)], preference)
             for at, preference in enumerate(preferences[first : first + 4], first)
-            for fitting in [
-                [each for each in scopes if MEASURES[preference.measure].names in (None, each[0] == "naming")]
-            ]
+            for fitting in [[each for each in scopes if MEASURES[preference.measure].suits(each[0] == "naming")]]
         )
         written = source.strategy_of(clauses, setup, None, "written").interpreted()
         assert games_of(written, rules, 1) == games_of(searching.with_params(clauses=source.as_rows(clauses)), rules, 1)
@@ -107,7 +105,7 @@ def test_every_feature_has_words_in_both_languages():
         for most in (False, True)
         if (measure.most if most else measure.least)
     ]
-    sentences = [each.sentence(setup, language) for each in set(clauses) for language in LANGUAGES]
+    sentences = [each.sentence(setup, language) for each in set(clauses) for language in all_languages()]
     assert len(set(sentences)) == len(sentences) and not re.search("[{}]", "".join(sentences))
 
 
@@ -178,11 +176,11 @@ def test_the_longest_sheet_prints_on_one_page_and_keeps_text_as_text(found, visi
     result, setup = impar_sim.load(tmp_path), Setup(4, SORTED)
     result.rules = impar_sim.Rules(points="highest", ties="first", rounds=2)
     clauses = [Clause(Scope("off_colour", "dear", 3), each) for each in preferences_for(setup, "computer")]
-    longest = sorted(clauses, key=lambda each: -len(each.sentence(setup, "pt")))[:MOST_RULES]
+    longest = sorted(clauses, key=lambda each: -len(each.sentence(setup, read_language("pt"))))[:MOST_RULES]
     result.clauses, result.field = [[*scope, *wish] for scope, wish in longest], [HOSTILE] * 3
     result.table = result.table.sample(MOST_RULES, replace=True, random_state=1)
-    for language in LANGUAGES:
-        (file := tmp_path / f"{language}.html").write_text(result.to_html(language), "utf-8")
+    for language in all_languages():
+        (file := tmp_path / f"{language.code}.html").write_text(result.to_html(language.code), "utf-8")
         page = visit(file, 800)
         assert page.locator("li").count() == MOST_RULES and page.locator("#table .tile").count() > 8
         assert HOSTILE in (text := page.inner_text("body")) and "points=" not in text

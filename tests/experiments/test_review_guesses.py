@@ -9,6 +9,7 @@ import impar_sim
 from impar_sim import Game, Position
 from impar_sim.game.record_file import read_game
 from impar_sim.reporting import replay
+from impar_sim.reporting.languages import read_language
 from tests.support.browsing import assert_readable
 from tests.support.project import slow
 from tests.support.typed_games import EVENING, NAMES, TYPED, by_seat, disputes_of, joined, played, short
@@ -87,7 +88,10 @@ def test_a_guess_at_the_columns_is_marked(write):
 )
 def test_the_pages_show_an_inferred_naming_as_such(write, visit, language, told, heading):
     file = write("game.txt", UNWRITTEN)
-    pages = replay.as_page(read_game(file, None), None, language), impar_sim.review(file, samples=0).to_html(language)
+    pages = (
+        replay.as_page(read_game(file, None), None, read_language(language)),
+        impar_sim.review(file, samples=0).to_html(language),
+    )
     for html, data in zip(pages, ("game", "review"), strict=True):
         page = visit(write("page.html", html), 390)
         scenes = page.evaluate(f"JSON.parse(byId('{data}').textContent).scenes.map((scene) => scene.step)")

@@ -5,27 +5,42 @@ from typing import Any, NamedTuple
 
 from impar_sim.ai.distil.features import COMPUTER, CONDITIONS, MEASURES, SITUATIONS, TERMS, least_noted
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.tiles import colour_name
 from impar_sim.errors import InputError, brief
-from impar_sim.reporting.languages import LANGUAGES
+from impar_sim.reporting.languages import ENGLISH, Language, capitalised
 
-_EFFORT_OF_ANY = 3
-_WHEN, _AND, _PLAY, _NAME = ("When", "Quando"), (" and ", " e "), ("play", "jogue"), ("choose", "escolha")
+_EFFORT_OF_ANY = 3  # what it takes to remember a clause, before the effort of its parts
 
 
 class Scope(NamedTuple):
-    """When a clause applies. `limit` is its condition's number."""
+    """When a clause applies. `limit` is the number in its condition."""
 
     situation: str
     condition: str
     limit: int = 0
 
+    def in_words(self, language: Language) -> str:
+        """What follows "when". It is empty for a clause that applies to every play."""
+        messages = (SITUATIONS[self.situation].words, CONDITIONS[self.condition].words)
+        parts = [language.say(message, a=self.limit) for message in messages if message]
+        if len(parts) == 2:
+            return language.say("{situation} and {condition}", situation=parts[0], condition=parts[1])
+        return "".join(parts)
+
 
 class Preference(NamedTuple):
+    """Which moves a clause keeps. `a` and `b` are the numbers in its measure."""
+
     measure: str
     a: int
     b: int
     most: bool  # whether it keeps the moves with the most of the measure, or those with the least
+
+    def in_words(self, setup: Setup, language: Language) -> str:
+        measure = MEASURES[self.measure]
+        message = measure.most if self.most else measure.least
+        assert message is not None
+        colour = language.colour(self.a) if self.measure == "colour" else ""
+        return language.say(message, a=self.a, b=self.b, colour=colour, top=setup.top_value)
 
 
 class Clause(NamedTuple):
@@ -34,59 +49,81 @@ class Clause(NamedTuple):
 
     @property
     def effort(self) -> int:
-        parts = SITUATIONS[self.scope.situation], CONDITIONS[self.scope.condition]
-        return _EFFORT_OF_ANY + sum(each.effort for each in parts) + MEASURES[self.preference.measure].effort
+        """How hard it is to remember and to follow."""
+        return (
+            _EFFORT_OF_ANY
+            + SITUATIONS[self.scope.situation].effort
+            + CONDITIONS[self.scope.condition].effort
+            + MEASURES[self.preference.measure].effort
+        )
 
     @property
     def is_for_naming(self) -> bool:
         return self.scope.situation == "naming"
 
-    def sentence(self, setup: Setup, language: str = "en") -> str:
-        at, (situation, condition, limit), (name, a, b, most) = LANGUAGES.index(language), self.scope, self.preference
-        tests = [SITUATIONS[situation].words[at], CONDITIONS[condition].words[at].format(a=limit)]
-        words = MEASURES[name].most if most else MEASURES[name].least
-        assert words is not None
-        colour = colour_name(a, language == "pt") if name == "colour" else ""
-        verb = (_NAME if self.is_for_naming else _PLAY)[at]
-        wish = f"{verb} {words[at].format(a=a, b=b, colour=colour, top=setup.top_value)}."
-        when = _AND[at].join(filter(None, tests))
-        return f"{_WHEN[at]} {when}, {wish}" if when else wish[0].upper() + wish[1:]
+    def sentence(self, setup: Setup, language: Language = ENGLISH) -> str:
+        preferred = self.preference.in_words(setup, language)
+        if self.is_for_naming:
+            # Translators: an imperative, as in "When you name a colour, choose red."
+            advice = language.say("choose {preferred}", preferred=preferred)
+        else:
+            # Translators: an imperative, as in "When you lead, play your highest tile."
+            advice = language.say("play {preferred}", preferred=preferred)
+        if scope := self.scope.in_words(language):
+            return language.say("When {scope}, {advice}.", scope=scope, advice=advice)
+        return f"{capitalised(advice)}."
 
 
 Clauses = tuple[Clause, ...]
 
 
+def without_one(clauses: Clauses) -> list[Clauses]:
+    """For each of the clauses, all the others."""
+    return [clauses[:place] + clauses[place + 1 :] for place in range(len(clauses))]
+
+
 def scopes_for(setup: Setup) -> list[Scope]:
-    return [
-        Scope(situation, condition, limit)
-        for situation, first in SITUATIONS.items()
-        if first.values(setup) and (situation != "naming" or setup.rules.ten_names_colour)
-        for condition, second in CONDITIONS.items()
-        if not (second.needs_a_tile and situation in ("playing", "leading"))
-        for limit, _ in second.values(setup)
-    ]
+    """Every scope that makes sense in a game."""
+    scopes = []
+    for situation_name, situation in SITUATIONS.items():
+        if not situation.values(setup):
+            continue
+        if situation_name == "naming" and not setup.rules.ten_names_colour:
+            continue
+        may_lead = situation_name in ("playing", "leading")
+        for condition_name, condition in CONDITIONS.items():
+            if not (may_lead and condition.needs_a_tile):
+                scopes += [Scope(situation_name, condition_name, limit) for limit, _ in condition.values(setup)]
+    return scopes
 
 
 def preferences_for(setup: Setup, reach: str) -> list[Preference]:
-    return [
-        Preference(name, a, b, most)
-        for name, measure in MEASURES.items()
-        if reach in (measure.reach, COMPUTER)
-        for a, b in measure.values(setup)
-        for most, words in ((False, measure.least), (True, measure.most))
-        if words
-    ]
+    """Every preference that makes sense in a game, and that a player of this reach can work out."""
+    preferences = []
+    for name, measure in MEASURES.items():
+        if measure.reach == COMPUTER and reach != COMPUTER:
+            continue
+        for a, b in measure.values(setup):
+            if measure.least:
+                preferences.append(Preference(name, a, b, most=False))
+            if measure.most:
+                preferences.append(Preference(name, a, b, most=True))
+    return preferences
 
 
-def what_to_note(clauses: Clauses, setup: Setup, language: str = "en") -> str:
-    """What a person must remember and know in order to follow them, or "" if nothing."""
-    codes, least = " ".join(MEASURES[each.preference.measure].code for each in clauses), least_noted(setup)
-    terms = [words[LANGUAGES.index(language)] for pattern, words in TERMS.items() if re.search(pattern, codes)]
-    return " ".join(terms).format(least, least - 1, least // 2)
+def what_to_note(clauses: Clauses, setup: Setup, language: Language = ENGLISH) -> str:
+    """What a person must remember and know in order to follow the clauses, or "" if nothing."""
+    code = " ".join(MEASURES[clause.preference.measure].code for clause in clauses)
+    least = least_noted(setup)
+    return " ".join(
+        language.say(message, least=least, middling=least - 1, low=least // 2)
+        for pattern, message in TERMS.items()
+        if re.search(pattern, code)
+    )
 
 
 def clause_from(stored: Any) -> Clause:
-    """From a saved result. It is checked, since it is written into Python."""
+    """A clause as a saved result holds it. Every part is checked, since it will be written into Python."""
     match stored:
         case [str(situation), str(condition), int(limit), str(name), int(a), int(b), bool(most)] if (
             situation in SITUATIONS and condition in CONDITIONS and name in MEASURES

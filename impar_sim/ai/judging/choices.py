@@ -32,6 +32,7 @@ from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import COLOUR_NAMES, Move
 from impar_sim.game.position import keys_of
 from impar_sim.game.referee import states_of
+from impar_sim.reporting.languages import ENGLISH, Language
 from impar_sim.stats.tables import Row
 
 
@@ -70,7 +71,7 @@ class Choice(NamedTuple):
     method: str
     grade: str
     why: str = ""
-    why_pt: str = ""
+    why_translated: tuple[tuple[str, str], ...] = ()  # each is the code of a language, and `why` in it
 
 
 class Due(NamedTuple):
@@ -183,10 +184,10 @@ def dues_in(subject: Subject, steps: np.ndarray, indexes: Collection[int]) -> li
     return dues
 
 
-def ranked_moves(view: View, verdict: Verdict, language: str = "en") -> list[Row]:
+def ranked_moves(view: View, verdict: Verdict, language: Language = ENGLISH) -> list[Row]:
     """A row for each move, the best first. `worse` says whether the move is shown to be worse than the best."""
     rows = [
-        {"move": label_in(view, move) if language == "en" else move_in_words(view, move, language), **move._asdict()}
+        {"move": label_in(view, move) if language is ENGLISH else move_in_words(view, move, language), **move._asdict()}
         | verdict.chance(index).columns("chance")
         | verdict.cost(index).columns("cost")
         | {"worse": verdict.is_worse(index)}
@@ -201,9 +202,10 @@ def judged(judge: Judge, due: Due, stop: np.ndarray | None) -> Judged:
     view = due.state.view()
     verdict = judge.verdict(due.state, due.made, stop)
     moves = ranked_moves(view, verdict)
-    why = reasons_for(view, verdict, due.made)
+    reasons = reasons_for(view, verdict, due.made)
+    why = reasons.pop(ENGLISH.code)
     choice = due.choice._replace(
-        best=moves[0]["move"], why=why["en"], why_pt=why["pt"], **_verdict_columns(verdict, due.made)
+        best=moves[0]["move"], why=why, why_translated=tuple(reasons.items()), **_verdict_columns(verdict, due.made)
     )
     return Judged(choice, verdict.chances, verdict.best, moves, keys_of(view, due.state.setup.rules))
 

@@ -1,4 +1,4 @@
-"""Moves in words, and one sentence on why one is better than another. Each is in English and in Portuguese."""
+"""Moves in words, and one sentence on why one is better than another."""
 
 from fractions import Fraction
 
@@ -14,62 +14,20 @@ from impar_sim.ai.judging.facts import (
 from impar_sim.ai.judging.verdicts import Verdict
 from impar_sim.engine.information.forecast import Forecast
 from impar_sim.engine.information.view import View
-from impar_sim.engine.tiles import Move, colour_name
-from impar_sim.reporting.languages import LANGUAGES
-
-_PHRASES = {
-    "play": ("play {0}", "jogar {0}"),
-    "name": ("name {0}", "pedir {0}"),
-    "lowest": ("the lowest {0}", "o menor {0}"),
-    "highest": ("the highest {0}", "o maior {0}"),
-    "nth": ("the {1}{2} lowest {0}", "o {1}º menor {0}"),
-    "naming": ("naming {0}", "pedir {0}"),
-    "takes": ("{0} takes this dispute {1}, for {2}", "{0} leva esta disputa {1}, por {2}"),
-    "takes too": ("{0} does {1}, for {2}", "{0} leva {1}, por {2}"),
-    "never": ("{0} never takes this dispute", "{0} nunca leva esta disputa"),
-    "gains": ("{0} scores {2} less than {1} in this dispute", "{0} marca {2} a menos que {1} nesta disputa"),
-    "always": ("every time", "sempre"),
-    "nearly always": ("nearly every time", "quase sempre"),
-    "seldom": ("hardly ever", "quase nunca"),
-    "time": ("about 1 time in {1}", "cerca de 1 vez em {1}"),
-    "times": ("about {0} times in {1}", "cerca de {0} vezes em {1}"),
-    "point": ("{0} point", "{0} ponto"),
-    "points": ("{0} points", "{0} pontos"),
-    "trades": (
-        "{0} costs {2} more than {1} now, but saves about {3} later",
-        "{0} custa {2} a mais que {1} agora, mas economiza cerca de {3} depois",
-    ),
-    "saves": (
-        "compared with {1}, {0} saves about {3} later in the round",
-        "em comparação com {1}, {0} economiza cerca de {3} no resto da rodada",
-    ),
-    "would hold": (", because otherwise you would still hold the {0} {1}", ", porque senão você ainda teria o {1} {0}"),
-    "might hold": (
-        ", because otherwise you might still hold the {0} {1}",
-        ", porque senão você ainda poderia ter o {1} {0}",
-    ),
-    "mostly": (", mostly on your {0} tiles", ", sobretudo quando você joga {0}"),
-    "hurts": (
-        "compared with {1}, {0} gives about {3} more to {2}, your main rival here",
-        "em comparação com {1}, {0} dá cerca de {3} a mais para {2}, seu maior rival aqui",
-    ),
-    "opponent": ("the other player", "o outro jogador"),
-    "left": ("the player on your left", "quem está à sua esquerda"),
-    "right": ("the player on your right", "quem está à sua direita"),
-    "across": ("the player opposite you", "quem está à sua frente"),
-    "places": ("the player {0} places to your left", "quem está {0} lugares à sua esquerda"),
-    "no fact": (
-        "{0} wins more often than {1}, but no simple fact explains it",
-        "{0} vence mais vezes que {1}, mas nenhum fato simples explica por quê",
-    ),
-    "equal": ("{0} and {1} are equally good", "tanto faz {0} ou {1}"),
-    "close": ("{0} and {1} are too close to tell apart", "não dá para dizer se {0} é melhor que {1}"),
-    "all equal": ("no move is shown to be better than another", "nenhuma jogada se mostrou melhor que as outras"),
-}
+from impar_sim.engine.tiles import COLOUR_NAMES, Move
+from impar_sim.reporting.languages import ENGLISH, Language, all_languages, capitalised, translatable
 
 
-def _say(language: str, key: str, *parts: object) -> str:
-    return _PHRASES[key][LANGUAGES.index(language)].format(*parts)
+def label_of(move: Move, among: int, naming: bool) -> str:
+    """A move as tables have it, `among` so many tiles of its colour. Programs look these up, so they never change."""
+    verb = "name" if naming else "play"
+    place = f", number {move.position + 1} of {among} from the lowest" if among > 1 else ""
+    return f"{verb} {COLOUR_NAMES[move.colour]}{place}"
+
+
+def label_in(view: View, move: Move) -> str:
+    """The label of one of a view's moves."""
+    return label_of(move, _among(view, move), view.naming)
 
 
 def _among(view: View, move: Move) -> int:
@@ -77,88 +35,34 @@ def _among(view: View, move: Move) -> int:
     return view.held(move.colour) if view.sorted_racks and not view.naming else 1
 
 
-def _tile_in_words(view: View, move: Move, language: str) -> str:
-    colour, among, number = colour_name(move.colour, language == "pt"), _among(view, move), move.position + 1
-    key = {1: "lowest", among: "highest"}.get(number, "nth")
-    return colour if among == 1 else _say(language, key, colour, number, {2: "nd", 3: "rd"}.get(number, "th"))
-
-
-def label_of(move: Move, among: int, naming: bool) -> str:
-    """A move as tables have it. Programs look these up, so they never change."""
-    place = f", number {move.position + 1} of {among} from the lowest" if among > 1 else ""
-    return f"{'name' if naming else 'play'} {colour_name(move.colour, False)}{place}"
-
-
-def label_in(view: View, move: Move) -> str:
-    return label_of(move, _among(view, move), view.naming)
-
-
-def move_in_words(view: View, move: Move, language: str = "en") -> str:
+def move_in_words(view: View, move: Move, language: Language = ENGLISH) -> str:
     """A move as a player would say it."""
-    return _say(language, "name" if view.naming else "play", _tile_in_words(view, move, language))
+    if view.naming:
+        # Translators: an infinitive, as in "Better: name red."
+        return language.say("name {colour}", colour=language.colour(move.colour))
+    # Translators: an infinitive, as in "Better: play the lowest red."
+    return language.say("play {tile}", tile=_tile_in_words(view, move, language))
 
 
-class _Speaker:
-    """Of a better move and a worse one."""
-
-    def __init__(self, view: View, better: Move, worse: Move, language: str) -> None:
-        self._view, self._language = view, language
-        self._better, self._worse = self._name(better), self._name(worse)
-
-    def _say(self, key: str, *parts: object) -> str:
-        return _say(self._language, key, *parts)
-
-    def of_both(self, key: str, *parts: object) -> str:
-        return self._say(key, self._better, self._worse, *parts)
-
-    def _name(self, move: Move) -> str:
-        name = _tile_in_words(self._view, move, self._language)
-        return self._say("naming", name) if self._view.naming else name
-
-    def _points(self, points: float) -> str:
-        number = f"{round(points, 1):g}"
-        if self._language == "pt":
-            return self._say("point" if abs(float(number)) < 2 else "points", number.replace(".", ","))
-        return self._say("point" if number == "1" else "points", number)
-
-    def of_fact(self, fact: Fact | None) -> str:
-        match fact:
-            case SavesNow(better, worse) if worse.chance > 0 and better.points >= 0:
-                return f"{self._taking('takes', self._better, better)}; {self._taking('takes too', self._worse, worse)}"
-            case SavesNow(better, worse):  # under a house rule, a dispute may take points off
-                return self.of_both("gains", self._points(worse.points - better.points))
-            case SavesLater(costs, saves):
-                key = "trades" if costs >= LEAST_POINTS else "saves"
-                return self.of_both(key, self._points(costs), self._points(saves)) + self._because(fact)
-            case HurtsRival(places, points):
-                return self.of_both("hurts", self._rival(places), self._points(points))
-        return self.of_both("no fact")
-
-    def _taking(self, key: str, name: str, forecast: Forecast) -> str:
-        if forecast.chance == 0:
-            return self._say("never", name)
-        finest = 5 if 0.17 < forecast.chance < 0.83 else 10  # the roll-outs cannot tell 5 in 9 from 1 in 2
-        times, among = Fraction(forecast.chance).limit_denominator(finest).as_integer_ratio()
-        extremes = {0: "seldom", among: "always" if forecast.chance > 1 - 1e-9 else "nearly always"}
-        often = self._say(extremes.get(times, "time" if times == 1 else "times"), times, among)
-        return self._say(key, name, often, self._points(forecast.points / forecast.chance))
-
-    def _because(self, fact: SavesLater) -> str:
-        in_portuguese = self._language == "pt"
-        if fact.tile:
-            key = "would hold" if self._view.lookahead.chance_held(fact.tile) == 1 else "might hold"
-            return self._say(key, colour_name(fact.tile.colour, in_portuguese), fact.tile.value)
-        return "" if fact.colour is None else self._say("mostly", colour_name(fact.colour, in_portuguese))
-
-    def _rival(self, places: int) -> str:
-        players = self._view.players
-        if players == 2:
-            return self._say("opponent")
-        return self._say({players / 2: "across", 1: "left", players - 1: "right"}.get(places, "places"), places)
+def _tile_in_words(view: View, move: Move, language: Language) -> str:
+    colour = language.colour(move.colour)
+    among = _among(view, move)
+    number = move.position + 1
+    if among == 1:
+        return colour
+    if number == among:
+        return language.say("the highest {colour}", colour=colour)
+    if number == 1:
+        return language.say("the lowest {colour}", colour=colour)
+    if number == 2:
+        return language.say("the 2nd lowest {colour}", colour=colour)
+    if number == 3:
+        return language.say("the 3rd lowest {colour}", colour=colour)
+    return language.say("the {number}th lowest {colour}", number=number, colour=colour)
 
 
 def fact_for(view: View, verdict: Verdict, worse: int) -> Fact | None:
-    """Why the best move beats another."""
+    """Why the best move beats another, which is given by its index."""
     better = view.moves[verdict.best]
     if verdict.rows:
         return rolled_out_fact(view, better, verdict.rows[verdict.best], verdict.rows[worse])
@@ -166,16 +70,123 @@ def fact_for(view: View, verdict: Verdict, worse: int) -> Fact | None:
 
 
 def reasons_for(view: View, verdict: Verdict, made: int | None) -> dict[str, str]:
-    """By language. The best move is set beside the one made, or else beside the best that is shown to be worse."""
-    other = next(filter(verdict.is_worse, verdict.order), None) if made in (None, verdict.best) else made
-    if other is None:
-        sentences = [_say(language, "all equal") for language in LANGUAGES]
-    else:
-        speakers = [_Speaker(view, view.moves[verdict.best], view.moves[other], language) for language in LANGUAGES]
-        if verdict.is_worse(other):
-            fact = fact_for(view, verdict, other)
-            sentences = [speaker.of_fact(fact) for speaker in speakers]
-        else:
-            key = "close" if verdict.margin(verdict.best, other) else "equal"
-            sentences = [speaker.of_both(key) for speaker in speakers]
-    return {language: f"{text[0].upper()}{text[1:]}." for language, text in zip(LANGUAGES, sentences, strict=True)}
+    """One sentence, by the code of each language.
+
+    It sets the best move beside the one that was made. If that is the best, or none was made, it sets it beside the
+    best of those that are shown to be worse.
+    """
+    other = made
+    if made is None or made == verdict.best:
+        other = next(filter(verdict.is_worse, verdict.order), None)
+    is_worse = other is not None and verdict.is_worse(other)
+    fact = fact_for(view, verdict, other) if other is not None and is_worse else None
+
+    def reason_in(language: Language) -> str:
+        if other is None:
+            return language.say("no move is shown to be better than another")
+        comparison = _Comparison(view, view.moves[verdict.best], view.moves[other], language)
+        if is_worse:
+            return comparison.explained_by(fact)
+        if verdict.margin(verdict.best, other):
+            return comparison.say("{better} and {worse} are too close to tell apart")
+        return comparison.say("{better} and {worse} are equally good")
+
+    return {language.code: f"{capitalised(reason_in(language))}." for language in all_languages()}
+
+
+class _Comparison:
+    """Words a better move against a worse one, in one language."""
+
+    def __init__(self, view: View, better: Move, worse: Move, language: Language) -> None:
+        self._view = view
+        self._language = language
+        self._better = self._subject(better)
+        self._worse = self._subject(worse)
+
+    def say(self, message: str, **blanks: object) -> str:
+        """Translate a message, with the two moves in its blanks `better` and `worse`."""
+        return self._language.say(message, better=self._better, worse=self._worse, **blanks)
+
+    def explained_by(self, fact: Fact | None) -> str:
+        match fact:
+            case SavesNow(better, worse) if worse.chance > 0 and better.points >= 0:
+                first = translatable("{move} takes this dispute {often}, for {points}")
+                # Translators: "does" stands for "takes this dispute", which has just been said of another move.
+                second = translatable("{move} does {often}, for {points}")
+                return f"{self._taking(first, self._better, better)}; {self._taking(second, self._worse, worse)}"
+            case SavesNow(better, worse):  # under a house rule, a dispute may take points off
+                points = self._points(worse.points - better.points)
+                return self.say("{better} scores {points} less than {worse} in this dispute", points=points)
+            case SavesLater():
+                return self._saving(fact) + self._cause_of(fact)
+            case HurtsRival(places, points_given):
+                return self.say(
+                    "compared with {worse}, {better} gives about {points} more to {rival}, your main rival here",
+                    points=self._points(points_given),
+                    rival=self._rival(places),
+                )
+        return self.say("{better} wins more often than {worse}, but no simple fact explains it")
+
+    def _subject(self, move: Move) -> str:
+        """A move as the subject of a sentence."""
+        if self._view.naming:
+            # Translators: the subject of a sentence, as in "Naming red never takes this dispute."
+            return self._language.say("naming {colour}", colour=self._language.colour(move.colour))
+        return _tile_in_words(self._view, move, self._language)
+
+    def _points(self, points: float) -> str:
+        return self._language.say_count("{count} point", "{count} points", round(points, 1))
+
+    def _taking(self, message: str, move: str, forecast: Forecast) -> str:
+        """How often a move takes this dispute, and what it scores when it does."""
+        if forecast.chance == 0:
+            return self.say("{move} never takes this dispute", move=move)
+        points = self._points(forecast.points / forecast.chance)
+        return self.say(message, move=move, often=self._how_often(forecast.chance), points=points)
+
+    def _how_often(self, chance: float) -> str:
+        finest = 5 if 0.17 < chance < 0.83 else 10  # the roll-outs cannot tell 5 in 9 from 1 in 2
+        times, among = Fraction(chance).limit_denominator(finest).as_integer_ratio()
+        if chance > 1 - 1e-9:
+            return self.say("every time")
+        if times == among:
+            return self.say("nearly every time")
+        if times == 0:
+            return self.say("hardly ever")
+        return self._language.say_count(
+            "about {count} time in {among}", "about {count} times in {among}", times, among=among
+        )
+
+    def _saving(self, fact: SavesLater) -> str:
+        saves = self._points(fact.saves)
+        if fact.costs < LEAST_POINTS:
+            return self.say("compared with {worse}, {better} saves about {saves} later in the round", saves=saves)
+        return self.say(
+            "{better} costs {costs} more than {worse} now, but saves about {saves} later",
+            costs=self._points(fact.costs),
+            saves=saves,
+        )
+
+    def _cause_of(self, fact: SavesLater) -> str:
+        """The end of a sentence, which names the tile or the colour that saves most. It is empty if none stands out."""
+        if fact.tile:
+            tile = {"colour": self._language.colour(fact.tile.colour), "value": fact.tile.value}
+            if self._view.lookahead.chance_held(fact.tile) == 1:
+                return self.say(", because otherwise you would still hold the {colour} {value}", **tile)
+            return self.say(", because otherwise you might still hold the {colour} {value}", **tile)
+        if fact.colour is not None:
+            return self.say(", mostly on your {colour} tiles", colour=self._language.colour(fact.colour))
+        return ""
+
+    def _rival(self, places: int) -> str:
+        """The player so many places to the left."""
+        players = self._view.players
+        if players == 2:
+            return self.say("the other player")
+        if places == 1:
+            return self.say("the player on your left")
+        if places == players - 1:
+            return self.say("the player on your right")
+        if 2 * places == players:
+            return self.say("the player opposite you")
+        return self.say("the player {places} places to your left", places=places)

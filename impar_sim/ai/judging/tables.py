@@ -12,6 +12,7 @@ from impar_sim.ai.judging.reviewer import COSTS, COUNTS, TERMS, measures_of
 from impar_sim.ai.judging.starts import START_ERROR
 from impar_sim.ai.judging.steps import CHANCE, DISPUTE, ROUND
 from impar_sim.engine.information.situations import SITUATIONS
+from impar_sim.reporting.languages import ENGLISH, all_languages
 from impar_sim.stats.intervals import Estimate
 from impar_sim.stats.moments import mean_in
 from impar_sim.stats.tables import Row
@@ -35,7 +36,14 @@ _MOST_CHOICES = 450  # a bound on one seat's choices in a game
 
 
 def decisions_of(choices: Sequence[Sequence[Any]]) -> pd.DataFrame:
-    return pd.DataFrame(list(choices), columns=list(Choice._fields))
+    """A row for each choice, with a column such as `why_pt` for each language but English."""
+    table = pd.DataFrame(list(choices), columns=list(Choice._fields))
+    translations = table.pop("why_translated").map(dict)
+    for language in all_languages():
+        if language is not ENGLISH:
+            reasons = [by_code.get(language.code, "") for by_code in translations]
+            table[language.suffixed("why", "_")] = pd.Series(reasons, dtype=table.why.dtype)
+    return table
 
 
 def tables_of_choices(found: Sequence[Judged]) -> dict[str, Any]:

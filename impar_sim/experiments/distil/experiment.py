@@ -28,7 +28,7 @@ from impar_sim.experiments.recombining import why_not_to_recombine
 from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import fold
-from impar_sim.reporting.languages import LANGUAGES
+from impar_sim.reporting.languages import all_languages
 from impar_sim.reporting.phrases import company, more_games
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
@@ -175,7 +175,8 @@ class Distil(Experiment[DistilResult]):
         state = state_at(sampled, proposer.sample.labels[:, found.choice])
         view, moves = state.view(), {"better": found.better, "worse": found.worse}
         words = {
-            key: {each: move_in_words(view, view.moves[at], each) for each in LANGUAGES} for key, at in moves.items()
+            key: {each.code: move_in_words(view, view.moves[at], each) for each in all_languages()}
+            for key, at in moves.items()
         }
         about: dict[str, Any] = {"move": list(view.moves[found.better]), "position": keys_of(view, self.rules)}
         about["unseen"] = [list(tile) for tile in view.unseen]

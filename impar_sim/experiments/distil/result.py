@@ -13,6 +13,7 @@ from impar_sim.errors import InputError
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.results.rate_wording import OUTCOMES_BY_STRATEGY
 from impar_sim.reporting.findings import Finding, Findings
+from impar_sim.reporting.languages import all_languages, read_language
 from impar_sim.reporting.phrases import company, counted, listed, more_games, percent
 from impar_sim.reporting.tables import COUNT, DIFFERENCE, TEXT, CaptionedTable
 from impar_sim.stats.comparisons import estimate_in, estimates, sign_of
@@ -25,7 +26,11 @@ if TYPE_CHECKING:
 
 COLUMNS = ["step", "rule", "worth", "worth_low", "worth_high", "better", "worse"]
 PLUGIN = "distilled.py"
-SHEETS = {"en": "sheet.html", "pt": "sheet-pt.html"}
+
+
+def _sheet_files() -> dict[str, str]:
+    """By the code of each language, the name of its cheat sheet in a saved result."""
+    return {language.code: f"{language.suffixed('sheet', '-')}.html" for language in all_languages()}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -92,11 +97,11 @@ class DistilResult(Result):
         return strategy_of(self._clauses(), self._setup(), start, self.name)
 
     def to_html(self, language: str = "en") -> str:
-        """The rules as a sheet that prints on one page, in "en" or "pt"."""
+        """The rules as a sheet that prints on one page, in a language such as "en" or "pt"."""
         from impar_sim.experiments.distil.page import page_of
 
         return page_of(
-            language,
+            read_language(language),
             self._setup(),
             self._clauses(),
             table=self.table,
@@ -112,7 +117,7 @@ class DistilResult(Result):
         from impar_sim.game.position import as_toml
 
         plugin, copies = for_folder(self.source, folder, self._original)
-        texts = {PLUGIN: plugin} | {name: self.to_html(language) for language, name in SHEETS.items()}
+        texts = {PLUGIN: plugin} | {name: self.to_html(language) for language, name in _sheet_files().items()}
         for step, example in enumerate(self.examples, 1):
             if example:
                 texts[f"positions/{step}.toml"] = as_toml(example["position"])
@@ -186,7 +191,7 @@ class DistilResult(Result):
         worths = dict(zip(self.table.step, estimates(self.table, "worth"), strict=True))
         if doubtful := [str(step) for step in sorted(worths) if sign_of(worths[step]) <= 0]:
             remarks.append(f"Not shown to be needed, given the others: step {', '.join(doubtful)}.")
-        sheets = listed(SHEETS.values())
+        sheets = listed(_sheet_files().values())
         remarks.append(f"Saved, it has the plug-in {PLUGIN}, whose strategy is {self.name}, and {sheets} to print.")
         return remarks
 

@@ -10,6 +10,7 @@ from impar_sim.experiments.review.data import ReviewData
 from impar_sim.experiments.review.tables import tables_of
 from impar_sim.experiments.review.wording import costliest_kind, costliest_move, guesses_in_words, heading_of
 from impar_sim.reporting.findings import Findings
+from impar_sim.reporting.languages import read_language
 from impar_sim.reporting.phrases import company, counted
 from impar_sim.reporting.tables import CaptionedTable
 from impar_sim.stats.origins import origin_columns
@@ -54,10 +55,10 @@ class ReviewResult(ReviewData):
             self.decisions["seed"] = self.seed  # so that the deals of several reviews stay apart when they are joined
 
     def to_html(self, language: str = "en") -> str:
-        """The review as a page that stands alone, in "en" or "pt"."""
+        """The review as a page that stands alone, in a language such as "en" or "pt"."""
         from impar_sim.experiments.review.page import review_page  # it needs the engine, as loading does not
 
-        return review_page(self, language)
+        return review_page(self, read_language(language))
 
     def _files(self, folder: Path) -> dict[str, bytes]:
         """With the tables goes `positions/N.toml`, the position of row N of `decisions`."""

@@ -6,6 +6,7 @@ from impar_sim.engine.rules import rules_in_words
 from impar_sim.experiments.review.data import ReviewData
 from impar_sim.experiments.review.tables import FEW_DEALS, costs_by_kind, graded
 from impar_sim.reporting.findings import Finding
+from impar_sim.reporting.languages import ENGLISH, Language
 from impar_sim.reporting.phrases import amount, counted, signed_wins
 from impar_sim.stats.comparisons import clear_best, estimate_in, sign_of
 
@@ -75,28 +76,35 @@ def costliest_move(review: ReviewData) -> Finding:
     return Finding(claim, f"it gave up {cost}, by choosing to {row.move} and not to {row.best}. {reason}")
 
 
-def guesses_in_words(guesses: dict[str, Any], language: str = "en") -> dict[str, str]:
+def guesses_in_words(guesses: dict[str, Any], language: Language = ENGLISH) -> dict[str, str]:
     """For each kind of guess that was made, what a reader must know of it."""
-    inferred = guesses.get("inferred_namings", 0)
-    namings = guesses.get("unjudged_namings", 0)
-    plays = guesses.get("unjudged_plays", 0)
-    unfinished = guesses.get("unfinished_games", 0)
-    columns = guesses.get("inferred_columns", 0)
-    people = guesses.get("same_people", {}).items()
-    if language == "pt":
-        sentences = {
-            "inferred_namings": f"Pedidos de cor que ninguém anotou e foram deduzidos: {inferred}. Por isso ficaram "
-            f"sem análise os pedidos ({namings}) e as jogadas que podem ter sido fora da cor ({plays}).",
-            "unfinished_games": f"Jogos inacabados, cujo resultado é só um palpite do avaliador: {unfinished}.",
-            "inferred_columns": f"Jogos em que o sentido das colunas é um palpite: {columns}.",
-            "same_people": f"Supondo que são a mesma pessoa: {'; '.join(map(' e '.join, people))}.",
-        }
-    else:
-        sentences = {
-            "inferred_namings": f"Inferred {counted(inferred, 'naming')} that nobody wrote down. Not judged because of "
-            f"that: {counted(namings, 'naming')}, and {counted(plays, 'play')} that may have been off colour.",
-            "unfinished_games": f"The result of {counted(unfinished, 'unfinished game')} is the evaluator's guess.",
-            "inferred_columns": f"In {counted(columns, 'game')} with a slip, what the columns mean is a guess.",
-            "same_people": f"Guessed to be one person: {'; '.join(map(' and '.join, people))}.",
-        }
-    return {kind: sentence for kind, sentence in sentences.items() if kind in guesses}
+    sentences = {}
+    if "inferred_namings" in guesses:
+        inferred = language.say_count(
+            "Inferred {count} naming that nobody wrote down.",
+            "Inferred {count} namings that nobody wrote down.",
+            guesses["inferred_namings"],
+        )
+        unjudged = language.say_count(
+            "Not judged because of that: {namings}, and {count} play that may have been off colour.",
+            "Not judged because of that: {namings}, and {count} plays that may have been off colour.",
+            guesses.get("unjudged_plays", 0),
+            namings=language.say_count("{count} naming", "{count} namings", guesses.get("unjudged_namings", 0)),
+        )
+        sentences["inferred_namings"] = f"{inferred} {unjudged}"
+    if "unfinished_games" in guesses:
+        sentences["unfinished_games"] = language.say_count(
+            "The result of {count} unfinished game is the evaluator's guess.",
+            "The result of {count} unfinished games is the evaluator's guess.",
+            guesses["unfinished_games"],
+        )
+    if "inferred_columns" in guesses:
+        sentences["inferred_columns"] = language.say_count(
+            "In {count} game with a slip, what the columns mean is a guess.",
+            "In {count} games with a slip, what the columns mean is a guess.",
+            guesses["inferred_columns"],
+        )
+    if "same_people" in guesses:
+        names = "; ".join(language.listed(spellings) for spellings in guesses["same_people"].items())
+        sentences["same_people"] = language.say("Guessed to be one person: {names}.", names=names)
+    return sentences

@@ -1,178 +1,208 @@
-Object.assign(WORDS, {
-  chances: ["Each player's chance of winning", "A chance de vitória de cada um"],
-  spectator: ["As a spectator who sees every rack would put it at a glance. Moves are judged apart, from what their player knew.",
-    "Como estimaria, de relance, quem assiste e vê todas as peças. As jogadas são julgadas à parte, pelo que cada um sabia."],
-  players: ["The players", "Os jogadores"],
-  playerColumns: ["|Points|Choices|Inaccuracies|Mistakes|Blunders|Luck", "|Pontos|Escolhas|Imprecisões|Erros|Erros graves|Sorte"],
-  unjudged: ["Not judged, because a naming was inferred: {0}.", "Sem análise, porque um pedido foi deduzido: {0}."],
-  "luck good": ["good", "boa"], "luck bad": ["bad", "ruim"], "luck ordinary": ["ordinary", "normal"],
-  luck: ["Luck is the deals and the tiles that turned up.", "A sorte está nas peças que cada um recebeu e nas que viraram."],
-  account: ["Where the results came from, in wins for each 100 games", "De onde vieram os resultados, em vitórias a cada 100 jogos"],
-  columns: ["|Start|Luck|Own moves|Others'|Rest|Result", "|Início|Sorte|Suas jogadas|Dos outros|Resto|Final"],
-  terms: ["Luck is the deals and the tiles that turned up. The rest is the evaluator changing its mind. Under each figure is its 95% interval.",
-    "A sorte está nas peças recebidas e nas viradas. O resto é o avaliador mudando de ideia. Sob cada número está seu intervalo de 95%."],
-  kinds: ["Kind of decision|Gives up, in 100 games", "Tipo de decisão|Perde, em 100 jogos"],
-  kindsMeasured: ["Kind of decision|Mending it gains, in 100 games", "Tipo de decisão|Corrigir ganha, em 100 jogos"],
-  "kind leading": ["leading", "abrir"], "kind following": ["following", "seguir a cor"],
-  "kind off colour": ["off colour", "jogar fora da cor"], "kind naming": ["naming", "pedir a cor"],
-  mistakes: ["Mistakes, costliest first", "Erros, do mais caro ao mais barato"],
-  none: ["No move is shown to be a mistake.", "Nenhuma jogada se mostrou um erro."],
-  method: ["A move is judged only on what its player knew, and everyone is taken to play well afterwards. It is listed only if it is shown to be worse.",
-    "Cada jogada é julgada só pelo que o jogador sabia, supondo que depois todos jogam bem. Ela só entra na lista se for comprovadamente pior."],
-  backToTable: ["Back to the table", "Voltar à mesa"],
-  position: ["The table", "A mesa"],
-  moment: ["round {0}, dispute {1}", "rodada {0}, disputa {1}"],
-  game: ["game {0}, ", "jogo {0}, "],
-  costs: ["{0} in 100 given up", "perda de {0} em 100"],
-  range: ["{0} to {1}", "{0} a {1}"],
-  instead: ["{0}; better: {1}.", "{0}; melhor: {1}."],
-  choice: ["{0}: the moves", "{0}: as jogadas"],
-  "by exact": [" (worked out in full)", " (calculado até o fim)"],
-  "by roll-outs": [" (played out)", " (simulado)"],
-  "by evaluator": [" (at a glance)", " (de relance)"],
-  moveColumns: ["Wins|Gives up", "Vence|Perde"],
-  best: ["best", "melhor"],
-  asGood: ["as good", "tão boa"],
-  maybeAsGood: ["may be as good", "talvez tão boa"],
-  made: ["played", "jogada"],
-  otherMoves: ["The other moves", "As outras jogadas"],
-  opponent: ["opponent", "adversário"],
-});
-const review = JSON.parse(byId("review").textContent);
-const INKS = ["#0072B2", "#D55E00", "#007a59", "#AA4499", "#332288", "#806600"];
-const DASHES = ["", "7 3", "2 2", "9 3 2 3", "12 4", "4 5"];
-const MARKS = { inaccuracy: 3.5, mistake: 5.5, blunder: 8 };
+// The page of a review. A single game has `scenes` to step through. Of several games, each choice has its own scene.
 // Games that differ in rules or table size are in separate parts, each under its own heading.
-const mistakesIn = (part) => part.choices.filter((choice) => choice.grade).sort((a, b) => b.cost - a.cost);
-const choices = review.parts.flatMap((part) => part.choices), mistakes = review.parts.flatMap(mistakesIn);
 const MOVES_IN_VIEW = 3;  // besides the one that was made
-let showScene = null, shownScene = 0;
+const LUCK = {
+  // Translators: said of a player's luck.
+  good: translatable("good"),
+  // Translators: said of a player's luck.
+  bad: translatable("bad"),
+  // Translators: said of a player's luck.
+  ordinary: translatable("ordinary"),
+};
+const KINDS = {
+  leading: translatable("leading"),
+  following: translatable("following"),
+  "off colour": translatable("off colour"),
+  naming: translatable("naming"),
+};
+const METHODS = {
+  exact: translatable("worked out in full"),
+  "roll-outs": translatable("played out"),
+  evaluator: translatable("at a glance"),
+};
+
+const review = JSON.parse(byId("review").textContent);
+const mistakesIn = (part) => part.choices.filter((choice) => choice.grade).sort((a, b) => b.cost - a.cost);
+const choices = review.parts.flatMap((part) => part.choices);
+const mistakes = review.parts.flatMap(mistakesIn);
+let showScene = null;  // the stepper's, in a single game
+let shownScene = 0;
 
 const whoOf = (choice) => review.scenes ? seatLabels(review.names)[choice.seat] : choice.name;
-const gameOf = (choice) => `${choice.file ? `${choice.file}, ` : ""}${say("game", choice.game)}`;
-const described = (choice) => `${review.scenes ? "" : gameOf(choice)}${say("moment", choice.round + 1, choice.dispute + 1)}`;
 
-const rangeOf = (row, name) => row[`${name}_low`] < row[`${name}_high`] ? say("range", inWhole(row[`${name}_low`]), inWhole(row[`${name}_high`])) : "";
-const costOf = (row) => [inHundred(row.cost), rangeOf(row, "cost") && `(${rangeOf(row, "cost")})`].join(" ").trim();
-// The scene in which a choice was due.
+function whenOf(choice) {
+  const moment = say("round {round}, dispute {dispute}", { round: choice.round + 1, dispute: choice.dispute + 1 });
+  if (review.scenes) return moment;
+  const game = `${say("game {number}", { number: choice.game })}, ${moment}`;
+  return choice.file ? `${choice.file}, ${game}` : game;
+}
+
+// The index of the scene in which a choice was due.
 const sceneOf = (choice) => review.scenes.findLastIndex((scene) => scene.step === choice.step - 1);
 
+// The interval of one of a row's figures, or "" if it has none.
+function intervalOf(row, name) {
+  const low = row[`${name}_low`];
+  const high = row[`${name}_high`];
+  return low < high ? say("{low} to {high}", { low: inWhole(low), high: inWhole(high) }) : "";
+}
+
+function costOf(row) {
+  const interval = intervalOf(row, "cost");
+  return interval ? `${inHundred(row.cost)} (${interval})` : inHundred(row.cost);
+}
+
 // A move that is not shown to be worse is called equal, but with few roll-outs that proves little.
-function standingOf(row) {
-  if (row.worse ?? row.cost > 0) return costOf(row);
-  return say(row.cost_high > review.least_graded ? "maybeAsGood" : "asGood");
+function standingOf(move, choice) {
+  if (move === choice.moves[0]) return say("best");
+  const isWorse = move.worse ?? move.cost > 0;  // release 2 did not store it
+  if (isWorse) return costOf(move);
+  return move.cost_high > review.least_graded ? say("may be as good") : say("as good");
 }
 
 function drawnMoves(choice, moves, heading) {
-  const rows = moves.map((row) => element("tr", "",
-    element("th", "", `${row.move} `, row.move === choice.move && element("span", "badge strong", say("made"))),
-    element("td", "", row.chance === undefined ? "" : `${inHundred(row.chance)}%`),
-    element("td", "", row === choice.moves[0] ? say("best") : standingOf(row))));
-  return element("table", "moves", heading && element("tr", "", ...[heading, ...say("moveColumns").split("|")].map((text) => element("th", "", text))), ...rows);
+  const table = element("table", "moves");
+  if (heading) {
+    // Translators: the headings of two columns, for a move's chance of winning and for its cost.
+    const header = [heading, say("Wins"), say("Gives up")];
+    table.append(element("tr", "", ...header.map((text) => element("th", "", text))));
+  }
+  for (const move of moves) {
+    const wasMade = move.move === choice.move;
+    table.append(element("tr", "",
+      element("th", "", `${move.move} `, wasMade && element("span", "badge strong", say("played"))),
+      element("td", "", move.chance === undefined ? "" : `${inHundred(move.chance)}%`),
+      element("td", "", standingOf(move, choice))));
+  }
+  return table;
 }
 
+// Its best moves and the one that was made, then the reason, and then the other moves folded away.
 function drawnChoice(choice) {
-  const first = choice.moves.filter((row, at) => at < MOVES_IN_VIEW || row.move === choice.move);
-  const others = choice.moves.filter((row) => !first.includes(row));
-  const heading = say("choice", choice.name) + (choice.method ? say(`by ${choice.method}`) : "");
-  return [drawnMoves(choice, first, heading), element("div", "", choice.why),
-    others.length ? element("details", "", element("summary", "", say("otherMoves")), drawnMoves(choice, others)) : ""];
+  const inView = choice.moves.filter((move, rank) => rank < MOVES_IN_VIEW || move.move === choice.move);
+  const others = choice.moves.filter((move) => !inView.includes(move));
+  let heading = say("{name}: the moves", { name: choice.name });
+  if (choice.method) heading += ` (${say(METHODS[choice.method])})`;
+  const parts = [drawnMoves(choice, inView, heading), element("div", "", choice.why)];
+  if (others.length > 0) {
+    parts.push(element("details", "", element("summary", "", say("The other moves")), drawnMoves(choice, others)));
+  }
+  return parts;
 }
 
 function showChoice(choice) {
-  byId("choice").replaceChildren(...choice ? drawnChoice(choice) : []);
-  mistakes.forEach((each) => each.button.toggleAttribute("aria-current", each === choice));
+  byId("choice").replaceChildren(...(choice ? drawnChoice(choice) : []));
+  for (const mistake of mistakes) mistake.button.toggleAttribute("aria-current", mistake === choice);
 }
 
+function showOwnScene(choice) {
+  const opponent = review.opponent ?? say("opponent");
+  const names = choice.scene.racks.map((_, seat) => seat === choice.seat ? choice.name : opponent);
+  const scores = drawnScores(choice.scene, seatLabels(names));
+  byId("table").replaceChildren(drawnTable(choice.scene, names, choice.seat), scores);
+  byId("status").textContent = whenOf(choice);
+  showChoice(choice);
+}
+
+// On a wide screen the position is a column that scrolls by itself.
+function scrollToChoice() {
+  const position = byId("position");
+  position.focus({ preventScroll: true });
+  if (getComputedStyle(position).position === "sticky") {
+    position.scrollIntoView({ block: "nearest" });
+    position.scrollTop += byId("choice").getBoundingClientRect().top - position.getBoundingClientRect().top;
+  } else {
+    byId("choice").scrollIntoView();
+  }
+}
+
+// Shows the table as it was when a choice was due.
 function visit(choice, scroll = true) {
-  if (showScene) showScene(sceneOf(choice), choice.seat);
-  else {
-    const names = choice.scene.racks.map((_, seat) => seat === choice.seat ? choice.name : review.opponent ?? say("opponent"));
-    byId("table").replaceChildren(drawnTable(choice.scene, names, choice.seat), drawnScores(choice.scene, seatLabels(names)));
-    byId("status").textContent = described(choice);
-    showChoice(choice);
-  }
-  if (!scroll) return;
-  byId("position").focus({ preventScroll: true });
-  if (getComputedStyle(byId("position")).position === "sticky") {
-    byId("position").scrollIntoView({ block: "nearest" });
-    byId("position").scrollTop += byId("choice").getBoundingClientRect().top - byId("position").getBoundingClientRect().top;
-  } else byId("choice").scrollIntoView();
+  if (review.scenes) showScene(sceneOf(choice), choice.seat);
+  else showOwnScene(choice);
+  if (scroll) scrollToChoice();
 }
 
-// It is drawn at the size shown, so its text never shrinks.
-function drawChart() {
-  const width = byId("chart").clientWidth, height = 230, last = review.scenes.length - 1;
-  const x = (step) => 38 + (width - 48) * step / last, y = (chance) => 10 + (height - 32) * (1 - chance);
-  const rule = (x1, y1, x2, y2, stroke) => shape("line", { x1, y1, x2, y2, stroke });
-  const chart = shape("svg", { width, height, role: "img", "aria-label": say("chances") });
-  for (const level of [0, 0.25, 0.5, 0.75, 1]) {
-    chart.append(rule(x(0), y(level), x(last), y(level), "#e4e4e4"), shape("text", { x: 33, y: y(level) + 4, "text-anchor": "end" }, `${100 * level}%`));
-  }
-  const rounds = review.scenes.at(-1).round + 1;
-  review.scenes.forEach((scene, step) => {
-    if (scene.plays.length || scene.dispute || scene.round % Math.ceil(rounds / 8)) return;
-    chart.append(rule(x(step), y(0), x(step), y(1), "#bbb"), shape("text", { x: x(step) + 2, y: height - 6 }, rounds > 4 ? scene.round + 1 : say("round", scene.round + 1)));
-  });
-  const ink = (seat) => ({ fill: "none", stroke: INKS[seat], "stroke-width": 2, "stroke-dasharray": DASHES[seat] });
-  review.chances.forEach((line, seat) => chart.append(shape("polyline", { points: review.scenes.map((scene, at) => `${x(at)},${y(line[scene.step])}`).join(" "), ...ink(seat) })));
-  chart.append(rule(x(shownScene), y(0), x(shownScene), y(1), "#111"));
-  chart.onclick = (event) => showScene(Math.round((event.clientX - chart.getBoundingClientRect().left - x(0)) / (x(1) - x(0))));
-  for (const choice of mistakes) {
-    const mark = shape("circle", { class: "mark", cx: x(sceneOf(choice)), cy: y(review.chances[choice.seat][choice.step - 1]), r: MARKS[choice.grade], fill: INKS[choice.seat], stroke: "#fff" },
-      shape("title", {}, `${whoOf(choice)}: ${say(choice.grade)}, ${described(choice)}`));
-    mark.onclick = (event) => { event.stopPropagation(); visit(choice); };
-    chart.append(mark);
-  }
-  byId("chart").replaceChildren(chart);
-  byId("key").replaceChildren(...seatLabels(review.names).map((label, seat) => element(
-    "span", "", shape("svg", { width: 30, height: 10 }, shape("line", { x1: 0, x2: 27, y1: 5, y2: 5, ...ink(seat) })), label)),
-  element("span", "", `● ${say("mistake")}`));
+// The account of a single game.
+function drawnPlayers(rows) {
+  const labels = seatLabels(review.names);
+  const header = ["", say("Points"), say("Choices"), say("Inaccuracies"), say("Mistakes"), say("Blunders"), say("Luck")];
+  return drawnGrid(header, rows.map((row) => (
+    [labels[row.seat], row.points, row.choices, row.inaccuracy, row.mistake, row.blunder, say(LUCK[row.luck])])));
 }
 
-const drawnPlayers = (rows) => drawnGrid(say("playerColumns").split("|"), rows.map((row) => [
-  seatLabels(review.names)[row.seat], row.points, row.choices, row.inaccuracy, row.mistake, row.blunder, say(`luck ${row.luck}`)]));
-
+// The account of several games. A player's own cost is shown as a loss, so that each row adds up to its result.
 function drawnAccount(rows) {
-  const cells = (row) => {
-    const turned = { ...row, own_cost: -row.own_cost, own_cost_low: -row.own_cost_high, own_cost_high: -row.own_cost_low };
-    return ["start", "luck", "own_cost", "others_cost", "remainder", "result"].map((term) => (
-      `${inHundred(turned[term], ["start", "result"].includes(term) ? "auto" : "exceptZero")}\n${rangeOf(turned, term)}`));
-  };
-  return drawnGrid(say("columns").split("|"), rows.map((row) => [row.strategy, ...cells(row)]));
+  const header = ["", say("Start"), say("Luck"), say("Own moves"), say("Others'"), say("Rest"), say("Result")];
+  return drawnGrid(header, rows.map((row) => {
+    const terms = { ...row, own: -row.own_cost, own_low: -row.own_cost_high, own_high: -row.own_cost_low };
+    const cell = (name, sign) => `${inHundred(terms[name], sign)}\n${intervalOf(terms, name)}`;
+    const changes = ["luck", "own", "others_cost", "remainder"].map((name) => cell(name, "exceptZero"));
+    return [row.strategy, cell("start"), ...changes, cell("result")];
+  }));
 }
 
-const drawnKinds = (part) => drawnGrid(say(part.is_measured ? "kindsMeasured" : "kinds").split("|"), part.kinds.map((row) => [
-  `${part.account.length > 1 ? `${row.strategy}: ` : ""}${say(`kind ${row.kind}`)}`, costOf(row)]));
+function drawnKinds(part) {
+  const figure = part.is_measured ? say("Mending it gains, in 100 games") : say("Gives up, in 100 games");
+  return drawnGrid([say("Kind of decision"), figure], part.kinds.map((row) => {
+    const kind = say(KINDS[row.kind]);
+    return [part.account.length > 1 ? `${row.strategy}: ${kind}` : kind, costOf(row)];
+  }));
+}
 
-function drawPart(part) {
-  if (part.heading) {
-    byId("account").append(element("h3", "", part.heading));
-    byId("mistakes").append(element("li", "", element("h3", "", part.heading)));
-  }
+function drawnMistake(choice) {
+  const cost = say("{cost} in 100 given up", { cost: inHundred(choice.cost) });
+  const interval = intervalOf(choice, "cost");
+  const advice = say("{move}; better: {best}.", { move: choice.move, best: choice.moves[0].move });
+  const button = element("button", "",
+    element("strong", "", `${whoOf(choice)}: ${cost} `),
+    interval && `(${interval}) `,
+    element("span", "badge", say(GRADES[choice.grade])),
+    element("div", "", `${whenOf(choice)}: ${advice}`),
+    element("div", "note", choice.why));
+  button.onclick = () => visit(choice);
+  return button;
+}
+
+function drawAccountOf(part) {
+  if (part.heading) byId("account").append(element("h3", "", part.heading));
   byId("account").append(review.scenes ? drawnPlayers(part.account) : drawnAccount(part.account));
-  const unjudged = part.account.filter((row) => row.unjudged).map((row) => `${row.strategy} ${row.unjudged}`);
-  if (unjudged.length) byId("account").append(element("p", "note", say("unjudged", unjudged.join(", "))));
-  if (part.kinds.length) byId("kinds").append(part.heading ? element("h3", "", part.heading) : "", drawnKinds(part));
-  for (const choice of mistakesIn(part)) {
-    choice.button = element("button", "", element("strong", "", `${whoOf(choice)}: ${say("costs", inHundred(choice.cost))} `),
-      rangeOf(choice, "cost") && `(${rangeOf(choice, "cost")}) `,
-      element("span", "badge", say(choice.grade)), element("div", "", `${described(choice)}: ${say("instead", choice.move, choice.moves[0].move)}`),
-      element("div", "note", choice.why));
-    choice.button.onclick = () => visit(choice);
-    byId("mistakes").append(element("li", "", choice.button));
+  const counts = part.account.filter((row) => row.unjudged).map((row) => `${row.strategy} ${row.unjudged}`).join(", ");
+  if (counts) {
+    const note = say("Not judged, because a naming was inferred: {counts}.", { counts });
+    byId("account").append(element("p", "note", note));
   }
-  if (!mistakesIn(part).length) byId("mistakes").append(element("li", "", say("none")));
 }
 
-translate();
-review.parts.forEach(drawPart);
+function drawKindsOf(part) {
+  if (part.kinds.length === 0) return;
+  if (part.heading) byId("kinds").append(element("h3", "", part.heading));
+  byId("kinds").append(drawnKinds(part));
+}
+
+function drawMistakesOf(part) {
+  const add = (item) => byId("mistakes").append(element("li", "", item));
+  const own = mistakesIn(part);
+  if (part.heading) add(element("h3", "", part.heading));
+  if (own.length === 0) add(say("No move is shown to be a mistake."));
+  for (const choice of own) {
+    choice.button = drawnMistake(choice);
+    add(choice.button);
+  }
+}
+
+for (const part of review.parts) {
+  drawAccountOf(part);
+  drawKindsOf(part);
+  drawMistakesOf(part);
+}
 if (review.scenes) {
-  showScene = stepper(review, (at) => {
-    shownScene = at;
-    showChoice(choices.find((choice) => sceneOf(choice) === at));
+  drawKey();
+  showScene = stepper(review, (scene) => {
+    shownScene = scene;
+    showChoice(choices.find((choice) => sceneOf(choice) === scene));
     drawChart();
   });
   window.onresize = drawChart;
 }
-if (mistakes.length) visit(mistakes[0], false);
+if (mistakes.length > 0) visit(mistakes[0], false);

@@ -1,33 +1,41 @@
-// Steps through a game's scenes with the controls of stepper.html. `shown(step)` is called after each drawing.
-function stepper({ names, scenes, viewer, you }, shown = () => {}) {
-  const labels = seatLabels(names), now = () => Number(byId("step").value);
+// Steps through a game's scenes with the controls of stepper.html. `onShown(step)` is called after each drawing.
+// It gives a function that shows a step, and from a seat's viewpoint if one is named.
+function stepper({ names, scenes, viewer, you }, onShown = () => {}) {
+  const labels = seatLabels(names);
+  const lastStep = scenes.length - 1;
+  const shownStep = () => Number(byId("step").value);
 
-  function show(step, seat) {
-    const at = Math.max(0, Math.min(scenes.length - 1, step));
+  function show(wantedStep, seat) {
+    const step = Math.max(0, Math.min(lastStep, wantedStep));
     if (seat !== undefined) byId("viewer").value = seat;
-    byId("step").value = at;
-    byId("status").textContent = narrated(scenes[at], labels, you);
-    byId("back").disabled = at === 0;
-    byId("next").disabled = byId("skip").disabled = at === scenes.length - 1;
     const viewpoint = byId("viewer").value === "" ? null : Number(byId("viewer").value);
-    byId("table").replaceChildren(drawnTable(scenes[at], names, viewpoint), drawnScores(scenes[at], labels));
-    shown(at);
+    byId("step").value = step;
+    byId("status").textContent = narrated(scenes[step], labels, you);
+    byId("back").disabled = step === 0;
+    byId("next").disabled = step === lastStep;
+    byId("skip").disabled = step === lastStep;
+    byId("table").replaceChildren(drawnTable(scenes[step], names, viewpoint), drawnScores(scenes[step], labels));
+    onShown(step);
   }
 
-  byId("skip").textContent = say("skip");
-  byId("viewer").add(new Option(say("above"), ""));
+  function skipToNextDispute() {
+    const isBetweenDisputes = (scene) => scene.closed || scene.plays.length === 0;
+    show(scenes.findIndex((scene, step) => step > shownStep() && isBetweenDisputes(scene)));
+  }
+
   labels.forEach((label, seat) => byId("viewer").add(new Option(label, seat, false, seat === viewer)));
-  byId("step").max = scenes.length - 1;
-  byId("step").oninput = byId("viewer").onchange = () => show(now());
-  byId("back").onclick = () => show(now() - 1);
-  byId("next").onclick = () => show(now() + 1);
-  byId("skip").onclick = () => show(scenes.findIndex((scene, at) => at > now() && (scene.closed || !scene.plays.length)));
+  byId("step").max = lastStep;
+  byId("step").oninput = () => show(shownStep());
+  byId("viewer").onchange = () => show(shownStep());
+  byId("back").onclick = () => show(shownStep() - 1);
+  byId("next").onclick = () => show(shownStep() + 1);
+  byId("skip").onclick = skipToNextDispute;
   // Left and right step wherever the focus is: in the list of viewpoints they would show another seat's view.
   document.onkeydown = (event) => {
-    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!move || event.altKey || event.metaKey) return;
+    const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!steps || event.altKey || event.metaKey) return;
     event.preventDefault();
-    show(now() + move);
+    show(shownStep() + steps);
   };
   show(0);
   return show;

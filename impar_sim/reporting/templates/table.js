@@ -1,71 +1,31 @@
-"use strict";
-// The drawing that the replay, the review and the playing table share. game/scenes.py says what a scene holds.
-const byId = (id) => document.getElementById(id);
-const LETTERS = "RYGBPO", SHAPES = "●▲■◆★✚";
-const WORDS = {  // each is [English, Portuguese]
-  colours: ["red yellow green blue purple orange", "vermelho amarelo verde azul roxo laranja"],
-  hidden: ["hidden", "oculta"],
-  round: ["Round {0}", "Rodada {0}"],
-  roundOf: ["Round {0} of {1}", "Rodada {0} de {1}"],
-  target: ["ends at {0} points", "termina aos {0} pontos"],
-  dispute: ["dispute {0} of {1}", "disputa {0} de {1}"],
-  current: ["Current colour: ", "Cor da vez: "],
-  anyColour: ["The leader picks the colour", "Quem abre escolhe a cor"],
-  stake: ["At stake: {0}", "Em jogo: {0}"],
-  points: ["Points: {0}", "Pontos: {0}"],
-  leads: ["leader", "abre"],
-  toPlay: ["▶ to play", "▶ na vez"],
-  toName: ["▶ to name a colour", "▶ pede uma cor"],
-  winner: ["winner", "venceu"],
-  winning: ["taking it", "leva"],
-  takes: ["takes {0}", "leva {0}"],
-  takenBy: ["Taken by: {0}. Points: {1}", "Levou: {0}. Pontos: {1}"],
-  undealt: ["Undealt", "Fora do jogo"],
-  total: ["Total", "Total"],
-  player: ["Points by round", "Pontos por rodada"],
-  dealt: ["Round {1} is dealt. {0} leads.", "As peças da rodada {1} foram distribuídas. {0} abre."],
-  plays: ["{0} plays {1} {2}.", "{0} joga {1} {2}."],
-  names: ["{0} names {1}.", "{0} pede {1}."],
-  namesInferred: ["Nobody wrote down what {0} named: {1} (inferred).", "Ninguém anotou o que {0} pediu: {1} (deduzido)."],
-  inferred: ["inferred", "deduzido"],
-  scores: ["{0} takes the dispute and scores {1}.", "{0} leva a disputa e marca {1}."],
-  wins: ["{0} wins the game.", "{0} vence o jogo."],
-  share: ["The win is shared by {0}.", "A vitória é dividida entre {0}."],
-  youPlay: ["You play {0} {1}.", "Você joga {0} {1}."],
-  youName: ["You name {0}.", "Você pede {0}."],
-  youScore: ["You take the dispute and score {0}.", "Você leva a disputa e marca {0}."],
-  youWin: ["You win the game.", "Você vence o jogo."],
-  youOpen: ["Round {0} is dealt. You lead.", "As peças da rodada {0} foram distribuídas. Você abre."],
-  seat: ["Seat {0}: {1}", "Lugar {0}: {1}"],
-  above: ["from above", "de cima"],
-  view: ["View", "Ver"],
-  back: ["Back", "Voltar"],
-  next: ["Next play", "Próxima jogada"],
-  stepping: ["Each tile shows its colour's letter and shape. The left and right arrow keys step through the game.",
-    "Cada peça mostra a forma da sua cor. As setas para a esquerda e para a direita percorrem o jogo."],
-  skip: ["Next dispute", "Próxima disputa"],
-  inaccuracy: ["inaccuracy", "imprecisão"],
-  mistake: ["mistake", "erro"],
-  blunder: ["blunder", "erro grave"],
+// The drawing that the replay, the review, the cheat sheet and the playing table share.
+// game/scenes.py says what a scene holds.
+const LETTERS = "RYGBPO";
+const SHAPES = "●▲■◆★✚";
+const COLOURS = [
+  translatable("red"), translatable("yellow"), translatable("green"),
+  translatable("blue"), translatable("purple"), translatable("orange"),
+];
+const GRADES = {
+  inaccuracy: translatable("inaccuracy"),
+  mistake: translatable("mistake"),
+  blunder: translatable("blunder"),
 };
 
-const portuguese = () => Number(document.documentElement.lang === "pt");
-const say = (key, ...parts) => WORDS[key][portuguese()].replace(/\{(\d)\}/g, (_, index) => parts[index]);
-const colourName = (colour) => say("colours").split(" ")[colour];
-const anyOf = (colours) => new Intl.ListFormat(document.documentElement.lang, { type: "disjunction" }).format(colours.map(colourName));
-const inWhole = (chance) => Math.round(100 * chance) + 0;  // adding 0 turns -0 into 0
-const inHundred = (chance, sign = "auto") => (100 * chance).toLocaleString(
-  document.documentElement.lang, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: sign });
-const translate = () => document.querySelectorAll("[data-say]").forEach((each) => { each.textContent = say(each.dataset.say); });
+const byId = (id) => document.getElementById(id);
+const colourName = (colour) => say(COLOURS[colour]);
+const anyColourOf = (colours) => anyOf(colours.map(colourName));
+const totalOf = (scene, seat) => scene.scores.reduce((sum, round) => sum + round[seat], 0);
 
-function element(tag, kind, ...children) {
+// A child that is false, null or empty is left out, so that `condition && child` adds one only if the condition holds.
+function element(tag, className, ...children) {
   const made = document.createElement(tag);
-  if (kind) made.className = kind;
+  if (className) made.className = className;
   made.append(...children.filter((child) => child || child === 0));
   return made;
 }
 
-function shape(tag, attributes, ...children) {
+function svgElement(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
@@ -74,98 +34,141 @@ function shape(tag, attributes, ...children) {
 
 const chip = (colour) => element("span", `chip c${colour}`, `${SHAPES[colour]} ${colourName(colour)}`);
 
-// With `choose`, it is a button.
+// A tile without a value shows its back. With `choose`, it is a button that calls that.
 function drawnTile([colour, value], choose) {
-  const cue = element("small", "", portuguese() ? SHAPES[colour] : LETTERS[colour] + SHAPES[colour]);
-  const tile = element(choose ? "button" : "span", `tile c${colour}${value ? "" : " back"}`, element("span", "", value ?? "?"), cue);
+  const letter = isEnglish() ? LETTERS[colour] : "";  // they are the initials of the English names
+  const tile = element(choose ? "button" : "span", `tile c${colour}`,
+    element("span", "", value ?? "?"),
+    element("small", "", letter + SHAPES[colour]));
+  tile.classList.toggle("back", !value);
+  // Translators: said of a tile, in place of its value.
   tile.setAttribute("aria-label", `${colourName(colour)} ${value ?? say("hidden")}`);
   if (choose) tile.onclick = choose;
   else tile.setAttribute("role", "img");
   return tile;
 }
 
-// `draw(tile, position)` draws one tile.
+// The tiles, grouped by colour. `draw(tile, position)` draws one, which has that position in its group.
 function drawnRack(tiles, draw = (tile) => drawnTile(tile)) {
-  return element("div", "rack", ...[...new Set(tiles.map(([colour]) => colour))].map((colour) => element(
-    "span", "group", ...tiles.filter((tile) => tile[0] === colour).map(draw))));
+  const rack = element("div", "rack");
+  for (const colour of new Set(tiles.map((tile) => tile[0]))) {
+    const group = tiles.filter((tile) => tile[0] === colour);
+    rack.append(element("span", "group", ...group.map(draw)));
+  }
+  return rack;
 }
 
-const totalOf = (scene, seat) => scene.scores.reduce((sum, round) => sum + round[seat], 0);
-
-function drawnSeat(scene, seat, name, hidden) {
-  const who = element("div", "who", element("strong", "", name),
-    seat === scene.leader && element("span", "badge", say("leads")),
-    seat === scene.mover && element("span", "badge strong", say(scene.naming ? "toName" : "toPlay")),
+function drawnSeat(scene, seat, name, isHidden) {
+  const isMover = seat === scene.mover;
+  const who = element("div", "who",
+    element("strong", "", name),
+    seat === scene.leader && element("span", "badge", say("leader")),
+    isMover && element("span", "badge strong", scene.naming ? say("▶ to name a colour") : say("▶ to play")),
     scene.winners.includes(seat) && element("span", "badge strong", say("winner")),
-    element("span", "points", say("points", totalOf(scene, seat))));
-  const tiles = scene.racks[seat].map(([colour, value]) => [colour, hidden ? null : value]);
-  return element("div", `seat${seat === scene.mover ? " active" : ""}`, who, drawnRack(tiles));
+    element("span", "points", say("Points: {points}", { points: totalOf(scene, seat) })));
+  const tiles = scene.racks[seat].map(([colour, value]) => [colour, isHidden ? null : value]);
+  return element("div", isMover ? "seat active" : "seat", who, drawnRack(tiles));
 }
 
+// Which round and which dispute it is.
 function momentOf(scene) {
-  const round = scene.rounds ? say("roundOf", scene.round + 1, scene.rounds) : `${say("round", scene.round + 1)} (${say("target", scene.target)})`;
-  return `${round}, ${say("dispute", scene.dispute + 1, scene.disputes)}`;
+  const round = scene.round + 1;
+  const dispute = say("dispute {dispute} of {disputes}", { dispute: scene.dispute + 1, disputes: scene.disputes });
+  if (scene.rounds) return `${say("Round {round} of {rounds}", { round, rounds: scene.rounds })}, ${dispute}`;
+  const ending = say("ends at {target} points", { target: scene.target });
+  return `${say("Round {round}", { round })} (${ending}), ${dispute}`;
+}
+
+function inferredNamingInWords(play, name) {
+  const colours = anyColourOf(play.inferred);
+  return say("Nobody wrote down what {name} named: {colours} (inferred).", { name, colours });
 }
 
 // The colour that a play named, if it has named one. If nobody wrote that down, it is all those that would fit.
 function drawnNaming(play, name) {
-  if (!play || play.names === null) return false;
+  if (!play || play.names === null) return null;
   if (play.inferred) {
-    const title = say("namesInferred", name, anyOf(play.inferred));
-    return Object.assign(element("span", "guess", `→${play.inferred.map((colour) => SHAPES[colour]).join("")}?`), { title });
+    const shapes = play.inferred.map((colour) => SHAPES[colour]).join("");
+    const guess = element("span", "guess", `→${shapes}?`);
+    guess.title = inferredNamingInWords(play, name);
+    return guess;
   }
-  return Object.assign(element("span", `chip c${play.names}`, `→${SHAPES[play.names]}`), { title: say("names", name, colourName(play.names)) });
+  const named = element("span", `chip c${play.names}`, `→${SHAPES[play.names]}`);
+  named.title = say("{name} names {colour}.", { name, colour: colourName(play.names) });
+  return named;
+}
+
+// The place in the dispute of whoever has that turn.
+function drawnPlace(scene, turn, names) {
+  const seat = (scene.leader + turn) % names.length;
+  const play = scene.plays[turn];
+  const isTaking = seat === scene.winning;
+  const named = drawnNaming(play, names[seat]);
+  const fate = scene.closed ? say("takes {points}", { points: scene.stake }) : say("taking it");
+  return element("div", isTaking ? "place winning" : "place",
+    element("div", "", names[seat]),
+    play ? drawnTile(play.tile) : element("span", "tile empty"),
+    named && element("div", "", named),
+    element("div", "", isTaking && element("strong", "", fate)));
+}
+
+function drawnCurrentColour(scene) {
+  if (!scene.inferred && scene.current === null) return element("span", "current", say("The leader picks the colour"));
+  const colour = scene.inferred ? `${anyColourOf(scene.inferred)} (${say("inferred")})` : chip(scene.current);
+  return element("span", "current", say("Current colour: "), colour);
+}
+
+function drawnStake(scene) {
+  if (scene.stake === null) return null;
+  return element("strong", "", say("At stake: {points}", { points: scene.stake }));
+}
+
+function drawnDisputeFacts(scene, names) {
+  if (!scene.closed) return element("div", "facts", drawnCurrentColour(scene), drawnStake(scene));
+  const outcome = say("Taken by: {name}. Points: {points}", { name: names[scene.winning], points: scene.stake });
+  return element("div", "facts", element("strong", "", outcome));
 }
 
 function drawnDispute(scene, names) {
-  const places = names.map((_, turn) => {
-    const seat = (scene.leader + turn) % names.length, play = scene.plays[turn], winning = seat === scene.winning;
-    const tile = play ? drawnTile(play.tile) : element("span", "tile empty");
-    const named = drawnNaming(play, names[seat]);
-    const fate = winning && element("strong", "", scene.closed ? say("takes", scene.stake) : say("winning"));
-    return element("div", `place${winning ? " winning" : ""}`, element("div", "", names[seat]), tile, named && element("div", "", named), element("div", "", fate));
-  });
-  const current = scene.inferred ? `${anyOf(scene.inferred)} (${say("inferred")})` : scene.current !== null && chip(scene.current);
-  const colour = current ? [say("current"), current] : [say("anyColour")];
-  const facts = scene.closed ? [element("strong", "", say("takenBy", names[scene.winning], scene.stake))]
-    : [element("span", "current", ...colour), scene.stake !== null && element("strong", "", say("stake", scene.stake))];
-  return element("div", "felt", element("div", "facts", momentOf(scene)),
-    element("div", "played", ...places), element("div", "facts", ...facts));
+  return element("div", "felt",
+    element("div", "facts", momentOf(scene)),
+    element("div", "played", ...names.map((_, turn) => drawnPlace(scene, turn, names))),
+    drawnDisputeFacts(scene, names));
 }
 
+// A table of figures, in which the first cell of each row is its heading.
 function drawnGrid(header, rows) {
-  const line = (cells, tag) => element("tr", "", ...cells.map((cell, at) => element(at ? tag : "th", "", String(cell))));
-  return element("div", "scrolls", element("table", "scores", line(header, "th"), ...rows.map((row) => line(row, "td"))));
+  const table = element("table", "scores", element("tr", "", ...header.map((text) => element("th", "", text))));
+  for (const [heading, ...cells] of rows) {
+    table.append(element("tr", "", element("th", "", heading), ...cells.map((cell) => element("td", "", cell))));
+  }
+  return element("div", "scrolls", table);
 }
 
-const drawnScores = (scene, names) => drawnGrid(
-  [say("player"), ...scene.scores.map((_, round) => round + 1), say("total")],
-  names.map((name, seat) => [name, ...scene.scores.map((round) => round[seat]), totalOf(scene, seat)]));
+function drawnScores(scene, names) {
+  const header = [say("Points by round"), ...scene.scores.map((_, round) => round + 1), say("Total")];
+  const rows = names.map((name, seat) => [name, ...scene.scores.map((round) => round[seat]), totalOf(scene, seat)]);
+  return drawnGrid(header, rows);
+}
+
+const areDistinct = (names) => new Set(names).size === names.length;
 
 // Seats are numbered only where their names do not tell them apart.
-const areDistinct = (names) => new Set(names).size === names.length;
-const seatLabels = (names) => areDistinct(names) ? names : names.map((name, seat) => say("seat", seat, name));
+function seatLabels(names) {
+  return areDistinct(names) ? names : names.map((name, seat) => say("Seat {seat}: {name}", { seat, name }));
+}
 
-// With a `viewer`, that seat is at the bottom and sees only its colours. Otherwise all is seen from above.
-// A place in the dispute is narrow, so its label starts with what tells the seats apart.
+// With a `viewer`, that seat is at the bottom and sees only its colours. With null, all is seen from above.
 function drawnTable(scene, names, viewer) {
-  const seats = names.map((_, place) => ((viewer ?? 0) + place) % names.length), labels = seatLabels(names);
+  const labels = seatLabels(names);
+  // A place in the dispute is narrow, so its label starts with what tells the seats apart.
+  const shortLabels = areDistinct(names) ? names : names.map((name, seat) => `${seat}: ${name}`);
+  const seats = names.map((_, place) => ((viewer ?? 0) + place) % names.length);
   const [own, ...others] = seats.map((seat) => drawnSeat(scene, seat, labels[seat], seat === viewer));
   own.classList.add("own");
-  const undealt = viewer === null && scene.undealt.length > 0 && element("div", "note", say("undealt"), drawnRack(scene.undealt));
-  return element("div", "board", element("div", "others", ...others), drawnDispute(scene, areDistinct(names) ? names : names.map((name, seat) => `${seat}: ${name}`)), own, undealt);
+  const board = element("div", "board", element("div", "others", ...others), drawnDispute(scene, shortLabels), own);
+  if (viewer === null && scene.undealt.length > 0) {
+    board.append(element("div", "note", say("Undealt"), drawnRack(scene.undealt)));
+  }
+  return board;
 }
-
-// What has just happened, in words. The seat `you` is spoken to.
-function narrated(scene, names, you) {
-  const told = (seat, key, yours, ...parts) => seat === you ? say(yours, ...parts) : say(key, names[seat], ...parts);
-  const play = scene.plays.at(-1), winners = scene.winners;
-  if (!play) return scene.dispute ? "" : told(scene.leader, "dealt", "youOpen", scene.round + 1);
-  return [told(play.seat, "plays", "youPlay", colourName(play.tile[0]), play.tile[1]),
-    play.inferred && say("namesInferred", names[play.seat], anyOf(play.inferred)),
-    play.names !== null && !play.inferred && told(play.seat, "names", "youName", colourName(play.names)),
-    scene.closed && told(scene.winning, "scores", "youScore", scene.stake),
-    winners.length === 1 && told(winners[0], "wins", "youWin"),
-    winners.length > 1 && say("share", winners.map((seat) => names[seat]).join(", "))].filter(Boolean).join(" ");
-}
-

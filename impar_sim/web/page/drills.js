@@ -1,30 +1,52 @@
 // Drills. While one is on show, `state` is the drill's, and the game on the table waits.
-let drilling = false, drillGame = null;  // with a game, only its mistakes
-let pausesLeft = [];  // the game's, to go back to
-const NO_GAME = { over: false, last: null, just_closed: false, failure: null, can_hint: false, can_undo: false, practice: false, seed: null, has_model: true };
+let drilling = false;
+let drillGame = null;  // the number of a game, if only its mistakes are wanted
+let gamesPauses = [];  // to go back to
+// A drill's message is laid over the game's state, and this hides what only a game has.
+const NO_GAME = {
+  over: false,
+  last: null,
+  just_closed: false,
+  failure: null,
+  can_hint: false,
+  can_undo: false,
+  practice: false,
+  seed: null,
+  has_model: true,
+  moves: [],
+};
+const WHY_NO_DRILL = {
+  game: translatable("This game has no clear mistake left to try. When the result is all but settled, no move can cost much."),
+  puzzle: translatable("No puzzle turned up for these rules this time."),
+  model: translatable("The tutor has not learned these rules, so it has no puzzles for them."),
+};
 
 function showDrill(message) {
   if (!drilling) return;
-  state = { ...state, ...NO_GAME, moves: [], ...message };
-  [pause, pauses, hint] = [null, [], null];
+  state = { ...state, ...NO_GAME, ...message };
+  setPauses([]);
+  hint = null;
   draw();
 }
 
 // The server answers at once when it needs longer, and is then asked again.
-const fetchDrill = () => inTurn(async () => {
-  if (!drilling) return;
-  try {
-    const message = await ask("drill", { game: drillGame });
-    showDrill(message);
-    if (message.drill.waiting) setTimeout(fetchDrill, RETRY);
-  } catch (error) {
-    showDrill({ drill: { error: error.message } });
-  }
-});
+function fetchDrill() {
+  return inTurn(async () => {
+    if (!drilling) return;
+    try {
+      const message = await ask("drill", { game: drillGame });
+      showDrill(message);
+      if (message.drill.waiting) setTimeout(fetchDrill, RETRY);
+    } catch (error) {
+      showDrill({ drill: { error: error.message } });
+    }
+  });
+}
 
 function openDrills(game = null) {
-  if (!drilling) pausesLeft = [pause, ...pauses];
-  [drilling, drillGame] = [true, game];
+  if (!drilling) gamesPauses = [pause, ...laterPauses];
+  drilling = true;
+  drillGame = game;
   history.replaceState(null, "", game === null ? "#drills" : `#drills-${game}`);
   showSide(false);
   showDrill({ drill: { waiting: true } });
@@ -32,8 +54,9 @@ function openDrills(game = null) {
 }
 
 function leaveDrills() {
-  if (drilling) [pause, ...pauses] = pausesLeft;
-  [drilling, hint] = [false, null];
+  if (drilling) setPauses(gamesPauses);
+  drilling = false;
+  hint = null;
   history.replaceState(null, "", location.pathname);
   return look();
 }
@@ -54,27 +77,57 @@ function attempt(colour, position) {
     try {
       showDrill(await ask("attempt", { drill, colour, position }));
     } catch (error) {
-      if (error.status !== 409) return showDrill({ drill: { error: error.message } });
-      refused(say("answeredElsewhere"));
-      fetchDrill();
+      if (isStale(error)) {
+        showRefusal(say("That drill had already been answered. Here is the next."));
+        fetchDrill();
+      } else {
+        showDrill({ drill: { error: error.message } });
+      }
     }
   });
 }
 
-function answerCard({ right, found_best: foundBest, cost, days, ...words }) {
-  const { move, best, why } = words[byId("language").value];
-  const verdict = right ? say(foundBest ? "right" : "nearly", move, best) : say("wrong", move, inWhole(cost), best);
-  return element("div", `card ${right ? "right" : "wrong"}`, element("strong", "", verdict), ` ${why}`,
-    days && element("div", "note", counted("comesBack", days)));
+function answerInWords(answer) {
+  const { move, best } = answer[languageCode()];
+  if (!answer.right) {
+    const cost = inWhole(answer.cost);
+    return say("✗ To {move} gives up about {cost} wins in 100. Better: {best}.", { move, cost, best });
+  }
+  if (answer.found_best) return say("✓ Right: {move}.", { move });
+  return say("✓ Right: {move}. Only a little better: {best}.", { move, best });
+}
+
+function answerCard(answer) {
+  const card = element("div", answer.right ? "card right" : "card wrong",
+    element("strong", "", answerInWords(answer)),
+    ` ${answer[languageCode()].why}`);
+  if (answer.days) {
+    const note = sayCount("This drill comes back in {count} day.", "This drill comes back in {count} days.", answer.days);
+    card.append(element("div", "note", note));
+  }
+  return card;
+}
+
+function drillTitle({ again, game }) {
+  if (again) return say("You missed this one before. Try it again.");
+  if (game === null) return say("A puzzle: one move is clearly best.");
+  return say("You went wrong here in game {number}. Find a better move.", { number: game });
 }
 
 function drillPrompt(scene, choosing) {
-  const { waiting, judging, none, error, answer, again, game } = state.drill;
-  const back = button(say("backToGame"), leaveDrills), more = (text, of) => button(say(text), () => openDrills(of), "main");
-  if (waiting || judging) return [strongly(say(waiting ? "findingDrill" : "judging")), element("nav", "", back)];
-  if (error) return [strongly(error), element("nav", "", more("retry", drillGame), back)];
-  if (none) return [strongly(say(`none ${none}`)), element("nav", "", none !== "model" && more(none === "game" ? "moreDrills" : "retry"), back)];
-  if (answer) return [answerCard(answer), element("nav", "", more("nextDrill", drillGame), back)];
-  const title = again ? say("again") : game === null ? say("puzzle") : say("yourMistake", game);
-  return [line(title), strongly(dueInWords(scene)), element("nav", "", ...scene.naming && choosing ? state.moves.map(namingButton) : [], back)];
+  const drill = state.drill;
+  const buttons = (...first) => element("nav", "", ...first, button(say("Back to the game"), leaveDrills));
+  const drillButton = (text, game) => button(text, () => openDrills(game), "main");
+  if (drill.waiting) return [strongly(say("Looking for a position…")), buttons()];
+  if (drill.judging) return [strongly(say("Judging your move…")), buttons()];
+  if (drill.error) return [strongly(drill.error), buttons(drillButton(say("Try again"), drillGame))];
+  if (drill.none) {
+    const cause = strongly(say(WHY_NO_DRILL[drill.none]));
+    if (drill.none === "model") return [cause, buttons()];
+    return [cause, buttons(drillButton(drill.none === "game" ? say("Other drills") : say("Try again"), null))];
+  }
+  // Translators: a button that goes on to the next drill.
+  if (drill.answer) return [answerCard(drill.answer), buttons(drillButton(say("Next"), drillGame))];
+  const namings = scene.naming && choosing ? state.moves.map(namingButton) : [];
+  return [line(drillTitle(drill)), strongly(dueInWords(scene)), buttons(...namings)];
 }

@@ -1,117 +1,164 @@
 // The course of a game on the page: what is on show, and what happens next.
-const RETRY = 700, READING_TIME = 4000;  // milliseconds
-let timer = null, noticeTimer = null, offline = false;
+const RETRY = 700;  // milliseconds before the server is asked again
+const READING_TIME = 4000;  // milliseconds for which a refusal is shown
+let stepTimer = null;
+let noticeTimer = null;
+let offline = false;
 let hint = null;  // for this turn
-let pauses = [], pause = null;  // to come, and now: on a "warning", a finished "dispute" or a finished "round"
+let pause = null;  // what the game has stopped for: a "warning", a finished "dispute" or a finished "round"
+let laterPauses = [];
 
-const isCovered = () => document.hidden || sideCovers() || document.querySelector("dialog[open]") !== null;
+const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+const isCovered = () => document.hidden || sideCovers() || isDialogOpen();
 const isPlaying = () => Boolean(state?.scene) && !state.compiling;
 
-function pausesAfter(next, moved) {
-  const warned = moved && next.warning?.fresh && byId("show-warnings").checked;
-  const closed = next.just_closed && !next.over;
-  const roundOver = closed && next.last.round < next.scene.round;
-  return [warned && "warning", moved && closed && pace() > 0 && "dispute", roundOver && "round"].filter(Boolean);
+function setPauses(pauses) {
+  pause = pauses[0] ?? null;
+  laterPauses = pauses.slice(1);
 }
 
+// `moved` says whether exactly one move led to this state from the one that was on show.
+function pausesAfter(next, moved) {
+  const pauses = [];
+  if (moved && next.warning?.fresh && byId("show-warnings").checked) pauses.push("warning");
+  if (next.just_closed && !next.over) {
+    if (moved && pace() > 0) pauses.push("dispute");
+    if (next.last.round < next.scene.round) pauses.push("round");
+  }
+  return pauses;
+}
+
+// Shows a state that the server has sent.
 function receive(next) {
   if (drilling) return;
-  const before = state, same = JSON.stringify(next) === JSON.stringify(before);
+  const before = state;
+  state = next;
   if (offline) byId("notice").textContent = "";
-  [state, offline] = [next, false];
-  let travel = null;
-  if (next.scene && (next.turn !== before?.turn || !before.scene)) {
-    const moved = before?.number === next.number && next.moves_made === before.moves_made + 1;
-    const tookBack = before?.number === next.number && next.moves_made < before.moves_made;
-    [pause = null, ...pauses] = tookBack ? [] : pausesAfter(next, moved);
+  offline = false;
+  let departure = null;
+  const isNewTurn = next.scene && (!before?.scene || next.turn !== before.turn);
+  if (isNewTurn) {
+    const isSameGame = before?.number === next.number;
+    const moved = isSameGame && next.moves_made === before.moves_made + 1;
+    const tookBack = isSameGame && next.moves_made < before.moves_made;
+    setPauses(tookBack ? [] : pausesAfter(next, moved));
     hint = null;
-    if (moved && !before.scene.naming) travel = tileToTravel((next.just_closed ? next.last : next.scene).plays.at(-1));
+    if (moved && !before.scene.naming) {
+      const dispute = next.just_closed ? next.last : next.scene;
+      departure = departureOf(dispute.plays.at(-1));
+    }
   }
-  if (!same) draw();
-  if (isPlaying()) travel?.();
+  if (JSON.stringify(next) !== JSON.stringify(before)) draw();
+  if (departure && isPlaying()) bringTile(departure);
   offerGame();
   schedule();
 }
 
-function lostTouch(message) {
+// The notice stays until the server answers again.
+function showOffline(message) {
   clearTimeout(noticeTimer);
   byId("notice").textContent = message;
   offline = true;
   schedule();
 }
 
-function refused(message) {
-  byId("notice").textContent = message;
+function showRefusal(message) {
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => { byId("notice").textContent = ""; schedule(); }, READING_TIME);
+  byId("notice").textContent = message;
+  noticeTimer = setTimeout(() => {
+    byId("notice").textContent = "";
+    schedule();
+  }, READING_TIME);
   schedule();
 }
 
-// What to do next by itself, and after how long.
+function showError(error) {
+  if (error.status) showRefusal(error.message);
+  else showOffline(error.message);
+}
+
+// What the page is to do next by itself, and after how long. It is null if the page waits for you.
 function nextStep() {
   if (drilling) return null;
-  if (offline || !isPlaying()) return [look, RETRY];
+  if (offline || !isPlaying()) return { action: look, delay: RETRY };
   if (isCovered() || state.over || state.failure) return null;
-  if (pause) return pause === "dispute" ? [goOn, 1.5 * pace() + 500] : null;
+  if (pause === "dispute") return { action: goOn, delay: 1.5 * pace() + 500 };
+  if (pause) return null;
   if (byId("notice").textContent) return null;  // what was refused would only be refused again
-  if (state.scene.mover !== state.seat) return [() => act("bot"), pace()];
-  return state.moves.length === 1 && byId("play-forced").checked ? [() => makeMove(...state.moves[0]), pace()] : null;
+  if (state.scene.mover !== state.seat) return { action: () => act("bot"), delay: pace() };
+  const isForced = state.moves.length === 1;
+  if (isForced && byId("play-forced").checked) return { action: () => makeMove(...state.moves[0]), delay: pace() };
+  return null;
 }
 
 function schedule() {
-  clearTimeout(timer);
+  clearTimeout(stepTimer);
   const step = nextStep();
-  if (step) timer = setTimeout(...step);
+  if (step) stepTimer = setTimeout(step.action, step.delay);
 }
 
+// Ends the pause.
 async function goOn() {
-  const turn = state.turn, ended = pause;
+  const turn = state.turn;
+  const ended = pause;
   if (ended === "dispute") await gatherTiles(state.last.winning);
-  if (turn !== state.turn || pause !== ended) return;
-  pause = pauses.shift() ?? null;
+  if (turn !== state.turn || pause !== ended) return;  // something else happened while the tiles travelled
+  setPauses(laterPauses);
   draw();
   schedule();
 }
 
+function drawControls(choosing) {
+  const canHint = choosing && state.can_hint && state.moves.length > 1;
+  const canUndo = isPlaying() && state.can_undo;
+  const caution = state.practice ? "" : say("This makes it a practice game, which your record leaves out.");
+  byId("hint").disabled = !canHint;
+  byId("hint").title = caution;
+  byId("undo").disabled = !canUndo;
+  byId("undo").title = caution;
+  byId("open-drills").disabled = !isPlaying();
+}
+
 function draw() {
-  const playing = isPlaying(), scene = playing && (pause && state.just_closed ? state.last : state.scene);
-  const choosing = playing && !pause && state.moves.length > 0;
-  const focused = document.activeElement === document.body || byId("game").contains(document.activeElement);
-  byId("board").hidden = !playing;
-  byId("waiting").hidden = playing;
-  byId("hint").disabled = !(choosing && state.can_hint && state.moves.length > 1);
-  byId("undo").disabled = !(playing && state.can_undo);
-  byId("open-drills").disabled = !playing;
-  byId("hint").title = byId("undo").title = state.practice ? "" : say("makesPractice");
-  drawSide(scene);
-  if (!playing) {
+  const choosing = isPlaying() && !pause && state.moves.length > 0;
+  const hadFocus = document.activeElement === document.body || byId("game").contains(document.activeElement);
+  byId("board").hidden = !isPlaying();
+  byId("waiting").hidden = isPlaying();
+  drawControls(choosing);
+  if (!isPlaying()) {
+    drawSide(null);
     for (const id of ["seats", "felt", "prompt", "own", "moment"]) byId(id).replaceChildren();
-    return drawWaiting();
+    drawWaiting();
+    return;
   }
+  const scene = pause && state.just_closed ? state.last : state.scene;
+  drawSide(scene);
   drawBoard(scene, choosing && !scene.naming);
   byId("board").classList.toggle("empty", Boolean(state.drill) && !state.drill.turn);
-  byId("prompt").replaceChildren(...promptFor(scene, choosing).filter(Boolean));
+  byId("prompt").replaceChildren(...promptFor(scene, choosing));
   // The focus never lands on a move by itself, so that a stray key makes none.
-  if (focused) (byId("prompt").querySelector("button.main") ?? byId("game")).focus({ preventScroll: true });
+  if (hadFocus) (byId("prompt").querySelector("button.main") ?? byId("game")).focus({ preventScroll: true });
   if (byId("show-hints").checked && !byId("hint").disabled && !hint) giveHint();
 }
 
 const makeMove = (colour, position) => state.drill ? attempt(colour, position) : act("move", { colour, position });
 const takeBack = () => act("undo");
 
-const giveHint = () => inTurn(async () => {
-  if (hint || byId("hint").disabled) return;
-  try {
-    const given = await ask("hint");
-    await fetchState();
-    if (given.turn === state.turn) hint = given;
-    if (hint) draw();
-  } catch (error) {
-    (error.status ? refused : lostTouch)(error.message);
-  }
-});
+function giveHint() {
+  return inTurn(async () => {
+    if (hint || byId("hint").disabled) return;
+    try {
+      const given = await ask("hint");
+      await fetchState();  // the game is now practice
+      if (given.turn === state.turn) hint = given;
+      if (hint) draw();
+    } catch (error) {
+      showError(error);
+    }
+  });
+}
 
-function show(id) {
+function showDialog(id) {
   if (!byId(id).open) byId(id).showModal();
   byId(id).scrollTop = 0;
   showSide(false);

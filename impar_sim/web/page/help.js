@@ -1,13 +1,17 @@
 // How to play. The server words it from the rules in force.
 function drawnExample(dispute) {
   const [colour, value] = dispute.plays.find((play) => play.seat === dispute.winning).tile;
-  return line(drawnRun(dispute), say("example", colourName(colour), value, dispute.stake));
+  const caption = say("Here, in the order of play, the {colour} {value} takes it and scores {points}.",
+    { colour: colourName(colour), value, points: dispute.stake });
+  return line(drawnRun(dispute), caption);
 }
+
+const drawnLesson = ({ text, example }) => element("li", "", text, example && drawnExample(example));
 
 async function drawLessons() {
   try {
     const { lessons } = await ask("lessons");
-    byId("lessons").replaceChildren(...lessons.map(({ text, example }) => element("li", "", text, example && drawnExample(example))));
+    byId("lessons").replaceChildren(...lessons.map(drawnLesson));
   } catch (error) {
     byId("lessons").replaceChildren(error.message);
   }
@@ -17,6 +21,6 @@ async function drawLessons() {
 
 function openHelp() {
   byId("lessons").replaceChildren();
-  show("help");
+  showDialog("help");
   drawLessons();
 }

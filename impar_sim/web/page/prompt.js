@@ -1,9 +1,19 @@
-// Between the dispute and your rack: whatever the game is waiting for.
-const button = (text, onclick, kind = "") => Object.assign(element("button", kind, text), { onclick, type: "button" });
-const reviewLink = (number, kind, ...children) => Object.assign(
-  element("a", kind, ...children), { href: `/review/${number}?language=${byId("language").value}` });
+// Between the dispute and your rack: whatever the game is waiting for. Each prompt is a list of elements.
 const line = (...children) => element("div", "", ...children);
-const strongly = (text, kind = "") => line(element("strong", kind, text));
+const strongly = (text, className = "") => line(element("strong", className, text));
+
+function button(text, onclick, className = "") {
+  const made = element("button", className, text);
+  made.type = "button";
+  made.onclick = onclick;
+  return made;
+}
+
+function reviewLink(number, className, ...children) {
+  const link = element("a", className, ...children);
+  link.href = `/review/${number}?language=${languageCode()}`;
+  return link;
+}
 
 function promptFor(scene, choosing) {
   if (state.drill) return drillPrompt(scene, choosing);
@@ -13,52 +23,85 @@ function promptFor(scene, choosing) {
   if (state.failure) return failurePrompt();
   const news = line(narrated(scene, seatNames(), state.seat));
   if (!choosing) return [news];
-  const aside = hint ? hintCard() : !scene.naming && news;
-  return [strongly(dueInWords(scene)), aside, scene.naming && element("nav", "", ...state.moves.map(namingButton))];
+  const prompt = [strongly(dueInWords(scene))];
+  if (hint) prompt.push(element("div", "card", `✓ ${hint.why}`));
+  else if (!scene.naming) prompt.push(news);
+  if (scene.naming) prompt.push(element("nav", "", ...state.moves.map(namingButton)));
+  return prompt;
 }
 
+// What you are to do now.
 function dueInWords(scene) {
-  if (scene.naming) return say("name", scene.plays.at(-1).tile[1]);
-  return scene.current === null ? say("lead") : say(state.following ? "follow" : "free", colourName(scene.current));
+  if (scene.naming) return say("The {value}! Name the next player's colour.", { value: scene.plays.at(-1).tile[1] });
+  if (scene.current === null) return say("Your lead. Pick any tile.");
+  const colour = colourName(scene.current);
+  if (state.following) return say("Your turn. You must play {colour}.", { colour });
+  return say("You have no {colour}, so pick any tile.", { colour });
 }
 
 function namingButton([colour]) {
-  const marked = hint && isAmong(hint.marked, colour, 0) ? " marked" : "";
-  return button(`${SHAPES[colour]} ${colourName(colour)}`, () => makeMove(colour, 0), `chip c${colour}${marked}`);
+  const made = button(`${SHAPES[colour]} ${colourName(colour)}`, () => makeMove(colour, 0), `chip c${colour}`);
+  if (hint && isAmong(hint.marked, colour, 0)) made.classList.add("marked");
+  return made;
 }
-
-const hintCard = () => element("div", "card", `✓ ${hint.why}`);
 
 function warningPrompt() {
   const { grade, move, cost, best, why } = state.warning;
-  return [element("div", "card", element("strong", "", say("warning", capital(say(grade)), move, inWhole(cost), best)), ` ${why}`),
-    element("nav", "", button(say("goOn"), goOn, "main"), state.can_undo && button(say(state.practice ? "undo" : "undoAsPractice"), takeBack))];
+  const warning = say("{grade}: to {move} gave up about {cost} wins in 100. Better: {best}.",
+    { grade: capitalised(say(GRADES[grade])), move, cost: inWhole(cost), best });
+  const undo = state.practice ? say("Take back") : say("Take back, as practice");
+  return [
+    element("div", "card", element("strong", "", warning), ` ${why}`),
+    element("nav", "", button(say("Go on"), goOn, "main"), state.can_undo && button(undo, takeBack)),
+  ];
 }
 
 function failurePrompt() {
-  return [element("div", "card", element("strong", "", say("failed")), `\n${state.failure}`),
-    element("nav", "", button(say("standIn"), () => act("bot", { stand_in: true })), button(say("retry"), () => act("bot")))];
+  const failure = say("An opponent's program failed. The terminal has the whole message.");
+  return [
+    element("div", "card", element("strong", "", failure), `\n${state.failure}`),
+    element("nav", "",
+      button(say("Let a Regular make this move"), () => act("bot", { stand_in: true })),
+      button(say("Try again"), () => act("bot"))),
+  ];
 }
 
 function roundPrompt(scene) {
-  return [strongly(say("roundOver", scene.round + 1), "verdict"), drawnScores(scene, seatNames()),
-    element("nav", "", button(say("nextRound"), goOn, "main"))];
+  return [
+    strongly(say("Round {round} is over", { round: scene.round + 1 }), "verdict"),
+    drawnScores(scene, seatNames()),
+    element("nav", "", button(say("Next round"), goOn, "main")),
+  ];
 }
 
 function whyWon(scene) {
-  const [first] = scene.winners, total = totalOf(scene, first);
-  if (state.ending.decided === "house_rule") return say("byHouseRule");
-  if (state.ending.decided === "last_round") return say("byLastRound", total, scene.scores.at(-1)[first]);
-  return say(scene.winners.length > 1 ? "byTie" : "byTotal", total);
+  if (state.ending.decided === "house_rule") return say("The house rule says so.");
+  const winner = scene.winners[0];
+  const total = totalOf(scene, winner);
+  if (state.ending.decided === "last_round") {
+    const score = scene.scores.at(-1)[winner];
+    return say("It was a tie on {total}, which goes to the lowest score in the last round: {score}.", { total, score });
+  }
+  if (scene.winners.length > 1) return say("They tied on {total}, and the last round does not part them.", { total });
+  return say("{total} is the lowest total.", { total });
+}
+
+// The scores, with the players in the order in which they finished.
+function drawnStandings(scene) {
+  const places = state.ending.places;
+  const seats = [...places.keys()].sort((one, other) => places[one] - places[other]);
+  const scores = scene.scores.map((round) => seats.map((seat) => round[seat]));
+  return drawnScores({ scores }, seats.map((seat) => `${ordinal(places[seat])} ${seatNames()[seat]}`));
 }
 
 function endPrompt(scene) {
-  const names = seatNames(), places = state.ending.places, [first, second] = scene.winners;
-  const verdict = second !== undefined ? say("share", listed(scene.winners.map((seat) => names[seat])))
-    : first === state.seat ? say("youWin") : say("wins", names[first]);
-  const seats = names.map((_, seat) => seat).sort((one, other) => places[one] - places[other]);
-  const inOrder = { scores: scene.scores.map((round) => seats.map((seat) => round[seat])) };
-  return [strongly(verdict, "verdict"), line(whyWon(scene)), drawnScores(inOrder, seats.map((seat) => `${ordinal(places[seat])} ${names[seat]}`)),
-    element("nav", "", reviewLink(state.number, "main", say(state.has_model ? "review" : "replay")),
-      state.has_model && button(say("tryMistakes"), () => openDrills(state.number)), button(say("newGame"), openNew))];
+  return [
+    strongly(winnersInWords(scene.winners, seatNames(), state.seat), "verdict"),
+    line(whyWon(scene)),
+    drawnStandings(scene),
+    element("nav", "",
+      reviewLink(state.number, "main", state.has_model ? say("See the review") : say("See it again")),
+      state.has_model && button(say("Try my mistakes again"), () => openDrills(state.number)),
+      button(say("New game"), openNewGame)),
+  ];
 }

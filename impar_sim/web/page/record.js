@@ -1,46 +1,96 @@
 // Your record. Each set of opponents and rules stands apart, so that like is compared with like.
 const FEWEST_FOR_RATES = 5;  // with fewer games, an interval says next to nothing
+const COSTS_TITLE = translatable("Wins in 100 that your moves gave up, game by game");
 
 function drawnCosts(games) {
-  const width = byId("record").clientWidth, height = 150, most = Math.max(0.1, ...games.map((game) => game.cost));
-  const x = (at) => 50 + (width - 65) * at / (games.length - 1), y = (cost) => 10 + 115 * (1 - cost / most);
-  return shape("svg", { width, height, role: "img", "aria-label": say("costs_") },
-    ...[0, most].flatMap((level) => [shape("line", { x1: 44, x2: width, y1: y(level), y2: y(level) }),
-      shape("text", { x: 38, y: y(level) + 4, "text-anchor": "end" }, inWhole(level))]),
-    ...[0, games.length - 1].map((at) => shape("text", { x: x(at), y: height - 5, "text-anchor": "middle" }, games[at].number)),
-    shape("polyline", { points: games.map((game, at) => `${x(at)},${y(game.cost)}`).join(" ") }),
-    ...games.map((game, at) => shape("circle", { cx: x(at), cy: y(game.cost), r: 3.5 })));
+  const width = byId("record").clientWidth;
+  const height = 150;
+  const most = Math.max(0.1, ...games.map((game) => game.cost));
+  const x = (index) => 50 + (width - 65) * index / (games.length - 1);
+  const y = (cost) => 10 + 115 * (1 - cost / most);
+  const chart = svgElement("svg", { width, height, role: "img", "aria-label": say(COSTS_TITLE) });
+  for (const level of [0, most]) {
+    chart.append(
+      svgElement("line", { x1: 44, x2: width, y1: y(level), y2: y(level) }),
+      svgElement("text", { x: 38, y: y(level) + 4, "text-anchor": "end" }, inWhole(level)));
+  }
+  for (const index of [0, games.length - 1]) {
+    chart.append(svgElement("text", { x: x(index), y: height - 5, "text-anchor": "middle" }, games[index].number));
+  }
+  const points = games.map((game, index) => ({ cx: x(index), cy: y(game.cost) }));
+  chart.append(svgElement("polyline", { points: points.map(({ cx, cy }) => `${cx},${cy}`).join(" ") }));
+  chart.append(...points.map((point) => svgElement("circle", { ...point, r: 3.5 })));
+  return chart;
 }
 
-function drawnStanding(table, games) {
-  const rules = rulesInWords(table.rules), rated = table.counted >= FEWEST_FOR_RATES;
-  const estimate = (key, parts) => say(key, ...parts.map(inWhole));
-  const lines = [
-    [say("won", table.won, counted("games", table.counted)), table.shared > 0 && counted("shared", table.shared),
-      say("fairShare", Math.round(1 / table.fair_share))].filter(Boolean).join(" "),
-    rated && estimate("winRate", table.win_rate),
-    rated && table.without_luck && estimate("withoutLuck", table.without_luck),
-    rated && table.cost && estimate("meanCost", table.cost)];
-  const own = games.filter((game) => table.numbers.includes(game.number));
-  return element("section", "", element("h3", "", say("against", company(table.bots)).slice(0, -1)), rules && element("p", "note", rules),
-    ...lines.filter(Boolean).map((text) => element("p", "", text)),
-    ...table.cost && own.length > 1 ? [element("p", "note", say("costs_")), drawnCosts(own)] : []);
+function winsInWords(table) {
+  const games = sayCount("{count} game", "{count} games", table.counted);
+  const sentences = [say("You won {won} of {games}.", { won: table.won, games })];
+  if (table.shared > 0) sentences.push(sayCount("{count} win was shared.", "{count} wins were shared.", table.shared));
+  sentences.push(say("A fair share is 1 in {players}.", { players: Math.round(1 / table.fair_share) }));
+  return sentences.join(" ");
+}
+
+// A sentence for each rate that can be estimated.
+function ratesInWords(table) {
+  if (table.counted < FEWEST_FOR_RATES) return [];
+  const blanksOf = ([rate, low, high]) => ({ rate: inWhole(rate), low: inWhole(low), high: inWhole(high) });
+  const sentences = [];
+  sentences.push(say("With a shared win as a part of one, that is {rate} in 100. Your true rate is probably from {low} to {high}.",
+    blanksOf(table.win_rate)));
+  if (table.without_luck) {
+    sentences.push(say("With the luck taken out, the same games come to {rate} in 100 (from {low} to {high}).",
+      blanksOf(table.without_luck)));
+  }
+  if (table.cost) {
+    sentences.push(say("Your moves give up about {rate} wins in 100 (from {low} to {high}).", blanksOf(table.cost)));
+  }
+  return sentences;
+}
+
+// Your results against one set of opponents, under one set of rules.
+function drawnResults(table, allGames) {
+  const rules = rulesInWords(table.rules);
+  const section = element("section", "",
+    element("h3", "", say("Against {opponents}", { opponents: opponentsInWords(table.bots) })),
+    rules && element("p", "note", rules));
+  for (const text of [winsInWords(table), ...ratesInWords(table)]) section.append(element("p", "", text));
+  const games = allGames.filter((game) => table.numbers.includes(game.number));
+  if (table.cost && games.length > 1) section.append(element("p", "note", say(COSTS_TITLE)), drawnCosts(games));
+  return section;
+}
+
+function placeInWords(game) {
+  const points = sayCount("{count} point", "{count} points", game.points);
+  const blanks = { place: ordinal(game.place), players: game.players, points };
+  const isSharedWin = game.win > 0 && game.win < 1;
+  if (isSharedWin) return say("Joint {place} of {players}, with {points}", blanks);
+  return say("{place} of {players}, with {points}", blanks);
 }
 
 function drawnGame(game) {
-  const day = new Date(game.finished).toLocaleDateString(portuguese() ? "pt" : "en-GB", { dateStyle: "medium" });
-  const result = say(game.win > 0 && game.win < 1 ? "sharedPlace" : "place", ordinal(game.place), game.players, counted("pointsCount", game.points));
-  return element("li", "", reviewLink(game.number, "", element("strong", "", result), element("div", "note",
-    [say("gameLine", game.number, day, company(game.bots)), game.practice && say("notCounted", whyPractice(game))].filter(Boolean).join(" "))));
+  const day = new Date(game.finished).toLocaleDateString(locale(), { dateStyle: "medium" });
+  const opponents = opponentsInWords(game.bots);
+  let note = say("Game {number}, {day}, against {opponents}.", { number: game.number, day, opponents });
+  if (game.practice) note += " " + say("Not counted: {reasons}.", { reasons: whyPractice(game) });
+  const link = reviewLink(game.number, "", element("strong", "", placeInWords(game)), element("div", "note", note));
+  return element("li", "", link);
 }
 
-async function openSummary() {
-  byId("record").textContent = say("reading");
-  show("summary");
+function drawRecord({ tables, games }) {
+  const record = byId("record");
+  record.replaceChildren(...tables.map((table) => drawnResults(table, games)));
+  if (tables.length === 0) record.append(say("No finished game counts yet."));
+  if (games.length > 0) {
+    record.append(element("h3", "", say("Every game")), element("ul", "", ...games.toReversed().map(drawnGame)));
+  }
+}
+
+async function openRecord() {
+  byId("record").textContent = say("Going through your games…");
+  showDialog("summary");
   try {
-    const { tables, games } = await ask("summary");
-    byId("record").replaceChildren(...tables.length ? tables.map((table) => drawnStanding(table, games)) : [say("noGames")],
-      ...games.length ? [element("h3", "", say("everyGame")), element("ul", "", ...games.toReversed().map(drawnGame))] : []);
+    drawRecord(await ask("summary"));
   } catch (error) {
     byId("record").textContent = error.message;
   }

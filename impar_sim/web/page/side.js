@@ -2,57 +2,89 @@
 const SETTINGS = ["language", "theme", "pace", "show-odds", "show-hints", "show-warnings", "play-forced"];
 const pace = () => Number(byId("pace").value);
 
-function remembered(key, value) {
+// A browser may forbid storage. The settings then last until the page is closed.
+function storedSetting(id) {
   try {
-    return value === undefined ? localStorage.getItem(key) : localStorage.setItem(key, value);
-  } catch {  // a browser may forbid storage
+    return localStorage.getItem(id);
+  } catch {
     return null;
   }
 }
 
+function storeSetting(id) {
+  const control = byId(id);
+  try {
+    localStorage.setItem(id, control.type === "checkbox" ? control.checked : control.value);
+  } catch {}
+}
+
+const isOnOffer = (code) => Object.hasOwn(TRANSLATIONS, code);
+
+// The code of the browser's language, with its region or else without, if that is on offer.
+function browsersLanguage() {
+  const code = navigator.language.replaceAll("-", "_");
+  return [code, code.split("_")[0]].find(isOnOffer) ?? "en";
+}
+
 function recallSettings() {
-  byId("language").value = navigator.language.startsWith("pt") ? "pt" : "en";
   for (const id of SETTINGS) {
-    const control = byId(id), value = remembered(id);
-    if (value !== null) Object.assign(control, control.type === "checkbox" ? { checked: value === "true" } : { value });
+    const control = byId(id);
     control.onchange = applySettings;
+    const value = storedSetting(id);
+    if (value === null) continue;
+    if (control.type === "checkbox") control.checked = value === "true";
+    else control.value = value;
   }
+  if (!isOnOffer(storedSetting("language"))) byId("language").value = browsersLanguage();
 }
 
 function applySettings() {
-  SETTINGS.forEach((id) => remembered(id, byId(id).type === "checkbox" ? byId(id).checked : byId(id).value));
-  document.documentElement.lang = byId("language").value;
+  SETTINGS.forEach(storeSetting);
+  document.documentElement.lang = byId("language").value.replaceAll("_", "-");
   document.documentElement.style.colorScheme = byId("theme").value;
-  translate();
-  hint = null;
+  for (const part of document.querySelectorAll("[data-say]")) part.textContent = say(part.dataset.say);
+  hint = null;  // it may be in another language
   if (state) draw();
   look();
 }
 
+// On a narrow screen the panel opens over the table. On a wide one it has no button, and stands beside it.
 const sideCovers = () => byId("open-side").checkVisibility() && byId("open-side").ariaExpanded === "true";
 
 function showSide(open) {
-  byId("open-side").ariaExpanded = open;
-  byId("open-side").textContent = say(byId("open-side").dataset.say = open ? "close" : "menu");
+  const toggle = byId("open-side");
+  toggle.ariaExpanded = open;
+  toggle.dataset.say = open ? translatable("Close") : translatable("Menu");
+  toggle.textContent = say(toggle.dataset.say);
   schedule();
 }
 
 // A finished dispute's tiles in the order of play, with the one that took it marked.
-const drawnRun = ({ plays, winning }) => element("span", "group", ...plays.map((play) => {
-  const tile = drawnTile(play.tile);
-  tile.classList.toggle("winning", play.seat === winning);
-  return tile;
-}));
-
-function drawnLog(scene) {
-  const log = state.drill?.turn || state.last?.round === scene.round ? state.log : [];
-  const lines = log.map((dispute) => element("li", "", line(drawnRun(dispute), `${seatNames()[dispute.winning]}: ${signed(dispute.stake)}`)));
-  return log.length ? [element("h3", "", say("log")), Object.assign(element("ol", "", ...lines.reverse()), { reversed: true })] : [];
+function drawnRun(dispute) {
+  const run = element("span", "group");
+  for (const play of dispute.plays) {
+    const tile = drawnTile(play.tile);
+    tile.classList.toggle("winning", play.seat === dispute.winning);
+    run.append(tile);
+  }
+  return run;
 }
 
+// The finished disputes of the round on show, latest first.
+function drawnLog(scene) {
+  const isOfThisRound = state.drill?.turn || state.last?.round === scene.round;
+  if (!isOfThisRound || state.log.length === 0) return [];
+  const list = element("ol");
+  list.reversed = true;
+  for (const dispute of state.log) list.prepend(element("li", "", line(drawnRun(dispute), takerInWords(dispute))));
+  return [element("h3", "", say("This round's disputes")), list];
+}
+
+// `scene` is null while the game is being prepared.
 function drawSide(scene) {
-  byId("about").replaceChildren(...drawnOutline(state), state.seed ? element("p", "", say("seedWas", state.seed)) : "");
+  byId("about").replaceChildren(...drawnOutline(state));
+  if (state.seed) byId("about").append(element("p", "", say("The seed was {seed}.", { seed: state.seed })));
   byId("scores").replaceChildren(scene ? drawnScores(scene, seatNames()) : "");
-  byId("log").replaceChildren(...scene ? drawnLog(scene) : []);
-  byId("folder").textContent = say("folder", state.folder);
+  byId("log").replaceChildren(...(scene ? drawnLog(scene) : []));
+  byId("folder").textContent = say("Your games are kept in {folder}", { folder: state.folder });
 }

@@ -3,14 +3,20 @@ byId("hint").onclick = giveHint;
 byId("undo").onclick = takeBack;
 byId("open-side").onclick = () => showSide(!sideCovers());
 byId("open-help").onclick = openHelp;
-byId("open-new").onclick = openNew;
+byId("open-new").onclick = openNewGame;
 byId("open-drills").onclick = () => openDrills();
-byId("open-summary").onclick = openSummary;
+byId("open-summary").onclick = openRecord;
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
   dialog.onclose = look;
 }
-document.onvisibilitychange = window.onfocus = () => document.hidden || look();
+
+// The game may have moved on in another tab.
+function lookIfVisible() {
+  if (!document.hidden) look();
+}
+document.onvisibilitychange = lookIfVisible;
+window.onfocus = lookIfVisible;
 
 // The second click of a double click would land on whatever came next.
 document.addEventListener("click", (event) => {
@@ -22,15 +28,17 @@ document.addEventListener("click", (event) => {
 document.onkeydown = (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
   if (event.key === "Escape" && sideCovers()) showSide(false);
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey || isCovered()) return;
-  const buttons = [...byId("game").querySelectorAll("button")], at = buttons.indexOf(document.activeElement);
-  if (event.key === "ArrowRight") buttons[(at + 1) % buttons.length]?.focus();
-  if (event.key === "ArrowLeft") buttons.at(Math.max(at, 0) - 1)?.focus();
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  if (isShortcut || event.target.matches("input, select") || isCovered()) return;
+  const buttons = [...byId("game").querySelectorAll("button")];
+  const focused = buttons.indexOf(document.activeElement);  // -1 if none is
+  if (event.key === "ArrowRight") buttons[(focused + 1) % buttons.length]?.focus();
+  if (event.key === "ArrowLeft") buttons.at(focused > 0 ? focused - 1 : -1)?.focus();
   if (event.key.toLowerCase() === "h") byId("hint").click();
 };
 
-const firstVisit = remembered("language") === null;
+const isFirstVisit = storedSetting("language") === null;
 recallSettings();
 applySettings();
 resumeDrills();
-if (firstVisit) openHelp();
+if (isFirstVisit) openHelp();

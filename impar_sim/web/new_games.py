@@ -1,0 +1,96 @@
+"""From a wish for a game, as the flags or the page's form state it, to a game that can be put on the table."""
+
+import secrets
+from typing import Any, NamedTuple
+
+from impar_sim.engine.rules import (
+    RULE_NAMES,
+    VARIANTS,
+    Rules,
+    RulesLike,
+    as_rules,
+    changed_options,
+    house_rules_in,
+    option_of,
+    stored_options,
+    values_of_option,
+)
+from impar_sim.engine.setups import Setup, read_players
+from impar_sim.errors import InputError, brief
+from impar_sim.inputs import Count, read_seed
+from impar_sim.native.splitmix import below, draw
+from impar_sim.reporting.languages import translatable
+from impar_sim.version import HOUSE_FORMAT, PLAIN_FORMAT
+from impar_sim.web.bots import Bots
+from impar_sim.web.messages import Message
+from impar_sim.web.refusals import refusing
+from impar_sim.web.saved_games import Folder, SavedGame
+
+_BAD_BOTS = translatable("choose from one to five opponents from the list")
+_BAD_RULES = translatable(
+    "these rules do not go together; with a house rule for who takes a dispute, leave alone which tiles can take it"
+)
+_BAD_BAG = translatable("there are too few tiles for everyone; give each fewer, or raise the colours or the top value")
+_BAD_SEED = translatable("the seed must be a whole number, from 0 up and of at most 18 digits")
+
+
+class Wish(NamedTuple):
+    """A game as it was asked for. Nothing in it has been checked."""
+
+    bots: Any
+    rules: RulesLike = None
+    seed: Count | None = None
+
+
+def wish_in(request: Message) -> Wish:
+    return Wish(request.get("bots"), request.get("rules"), request.get("seed"))
+
+
+def new_game(wish: Wish, bots: Bots, folder: Folder) -> SavedGame:
+    """The folder's next game, or a refusal. It is not yet kept."""
+    with refusing(_BAD_BOTS):
+        if not isinstance(wish.bots, list) or not all(isinstance(name, str) for name in wish.bots):
+            raise InputError(f"bots must be a list of names; got {brief(wish.bots)}")
+        players = read_players(len(wish.bots) + 1)
+    with refusing(_BAD_RULES):
+        rules = as_rules(wish.rules)
+    with refusing(_BAD_BAG):
+        setup = Setup(players, rules)
+    is_drawn = wish.seed in (None, "")
+    with refusing(_BAD_SEED):
+        seed = secrets.randbits(53) if is_drawn else read_seed(wish.seed)
+    with refusing(_BAD_BOTS):
+        seated = [bots.seated(name, setup) for name in wish.bots]
+    options = stored_options(rules)
+    saved = SavedGame(
+        number=folder.next_number(),
+        seed=seed,
+        format=HOUSE_FORMAT if setup.house_rules else PLAIN_FORMAT,
+        rules={name: options[name] for name in changed_options(rules)},
+        bots=seated,
+        asked=None if seated == wish.bots else wish.bots,
+        seat=below(draw(seed, -1), setup.players),
+    )
+    return saved if is_drawn else marked_if_seen(saved, folder)
+
+
+def marked_if_seen(saved: SavedGame, folder: Folder) -> SavedGame:
+    """The same game, as practice if the person has played its deal before."""
+    return saved.having_seen("deal") if folder.has_dealt_before(saved) else saved
+
+
+def options_on_offer(from_flags: Rules, in_force: Rules) -> list[Message]:
+    """The options that the form offers, each with its `values` and the one that it has `now`.
+
+    A house rule is among the values only if the flags or the game in force have it.
+    """
+    options = []
+    for name in RULE_NAMES:
+        values = list(values_of_option(name))
+        for house_rules in (house_rules_in(from_flags), house_rules_in(in_force)):
+            if name in house_rules and str(house_rules[name]) not in values:
+                values.append(str(house_rules[name]))
+        if len(values) > 1:
+            now = option_of(in_force, name)
+            options.append({"name": name, "values": values, "variant": name in VARIANTS, "now": now})
+    return options
