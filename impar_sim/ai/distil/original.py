@@ -37,17 +37,21 @@ def _given(start: Strategy, kind: type) -> dict[str, Any]:
 
 
 def _label_without(start: Strategy, names: Collection[str]) -> str:
-    label = str(start._but(_chosen={name: value for name, value in start._chosen.items() if name not in names}))
+    """The label that finds a strategy again, but for these of its parameters."""
+    others = {name: value for name, value in start._chosen.items() if name not in names}
+    label = str(start._but(_chosen=others))
     return f"builtin.{label.removeprefix('builtin.')}" if start._builtin else label
 
 
 def _literal(values: np.ndarray) -> str:
+    """The source of an array, as an argument in a plug-in."""
     numbers = re.sub(r"\b(nan|inf)\b", r"np.\1", repr(values.tolist()))
     lines = textwrap.fill(f'{numbers}, "{values.dtype.name}"', _WIDTH, break_on_hyphens=False)
     return f"np.array(\n{textwrap.indent(lines, ' ' * 8)}\n    )"
 
 
 def needs_numpy(start: Strategy | None) -> bool:
+    """Whether the lines that find the original write out an array."""
     return start is not None and bool(_given(start, Array))
 
 
@@ -64,14 +68,18 @@ def lines_that_find(start: Strategy) -> str:
     if start._file:
         return f"impar_sim.load_plugin({str(start._file)!r}){_MAY_MOVE}{lines}"
     if fold(start.name) in BUILT_IN:
-        own, other = (f"impar_sim.get_strategy({prefix + start.name!r})" for prefix in ("", "builtin."))
-        lines += f"assert {own} is not {other}, 'define your own first'\n"
+        own = f"impar_sim.get_strategy({start.name!r})"
+        built_in = f"impar_sim.get_strategy({'builtin.' + start.name!r})"
+        lines += f"assert {own} is not {built_in}, 'define your own first'\n"
     return f"# The original is not from a plug-in, so define it before you load this file.\n{lines}"
 
 
 def stored_arrays(start: Strategy | None) -> dict[str, Any] | None:
     """What `from_stored` needs, as JSON can hold it. It is None if the strategy's label is enough."""
-    if start is None or not (arrays := _given(start, Array)):
+    if start is None:
+        return None
+    arrays = _given(start, Array)
+    if not arrays:
         return None
     packed = {}
     for name, array in arrays.items():
@@ -82,6 +90,7 @@ def stored_arrays(start: Strategy | None) -> dict[str, Any] | None:
 
 
 def from_stored(stored: dict[str, Any]) -> Strategy:
+    """The original again, from what `stored_arrays` gave."""
     arrays = {name: np.load(io.BytesIO(base64.b64decode(text))) for name, text in stored["arrays"].items()}
     return resolve(stored["strategy"]).with_params(**arrays)
 
@@ -111,36 +120,50 @@ def _files_of(plugin: Path) -> list[Path]:
     texts = set()
     for file in files:  # it grows as imports are found
         for node in ast.walk(ast.parse(read_text(file, MAX_PLUGIN_BYTES))):
-            files += [each for each in dict.fromkeys(_imported_by(node, file, folder)) if each not in files]
+            for imported in _imported_by(node, file, folder):
+                if imported not in files:
+                    files.append(imported)
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 texts.add(node.value)
     names = sorted(text for text in texts if _PLAIN_PATH.fullmatch(text))
-    for place in [folder, *(folder / name for name in names if (folder / name).is_dir())]:
+    subfolders = [folder / name for name in names if (folder / name).is_dir()]
+    for place in [folder, *subfolders]:
         files += [place / name for name in names if (place / name).is_file()]
     return files
+
+
+def _lines_that_load(plugin: Path, folder: Path) -> str:
+    """The lines by which a plug-in that is kept in `folder` loads the original's file, or else its copy."""
+    copy = f"{COPIES}/{plugin.name}"
+    return (
+        "# The original is loaded from its own file, unless that is gone or another has taken its place.\n"
+        f"file = (Path(__file__).parent / {relative_path(plugin, folder)!r}).resolve()\n"
+        f"copy = Path(__file__).parent / {copy!r}\n"
+        f"has_moved = file != Path({str(plugin)!r})\n"
+        "is_another = file.is_file() and has_moved and copy.is_file() and file.read_bytes() != copy.read_bytes()\n"
+        "impar_sim.load_plugin(file if file.is_file() and not is_another else copy)\n"
+    )
+
+
+def _copies_of(plugin: Path, folder: Path) -> dict[str, bytes]:
+    """The original's file and all that it needs, by their paths in `folder`. It is empty if the file is lost."""
+    if not plugin.is_file():
+        plugin = folder / COPIES / plugin.name  # a result may be saved again in a folder that was moved
+    if not plugin.is_file():
+        return {}
+    return {f"{COPIES}/{file.relative_to(plugin.parent).as_posix()}": file.read_bytes() for file in _files_of(plugin)}
 
 
 def for_folder(source: str, folder: Path, start: Strategy | None) -> tuple[str, dict[str, bytes]]:
     """A plug-in as it is to be kept in a folder, and the copies that go with it, by their paths there."""
     moved = source
     copies = {}
-    if found := re.search(rf"(?m)^impar_sim\.load_plugin\((.*)\){_MAY_MOVE}", source):
-        plugin = Path(ast.literal_eval(found[1]))
-        lines = (
-            "# The original is loaded from its own file, unless that is gone or another has taken its place.\n"
-            f"file = (Path(__file__).parent / {relative_path(plugin, folder)!r}).resolve()\n"
-            f"copy = Path(__file__).parent / {f'{COPIES}/{plugin.name}'!r}\n"
-            f"has_moved = file != Path({str(plugin)!r})\n"
-            "is_another = file.is_file() and has_moved and copy.is_file() and file.read_bytes() != copy.read_bytes()\n"
-            "impar_sim.load_plugin(file if file.is_file() and not is_another else copy)\n"
-        )
-        moved = moved.replace(found[0], lines)
-        if not plugin.is_file():
-            plugin = folder / COPIES / plugin.name  # a result may be saved again in a folder that was moved
-        if plugin.is_file():
-            for file in _files_of(plugin):
-                copies[f"{COPIES}/{file.relative_to(plugin.parent).as_posix()}"] = file.read_bytes()
-    for name, model in (_given(start, Model) if start else {}).items():
+    if loading := re.search(rf"(?m)^impar_sim\.load_plugin\((.*)\){_MAY_MOVE}", source):
+        plugin = Path(ast.literal_eval(loading[1]))
+        moved = moved.replace(loading[0], _lines_that_load(plugin, folder))
+        copies = _copies_of(plugin, folder)
+    models = _given(start, Model) if start else {}
+    for name, model in models.items():
         copy = f"{COPIES}/{name}.npz"
         moved = moved.replace(f"{model.label!r},{_MAY_MOVE}", f"Path(__file__).parent / {copy!r},\n")
         copies[copy] = as_file(model.values[0], model.setups[0])

@@ -20,14 +20,18 @@ def noted(view: View, move: Move, least: int) -> Tiles:
 
 
 def share_that_would_take(view: View, move: Move, least: int) -> float:
-    """Of your tiles of its colour, going by the noted ones."""
-    return min(1.0, sum(view.would_win(tile) for tile in noted(view, move, least)) / view.held(move.colour))
+    """The share of your tiles of its colour that would be taking the dispute, going by the noted ones."""
+    dangerous = sum(1 for tile in noted(view, move, least) if view.would_win(tile))
+    return min(1.0, dangerous / view.held(move.colour))
 
 
 def counted_as(view: View, move: Move, least: int) -> Tile:
-    """On a sorted rack the noted tiles stand at the top. Any other is just under them, or lower if it is the lowest."""
-    high, above = noted(view, move, least), view.held(move.colour) - 1 - move.position
-    return high[-1 - above] if above < len(high) else Tile(move.colour, least - 1 if move.position else least // 2)
+    """The tile that you take a move to be, on a sorted rack. The noted tiles stand at the top of their colour."""
+    high = noted(view, move, least)
+    tiles_above = view.held(move.colour) - 1 - move.position
+    if tiles_above < len(high):
+        return high[-1 - tiles_above]
+    return Tile(move.colour, least // 2 if move.position == 0 else least - 1)
 
 
 def later(view: View, move: Move) -> list[Tiles]:
@@ -47,7 +51,7 @@ def in_sight(view: View, move: Move) -> int:
 
 
 def chance_to_take(view: View, move: Move) -> float:
-    """Of this dispute, if the later players play at random."""
+    """The chance that the move takes this dispute, if the later players play at random."""
     if view.naming:
         return view.forecast_naming(move.colour).chance
     odds = view.odds(move)
@@ -55,7 +59,7 @@ def chance_to_take(view: View, move: Move) -> float:
 
 
 def points_now(view: View, move: Move) -> float:
-    """Those that you can expect from this dispute, if the later players play at random."""
+    """The points that you can expect from this dispute, if the later players play at random."""
     if view.naming:
         return view.forecast_naming(move.colour).points
     odds = view.odds(move)
@@ -63,14 +67,15 @@ def points_now(view: View, move: Move) -> float:
 
 
 def height(view: View, move: Move, power: int) -> float:
-    """Of the tile that you expect to turn up: 1 for the top value, and falling off faster for a higher power."""
+    """How high a tile you expect to turn up: 1 for the top value, and falling off faster for a higher power."""
     odds = view.odds(move)
     return sum(odds[tile.value] * (tile.value / view.top_value) ** power for tile in odds.tiles)
 
 
 def danger(view: View, move: Move) -> float:
     """The chance that the tile would go over one tile from each opponent, of its colour if they have any."""
-    odds, racks = view.odds(move), [view.tiles(view.seat_after(place)) for place in range(1, view.players)]
+    odds = view.odds(move)
+    racks = [view.tiles(view.seat_after(place)) for place in range(1, view.players)]
     total = 0.0
     for tile in odds.tiles:
         chance = odds[tile.value]
