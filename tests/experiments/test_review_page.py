@@ -55,10 +55,14 @@ def test_every_reviewed_move_is_drawn_as_it_was_when_it_was_due(visit, tmp_path,
     assert sum(not shown["tiles"] for *_, shown in drawn) > 0
 
 
+@pytest.fixture(scope="module")
+def six_players():
+    return impar_sim.review(played(["random"] * 6, rules=SORTED), samples=32)
+
+
 @pytest.mark.parametrize(("width", "height", "language"), [(1280, 720, "en"), (390, 660, "pt")])
-def test_one_click_brings_a_mistake_into_view_with_six_players(visit, tmp_path, width, height, language):
-    review = impar_sim.review(played(["random"] * 6, rules=SORTED), samples=32)
-    page = page_of(review, visit, tmp_path, width, language)
+def test_one_click_brings_a_mistake_into_view_with_six_players(six_players, visit, tmp_path, width, height, language):
+    page = page_of(six_players, visit, tmp_path, width, language)
     page.set_viewport_size({"width": width, "height": height})
     buttons = page.locator("#mistakes button").all()
     for button in buttons:
@@ -85,8 +89,18 @@ def test_the_page_shows_a_mistake_as_its_player_saw_it(visit, cli, write, tmp_pa
     assert page.inner_text("#choice tr:nth-child(2)").startswith(row["best"])
     assert not re.search(r"\d", page.inner_text(".own .rack")) and "spectator" in page.inner_text("main")
     assert_readable(page)
-    write("other.html", "mine")
-    cli(*words, "other.html", status=2)
+
+
+@pytest.mark.slow
+def test_a_page_is_not_written_over_a_file_of_yours(cli, write):
+    write("games.jsonl", json.dumps(played(["random"] * 4)))
+    mine = write("other.html", "mine")
+    cli("review", "games.jsonl", "--samples", 0, "--html", "other.html", status=2)
+    assert mine.read_text() == "mine"
+
+
+@pytest.mark.parametrize("width", [slow(WIDTHS[0]), WIDTHS[1]])
+def test_the_page_of_a_strategys_games_can_be_read_in_portuguese(visit, tmp_path, width):
     many = page_of(impar_sim.review(strategy="random", games=8, seed=1, samples=0), visit, tmp_path, width, "pt")
     assert "melhor" in many.inner_text("#choice")
     assert_readable(many)

@@ -1,7 +1,9 @@
 """What the page tests check in Chromium."""
 
 import json
+import socket
 import subprocess
+import threading
 import time
 import urllib.error
 import urllib.request
@@ -33,11 +35,12 @@ def assert_readable(page):
         assert image.evaluate("each => each.naturalWidth") and 9 / 72 * image.bounding_box()["width"] / inches >= 11
 
 
-class Server:
-    def __init__(self, folder, *words):
-        words = [*COMMAND, "play", "--no-browser", "--port", "0", "--folder", "games", *map(str, words)]
-        self.process = subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        self.url, self.sent = self.process.stdout.readline().strip(), []
+class Client:
+    """Asks the server of `play` at a `url`, and keeps all that it was `sent`."""
+
+    def __init__(self, url):
+        self.url = url
+        self.sent = []
 
     def ask(self, path, body=None, **headers):
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
@@ -56,14 +59,46 @@ class Server:
         return state
 
     def step(self, state):
-        path, move = (
-            ("move", dict(zip(("colour", "position"), state["moves"][0], strict=True)))
-            if state["moves"]
-            else ("bot", {})
-        )
-        status, answer = self.ask(f"api/{path}", move | {"turn": state["turn"]})
+        """Make the person's first move, or let a bot move."""
+        if state["moves"]:
+            colour, position = state["moves"][0]
+            status, answer = self.ask("api/move", {"turn": state["turn"], "colour": colour, "position": position})
+        else:
+            status, answer = self.ask("api/bot", {"turn": state["turn"]})
         assert status == 200, answer
         return answer
+
+
+class ThreadServer(Client):
+    """A table that is served by a thread of this process."""
+
+    def __init__(self, folder, bots, **options):
+        import uvicorn
+
+        from impar_sim.web.app import app_for
+        from impar_sim.web.host import Host
+
+        listener = socket.create_server(("127.0.0.1", 0))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address, port = listener.getsockname()
+        app = app_for(Host(bots, folder, **options), address, port)
+        self._server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        super().__init__(f"http://{address}:{port}/")
+
+    def close(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+
+class Server(Client):
+    """The command `impar-sim play` with these words, as a process."""
+
+    def __init__(self, folder, *words):
+        words = [*COMMAND, "play", "--no-browser", "--port", "0", "--folder", "games", *map(str, words)]
+        self.process = subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        super().__init__(self.process.stdout.readline().strip())
 
     def close(self):
         self.process.kill()

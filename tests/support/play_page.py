@@ -3,7 +3,7 @@
 import re
 
 DESK, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
-_OUT_OF_REACH = """(finger) => [
+OUT_OF_REACH = """(finger) => [
   ...document.querySelectorAll("#own .tile, #felt .tile, #prompt :is(strong, button, a), header button")
 ].filter((each) => each.checkVisibility()).filter((each) => {
   const box = each.getClientRects()[0];

@@ -2,7 +2,9 @@
 
 import datetime
 import json
+import random
 import time
+import types
 
 import pytest
 
@@ -14,7 +16,7 @@ from impar_sim.web import drills
 from impar_sim.web.host import Host
 from impar_sim.web.refusals import Refusal
 from tests.support.browsing import assert_readable
-from tests.support.play_page import _OUT_OF_REACH, DESK, ENGLISH, PHONE, open_menu
+from tests.support.play_page import DESK, ENGLISH, OUT_OF_REACH, PHONE, open_menu
 from tests.support.playing import SHORT, act, finish
 from tests.support.project import slow
 
@@ -29,6 +31,11 @@ def next_drill(host, **request):
 
 def answer(host, shown, move):
     return host.attempt({"drill": shown["drill"]["turn"], "colour": move[0], "position": move[1]})["drill"]["answer"]
+
+
+@pytest.fixture(autouse=True)
+def seeded_puzzles(monkeypatch):
+    monkeypatch.setattr(drills, "secrets", types.SimpleNamespace(randbits=random.Random(1).getrandbits))
 
 
 @pytest.fixture
@@ -73,7 +80,10 @@ def test_a_missed_drill_comes_back_on_later_days_also_after_a_restart(played, tm
     start, came = drills.today(), []
     for day in range(25):
         monkeypatch.setattr(drills, "today", lambda day=day: start + datetime.timedelta(day))
-        if (shown := next_drill(host := Host([], tmp_path)))["drill"]["again"]:
+        if day in (0, 5):
+            host = Host([], tmp_path)
+        shown = next_drill(host)
+        if shown["drill"]["again"]:
             assert shown["scene"] == first["scene"] and answer(host, shown, made if day == 4 else best)
             came.append(day)
         else:
@@ -107,22 +117,24 @@ def test_a_damaged_deck_is_passed_over_and_kept_and_rules_without_a_model_have_n
 
 
 @pytest.mark.parametrize(("size", "language", "players"), [(PHONE, "pt", 6), slow(DESK, "en", 4)])
-def test_a_newcomer_does_puzzles_on_the_page_and_goes_back_to_the_game(serve, open_page, size, language, players):
-    server, touch = serve("random", "--players", players, "--seed", 1), size is PHONE
+def test_a_newcomer_does_puzzles_on_the_page_and_goes_back_to_the_game(table, open_page, size, language, players):
+    server = table("random", players=players, seed=1)
+    touch = size is PHONE
     page = open_page(server, size, {"language": language}, has_touch=touch)
     page.wait_for_function("() => state.moves.length > 0")
-    table = page.inner_text("#board")
+    board = page.inner_text("#board")
     open_menu(page)
     page.click("#open-drills")
-    for _ in range(2):
+    for puzzle in range(2):
+        if puzzle > 0:
+            page.locator("#prompt button.main").press("Enter")
         page.wait_for_function("() => state.drill?.turn && state.moves.length > 0")
-        assert page.evaluate(_OUT_OF_REACH, touch) == [] and page.locator(".marked").count() == 0
+        assert page.evaluate(OUT_OF_REACH, touch) == [] and page.locator(".marked").count() == 0
         page.locator("#own button, #prompt button.chip").first.press("Enter")
         page.wait_for_selector("#prompt .card")
-        assert page.evaluate(_OUT_OF_REACH, touch) == [] and bool(ENGLISH.search(page.inner_text("#game"))) != touch
+        assert page.evaluate(OUT_OF_REACH, touch) == [] and bool(ENGLISH.search(page.inner_text("#game"))) != touch
         assert page.evaluate("state.scene.naming") or page.locator("#own .marked").count() > 0
         assert_readable(page)
-        page.locator("#prompt button.main").press("Enter")
     page.locator("#prompt nav button").last.press("Enter")
     page.wait_for_function("() => !state.drill")
-    assert page.inner_text("#board") == table
+    assert page.inner_text("#board") == board

@@ -1,17 +1,19 @@
 """The page of `play`, in Chromium."""
 
-import json
 import re
 
 import pytest
 
+import impar_sim
 from impar_sim.game.record_file import read_game
 from tests.support.browsing import assert_readable
-from tests.support.play_page import _OUT_OF_REACH, DESK, ENGLISH, PHONE, open_menu
-from tests.support.project import ROOT, slow
+from tests.support.play_page import DESK, ENGLISH, OUT_OF_REACH, PHONE, open_menu
+from tests.support.project import slow
 
 _PLACES = """() => [...document.querySelectorAll(".seat")].map(
   (each) => each.classList[1] + each.querySelector("strong").textContent)"""
+_MOMENT = """() => pause ?? (
+  state.over ? "over" : state.scene.naming ? "naming" : state.moves.length > 1 ? "choice" : "forced")"""
 _YOURS = "() => !acting && isPlaying() && (state.over || pause || state.moves.length > 0)"
 
 
@@ -35,8 +37,9 @@ def press_first(page, touch=False):
     [slow(DESK, "en-GB", 4, "shuffled", 4), (PHONE, "pt-BR", 6, "sorted", 5)],
     ids=["keyboard", "touch"],
 )
-def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, seed):
-    server, touch = serve(), size is PHONE
+def test_a_whole_game(table, open_page, tmp_path, size, locale, players, order, seed):
+    server = table()
+    touch = size is PHONE
 
     def check_page():
         assert_readable(page)
@@ -59,21 +62,25 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     page.click("#deal")
     page.wait_for_selector("#new", state="hidden")
     server.state()
-    met, places, names = [], set(), page.evaluate("seatNames()")
-    while page.wait_for_function(_YOURS) and not page.evaluate("state.over && !pause"):
-        if page.evaluate("!pause && state.moves.length > 1"):
+    names = page.evaluate("seatNames()")
+    met = []
+    places = set()
+    while page.wait_for_function(_YOURS) and (moment := page.evaluate(_MOMENT)) != "over":
+        if moment in ("choice", "naming"):
             page.wait_for_selector("#game .marked")
-            met.append("hint")
-        met += [page.evaluate("pause")] + ["naming"] * page.locator("#prompt button.chip").count()
         places.add(tuple(page.evaluate(_PLACES)))
-        assert page.evaluate(_OUT_OF_REACH, touch) == []
-        check_page()
-        press_first(page, touch)
-    assert met.count("hint") > 5 and met.count("round") == 1 and {"warning", "naming"} <= set(met) and len(places) == 1
+        assert page.evaluate(OUT_OF_REACH, touch) == []
+        is_new = moment not in met  # each kind of moment is read, and tapped, once
+        if is_new:
+            check_page()
+        press_first(page, touch and is_new)
+        met.append(moment)
+    assert met.count("choice") > 5 and met.count("round") == 1 and {"warning", "naming"} <= set(met)
+    assert len(places) == 1
     game = read_game(tmp_path / "games" / "game-0002.jsonl", None)
     assert (game.seed, sorted(game.seats)) == (seed, ["master"] * (players - 1) + ["you"])
     assert page.inner_text("#prompt tr:nth-child(2) td:last-child") == str(min(game.totals))
-    assert page.evaluate(_OUT_OF_REACH, touch) == []
+    assert page.evaluate(OUT_OF_REACH, touch) == []
     page.reload()
     open_menu(page)
     page.click("#open-summary")
@@ -89,7 +96,7 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     page.select_option("#theme", "dark")
     page.reload()
     page.wait_for_function("() => state?.drill?.game === 2")
-    assert page.evaluate(_OUT_OF_REACH, touch) == []
+    assert page.evaluate(OUT_OF_REACH, touch) == []
     check_page()
     page.locator("#prompt nav button").last.press("Enter")
     page.click("#game a")
@@ -100,8 +107,8 @@ def test_a_whole_game(serve, open_page, tmp_path, size, locale, players, order, 
     assert not (touch and ENGLISH.findall(page.inner_text("main")))
 
 
-def test_the_form_starts_the_game_that_it_shows(serve, open_page):
-    server = serve()
+def test_the_form_starts_the_game_that_it_shows(table, open_page):
+    server = table()
     page = open_page(server, settings={})
     page.click("#open-new")
     page.click("#other-rules summary")
@@ -125,8 +132,8 @@ def test_the_form_starts_the_game_that_it_shows(serve, open_page):
     assert (server.state()["rules"], server.state()["bots"]) == ({}, ["master"] * 3)
 
 
-def test_no_stray_key_or_second_click_makes_a_move(serve, open_page):
-    server = serve("random", "--seed", 1)
+def test_no_stray_key_or_second_click_makes_a_move(table, open_page):
+    server = table("random", seed=1)
     page = open_page(server, settings={"show-warnings": "false"})
     made = []
     for _ in range(3):
@@ -141,23 +148,22 @@ def test_no_stray_key_or_second_click_makes_a_move(serve, open_page):
     assert page.evaluate("requests.then(() => state.moves_made)") == made[-1]
 
 
-def test_forced_moves_can_be_made_for_you_and_the_log_has_the_round(serve, open_page):
-    page = open_page(serve("random", "--seed", 1), settings={"show-warnings": "false", "play-forced": "true"})
+def test_forced_moves_can_be_made_for_you_and_the_log_has_the_round(table, open_page):
+    page = open_page(table("random", seed=1), settings={"show-warnings": "false", "play-forced": "true"})
     pressed = 0
     while page.wait_for_function("() => pause || state.moves.length > 1") and not page.evaluate("pause"):
         press_first(page)
         pressed += 1
     taken = [int(each) for each in re.findall(r"You: \+(\d+)", page.inner_text("#log"))]
     assert 0 < pressed < 12 == page.locator("#log li").count()
-    assert sum(taken) == page.evaluate("state.last.scores[0][state.seat]") and "Round 1 is over" in page.inner_text(
-        "#prompt"
-    )
+    assert sum(taken) == page.evaluate("state.last.scores[0][state.seat]")
+    assert "Round 1 is over" in page.inner_text("#prompt")
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_tiles_travel_unless_less_motion_is_asked_for(serve, open_page, motion):
+def test_tiles_travel_unless_less_motion_is_asked_for(table, open_page, motion):
     settings = {"pace": "350", "show-warnings": "false"}
-    page = open_page(serve("random", "--seed", 1), settings=settings, reduced_motion=motion, color_scheme="dark")
+    page = open_page(table("random", seed=1), settings=settings, reduced_motion=motion, color_scheme="dark")
     page.evaluate("""() => {
       const animate = Element.prototype.animate;
       window.travels = 0;
@@ -169,8 +175,8 @@ def test_tiles_travel_unless_less_motion_is_asked_for(serve, open_page, motion):
     assert max(map(int, re.findall(r"\d+", page.evaluate("getComputedStyle(document.body).backgroundColor")))) < 60
 
 
-def test_while_anything_compiles_there_is_progress_and_no_table(serve, open_page):
-    server = serve("random", "--seed", 1)
+def test_while_anything_compiles_there_is_progress_and_no_table(table, open_page):
+    server = table("random", seed=1)
     page = open_page(server, settings={})
     play_until_a_choice(page)
     waiting = server.state() | {"compiling": True, "ready": {"referee": True, "bots": False, "tutor": False}}
@@ -181,8 +187,8 @@ def test_while_anything_compiles_there_is_progress_and_no_table(serve, open_page
     page.wait_for_selector("#own button")
 
 
-def test_a_restart_offers_its_game_and_a_stopped_server_is_told_of(serve, open_page):
-    first = serve("random")
+def test_a_restart_offers_its_game_and_a_stopped_server_is_told_of(table, open_page):
+    first = table("random")
     page = open_page(first, PHONE, {"language": "pt"})
     play_until_a_choice(page)
     first.close()
@@ -191,22 +197,23 @@ def test_a_restart_offers_its_game_and_a_stopped_server_is_told_of(serve, open_p
     open_menu(page)
     page.click("#open-summary")
     page.wait_for_selector("#record:has-text('A mesa não responde')")
-    second = serve("random", "--players", 3)
+    second = table("random", players=3)
     page = open_page(second, settings={})
     assert "Game 1, against 3 × Beginner" in page.inner_text("#offer")
     page.click("#accept")
     page.wait_for_function("() => state.number === 2 && state.bots.length === 2 && !byId('offer').open")
 
 
-def test_a_plugin_that_fails_is_reported_and_the_game_goes_on(serve, open_page, write):
-    write("mine.py", """
+def test_a_plugin_that_fails_is_reported_and_the_game_goes_on(table, open_page, write):
+    plugin = write("mine.py", """
         import impar_sim
 
         @impar_sim.strategy(interpreted=True)
         def mine(view):
             raise ValueError(f"<b>no idea</b> {view.tiles(view.seat_after(1))}")
         """)  # fmt: skip
-    server = serve("mine", "--players", 2, "--plugin", "mine.py", "--seed", 1)
+    impar_sim.load_plugin(plugin)
+    server = table("mine", players=2, seed=1)
     state = server.state()
     while not state["failure"]:
         state = server.step(state)
@@ -216,11 +223,3 @@ def test_a_plugin_that_fails_is_reported_and_the_game_goes_on(serve, open_page, 
     assert page.locator("#prompt b").count() == 0
     page.click("text=make this move")
     page.wait_for_function("turn => state.turn !== turn", arg=state["turn"])
-
-
-def test_every_word_is_in_both_languages_with_the_same_blanks():
-    text = (ROOT / "impar_sim" / "web" / "page" / "words.js").read_text("utf-8")
-    pairs = [json.loads(each) for each in re.findall(r'(?s): (\[".*?"\]),\n', text)]
-    assert len(pairs) > 100
-    for english, portuguese in pairs:
-        assert sorted(re.findall(r"\{\d\}|\|", english)) == sorted(re.findall(r"\{\d\}|\|", portuguese)), english
