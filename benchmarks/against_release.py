@@ -69,7 +69,8 @@ def seconds(tree: Path, command: str, cold: bool = False) -> Measure:
 
 @functools.cache
 def trees() -> tuple[Path, Path]:
-    now, then = HERE.parent.resolve(), SCRATCH / "release-2"
+    now = HERE.parent.resolve()
+    then = SCRATCH / "release-2"
     then.mkdir()
     archive = subprocess.check_output(["git", "archive", RELEASE, "impar_sim"], cwd=now)
     subprocess.run(["tar", "-x"], input=archive, cwd=then, check=True)
@@ -77,7 +78,10 @@ def trees() -> tuple[Path, Path]:
 
 
 def release() -> Rows:
-    """The runs are short, so that a noisy machine treats both alike. Ask for many turns."""
+    """The speed of matches in both.
+
+    The runs are short, so that a noisy machine treats both alike: ask for many turns.
+    """
     with player(trees()[0]) as now, player(trees()[1]) as then:
         for name in GAMES:
             tables: set[str] = set()

@@ -19,7 +19,8 @@ from impar_sim.reporting.phrases import percent
 from impar_sim.stats.intervals import wilson
 
 LINEUP = ["longest", "random", "random", "random"]
-DIFFERENT, DEALS = ["longest", "random", "shortest", "play_low", "shed_high", "duck"], (20, 130, 500, 4000)
+DIFFERENT = ["longest", "random", "shortest", "play_low", "shed_high", "duck"]
+DEALS = (20, 130, 500, 4000)
 random = impar_sim.get_strategy("random")
 
 
@@ -35,7 +36,9 @@ def covers(row: Any, name: str, truth: float) -> bool:
 
 
 def trial(truth: Any, seed: int) -> dict[str, bool]:
-    options, known, found = {"seed": seed, "workers": 1, "progress": False}, truth.table.iloc[0], {}
+    options = {"seed": seed, "workers": 1, "progress": False}
+    known = truth.table.iloc[0]
+    found = {}
     for games in (4, 40, 1000, 10_000):
         result = impar_sim.match(LINEUP, games, **options)
         found[f"`match`, {games:,} games: win rate covered"] = covers(result.table.iloc[0], "win_rate", known.win_rate)
@@ -61,11 +64,13 @@ def trial(truth: Any, seed: int) -> dict[str, bool]:
 
 def recombined_trial(truths: list[Any], seed: int) -> dict[Any, Any]:
     """The truths are of the line-ups of different strategies, and last of LINEUP."""
-    options, found = {"seed": seed, "workers": 1, "progress": False, "recombine": True}, {}
+    options = {"seed": seed, "workers": 1, "progress": False, "recombine": True}
+    found = {}
     for truth, deals in itertools.product(truths[:-1], DEALS):
         result = impar_sim.match(truth.lineup, deals * len(truth.lineup), **options)
         for name in ("table", "by_seat"):
-            own, known = getattr(result, name), getattr(truth, name).win_rate
+            own = getattr(result, name)
+            known = getattr(truth, name).win_rate
             found[len(truth.lineup), deals, name] = known.between(own.win_rate_low, own.win_rate_high).mean()
             found[len(truth.lineup), deals, name, "error"] = (own.win_rate - known).to_numpy()
     known = truths[-1].table.win_rate[0]
@@ -103,7 +108,8 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5000)
     parser.add_argument("--recombine", action="store_true")
     options = parser.parse_args()
-    seeds, truth = options.seeds, impar_sim.match(LINEUP, "100M", seed=10**9)
+    seeds = options.seeds
+    truth = impar_sim.match(LINEUP, "100M", seed=10**9)
     one_trial = functools.partial(trial, truth)
     if options.recombine:
         truths = [impar_sim.match(DIFFERENT[:players], "50M", seed=10**9) for players in range(2, 7)]

@@ -36,7 +36,8 @@ def main() -> None:
     impar_sim.load_plugin(HERE / "drafts.py")
     print("| Case | Field | Reach | Rules | Wins | Beside | Wins | Seconds |\n|---|---|---|--:|--:|---|--:|--:|")
     for case in options.cases or CASES:
-        (asked, other), start = CASES[case], time.perf_counter()
+        (asked, other) = CASES[case]
+        start = time.perf_counter()
         found = impar_sim.distil(**asked, seed=options.seed, progress=False)
         seconds = time.perf_counter() - start
         if found.start:

@@ -16,16 +16,22 @@ from impar_sim.engine.setups import Setup
 from impar_sim.reporting.phrases import percent
 from impar_sim.stats.intervals import Estimate, normal_quantile
 
-SEED, GAMES, ORDERS = 424_242, 3000, ("shuffled", "sorted")
-LEVELS, NEAR = (0.1, 0.3, 0.5, 0.7, 0.9), 0.03
+SEED = 424_242
+GAMES = 3000
+ORDERS = ("shuffled", "sorted")
+LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)
+NEAR = 0.03
 
 
 def said_and_won(setup: Setup) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each game between masters: the chances at each of its positions as seat 0 knew it, and the result."""
-    weights, seats = SHIPPED.weights_for(setup), range(setup.players)
+    weights = SHIPPED.weights_for(setup)
+    seats = range(setup.players)
     room = examples.room_for(GAMES * examples.most_examples(setup), network_of(weights).sizes)
     play_batch(games_of_equals(weights, setup, SEED, range(GAMES)), room)
-    found, start, lineup = [], 0, ["master:temperature=0" for _ in seats]
+    found = []
+    start = 0
+    lineup = ["master:temperature=0" for _ in seats]
     for record in impar_sim.record(lineup, GAMES, seed=SEED, rules=setup.rules, fixed_seats=True):
         plays = [play for round_ in record["rounds"] for dispute in round_["disputes"] for play in dispute["plays"]]
         stop = start + len(plays) + sum("names" in play for play in plays) + len(record["rounds"]) - 1
@@ -36,7 +42,7 @@ def said_and_won(setup: Setup) -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def share_won(games: list[tuple[np.ndarray, np.ndarray]], level: float) -> str:
-    """The game is the unit of the interval."""
+    """How often a chance near this level came true, with an interval whose unit is the game."""
     near = [(abs(said - level) < NEAR, won) for said, won in games]
     wins, counts = np.array([((each * won).sum(), each.sum()) for each, won in near]).T
     rate = wins.sum() / counts.sum()

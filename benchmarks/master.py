@@ -17,7 +17,9 @@ import impar_sim
 from impar_sim.reporting.phrases import percent
 from impar_sim.stats.comparisons import estimate_in
 
-SEED, ORDERS, TURNS = 424_242, ("shuffled", "sorted"), 3
+SEED = 424_242
+ORDERS = ("shuffled", "sorted")
+TURNS = 3
 SETTINGS = {"temperature=0.02": 8000, "temperature=0": 16_000, "think=2,temperature=0": 4000}
 SETTINGS |= {"think=20,temperature=0": 2000}
 
@@ -52,7 +54,8 @@ def thinking() -> None:
     print("| `master:` | Racks | Among `counter`s | Among release 2's | Games a second |\n|---|---|--:|--:|--:|")
     for order in ORDERS:
         for setting, games in SETTINGS.items():
-            one, old = f"master:{setting}", old_master(4, order)
+            one = f"master:{setting}"
+            old = old_master(4, order)
             cells = " | ".join(win_rate(one, field, 4, order, games) for field in ("counter", old))
             speed = ours([one, *[old] * 3], 64, rules={"rack_order": order})()
             print(f"| `{setting}` | {order} | {cells} | {speed:.0f} |", flush=True)

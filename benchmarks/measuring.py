@@ -59,7 +59,7 @@ def process(*words: object, **environment: str) -> Measure:
 
 
 def peak_memory(*words: object) -> Measure:
-    """In MiB. It runs under a small parent, because a child's peak starts from its parent's."""
+    """A command's peak memory in MiB. It runs under a small parent, because a child's peak starts from its parent's."""
     report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, capture_output=True)\n"
     run = [sys.executable, "-c", report + "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)", *map(str, words)]
     return lambda: int(subprocess.check_output(run)) / (2**20 if sys.platform == "darwin" else 2**10)

@@ -18,7 +18,8 @@ CLI = [sys.executable, "-m", "impar_sim"]
 def models() -> Rows:
     from threadpoolctl import threadpool_limits
 
-    generator, plain = np.random.default_rng(1), in_c(4, "random")
+    generator = np.random.default_rng(1)
+    plain = in_c(4, "random")
     first, second = (
         generator.normal(size=size).astype("f") for size in ((len(Batch.names), 64), (64, len(Batch.actions)))
     )
@@ -53,7 +54,8 @@ def models() -> Rows:
         neighbour = rl_environment.Environment("oh_hell", players=4, num_tricks_fixed=12)
 
         def oh_hell() -> float:
-            step, began = neighbour.reset(), time.perf_counter()
+            step = neighbour.reset()
+            began = time.perf_counter()
             for _ in range(3000):
                 legal = step.observations["legal_actions"][step.observations["current_player"]]
                 step = neighbour.reset() if step.last() else neighbour.step(legal[:1])
@@ -63,10 +65,14 @@ def models() -> Rows:
 
 
 def vector_steps() -> float:
-    """Choosing the first legal action is timed too. Steps that only reset a game are not counted."""
+    """Steps a second of a vector environment, with the choice of an action.
+
+    Those that only reset a game are not counted.
+    """
     games = impar_sim.envs.vector(1024, field="random")
     _, info = games.reset(seed=1)
-    began, steps = time.perf_counter(), 0
+    began = time.perf_counter()
+    steps = 0
     for _ in range(600):
         *_, over, _, info = games.step(info["action_mask"].argmax(axis=1))
         steps += 1024 - over.sum()
@@ -74,7 +80,8 @@ def vector_steps() -> float:
 
 
 def reviews() -> Rows:
-    file, lineup = SCRATCH / "games.jsonl", ["counter", "expert", "expert", "expert"]
+    file = SCRATCH / "games.jsonl"
+    lineup = ["counter", "expert", "expert", "expert"]
     process(*CLI, "record", *lineup, "--games", 10_000, "--seed", 1, "--out", file, "--force")()
     one = process(*CLI, "review", file, "--game", 0, "--html", SCRATCH / "page.html")
     yield "reviewing one game, with its page : a warm start", one, process(*CLI, "match", *lineup, "--games", 4), "s"
@@ -90,16 +97,19 @@ def table() -> Rows:
     from impar_sim.web.host import Host
 
     def slowest(action: str) -> float:
-        host, times = Host(folder=tempfile.mkdtemp(dir=SCRATCH), seed=1, rules={"rack_order": "sorted"}), []
+        host = Host(folder=tempfile.mkdtemp(dir=SCRATCH), seed=1, rules={"rack_order": "sorted"})
+        times = []
         while (state := host.state("en"))["compiling"]:
             time.sleep(0.1)
         while not state["over"]:
             if action == "hint" and len(state["moves"]) > 1:
                 times.append(timed(lambda: host.hint("en")))
             move = dict(zip(("colour", "position"), (state["moves"] or [()])[0], strict=False), turn=state["turn"])
-            began, made = time.perf_counter(), "move" if state["moves"] else "bot"
+            began = time.perf_counter()
+            made = "move" if state["moves"] else "bot"
             state = host.act(host.move if state["moves"] else host.bot_moves, move, "en")
-            times += [time.perf_counter() - began] * (made == action)
+            if made == action:
+                times.append(time.perf_counter() - began)
         return 1000 * max(times)
 
     judging, hinting = (functools.partial(slowest, each) for each in ("move", "hint"))

@@ -24,7 +24,10 @@ from impar_sim.game.record_checks import checked
 from impar_sim.reporting.phrases import percent
 from impar_sim.stats.intervals import wilson
 
-COLOURS, TOP, TRAINING, SEED = 3, 6, 300_000, 424_242
+COLOURS = 3
+TOP = 6
+TRAINING = 300_000
+SEED = 424_242
 STRATEGIES = [f"master:think={think},temperature=0" for think in (0, 30, 300)]
 REVIEW_HEADS = ["Flagged moves that cost under 1", "Costs of 8 or more not flagged", "Worked out in full"]
 
@@ -37,7 +40,7 @@ def solver() -> Path:
 
 def as_line(record: dict[str, Any]) -> str:
     game = checked(record)
-    racks = [sum(1 << tile.colour * TOP + tile.value - 1 for tile in rack) for rack in game.rounds[0].racks]
+    racks = [sum(1 << (tile.colour * TOP + tile.value - 1) for tile in rack) for rack in game.rounds[0].racks]
     plays = [each for play in game.plays for each in (*play.tile, -1 if play.names is None else play.names)]
     return " ".join(map(str, [COLOURS, TOP, int(game.setup.rules.rack_order == "sorted"), *racks, *plays]))
 
@@ -50,7 +53,10 @@ def solved(records: list[dict[str, Any]]) -> np.ndarray:
 
 
 def given_up(records: list[list[dict[str, Any]]]) -> np.ndarray:
-    """[strategy, deal]: by one seat, on average. The solver is given each deal's games together."""
+    """The chance that one seat gives up in a game, as [strategy, deal].
+
+    The solver is given each deal's games together.
+    """
     choices = solved([record for deal in zip(*records, strict=True) for record in deal])
     costs = np.bincount(choices[:, 0].astype(int), choices[:, 3] - choices[:, 4], len(records) * len(records[0]))
     return costs.reshape(-1, len(records)).T / 2
@@ -65,12 +71,14 @@ def strategies_row(options: argparse.Namespace, model: Path, asked: dict[str, An
 
 
 def review_row(options: argparse.Namespace, model: Path, asked: dict[str, Any]) -> list[str]:
-    """Of games between `counter` and `simple`."""
+    """How well the judge agrees with perfect play, on games between `counter` and `simple`."""
     records = list(impar_sim.record(["counter", "simple"], options.deals, **asked))
     found = impar_sim.review(records, model=model, keep="all", samples=USUAL_SAMPLES).decisions
-    found, truth = found.sort_values(["game", "step"]), solved(records)
+    found = found.sort_values(["game", "step"])
+    truth = solved(records)
     assert (found[["game", "dispute", "seat"]].to_numpy() == truth[:, :3]).all()
-    costs, flagged = truth[:, 3] - truth[:, 4], (found.grade != "").to_numpy()
+    costs = truth[:, 3] - truth[:, 4]
+    flagged = (found.grade != "").to_numpy()
     shares = costs[flagged] < 0.01, ~flagged[costs >= 0.08], (found.method == "exact").to_numpy()
     return [f"{percent(wilson(each.mean(), len(each)))} of {len(each)}" for each in shares]
 

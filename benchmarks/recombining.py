@@ -8,7 +8,8 @@ from measuring import Measure, Rows, timed
 
 import impar_sim
 
-COUNTER, QUIET = ["counter", *["expert"] * 3], {"workers": 1, "progress": False}
+COUNTER = ["counter", *["expert"] * 3]
+QUIET = {"workers": 1, "progress": False}
 SEEDS = 21
 
 
@@ -31,7 +32,7 @@ def recombining() -> Rows:
 
 
 def recombined_games() -> Rows:
-    """These are counts, so one turn is enough."""
+    """The games and the variance that recombining saves. These are counts, so one turn is enough."""
 
     def to_settle(recombine: bool) -> float:
         options = {"recombine": recombine, "progress": False}

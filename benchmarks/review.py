@@ -30,12 +30,16 @@ from impar_sim.game.record_checks import checked
 from impar_sim.reporting.phrases import percent
 from impar_sim.stats.intervals import wilson
 
-SEED, ORDERS, MIXED = 424_242, ("shuffled", "sorted"), ["counter", "simple", "expert", "tips"]
-JUDGE, LEAST_LONGER = Judge(samples=USUAL_SAMPLES), 1280
+SEED = 424_242
+ORDERS = ("shuffled", "sorted")
+MIXED = ["counter", "simple", "expert", "tips"]
+JUDGE = Judge(samples=USUAL_SAMPLES)
+LEAST_LONGER = 1280
 
 
 def choices_of(players: int, order: str, games: int) -> list[Due]:
-    lineup, found = (MIXED * 2)[:players], []
+    lineup = (MIXED * 2)[:players]
+    found = []
     for record in impar_sim.record(lineup, games, seed=SEED, rules={"rack_order": order}, fixed_seats=True):
         game = checked(record)
         JUDGE.prepare(game.setup)
@@ -46,11 +50,11 @@ def choices_of(players: int, order: str, games: int) -> list[Due]:
 
 
 def longer_gap(due: Due, best: int, samples: int) -> float:
-    """Between the best move and the one made, by roll-outs that the judge has not seen."""
-    trial = DecisionSearch(due.state, JUDGE.weights_for(due.state.setup), SEED, None)
+    """The gap between the best move and the one made, by roll-outs that the judge has not seen."""
+    search = DecisionSearch(due.state, JUDGE.weights_for(due.state.setup), SEED, None)
     for move in (best, due.made):
-        trial.roll_out(move, samples)
-    return float(np.subtract(*RolledOut([trial.rows[best], trial.rows[due.made]], 1).chances))
+        search.roll_out(move, samples)
+    return float(np.subtract(*RolledOut([search.rows[best], search.rows[due.made]], 1).chances))
 
 
 def share(flags: pd.Series) -> str:
@@ -65,7 +69,8 @@ def rows_by(function, items: list) -> pd.DataFrame:
 def checked_verdict(due: Due) -> dict | None:
     """Every flagged move is checked, and a fifth of the others that were not the best."""
     verdict = JUDGE.verdict(due.state, due.made)
-    flagged, sampled = bool(verdict.grade(due.made)), due.choice.step % 5 == 0
+    flagged = bool(verdict.grade(due.made))
+    sampled = due.choice.step % 5 == 0
     if due.made == verdict.best or not (flagged or (sampled and verdict.method == "roll-outs")):
         return None
     gap = longer_gap(due, verdict.best, max(LEAST_LONGER, 10 * len(verdict.rows[due.made])))
@@ -81,24 +86,27 @@ def verdicts() -> None:
     print("|---|--:|--:|--:|--:|")
     for order, games in zip(ORDERS, (30, 16), strict=True):
         rows = rows_by(checked_verdict, choices_of(4, order, games))
-        flagged, rolled = rows[rows.flagged], rows[rows.method == "roll-outs"]
+        flagged = rows[rows.flagged]
+        rolled = rows[rows.method == "roll-outs"]
         cells = flagged.worse, flagged.worse[flagged.method == "exact"]
         cells += rolled.covered[rolled.sampled], rolled.covered[rolled.flagged]
         print(f"| {order} | {' | '.join(map(share, cells))} |", flush=True)
 
 
 def evaluators_error(judge: Judge, due: Due) -> dict:
-    glance, verdict = judge.glance(due.state), judge.verdict(due.state)
+    glance = judge.glance(due.state)
+    verdict = judge.verdict(due.state)
     if verdict.method == "exact":
         gap = verdict.chances[glance.best] - verdict.chances[due.made]
     else:
         gap = longer_gap(due, glance.best, 768)
-    middle, error = (due.choice.chance + due.choice.best_chance) / 2, abs(gap - due.choice.cost)
+    middle = (due.choice.chance + due.choice.best_chance) / 2
+    error = abs(gap - due.choice.cost)
     return {"last": due.choice.round == 2, "error": error, "scaled": error / np.sqrt(middle * (1 - middle) + 1e-12)}
 
 
 def errors() -> None:
-    """For moves that the evaluator finds worse than its best: against the solver, or else long roll-outs."""
+    """The evaluator's error on the moves that it finds worse than its best, against the solver or long roll-outs."""
     print("| Racks | Round | Moves | Typical error | 95% of the scaled errors are under |\n|---|---|--:|--:|--:|")
     solver = Judge(think=50)
     for order in ORDERS:
@@ -149,13 +157,17 @@ def starts() -> None:
     cases += [(3, {"rounds": 1}), (6, {"rounds": 1}), (4, {"rounds": 1, "rack_order": "sorted"}), (4, {"rounds": 2})]
     for players, rules in [*cases, (6, {"next_round": "last_winner"}), (4, {"next_leader": "left"})]:
         match = impar_sim.match(["master"] * players, games, seed=1, rules=rules, fixed_seats=True, progress=False)
-        start, played = starts_of(Judge(), Setup(players, match.rules)), match.by_seat.win_rate.to_numpy()
+        start = starts_of(Judge(), Setup(players, match.rules))
+        played = match.by_seat.win_rate.to_numpy()
         print(f"| {players} | {rules} | {start.round(3)} | {played.round(3)} | {abs(start - played).max():.3f} |")
 
 
 def coverage() -> None:
-    lineup, options, seeds = ["simple", "longest", "random", "random"], {"rules": {"rounds": 1}, "progress": False}, 600
-    truth, setup = impar_sim.match(lineup, 20_000_000, seed=0, **options).table.iloc[0], Setup(4, impar_sim.Rules())
+    lineup = ["simple", "longest", "random", "random"]
+    options = {"rules": {"rounds": 1}, "progress": False}
+    seeds = 600
+    truth = impar_sim.match(lineup, 20_000_000, seed=0, **options).table.iloc[0]
+    setup = Setup(4, impar_sim.Rules())
     weights = SHIPPED.weights_for(setup).copy()
     np.random.default_rng(SEED).shuffle(weights[HEADER:])
     print("| Model | Win rate covered | Mean score covered |\n|---|--:|--:|")

@@ -88,7 +88,8 @@ VARIANTS = [
 
 def variants() -> Rows:
     def plays(players: int, rules: dict[str, str]) -> Measure:
-        lineup, view = ["random"] * players, impar_sim.Game(players, rules).view()
+        lineup = ["random"] * players
+        view = impar_sim.Game(players, rules).view()
         sample = impar_sim.match(lineup, 20_000, seed=1, rules=rules, per_game=True, fixed_seats=True).per_game
         each = players * view.tiles_each * (sample.rounds.mean() if view.target else view.rounds)
         games = ours(lineup, int(1e8 / each), rules=rules)
@@ -106,7 +107,8 @@ def variants() -> Rows:
 
 def stepping() -> Rows:
     def moves_a_second() -> float:
-        began, moves = time.perf_counter(), 0
+        began = time.perf_counter()
+        moves = 0
         for deal in range(100):
             game = impar_sim.Game(deal=deal)
             while not game.over:
@@ -185,7 +187,8 @@ def neighbours() -> Rows:
     sys.path.insert(0, str(HERE.parent))
     from tests.support import naive
 
-    engine, generator = ours(["random"] * 4, 1_000_000), random.Random(1)
+    engine = ours(["random"] * 4, 1_000_000)
+    generator = random.Random(1)
     plain = lambda: 1000 / timed(lambda: [naive.random_game(4, generator) for _ in range(1000)])  # noqa: E731
     yield "4 `random` : the tests' plain Python", engine, plain, "games/s"
     try:
@@ -207,8 +210,10 @@ def neighbours() -> Rows:
 
 
 def start() -> Rows:
-    floor, small = process(sys.executable, "-c", FLOOR), ["random", "random", "random", "--games", "1000"]
-    count, file = itertools.count(), SCRATCH / "edited.py"
+    floor = process(sys.executable, "-c", FLOOR)
+    small = ["random", "random", "random", "--games", "1000"]
+    count = itertools.count()
+    file = SCRATCH / "edited.py"
 
     def cold() -> float:
         return process(*COMMAND, "longest", *small, IMPAR_SIM_CACHE=str(SCRATCH / f"cache-{next(count)}"))()

@@ -17,7 +17,8 @@ from impar_sim.engine.setups import Setup
 from impar_sim.reporting.phrases import percent
 from impar_sim.stats.comparisons import estimate_in
 
-SEED, GAMES = 424_242, 8000
+SEED = 424_242
+GAMES = 8000
 OPTIONS = {"poison": "points", "trumps": "taker", "moon": "round_scores", "loser": "next_round", "teams": "winners"}
 OPTIONS |= {"cancelling": "taker", "bonus": "points", "three": "round_scores", "runner_up": "winners"}
 
@@ -53,14 +54,17 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="RULE", default=list(OPTIONS))
     parser.add_argument("--racks", default="shuffled")
     parser.add_argument("--games", help="of training")
-    options, master = parser.parse_args(), impar_sim.get_strategy("master")
+    options = parser.parse_args()
+    master = impar_sim.get_strategy("master")
     impar_sim.load_plugin(HERE.parent / "examples" / "house.py")
     shipped = SHIPPED.weights_for(Setup(4, impar_sim.Rules(rack_order=options.racks)))
     print("| Rule | Seconds | Among `counter`s | Among `master`s that never met it |\n|---|--:|--:|--:|")
     for name in options.names:
-        rules, began = impar_sim.Rules(rack_order=options.racks, **{OPTIONS[name]: name}), time.perf_counter()
+        rules = impar_sim.Rules(rack_order=options.racks, **{OPTIONS[name]: name})
+        began = time.perf_counter()
         impar_sim.train(4, out=SCRATCH / f"{name}.npz", games=options.games, seed=1, rules=rules)
-        seconds, trained = time.perf_counter() - began, master.with_params(model=SCRATCH / f"{name}.npz")
+        seconds = time.perf_counter() - began
+        trained = master.with_params(model=SCRATCH / f"{name}.npz")
         fields = "counter", master.with_params(model=Model([shipped], [Setup(4, rules)]))
         results = [impar_sim.match([trained, *[field] * 3], GAMES, seed=SEED, rules=rules) for field in fields]
         cells = " | ".join(percent(estimate_in(result.table.iloc[0])) for result in results)

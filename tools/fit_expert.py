@@ -62,7 +62,8 @@ def labeller(
 ) -> Move:
     """Writes down each move's features and result. Row 0 of `out` counts the rows used."""
     table = numba.carray(floats_at(out), (room, COLUMNS))
-    used, rows = int(table[0, 0]), np.zeros((ROWS, INPUTS), np.float32)
+    used = int(table[0, 0])
+    rows = np.zeros((ROWS, INPUTS), np.float32)
     describe(view, memory, rows)
     if used + len(rows) < room:
         for row, move in enumerate(view.moves):
@@ -81,18 +82,18 @@ def labeller(
 def label(
     players: int, order: str, network: np.ndarray, number: int, scale: float, rng: np.random.Generator
 ) -> np.ndarray:
-    """One pass's examples, in 40 matchups with varied rules and fields."""
+    """The examples of the pass with this number, from 40 matchups with varied rules and fields."""
     decisions, samples, self_play = PASSES[number]
     parts = []
-    for number in range(40):
+    for part in range(40):
         options = {"rack_order": order}
-        if number % 3 == 2:
+        if part % 3 == 2:
             options["off_colour"] = rng.choice(["changes", "keeps"])
             options["next_leader"] = rng.choice(["winner", "left"])
             options["ten_names_colour"] = rng.random() < 0.6
-        memory = number % 5 != 4
+        memory = part % 5 != 4
         itself = learner.with_params(network=network.ctypes.data)
-        field = itself if (number * 7 % 40) < 40 * self_play else "builtin.random"
+        field = itself if (part * 7 % 40) < 40 * self_play else "builtin.random"
         wanted = decisions * scale * EFFORT[players] / 40
         out = np.zeros((int(wanted * 8) + 1000, COLUMNS), np.float32)
         me = itself.with_params(memory=memory) if number else "builtin.random"
@@ -126,7 +127,8 @@ def train(network: np.ndarray, examples: np.ndarray, steps: int, rng: np.random.
     """Adam on the squared error, after taking each decision's mean from both the predictions and the results."""
     starts = np.flatnonzero(examples[:, -1])
     sizes = np.diff(starts, append=len(examples))
-    centre, spread = examples[::7, :INPUTS].mean(axis=0), examples[::7, :INPUTS].std(axis=0) + 0.05
+    centre = examples[::7, :INPUTS].mean(axis=0)
+    spread = examples[::7, :INPUTS].std(axis=0) + 0.05
     weights = [layer.copy() for layer in layers(network)]
     weights[1] += centre @ weights[0]  # training is quicker on standardised inputs
     weights[0] *= spread[:, None]
