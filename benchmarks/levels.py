@@ -10,11 +10,14 @@ from impar_sim.reporting.phrases import percent
 from impar_sim.stats.comparisons import estimate_in
 from impar_sim.web.bots import LEVEL_NAMES, LEVELS
 
-SEED, GAMES, SLOW_GAMES = 424_242, 20_000, 3000
+SEED = 424_242
+GAMES = 20_000
+SLOW_GAMES = 3000
 
 print("| Level | Strategy | Shuffled racks | Sorted racks |\n|---|---|--:|--:|")
 for name, (below, level) in zip(LEVEL_NAMES[1:], itertools.pairwise(LEVELS), strict=True):
-    lineup, games = [level, *[below] * 3], SLOW_GAMES if "think" in level else GAMES
+    lineup = [level, *[below] * 3]
+    games = SLOW_GAMES if "think" in level else GAMES
     results = (impar_sim.match(lineup, games, seed=SEED, rules={"rack_order": each}) for each in ("shuffled", "sorted"))
     rates = " | ".join(percent(estimate_in(each.table.iloc[0])) for each in results)
     print(f"| {name} | `{level}` | {rates} |", flush=True)

@@ -20,12 +20,17 @@ IN_PORTUGUESE = (
     ("roxo", "roxa", "púrpura", "purpura"),
     ("laranja", "cor-de-laranja"),
 )
-MAX_COLOURS, USUAL_COLOURS = len(LETTERS), 5
-MAX_VALUE, USUAL_TOP = 12, 10
+MAX_COLOURS = len(LETTERS)
+USUAL_COLOURS = 5
+MAX_VALUE = 12
+USUAL_TOP = 10  # the rulebook's highest value
 MAX_BAG = MAX_COLOURS * MAX_VALUE
 MAX_TILES = 15  # in a rack
-STRIDE = MAX_VALUE
+STRIDE = MAX_VALUE  # between the codes of one value in two neighbouring colours
 NONE = -1  # no colour, or no seat
+
+_COLOUR_FIRST = re.compile(r"(?P<colour>[^\W\d]+)[\s-]*(?P<value>\d{1,2})")
+_VALUE_FIRST = re.compile(r"(?P<value>\d{1,2})[\s-]*(?P<colour>[^\W\d]+)")
 
 
 class Tile(NamedTuple):
@@ -80,7 +85,8 @@ def parse_colour(text: object) -> int:
 
 def parse_tile(text: object, top: int = MAX_VALUE) -> Tile:
     """Read `R7`, `r7`, `red 7`, `7R` or `7 vermelho`."""
-    found = re.fullmatch(r"([^\W\d]+)[\s-]*(\d{1,2})|(\d{1,2})[\s-]*([^\W\d]+)", fold(text))
-    if not found or not 1 <= int(found[2] or found[3]) <= top:
+    written = fold(text)
+    found = _COLOUR_FIRST.fullmatch(written) or _VALUE_FIRST.fullmatch(written)
+    if not found or not 1 <= int(found["value"]) <= top:
         raise InputError(f"{brief(text)} is not a tile; write a colour and a value from 1 to {top}, as R7, red 7 or 7R")
-    return Tile(parse_colour(found[1] or found[4]), int(found[2] or found[3]))
+    return Tile(parse_colour(found["colour"]), int(found["value"]))
