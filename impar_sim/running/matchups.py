@@ -141,7 +141,7 @@ class Matchup:
 
     @property
     def setups(self) -> list[Setup]:
-        """Its own setup, and then any rival's."""
+        """The matchup's own setup, and then any rival's."""
         return [self.setup, self.of_rival.setup] if self.rival else [self.setup]
 
     @property

@@ -17,7 +17,7 @@ class Subtally:
         raise NotImplementedError
 
     def stored(self) -> dict[str, Any]:
-        """Its form in a checkpoint."""
+        """The subtally as JSON can hold it, for a checkpoint."""
         return vars(self)
 
     @classmethod
@@ -69,13 +69,13 @@ class Tally:
         return total.including(*later.subtallies.values())
 
     def stored(self) -> dict[str, Any]:
-        """Its form in a checkpoint."""
+        """The tally as JSON can hold it, for a checkpoint."""
         subtallies = {kind.__name__: subtally.stored() for kind, subtally in self.subtallies.items()}
         return {"deals": self.deals, "sums": self.sums, "subtallies": subtallies}
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any], kinds: Iterable[type[Subtally]]) -> "Tally":
-        """`kinds` are the classes of its subtallies."""
+        """The tally that `stored` gave. `kinds` are the classes of its subtallies."""
         subtallies = {kind: kind.from_stored(stored["subtallies"][kind.__name__]) for kind in kinds}
         return cls(stored["deals"], stored["sums"], subtallies)
 

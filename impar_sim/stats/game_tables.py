@@ -64,7 +64,8 @@ def _games_first(column: np.ndarray, axes: int) -> np.ndarray:
 
 def _fill(rows: np.ndarray, column: np.ndarray, shape: tuple[int, ...]) -> None:
     """Broadcast a column to a shape, and write it to the rows. NumPy is far quicker at it with fewer axes."""
-    games, sides = shape[:2], shape[2:]
+    games = shape[:2]
+    sides = shape[2:]
     if column.shape[:2] == (1, 1):  # the same in every game
         rows.reshape(-1, math.prod(sides))[:] = np.broadcast_to(column[0, 0], sides).ravel()
     elif math.prod(column.shape[2:]) == 1:  # the same throughout a game

@@ -31,7 +31,7 @@ class Estimate(NamedTuple):
         return Estimate(self.value - amount, self.low - amount, self.high - amount)
 
     def columns(self, name: str) -> dict[str, float]:
-        """Its three cells in a table's row."""
+        """The estimate as three cells of a table's row."""
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 

@@ -40,14 +40,13 @@ def test_a_list_of_seeds_gives_what_gymnasiums_own_vector_of_singles_does():
         for mode in ("vector_entry_point", "sync")
     )
     assert ours.autoreset_mode == theirs.autoreset_mode == ours.metadata["autoreset_mode"]
-    (seen, info), (expected, _) = ours.reset(seed=[7, 7, 9]), theirs.reset(seed=[7, 7, 9])
+    seen, info = ours.reset(seed=[7, 7, 9])
+    expected, _ = theirs.reset(seed=[7, 7, 9])
     for _ in range(30):
         assert np.array_equal(seen, expected)
         actions = info["action_mask"].argmax(axis=1)
-        (seen, rewards, ended, _, info), (expected, their_rewards, their_ends, _, _) = (
-            ours.step(actions),
-            theirs.step(actions),
-        )
+        seen, rewards, ended, _, info = ours.step(actions)
+        expected, their_rewards, their_ends, _, _ = theirs.step(actions)
         assert np.array_equal(rewards, their_rewards) and np.array_equal(ended, their_ends)
     assert info["game"].min() > 3
     with pytest.raises(InputError, match="one for each of the 3 games"):
@@ -77,7 +76,10 @@ def test_a_copy_goes_on_as_the_original_does(kind, copied):
 
     def step_aec(game):
         seen, reward, ended, _, _ = game.last()
-        game.reset() if ended else game.step(seen["action_mask"].argmax())
+        if ended:
+            game.reset()
+        else:
+            game.step(seen["action_mask"].argmax())
         return [seen["observation"].tolist(), reward, game.agent_selection]
 
     if kind == "aec":

@@ -25,7 +25,8 @@ def test_fixation_at_four_players_with_a_constant_advantage():
 
 
 def test_the_replicator_follows_the_logistic_curve():
-    wins, times = np.array([[[1, 0], [0.7, 0.3], [0, 1]]]), np.arange(6.0)
+    wins = np.array([[[1, 0], [0.7, 0.3], [0, 1]]])
+    times = np.arange(6.0)
     path = replicator([(0, 0), (0, 1), (1, 1)], wins, np.array([0.5, 0.5]), times)
     assert path[0, 0] == pytest.approx(1 / (1 + np.exp(-0.4 * times)), abs=1e-5)
 

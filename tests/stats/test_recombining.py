@@ -19,16 +19,19 @@ def by_seat_number(view):
 def mixed_by_hand(rows, players, block, turns_rounds):
     """The wins of each strategy and each seat, from the games as they were played."""
     scores = rows.filter(like="round_").to_numpy().reshape(-1, players, rows.filter(like="round_").shape[1])
-    seatings, deals = rows.strategy.to_numpy().reshape(-1, players), rows.deal.to_numpy()[::players]
-    rounds, groups, wins = scores.shape[2], defaultdict(lambda: defaultdict(list)), defaultdict(float)
+    seatings = rows.strategy.to_numpy().reshape(-1, players)
+    deals = rows.deal.to_numpy()[::players]
+    rounds = scores.shape[2]
+    groups = defaultdict(lambda: defaultdict(list))  # by block and seating, then by deal
+    wins = defaultdict(float)
     for deal, seating, game in zip(deals, map(tuple, seatings), scores, strict=True):
         groups[deal // block, seating][deal].append(game)
     starts = rounds if turns_rounds else 1
     for (number, seating), group in groups.items():
+        copies = len(next(iter(group.values())))  # of a deal's games that have this seating
         for later in range(starts):
-            for step, copy in itertools.product(
-                range(later * 36 // starts, (later + 1) * 36 // starts), range(len(next(iter(group.values()))))
-            ):
+            steps = range(later * 36 // starts, (later + 1) * 36 // starts)
+            for step, copy in itertools.product(steps, range(copies)):
                 taken = []
                 for round_ in range(rounds):
                     source = (round_ + later) % rounds
@@ -105,7 +108,8 @@ def test_every_experiment_gets_narrower_intervals():
             "win_rate",
         ),
     ):
-        plain, mixed = play(**options), play(recombine=True, **options)
+        plain = play(**options)
+        mixed = play(recombine=True, **options)
         assert widths(getattr(mixed, table), column)[0] < 0.8 * widths(getattr(plain, table), column)[0]
         assert "recombine" not in plain.arguments
         assert "with the rounds recombined" in " ".join(str(mixed).split())

@@ -118,12 +118,14 @@ def test_a_long_plain_run_is_told_once(monkeypatch, caplog):
 
 
 def all_that_shows(state, policy):
-    """By member, but for random numbers, whose values depend on the count of plays and whose odds do not."""
+    """What each member of the view and its lookahead shows. Of tiles that are drawn at random, only colours count."""
     table = Table(state.setup, depth=1)
     table.load(state)
     view = open_decision(table.memory, 0)
     shown = {f"View.{name}": answer for name, answer in everything(view, policy).items()}
-    ahead, seats, move = view.lookahead, range(view.players), view.moves[0]
+    ahead = view.lookahead
+    seats = range(view.players)
+    move = view.moves[0]
     value = 0 if view.naming else next(iter(ahead.odds(move).tiles)).value
     asked = {
         **{name: [getattr(ahead, name)(seat) for seat in seats] for name in ("round_score", "score", "share", "tiles")},
@@ -145,7 +147,8 @@ def all_that_shows(state, policy):
 def test_each_member_depends_on_no_more_than_it_declares(order):
     members = [f"{cls.__name__}.{name}" for cls in (View, Lookahead) for name in vars(cls) if name[0] != "_"]
     assert sorted(members) == sorted([*ON_EARLIER_ROUNDS, *ON_NUMBERING, *ON_NOTHING_ELSE])
-    setup, generator = Setup(3, impar_sim.Rules(rack_order=order, tiles_each=6)), random.Random(1)
+    setup = Setup(3, impar_sim.Rules(rack_order=order, tiles_each=6))
+    generator = random.Random(1)
     policy = Player(impar_sim.get_strategy("random")).policy(setup)
     bag, *others = (generator.sample(setup.bag, setup.bag_size) for _ in range(3))
     turned = bag[12:18] + bag[:12] + bag[18:]
@@ -153,7 +156,8 @@ def test_each_member_depends_on_no_more_than_it_declares(order):
     for at in range(2):
         while later[at].rounds == 1:
             later[at] = by_hand.after(later[at], generator.choice(later[at].view().moves))
-    by_past, by_number = set(), set()
+    by_past = set()
+    by_number = set()
     while first.rounds == 1:
         alone, one, other = (all_that_shows(state, Policy(policy)) for state in (first, *later))
         by_past |= {name for name in members if one[name] != other[name]}

@@ -191,7 +191,8 @@ def test_a_missing_value_is_told_from_the_word_none(racks):
 
 
 def test_a_joined_cheater_stays_marked():
-    lineup, rules = ["cheater:budget=1", "random", "random"], {"rounds": 1}
+    lineup = ["cheater:budget=1", "random", "random"]
+    rules = {"rounds": 1}
     joined = pd.concat([simulate(lineup, 3, seed=seed, rules=rules) for seed in (1, 2)])
     assert list(breakdown(joined, by="strategy").table.cheats) == [True, False]
     assert list(breakdown(lineup, 3, by="cheats", seed=1, rules=rules).table.rows) == [6, 3]
