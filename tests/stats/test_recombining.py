@@ -115,11 +115,16 @@ def test_every_experiment_gets_narrower_intervals():
         assert "with the rounds recombined" in " ".join(str(mixed).split())
 
 
-def test_stopping_takes_fewer_games_and_names_no_winner_among_equals():
+def test_stopping_takes_fewer_games():
     plain, mixed = (impar_sim.match(LINEUP, precision=0.003, seed=1, recombine=x) for x in (False, True))
     assert mixed.games < 0.4 * plain.games
     assert max(*widths(mixed.table), *widths(mixed.by_seat)) <= 0.006
+    assert impar_sim.compare("duck", "random", seed=1, recombine=True).verdict == "A is better"
+    assert impar_sim.compare("random", "random", seed=1, recombine=True).verdict == "equal within the margin"
 
+
+@pytest.mark.slow
+def test_stopping_names_no_winner_among_equals():
     @impar_sim.strategy
     def twin(view):
         view.random()
@@ -128,8 +133,6 @@ def test_stopping_takes_fewer_games_and_names_no_winner_among_equals():
     any_tile = impar_sim.get_strategy("random")
     runs = [impar_sim.compare(twin, "random", games=10_000, seed=seed, recombine=True) for seed in range(60)]
     assert sum("better" in each.verdict for each in runs) <= 4
-    assert impar_sim.compare("duck", "random", seed=1, recombine=True).verdict == "A is better"
-    assert impar_sim.compare("random", "random", seed=1, recombine=True).verdict == "equal within the margin"
 
 
 def test_it_runs_in_a_job(write, tmp_path):

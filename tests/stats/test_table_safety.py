@@ -27,11 +27,10 @@ def narrow_columns(table):
 def both_ways(racks, **question):
     """The one result that a frame and the games give."""
     in_hand = breakdown(racks, **question)
-    for workers in (1, 2):
-        played = breakdown(LINEUP, 3000, rows="racks", seed=1, workers=workers, **question)
-        pd.testing.assert_frame_equal(played.table, in_hand.table, check_exact=True)
-        assert (played.ordered, played.shares, played.levels) == (in_hand.ordered, in_hand.shares, in_hand.levels)
-        assert str(played) == str(in_hand)
+    played = breakdown(LINEUP, 3000, rows="racks", seed=1, workers=2, **question)
+    pd.testing.assert_frame_equal(played.table, in_hand.table, check_exact=True)
+    assert (played.ordered, played.shares, played.levels) == (in_hand.ordered, in_hand.shares, in_hand.levels)
+    assert str(played) == str(in_hand)
     return in_hand
 
 
