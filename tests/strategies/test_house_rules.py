@@ -1,6 +1,5 @@
-"""House rules as a designer meets them: writing, storing, editing, checking and sweeping one."""
+"""House rules as a designer meets them: writing, editing, playing and sweeping one."""
 
-import json
 import pickle
 import shlex
 
@@ -10,19 +9,7 @@ import pytest
 import impar_sim
 from impar_sim import Game, InputError, RuleError, Rules, match
 from impar_sim.game.position import keys_of
-from impar_sim.strategies.defining import registry
-from tests.support.project import ROOT
-
-HOUSE = (ROOT / "examples" / "house.py").read_text("utf-8")
-FIVE = {"points": "poison", "taker": "trumps", "round_scores": "moon", "next_round": "loser", "winners": "teams"}
-CONDUCTS = {
-    "poison": "67edbc6d7e2ad5fa",
-    "trumps": "708edb6a2b3379bd",
-    "moon": "3e8e97cd8543975a",
-    "loser": "49103e310483dcc5",
-    "teams": "39ad6e152bab23bc",
-}
-LINEUP = ["counter", "random", "random", "random"]
+from tests.support.house import FIVE, HOUSE, LINEUP, load_rule
 
 
 @pytest.fixture
@@ -30,10 +17,6 @@ def house(write):
     path = write("house.py", HOUSE)
     assert impar_sim.load_plugin(path) == []
     return path
-
-
-def plugin(write, body, argument="dispute"):
-    impar_sim.load_plugin(write("mine.py", f"import impar_sim\n@impar_sim.rule\ndef mine({argument}):\n    {body}\n"))
 
 
 def test_a_rule_is_given_as_itself_or_as_text(house):
@@ -100,10 +83,11 @@ def test_an_edit_is_seen(write):
     names = {"impar_sim": impar_sim, "COST": 1, "__name__": "notebook"}
     exec("@impar_sim.rule\ndef flat(dispute):\n    return COST", names)
     rules, scores = Rules(points=names["flat"], rounds=1), []
-    for names["COST"] in (1, 2):
+    for cost in (1, 2):
+        names["COST"] = cost
         scores.append(match(["random"] * 3, 3, seed=1, rules=rules).table.mean_score[0])
     for cost in (3, 4):
-        plugin(write, f"return {cost}")
+        load_rule(write, f"return {cost}")
         scores.append(match(["random"] * 3, 3, seed=1, rules={"points": "mine", "rounds": 1}).table.mean_score[0])
     assert scores == [4, 8, 12, 16]
 
@@ -113,7 +97,7 @@ def test_an_edit_is_seen(write):
 )
 def test_what_does_not_compile_is_answered_by_python(write, caplog, body):
     first = impar_sim.rule(lambda dispute: dispute.tiles[0].value, name="first")
-    plugin(write, body)
+    load_rule(write, body)
     mine, same = (match(LINEUP, 8, seed=1, rules={"points": each, "tiles_each": 3}) for each in ("mine", first))
     assert mine.table.equals(same.table) and "plain Python" in caplog.text
 
@@ -137,14 +121,14 @@ def test_what_does_not_compile_is_answered_by_python(write, caplog, body):
     ],
 )
 def test_a_rule_that_fails_stops_the_run_with_its_line(write, option, body, message):
-    plugin(write, body, "it")
+    load_rule(write, body, "it")
     with pytest.raises(RuleError, match=message) as caught:
         match(["random"] * 4, 400, seed=1, rules={option: "mine"})
     assert body in str(caught.value) and "To replay that game: impar-sim record" in str(caught.value)
 
 
 def test_a_failure_names_a_game_that_fails_and_reaches_every_caller(write, cli):
-    plugin(write, "return 1 // (sum(tile.value for tile in dispute.tiles) != 39)")
+    load_rule(write, "return 1 // (sum(tile.value for tile in dispute.tiles) != 39)")
     rules = {"points": "mine"}
     with pytest.raises(RuleError, match=r"failed in game [1-9]") as caught:
         match(["random"] * 4, 4000, seed=1, rules=rules)
@@ -155,7 +139,7 @@ def test_a_failure_names_a_game_that_fails_and_reaches_every_caller(write, cli):
     def flat(view, move, me="random"):
         return view.roll_out(move, me, me, 64).points
 
-    plugin(write, "return 1 // (3 - len(dispute.tiles))")
+    load_rule(write, "return 1 // (3 - len(dispute.tiles))")
     game = Game(3, rules)
     for _ in range(2):
         game.play(game.view().moves[0])
@@ -170,78 +154,6 @@ def test_a_failure_names_a_game_that_fails_and_reaches_every_caller(write, cli):
         with pytest.raises(RuleError, match=r"ZeroDivisionError at .*mine.py, line 4"):
             ask()
     assert game.view().turn == 2 and match(["random"] * 3, 3, seed=1).games == 3
-
-
-def test_check_takes_a_rule(house, write, cli):
-    passed = impar_sim.check("points=poison:cost=3", games=24)
-    assert passed.passed and len(passed.table) == 28 and "points=poison:cost=3 passed" in str(passed)
-    assert impar_sim.check("moon", games=12).strategy == "round_scores=moon"
-    assert impar_sim.check("counter", games=4, rules={"round_scores": "moon"}).passed
-    plugin(write, "return 5 // dispute.tiles[1].value")  # a whole dispute always has a second tile
-    assert "IndexError at" in impar_sim.check(rules={"points": "mine"}, games=12).problems[0]
-    assert "failed under every option" in cli("check", "mine", "--plugin", "mine.py", status=1).stdout
-    plugin(write, "import random; return random.randrange(9)")
-    assert "keep no state" in impar_sim.check("points=mine", games=12).problems[0]
-
-
-def test_a_result_names_its_rules_and_opens_without_them(write, tmp_path):
-    with registry.scope():
-        impar_sim.load_plugin(write("house.py", HOUSE.replace("costs extra", "costs <b>extra</b>")))
-        result = match(LINEUP, 40, seed=1, rules=FIVE | {"points": "poison:cost=-20"}, statistics=True)
-        result.save(tmp_path / "saved")
-    stored, loaded = json.loads((tmp_path / "saved" / "result.json").read_text()), impar_sim.load(tmp_path / "saved")
-    assert stored["format"] == 3 and stored["rules"]["points"] == {
-        "rule": "poison:cost=-20",
-        "params": {"cost": -20},
-        "fingerprint": result.rules.points.fingerprint,
-        "conduct": result.rules.points._conduct,
-        "doc": "The red 7 costs <b>extra</b>.",
-    }
-    assert loaded.rules == result.rules and str(loaded) == str(result) and loaded.scores.score.min() < 0
-    page = impar_sim.report(tmp_path / "saved").read_text("utf-8")
-    assert "The red 7 costs &lt;b&gt;extra" in page and "the two lowest totals" in page
-    with pytest.raises(InputError, match=r"needs the house rule .*--plugin"):
-        match(LINEUP, 40, seed=1, rules=loaded.rules)
-    impar_sim.load_plugin(tmp_path / "house.py")
-    assert match(LINEUP, 40, seed=1, rules=loaded.rules).table.equals(result.table)
-
-
-def test_a_record_needs_its_rule_as_it_was(house, write, cli, caplog):
-    record = json.loads(json.dumps(next(impar_sim.record(LINEUP, seed=1, rules=FIVE))))
-    write("game.jsonl", json.dumps(record))
-    assert "needs the house rule" in cli("replay", "game.jsonl", status=2).stderr
-    assert "The red 7 costs extra" in cli("replay", "game.jsonl", "--plugin", house).stdout
-    impar_sim.load_plugin(write("house.py", "# A comment.\n" + HOUSE.replace("costs extra", "is poison")))
-    assert Game.from_record(record).winners == record["winners"]
-    impar_sim.load_plugin(write("house.py", HOUSE.replace("Tile(0, 7)", "Tile(0, 8)")))
-    with pytest.raises(InputError, match="poison has changed"):
-        Game.from_record(record)
-
-
-def test_a_changed_rule_is_told_after_an_upgrade(house, write, caplog):
-    record = json.loads(json.dumps(next(impar_sim.record(LINEUP, seed=1, rules=FIVE | {"points": "poison:cost=9"}))))
-    for option in FIVE:
-        record["rules"][option]["fingerprint"] = "from another version"
-    assert Game.from_record(record).over and "cannot be told" not in caplog.text
-    for name, before, after in [
-        ("poison", "Tile(0, 7)", "Tile(5, 12)"),
-        ("trumps", "tiles[turn].value, turn)", "tiles[turn].value, -turn)"),
-        ("moon", "points + 10", "points + 11"),
-        ("loser", "round.totals[seat] + round.points[seat]", "round.points[seat]"),
-        ("teams", "== min(sums)", "== max(sums)"),
-    ]:
-        impar_sim.load_plugin(write("house.py", HOUSE.replace(before, after)))
-        with pytest.raises(InputError, match=f"{name} has changed"):
-            Game.from_record(record)
-    impar_sim.load_plugin(write("house.py", HOUSE))
-    del record["rules"]["taker"]["conduct"]  # as releases before 0.5 wrote it
-    assert Game.from_record(record).over and "cannot be told" in caplog.text
-
-
-def test_a_rules_conduct_is_the_same_in_every_version(house):
-    """Files hold these, so they must never change."""
-    rules = Rules(**FIVE)
-    assert {name: getattr(rules, option)._conduct for option, name in FIVE.items()} == CONDUCTS
 
 
 @pytest.mark.slow
@@ -274,15 +186,15 @@ def test_a_parameter_that_the_grid_always_replaces_is_refused(house):
 
 
 def test_recombining_is_allowed_only_if_no_rule_carries_anything_over(house, write):
-    plugin(write, "return [points + (total > 9) for points, total in zip(round.points, round.totals)]", "round")
+    load_rule(write, "return [points + (total > 9) for points, total in zip(round.points, round.totals)]", "round")
     for option, rule in [("round_scores", "mine"), ("next_round", "loser"), ("winners", "teams")]:
         with pytest.raises(InputError, match=f"cannot be recombined.*{option}={rule}"):
             match(LINEUP, 8, rules={option: rule}, recombine=True)
     for body in ("return getattr(round, 'totals')", "import dataclasses; return dataclasses.astuple(round)[2]"):
-        plugin(write, body, "round")
+        load_rule(write, body, "round")
         with pytest.raises(InputError, match=r"round\.totals"):
             match(LINEUP, 8, rules={"round_scores": "mine"}, recombine=True)
-    plugin(write, "return 1 if dispute.round else 30")
+    load_rule(write, "return 1 if dispute.round else 30")
     for rules in ({"points": "mine"}, {"points": "poison:cost=-30", "round_scores": "moon:needs=2"}):
         options = {"seed": 1, "rules": rules | {"tiles_each": 2, "next_leader": "left"}}
         mixed, plain = match(["random"] * 5, 5e4, **options, recombine=True), match(["random"] * 5, 5e5, **options)
@@ -335,23 +247,6 @@ def test_an_environment_pays_the_difference_that_a_round_makes(house):
             paid += reward
         games = env.unwrapped._one._games
         assert paid == -np.sum(games.slots.state(0).scores, axis=0)[games.seats[0]]
-
-
-@pytest.mark.slow
-def test_a_model_is_for_the_rule_as_it_was(house, write, tmp_path):
-    rules, model = {"points": "poison:cost=-100", "round_scores": "moon:needs=2", "tiles_each": 3}, tmp_path / "it.npz"
-    impar_sim.train(3, out=model, games=300, seed=1, rules=rules)
-    write("game.jsonl", json.dumps(next(impar_sim.record(LINEUP[:3], seed=1, rules=rules))))
-    impar_sim.review(tmp_path / "game.jsonl", model=model, samples=0).save(tmp_path / "review")
-    impar_sim.load_plugin(write("house.py", HOUSE.replace("points + 10", "points + 11")))
-    assert impar_sim.report(tmp_path / "review").exists()
-    with pytest.raises(InputError, match="moon has changed since"):
-        match([f"master:model={model}", "random", "random"], rules=rules)
-
-
-def test_check_says_when_a_rule_changes_nothing(house):
-    assert "changed nothing" in impar_sim.check("points=poison:cost=0", games=4).remarks[0]
-    assert impar_sim.check("points=poison:cost=1", games=4).remarks == []
 
 
 def test_newcomers_slips_are_named(house, write):
