@@ -38,6 +38,7 @@ from impar_sim.running.tallies import Tally
 from impar_sim.running.threads import run_all
 from impar_sim.running.trials import StrategyTrial, trials_in
 from impar_sim.stats.tables import entry_row
+from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.house_rule import Rule, rulers_of
 
 # Any two options meet in every combination of their values.
@@ -61,58 +62,67 @@ VARIANT_SETUPS = [
     Setup(3, Rules(tiles_each=2, target=10, off_colour="keeps", ties="first", contest="led_colour")),
     Setup(5, Rules(top_value=7, target=25, rack_order="sorted", next_leader="left")),
 ]
-# In each setting: the steps that the audit may take, and the answers that it must have, without roll-outs and with.
-_STEPS, _ANSWERS, _SEARCHES = FLOOR / 2, 10, 2
-_TWO_RESULTS = "one seed gave two results; draw with view.random() or view.random_below(), and keep no state"
-_TWO_RULINGS = "one seed gave two results; a house rule must depend only on what it is given, and keep no state"
-_TWO_ANSWERS = "one seed gave two results; draw with batch.random, and let no row's answer depend on the other rows"
+# In each setting: the steps that the audit may take, and the answers that it must have.
+_STEPS = FLOOR / 2
+_ANSWERS = 10
+_ANSWERS_WITH_ROLL_OUTS = 2
+# The usual games in each setting: for a compiled strategy, a batched one, and one that is slow.
+_MANY_GAMES = 2000
+_BATCHED_GAMES = 200
+_FEW_GAMES = 12
 
 
 @declared_by(CheckArguments)
 def check(asked: SimpleNamespace) -> Check:
-    strategy, rules = asked.strategy, asked.rules
+    rules = asked.rules
     fixed = changed_options(rules) if isinstance(rules, Rules) else named_options(rules or {})
-    settings, named = SETUPS + VARIANT_SETUPS * asked.variants, rule_named(strategy)
-    if strategy is not None and not named:
-        return _check(strategy, None, _with_options(settings, fixed), asked)
-    option, rule = named or (None, None)
-    suited, reasons = ([option or ""], []) if option or not rule else options_that_suit(cast(Rule, rule._current()))
-    if not suited:
-        return Check(str(rule), read_seed(asked.seed), 0.0, reasons, pd.DataFrame())
-    ways = [fixed | ({each: rule} if each else {}) for each in suited]
-    setups = [setup for options in ways for setup in _with_options(settings, options)]
-    label = " and ".join(
-        dict.fromkeys(f"{name}={each}" for setup in setups for name, each in setup.house_rules.items())
-    )
-    if not label:
+    settings = [*SETUPS, *VARIANT_SETUPS] if asked.variants else SETUPS
+    if asked.strategy is None:
+        return _check_rules(_with_options(settings, fixed), asked)
+    named = rule_named(asked.strategy)
+    if named is None:
+        return _check(asked.strategy, None, _with_options(settings, fixed), asked)
+    option, rule = named
+    if option:
+        suited = [option]
+    else:
+        suited, reasons = options_that_suit(cast(Rule, rule._current()))
+        if not suited:
+            return Check(str(rule), read_seed(asked.seed), 0.0, reasons, pd.DataFrame())
+        if reasons:
+            notice(f"{rule} suits only {' and '.join(suited)}; to see why not another option, check OPTION={rule}")
+    setups = [setup for each in suited for setup in _with_options(settings, fixed | {each: rule})]
+    return _check_rules(setups, asked)
+
+
+def _with_options(settings: list[Setup], options: dict[str, Any]) -> list[Setup]:
+    """Each setting with these options, unless it cannot be played with them."""
+    if not options:
+        return settings
+    options = options | house_rules_in(as_rules(options))
+    found = []
+    for setting in settings:
+        with contextlib.suppress(InputError):
+            found.append(Setup(setting.players, overridden(setting.rules, options)))
+    if not found:
+        Setup(settings[0].players, as_rules(options))  # it raises the error that says why
+    return list(dict.fromkeys(found))
+
+
+def _check_rules(setups: list[Setup], asked: SimpleNamespace) -> Check:
+    """Check the house rules that these settings have, by playing a built-in strategy under them."""
+    labels = [f"{option}={rule}" for setup in setups for option, rule in setup.house_rules.items()]
+    if not labels:
         raise InputError("give a strategy to check, or a house rule, as in points=poison")
-    if reasons:
-        notice(f"{rule} suits only {' and '.join(suited)}; to see why not another option, check OPTION={rule}")
-    checked = _check(PLAYER, label, setups, asked)
+    checked = _check(PLAYER, " and ".join(dict.fromkeys(labels)), setups, asked)
     if checked.passed:
         checked.remarks = idle_rules(setups)
     return checked
 
 
-def _with_options(settings: list[Setup], options: dict[str, Any]) -> list[Setup]:
-    """Those that can be played with them."""
-    if not options:
-        return settings
-    options, found = options | house_rules_in(as_rules(options)), []
-    for setting in settings:
-        with contextlib.suppress(InputError):
-            found.append(Setup(setting.players, overridden(setting.rules, options)))
-    if not found:
-        Setup(settings[0].players, as_rules(options))
-    return list(dict.fromkeys(found))
-
-
-def _check(
-    strategy: Any,
-    rule_label: str | None,
-    setups: list[Setup],
-    asked: SimpleNamespace,
-) -> Check:
+def _check(strategy: Any, rule_label: str | None, setups: list[Setup], asked: SimpleNamespace) -> Check:
+    """Audit and play a strategy in each setting. With a `rule_label`, it is the house rules that are on trial."""
+    is_of_rules = rule_label is not None
     roster = Roster()
     player = roster.add(strategy)
     random = roster.add("builtin.random")
@@ -124,75 +134,97 @@ def _check(
         field = [random] * (setup.players - 1)
         return Matchup(*one_against(player, field), setup.rules, seed, deals_for(games, setup.players))
 
-    usual = next((setup for setup in setups if setup.players == 4), setups[0])
-    # These come first, as they leave no trace, while a game that is played could fill a strategy's memory.
+    # The audits come first, as they leave no trace, while a game that is played could fill a strategy's memory.
     accounts = defaultdict[object, Account](lambda: Account(Random(seed)))
-    findings = [_finding(matchup_of(setup, 2 * setup.players), bool(rule_label), accounts) for setup in setups]
-    each = _usual_games(matchup_of(usual, 12)) if asked.games is None else asked.games
-    matchups = [matchup_of(setup, each) for setup in setups]
-    rows, problems = [], []
-    with contextlib.closing(
-        Bar(sum(2 * matchup.stop * matchup.rotations for matchup in matchups), asked.progress)
-    ) as bar:
-        alone, together = Runner(bar, 1, None, audits=False), Runner(bar, asked.workers, None, audits=False)
+    findings = [_finding(matchup_of(setup, 2 * setup.players), is_of_rules, accounts) for setup in setups]
+
+    usual = next((setup for setup in setups if setup.players == 4), setups[0])
+    games = _usual_games(matchup_of(usual, _FEW_GAMES)) if asked.games is None else asked.games
+    matchups = [matchup_of(setup, games) for setup in setups]
+    games_in_all = sum(2 * matchup.stop * matchup.rotations for matchup in matchups)  # each is played twice
+    rows = []
+    problems = []
+    with contextlib.closing(Bar(games_in_all, asked.progress)) as bar:
+        alone = Runner(bar, 1, None, audits=False)
+        together = Runner(bar, asked.workers, None, audits=False)
         for matchup, finding in zip(matchups, findings, strict=True):
-            row, problem = _try(matchup, bool(rule_label), alone, together, finding)
+            row, problem = _try(matchup, is_of_rules, alone, together, finding)
             rows.append(row)
-            problems += [problem] if problem else []
+            if problem:
+                problems.append(problem)
+
     speed = sum(row["games"] for row in rows if "win_rate" in row) / max(alone.seconds, 1e-9)
-    seconds = None if problems or rule_label else _seconds_per_decision(matchup_of(usual, each))
-    slow = player.slow_lines.union(*(ruler.slow_lines for setup in setups for ruler in rulers_of(setup)))
-    return Check(rule_label or player.label, seed, speed, problems, pd.DataFrame(rows), seconds, sorted(slow))
+    seconds = None if problems or is_of_rules else _seconds_per_decision(matchup_of(usual, games))
+    rulers = [ruler for setup in setups for ruler in rulers_of(setup)]
+    slow_lines = sorted({line for each in (player, *rulers) for line in each.slow_lines})
+    return Check(rule_label or player.label, seed, speed, problems, pd.DataFrame(rows), seconds, slow_lines)
 
 
 def _usual_games(trial: Matchup) -> int:
-    """A few games show whether a compiled strategy leaves some decisions to Python."""
+    """How many games to play in each setting. A few show whether compiled code leaves some decisions to Python."""
     player = trial.entries[0]
     if player.batched:
-        return 200
+        return _BATCHED_GAMES
     if player.depth or trial.interpreted:
-        return 12
+        return _FEW_GAMES
     with contextlib.suppress(StrategyError, RuleError):  # the settings will report it
         Runner(Bar(0, False), 1, None, audits=False).play([trial])
-    return 12 if player.slow_lines else 2000
+    return _FEW_GAMES if player.slow_lines else _MANY_GAMES
 
 
 def _try(
     matchup: Matchup, is_of_rules: bool, alone: Runner, together: Runner, finding: RunError | None
 ) -> tuple[dict[str, Any], str | None]:
-    """A setting's row of the table, and what is wrong in it."""
-    player, players, rules = matchup.entries[0], matchup.rotations, ", ".join(changed_rules(matchup.rules)) or "default"
-    row = {"players": players, "rules": rules, "games": matchup.stop * players, "fair_share": 1 / players}
-    row |= {"cheats": player.cheats}
+    """Play a setting twice, whole and in halves. It gives the setting's row of the table, and what is wrong in it."""
+    player = matchup.entries[0]
+    players = matchup.setup.players
+    rules = ", ".join(changed_rules(matchup.rules)) or "default"
+    row = {
+        "players": players,
+        "rules": rules,
+        "games": matchup.stop * players,
+        "fair_share": 1 / players,
+        "cheats": player.cheats,
+    }
     setting = f"with {players} players and {rules} rules"
     if finding and not isinstance(finding, Disagreement):
         return row | {"legal": True, "reproducible": False}, f"{setting}, {finding}"
-    problem = str(finding) if finding else None
+    problem = f"{setting}, {finding}" if finding else None
+    middle = matchup.stop // 2
     try:
         (whole,) = alone.play([matchup])
-        halves = together.play([replace(matchup, start=matchup.stop // 2), replace(matchup, stop=matchup.stop // 2)])
+        halves = together.play([replace(matchup, start=middle), replace(matchup, stop=middle)])
     except (StrategyError, RuleError) as error:
-        return row | {"legal": False, "reproducible": False}, f"{setting}, {problem}" if problem else str(error)
+        return row | {"legal": False, "reproducible": False}, problem or str(error)
     same = sum(halves, Tally()) == whole
     if not same:
-        problem = _TWO_ANSWERS if player.batched else _TWO_RULINGS if is_of_rules else _TWO_RESULTS
+        problem = f"{setting}, one seed gave two results; {_how_to_be_reproducible(player, is_of_rules)}"
     row |= {"legal": True, "reproducible": same} | entry_row(matchup, whole)
-    return row, problem and f"{setting}, {problem}"
+    return row, problem
+
+
+def _how_to_be_reproducible(player: Player, is_of_rules: bool) -> str:
+    if player.batched:
+        return "draw with batch.random, and let no row's answer depend on the other rows"
+    if is_of_rules:
+        return "a house rule must depend only on what it is given, and keep no state"
+    return "draw with view.random() or view.random_below(), and keep no state"
 
 
 def _finding(matchup: Matchup, is_of_rules: bool, accounts: dict[object, Account]) -> RunError | None:
     """What a run's audit would find in its first games. Unlike that, it tries a built-in too, and mends nothing."""
     load(matchup)
+    player = matchup.entries[0]
     trials = list(trials_in(matchup))
-    if matchup.entries[0].strategy._builtin and not is_of_rules:
-        trials.append(StrategyTrial(matchup.entries[0], matchup, 0, is_seated=True))
+    if player.strategy._builtin and not is_of_rules:
+        trials.append(StrategyTrial(player, matchup, 0, is_seated=True))
     for trial in trials:
-        trial.subject.is_audited = True
+        trial.subject.is_audited = True  # so that playing them starts no audit, which would hide a fault
     for trial in trials:
         account = accounts[trial.subject.title, trial.flags]
-        account.games = 0
+        account.games = 0  # so that it takes this setting's first games
         try:
-            cause = examine(trial, account, _STEPS, _SEARCHES if matchup.entries[0].depth else _ANSWERS)
+            cause = examine(trial, account, _STEPS, _ANSWERS_WITH_ROLL_OUTS if player.depth else _ANSWERS)
         except (StrategyError, RuleError) as refusal:
             return refusal
         if cause:
@@ -201,7 +233,7 @@ def _finding(matchup: Matchup, is_of_rules: bool, accounts: dict[object, Account
 
 
 def _seconds_per_decision(matchup: Matchup) -> float | None:
-    """At a table of its own copies, on one thread. It includes the engine's own work between decisions."""
+    """The first entry's time for a decision, among copies of itself on one thread. The engine's work is included."""
     player = matchup.entries[0]
     matchup = replace(matchup, entries=(player,), lineup=(0,) * len(matchup.lineup), fixed_seats=True)
     table = set_table(matchup, matchup.entries)

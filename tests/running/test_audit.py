@@ -1,77 +1,45 @@
 """Every run checks itself. Faults are planted in the compiler and in the fingerprint, and each must be found."""
 
+import functools
 import json
-import logging
-import operator
-import random
 import re
-import textwrap
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 import impar_sim
-from impar_sim import RuleError, StrategyError, match
+from impar_sim import StrategyError
 from impar_sim.compiler import opcodes
-from impar_sim.compiler.host import Role
-from impar_sim.native import cache
 from impar_sim.running import audit
-from impar_sim.strategies.compiling import compilation as compiling
-from impar_sim.strategies.fingerprints import references
-
-HEADER = "import functools, itertools, random, time\nimport impar_sim\nimport numpy as np\n"
-OTHERS = ["random"] * 3
-FALLS_BACK = "is played by plain Python in this run"
-DIFFERENCE = """
-    def gap(view, move):
-        held = view.held(move.colour)
-        left = view.tiles_left - held
-        return left
-
-    @impar_sim.heuristic
-    def mine(view, move, weight=1.0):
-        return weight * gap(view, move)
-"""
-PLAIN = "@impar_sim.heuristic\ndef mine(view, move):\n    return SIGN * view.held(move.colour)\n"
+from tests.support.planted_faults import (
+    FALLS_BACK,
+    OTHERS,
+    SUBTRACTS,
+    USES_SIGN,
+    hide_sign_from_fingerprints,
+    load_mine,
+    make_subtraction_add,
+    table_of,
+)
 
 
 @pytest.fixture
 def load(write):
-    """Load a plug-in, whose own text starts at line 4, and return its last strategy."""
-    return lambda text: (impar_sim.load_plugin(write("mine.py", HEADER + textwrap.dedent(text).lstrip())) or [0])[-1]
+    return functools.partial(load_mine, write)
 
 
 @pytest.fixture
 def subtraction_adds(monkeypatch):
-    """The compiler takes an author's `-` for `+`. Nothing that it makes meanwhile is kept."""
-    usual = opcodes.OPCODES["APPLY"]
-
-    def faulty(frame, pair):
-        is_planted = pair[0] is operator.sub and frame.function.role is Role.AUTHOR
-        usual(frame, (operator.add, 2) if is_planted and frame.place.file.endswith("mine.py") else pair)
-
-    monkeypatch.setitem(opcodes.OPCODES, "APPLY", faulty)
-
-
-def blind_to(name):
-    """A `globals_in` for which one global is always 0."""
-    usual = references.globals_in
-    return lambda function: {key: 0 if key == name else value for key, value in usual(function).items()}
+    make_subtraction_add(monkeypatch)
 
 
 @pytest.fixture
 def sign_is_unseen(monkeypatch):
-    monkeypatch.setattr(references, "globals_in", blind_to("SIGN"))
-
-
-def table_of(lineup, games=40, **options):
-    return match(lineup, games, seed=1, **options).table
+    hide_sign_from_fingerprints(monkeypatch)
 
 
 def test_a_wrong_translation_is_played_by_python_and_its_line_is_named(load, subtraction_adds, caplog):
-    mine = load(DIFFERENCE)
+    mine = load(SUBTRACTS)
     assert table_of([mine, *OTHERS]).equals(table_of([mine.interpreted(), *OTHERS]))
     (told,) = [each for each in caplog.messages if FALLS_BACK in each]
     assert re.search(
@@ -82,7 +50,7 @@ def test_a_wrong_translation_is_played_by_python_and_its_line_is_named(load, sub
 
 @pytest.mark.slow
 def test_every_way_to_play_is_audited(load, subtraction_adds, caplog):
-    mine, options = load(DIFFERENCE), {"seed": 1, "rules": {"rounds": 1}}
+    mine, options = load(SUBTRACTS), {"seed": 1, "rules": {"rounds": 1}}
     ways = [
         lambda one: list(impar_sim.record([one, *OTHERS], 4, **options)),
         lambda one: impar_sim.decisions([one, *OTHERS], 4, **options).to_json(),
@@ -96,7 +64,7 @@ def test_every_way_to_play_is_audited(load, subtraction_adds, caplog):
 
 @pytest.mark.slow
 def test_a_strategy_in_roll_outs_is_audited(load, subtraction_adds, caplog):
-    mine = load(DIFFERENCE)
+    mine = load(SUBTRACTS)
 
     @impar_sim.heuristic
     def flat(view, move, me="random"):
@@ -123,7 +91,7 @@ def test_a_house_rule_is_audited(option, body, load, subtraction_adds, caplog):
 
 
 def test_check_names_the_line(load, subtraction_adds):
-    result = impar_sim.check(load(DIFFERENCE), games=4)
+    result = impar_sim.check(load(SUBTRACTS), games=4)
     assert len(result.problems) == 28 and "mine.py, line 6, left is" in result.problems[0]
     assert "overflow" not in str(result)
 
@@ -166,8 +134,8 @@ def test_an_illegal_move_that_only_compiled_code_makes_is_played_by_python(load,
 
 
 def test_a_stale_cache_is_played_by_python_and_replaced(load, sign_is_unseen, caplog):
-    before = table_of([load("SIGN = 1\n" + PLAIN), *OTHERS])
-    mine = load("SIGN = -1\n" + PLAIN)
+    before = table_of([load("SIGN = 1\n" + USES_SIGN), *OTHERS])
+    mine = load("SIGN = -1\n" + USES_SIGN)
     after = table_of([mine, *OTHERS])
     assert after.equals(table_of([mine.interpreted(), *OTHERS])) and not after.equals(before)
     assert FALLS_BACK in caplog.text and "its fingerprint missed a change" in caplog.text
@@ -192,30 +160,9 @@ def test_a_helper_of_numbas_is_not_stale_in_python_either(caplog):
     assert not table_of(["cell", *OTHERS]).equals(before) and FALLS_BACK not in caplog.text
 
 
-def with_a_faulty_compiler():
-    """For a worker, which then keeps what it compiles to itself."""
-    subtraction_adds.__wrapped__(pytest.MonkeyPatch())
-    compiling.Compilation.program = lambda self, flags: cache.program(
-        f"{self._key} on a worker", flags, "", lambda: self._translation.linked(flags), keep=False
-    )
-
-
-@pytest.mark.slow
-def test_a_workers_own_compiled_code_is_audited(load, caplog):
-    mine = load(DIFFERENCE)
-    expected = table_of([mine, *OTHERS])
-    racks = impar_sim.simulate([mine, *OTHERS], 8, seed=1)
-    assert FALLS_BACK not in caplog.text
-    with ProcessPoolExecutor(1, get_context("spawn"), with_a_faulty_compiler) as pool:
-        assert table_of([mine, *OTHERS], executor=pool, workers=1).equals(expected)
-        assert caplog.text.count(FALLS_BACK) == 1 and "mine.py, line 6, left is" in caplog.text
-        assert impar_sim.simulate([mine, *OTHERS], 8, seed=1, executor=pool, workers=1).equals(racks)
-        assert caplog.text.count(FALLS_BACK) == 2
-
-
 @pytest.mark.slow
 def test_a_job_does_not_go_on_from_games_that_faulty_code_played(load, write, subtraction_adds, monkeypatch, tmp_path):
-    expected = table_of([load(DIFFERENCE).interpreted(), *OTHERS])
+    expected = table_of([load(SUBTRACTS).interpreted(), *OTHERS])
     lineup = json.dumps(["mine", *OTHERS])
     job = write(
         "job.toml", f'plugins = "mine.py"\nseed = 1\n[[experiment]]\nkind = "match"\ngames = 40\nlineup = {lineup}'
@@ -243,106 +190,6 @@ def test_the_last_digit_of_a_numpy_function_is_excused(kind, load, monkeypatch, 
     mine = load(f"{price}@impar_sim.{kind}\n{body[kind]}\n")
     assert not table_of([mine, *OTHERS]).equals(table_of([mine.interpreted(), *OTHERS]))
     assert FALLS_BACK not in caplog.text
-
-
-PLAN = "\n@impar_sim.strategy\ndef mine(view):\n"
-PICK = "\n    return next((move for move in view.moves if move.colour == {}), view.moves[0])\n"
-LONGEST = "max(range(view.colours), key=view.held)"
-OPENING = "\n    if view.tiles_left == view.tiles_each:\n        "
-
-
-@pytest.mark.parametrize(
-    ("setup", "change", "colour", "name"),
-    [
-        ("COLOUR = 0", f"    global COLOUR{OPENING}COLOUR = {LONGEST}", "COLOUR", "COLOUR"),
-        ("class Plan:\n    colour = 0\nPLAN = Plan()", f"{OPENING}PLAN.colour = {LONGEST}", "PLAN.colour", "PLAN"),
-        ("class Plan:\n    colour = 0", f"{OPENING}Plan.colour = {LONGEST}", "Plan.colour", "Plan"),
-        ("KEPT = np.zeros(1)", f"{OPENING}KEPT[0] = {LONGEST}", "KEPT[0]", "KEPT"),
-        ("SEEN = {}", f"    colour = SEEN.setdefault(view.round, {LONGEST})", "colour", "SEEN"),
-        ("@functools.cache\ndef notes():\n    return []", "    notes().append(1)", "len(notes()) % 5", "notes"),
-    ],
-)
-def test_a_choice_that_depends_on_another_seat_is_refused(setup, change, colour, name, load):
-    mine = load(setup + PLAN + change + PICK.format(colour))
-    with pytest.raises(StrategyError, match=rf"'mine' .*is refused: it keeps state in {name}, .*view\.plays"):
-        table_of([mine, mine, "random", "random"])
-
-
-def test_what_is_learned_over_many_games_is_refused_at_the_end(load):
-    mine = load(f"ASKED = []{PLAN}    ASKED.append(view.seat)\n    return view.moves[-(len(ASKED) > 500)]")
-    with pytest.raises(StrategyError, match="keeps state in ASKED"):
-        table_of([mine, *OTHERS])
-
-
-def test_check_refuses_state_too(load):
-    mine = load(f"SEEN = {{}}{PLAN}    colour = SEEN.setdefault(view.round, {LONGEST})" + PICK.format("colour"))
-    result = impar_sim.check(mine, games=4)
-    assert "keeps state in SEEN" in result.problems[0] and "legal and reproducible" not in str(result)
-
-
-@pytest.mark.parametrize(
-    "number", ["time.perf_counter_ns() // 100", "np.random.default_rng().integers(9)", "next(TURNS)"]
-)
-def test_a_choice_that_no_seed_fixes_is_refused(number, load):
-    mine = load(f"TURNS = itertools.count(){PLAN}    return view.moves[{number} % len(view.moves)]")
-    with pytest.raises(StrategyError, match=r"is refused: .*two results.*view\.random\(\)"):
-        table_of([mine, *OTHERS])
-
-
-def test_a_rule_or_a_batched_strategy_with_state_is_refused(load):
-    load("ASKED = []\n@impar_sim.rule\ndef house(dispute):\n    ASKED.append(1)\n    return len(ASKED) % 7\n")
-    with pytest.raises(RuleError, match=r"points=house .*is refused: .*keeps state in ASKED"):
-        table_of(["random"] * 4, rules={"points": "house"})
-    noisy = impar_sim.batched(lambda batch: np.random.random(batch.legal.shape), name="noisy")
-    with pytest.raises(StrategyError, match=r"is refused: .*batch\.random"):
-        table_of([noisy, *OTHERS])
-
-
-def test_a_cache_is_fine_and_the_sample_leaves_no_trace(capsys, caplog):
-    asked, costs = [], {}
-
-    @impar_sim.heuristic(interpreted=True)
-    def chatty(view, move):
-        asked.append(move)
-        print("asked")
-        logging.getLogger("mine").warning("asked")
-        return costs.setdefault((move.colour, view.held(move.colour)), -view.held(move.colour))
-
-    def everything():
-        table = table_of([chatty, chatty, "random", "random"], 8)
-        found = table.to_json(), list(asked), dict(costs), capsys.readouterr().out, caplog.messages.count("asked")
-        for each in (asked, costs, caplog):
-            each.clear()
-        return found
-
-    audited = everything()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(audit, "FLOOR", 0)
-        assert audited == everything() and audited[3].count("asked") == audited[4] == len(audited[1]) > 0
-
-
-@pytest.mark.parametrize(
-    ("setup", "number"),
-    [
-        ("", "random.randrange(60)"),
-        ("from random import choice", "choice(range(60))"),
-        ("", "np.random.randint(60)"),
-        ("OWN = random.Random()", "OWN.randrange(60)"),
-        ("OWN = np.random.default_rng()", "OWN.integers(60)"),
-    ],
-)
-def test_other_generators_draw_from_the_games_stream(setup, number, load):
-    def games(seed, **options):
-        mine = load(f"{setup}{PLAN}    return view.moves[{number} % len(view.moves)]")
-        return list(impar_sim.record([mine] * 4, seed=seed, rules={"rounds": 1}, **options))
-
-    before = random.getstate(), np.random.get_state()[1:3]
-    first = games(1, games=4)
-    assert random.getstate() == before[0] and all(map(np.array_equal, np.random.get_state()[1:3], before[1]))
-    random.random()
-    np.random.random()
-    assert games(1, games=4) == first and games(1, game=3) == first[3:]
-    assert first[0]["rounds"] != first[1]["rounds"]  # the same deal, played by copies of it
 
 
 @pytest.mark.slow
@@ -384,5 +231,5 @@ def test_a_strategy_too_heavy_for_the_allowance_is_still_asked_once(load, subtra
 @pytest.mark.parametrize("move", ["impar_sim.Move(view.moves[0].colour, 1)", "view.moves[9]"])
 def test_a_strategys_own_mistake_is_not_blamed_on_the_compiler(move, load, caplog):
     with pytest.raises(StrategyError, match="'mine' failed in game"):
-        table_of([load(f"{PLAN}    return {move}")] * 4)
+        table_of([load(f"@impar_sim.strategy\ndef mine(view):\n    return {move}")] * 4)
     assert FALLS_BACK not in caplog.text

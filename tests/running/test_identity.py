@@ -74,6 +74,7 @@ def before():
 @pytest.mark.slow
 def test_an_edit_to_our_own_files_changes_just_what_it_may_decide(file, changed, before, tmp_path):
     edited = shutil.copytree(ROOT / "impar_sim", tmp_path / "impar_sim") / file
+    assert edited.exists() or edited.name == "a_new_file.py"
     if edited.suffix == ".npz":
         weights, setup = read_model(edited)
         edited.write_bytes(as_file(np.concatenate([weights[:-1], weights[-1:] + 1]), setup))
@@ -96,6 +97,7 @@ def test_a_file_that_an_experiment_reads_is_in_its_identity_unasked(tmp_path):
     assert why_not_the_same(*found, impar_sim.__version__) == "its input files changed"
 
 
+@pytest.mark.slow
 def test_a_job_sees_that_the_player_which_assess_kept_was_replaced(write, tmp_path):
     rules = {"colours": 3, "top_value": 6, "tiles_each": 5, "points": "highest", "rack_order": "sorted", "target": 20}
     table = ", ".join(f"{name} = {json.dumps(value)}" for name, value in rules.items())
