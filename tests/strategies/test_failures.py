@@ -7,7 +7,9 @@ import pytest
 
 import impar_sim
 from impar_sim import StrategyError, match
+from impar_sim.strategies.compiling.player import Player
 from tests.support.plugins import FIRST_MOVE, mean_score_of
+from tests.support.priced import price
 
 HEADER = "import impar_sim\nimport numpy as np\nfrom impar_sim import Move\n\n"
 
@@ -65,3 +67,14 @@ def test_the_command_in_a_failure_names_a_module_that_was_imported(write, monkey
     with pytest.raises(StrategyError) as failed:
         match([importlib.import_module("imported").mine, "random", "random"], 3, seed=1)
     assert f"--plugin {file}" in str(failed.value).partition("To replay that game: ")[2]
+
+
+def test_a_field_is_an_attribute_only_in_a_recarray_as_in_python(write):
+    """If compiled code gave a number, the audit's notice would fail this test."""
+    source = HEADER + "W = np.array([(3,)], [('a', 'i8')])@@\n@impar_sim.heuristic\ndef mine(view, move):\n"
+    source += "    return W[0].a + W.a[0] + W['a'][0]\n"
+    (recarray,) = impar_sim.load_plugin(write("mine.py", source.replace("@@", ".view(np.recarray)")))
+    assert price(recarray) == 9 and not Player(recarray).obstacles
+    (plain,) = impar_sim.load_plugin(write("mine.py", source.replace("@@", "")))
+    with pytest.raises(StrategyError, match="AttributeError"):
+        price(plain)

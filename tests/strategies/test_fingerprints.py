@@ -20,7 +20,7 @@ IMPORTS = "import dataclasses, enum, functools, importlib, types, collections\ni
 COMPILED = [
     ("W = np.full(200_000, @)", "W[199_999]"),
     ("W = np.full((9, 3), @)[:, 0]", "W[4]"),
-    ("W = np.array([(1, 2)], [(name, 'i8') for name in ('ab' if @ == 1 else 'ba')])", "W[0].a"),
+    ("W = np.array([(1, 2)], [(name, 'i8') for name in ('ab' if @ == 1 else 'ba')])", "W[0]['a']"),
     ("W = [0, (0, @)][1]", "W[1]"),
     ("def f(x=@):\n    return x", "f()"),
     ("f = (lambda n: lambda: n)(@)", "f()"),

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import operator
 import sys
+import types
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -277,21 +278,26 @@ def method(*names: str) -> Callable[[F], F]:
 
 
 class _Named:
-    """One row of `Records`, whose fields are read as attributes or by their names."""
+    """One row of `Records`, whose fields are read by their names. In a recarray they are attributes too."""
 
-    def __init__(self, fields: Any) -> None:
-        vars(self).update(fields)
+    def __init__(self, fields: Any, as_attributes: bool) -> None:
+        self._by_name = types.SimpleNamespace(**fields)
+        if as_attributes:
+            vars(self).update(fields)
 
     def __getitem__(self, name: Any) -> Any:
-        return getattr(self, name) if isinstance(name, str) else unsupported("name a record's field, or give one index")
+        if isinstance(name, str):
+            return getattr(self._by_name, name)
+        return unsupported("name a record's field, or give one index")
 
 
 class Records(_Named):
     """A constant array whose dtype has named fields."""
 
     def __init__(self, array: np.ndarray) -> None:
-        super().__init__({name: np.array(array[name]) for name in array.dtype.names or ()})
-        self._rows = [_Named({name: row[name] for name in row.dtype.names}) for row in array]
+        names = array.dtype.names or ()
+        super().__init__({name: np.array(array[name]) for name in names}, isinstance(array, np.recarray))
+        self._rows = [_Named({name: row[name] for name in names}, isinstance(row, np.record)) for row in array]
 
     def __getitem__(self, index: Any) -> Any:
         return self._rows[index] if hasattr(index, "__index__") else super().__getitem__(index)
