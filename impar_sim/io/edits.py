@@ -20,17 +20,17 @@ MARK = "Drawn by impar-sim"  # a seal begins with it
 _SEAL = re.compile(MARK.encode() + rb" #([0-9a-f]{16}).{4}", re.DOTALL)  # in a PNG, a checksum of it follows
 _MOST_SEALED_BYTES = 256 << 20
 _MOST_NAMED = 3  # files in a notice
-IsOurs = Callable[[Path], bool]
+IsOurs = Callable[[Path], bool]  # whether a file is as we wrote it, and so may be replaced
 Write = Callable[[str], bytes]  # it makes a file with a given mark in it
 
 
 def content_digest(content: bytes) -> str:
-    """A digest that ignores the ends of lines, which Git may change."""
+    """Returns a digest that ignores the ends of lines, which Git may change."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def exact_digest(file: Path) -> str:
-    """A digest of every byte of a file, which need not fit in memory."""
+    """Returns a digest of every byte of a file, which need not fit in memory."""
     with file.open("rb") as opened:
         return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
 
@@ -40,25 +40,26 @@ def _seal_for(name: str, content: bytes) -> str:
 
 
 def sealed(name: str, write: Write) -> bytes:
-    """A file that holds a digest of its name and content.
+    """Returns the bytes of a file that holds a digest of its own name and content.
 
     Editors keep a file's metadata, so the mark alone would claim a file that the user has changed or copied.
     """
-    return write(f"{MARK} #{_seal_for(name, write(f'{MARK} #{0:016}'))}")
+    with_a_blank_seal = write(f"{MARK} #{'0' * 16}")
+    return write(f"{MARK} #{_seal_for(name, with_a_blank_seal)}")
 
 
 def _content_of(file: Path) -> bytes:
-    """Empty for what cannot be a sealed file."""
+    """Returns a file's bytes, or none for what cannot be a sealed file."""
     return file.read_bytes() if file.is_file() and file.stat().st_size <= _MOST_SEALED_BYTES else b""
 
 
 def has_mark(file: Path) -> bool:
-    """Whether we drew it, or the file that it was made from."""
+    """Whether we drew a file, or the one that the user made it from."""
     return MARK.encode() in _content_of(file)
 
 
 def is_sealed(file: Path) -> bool:
-    """Whether it has a seal, and is as it was when that was made."""
+    """Whether a file has a seal, and is as it was when that was made."""
     content = _content_of(file)
     seal = _SEAL.search(content)
     return seal is not None and seal[1].decode() == _seal_for(file.name, content)
@@ -73,14 +74,14 @@ def _numbered(path: Path, number: int) -> Path:
 
 
 def with_numbered(path: Path) -> list[Path]:
-    """The files that have this name, or one that was given in its stead."""
+    """Returns the files that have this name, or a numbered one that was given in its stead."""
     others = path.parent.glob(f"{glob.escape(path.stem)}-*{path.suffix}")
     numbered = [file for file in others if file.stem.removeprefix(f"{path.stem}-").isdecimal()]
     return [file for file in [path, *sorted(numbered)] if file.exists()]
 
 
 def free_place(path: Path, is_ours: IsOurs) -> Path:
-    """The first of a file's names that is free, or that holds a file of ours."""
+    """Returns the first of a file's names that is free, or that holds a file of ours."""
     places = (_numbered(path, number) for number in itertools.count(1))
     return next(place for place in places if not os.path.lexists(place) or is_ours(place))
 
@@ -97,7 +98,7 @@ def _kept(file: Path) -> str:
 
 
 def places_for(wanted: Mapping[Path, IsOurs]) -> dict[Path, Path]:
-    """Where to write each file. With each path comes the test of whether a file there may be replaced."""
+    """Returns where to write each file. With each path comes the test of whether a file there may be replaced."""
     places = {path: free_place(path, is_ours) for path, is_ours in wanted.items()}
     _tell([f"{_kept(path)}; the new one is {place.name}" for path, place in places.items() if place != path])
     return places
@@ -116,7 +117,7 @@ def remove_unchanged(stale: Mapping[Path, IsOurs]) -> None:
 
 
 def copy_if_changed(file: Path) -> None:
-    """For a sealed file that must be replaced under its own name, since that is how it is found."""
+    """Keeps a copy of a changed file that must be replaced under its own name, since that is how it is found."""
     if has_broken_seal(file):
         copy = free_place(file, lambda place: False)
         write_together({copy: file.read_bytes()})
@@ -124,7 +125,7 @@ def copy_if_changed(file: Path) -> None:
 
 
 def placed_and_sealed(path: Path, write: Write, is_ours: IsOurs = is_sealed) -> tuple[Path, bytes]:
-    """Where to write a file that has a seal, and its bytes. A file that already has its content may be replaced."""
+    """Returns where to write a sealed file, and its bytes. A file that already has that content may be replaced."""
 
     def is_the_same(file: Path) -> bool:
         return content_digest(_content_of(file)) == content_digest(sealed(file.name, write))
@@ -134,7 +135,7 @@ def placed_and_sealed(path: Path, write: Write, is_ours: IsOurs = is_sealed) -> 
 
 
 def page_writer(page: str) -> Write:
-    """For a page from our templates, which have the mark in a comment."""
+    """Returns the Write of a page from our templates, which have the mark in a comment."""
     return lambda mark: page.replace(f"<!-- {MARK} -->", f"<!-- {mark} -->", 1).encode()
 
 

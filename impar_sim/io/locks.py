@@ -18,37 +18,47 @@ _held = contextvars.ContextVar[frozenset[Path]]("held", default=frozenset())
 
 
 def claim_file(path: Path, wait: bool = False) -> contextlib.AbstractContextManager[None]:
-    """With `wait`, it waits for any other run to finish with the file. Otherwise that is an error."""
+    """Keeps other runs from a file. If one has it already that is an error, or with `wait` it is waited for."""
     name = path.name[:100]
     return _claim(path, path.with_name(f".{name}.lock"), [f".{glob.escape(name)}.*.tmp"], wait)
 
 
 def claim_folder(folder: Path, whole: bool = False) -> contextlib.AbstractContextManager[None]:
-    """For a result's tables in it, or with `whole` for all that is in it and in the folders just inside it."""
+    """Keeps other runs from a folder. With `whole`, the drafts of every file in it and just below it are ours too."""
     drafts = [".*.tmp", "*/.*.tmp"] if whole else [".*.csv.*.tmp", ".*.json.*.tmp"]
     return _claim(folder, folder / ".lock", drafts, wait=False)
 
 
 @contextlib.contextmanager
 def _claim(place: Path, lock_file: Path, drafts: list[str], wait: bool) -> Iterator[None]:
-    folder, name = lock_file.parent, lock_file.resolve()
+    """Holds a lock file, in a folder that is made if need be. `drafts` are patterns for what a killed run left."""
+    folder = lock_file.parent
+    name = lock_file.resolve()
     if name in _held.get():  # by a caller
         yield
         return
     with contextlib.ExitStack() as stack:
-        for new in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
-            stack.callback(_remove_if_empty, new)
+        for parent in reversed([folder, *folder.parents]):
+            if not parent.exists():
+                stack.callback(_remove_if_empty, parent)
         folder.mkdir(parents=True, exist_ok=True)
         if _lock(stack, place, lock_file, wait):
-            for draft in [each for pattern in drafts for each in folder.glob(pattern) if DRAFT.fullmatch(each.name)]:
-                draft.unlink(missing_ok=True)
+            _remove_drafts(folder, drafts)
         stack.callback(_remove_lock_file, lock_file)
-        stack.callback(_held.reset, _held.set(_held.get() | {name}))
+        token = _held.set(_held.get() | {name})
+        stack.callback(_held.reset, token)
         yield
 
 
+def _remove_drafts(folder: Path, patterns: list[str]) -> None:
+    for pattern in patterns:
+        for file in list(folder.glob(pattern)):
+            if DRAFT.fullmatch(file.name):
+                file.unlink(missing_ok=True)
+
+
 def _lock(stack: contextlib.ExitStack, place: Path, lock_file: Path, wait: bool) -> bool:
-    """False on a file system that has no locks."""
+    """Takes the lock until `stack` closes. Returns False on a file system that has no locks."""
     import filelock  # slow to import, and a run that saves nothing needs none
 
     # A marker file in place of a lock would outlive a killed run, and block its folder.

@@ -12,7 +12,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def folded_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    """Keys in any letter case, and with - for _."""
+    """Returns a table with its keys in lower case and with _ for -, since people type them either way."""
     folded: dict[str, Any] = {}
     for key, value in table.items():
         name = fold(key).replace("-", "_")
@@ -23,6 +23,7 @@ def folded_keys(table: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def validate(model: type[M], content: Mapping[str, Any]) -> M:
+    """Reads a table into a model. Of several faults an unknown key is named first, as it may explain the others."""
     try:
         return model.model_validate(content)
     except ValidationError as error:
@@ -34,5 +35,7 @@ def validate(model: type[M], content: Mapping[str, Any]) -> M:
         raise InputError(f"key {key!r} is missing; add it")
     if key == "experiment":
         raise InputError("begin each experiment with [[experiment]], in double brackets")
-    example = "".join(f"; write it as {key} = {each}" for each in model.model_fields[key].examples or ())
-    raise InputError(f"key {key!r}: {problem['msg'].lower()}; got {brief(problem['input'])}{example}")
+    message = f"key {key!r}: {problem['msg'].lower()}; got {brief(problem['input'])}"
+    if examples := model.model_fields[key].examples:
+        message += f"; write it as {key} = {examples[0]}"
+    raise InputError(message)

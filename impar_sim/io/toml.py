@@ -13,8 +13,10 @@ from impar_sim.io.writing import check_format
 MAX_TOML_BYTES = 1 << 20
 MAX_NESTING = 16
 _STRINGS_AND_COMMENTS = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
-_DOUBLE, _SINGLE = "\u201c\u201d\u201e\u00ab\u00bb", "\u2018\u2019"
+_DOUBLE = "\u201c\u201d\u201e\u00ab\u00bb"  # curly quotes
+_SINGLE = "\u2018\u2019"
 _OTHER_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
+# Curly quotes, and True or FALSE. Proper strings and comments match too, so that nothing inside them is mended.
 _SLIPS = re.compile(
     rf"{_STRINGS_AND_COMMENTS}"
     rf"|[{_DOUBLE}](?P<double>[^\"{_DOUBLE}\n]*)[\"{_DOUBLE}]"
@@ -28,7 +30,7 @@ _BARE_NUMBER = re.compile(
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
-    """Without the `format` key, which is checked here. Only text that is not TOML as it stands is mended."""
+    """Reads TOML, and checks and removes its `format`. Text that is not TOML as it stands is first mended."""
     text = _OTHER_SPACES.sub(" ", visible(text))
     _check_nesting(text, path)
     try:
@@ -39,21 +41,26 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
             content = tomllib.loads(text, parse_float=Written)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not valid TOML: {error}{_hint(text, str(error))}") from None
-    for key in [key for key in content if fold(key) == "format"]:
-        check_format(content.pop(key), path)
+    for key in list(content):
+        if fold(key) == "format":
+            check_format(content.pop(key), path)
     return content
 
 
 def line_of(text: str, keys: Sequence[str]) -> int | None:
-    """The line of the last of some keys, each of which stands at or below the one before. A key may repeat a table's.
+    """Returns the line of the last of some keys, each of which is looked for after the one before.
 
     If one is not found, it is the line of the key before it.
     """
-    text, found, start = visible(text).casefold().replace("-", "_"), None, 0
+    text = visible(text).casefold().replace("-", "_")
+    found = None
+    start = 0
     for key in keys:
         name = re.escape(key.casefold().replace("-", "_"))
-        pattern = rf"""(?m)^[ \t]*\[+ *{name} *\]|^(?:[^#\n]*[{{,.])?[ \t]*["']?{name}["']?[ \t]*[=.]"""
-        if not (place := re.compile(pattern).search(text, start)):
+        as_a_table = rf"^[ \t]*\[+ *{name} *\]"
+        as_a_key = rf"""^(?:[^#\n]*[{{,.])?[ \t]*["']?{name}["']?[ \t]*[=.]"""
+        place = re.compile(f"{as_a_table}|{as_a_key}", re.MULTILINE).search(text, start)
+        if not place:
             break
         found = text.count("\n", 0, place.end()) + 1
         start = place.end()
@@ -61,22 +68,29 @@ def line_of(text: str, keys: Sequence[str]) -> int | None:
 
 
 def _check_nesting(text: str, path: Path) -> None:
-    syntax, depth = re.sub(_STRINGS_AND_COMMENTS, "", text), 0
+    syntax = re.sub(_STRINGS_AND_COMMENTS, "", text)
+    depth = 0
     for bracket in re.findall(r"[][{}]", syntax):
         depth += 1 if bracket in "[{" else -1
         if depth > MAX_NESTING:
             break
-    if depth > MAX_NESTING or re.search(rf"(\.[\w -]{{0,64}}){{{MAX_NESTING}}}", syntax):
+    has_a_long_dotted_key = re.search(rf"(\.[\w -]{{0,64}}){{{MAX_NESTING}}}", syntax)
+    if depth > MAX_NESTING or has_a_long_dotted_key:
         raise InputError(f"{path} nests deeper than the limit of {MAX_NESTING} levels; flatten it")
 
 
 def _mended(found: re.Match[str]) -> str:
     if found.lastgroup == "switch":
         return found[0].lower()
-    return {"double": f'"{found["double"]}"', "single": f"'{found['single']}'"}.get(found.lastgroup or "", found[0])
+    if found.lastgroup == "double":
+        return f'"{found["double"]}"'
+    if found.lastgroup == "single":
+        return f"'{found['single']}'"
+    return found[0]
 
 
 def _quoted(found: re.Match[str]) -> str:
+    """Puts a `_BARE_NUMBER` in quotes, unless TOML can read it."""
     try:
         tomllib.loads(found[0])
     except ValueError:
@@ -85,6 +99,7 @@ def _quoted(found: re.Match[str]) -> str:
 
 
 def _hint(text: str, error: str) -> str:
+    """Returns the line that an error of TOML is on, and the likeliest way to mend it."""
     place = re.search(r"at line (\d+)", error)
     line = text.split("\n")[int(place[1]) - 1].strip()[:120] if place else ""
     if re.search(f"[{_DOUBLE}{_SINGLE}]", line):

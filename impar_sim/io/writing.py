@@ -12,6 +12,8 @@ from impar_sim.errors import InputError
 from impar_sim.version import FORMAT
 
 DRAFT = re.compile(r"\..+\.[0-9a-f]{32}\.tmp")  # what a write that was killed leaves behind
+_LEAVES_ITS_PARENT = re.compile(r"[/\\]|^\.|^\w:|[. ]$")  # Windows drops a last dot or space
+_FORBIDDEN_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 Content = str | bytes | Iterable[str | bytes]
 
 
@@ -23,17 +25,15 @@ def check_format(found: object, source: object) -> None:
 
 def is_safe_name(name: object) -> bool:
     """Whether a name, used as a folder's, stays inside its parent on every system."""
-    return (
-        isinstance(name, str)
-        and 0 < len(name.encode(errors="replace")) <= 200
-        and name.isprintable()
-        and not re.search(r"[/\\]|^\.|^\w:|[. ]$", name)
-        and not (os.name == "nt" and re.search(r'[<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', name, re.I))
-    )
+    if not isinstance(name, str) or not name.isprintable() or not 0 < len(name.encode()) <= 200:
+        return False
+    if os.name == "nt" and _FORBIDDEN_ON_WINDOWS.search(name):
+        return False
+    return not _LEAVES_ITS_PARENT.search(name)
 
 
 def relative_path(path: Path, folder: Path) -> str:
-    """The way from a folder to a path, which holds if both move together. On another drive it is the whole path."""
+    """Returns the way from a folder to a path, which holds if both move together. Across drives it is absolute."""
     try:
         return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
     except ValueError:
@@ -60,6 +60,7 @@ def check_writable(folder: Path) -> None:
 
 
 def check_replaceable(path: Path, force: bool) -> None:
+    """Refuse a place for a file that cannot be written, or that is taken and not forced."""
     check_writable(path.parent)
     if path.is_dir():
         raise InputError(f"{path} is a folder; choose another name")
@@ -69,7 +70,7 @@ def check_replaceable(path: Path, force: bool) -> None:
 
 @contextlib.contextmanager
 def drafts_of(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """A file to write for each path. They replace the paths, in order and each in one step, once all are whole."""
+    """Gives a draft to write for each path. Once all are whole they replace the paths, in order, each in one step."""
     drafts = list(map(_draft_of, paths))
     try:
         yield drafts
@@ -86,10 +87,12 @@ def drafts_of(paths: Sequence[Path]) -> Iterator[list[Path]]:
 
 
 def write_together(contents: Mapping[Path, Content]) -> None:
+    """Write several files, of which none is replaced before all are whole. Content may come in parts."""
     with drafts_of(list(contents)) as drafts:
         for draft, content in zip(drafts, contents.values(), strict=True):
+            parts = [content] if isinstance(content, str | bytes) else content
             with draft.open("xb") as file:
-                for part in [content] if isinstance(content, str | bytes) else content:
+                for part in parts:
                     file.write(part.encode() if isinstance(part, str) else part)
 
 
