@@ -15,14 +15,15 @@ from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, NONE, Move, Tile
 from impar_sim.errors import InputError, brief
 from impar_sim.game import display
 from impar_sim.game.position import Position, keys_of, with_inferred
-from impar_sim.game.record_checks import checked
+from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.records import Inferred, Record, mark_inferred, record_of
 from impar_sim.game.referee import Step, states_after, steps_in, steps_of
+from impar_sim.game.scoring import totals_of
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 
 
 class _Origin(NamedTuple):
-    """What a record says of a game, and the streams that deal it."""
+    """What a record says of a game besides its plays, and the `deal` and `rotation` that pick its random streams."""
 
     seed: int | None
     number: int
@@ -47,25 +48,20 @@ class Game:
     def __init__(self, players: Count = 4, rules: RulesLike = None, seed: Count | None = 1, deal: Count = 0) -> None:
         setup = Setup(read_players(players), as_rules(rules))
         number = whole_number("deal", deal, 0, MAX_GAMES + MAX_PLAYERS)
-        seed, seats = read_seed(seed), tuple(f"player {seat}" for seat in range(setup.players))
-        self._origin, self._state = _Origin(seed, number, seats, (), number, 0), by_hand.start(setup, seed, number)
+        seed = read_seed(seed)
+        seats = tuple(f"player {seat}" for seat in range(setup.players))
+        self._origin = _Origin(seed, number, seats, cheaters=(), deal=number, rotation=0)
+        self._state = by_hand.start(setup, seed, number)
         self._inferred: Inferred = ()
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], moves: Count | None = None) -> Game:
         """A recorded game after so many moves, namings included, or after all. It may go on differently."""
         recorded = checked(record)
-        setup, bags = recorded.setup, [round_.bag for round_ in recorded.rounds]
+        bags = [round_.bag for round_ in recorded.rounds]
         steps = list(steps_of((play.seat, play.tile, play.names) for play in recorded.plays))
         count = len(steps) if moves is None else whole_number("moves", moves, 0, len(steps))
-        # A record does not say whether the seats were rotated, but its racks do.
-        # A game that `play` saved is its seed's first deal, whatever its number.
-        seed, number = (recorded.seed or 0) % 2**63, 0 if recorded.person else recorded.game % 2**63
-        dealt, size = by_hand.start(setup, seed, number).bags()[0], setup.tiles_each
-        fixed = all(set(rack) == set(dealt[seat * size :][:size]) for seat, rack in enumerate(recorded.rounds[0].racks))
-        streams = (number, 0) if fixed else divmod(number, setup.players)
-        origin = _Origin(recorded.seed, recorded.game, tuple(recorded.seats), tuple(recorded.cheaters), *streams)
-        game = _replayed(setup.rules, tuple(origin), bags, steps[:count])
+        game = _replayed(recorded.setup.rules, _origin_of(recorded), bags, steps[:count])
         # A naming that is still to be made will be the caller's own.
         made = zip(recorded.inferred, game._state.plays(), strict=False)
         inferred = tuple(colours if play.names != NONE else () for colours, play in made)
@@ -92,7 +88,7 @@ class Game:
     @property
     def totals(self) -> list[int]:
         """Each seat's points so far."""
-        return [sum(each) for each in zip(*self._state.scores, strict=True)]
+        return totals_of(self._state.scores)
 
     @property
     def winners(self) -> list[int]:
@@ -110,7 +106,8 @@ class Game:
 
     def play(self, move: Move) -> None:
         """Make one of `view().moves`. Any other is refused, and changes nothing."""
-        state, later = self._going_on(), None
+        state = self._going_on()
+        later = None
         try:
             colour, position = map(operator.index, move)
         except (TypeError, ValueError):
@@ -124,7 +121,8 @@ class Game:
     def copy(self) -> Game:
         """The same game, with the same hidden tiles and later deals, to go on with separately."""
         other = object.__new__(type(self))
-        other._origin, other._state = self._origin, self._state
+        other._origin = self._origin
+        other._state = self._state
         other._inferred = self._inferred
         return other
 
@@ -136,8 +134,9 @@ class Game:
     def record(self) -> Record:
         """The finished game, as `record` would give it."""
         if not self.over:
-            raise InputError("only a finished game has a record; play on, or keep this one with copy() or pickle")
-        record = record_of(self._state, *self._origin[:4])
+            raise InputError("only a finished game has a record; play on, or keep this one with copy()")
+        origin = self._origin
+        record = record_of(self._state, origin.seed, origin.number, origin.seats, origin.cheaters)
         mark_inferred(record, self._inferred)
         return record
 
@@ -145,12 +144,12 @@ class Game:
         """What the player to move knows of this round, and the scores."""
         view = self._going_on().view()
         this_round = self._inferred[view.round * view.tiles_each * view.players :]
-        return Position(**with_inferred(keys_of(view, self.rules), this_round) | {"rules": self.rules})
+        keys = with_inferred(keys_of(view, self.rules), this_round)
+        return Position(**keys | {"rules": self.rules})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As its deals and moves, which any later version can play again."""
-        bags = [list(map(tuple, bag)) for bag in self._state.bags()]
-        return _replayed, (self.rules, tuple(self._origin), bags, steps_in(self._state), self._inferred)
+        """A game goes to another process as its deals and its moves."""
+        return _replayed, (self.rules, self._origin, self._state.bags(), steps_in(self._state), self._inferred)
 
     def __repr__(self) -> str:
         return display.as_text(self._state, self._inferred)
@@ -159,18 +158,35 @@ class Game:
         return display.as_html(self._state, self._inferred)
 
 
+def _origin_of(recorded: RecordedGame) -> _Origin:
+    """A record does not say whether the seats were rotated, so its racks are compared with those of fixed seats."""
+    setup = recorded.setup
+    number = 0 if recorded.person else recorded.game % 2**63  # a game of `play` is its seed's first deal
+    bag = by_hand.start(setup, _engine_seed(recorded.seed), number).bags()[0]
+    size = setup.tiles_each
+    fixed_racks = [set(bag[seat * size : (seat + 1) * size]) for seat in range(setup.players)]
+    has_fixed_seats = fixed_racks == [set(rack) for rack in recorded.rounds[0].racks]
+    deal, rotation = (number, 0) if has_fixed_seats else divmod(number, setup.players)
+    return _Origin(recorded.seed, recorded.game, tuple(recorded.seats), tuple(recorded.cheaters), deal, rotation)
+
+
+def _engine_seed(seed: int | None) -> int:
+    """A record may have no seed, or one that is out of the engine's range."""
+    return (seed or 0) % 2**63
+
+
 def _replayed(
     rules: Rules,
-    origin: tuple[Any, ...],
+    origin: _Origin,
     bags: Sequence[Sequence[Tile]],
     steps: Sequence[Step],
     inferred: Inferred = (),
 ) -> Game:
-    """Pickles name this function, so it keeps its place and its arguments."""
+    """Returns a game that has been dealt these bags and has made these steps."""
     game = object.__new__(Game)
     game._inferred = inferred
-    game._origin = known = _Origin(*origin)
-    bags = [[Tile(*tile) for tile in bag] for bag in bags]
-    state = by_hand.start(Setup(len(known.seats), rules), (known.seed or 0) % 2**63, known.deal, known.rotation, bags)
-    *_, game._state = states_after(state, steps)
+    game._origin = origin
+    setup = Setup(len(origin.seats), rules)
+    start = by_hand.start(setup, _engine_seed(origin.seed), origin.deal, origin.rotation, bags)
+    game._state = list(states_after(start, steps))[-1]
     return game

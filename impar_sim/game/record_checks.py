@@ -11,15 +11,24 @@ from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
 from impar_sim.engine.rules import MAX_PLAYERS, MAX_ROUNDS, MIN_PLAYERS, RULE_NAMES, as_rules, option_key
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.tiles import NONE, Tile, parse_colour, parse_tile
+from impar_sim.engine.tiles import Tile
 from impar_sim.errors import InputError, brief, located
+from impar_sim.game.notation import parse_colour, parse_tile
 from impar_sim.game.records import Record, mark_inferred, record_of
-from impar_sim.game.referee import after_naming, after_play
+from impar_sim.game.referee import after_all, after_naming, after_play
+from impar_sim.game.scoring import totals_of
 from impar_sim.inputs import fold
 from impar_sim.io.writing import check_format
 
-_remembered = functools.lru_cache(1024)(parse_tile)
-WrittenTile = Annotated[Tile, PlainValidator(lambda text: (_remembered if type(text) is str else parse_tile)(text))]
+_cached_parse_tile = functools.lru_cache(1024)(parse_tile)
+
+
+def _read_tile(written: object) -> Tile:
+    """A file repeats the same few tiles, so each is parsed once. What is not text may not be hashable."""
+    return _cached_parse_tile(written) if isinstance(written, str) else parse_tile(written)
+
+
+WrittenTile = Annotated[Tile, PlainValidator(_read_tile)]
 WrittenColour = Annotated[int, BeforeValidator(parse_colour)]
 
 
@@ -28,6 +37,13 @@ class RecordedPlay(BaseModel):
     tile: WrittenTile
     names: WrittenColour | None = None
     inferred: tuple[WrittenColour, ...] = ()  # if nobody wrote the naming down, the colours that it could have been
+
+    @property
+    def inferred_in_order(self) -> tuple[int, ...]:
+        """The colours of `inferred`, with the one that was taken first."""
+        if self.names is None:
+            return ()
+        return tuple(sorted(self.inferred, key=lambda colour: colour != self.names))
 
 
 class RecordedDispute(BaseModel):
@@ -66,16 +82,15 @@ class RecordedGame(BaseModel):
     @property
     def inferred(self) -> list[tuple[int, ...]]:
         """For each play, the colours that an unwritten naming could have been, with the one that was taken first."""
-        return [
-            tuple(sorted(play.inferred, key=lambda colour: colour != play.names)) if play.names is not None else ()
-            for play in self.plays
-        ]
+        return [play.inferred_in_order for play in self.plays]
 
     def record(self) -> Record:
-        """In the usual form, however it was spelled."""
+        """Returns the record in the form that we write, however it was spelt."""
         record = record_of(self.end, self.seed, self.game, self.seats, self.cheaters)
         mark_inferred(record, self.inferred)
-        return record | ({"inferred_columns": self.inferred_columns} if self.inferred_columns else {})
+        if self.inferred_columns:
+            record["inferred_columns"] = self.inferred_columns
+        return record
 
     @functools.cached_property
     def setup(self) -> Setup:
@@ -87,16 +102,21 @@ class RecordedGame(BaseModel):
 
     @functools.cached_property
     def end(self) -> State:
-        """After the recorded rounds. Where the engine's quick way disagrees, the referee goes slowly and says why."""
+        """The game after the recorded rounds. If the quick way finds a fault, the slow way is taken to name it."""
+        return self._end_quickly() or self._end_play_by_play()
+
+    def _end_quickly(self) -> State | None:
+        players = len(self.seats)
         disputes = [dispute for round_ in self.rounds for dispute in round_.disputes]
-        plays, state = self.plays, None
-        if all(len(each.plays) == len(self.seats) for each in disputes) and all(
-            0 <= each.seat < len(self.seats) for each in plays
-        ):
-            script = [(play.seat, play.tile, NONE if play.names is None else play.names) for play in plays]
-            state = by_hand.after_all(self.start, script)
-        if state and state.outcomes()[: len(disputes)] == [(each.winner, each.points) for each in disputes]:
-            return state
+        if any(len(dispute.plays) != players for dispute in disputes):
+            return None
+        if any(not 0 <= play.seat < players for play in self.plays):
+            return None
+        state = after_all(self.start, [(play.seat, play.tile, play.names) for play in self.plays])
+        recorded = [(dispute.winner, dispute.points) for dispute in disputes]
+        return state if state and state.outcomes()[: len(disputes)] == recorded else None
+
+    def _end_play_by_play(self) -> State:
         state = self.start
         for number, round_ in enumerate(self.rounds, 1):
             for count, dispute in enumerate(round_.disputes, 1):
@@ -110,7 +130,7 @@ def _expect(what: str, recorded: object, right: object) -> None:
 
 
 def checked(content: Mapping[str, Any], unfinished: bool = False) -> RecordedGame:
-    """A record that keeps to the rules. Any other is refused, naming the play. `unfinished` allows fewer rounds."""
+    """Reads a record, and refuses one that breaks the rules, naming the play. `unfinished` allows fewer rounds."""
     if not isinstance(content, Mapping):
         raise InputError(f"a record is a dict, as `record` yields; got {brief(content)}")
     check_format(content.get("format", 1), "the record")
@@ -118,24 +138,25 @@ def checked(content: Mapping[str, Any], unfinished: bool = False) -> RecordedGam
         game = RecordedGame.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(
-            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
-        ) from None
+        place = ".".join(map(str, problem["loc"]))
+        raise InputError(f"{place}: {problem['msg'].removeprefix('Value error, ')}") from None
     _check_other_keys(content, game)
     setup = game.setup
-    if not (setup.rules.target or unfinished) or len(game.rounds) > setup.rules.rounds:
+    may_be_shorter = setup.rules.target > 0 or unfinished
+    if not may_be_shorter or len(game.rounds) > setup.rules.rounds:
         _expect("the number of rounds", len(game.rounds), setup.rules.rounds)
     for number, round_ in enumerate(game.rounds, 1):
         with located(f"game {game.game}, round {number}"):
             _check_deal(round_, setup)
-    state, scores = game.end, game.end.scores
+    state = game.end
+    scores = state.scores
     for number, round_ in enumerate(game.rounds):
         with located(f"game {game.game}, round {number + 1}"):
             _expect("the scores", round_.scores, scores[number])
     with located(f"game {game.game}"):
         if not (state.over or unfinished):
             raise InputError(f"the record stops after round {len(game.rounds)}, though nobody has reached the target")
-        _expect("the totals", game.totals, [sum(each) for each in zip(*scores, strict=True)])
+        _expect("the totals", game.totals, totals_of(scores))
         _expect("the winners", sorted(game.winners), state.winners)
     return game
 
@@ -156,13 +177,15 @@ def _check_other_keys(content: Mapping[str, Any], game: RecordedGame) -> None:
 def _check_deal(round_: RecordedRound, setup: Setup) -> None:
     _expect("the sizes of the racks", [len(rack) for rack in round_.racks], [setup.tiles_each] * setup.players)
     _expect("the number of disputes", len(round_.disputes), setup.tiles_each)
-    dealt, bag = round_.bag, setup.bag
-    for tile in dealt + bag if sorted(dealt) != bag else ():
-        if dealt.count(tile) != bag.count(tile):
-            raise InputError(f"{tile} is dealt {dealt.count(tile)} times, and the bag has {bag.count(tile)}")
-    for seat, rack in enumerate(round_.racks):
-        if setup.rules.rack_order == "sorted" and sorted(rack, key=lambda tile: tile.colour) != sorted(rack):
-            raise InputError(f"the rack of seat {seat} is not sorted, though rack_order says so")
+    dealt = round_.bag
+    bag = setup.bag
+    if sorted(dealt) != bag:
+        tile = next(tile for tile in dealt + bag if dealt.count(tile) != bag.count(tile))
+        raise InputError(f"{tile} is dealt {dealt.count(tile)} times, and the bag has {bag.count(tile)}")
+    if setup.rules.rack_order == "sorted":
+        for seat, rack in enumerate(round_.racks):
+            if sorted(rack, key=lambda tile: tile.colour) != sorted(rack):  # the colours may come in any order
+                raise InputError(f"the rack of seat {seat} is not sorted, though rack_order says so")
 
 
 def _after_dispute(state: State, dispute: RecordedDispute, where: str) -> State:
@@ -172,5 +195,6 @@ def _after_dispute(state: State, dispute: RecordedDispute, where: str) -> State:
         with located(f"{where}, play {count} ({play.tile})"):
             state = after_naming(after_play(state, play.seat, play.tile), play.names)
     with located(where):
-        _expect("the winner and the points", (dispute.winner, dispute.points), state.disputes(last=1)[0][1:])
+        (played,) = state.disputes(last=1)
+        _expect("the winner and the points", (dispute.winner, dispute.points), (played.winner, played.points))
     return state

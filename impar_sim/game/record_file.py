@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from impar_sim.engine.rules import RULE_NAMES, Rules, RulesLike, changed_options, named_options, overridden
 from impar_sim.engine.setups import Setup
@@ -14,11 +14,13 @@ from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.typed.reader import read_columns, typed_games
 from impar_sim.game.typed.text_rows import lines_called
 from impar_sim.inputs import visible
-from impar_sim.io.reading import Sampled, opened, text_in
+from impar_sim.io.reading import opened, stream_of, text_of
 
-MAX_LINE = 1 << 20
 NO_COLUMNS = "columns is for typed games, and a record already says whose each tile is; leave it out"
-_START = '{"format"'
+_MOST_BYTES = 1 << 20  # of a typed file, or of one record
+_TELLING_CHARACTERS = 1024  # at the start of a file, which show whether it has records
+_MOST_NAMED = 20  # games, in a notice
+_START_OF_A_RECORD = '{"format"'
 _POSITION = re.compile(r"(?im)^[ \t]*(\[racks\]|racks *=)")
 # A line that starts as JSON does, or a record's keys after a damaged start.
 _RECORDS = re.compile(
@@ -34,42 +36,59 @@ class GameReader:
     """Reads files with one set of options. `rules` go over those of a typed game, and must agree with a record's."""
 
     def __init__(self, number: int | None = None, rules: RulesLike = None, columns: object = None) -> None:
-        self._number, self._rules, self._by_player = number, rules, read_columns(columns)
+        self._number = number
+        self._rules = rules
+        self._by_player = read_columns(columns)
         self._options = changed_options(rules) if isinstance(rules, Rules) else named_options(rules or {})
-        self.typed = False  # whether the latest file was
+        self.typed = False  # whether the latest file had typed games
 
     def games_in(self, path: Path, forgiving: bool = False) -> Iterator[RecordedGame]:
-        """All, or the one with the number. Each has been checked. The file is opened once, as it may be a pipe.
+        """Yields a file's games, or the one with the number, each checked. It may be a pipe, so is opened only once.
 
         If `forgiving`, a record that breaks the rules is left out with a notice, and does not cost those after it.
         """
-        with opened(path) as raw:
-            file = Sampled(raw, path)
-            self.typed = not (path.suffix == ".jsonl" or _RECORDS.search(visible(file.start)) or not file.start)
-            if not self.typed:
-                yield from _records(path, file.as_lines(), self._number, forgiving)
+        with opened(path) as file:
+            data = file.read(_MOST_BYTES + 1)
+            lines: TextIO
+            if len(data) > _MOST_BYTES:
+                start, lines = stream_of(data, file, path)
+            else:
+                start = text_of(data, path, _MOST_BYTES)
+                lines = io.StringIO(start)
+            has_records = path.suffix == ".jsonl" or not data or _RECORDS.search(visible(start[:_TELLING_CHARACTERS]))
+            self.typed = not has_records
+            if has_records:
+                yield from _records(path, lines, self._number, forgiving)
                 return
-            text = text_in(file.as_bytes(), path, MAX_LINE)
+        yield from self._typed_games(text_of(data, path, _MOST_BYTES), path)
+
+    def _typed_games(self, text: str, path: Path) -> list[RecordedGame]:
         try:
             games = typed_games(text, str(path), self._options, self._by_player)
         except InputError:
             if _POSITION.search(text):
                 raise InputError(f"{path} is one position, and not a game; give it to advise") from None
             raise
-        numbers = [game.game for game in games]
-        if self._number not in (None, *numbers):
-            held = f"game {numbers[0]}" if len(games) == 1 else f"games {numbers[0]} to {numbers[-1]}"
+        wanted = [game for game in games if self._number in (None, game.game)]
+        if not wanted:
+            held = f"game {games[0].game}" if len(games) == 1 else f"games {games[0].game} to {games[-1].game}"
             raise NoSuchGame(f"{path} has no game {self._number}; it holds {held}")
-        yield from (game for game in games if self._number in (None, game.game))
+        return wanted
 
     def check_rules(self, game: RecordedGame, source: str) -> None:
-        """Refuse rules that a record was not played under. A Rules states every option, and a mapping only its own."""
+        """Refuses rules that a record was not played under. A Rules states every option, and a mapping only its own."""
         if self._rules is None:
             return
-        played, stated = game.setup, RULE_NAMES if isinstance(self._rules, Rules) else self._options
-        asked = self._rules if isinstance(self._rules, Rules) else overridden(played.rules, self._options)
+        played = game.setup
+        if isinstance(self._rules, Rules):
+            asked = self._rules
+            stated = list(RULE_NAMES)
+        else:
+            asked = overridden(played.rules, self._options)
+            stated = list(self._options)
         for name in stated:
-            given, own = getattr(asked, name), getattr(played, name, getattr(played.rules, name))
+            given = getattr(asked, name)
+            own = getattr(played, name, getattr(played.rules, name))  # a Setup has the values that "auto" stands for
             if given == "auto":
                 given = getattr(Setup(played.players, overridden(played.rules, {name: given})), name)
             if given != own:
@@ -80,7 +99,7 @@ class GameReader:
 
 
 def read_game(path: Path, number: int | None, rules: RulesLike = None, columns: object = None) -> RecordedGame:
-    """The game with that number, or the file's first."""
+    """Reads the game with that number, or the file's first."""
     reader = GameReader(number, rules, columns)
     games = reader.games_in(path)
     game = next(games)
@@ -88,46 +107,54 @@ def read_game(path: Path, number: int | None, rules: RulesLike = None, columns: 
         reader.check_rules(game, f"{path}, game {game.game}")
         if columns is not None:
             raise InputError(NO_COLUMNS)
-    elif others := [str(each.game) for each in games]:
-        notice(f"{path} holds several games, and this is game {game.game}; --game chooses {', '.join(others[:20])}")
+    elif others := [str(other.game) for other in games]:
+        choices = ", ".join(others[:_MOST_NAMED])
+        notice(f"{path} holds several games, and this is game {game.game}; --game chooses {choices}")
     return game
 
 
-def _records(path: Path, file: io.TextIOWrapper, number: int | None, forgiving: bool) -> Iterator[RecordedGame]:
-    """Damaged lines are passed over, and each is named."""
-    seen: list[object] = []
+def _records(path: Path, file: TextIO, wanted: int | None, forgiving: bool) -> Iterator[RecordedGame]:
+    """Yields every record of a file, or the `wanted` one. Damaged lines are passed over, and each is named."""
+    first_and_last: list[object] = []  # of the numbers that were not wanted
     damaged: list[int] = []
-    found = False
+    has_found_any = False
     for line, content in _lines(file):
         if content is None:
             damaged.append(line)
-        elif number is None or number in (content.get("game", line - 1), _number_of(content, path, line)):
-            _tell_of_damage(path, damaged)
-            damaged = []
-            found = True
-            try:
-                with located(f"{path}, line {line}"):
-                    game = checked(content | {"game": _number_of(content, path, line)})
-            except InputError as error:
-                if not forgiving or number is not None:
-                    raise
-                notice(f"{error}. So that game is left out")
-                continue
-            yield game
-            if number is not None:
-                return
-        else:
-            seen = [*seen[:1], _number_of(content, path, line)]
-    if found:
+            continue
+        number = _number_of(content, path, line)
+        if wanted not in (None, number, content.get("game", number)):
+            first_and_last = [*first_and_last[:1], number]
+            continue
         _tell_of_damage(path, damaged)
-        return
-    broken = f"line {damaged[0]}: not a game record; each line must be one game in JSON" if damaged else ""
-    if damaged and not seen:
-        raise InputError(f"{path}, {broken}")
-    holds = f"; it holds games {seen[0]} to {seen[-1]}" if seen else "; write some with `impar-sim record`"
-    raise NoSuchGame(
-        f"{path} has no game{'s' if number is None else f' {number}'}{holds}" + (f", and {broken}" if damaged else "")
-    )
+        damaged = []
+        has_found_any = True
+        try:
+            with located(f"{path}, line {line}"):
+                game = checked(content | {"game": number})
+        except InputError as error:
+            if not forgiving or wanted is not None:
+                raise
+            notice(f"{error}. So that game is left out")
+            continue
+        yield game
+        if wanted is not None:
+            return
+    if not has_found_any:
+        raise _nothing_found(path, wanted, first_and_last, damaged)
+    _tell_of_damage(path, damaged)
+
+
+def _nothing_found(path: Path, wanted: int | None, numbers: list[object], damaged: list[int]) -> InputError:
+    message = f"{path} has no games" if wanted is None else f"{path} has no game {wanted}"
+    if numbers:
+        message += f"; it holds games {numbers[0]} to {numbers[-1]}"
+    else:
+        message += "; write some with `impar-sim record`"
+    if not damaged:
+        return NoSuchGame(message)
+    damage = f"line {damaged[0]}: not a game record; each line must be one game in JSON"
+    return NoSuchGame(f"{message}, and {damage}") if numbers else InputError(f"{path}, {damage}")
 
 
 def _tell_of_damage(path: Path, lines: list[int]) -> None:
@@ -137,23 +164,28 @@ def _tell_of_damage(path: Path, lines: list[int]) -> None:
 
 
 def _number_of(content: dict[str, Any], path: Path, line: int) -> Any:
-    """Release 2's `play` gave every game the number 0, and kept its own in the file's name."""
+    """Returns a game's number. Release 2's `play` gave every game the number 0, and kept its own in the file's name."""
     named = re.fullmatch(r"game-([0-9]{1,18})", path.stem)
     if named and "person" in content and content.get("game") == 0:
         return int(named[1])
     return content.get("game", line - 1)
 
 
-def _lines(file: io.TextIOWrapper) -> Iterator[tuple[int, dict[str, Any] | None]]:
-    for line, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-        if text := visible(text).strip():
-            yield line, (whole := _parsed(text))
-            if whole is None and text.rfind(_START) > 0:  # a game that was added after a cut one
-                yield line, _parsed(text[text.rfind(_START) :])
+def _lines(file: TextIO) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    """Yields the number and the content of each line that is not blank. A damaged line's content is None."""
+    for line, written in enumerate(iter(lambda: file.readline(_MOST_BYTES), ""), 1):
+        text = visible(written).strip()
+        if not text:
+            continue
+        content = _parsed(text)
+        yield line, content
+        if content is None and (start := text.rfind(_START_OF_A_RECORD)) > 0:  # a game was added after a cut one
+            yield line, _parsed(text[start:])
 
 
 def _parsed(text: str) -> dict[str, Any] | None:
     try:
-        return {**json.loads(text)}
-    except (ValueError, TypeError, RecursionError):
+        content = json.loads(text)
+    except (ValueError, RecursionError):
         return None
+    return content if isinstance(content, dict) else None

@@ -9,9 +9,11 @@ from impar_sim.engine.tiles import COLOUR_NAMES, NONE, Move, Tile
 from impar_sim.errors import InputError
 
 Step = tuple[int, Tile] | int  # a seat's play, or the colour that it names
+SeatTileAndNaming = tuple[int, Tile, int | None]
 
 
 def after_play(state: State, seat: int, tile: Tile) -> State:
+    """Returns the game after a seat plays a tile, or raises InputError with the rule that this breaks."""
     if state.over:
         raise InputError("the game is already over")
     view = state.view()
@@ -30,7 +32,7 @@ def is_naming(state: State) -> bool:
 
 
 def after_naming(state: State, colour: int | None) -> State:
-    """After a play, name a colour if, and only if, the rules ask for one."""
+    """Returns the game after a play's naming. There must be a colour if, and only if, the rules ask for one."""
     top = state.setup.top_value
     if colour is None:
         if is_naming(state):
@@ -44,8 +46,13 @@ def after_naming(state: State, colour: int | None) -> State:
     return later
 
 
-def steps_of(plays: Iterable[tuple[int, Tile, int | None]]) -> Iterator[Step]:
-    """Each play is a seat, a tile, and the colour that it names if any."""
+def after_all(state: State, plays: Iterable[SeatTileAndNaming]) -> State | None:
+    """Returns the game after many plays. It is far quicker than one at a time, but gives only None for a bad play."""
+    return by_hand.after_all(state, [(seat, tile, NONE if names is None else names) for seat, tile, names in plays])
+
+
+def steps_of(plays: Iterable[SeatTileAndNaming]) -> Iterator[Step]:
+    """Yields each play as a step, and any naming as another."""
     for seat, tile, names in plays:
         yield seat, tile
         if names is not None and names != NONE:
@@ -57,14 +64,14 @@ def steps_in(state: State) -> list[Step]:
 
 
 def states_after(start: State, steps: Iterable[Step]) -> Iterator[State]:
-    """The start, and the game after each step."""
+    """Yields the start, and the game after each step."""
 
     def after(state: State, step: Step) -> State:
-        return after_naming(state, step) if isinstance(step, int) else after_play(state, step[0], Tile(*step[1]))
+        return after_naming(state, step) if isinstance(step, int) else after_play(state, *step)
 
     return itertools.accumulate(steps, after, initial=start)
 
 
 def states_of(game: State) -> Iterator[State]:
-    """A game from its start, and after each play and naming."""
+    """Yields a game at its start, and after each play and naming."""
     return states_after(by_hand.start(game.setup, 0, 0, bags=game.bags()), steps_in(game))

@@ -1,83 +1,80 @@
-"""Reading files, and text as editors save it."""
+"""Reading files, and text as editors save it: UTF-8, Windows-1252, or UTF-16 or UTF-32 with a byte-order mark."""
 
 import contextlib
 import io
-import math
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from impar_sim.errors import InputError
 
-# Those that the docs name, ranked for when several fit.
-ENCODINGS = {"ascii": 0, "utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
-_SAMPLE_BYTES = 1024
+_FIRST_CHARACTERS = 100  # in which a zero byte shows that a file is not text that we can read
 
 
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader]:
-    """A file to read, where `-` is the standard input."""
+    """Opens a file to read its bytes, where `-` is the standard input. A failure becomes an InputError."""
+    is_stdin = str(path) == "-"
+    if is_stdin and sys.stdin is None:
+        raise InputError("cannot read -, because the standard input is closed")
     try:
-        if str(path) == "-" and sys.stdin is None:
-            raise InputError("cannot read -, because the standard input is closed")
-        with (
-            open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.expanduser().open("rb") as file
-        ):
+        with open(sys.stdin.fileno(), "rb", closefd=False) if is_stdin else path.expanduser().open("rb") as file:
             yield file
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
 
 
-def _decoded(data: bytes, path: Path) -> charset_normalizer.CharsetMatch:
-    """The library's limit on noise is lifted: it takes tiles and arrows for noise, and then UTF-8 for cp1252."""
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False
-    )
-    if not matches:
-        raise InputError(f"{path} is not text; save it as UTF-8 text, or from a spreadsheet as CSV")
-    # It files a match under another whose text has the same hash, as short cp1252 and UTF-16 texts can.
-    fitting = [each for match in matches for each in (match, *match.submatch)]
-    return min(fitting, key=lambda match: ("\0" in str(match), ENCODINGS[match.encoding]))
-
-
 def read_text(path: Path, limit: int) -> str:
-    """A file's text, with plain line ends."""
+    """Reads a file of up to `limit` bytes as text, with plain line ends."""
     with opened(path) as file:
-        return text_in(file, path, limit)
+        return text_of(file.read(limit + 1), path, limit)
 
 
-def text_in(file: io.BufferedReader, path: Path, limit: int) -> str:
-    data = file.read(limit + 1)
+def text_of(data: bytes, path: Path, limit: int) -> str:
+    """Turns all the bytes of a file into text, with plain line ends. More than `limit` bytes are refused."""
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes; split it")
-    return re.sub(r"\r+\n?", "\n", str(_decoded(data, path))).removesuffix("\x1a")
+    text, _ = _decoded(data, path)
+    return re.sub(r"\r+\n?", "\n", text).removesuffix("\x1a")  # some Windows tools end a file with Ctrl-Z
 
 
-class Sampled(io.RawIOBase):
-    """A file whose `start` has been read as text, and which can still be read whole, even if it is a pipe."""
+def stream_of(start: bytes, rest: io.BufferedReader, path: Path) -> tuple[str, io.TextIOWrapper]:
+    """Opens a file of JSON lines that may be too long to hold in memory, of which `start` has already been read.
 
-    def __init__(self, file: io.BufferedReader, path: Path) -> None:
-        sample = file.read(_SAMPLE_BYTES)
-        # It must not end inside a character, and none of ours has more than four bytes.
-        while not sample[-4:].isascii() and len(sample) < 64 * _SAMPLE_BYTES and (more := file.read(4)):
-            sample += more
-        match = _decoded(sample, path)
-        self.start, self._parts = str(match), (io.BytesIO(sample), file)
-        self._encoding = "utf_8_sig" if match.encoding in ("ascii", "utf_8") else match.encoding
+    Returns the first line as text, and a stream of all the lines in that line's encoding.
+    """
+    length = len(start.partition(b"\n")[0])
+    first_line, encoding = _decoded(start[: length - length % 4], path)  # so as to cut no character of UTF-16 or 32
+    return first_line, io.TextIOWrapper(io.BufferedReader(_Rejoined(start, rest)), encoding, errors="replace")
+
+
+def _decoded(data: bytes, path: Path) -> tuple[str, str]:
+    """Returns the text of some bytes, and the name of their encoding."""
+    from bs4.dammit import UnicodeDammit  # slow to import, and many runs read no file
+
+    if not data:
+        return "", "utf-8"
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text[:_FIRST_CHARACTERS]:
+        raise InputError(
+            f"{path} is not text, or is UTF-16 without a byte-order mark; "
+            "save it as UTF-8 text, or from a spreadsheet as CSV"
+        )
+    return text, decoded.original_encoding or "utf-8"
+
+
+class _Rejoined(io.RawIOBase):
+    """The bytes that were read from a file, followed by the rest of it. A pipe cannot be rewound to read them again."""
+
+    def __init__(self, start: bytes, rest: io.BufferedReader) -> None:
+        self._start = io.BytesIO(start)
+        self._rest = rest
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._parts[0].readinto(buffer) or self._parts[1].readinto1(buffer)
-
-    def as_bytes(self) -> io.BufferedReader:
-        return io.BufferedReader(self)
-
-    def as_lines(self) -> io.TextIOWrapper:
-        """In the encoding of its start, so that a file of any size takes little memory."""
-        return io.TextIOWrapper(self.as_bytes(), self._encoding, errors="replace")
+        return self._start.readinto(buffer) or self._rest.readinto1(buffer)

@@ -15,7 +15,8 @@ from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.history import History, by_game
 from impar_sim.engine.driver.table import Table
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.tiles import STRIDE, parse_colour, parse_tile
+from impar_sim.engine.tiles import STRIDE
+from impar_sim.game.notation import parse_colour, parse_tile
 from impar_sim.game.referee import after_naming, after_play
 from impar_sim.native.splitmix import draw
 from impar_sim.strategies.compiling.player import Player

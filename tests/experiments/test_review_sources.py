@@ -1,16 +1,14 @@
-"""What `review` and `advise` are given: several files, mixed and repeated games, names, and arguments that conflict."""
+"""What `review` is given: several files, mixed and repeated games, names, and arguments that conflict."""
 
 import json
 import shutil
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
 
 import impar_sim
-from impar_sim import InputError, Position
-from impar_sim.game.position import as_toml, keys_of
+from impar_sim import InputError
 from impar_sim.web.bots import Bots
 from impar_sim.web.saved_games import Folder, SavedGame
 from impar_sim.web.summary import summary_of
@@ -19,8 +17,6 @@ from tests.support.project import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
 EVENING = FIXTURES / "typed" / "evening.txt"
-BY_ROUND = tomllib.loads((FIXTURES / "typed" / "three_answers.toml").read_text())
-NAMES = ["Norte", "Leste", "Sul", "Oeste"]
 
 
 def games(players=3, count=3, seed=1, **rules):
@@ -128,44 +124,6 @@ def test_the_games_of_play_have_their_own_numbers(tmp_path):
     assert folder.finished() == [1, 3] and folder.next_number() == 9
 
 
-@pytest.mark.parametrize("players", [NAMES, "Norte, Leste, Sul e Oeste"])
-def test_a_position_takes_names(players):
-    named = BY_ROUND | {"players": players, "seat": "norte", "dispute": "Sul amarelo 7, Oeste: amarelo 4"}
-    named["racks"] = {NAMES[int(seat)]: tiles for seat, tiles in BY_ROUND["racks"].items()}
-    assert Position(**named)._seen == Position(**BY_ROUND)._seen
-    for change, complaint in (
-        ({"players": None}, "list them all"),
-        ({"seat": "Centro"}, "not one of the players"),
-        ({"dispute": "Oeste Y7, Sul Y4"}, "play 1 is Sul's, not Oeste's"),
-        ({"held": {"R": 1}}, "seat 1 is Leste"),
-    ):
-        with pytest.raises(InputError, match=complaint):
-            Position(**named | change)
-
-
-def test_a_position_takes_running_totals(caplog):
-    for totals in ([21, 18, 25, 30], dict(zip(NAMES[::-1], [30, 25, 18, 21], strict=True)), "21, 18, 25, 30"):
-        scores = Position(**BY_ROUND | {"players": NAMES, "scores": totals})._state.scores
-        assert len(scores) == 3 and [sum(each) for each in zip(*scores, strict=True)] == [21, 18, 25, 30]
-    assert "which points are this round's" in caplog.text
-    with pytest.raises(InputError, match="cannot be right"):
-        Position(**BY_ROUND | {"scores": [1, 1, 2, 3]})
-    game = impar_sim.Game.from_record(games(4)[0], 130)
-    remembered = keys_of(game.view(), game.rules) | {"scores": game.totals}
-    assert Position(**remembered)._state.scores[-1] == game._state.scores[-1]
-
-
-def test_a_name_that_could_be_a_colour_is_named_as_the_cause():
-    with pytest.raises(InputError, match="The name 'O' could be a colour"):
-        impar_sim.Position(**BY_ROUND | {"players": list("NLSO"), "seat": "N", "dispute": "S amarelo 7, O amarelo 4"})
-
-
-@pytest.mark.parametrize("command", ["review", "replay"])
-def test_a_position_is_sent_to_advise(cli, write, command):
-    file = write("position.toml", as_toml(keys_of(impar_sim.Game().view(), impar_sim.Rules())))
-    assert "is one position, and not a game; give it to advise" in cli(command, file, status=2).stderr
-
-
 def test_subfolders_are_read_and_every_other_file_is_accounted_for(write, tmp_path, caplog):
     club, bad = tmp_path / "club", games(seed=3)[0] | {"totals": [0, 0, 0]}
     write("club/2026/may/a.jsonl", as_lines([bad, *games()]))
@@ -197,7 +155,7 @@ def test_a_game_counts_once_however_its_names_are_accented(caplog):
 
 
 def test_a_saved_review_says_what_was_left_out(write, tmp_path):
-    write("club/good.txt", (ROOT / "tests" / "fixtures" / "typed" / "evening.txt").read_text("utf-8"))
+    write("club/good.txt", EVENING.read_text("utf-8"))
     write("club/bad.txt", "players: Norte, Leste, Sul\nrules: ties=firts\nR1 R2 R3\n")
     impar_sim.review(tmp_path / "club", samples=0).save(tmp_path / "out")
     assert any("bad.txt" in each for each in impar_sim.load(tmp_path / "out").notices)

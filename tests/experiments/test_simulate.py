@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import impar_sim
 from impar_sim import InputError, simulate
-from impar_sim.engine.tiles import COLOUR_NAMES, parse_colour, parse_tile
+from impar_sim.engine.tiles import COLOUR_NAMES
+from impar_sim.game.notation import parse_colour, parse_tile
 from impar_sim.game.record_checks import checked
 from impar_sim.game.records import record_of
 from impar_sim.game.referee import states_of

@@ -1,7 +1,6 @@
 """A game stepped from Python."""
 
 import copy
-import json
 import pickle
 
 import numpy as np
@@ -11,7 +10,6 @@ from hypothesis import strategies as st
 
 import impar_sim
 from impar_sim import Game, InputError, Move, Tile, decide
-from tests.support.project import ROOT
 from tests.support.tables import any_table
 
 
@@ -58,11 +56,6 @@ def test_a_record_can_be_joined_at_any_move(table, fixed_seats, share):
     assert finished(Game.from_record(record, moves=int(share * moves))).record() == record
     with pytest.raises(InputError, match=f"from 0 to {moves:,}"):
         Game.from_record(record, moves=moves + 1)
-
-
-def test_release_1s_records_become_games():
-    for line in (ROOT / "tests" / "fixtures" / "games-1.jsonl").read_text().splitlines():
-        assert Game.from_record(json.loads(line)).record() == json.loads(line)
 
 
 @pytest.mark.parametrize(

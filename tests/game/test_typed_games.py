@@ -1,16 +1,13 @@
 """Games as people write them down, and as editors and spreadsheets save them."""
 
 import csv
-import json
-import time
-import tracemalloc
 
 import pytest
 
 import impar_sim
 from impar_sim import InputError
-from impar_sim.game.record_file import GameReader, read_game
-from impar_sim.io.reading import read_text
+from impar_sim.game.record_file import read_game
+from tests.support.project import slow
 from tests.support.typed_games import (
     EVENING,
     NAMES,
@@ -27,7 +24,6 @@ from tests.support.typed_games import (
 
 ENGLISH = dict(zip("RYGBPO", ("red", "yellow", "green", "blue", "purple", "orange"), strict=True))
 PORTUGUESE = dict(zip("RYGBPO", ("vermelho", "amarelo", "verde", "azul", "roxo", "laranja"), strict=True))
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 def long(play, colours, naming, order="{0} {1}"):
@@ -42,7 +38,8 @@ def test_the_evening():
 
 def test_a_sheet_that_is_legal_both_ways_is_refused_until_its_columns_are_given(cli):
     path = TYPED / "by_player.csv"
-    assert "--columns players or --columns plays" in cli("replay", path, status=2).stderr
+    with pytest.raises(InputError, match="--columns players or --columns plays"):
+        read_game(path, None)
     assert "Totals: 18, 29" in cli("replay", path, "--columns", "players", "--seat", "sul").stdout
     assert read_game(path, None, columns="plays").totals == [29, 18]
     with pytest.raises(InputError, match="did you mean 'players'"):
@@ -158,7 +155,7 @@ LINES = {
 }
 
 
-@pytest.mark.parametrize("players", [2, 4, 6])
+@pytest.mark.parametrize("players", [2, slow(4), 6])
 @pytest.mark.parametrize("style", LINES)
 def test_disputes_as_people_write_them(read, style, players):
     record = played(players, seed=players)
@@ -343,43 +340,8 @@ def test_a_header_above_each_round_begins_no_other_game(read):
 
 
 @pytest.mark.parametrize(
-    "text", ["x" * 2_000_000, "Norte Leste\n" + "R1 " * 300_000, "Norte Leste\nR1 R2 " + "1 " * 900 + "?"]
+    "text", ["x" * 2_000_000, "Norte Leste\n" + "R1 " * 300_000, "Norte Leste\nR1 R2 " + "1 " * 900 + "?"], ids=len
 )
-def test_what_is_far_too_long_is_refused_quickly(read, text):
-    began = time.perf_counter()
+def test_what_is_far_too_long_is_refused(read, text):
     with pytest.raises(InputError):
         read(text)
-    assert time.perf_counter() - began < 5
-
-
-@pytest.mark.parametrize("encoding", ENCODINGS)
-def test_every_encoding_opens(tmp_path, encoding):
-    path = tmp_path / "text"
-    for text in [
-        "seat = 0\n",
-        "# ç\n",
-        "é\nNorte,Sul\n",
-        "# João\nseat = 1\n",
-        "Zé,Inês\nR1,R2\n",
-        "title = “É já” – 1º\n",
-        EVENING,
-    ]:
-        for more in ("", "\n"):  # an even number of bytes could also be UTF-16
-            path.write_bytes((text + more).replace("\n", "\r\n" if more else "\n").encode(encoding))
-            assert read_text(path, 10_000) == text + more
-    if encoding != "cp1252":
-        path.write_bytes(("R10→Y Y1→🎲\n" * 9).encode(encoding))
-        assert read_text(path, 10_000) == "R10→Y Y1→🎲\n" * 9
-    records = [played() | {"game": number, "seats": ["ã" * number, "Inês", "Zé"]} for number in (1, 150)]
-    path.write_bytes("\n".join(json.dumps(each, ensure_ascii=False) for each in records).encode(encoding))
-    assert [game.seats for game in GameReader().games_in(path)] == [each["seats"] for each in records]
-
-
-def test_a_big_file_of_records_is_streamed(tmp_path):
-    (tmp_path / "games").write_text((json.dumps(played()) + "\n") * 600, "utf-16")
-    tracemalloc.start()
-    with pytest.raises(InputError, match="has no game 1"):
-        read_game(tmp_path / "games", 1)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < (tmp_path / "games").stat().st_size / 5

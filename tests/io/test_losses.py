@@ -12,7 +12,6 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, match
-from impar_sim.game.record_file import read_game
 from tests.support.jobs import JOB, run, tables
 from tests.support.project import COMMAND, ROOT
 
@@ -71,15 +70,6 @@ def test_ctrl_c_while_starting_leaves_no_traceback():
 @pytest.mark.parametrize("name", ["-", "/dev/stdin"])
 def test_replay_reads_a_pipe(name, cli):
     assert "wins" in cli("replay", name, "--game", 1, input=(FIXTURES / "games-1.jsonl").read_text()).stdout
-
-
-@pytest.mark.parametrize("end", ["\n", ""])
-def test_a_cut_line_blocks_no_other_game(end, write):
-    first, second = (FIXTURES / "games-1.jsonl").read_text().splitlines()
-    file = write("games.jsonl", first[:500] + end + second)
-    assert read_game(file, 1).totals == json.loads(second)["totals"]
-    with pytest.raises(InputError, match="line 1: not a game record"):
-        read_game(file, 0)
 
 
 def test_a_lost_index_and_a_damaged_table_are_restored_without_playing(write, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""A round's written disputes, taken through the engine: whose each tile was, and what each 10 named.
+"""Taking a round's written disputes through the engine, to find whose each tile was and what each 10 named.
 
 The racks follow from the plays only once it is known who led each dispute, so a round is gone through twice.
 """
@@ -12,7 +12,7 @@ from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import COLOUR_NAMES, NONE, Move, Tile
 from impar_sim.errors import InputError
 from impar_sim.game.referee import after_naming, after_play, is_naming
-from impar_sim.game.typed.parsing import Dispute
+from impar_sim.game.typed.parsing import TypedDispute
 
 
 class Slip(Exception):
@@ -24,7 +24,7 @@ class Slip(Exception):
 
 
 class Seating(NamedTuple):
-    """The `names` are as they were listed, and `first` is the one of them that has seat 0."""
+    """Who sits where. The `names` are as they were listed, and `first` is the one of them that has seat 0."""
 
     setup: Setup
     names: Sequence[str]
@@ -37,11 +37,13 @@ class Seating(NamedTuple):
     def name_at(self, seat: int) -> str:
         return self.names[(seat + self.first) % len(self.names)]
 
-    def by_seat(self, values: Sequence[int]) -> list[int]:
-        return [*values[self.first :], *values[: self.first]]
+    def by_seat(self, by_player: Sequence[int]) -> list[int]:
+        return [*by_player[self.first :], *by_player[: self.first]]
 
 
-class Made(NamedTuple):
+class SeatedPlay(NamedTuple):
+    """A play whose seat has been worked out."""
+
     line: int
     seat: int
     tile: Tile
@@ -49,39 +51,40 @@ class Made(NamedTuple):
     inferred: tuple[int, ...] = ()  # if its naming was not written down, the colours that it could have been
 
 
-class Round:
-    """It grows a dispute at a time."""
+class _Way(NamedTuple):
+    """A legal way for a dispute to go: the game after it, and the colour that each play names."""
+
+    state: State
+    namings: list[int | None]
+
+
+class TypedRound:
+    """A round that grows a dispute at a time. Whatever cannot be so raises a Slip."""
 
     def __init__(self, seating: Seating, opener: int) -> None:
-        self._seating, self._opener, self.leader = seating, opener, opener
-        self.disputes: list[list[Made]] = []
+        self._seating = seating
+        self._opener = opener
+        self.leader = opener  # of the next dispute
+        self.disputes: list[list[SeatedPlay]] = []
         self.points = [0] * seating.setup.players
         self.taker = NONE  # of the latest dispute
 
     @property
-    def racks(self) -> list[list[Tile]]:
-        plays = [play for dispute in self.disputes for play in dispute]
-        return [[play.tile for play in plays if play.seat == seat] for seat in range(len(self.points))]
+    def _plays(self) -> list[SeatedPlay]:
+        return [play for dispute in self.disputes for play in dispute]
 
-    def add(self, dispute: Dispute) -> None:
-        """With a spare of each tile in the racks, the engine says both who takes it and who leads the next."""
-        seating, setup, notes = self._seating, self._seating.setup, dispute.notes
+    @property
+    def racks(self) -> list[list[Tile]]:
+        plays = self._plays
+        return [[play.tile for play in plays if play.seat == seat] for seat in range(self._seating.setup.players)]
+
+    def add(self, dispute: TypedDispute) -> None:
+        """Adds the next dispute, and checks what its notes say of who took it and for how much."""
+        seating = self._seating
+        notes = dispute.notes
         plays = self._in_order(dispute)
         self._check_tiles(plays)
-        racks = [[play.tile] * 2 for play in sorted(plays, key=lambda play: play.seat)]
-        state, apart = by_hand.join(setup, 0, self.leader, self.leader, racks, []), list(notes.namings)
-        for turn, play in enumerate(plays):
-            state = after_play(state, play.seat, play.tile)
-            if play.names is None and is_naming(state) and apart:
-                play = plays[turn] = play._replace(names=apart.pop(0))
-            # Any colour will do here for one that is still to be inferred: each seat holds only what it plays.
-            named = play.tile.colour if play.names is None and is_naming(state) else play.names
-            try:
-                state = after_naming(state, named)
-            except InputError as error:
-                raise Slip(play.line, str(error), f", {seating.name_at(play.seat)}'s {play.tile} (rule 4)") from None
-        if apart:
-            raise Slip(dispute.line, f"no {setup.top_value} is left to name {COLOUR_NAMES[apart[0]]} (rule 4)")
+        plays, state = self._played_alone(plays, dispute)
         _, self.taker, points = state.disputes(last=1)[0]
         by_tiles = f"by its tiles {seating.name_at(self.taker)} takes this dispute, for {points}"
         if notes.taker is not None and seating.seat_of(notes.taker) != self.taker:
@@ -92,30 +95,66 @@ class Round:
         self.points[self.taker] += points
         self.leader = state.view().leader
 
-    def _in_order(self, dispute: Dispute) -> list[Made]:
-        seating, line, leader = self._seating, dispute.line, self.leader
-        due = [(leader + turn) % len(dispute.plays) for turn in range(len(dispute.plays))]
-        usual = list(map(seating.seat_of, range(len(due)))) if seating.by_player else due
-        seats = [
-            seat if play.player is None else seating.seat_of(play.player)
-            for seat, play in zip(usual, dispute.plays, strict=True)
-        ]
-        stated = [] if seating.by_player else [seats[0]]
+    def _played_alone(self, plays: list[SeatedPlay], dispute: TypedDispute) -> tuple[list[SeatedPlay], State]:
+        """Plays a dispute from racks of its own tiles. Returns its plays with the namings from its notes, and the game.
+
+        Each rack has a spare of its tile, so that the engine goes on to say who leads the next dispute.
+        """
+        setup = self._seating.setup
+        racks = [[play.tile] * 2 for play in sorted(plays, key=lambda play: play.seat)]
+        state = by_hand.join(setup, 0, self.leader, self.leader, racks, [])
+        noted_namings = list(dispute.notes.namings)
+        made = []
+        for play in plays:
+            state = after_play(state, play.seat, play.tile)
+            named = play.names
+            if named is None and is_naming(state):
+                if noted_namings:
+                    named = noted_namings.pop(0)
+                    play = play._replace(names=named)
+                else:
+                    named = play.tile.colour  # any will do until it is inferred: each seat holds only what it plays
+            try:
+                state = after_naming(state, named)
+            except InputError as error:
+                detail = f", {self._seating.name_at(play.seat)}'s {play.tile} (rule 4)"
+                raise Slip(play.line, str(error), detail) from None
+            made.append(play)
+        if noted_namings:
+            raise Slip(dispute.line, f"no {setup.top_value} is left to name {COLOUR_NAMES[noted_namings[0]]} (rule 4)")
+        return made, state
+
+    def _in_order(self, dispute: TypedDispute) -> list[SeatedPlay]:
+        """Returns a dispute's plays in order of play, each with its seat."""
+        seating = self._seating
+        players = len(dispute.plays)
+        due = [(self.leader + turn) % players for turn in range(players)]
+        by_place = [seating.seat_of(player) for player in range(players)] if seating.by_player else due
+        plays = []
+        for seat, play in zip(by_place, dispute.plays, strict=True):
+            if play.player is not None:
+                seat = seating.seat_of(play.player)
+            plays.append(SeatedPlay(dispute.line, seat, play.tile, play.names))
+        seats = [play.seat for play in plays]
+        if not seating.by_player:
+            self._check_leader(dispute.line, seats[0])
         if dispute.notes.leader is not None:
-            stated.append(seating.seat_of(dispute.notes.leader))
-        for seat in stated:
-            if seat != leader:
-                names = seating.name_at(leader), seating.name_at(seat)
-                raise Slip(line, f"by the disputes so far {names[0]} leads this one, not {names[1]}")
-        if sorted(seats) != sorted(due) or (seats != due and not seating.by_player):
-            written, right = (", ".join(map(seating.name_at, each)) for each in (seats, due))
-            raise Slip(line, f"play goes to the left, so the order is {right}, not {written} (rule 2)")
-        plays = [Made(line, seat, play.tile, play.names) for seat, play in zip(seats, dispute.plays, strict=True)]
+            self._check_leader(dispute.line, seating.seat_of(dispute.notes.leader))
+        is_right = sorted(seats) == sorted(due) if seating.by_player else seats == due
+        if not is_right:
+            written = ", ".join(map(seating.name_at, seats))
+            right = ", ".join(map(seating.name_at, due))
+            raise Slip(dispute.line, f"play goes to the left, so the order is {right}, not {written} (rule 2)")
         return sorted(plays, key=lambda play: due.index(play.seat))
 
-    def _check_tiles(self, plays: list[Made]) -> None:
+    def _check_leader(self, line: int, seat: int) -> None:
+        if seat != self.leader:
+            name_at = self._seating.name_at
+            raise Slip(line, f"by the disputes so far {name_at(self.leader)} leads this one, not {name_at(seat)}")
+
+    def _check_tiles(self, plays: list[SeatedPlay]) -> None:
         setup = self._seating.setup
-        lines = {play.tile: play.line for dispute in self.disputes for play in dispute}
+        lines = {play.tile: play.line for play in self._plays}
         for line, _, tile, *_ in plays:
             if tile.colour >= setup.colours:
                 raise Slip(line, f"{tile} is not in the bag: this game is played without {COLOUR_NAMES[tile.colour]}")
@@ -127,42 +166,47 @@ class Round:
                 )
             lines[tile] = line
 
-    def followed(self) -> list[Made]:
-        """All its plays, made from the racks that they show, and with the namings that were left out."""
+    def played_from_racks(self) -> list[SeatedPlay]:
+        """Makes all the plays from the racks that they show, and returns them with the namings that were left out."""
         state = by_hand.join(self._seating.setup, 0, self._opener, self._opener, self.racks, [])
-        made: list[Made] = []
+        made = []
         for plays in self.disputes:
-            ways = list(self._ways(state, plays))
-            if all(isinstance(way, Slip) for way in ways):
-                raise ways[0]  # type: ignore[misc]
-            legal = [way for way in ways if not isinstance(way, Slip)]
-            state, namings = legal[0]
+            outcomes = list(self._ways(state, plays))
+            ways = [outcome for outcome in outcomes if isinstance(outcome, _Way)]
+            if not ways:
+                raise next(outcome for outcome in outcomes if isinstance(outcome, Slip))
+            state = ways[0].state
             for turn, play in enumerate(plays):
-                fitting = dict.fromkeys(each[turn] for _, each in legal if each[turn] != play.names)
-                made.append(play._replace(names=namings[turn], inferred=tuple(fitting)))  # type: ignore[arg-type]
+                fitting = [colour for way in ways if (colour := way.namings[turn]) is not None]
+                if play.names is None and fitting:
+                    play = play._replace(names=fitting[0], inferred=tuple(dict.fromkeys(fitting)))
+                made.append(play)
         return made
 
-    def _ways(self, state: State, plays: list[Made]) -> Iterator[tuple[State, list[int | None]] | Slip]:
-        """How the rest of a dispute goes under each naming that is possible. The colour played next comes first."""
+    def _ways(self, state: State, plays: list[SeatedPlay]) -> Iterator[_Way | Slip]:
+        """Yields how the rest of a dispute goes under each naming that is possible, the colour played next first."""
         if not plays:
-            yield state, []
+            yield _Way(state, [])
             return
         play, *rest = plays
-        later = by_hand.after_tile(state, play.tile)
-        if later is None:
+        played = by_hand.after_tile(state, play.tile)
+        if played is None:
             yield self._failure_to_follow(play, state.view().current_colour)
             return
         choices = [play.names]
-        if play.names is None and is_naming(later):
-            choices = [*sorted(range(state.setup.colours), key=lambda colour: colour != rest[0].tile.colour)]
+        if play.names is None and is_naming(played):
+            next_colour = rest[0].tile.colour
+            choices = [next_colour, *(colour for colour in range(state.setup.colours) if colour != next_colour)]
         for named in choices:
-            after = later if named is None else by_hand.after(later, Move(named, 0))
-            for way in self._ways(after, rest) if after else ():
-                yield way if isinstance(way, Slip) else (way[0], [named, *way[1]])
+            after = played if named is None else by_hand.after(played, Move(named, 0))
+            if after is None:
+                continue
+            for way in self._ways(after, rest):
+                yield way if isinstance(way, Slip) else _Way(way.state, [named, *way.namings])
 
-    def _failure_to_follow(self, play: Made, colour: int) -> Slip:
-        own = [each for dispute in self.disputes for each in dispute if each.seat == play.seat]
-        held = next(each for each in own if each.line > play.line and each.tile.colour == colour)
+    def _failure_to_follow(self, play: SeatedPlay, colour: int) -> Slip:
+        later = [each for each in self._plays if each.seat == play.seat and each.line > play.line]
+        held = next(each for each in later if each.tile.colour == colour)
         return Slip(
             play.line,
             f"{self._seating.name_at(play.seat)} played {play.tile}, but must follow {COLOUR_NAMES[colour]} (rule 3), "

@@ -1,9 +1,7 @@
-"""What a line of a typed game can say.
+"""What a line of a typed game can say. `notation` says how one play is written.
 
-    dispute = number* [leader] play{players} note*
-    play    = [name] tile ["at" position] [naming]  |  tile [naming] name
-    tile    = colour value  |  value ["of"] colour
-    naming  = ("names" | ">") colour  |  "(" colour ")"
+    dispute = number* [leader] turn{players} note*
+    turn    = [name] play  |  play name
     note    = name "leads"  |  ["takes"] name ["takes"]  |  points  |  naming
     scores  = [label] ([name] number){players}
     heading = ("round" | "game") number
@@ -18,57 +16,86 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from impar_sim.engine.tiles import Tile, parse_colour, parse_tile
+from impar_sim.engine.tiles import Tile
 from impar_sim.errors import InputError, brief
 from impar_sim.game.names import without_accents
+from impar_sim.game.notation import (
+    AND,
+    COLOUR,
+    GAP,
+    NAMES,
+    TILE,
+    parse_colour,
+    parse_plain_colour,
+    plain,
+    play_in,
+    play_pattern,
+)
 from impar_sim.game.typed import words
-from impar_sim.game.typed.words import COLOUR, plain
 
-_TILE = rf"{COLOUR}[ ,]?\d+(?!\d)|(?<!\d)\d+ ?(?:de |of )?{COLOUR}"
-_GAP = "[ ,>]"
-_NUMBERS = rf"(?:(?:(?:{words.DISPUTE}|{words.ROUND}) ?)?\d{{1,3}}°?{_GAP}){{0,3}}"
-_FILLERS = rf"(?:{words.TAKES}|{words.POINTS}|{words.FILLER}|{words.AND}|{words.DISPUTE})"
+_TILE_WITHOUT_A_COMMA = TILE.replace("[ ,]?", " ?")
+_LINE_NUMBERS = rf"(?:(?:(?:{words.DISPUTE}|{words.ROUND}) ?)?\d{{1,3}}°?{GAP}){{0,3}}"
+_FILLERS = rf"(?:{words.TAKES}|{words.POINTS}|{words.FILLER}|{AND}|{words.DISPUTE})"
 _IN_SCORES = rf"{words.SCORES}|{words.AGAINST}"
 _DATE = r"\W*(?:\d\d?([/.-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d)\W*"
 _TILE_FORMS = 'write tiles as R7, red 7 or 7R, a naming as G10>Y or "G10 names Y", and any remark after a #'
 
 
-class Play(NamedTuple):
+class TypedPlay(NamedTuple):
+    """A play on a line. Here and below, a player is an index into the names as they were listed, and not a seat."""
+
     tile: Tile
     names: int | None
-    player: int | None  # here and below, an index into the names as they were listed
+    player: int | None
 
 
 class Notes(NamedTuple):
+    """What is written of a dispute besides its plays."""
+
     leader: int | None = None
     taker: int | None = None
     points: int | None = None
     namings: tuple[int, ...] = ()  # colours that were written apart from the tiles that named them
 
     def joined(self, more: "Notes") -> "Notes":
-        for what, one, other in zip(("leaders", "takers", "numbers of points"), self, more, strict=False):
-            if None not in (one, other) and one != other:
-                raise InputError(f"this dispute is given two different {what}; keep one")
-        leader, taker, points = (other if one is None else one for one, other in zip(self[:3], more[:3], strict=True))
-        return Notes(leader, taker, points, self.namings + more.namings)  # type: ignore[arg-type]
+        return Notes(
+            _agreed("leaders", self.leader, more.leader),
+            _agreed("takers", self.taker, more.taker),
+            _agreed("numbers of points", self.points, more.points),
+            self.namings + more.namings,
+        )
+
+
+def _agreed(what: str, one: int | None, other: int | None) -> int | None:
+    if one is None:
+        return other
+    if other not in (None, one):
+        raise InputError(f"this dispute is given two different {what}; keep one")
+    return one
+
+
+class Heading(NamedTuple):
+    """The number of a round or a game, and the `plain` text that follows it on its line."""
+
+    number: int
+    rest: str
 
 
 def tiles_in(text: str) -> int:
-    """About how many tiles a line has, for use before its players are known."""
-    return len(re.findall(_TILE.replace("[ ,]?", " ?"), plain(text)))
+    """Returns about how many tiles a line has, for use before its players are known."""
+    return len(re.findall(_TILE_WITHOUT_A_COMMA, plain(text)))
 
 
-def heading(word: str, text: str) -> tuple[int, str] | None:
-    """The number in "round 2", "2ª rodada" or "second round", and what follows it."""
+def heading(word: str, written: str) -> Heading | None:
+    """Reads the start of a line such as "round 2", "2ª rodada" or "second round". `word` is the pattern of "round"."""
+    text = plain(written)
     for number, ordinal in enumerate(words.ORDINALS, 1):
-        if found := re.match(rf"{ordinal} {word}", plain(text)):
-            return number, plain(text)[found.end() :]
-    if re.match(r"\W*\w+\W*\d+[/.-]\d", text):  # a date
+        if found := re.match(rf"{ordinal} {word}", text):
+            return Heading(number, text[found.end() :])
+    if re.match(r"\W*\w+\W*\d+[/.-]\d", written):  # a date
         return None
-    found = re.match(
-        rf"[* ]*(?:{word}[ ,]?(?:n°? ?)?(\d{{1,9}})|(\d{{1,2}})(?:°|[ao]|st|nd|rd|th) {word})", plain(text)
-    )
-    return (int(found[1] or found[2]), plain(text)[found.end() :]) if found else None
+    found = re.match(rf"[* ]*(?:{word}[ ,]?(?:n°? ?)?(\d{{1,9}})|(\d{{1,2}})(?:°|[ao]|st|nd|rd|th) {word})", text)
+    return Heading(int(found[1] or found[2]), text[found.end() :]) if found else None
 
 
 @functools.lru_cache(64)
@@ -76,93 +103,111 @@ def grammar_for(names: tuple[str, ...]) -> "Grammar":
     return Grammar(names)
 
 
+def _players_by_spelling(names: Sequence[str]) -> dict[str, int]:
+    """Players go by their names, or where that is clear by their first names or without accents."""
+    written = [plain(name) or name for name in names]
+    short_forms = [{re.split("[ ,]", name)[0], without_accents(name)} - {""} for name in written]
+    uses = Counter(form for forms in short_forms for form in forms)
+    players = {form: player for player, forms in enumerate(short_forms) for form in forms if uses[form] == 1}
+    return players | {name: player for player, name in enumerate(written)}
+
+
 class Grammar:
-    """For one table. Its players go by their names, or where that is clear by first names or without accents."""
+    """Reads the lines of a game between the players of these names."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.names, written = names, [plain(name) or name for name in names]
-        others = [{re.split("[ ,]", name)[0], without_accents(name)} - {""} for name in written]
-        uses = Counter(alias for aliases in others for alias in aliases)
-        self._players = {alias: player for player, each in enumerate(others) for alias in each if uses[alias] == 1}
-        self._players |= {name: player for player, name in enumerate(written)}
-        self._name = rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(self._players, key=len, reverse=True)))})(?!\w)"
-        self._note = re.compile(
-            rf"{_GAP}*(?:(?P<leads>{self._name}) {words.LEADS}|{words.LEADS}{_GAP}(?P<led>{self._name})"
-            rf"|{words.NAMES}{_GAP}(?:[ao] )?(?P<named>{COLOUR})|(?P<taker>{self._name})"
-            rf"|(?<=[ ,>])(?P<points>\d{{1,3}})(?!\d)(?![ ,]?{COLOUR})|{_FILLERS})"
-        )
-        self._patterns: dict[tuple[int, bool], re.Pattern[str]] = {}
+        self.names = names
+        self._players = _players_by_spelling(names)
+        longest_first = sorted(self._players, key=len, reverse=True)
+        self._name = rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
+        notes = [
+            rf"(?P<leads>{self._name}) {words.LEADS}",
+            rf"{words.LEADS}{GAP}(?P<led>{self._name})",
+            rf"{NAMES}{GAP}(?:[ao] )?(?P<named>{COLOUR})",
+            rf"(?P<taker>{self._name})",
+            rf"(?<={GAP})(?P<points>\d{{1,3}})(?!\d)(?![ ,]?{COLOUR})",
+            _FILLERS,
+        ]
+        self._note = re.compile(rf"{GAP}*(?:{'|'.join(notes)})")
 
-    def _pattern(self, plays: int, names_follow: bool) -> re.Pattern[str]:
-        """Of a dispute. Its notes are whatever follows its plays, and are read apart."""
+    @functools.cached_property
+    def _with_names_after(self) -> re.Pattern[str]:
+        """The pattern of a dispute in which each tile is followed by its player's name."""
+        turns = [rf"{play_pattern(str(turn))}{GAP}(?P<player{turn}>{self._name})" for turn in range(len(self.names))]
+        return self._dispute_pattern("", turns)
 
-        def play(turn: int) -> str:
-            player = rf"(?P<player{turn}>{self._name})"
-            naming = rf"(?:{_GAP}(?:{words.AND} )?{words.NAMES}{_GAP}(?:[ao] )?|>)(?P<named{turn}>{COLOUR})"
-            bracketed = rf",(?P<bracketed{turn}>{COLOUR})(?![ ]?\d)"
-            tile = rf"(?P<tile{turn}>{_TILE})(?: {words.AT} \d{{1,2}})?(?:{naming})?(?:{bracketed})??"
-            if names_follow:
-                return rf"{tile}{_GAP}{player}"
-            return rf"(?:{player}(?: {words.PLAYS}| {words.LEADS})?{_GAP})??{tile}"
+    @functools.cached_property
+    def _with_names_before(self) -> re.Pattern[str]:
+        """The pattern of a dispute in which any names stand before their tiles."""
+        leader = rf"(?:(?:{words.LEADS}{GAP})?(?P<leader>{self._name})(?: {words.LEADS})?{GAP})?"
+        turns = [
+            rf"(?:(?P<player{turn}>{self._name})(?: {words.PLAYS}| {words.LEADS})?{GAP})??{play_pattern(str(turn))}"
+            for turn in range(len(self.names))
+        ]
+        return self._dispute_pattern(leader, turns)
 
-        if (plays, names_follow) not in self._patterns:
-            leader = rf"(?:(?:{words.LEADS}{_GAP})?(?P<leader>{self._name})(?: {words.LEADS})?{_GAP})?"
-            if names_follow:  # a name at the start shows that they do not
-                leader = ""
-            between = rf"{_GAP}?(?:{words.AND} )?"
-            notes = re.sub(r"\(\?P<\w+>", "(?:", self._note.pattern)
-            self._patterns[plays, names_follow] = re.compile(
-                rf"[*• ]*{_NUMBERS}{leader}{between.join(map(play, range(plays)))}(?P<notes>(?>{notes})*){_GAP}*"
-            )
-        return self._patterns[plays, names_follow]
+    def _dispute_pattern(self, leader: str, turns: list[str]) -> re.Pattern[str]:
+        """The notes are whatever follows the plays. They are read apart, so here their groups have no names."""
+        plays = rf"{GAP}?(?:{AND} )?".join(turns)
+        note = re.sub(r"\(\?P<\w+>", "(?:", self._note.pattern)
+        return re.compile(rf"[*• ]*{_LINE_NUMBERS}{leader}{plays}(?P<notes>(?>{note})*){GAP}*")
 
-    def _match(self, text: str, plays: int) -> re.Match[str] | None:
-        return self._pattern(plays, True).fullmatch(text) or self._pattern(plays, False).fullmatch(text)
+    def _match(self, text: str) -> re.Match[str] | None:
+        return self._with_names_after.fullmatch(text) or self._with_names_before.fullmatch(text)
 
     def _without_remarks(self, text: str) -> str:
         """Words in brackets are a remark, unless they could be about a tile, a colour or a player."""
 
         def kept(found: re.Match[str]) -> str:
-            return found[0] if re.search(rf"\d|{COLOUR}|{self._name}|{words.NAMES}", plain(found[0])) else " "
+            return found[0] if re.search(rf"\d|{COLOUR}|{self._name}|{NAMES}", plain(found[0])) else " "
 
         return plain(re.sub(r"\([^()]*\)|\[[^][]*\]", kept, text))
 
     def fits(self, text: str) -> bool:
-        """Whether it is a dispute of this table."""
-        return bool(self._match(self._without_remarks(text), len(self.names)))
+        """Whether a line is a dispute of this table."""
+        return bool(self._match(self._without_remarks(text)))
 
-    def dispute(self, text: str, top: int) -> tuple[list[Play], Notes]:
+    def dispute(self, text: str, top: int) -> tuple[list[TypedPlay], Notes]:
+        """Reads a line as a dispute. `top` is the highest value in the bag."""
         text = self._without_remarks(text)
-        found = self._match(text, len(self.names))
+        found = self._match(text)
         if not found:
             raise self.fault_in(text)
         plays = []
         for turn in range(len(self.names)):
-            named = found[f"named{turn}"] or found[f"bracketed{turn}"]
-            tile = parse_tile(re.sub(r",|(?<![a-z])(?:cor de|de|of) ", " ", found[f"tile{turn}"]), top)
-            plays.append(Play(tile, _colour(named) if named else None, self._players.get(found[f"player{turn}"])))
+            play = play_in(found, top, str(turn))
+            plays.append(TypedPlay(play.tile, play.names, self._players.get(found[f"player{turn}"])))
         leader = self._players.get(found.groupdict().get("leader", ""))
         if plays[0].player is None and all(play.player is not None for play in plays[1:]):
-            plays[0], leader = plays[0]._replace(player=leader), None  # it was the first tile's name
+            # The name at the start of the line is only that of the first tile's player.
+            plays[0] = plays[0]._replace(player=leader)
+            leader = None
         notes = Notes(leader).joined(self._notes(found["notes"]))
-        last, unnamed = plays[-1], any(play.tile.value == top and play.names is None for play in plays)
-        if last.names is not None and last.tile.value != top and unnamed:
-            # It stands at the end of the line, and belongs to an earlier tile.
-            plays[-1], notes = last._replace(names=None), Notes(namings=(last.names,)).joined(notes)
+        last = plays[-1]
+        lacks_a_naming = any(play.tile.value == top and play.names is None for play in plays)
+        if last.names is not None and last.tile.value != top and lacks_a_naming:
+            # The naming stands at the end of the line, and belongs to an earlier tile.
+            plays[-1] = last._replace(names=None)
+            notes = Notes(namings=(last.names,)).joined(notes)
         return plays, notes
 
     def _notes(self, text: str) -> Notes:
         notes = Notes()
         for found in self._note.finditer(text):
-            leader, taker = self._players.get(found["leads"] or found["led"]), self._players.get(found["taker"])
-            points = int(found["points"]) if found["points"] else None
-            notes = notes.joined(Notes(leader, taker, points, (_colour(found["named"]),) if found["named"] else ()))
+            note = Notes(
+                leader=self._players.get(found["leads"] or found["led"]),
+                taker=self._players.get(found["taker"]),
+                points=int(found["points"]) if found["points"] else None,
+                namings=(parse_plain_colour(found["named"]),) if found["named"] else (),
+            )
+            notes = notes.joined(note)
         return notes
 
     def notes(self, text: str) -> Notes | None:
-        """Of a line that has nothing else."""
+        """Reads a line that has nothing but notes, or returns None if it has more."""
         text = " " + plain(text)
-        return None if self._note.sub("", text).strip(" ,>") else self._notes(text)
+        rest = self._note.sub("", text).strip(" ,>")
+        return None if rest else self._notes(text)
 
     def player(self, text: str) -> int:
         if plain(text) not in self._players:
@@ -176,22 +221,23 @@ class Grammar:
         return re.sub(self._name, ",", plain(text))
 
     def own_words(self, text: str) -> list[str]:
-        """Those that are neither names nor words of the game."""
+        """Returns the writer's own words: those that are neither names nor words of the game."""
         return re.findall(r"[^\W\d]+", re.sub(f"{words.IN_A_DISPUTE}|{_IN_SCORES}", ",", self.without_names(text)))
 
     def winners(self, text: str) -> list[int]:
-        """The players of a line that only says who won."""
+        """Returns the players of a line that only says who won, and nobody for any other line."""
         rest = re.sub(rf"{self._name}|{_FILLERS}|{words.GAME}|{words.ROUND}|[ ,>*\d]", "", plain(text))
         return self.players_in(text) if re.search(words.TAKES, plain(text)) and not rest else []
 
     def scores(self, text: str) -> list[int] | None:
-        """By player, if the line is nothing but a number for each, with or without names."""
+        """Returns each player's score, if the line is nothing but a number for each, with or without names."""
         if re.search(r"(?<!\w)[av]\d", self.without_names(text)):  # tiles, with Portuguese initials
             return None
         parts = re.findall(rf"({self._name})|(\d{{1,4}})|{_FILLERS}|{_IN_SCORES}|([^ ,>*]+)", plain(text))
         players = [self._players[name] for name, _, _ in parts if name]
         numbers = [int(number) for _, number, _ in parts if number]
-        if any(other for _, _, other in parts) or len(numbers) != len(self.names) or re.fullmatch(_DATE, text):
+        has_other_words = any(other for _, _, other in parts)
+        if has_other_words or len(numbers) != len(self.names) or re.fullmatch(_DATE, text):
             return None
         if not players:
             return numbers
@@ -200,10 +246,11 @@ class Grammar:
         return [numbers[players.index(player)] for player in range(len(self.names))]
 
     def fault_in(self, text: str) -> InputError:
-        """Why some `plain` text is no dispute of this table."""
+        """Returns the error that says why some `plain` text is no dispute of this table."""
         unknown = re.sub(f"{self._name}|{words.IN_A_DISPUTE}", ",", text)
-        for word, valued in re.findall(r"(\d?[^\W\d]+|[^\w ,>°])( ?\d)?", unknown):
-            if valued or word[0].isdigit():
+        if found := re.search(r"(\d?[^\W\d]+|[^\w ,>°])( ?\d)?", unknown):
+            word, value_after = found.groups()
+            if value_after or word[0].isdigit():
                 try:
                     parse_colour(word.lstrip("0123456789"))
                 except InputError as error:
@@ -211,11 +258,7 @@ class Grammar:
             return InputError(
                 f"{brief(word)} is not a colour, nor one of the players, who are {', '.join(self.names)}; {_TILE_FORMS}"
             )
-        tiles = tiles_in(re.sub(rf"(?:{words.NAMES}{_GAP}|>){COLOUR}(?!\d)", ",", text))
+        tiles = tiles_in(re.sub(rf"(?:{NAMES}{GAP}|>){COLOUR}(?!\d)", ",", text))
         if tiles != len(self.names):
             return InputError(f"a dispute is one tile from each of the {len(self.names)} players (rule 2); got {tiles}")
         return InputError(f"cannot read {brief(text)}; {_TILE_FORMS}")
-
-
-def _colour(word: str) -> int:
-    return parse_colour(word.replace(" ", "-"))

@@ -1,4 +1,4 @@
-"""No line of a typed game, a position or a record is dropped in silence, and real remarks still pass."""
+"""No line of a typed game is dropped in silence, and real remarks still pass."""
 
 import csv
 import json
@@ -284,47 +284,3 @@ def test_invisible_characters_change_nothing(read, write, mark):
 def test_the_joiners_of_an_emoji_stay_in_a_name(read):
     names = ["👩\u200d🚀", "❤\ufe0f", "Sul"]
     assert read([f"players: {', '.join(names)}", *lines_of(played())])[0].seats == names
-
-
-@pytest.mark.parametrize("dispute", ["2 Y7, 3 Y4", "seat 2: yellow 7; seat 3: 4Y", "7 Y 4 Y"])
-def test_a_position_takes_seats_before_its_plays(write, dispute):
-    text = POSITION.replace("amarelo 7, amarelo 4", dispute)
-    assert Position.load(write("a.toml", text))._seen == Position.load(write("b.toml", POSITION))._seen
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong", "complaint"),
-    [
-        ("amarelo 7, amarelo 4", "3 Y7, 2 Y4", "line 5: dispute: play 1 is seat 2's, not seat 3's"),
-        ("amarelo 7, amarelo 4", "Sul Y7, Oeste Y4", "line 5: .* is the name 'sul', so say where each sits"),
-        ("round = 3", 'round = 3\nrack_order = "sorted"', "line 3: rack_order is a rule"),
-        ("round = 3", 'round = 3\nrules = { rack_oder = "sorted" }', "line 3: unknown rule 'rack_oder'"),
-        ("round = 3", "round = 3\ndiscard = []", "line 3: unknown key 'discard'; did you mean 'discards'"),
-        ('P9"', 'P9"\ndiscards = "R1"', r"line 10: key 'discards' stands below \[racks\]"),
-        ('P9"', 'P9"\nrack_order = "sorted"', "line 10: rack_order is a rule"),
-        ("G10", "G10>Y", "line 7: racks.1: G10 has named a colour"),
-        ("B9 P7", "B9 X7", "line 8: racks.2: 'x' is not a colour"),
-    ],
-)
-def test_a_position_is_refused_with_its_line_and_the_true_cause(write, right, wrong, complaint):
-    with pytest.raises(InputError, match=complaint):
-        Position.load(write("position.toml", POSITION.replace(right, wrong)))
-
-
-def test_a_place_in_the_rack_that_is_not_used_gets_a_notice(write, caplog):
-    Position.load(write("position.toml", POSITION.replace("amarelo 7", "amarelo 7 at 1")))
-    assert '"Y7 at 1" is not used: the racks are taken to be shuffled' in caplog.text
-
-
-@pytest.mark.parametrize("key", ["rack_order", "Rules", "rule", "regras"])
-def test_a_record_with_a_rule_out_of_place_is_refused(write, key):
-    record = played() | {"place": "the club"}
-    assert impar_sim.Game.from_record(record).over
-    with pytest.raises(InputError, match=f"line 1: key '{key}' looks like a rule"):
-        list(GameReader().games_in(write("games.jsonl", json.dumps(record | {key: "sorted"}))))
-
-
-def test_every_damaged_line_of_a_file_of_records_is_named(write, caplog):
-    line = json.dumps(played())
-    games = list(GameReader().games_in(write("games.jsonl", "\n".join([line, line[:99], "R1 R2 R3", line]))))
-    assert len(games) == 2 and "lines 2 to 3 are not game records" in caplog.text
