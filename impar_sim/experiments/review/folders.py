@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from impar_sim.errors import InputError, notice
@@ -11,73 +11,87 @@ from impar_sim.reporting.phrases import some_of
 from impar_sim.running.resuming import progress_in
 
 SUFFIXES = (".jsonl", ".txt", ".csv", ".tsv")  # of the files that are read in a folder
+_KINDS = f"files that end in {', '.join(SUFFIXES)}"
 _MOST_NAMED = 20
 _KEPT_BY_PLAY = re.compile(r"tables/(?:current|\d+\.json)|drills/[^/]+\.json")
 
 
+@dataclass
+class _Contents:
+    """What a folder and its subfolders hold. `others` and `hidden` are named from the top folder."""
+
+    games: list[Path] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
+    hidden: list[str] = field(default_factory=list)  # only those that might hold games
+    results: list[str] = field(default_factory=list)  # the folders that have a saved result
+    failures: list[OSError] = field(default_factory=list)
+
+
 def files_at(path: Path, quietly: bool = False) -> list[Path]:
-    """The file itself, or a folder's files of games, and then its subfolders'. Unless quiet, it says what it skips."""
+    """Returns a file, or a folder's files of games, and unless `quietly` gives notice of what else is in the folder.
+
+    A folder's files are in the order of their names, with game-2 before game-10, and then its subfolders' likewise.
+    """
     if str(path) != "-" and not path.expanduser().exists():
         raise InputError(f"cannot read {path}: there is no such file or folder; check the path")
     if not path.expanduser().is_dir():
         return [path]
-    files: list[Path] = []
-    others: list[str] = []
-    results: list[str] = []
-    hidden: list[str] = []
-    failures: list[OSError] = []
-    for folder, names in _walk(path.expanduser(), failures, hidden):
-        within = folder.relative_to(path.expanduser())
+    found = _contents_of(path)
+    if not found.games and found.failures:
+        raise InputError(f"cannot read {found.failures[0].filename}: {found.failures[0].strerror}; check the path")
+    if not found.games:
+        besides = ", besides saved results" if found.results else ""
+        raise InputError(f"{path} has no {_KINDS}{besides}; name the file of games itself")
+    if not quietly:
+        _tell_of_the_rest(found, path)
+    return found.games
+
+
+def _tell_of_the_rest(found: _Contents, path: Path) -> None:
+    for failure in found.failures:
+        notice(f"cannot read {failure.filename}: {failure.strerror}. So that folder is left out")
+    if found.results:
+        notice(f"the saved results in {some_of(found.results, _MOST_NAMED)} are no games, and are passed over")
+    if found.hidden:
+        notice(f"in {path} hidden files and folders are not read, so not {some_of(found.hidden, _MOST_NAMED)}")
+    if found.others:
+        notice(f"in {path} only {_KINDS} are read, so not {some_of(found.others, _MOST_NAMED)}")
+
+
+def _contents_of(path: Path) -> _Contents:
+    """Goes through each folder once, even if links lead to it again."""
+    found = _Contents()
+    top = path.expanduser()
+    visited = set()
+    for walked, subfolders, all_names in os.walk(top, onerror=found.failures.append, followlinks=True):
+        folder = Path(walked)
+        if folder.resolve() in visited:
+            subfolders.clear()
+            continue
+        visited.add(folder.resolve())
+        within = folder.relative_to(top)
+        may_hold_games = subfolders + [name for name in all_names if name.lower().endswith(SUFFIXES)]
+        found.hidden += [str(within / name) for name in sorted(may_hold_games) if _is_hidden(name)]
+        subfolders[:] = _shown_in_order(subfolders)
+        names = _shown_in_order(all_names)
         saved = _saved_in(folder, names)
         if saved:
-            results.append(str(path / within))
+            found.results.append(str(path / within))
         for name in names:
             if name in saved or _is_our_own(folder / name):
                 continue
             if name.lower().endswith(SUFFIXES) and (folder / name).is_file():
-                files.append(path / within / name)
+                found.games.append(path / within / name)
             else:
-                others.append(str(within / name))
-    kinds = f"files that end in {', '.join(SUFFIXES)}"
-    if not files and failures:
-        raise InputError(f"cannot read {failures[0].filename}: {failures[0].strerror}; check the path")
-    if not files:
-        besides = ", besides saved results" if results else ""
-        raise InputError(f"{path} has no {kinds}{besides}; name the file of games itself")
-    if not quietly:
-        for failure in failures:
-            notice(f"cannot read {failure.filename}: {failure.strerror}. So that folder is left out")
-        if results:
-            notice(f"the saved results in {some_of(results, _MOST_NAMED)} are no games, and are passed over")
-        if hidden:
-            notice(f"in {path} hidden files and folders are not read, so not {some_of(hidden, _MOST_NAMED)}")
-        if others:
-            notice(f"in {path} only {kinds} are read, so not {some_of(others, _MOST_NAMED)}")
-    return files
-
-
-def _walk(top: Path, failures: list[OSError], hidden: list[str]) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder once, even through links, with the names of its files.
-
-    Hidden names are mostly the system's or an editor's. Those that might hold games are added to `hidden`.
-    """
-    visited = set()
-    for folder, subfolders, names in os.walk(top, onerror=failures.append, followlinks=True):
-        if (real := os.path.realpath(folder)) in visited:
-            subfolders.clear()
-            continue
-        visited.add(real)
-        likely = [*subfolders, *(name for name in names if name.lower().endswith(SUFFIXES))]
-        hidden += [str(Path(folder, name).relative_to(top)) for name in sorted(likely) if _is_hidden(name)]
-        subfolders[:] = _in_order(subfolders)
-        yield Path(folder), _in_order(names)
+                found.others.append(str(within / name))
+    return found
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~"))
 
 
-def _in_order(names: list[str]) -> list[str]:
+def _shown_in_order(names: list[str]) -> list[str]:
     """The names that are not hidden, sorted so that game-2 comes before game-10."""
 
     def with_padded_numbers(name: str) -> str:

@@ -10,11 +10,10 @@ from impar_sim.ai.judging.findings import Subject
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import COLOUR_NAMES
 from impar_sim.errors import brief, notice
-from impar_sim.game.names import without_accents
+from impar_sim.game.names import bare
 from impar_sim.game.position import with_inferred
 from impar_sim.game.record_checks import RecordedGame
 from impar_sim.game.records import Inferred
-from impar_sim.inputs import fold
 
 
 def unjudged_steps(game: RecordedGame) -> list[int]:
@@ -83,10 +82,10 @@ class Guesses:
     def name_of(self, game: RecordedGame, seat: int) -> str:
         """A person has one row, however the capitals and accents of their name were typed in each game."""
         name = game.seats[seat]
-        bare = [without_accents(fold(each)) for each in game.seats]
-        if game.seed is not None or bare.count(bare[seat]) > 1:  # a strategy's label, or two people at one table
+        bare_names = list(map(bare, game.seats))
+        if game.seed is not None or bare_names.count(bare(name)) > 1:  # a strategy's label, or two people at one table
             return name
-        first = self._spellings.setdefault(bare[seat], name)
+        first = self._spellings.setdefault(bare(name), name)
         if name != first and name not in self._same_people:
             self._same_people[name] = first
             notice(f"{brief(name)} is taken to be {brief(first)}; if they are two people, give them different names")
@@ -94,8 +93,10 @@ class Guesses:
 
     def note(self, game: RecordedGame, subject: Subject) -> None:
         """Count what was guessed of one game."""
-        self._counts["unfinished_games"] += 0 if game.winners else 1
-        self._counts["inferred_columns"] += 1 if game.inferred_columns else 0
+        if not game.winners:
+            self._counts["unfinished_games"] += 1
+        if game.inferred_columns:
+            self._counts["inferred_columns"] += 1
         if not subject.unjudged:
             return
         self._inferred[subject.file, subject.deal, subject.number] = game.inferred

@@ -16,7 +16,7 @@ from impar_sim.experiments.review.judged_deals import review_deals
 from impar_sim.experiments.review.judging import tables_of_many, tables_of_one
 from impar_sim.experiments.review.result import ReviewResult
 from impar_sim.experiments.review.settings import Setting, fields_of
-from impar_sim.experiments.review.sources import Given, Source, Sources
+from impar_sim.experiments.review.sources import Given, GivenGames, Source
 from impar_sim.experiments.review.subjects import subjects_of
 from impar_sim.experiments.review.wording import guesses_in_words
 from impar_sim.game.names import read_seat
@@ -40,7 +40,7 @@ class GamesReview(Review):
         source = asked.file
         if isinstance(source, list | tuple) and len(source) == 1 and isinstance(source[0], str | PathLike):
             source = source[0]
-        self._sources = Sources(source, asked.game, asked.rules, asked.columns)
+        self._sources = GivenGames(source, asked.game, asked.rules, asked.columns)
         self.input_files[_GAMES] = self._sources.digest()
         asked.file = _paths_in(source)
         return Plan(games=0, setups=[])

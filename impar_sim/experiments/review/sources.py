@@ -13,11 +13,10 @@ from impar_sim.engine.rules import RulesLike
 from impar_sim.errors import InputError, brief, notice
 from impar_sim.experiments.review.folders import files_at
 from impar_sim.game.game import Game
-from impar_sim.game.names import without_accents
+from impar_sim.game.names import bare
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.game.record_file import NO_COLUMNS, GameReader, NoSuchGame
 from impar_sim.game.typed.reader import Ambiguous
-from impar_sim.inputs import fold
 from impar_sim.io.reading import opened
 from impar_sim.strategies.inspecting.digests import digest_of
 
@@ -36,14 +35,14 @@ class Given(NamedTuple):
         return f"{self.file}, game {self.game.game}" if self.file else f"game {self.game.game}"
 
 
-class Sources:
+class GivenGames:
     """The games of one review, which can be gone through once."""
 
     def __init__(self, source: Source, number: int | None, rules: RulesLike, columns: object) -> None:
         if isinstance(source, bytes) or not isinstance(source, PathLike | Game | Iterable):
             raise _not_a_source(source)
         self._items: Iterable[Any] = [source] if isinstance(source, str | PathLike | Game | Mapping) else source
-        self._alone = isinstance(source, str | PathLike) and not Path(source).expanduser().is_dir()
+        self._is_one_file = isinstance(source, str | PathLike) and not Path(source).expanduser().is_dir()
         self._reader = GameReader(number, rules, columns)
         self._number = number
         self._columns = columns
@@ -107,13 +106,15 @@ class Sources:
                 raise _not_a_source(item)
 
     def _in_file(self, path: Path) -> Iterator[Given]:
-        for game in self._reader.games_in(path) if self._alone else self._readable(path):
-            self._any_typed |= self._reader.typed
-            if not self._reader.typed:
-                if self._alone and self._columns is not None:
+        games = self._reader.games_in(path) if self._is_one_file else self._readable(path)
+        for game in games:
+            if self._reader.typed:
+                self._any_typed = True
+            else:
+                if self._is_one_file and self._columns is not None:
                     raise InputError(NO_COLUMNS)
                 self._reader.check_rules(game, f"{path}, game {game.game}")
-            yield Given(game, "" if self._alone else str(path))
+            yield Given(game, "" if self._is_one_file else str(path))
 
     def _readable(self, path: Path) -> Iterator[RecordedGame]:
         """A file's games as far as it can be read, so that one bad file among several does not cost the others."""
@@ -133,8 +134,9 @@ def _not_a_source(given: object) -> InputError:
 
 def _digest(game: RecordedGame) -> bytes:
     """A digest of who played which tiles under which rules. A game's number, file and spelling are no part of it."""
-    names = [without_accents(fold(name)) for name in game.seats]
+    names = [bare(name) for name in game.seats]
     parts: list[object] = [game.setup, names, [tuple(play.tile) for play in game.plays]]
     if len(game.plays) < _FEW_PLAYS:
-        parts += [game.seed, game.game // len(game.seats) if game.seed is not None else 0]
+        deal = 0 if game.seed is None else game.game // len(game.seats)
+        parts += [game.seed, deal]
     return hashlib.blake2b(repr(parts).encode(errors="replace"), digest_size=16).digest()
