@@ -13,6 +13,7 @@ from impar_sim.cli.reading import arguments_from, load_plugins, rules_from, valu
 from impar_sim.cli.streams import emit
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments.questions.declarations import AdviseArguments
+from impar_sim.experiments.shared.declaration import read_arguments
 from impar_sim.inputs import whole_number
 from impar_sim.io.edits import has_mark, write_page
 from impar_sim.io.writing import check_replaceable
@@ -70,5 +71,5 @@ def play(plugin: flag.Plugin = None, **typed: Any) -> None:
         emit(f"{url}\n")
         load_plugins(plugin)  # this is slow, so the address comes first
 
-    options = values_from(PlayArguments, typed)
-    serve(options.pop("bots", []), options.pop("port", None), options.pop("browser", True), announce, options)
+    asked = read_arguments(PlayArguments, **values_from(PlayArguments, typed))
+    serve(announce, **vars(asked))

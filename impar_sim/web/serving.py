@@ -8,56 +8,31 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
-from os import PathLike
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from impar_sim.errors import InputError, needs_extra
+from impar_sim.experiments.shared.declaration import declared_by
 from impar_sim.inputs import Count, whole_number
+from impar_sim.web.arguments import PlayArguments
 
 if TYPE_CHECKING:
-    from impar_sim.engine.rules import RulesLike
     from impar_sim.experiments.roster import StrategyLike
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8457
 
 
-def play(
-    bots: Sequence[StrategyLike] = (),
-    *,
-    port: Count | None = None,
-    browser: bool = True,
-    folder: str | PathLike[str] | None = None,
-    players: Count | None = None,
-    seed: Count | None = None,
-    rules: RulesLike = None,
-    model: str | PathLike[str] | None = None,
-) -> None:
-    """Serve a table on this machine, print its address, and go on until interrupted.
-
-    Args:
-        bots: your opponents, from your left; `master` in every seat by default.
-        port: 8457 by default, or any free one if that is taken. 0 is any.
-        browser: open the page.
-        folder: where games are kept; by default in your data folder.
-        players: the table size, if `bots` names one strategy for all the other seats, or none.
-        seed: of the first game. Without one, each game's is drawn and kept secret until it is over.
-        rules: of the first game. The page can change all of these.
-        model: a file from `train`, for `master` and the tutor under a variant.
-    """
-    options = {"folder": folder, "players": players, "seed": seed, "rules": rules, "model": model}
+@declared_by(PlayArguments)
+def play(asked: SimpleNamespace) -> None:
     with contextlib.suppress(KeyboardInterrupt):
-        serve(bots, port, browser, lambda url: print(url, flush=True), options)
+        serve(lambda url: print(url, flush=True), **vars(asked))
 
 
 def serve(
-    bots: Sequence[StrategyLike],
-    port: Count | None,
-    browser: bool,
-    announce: Callable[[str], None],
-    options: dict[str, Any],
+    announce: Callable[[str], None], *, bots: Sequence[StrategyLike], port: Count | None, browser: bool, **options: Any
 ) -> None:
-    """Listen, `announce` the address, and serve a Host with these `options` until interrupted."""
+    """Listen, `announce` the address, and serve a Host until interrupted. The others are the arguments of `play`."""
     with needs_extra("web", "playing in a browser"):
         import starlette  # noqa: F401
         import uvicorn

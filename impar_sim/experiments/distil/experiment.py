@@ -38,10 +38,18 @@ from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_row
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.strategy import CHEATS
 
-SEARCH_SHARE, GAIN_SHARE, WORTH_SHARE = 0.72, 0.12, 0.16  # of the games
-SAMPLED_PLAYS, MASTERS_GAMES = 90_000, 12_000  # at most; the plays are one seat's
-SAMPLE_STREAM, FIRST_SEARCH_STREAM = 1, 2  # stream 0 is left fresh, for measuring
-AT_RANDOM, REJECTED = "any move at random", "the best rules that were found"
+# The shares of the games that go to the search, to testing the rules together, and to testing each.
+SEARCH_SHARE = 0.72
+GAIN_SHARE = 0.12
+WORTH_SHARE = 0.16
+SAMPLED_PLAYS = 90_000  # of one seat, at most, for the evaluator to look at
+MASTERS_GAMES = 12_000  # at most, for the yardstick
+# Stream 0 is left fresh, for measuring.
+SAMPLE_STREAM = 1
+FIRST_SEARCH_STREAM = 2
+# Names of rows in the result's `rates`.
+AT_RANDOM = "any move at random"
+REJECTED = "the best rules that were found"
 
 
 class Distil(Experiment[DistilResult]):
@@ -72,41 +80,24 @@ class Distil(Experiment[DistilResult]):
         return Plan(asked.games, [self.setup])
 
     def play(self, runner: Runner) -> DistilResult:
-        start, self._played = self._original, list[Matchup]()
-        self._any = Player(source.any_clauses(start), quiet=True)
-        self.recombine = not why_not_to_recombine([self._any, *self.field], [self.setup]) or None
+        start = self._original
+        self._played: list[Matchup] = []
+        self._any_rules = Player(
+            source.any_clauses(start), quiet=True
+        )  # the rules are a parameter, so it compiles once
+        if why_not_to_recombine([self._any_rules, *self.field], [self.setup]) is None:
+            self.recombine = True
         sampled = self._sampled()
-        self.judge.model.prepare(flags_of(self.setup))
-        features = scopes_for(self.setup), preferences_for(self.setup, self.asked.reach)
-        proposer = Proposer(
-            sample_of(sampled, self.judge.weights_for(self.setup), *features, runner.threads), bool(start)
-        )
-
-        def rates(candidates: Sequence[Clauses], games: int, stream: int) -> list[Estimate]:
-            matchups = [
-                self._match(self._player(each), games, stream=FIRST_SEARCH_STREAM + stream) for each in candidates
-            ]
-            return [estimate_in(row) for row in map(entry_row, matchups, runner.play(matchups))]
-
-        began = time.perf_counter() - runner.seconds
-        search = Search(proposer, rates, self.asked.most, round(SEARCH_SHARE * self.games))
-        clauses = search.improved(() if start else search.first_guess())
-        runner.seconds = time.perf_counter() - began  # choosing is part of the work
+        proposer = self._proposer(sampled, runner)
+        clauses = self._search(proposer, runner)
         gain, rates_table = self._whole_gain(runner, clauses)
-        clauses = clauses if gain.low > 0 else ()
+        if gain.low <= 0:
+            clauses = ()
         examples = [self._example(proposer, sampled, clauses, place) for place in range(len(clauses))]
-        rows: list[Row] = [
-            {"step": place + 1, "rule": clause.sentence(self.setup), **worth.columns("worth")}
-            | {key: example and example[key]["en"] for key in ("better", "worse")}
-            for place, (clause, worth, example) in enumerate(
-                zip(clauses, self._worths(runner, clauses), examples, strict=True)
-            )
-        ]
-        table = pd.DataFrame(sorted(rows, key=lambda row: -row["worth"]) if start else rows, columns=COLUMNS)
-        games = sum(each.stop * each.games_per_deal for each in self._played)
-        deals = sum({each.stream: each.stop for each in sorted(self._played, key=lambda each: each.stop)}.values())
+        table = self._table(clauses, self._worths(runner, clauses), examples)
+        games = sum(matchup.stop * matchup.games_per_deal for matchup in self._played)
         result = DistilResult(
-            **self.common_fields(runner, games, deals),
+            **self.common_fields(runner, games, self._deals_played()),
             players=self.setup.players,
             field=self.arguments["field"],
             start=self.arguments["strategy"],
@@ -122,7 +113,50 @@ class Distil(Experiment[DistilResult]):
         result._original = start
         return result
 
+    def _proposer(self, sampled: Matchup, runner: Runner) -> Proposer:
+        """What proposes rules, from the evaluator's opinion of each choice in the sampled games."""
+        self.judge.model.prepare(flags_of(self.setup))
+        scopes = scopes_for(self.setup)
+        preferences = preferences_for(self.setup, self.asked.reach)
+        sample = sample_of(sampled, self.judge.weights_for(self.setup), scopes, preferences, runner.threads)
+        return Proposer(sample, self.start is not None)
+
+    def _search(self, proposer: Proposer, runner: Runner) -> Clauses:
+        """The best rules that can be found by playing the proposals."""
+
+        def win_rates(candidates: Sequence[Clauses], games: int, stream: int) -> list[Estimate]:
+            stream += FIRST_SEARCH_STREAM
+            matchups = [self._match(self._player(each), games, stream=stream) for each in candidates]
+            return [estimate_in(row) for row in map(entry_row, matchups, runner.play(matchups))]
+
+        seconds_before = runner.seconds
+        began = time.perf_counter()
+        search = Search(proposer, win_rates, self.asked.most, round(SEARCH_SHARE * self.games))
+        clauses = search.improved(() if self.start else search.first_guess())
+        runner.seconds = seconds_before + time.perf_counter() - began  # choosing is part of the work
+        return clauses
+
+    def _table(self, clauses: Clauses, worths: list[Estimate], examples: list[Any]) -> pd.DataFrame:
+        """A row for each rule. Those that improve a strategy are listed by their worth, and others in their order."""
+        rows = []
+        for place, clause in enumerate(clauses):
+            row: Row = {"step": place + 1, "rule": clause.sentence(self.setup), **worths[place].columns("worth")}
+            for key in ("better", "worse"):
+                row[key] = examples[place][key]["en"] if examples[place] else None
+            rows.append(row)
+        if self.start:
+            rows.sort(key=lambda row: -row["worth"])
+        return pd.DataFrame(rows, columns=COLUMNS)
+
+    def _deals_played(self) -> int:
+        """The number of different deals. Matchups of one stream share theirs."""
+        longest: dict[int, int] = {}
+        for matchup in self._played:
+            longest[matchup.stream] = max(matchup.stop, longest.get(matchup.stream, 0))
+        return sum(longest.values())
+
     def _about(self, gain: Estimate) -> str:
+        """What the plug-in says of where its rules come from."""
         field = company([player.label for player in self.field], ())
         return (
             f"It was fitted for {self.setup.players} players and {rules_in_words(self.rules)}, against {field}. There "
@@ -138,31 +172,41 @@ class Distil(Experiment[DistilResult]):
         return Player(master.with_params(model=self.judge.model))
 
     def _player(self, clauses: Clauses) -> Player:
-        return Player(self._any.strategy.with_params(clauses=source.as_rows(clauses)), references=self._any.references)
+        return Player(
+            self._any_rules.strategy.with_params(clauses=source.as_rows(clauses)), references=self._any_rules.references
+        )
 
     def _match(self, player: Player, games: float, **options: Any) -> Matchup:
+        """A matchup against the field, which is counted among the games that were played."""
         deals = max(2, deals_for(int(games), self.setup.players))
         self._played.append(self.against(player, self.field, deals, **options))
         return self._played[-1]
 
     def _whole_gain(self, runner: Runner, clauses: Clauses) -> tuple[Estimate, pd.DataFrame]:
-        """Of the plug-in's own code, over the start. From nothing, `master` plays too, as a yardstick."""
+        """What the plug-in's own code gains over the start, and the table `rates`.
+
+        With nothing to start from, `master` plays too, as a yardstick.
+        """
         start = self._original
         written = Player(source.strategy_of(clauses, self.setup, start, self.name), quiet=True)
         test = self._match(written, GAIN_SHARE * self.games / 2, rival=self.start or self._player(()))
         (tally,) = runner.play([test])
-        rows: list[Row] = paired_rows(test, tally)
-        if not start:
-            best = self._match(self._master(), min(MASTERS_GAMES, self.games / 20), collectors=())
-            rows[1]["strategy"] = AT_RANDOM
-            rows.insert(0, {"strategy": "master", **entry_row(best, runner.play([best])[0])})
         gain = paired_difference(test, tally)
-        rows[-2]["strategy"] = self.name if gain.low > 0 else REJECTED
+        with_rules, without_rules = paired_rows(test, tally)
+        with_rules["strategy"] = self.name if gain.low > 0 else REJECTED
+        rows = [with_rules, without_rules]
+        if not start:
+            without_rules["strategy"] = AT_RANDOM
+            best = self._match(self._master(), min(MASTERS_GAMES, self.games / 20), collectors=())
+            rows.insert(0, {"strategy": "master", **entry_row(best, runner.play([best])[0])})
         return gain, pd.DataFrame([row for row in rows if clauses or row["strategy"] != REJECTED])
 
     def _worths(self, runner: Runner, clauses: Clauses) -> list[Estimate]:
-        """What is lost without each, when the others stay."""
-        whole, games = self._player(clauses), WORTH_SHARE * self.games / (2 * len(clauses) or 1)
+        """What is lost without each rule, when the others stay."""
+        if not clauses:
+            return []
+        whole = self._player(clauses)
+        games = WORTH_SHARE * self.games / (2 * len(clauses))
         matchups = [
             self._match(whole, games, rival=self._player(clauses[:at] + clauses[at + 1 :]))
             for at in range(len(clauses))
@@ -170,30 +214,41 @@ class Distil(Experiment[DistilResult]):
         return list(map(paired_difference, matchups, runner.play(matchups)))
 
     def _example(self, proposer: Proposer, sampled: Matchup, clauses: Clauses, place: int) -> dict[str, Any] | None:
-        if (found := proposer.example(clauses, place)) is None:
+        """A sampled position in which one of the rules makes the better move, if there is any."""
+        found = proposer.example(clauses, place)
+        if found is None:
             return None
         state = state_at(sampled, proposer.sample.labels[:, found.choice])
-        view, moves = state.view(), {"better": found.better, "worse": found.worse}
-        words = {
-            key: {each.code: move_in_words(view, view.moves[at], each) for each in all_languages()}
-            for key, at in moves.items()
+        view = state.view()
+        better = view.moves[found.better]
+        worse = view.moves[found.worse]
+        return {
+            "move": list(better),
+            "position": keys_of(view, self.rules),
+            "unseen": [list(tile) for tile in view.unseen],
+            "better": {language.code: move_in_words(view, better, language) for language in all_languages()},
+            "worse": {language.code: move_in_words(view, worse, language) for language in all_languages()},
+            "scene": scene_of(state, view.seat),
         }
-        about: dict[str, Any] = {"move": list(view.moves[found.better]), "position": keys_of(view, self.rules)}
-        about["unseen"] = [list(tile) for tile in view.unseen]
-        return about | words | {"scene": scene_of(state, view.seat)}
 
 
 def _improvable(player: Player) -> Player:
-    """The rules call it, and so it must be one that a strategy can call."""
-    if player.cheats or player.depth or player.batched:
-        reason = CHEATS if player.cheats else "is batched" if player.batched else "makes roll-outs"
-        raise InputError(
-            f"{player.label} {reason}, so no rule can be tried before it; `review --strategy` shows its faults"
-        )
-    return player
+    """Refuse a player that the rules could not fall back on, since a strategy cannot call it."""
+    if player.cheats:
+        reason = CHEATS
+    elif player.batched:
+        reason = "is batched"
+    elif player.depth:
+        reason = "makes roll-outs"
+    else:
+        return player
+    raise InputError(
+        f"{player.label} {reason}, so no rule can be tried before it; `review --strategy` shows its faults"
+    )
 
 
 def _free_name(name: Any, taken: list[str]) -> str:
+    """The name for the new strategy, made longer if one that plays already has it."""
     source.check_name(name)
     while fold(name) in map(fold, taken):
         name += "_again"
