@@ -1,12 +1,17 @@
 """What each command does with its flags. They run in this process, which spares each a start."""
 
 import io
+import json
+import shutil
 
 import pytest
 
+import impar_sim
 from impar_sim import InputError
 from impar_sim.cli import reading, streams
 from impar_sim.cli.commands import app
+from tests.support.jobs import JOB
+from tests.support.project import ROOT
 
 
 @pytest.fixture
@@ -39,6 +44,24 @@ def command(tmp_path, monkeypatch):
 )
 def test_each_command(command, words, expected):
     assert expected in command(f"{words} --seed 1")
+
+
+def test_a_saved_result_is_reported_and_is_replaced_only_by_force(command):
+    command("match random random --games 2 --seed 1 --out run")
+    with pytest.raises(InputError, match="--force"):
+        command("match random random --games 1e12 --out run")
+    assert command("report run").strip().endswith("index.html")
+
+
+def test_a_dry_run_counts_the_games(command, write):
+    write("job.toml", JOB)
+    assert "at most 3,000 games" in command("run job.toml --dry-run --games 3k")
+
+
+def test_advise_prints_what_the_library_gives(command, tmp_path):
+    position = shutil.copy(ROOT / "tests" / "fixtures" / "position-1.toml", tmp_path / "position.toml")
+    printed = command("advise position.toml --samples 32 --seed 1 --format json")
+    assert json.loads(printed) == impar_sim.advise(position, samples=32, seed=1, workers=1).to_dict()
 
 
 def test_the_strategies_are_listed_with_their_parameters(command):

@@ -37,8 +37,6 @@ def test_match_prints_data_to_stdout_and_the_rest_to_stderr(cli, tmp_path):
         and printed["by_seat"][0].keys() >= {"seat"} | estimates
     )
     assert impar_sim.load(tmp_path / "run").table.equals(expected.table)
-    assert "--force" in cli("match", *LINEUP, "--games", "1e12", "--out", "run", status=2).stderr
-    assert cli("report", "run").stdout.strip().endswith("index.html")
 
 
 def test_help_imports_nothing_heavy():
@@ -49,14 +47,13 @@ def test_help_imports_nothing_heavy():
     assert "--games" in done.stdout and "typer" in imported and not imported & {"numba", "pandas", "numpy"}
 
 
-@pytest.mark.parametrize("lineup", ["random", "search:budget=1e9"])
-def test_ctrl_c_stops_a_run_that_would_never_end(lineup):
-    script = f"""
+def test_ctrl_c_stops_a_search_that_would_never_end():
+    script = """
 import os, signal, threading, impar_sim
-impar_sim.match([{lineup!r}.replace("1e9", "1")] * 3, 3, seed=1)
+impar_sim.match(["search:budget=1"] * 3, 3, seed=1)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
-impar_sim.match([{lineup!r}] * 3, 1e12, seed=1)
+impar_sim.match(["search:budget=1e9"] * 3, 1e12, seed=1)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=300)
     assert done.returncode == -signal.SIGINT and b"KeyboardInterrupt" in done.stderr

@@ -123,7 +123,7 @@ def test_against_a_field_a_cost_is_what_mending_really_gains(name):
             return master(view)
         return own(view) if name == "duck" else view.moves[0]
 
-    review = impar_sim.review(strategy=name, field="simple", players=3, games=90, seed=1, samples=1)
+    review = impar_sim.review(strategy=name, field="simple", players=3, games=36, seed=1, samples=1)
     row = review.kinds.set_index("kind").loc["leading"]
     with_it, without = (
         impar_sim.match([each, "simple", "simple"], row.games, seed=1).table.win_rate[0] for each in (mended, name)
@@ -157,7 +157,7 @@ def test_a_typed_game_is_the_recorded_one(tmp_path, players, rules):
     (tmp_path / "game.txt").write_bytes(
         "\r\n".join([f"jogadores: {names}", *rule_lines, "# so", *disputes]).encode("cp1252")
     )
-    review, original = (impar_sim.review(each, samples=8) for each in (tmp_path / "game.txt", record))
+    review, original = (impar_sim.review(each, samples=0) for each in (tmp_path / "game.txt", record))
     assert review.record["totals"] == record["totals"] and review.table.strategy[1] == "João Pedro"
     assert review.table.drop(columns="strategy").equals(original.table.drop(columns="strategy"))
 

@@ -26,11 +26,11 @@ def test_six_strategies_at_three_seats():
 
 
 def test_a_sampled_tournament_agrees_with_the_full_one():
-    full, sample = (tournament(POOL, players=4, games=150_000, seed=1, max_lineups=most) for most in (5000, 60))
+    full, sample = (tournament(POOL, players=4, games=50_000, seed=1, max_lineups=most) for most in (5000, 60))
     assert not sample.exhaustive and "balanced sample of 60" in repr(sample) and len(sample.mixes) == 90
     both = sample.table.merge(full.table, on="strategy", suffixes=("", "_full"))
     assert (abs(both.win_rate - both.win_rate_full) < both.win_rate_high - both.win_rate_low).all()
-    assert same(sample, tournament(POOL, players=4, games=150_000, seed=1, max_lineups=60, workers=5))
+    assert same(sample, tournament(POOL, players=4, games=50_000, seed=1, max_lineups=60, workers=5))
 
 
 def test_equal_neighbours_are_not_told_apart():

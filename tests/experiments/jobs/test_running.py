@@ -158,7 +158,6 @@ def test_one_failure_does_not_cost_the_others(write, tmp_path, cli):
         "job.toml",
         'plugins = "bad.py"' + JOB.replace("ação", "first").replace("longest", "bad") + JOB[JOB.index("[[") :],
     )
-    assert "at most 4,000 games" in cli("run", "job.toml", "--dry-run").stdout
     assert "1 of 2 experiments failed" in cli("run", "job.toml", "--out", "out", status=1).stderr
     results = impar_sim.load(tmp_path / "out")
     assert (list(results), list(results.failures)) == (["ação"], ["first"])

@@ -1,7 +1,6 @@
 """Advice on the moves in a position."""
 
 import itertools
-import json
 
 import numpy as np
 import pytest
@@ -53,10 +52,9 @@ def test_advice_agrees_with_endgames_solved_exactly(forgetful, rules):
     assert (uncertain > 5 or rules) and max(errors) < 1 and np.mean(np.array(errors) > 0.5) < 0.1
 
 
-def test_advice_on_the_stored_position(cli):
+def test_advice_on_the_stored_position():
     path = ROOT / "tests" / "fixtures" / "position-1.toml"
     advice = impar_sim.advise(path, samples=200, seed=1, workers=1)
-    assert json.loads(cli("advise", path, "--samples", 200, "--seed", 1, "--format", "json").stdout) == advice.to_dict()
     assert advice.table.win_chance.is_monotonic_decreasing and len(advice.table) == 4
     assert "all go on as master" in " ".join(repr(advice).split())
 
