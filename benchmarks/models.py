@@ -33,7 +33,7 @@ def models() -> Rows:
         return len(impar_sim.decisions(["random"] * 4, 20_000, seed=1)) / (time.perf_counter() - began)
 
     def written() -> float:
-        from impar_sim.experiments.decisions import write_decisions
+        from impar_sim.experiments.questions.decisions import write_decisions
 
         began = time.perf_counter()
         rows = write_decisions(SCRATCH / "rows.parquet", True, lineup=["random"] * 4, games=20_000, seed=1)

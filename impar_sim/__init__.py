@@ -20,16 +20,12 @@ if _typing.TYPE_CHECKING:
     from impar_sim.engine.rules import Rules
     from impar_sim.engine.tiles import Move, Play, Tile
     from impar_sim.errors import InputError, RuleError, RunError, StrategyError
-    from impar_sim.experiments.advise import advise
     from impar_sim.experiments.assess.experiment import assess
     from impar_sim.experiments.assess.result import AssessResult
     from impar_sim.experiments.breakdown.experiment import breakdown
     from impar_sim.experiments.breakdown.result import BreakdownResult
-    from impar_sim.experiments.check import check
     from impar_sim.experiments.compare.experiment import compare
     from impar_sim.experiments.compare.result import CompareResult
-    from impar_sim.experiments.decide import decide
-    from impar_sim.experiments.decisions import decisions
     from impar_sim.experiments.distil.experiment import distil
     from impar_sim.experiments.distil.result import DistilResult
     from impar_sim.experiments.exploit.experiment import exploit
@@ -38,7 +34,11 @@ if _typing.TYPE_CHECKING:
     from impar_sim.experiments.loading import Results, load
     from impar_sim.experiments.match.experiment import match
     from impar_sim.experiments.match.result import MatchResult
-    from impar_sim.experiments.record import record
+    from impar_sim.experiments.questions.advise import advise
+    from impar_sim.experiments.questions.check import check
+    from impar_sim.experiments.questions.decide import decide
+    from impar_sim.experiments.questions.decisions import decisions
+    from impar_sim.experiments.questions.record import record
     from impar_sim.experiments.report import report
     from impar_sim.experiments.results.answers import Advice, Check, Decision
     from impar_sim.experiments.results.base import Result

@@ -27,7 +27,7 @@ def simulate(
     scheduler: flag.Scheduler = None,
     **typed: Any,
 ) -> None:
-    from impar_sim.experiments.data_files import resumable_file
+    from impar_sim.experiments.shared.data_files import resumable_file
     from impar_sim.experiments.simulate.experiment import Simulate
     from impar_sim.experiments.simulate.files import FORMATS, csv_parts
     from impar_sim.running.clusters import connect
@@ -60,7 +60,7 @@ def record(
     **typed: Any,
 ) -> None:
     """Write the games that match would play, one JSON object to a line."""
-    from impar_sim.experiments.record import lines_of, write_records
+    from impar_sim.experiments.questions.record import lines_of, write_records
 
     if out is None:
         emit(lines_of(impar_sim.record(**arguments_from(RecordArguments, typed, plugin, interpreted))))
@@ -78,7 +78,7 @@ def decisions(
     **typed: Any,
 ) -> None:
     """Write a row for each real choice: what was seen, what was legal, what was done, and how the game ended."""
-    from impar_sim.experiments.decisions import write_decisions
+    from impar_sim.experiments.questions.decisions import write_decisions
 
     rows = write_decisions(out, force, progress=True, **arguments_from(DecisionsArguments, typed, plugin))
     notice(f"wrote {rows:,} rows to {out}")

@@ -66,7 +66,7 @@ def check(
     plugin: flag.Plugin = None, interpreted: flag.Interpreted = False, form: flag.Format = Form.TABLE, **typed: Any
 ) -> None:
     """Test a strategy or a house rule across player counts and rules. Exits with 1 if it fails."""
-    from impar_sim.experiments.check_rules import rule_named
+    from impar_sim.experiments.questions.check_rules import rule_named
 
     arguments = arguments_from(CheckArguments, typed, plugin)
     subject = arguments.get("strategy")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from impar_sim.engine.rules import RulesLike
     from impar_sim.envs.every_seat import EverySeat
     from impar_sim.envs.one_seat import Single, Vector
-    from impar_sim.experiments.roster import Field
+    from impar_sim.experiments.shared.roster import Field
     from impar_sim.inputs import Count
 
 __all__ = ["aec", "single", "vector"]

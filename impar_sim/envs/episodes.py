@@ -11,7 +11,7 @@ from impar_sim.engine.external.slots import GameSlots
 from impar_sim.engine.information import observation
 from impar_sim.engine.rules import WIN, RulesLike, as_rules
 from impar_sim.errors import InputError, brief, notice_once, unknown
-from impar_sim.experiments.roster import Roster
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.game import display
 from impar_sim.own_code import source_in
 from impar_sim.running.chunks import blaming, prepare, set_table

@@ -13,7 +13,7 @@ from impar_sim.engine.information.observation import ACTIONS, VERSION
 from impar_sim.engine.rules import RulesLike
 from impar_sim.envs.episodes import Episodes, Seeds, note_unused
 from impar_sim.errors import InputError, brief
-from impar_sim.experiments.roster import Field, Roster
+from impar_sim.experiments.shared.roster import Field, Roster
 from impar_sim.inputs import Count, whole_number
 
 Info = dict[str, Any]

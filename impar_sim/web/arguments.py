@@ -10,7 +10,7 @@ from impar_sim.inputs import Count
 
 if TYPE_CHECKING:
     from impar_sim.engine.rules import RulesLike
-    from impar_sim.experiments.roster import StrategyLike
+    from impar_sim.experiments.shared.roster import StrategyLike
 
 
 @dataclass

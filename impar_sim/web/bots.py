@@ -10,8 +10,8 @@ from impar_sim.engine.driver.table import flags_of, prepare_kernels
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, RunError, notice, unknown
-from impar_sim.experiments.decide import decision_of
-from impar_sim.experiments.roster import StrategyLike
+from impar_sim.experiments.questions.decide import decision_of
+from impar_sim.experiments.shared.roster import StrategyLike
 from impar_sim.reporting.languages import Language, all_languages, translatable
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining import registry

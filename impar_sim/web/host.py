@@ -19,7 +19,7 @@ from impar_sim.engine.tiles import Move
 from impar_sim.errors import brief, notice
 from impar_sim.experiments.review.experiment import review
 from impar_sim.experiments.review.page import review_page
-from impar_sim.experiments.roster import StrategyLike, opponents_from
+from impar_sim.experiments.shared.roster import StrategyLike, opponents_from
 from impar_sim.game.record_file import read_game
 from impar_sim.inputs import Count
 from impar_sim.io.writing import check_writable

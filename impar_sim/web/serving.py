@@ -17,7 +17,7 @@ from impar_sim.inputs import Count, whole_number
 from impar_sim.web.arguments import PlayArguments
 
 if TYPE_CHECKING:
-    from impar_sim.experiments.roster import StrategyLike
+    from impar_sim.experiments.shared.roster import StrategyLike
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8457

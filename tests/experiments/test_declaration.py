@@ -13,10 +13,10 @@ from impar_sim.cli.flags import flags_from
 from impar_sim.cli.reading import values_from
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments import catalogue
-from impar_sim.experiments.base import Experiment, Plan, as_function
 from impar_sim.experiments.jobs.job_file import read_job
 from impar_sim.experiments.match import arguments, experiment
 from impar_sim.experiments.shared.declaration import WholeNumber
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function
 from impar_sim.running import runner
 from impar_sim.running.checkpoint import Checkpoint
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 import impar_sim
-from impar_sim.experiments.roster import Roster
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.running import runner
 from impar_sim.running.blocks import Recombiner
 from impar_sim.running.checkpoint import Checkpoint

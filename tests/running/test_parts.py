@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import impar_sim
-from impar_sim.experiments import decision_parts
-from impar_sim.experiments.decisions import write_decisions
-from impar_sim.experiments.record import lines_of, write_records
+from impar_sim.experiments.questions import decision_parts
+from impar_sim.experiments.questions.decisions import write_decisions
+from impar_sim.experiments.questions.record import lines_of, write_records
 from impar_sim.running import parts
 
 ASKED = {"lineup": ["duck", "random", "random"], "seed": 1, "rules": {"rounds": 1}}

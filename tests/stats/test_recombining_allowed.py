@@ -13,8 +13,8 @@ from impar_sim.engine.information.dependence import ON_EARLIER_ROUNDS, ON_NOTHIN
 from impar_sim.engine.information.lookahead import Lookahead
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import notice_once
-from impar_sim.experiments import recombining
 from impar_sim.experiments.match.experiment import Match
+from impar_sim.experiments.shared import recombining
 from impar_sim.strategies.compiling.independence import plays_every_round_alike
 from impar_sim.strategies.compiling.player import Player
 from tests.support.twins import everything

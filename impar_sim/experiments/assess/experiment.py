@@ -17,8 +17,8 @@ from impar_sim.experiments.assess.kept_models import KeptModels
 from impar_sim.experiments.assess.measures import OF_THE_ENDGAME
 from impar_sim.experiments.assess.result import AssessResult
 from impar_sim.experiments.assess.wishes import most_promising, read_wishes, unbeaten
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
-from impar_sim.experiments.grids import check_rules_are_swept, combinations_in, read_grid
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.shared.grids import check_rules_are_swept, combinations_in, read_grid
 from impar_sim.native.cache import cache_folder
 from impar_sim.running.chunks import stream_seed
 from impar_sim.running.matchups import Matchup, entries_of

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from impar_sim.experiments.breakdown.deriving import DeriveLike
-    from impar_sim.experiments.roster import StrategyLike
+    from impar_sim.experiments.shared.roster import StrategyLike
 
 Names = str | Sequence[str]
 

@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.errors import InputError
-from impar_sim.experiments.base import Experiment, Plan, as_function, read_games
 from impar_sim.experiments.breakdown.arguments import BreakdownArguments
 from impar_sim.experiments.breakdown.question import read_question
 from impar_sim.experiments.breakdown.result import BreakdownResult
-from impar_sim.experiments.repeats import RepeatWatch
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, read_games
+from impar_sim.experiments.shared.repeats import RepeatWatch
 from impar_sim.experiments.simulate.arguments import USUAL_GAMES
 from impar_sim.experiments.simulate.experiment import GamesAsRows
 from impar_sim.running.parts import Histories, parts_of

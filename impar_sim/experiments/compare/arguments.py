@@ -8,7 +8,7 @@ from impar_sim.experiments.shared.declaration import RealNumber, Strategies, Who
 from impar_sim.inputs import Count
 
 if TYPE_CHECKING:
-    from impar_sim.experiments.roster import StrategyLike
+    from impar_sim.experiments.shared.roster import StrategyLike
 
 
 @dataclass

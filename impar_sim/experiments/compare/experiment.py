@@ -5,9 +5,9 @@ from dataclasses import replace
 import pandas as pd
 
 from impar_sim.engine.setups import Setup
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
 from impar_sim.experiments.compare.arguments import CompareArguments
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
 from impar_sim.running.blocks import Blocks
 from impar_sim.running.collectors import Paired
 from impar_sim.running.matchups import Matchup

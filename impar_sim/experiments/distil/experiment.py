@@ -20,11 +20,11 @@ from impar_sim.engine.driver.table import flags_of
 from impar_sim.engine.rules import rules_in_words
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
 from impar_sim.experiments.distil.arguments import MOST_RULES, DistilArguments  # noqa: F401
 from impar_sim.experiments.distil.effort import usual_games
 from impar_sim.experiments.distil.result import COLUMNS, DistilResult
-from impar_sim.experiments.recombining import why_not_to_recombine
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.shared.recombining import why_not_to_recombine
 from impar_sim.game.position import keys_of
 from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import fold

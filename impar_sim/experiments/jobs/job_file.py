@@ -10,9 +10,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from impar_sim.errors import InputError, brief, located, notice, unknown
-from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobs.keys import KINDS, Request, keys_of, read_kind
 from impar_sim.experiments.results.folders import RUN_FILE, stored_in
+from impar_sim.experiments.shared.experiment import Experiment
 from impar_sim.inputs import fold, read_seed, whole_number
 from impar_sim.io.reading import read_text
 from impar_sim.io.schemas import folded_keys, validate

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from impar_sim.errors import InputError
-from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobs.job_file import Job
 from impar_sim.experiments.loading import load_result
 from impar_sim.experiments.results.folders import (
@@ -18,6 +17,7 @@ from impar_sim.experiments.results.folders import (
     sealed_json,
     stored_in,
 )
+from impar_sim.experiments.shared.experiment import Experiment
 from impar_sim.io import edits
 from impar_sim.io.writing import check_writable, relative_path, write_atomically
 from impar_sim.running.checkpoint import CHECKPOINT_FILE

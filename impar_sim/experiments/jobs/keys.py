@@ -7,9 +7,9 @@ from typing import Any
 from impar_sim.engine.rules import named_options
 from impar_sim.errors import InputError, Overruled, located, unknown
 from impar_sim.experiments import catalogue
-from impar_sim.experiments.base import Experiment
-from impar_sim.experiments.roster import Roster
 from impar_sim.experiments.shared.declaration import Paths, Strategies, arguments_of, signature_of
+from impar_sim.experiments.shared.experiment import Experiment
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.inputs import fold
 from impar_sim.strategies.defining.strategy import resolve
 

@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 
 from impar_sim.errors import InputError, RunError, located, notice
-from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.jobs import job_folder
 from impar_sim.experiments.jobs.job_file import Job, read_job
 from impar_sim.experiments.loading import Results, load_run
 from impar_sim.experiments.results import folders
+from impar_sim.experiments.shared.experiment import Experiment
 from impar_sim.io.locks import claim_folder
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.executors import as_executor, count_workers

@@ -7,9 +7,9 @@ import pandas as pd
 
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, notice
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
 from impar_sim.experiments.match.arguments import MatchArguments
 from impar_sim.experiments.match.result import MatchResult
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
 from impar_sim.inputs import MAX_GAMES
 from impar_sim.running.blocks import Blocks
 from impar_sim.running.collectors import SeatCollector, StatisticsCollector

@@ -11,7 +11,7 @@ from impar_sim.inputs import Count
 
 if TYPE_CHECKING:
     from impar_sim.engine.rules import RulesLike
-    from impar_sim.experiments.roster import Field, StrategyLike
+    from impar_sim.experiments.shared.roster import Field, StrategyLike
     from impar_sim.game.game import Game
     from impar_sim.game.position import Position
     from impar_sim.strategies.house_rule import Rule

@@ -10,7 +10,7 @@ from impar_sim.inputs import Count
 if TYPE_CHECKING:
     from impar_sim.ai.judging.judge import ModelLike
     from impar_sim.experiments.review.sources import Source
-    from impar_sim.experiments.roster import Field, StrategyLike
+    from impar_sim.experiments.shared.roster import Field, StrategyLike
 
 USUAL_GAMES = 2000
 

@@ -5,9 +5,9 @@ from typing import Any
 from impar_sim.ai.judging.judge import USUAL_SAMPLES, Judge
 from impar_sim.ai.judging.reviewer import Reviewer
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.base import Experiment
 from impar_sim.experiments.review.arguments import ReviewArguments
 from impar_sim.experiments.review.result import ReviewResult
+from impar_sim.experiments.shared.experiment import Experiment
 from impar_sim.running.runner import Runner
 
 KEEP = ("examples", "all")

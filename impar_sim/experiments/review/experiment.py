@@ -3,11 +3,11 @@
 from typing import Any
 
 from impar_sim.errors import InputError
-from impar_sim.experiments.base import as_function
 from impar_sim.experiments.review.arguments import ReviewArguments
 from impar_sim.experiments.review.base import Review
 from impar_sim.experiments.review.of_games import GamesReview
 from impar_sim.experiments.review.of_strategy import StrategyReview
+from impar_sim.experiments.shared.experiment import as_function
 
 
 def review_of(**arguments: Any) -> Review:

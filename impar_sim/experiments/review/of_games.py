@@ -9,7 +9,6 @@ from typing import Any
 from impar_sim.ai.judging.findings import Findings, Subject
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, keeping_notices, notice
-from impar_sim.experiments.base import Plan
 from impar_sim.experiments.review.base import Review
 from impar_sim.experiments.review.guesses import Guesses
 from impar_sim.experiments.review.judged_deals import review_deals
@@ -19,6 +18,7 @@ from impar_sim.experiments.review.settings import Setting, fields_of
 from impar_sim.experiments.review.sources import Given, GivenGames, Source
 from impar_sim.experiments.review.subjects import subjects_of
 from impar_sim.experiments.review.wording import guesses_in_words
+from impar_sim.experiments.shared.experiment import Plan
 from impar_sim.game.names import read_seat
 from impar_sim.game.record_checks import RecordedGame
 from impar_sim.inputs import read_seed

@@ -8,12 +8,12 @@ from impar_sim.ai.judging.findings import Findings
 from impar_sim.ai.master import master
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import notice
-from impar_sim.experiments.base import Plan, deals_for
 from impar_sim.experiments.review import mending
 from impar_sim.experiments.review.arguments import USUAL_GAMES
 from impar_sim.experiments.review.base import Review
 from impar_sim.experiments.review.judging import tables_of_many
 from impar_sim.experiments.review.result import ReviewResult
+from impar_sim.experiments.shared.experiment import Plan, deals_for
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
 from impar_sim.strategies.compiling.player import Player

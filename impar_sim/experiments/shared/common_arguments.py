@@ -10,7 +10,7 @@ from impar_sim.inputs import Count
 
 if TYPE_CHECKING:
     from impar_sim.engine.rules import RulesLike
-    from impar_sim.experiments.roster import Field, StrategyLike
+    from impar_sim.experiments.shared.roster import Field, StrategyLike
 
 Seed = Annotated[Count | None, Argument("fixes every game. Without one, one is drawn and reported.", stored="never")]
 RuleOptions = Annotated[

@@ -14,9 +14,9 @@ from impar_sim.engine.driver.history import History
 from impar_sim.engine.rules import stored_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.base import Experiment, Plan, R, as_function, deals_for
-from impar_sim.experiments.repeats import RepeatWatch
 from impar_sim.experiments.results.folders import RESULT_FILE, stored_in
+from impar_sim.experiments.shared.experiment import Experiment, Plan, R, as_function, deals_for
+from impar_sim.experiments.shared.repeats import RepeatWatch
 from impar_sim.experiments.simulate.arguments import SimulateArguments, SimulationArguments
 from impar_sim.experiments.simulate.files import check_format, write_frames
 from impar_sim.experiments.simulate.result import SimulateResult

@@ -9,7 +9,7 @@ from impar_sim.experiments.shared.declaration import Pairs, Strategies, Switch, 
 from impar_sim.inputs import Count
 
 if TYPE_CHECKING:
-    from impar_sim.experiments.roster import StrategyLike
+    from impar_sim.experiments.shared.roster import StrategyLike
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any
 
 from impar_sim.engine.rules import RULE_NAMES, VARIANTS, is_parameter
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.grids import PARAMETER_PREFIX, RULE_PREFIX
+from impar_sim.experiments.shared.grids import PARAMETER_PREFIX, RULE_PREFIX
 from impar_sim.inputs import fold
 from impar_sim.strategies.defining.strategy import Strategy
 

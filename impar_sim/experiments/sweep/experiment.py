@@ -8,8 +8,8 @@ import pandas as pd
 from impar_sim.engine.rules import Rules, changed_options, option_of, overridden
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, Overruled
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
-from impar_sim.experiments.grids import PARAMETER_PREFIX, check_rules_are_swept, combinations_in, read_grid
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.shared.grids import PARAMETER_PREFIX, check_rules_are_swept, combinations_in, read_grid
 from impar_sim.experiments.sweep.arguments import SweepArguments
 from impar_sim.experiments.sweep.axes import axis_names, read_baseline, rule_axes
 from impar_sim.experiments.sweep.result import SweepResult

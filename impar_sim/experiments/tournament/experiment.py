@@ -10,8 +10,8 @@ import pandas as pd
 
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
-from impar_sim.experiments.roster import read_list
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.shared.roster import read_list
 from impar_sim.experiments.tournament.arguments import MAX_POOL, TournamentArguments
 from impar_sim.experiments.tournament.result import TournamentResult
 from impar_sim.inputs import whole_number

@@ -9,7 +9,7 @@ from impar_sim.experiments.shared.declaration import Argument, Paths, Strategies
 from impar_sim.inputs import Count
 
 if TYPE_CHECKING:
-    from impar_sim.experiments.roster import Field
+    from impar_sim.experiments.shared.roster import Field
 
 
 @dataclass

@@ -13,7 +13,7 @@ from impar_sim.ai.train.calibration import calibrated
 from impar_sim.ai.train.self_play import player_with
 from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, notice
-from impar_sim.experiments.base import Plan, as_function
+from impar_sim.experiments.shared.experiment import Plan, as_function
 from impar_sim.experiments.train.arguments import TrainArguments
 from impar_sim.experiments.train.learning import Learning
 from impar_sim.experiments.train.result import TrainResult

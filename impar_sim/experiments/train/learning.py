@@ -12,7 +12,7 @@ from impar_sim.ai.train.opponents import OpponentSampler
 from impar_sim.ai.train.self_play import player_with
 from impar_sim.engine.rules import Rules, overridden
 from impar_sim.engine.setups import Setup
-from impar_sim.experiments.base import Experiment, R, deals_for
+from impar_sim.experiments.shared.experiment import Experiment, R, deals_for
 from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row, entry_row

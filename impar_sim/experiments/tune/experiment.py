@@ -6,8 +6,8 @@ import pandas as pd
 
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, unknown
-from impar_sim.experiments.base import Experiment, Plan, as_function, deals_for
-from impar_sim.experiments.roster import read_list
+from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
+from impar_sim.experiments.shared.roster import read_list
 from impar_sim.experiments.tune.arguments import TuneArguments
 from impar_sim.experiments.tune.result import TuneResult
 from impar_sim.experiments.tune.search import ParameterSearch, candidates_for, import_cma

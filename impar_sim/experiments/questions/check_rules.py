@@ -6,7 +6,7 @@ from impar_sim.engine.house_rules import HOUSE_OPTIONS, Dispute, HouseRule, Roun
 from impar_sim.engine.rules import RULEBOOK, Rules, overridden
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import RuleError
-from impar_sim.experiments.roster import Roster
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.inputs import assignments, fold
 from impar_sim.running.chunks import play_chunk
 from impar_sim.running.matchups import Matchup, one_against

@@ -12,7 +12,7 @@ from impar_sim.engine.driver.history import History, by_game
 from impar_sim.engine.external import decision_rows
 from impar_sim.engine.external.decision_rows import Rows
 from impar_sim.engine.external.slots import GAMES_AT_ONCE
-from impar_sim.experiments.repeats import RepeatWatch
+from impar_sim.experiments.shared.repeats import RepeatWatch
 from impar_sim.running.chunks import blaming, in_steps, set_table
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.parts import PartMaker, parts_of

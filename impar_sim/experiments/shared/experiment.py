@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, ParamSpec, TypeVar
 from impar_sim.engine.rules import as_rules, described_house_rules, option_of, stored_options
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, Overruled
-from impar_sim.experiments.recombining import check_recombining, suggest_recombining
 from impar_sim.experiments.results.base import Result
-from impar_sim.experiments.roster import Roster
 from impar_sim.experiments.shared.common_arguments import ExperimentArguments
 from impar_sim.experiments.shared.declaration import arguments_of, describe, read_arguments, signature_of
+from impar_sim.experiments.shared.recombining import check_recombining, suggest_recombining
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 from impar_sim.own_code import deciding_code
 from impar_sim.running.blocks import Recombiner

@@ -18,11 +18,11 @@ from impar_sim.engine.rules import WIN
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import notice
-from impar_sim.experiments.decide import blaming, check_can_decide, read_position, state_of
+from impar_sim.experiments.questions.decide import blaming, check_can_decide, read_position, state_of
 from impar_sim.experiments.questions.declarations import AdviseArguments
 from impar_sim.experiments.results.answers import Advice
-from impar_sim.experiments.roster import Roster
 from impar_sim.experiments.shared.declaration import declared_by
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import read_seed, whole_number

@@ -11,7 +11,7 @@ from impar_sim.engine.driver.table import Failure, Table
 from impar_sim.engine.setups import Setup
 from impar_sim.errors import InputError, StrategyError
 from impar_sim.experiments.results.answers import Decision
-from impar_sim.experiments.roster import Roster, StrategyLike
+from impar_sim.experiments.shared.roster import Roster, StrategyLike
 from impar_sim.game.game import Game
 from impar_sim.game.position import Position
 from impar_sim.inputs import Count, read_seed

@@ -21,12 +21,12 @@ from impar_sim.engine.rules import (
 )
 from impar_sim.engine.setups import RULEBOOK_PLAYERS, Setup
 from impar_sim.errors import InputError, RuleError, RunError, StrategyError, notice
-from impar_sim.experiments.base import deals_for
-from impar_sim.experiments.check_rules import PLAYER, idle_rules, options_that_suit, rule_named
+from impar_sim.experiments.questions.check_rules import PLAYER, idle_rules, options_that_suit, rule_named
 from impar_sim.experiments.questions.declarations import CheckArguments
 from impar_sim.experiments.results.answers import Check
-from impar_sim.experiments.roster import Roster
 from impar_sim.experiments.shared.declaration import declared_by
+from impar_sim.experiments.shared.experiment import deals_for
+from impar_sim.experiments.shared.roster import Roster
 from impar_sim.inputs import read_seed
 from impar_sim.running.audit import FLOOR, Disagreement
 from impar_sim.running.chunks import blaming, load, set_table

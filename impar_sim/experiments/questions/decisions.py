@@ -16,10 +16,10 @@ from impar_sim.engine.external import decision_rows
 from impar_sim.engine.information import observation
 from impar_sim.engine.rules import WIN, stored_options
 from impar_sim.errors import InputError, needs_extra
-from impar_sim.experiments.data_files import resumable_file
-from impar_sim.experiments.decision_parts import Choices, choices_in
 from impar_sim.experiments.match.experiment import Match
+from impar_sim.experiments.questions.decision_parts import Choices, choices_in
 from impar_sim.experiments.questions.declarations import DecisionsArguments
+from impar_sim.experiments.shared.data_files import resumable_file
 from impar_sim.experiments.shared.declaration import declared_by
 from impar_sim.inputs import Count
 from impar_sim.io.writing import drafts_of

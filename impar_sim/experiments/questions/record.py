@@ -15,11 +15,11 @@ from impar_sim.engine.driver.history import History
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.errors import InputError
-from impar_sim.experiments.data_files import resumable_file
 from impar_sim.experiments.match.experiment import Match
 from impar_sim.experiments.questions.declarations import RecordArguments
-from impar_sim.experiments.repeats import RepeatWatch
+from impar_sim.experiments.shared.data_files import resumable_file
 from impar_sim.experiments.shared.declaration import declared_by
+from impar_sim.experiments.shared.repeats import RepeatWatch
 from impar_sim.game.records import Record, records_in
 from impar_sim.inputs import MAX_GAMES, Count, whole_number
 from impar_sim.io.locks import claim_file
