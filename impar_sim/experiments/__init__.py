@@ -1,8 +1,13 @@
-"""The questions that can be asked. Each kind of experiment is a folder, which `catalogue.py` describes.
+"""All that can be asked of the simulator.
 
-The files beside them are what they share, and the questions whose answers are not a Result.
+    match/, compare/, ...   a folder for each kind of experiment; `catalogue.py` says what it holds
+    questions/              the functions whose answer is not a Result, such as `advise` and `record`
+    shared/                 what both are built from: declarations of arguments, `Experiment`, the roster
+    results/                what every result shares: printing, charts and saving
+    jobs/                   many experiments from one file
+    loading.py, report.py   reading any kind's saved results back, and drawing them as pages
 
 A result's *identity* is all that decides it (`Experiment.identity`), and no experiment adds to it by hand: strategies
 come through its roster, files through `read_arrays`, and `own_code.py` covers this package. Whatever writes for long
-first claims its output (`claims.py`) and keeps its progress beside it (`running/resuming.py`).
+first claims its output (`io/locks.py`) and keeps its progress beside it (`running/resuming.py`).
 """
