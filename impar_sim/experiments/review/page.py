@@ -1,5 +1,6 @@
 """A review as a page that stands alone. This gathers the data, which the template's `review.js` draws."""
 
+from pathlib import Path
 from typing import Any
 
 from impar_sim.ai.judging.reasons import move_in_words
@@ -18,6 +19,7 @@ from impar_sim.reporting.pages import render
 from impar_sim.reporting.phrases import named
 from impar_sim.reporting.replay import story_of
 
+_TEMPLATE = Path(__file__).with_name("templates") / "review.html"
 MOST_EXAMPLES = 24
 _WHERE = ("file", "game", "round", "dispute", "seat", "step")
 _VERDICT = ("move", "cost", "cost_low", "cost_high", "method", "grade")
@@ -39,7 +41,7 @@ def review_page(result: ReviewData, language: Language, you: int | None = None) 
         data |= story_of(checked(result.record, unfinished=True), with_leads=True)
         data["chances"] = [rows.chance.round(3).tolist() for _, rows in result.chances.groupby("seat")]
     title, findings = _opening(result, language)
-    return render("review.html", language=language, title=title, findings=findings, review=data)
+    return render(_TEMPLATE, language=language, title=title, findings=findings, review=data)
 
 
 def _opening(result: ReviewData, language: Language) -> tuple[str, list[str]]:
