@@ -1,5 +1,6 @@
 """The cheat sheet as a page to print. Each rule is a switch of the strategy `sheet`."""
 
+import functools
 import itertools
 
 from evidence import ORDERS, Evidence
@@ -47,24 +48,30 @@ RULES = {
 }
 
 
+@functools.cache
 def _example() -> tuple[impar_sim.Game, dict[str, int]]:
-    """The first position in which rule 2 plainly decides, and master agrees."""
+    """The first position in which rule 2 plainly decides and master agrees, with the colours that its story names."""
     for deal in itertools.count():
         game = impar_sim.Game(deal=deal)
         while game.view().round == 0:
-            view, move = game.view(), impar_sim.decide("sheet", game).move
-            off_colour = not (view.naming or view.leading or view.following)
-            if off_colour and len(view.moves) == 2 and view.tiles_left == 4 and view.stake > 2 and view.turn == 3:
+            view = game.view()
+            move = impar_sim.decide("sheet", game).move
+            if _shows_rule_2(view, move) and impar_sim.decide("master", game).move == move:
                 (other,) = set(view.moves) - {move}
-                good, bad = (view.unseen.of(each.colour).above(7) for each in (move, other))
-                if (
-                    not good
-                    and len(bad) == 1
-                    and bad.highest >= view.highest
-                    and impar_sim.decide("master", game).move == move
-                ):
-                    return game, {"current": view.current_colour, "good": move.colour, "bad": other.colour}
+                return game, {"current": view.current_colour, "good": move.colour, "bad": other.colour}
             game.play(move)
+
+
+def _shows_rule_2(view: impar_sim.View, move: impar_sim.Move) -> bool:
+    """Whether the last to play, with few tiles and two colours to choose from, shuns the one with a dangerous tile."""
+    if view.naming or view.leading or view.following:
+        return False
+    if not (len(view.moves) == 2 and view.tiles_left == 4 and view.stake > 2 and view.turn == 3):
+        return False
+    (other,) = set(view.moves) - {move}
+    noted_in_played = view.unseen.of(move.colour).above(7)
+    noted_in_other = view.unseen.of(other.colour).above(7)
+    return not noted_in_played and len(noted_in_other) == 1 and noted_in_other.highest >= view.highest
 
 
 def _illustration(language: Language) -> Illustration:

@@ -1,7 +1,8 @@
-"""Filling the templates. Whatever goes into one is escaped for its language, so users' text stays text."""
+"""Filling the templates. Whatever goes into one is escaped for HTML or for Markdown, so users' text stays text."""
 
 import base64
 import functools
+import html
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,9 +15,22 @@ from impar_sim.io.edits import MARK
 from impar_sim.reporting.languages import ENGLISH, Language, translatable
 from impar_sim.reporting.tables import TextTable
 
+_TEMPLATES = Path(__file__).with_name("templates")
+_MARKDOWN_SYNTAX = re.compile(
+    r"""
+    [\\`*\[\]|$~\#]
+    | (?<![^\W_])_ | _(?![^\W_])    # an underscore, unless it is within a word
+    | ^[-+](?=[ ])                  # the start of a list
+    | (?<=:)/(?=/)                  # an address, which would become a link
+    """,
+    re.VERBOSE,
+)
+
 
 class ChartFiles(NamedTuple):
-    path: str  # from the report's folder
+    """A chart that has been drawn, for a page to show."""
+
+    path: str  # of its PNG, from the report's folder
     title: str
     files: dict[str, bytes]  # by path, in each format
     narrow: bytes  # the same chart as a PNG, laid out for a phone
@@ -27,13 +41,15 @@ class ChartFiles(NamedTuple):
 
 
 class Code(NamedTuple):
+    """Text that a page shows as it is, such as a command or a job."""
+
     caption: str
     text: str
 
 
 @dataclass
 class Section:
-    """The headline and its chart come first, then the other findings and charts, the tables, and how it was done."""
+    """A part of a report. Its first finding and first chart lead, and the rest follow in the order of the fields."""
 
     title: str
     findings: list[str]
@@ -50,19 +66,21 @@ class _Verbatim(str):
 def _in_markdown(value: object) -> str:
     if isinstance(value, _Verbatim):
         return value
-    text = " ".join(str(value).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+](?= )|(?<=:)/(?=/))", r"\\\1", text)
+    one_line = " ".join(str(value).split())
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", html.escape(one_line, quote=False))
 
 
 def _fenced(text: str, language: str = "") -> _Verbatim:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    """A block of code in Markdown. Its fence is longer than any run of backticks within it."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest + 1)
     return _Verbatim(f"{fence}{language}\n{text.rstrip()}\n{fence}")
 
 
 @functools.cache
 def _environment(markdown: bool, folder: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), folder]),
+        loader=jinja2.FileSystemLoader([_TEMPLATES, folder]),
         autoescape=not markdown,
         finalize=_in_markdown if markdown else None,
         undefined=jinja2.StrictUndefined,
@@ -80,10 +98,7 @@ def _environment(markdown: bool, folder: Path) -> jinja2.Environment:
 
 
 def render(template: str | Path, language: Language = ENGLISH, **values: Any) -> str:
-    """One of this package's templates by name, or any other by its path. Either may include those here."""
-    path = Path(__file__).with_name("templates") / template
-    return (
-        _environment(path.suffix == ".md", path.parent)
-        .get_template(path.name)
-        .render(values, language=language, say=language.say)
-    )
+    """Fill one of the templates beside this file, by its name, or any other by its path. Either may include those."""
+    path = _TEMPLATES / template
+    environment = _environment(path.suffix == ".md", path.parent)
+    return environment.get_template(path.name).render(values, language=language, say=language.say)

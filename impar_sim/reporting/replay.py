@@ -1,11 +1,13 @@
 """A recorded game, dispute by dispute: as text, or as a page that steps through it."""
 
-from collections.abc import Iterator
+import textwrap
 from typing import Any
+
+from tabulate import simple_separated_format, tabulate
 
 from impar_sim.engine.rules import described_house_rules, rules_in_words
 from impar_sim.engine.tiles import LETTERS, Tile
-from impar_sim.game.record_checks import RecordedGame, RecordedPlay
+from impar_sim.game.record_checks import RecordedGame, RecordedPlay, RecordedRound
 from impar_sim.game.records import inferred_in_letters
 from impar_sim.game.referee import states_of
 from impar_sim.game.scenes import ending_of, scenes_of, with_guesses
@@ -24,6 +26,7 @@ def _names_in(game: RecordedGame) -> list[str]:
 
 
 def _printable(name: str) -> str:
+    """A name from a file, with nothing in it that a terminal would act on."""
     return "".join(letter if letter.isprintable() else "?" for letter in name)
 
 
@@ -35,8 +38,9 @@ def _ending(game: RecordedGame) -> str:
         return "The game is unfinished."
     if len(game.winners) > 1:
         return f"Seats {listed(map(winner, game.winners))} share the win."
-    tied = ending_of(game.end)["decided"] == "last_round"
-    return f"Seat {winner(game.winners[0])} wins{', by the lower score in the last round' if tied else ''}."
+    if ending_of(game.end)["decided"] == "last_round":
+        return f"Seat {winner(game.winners[0])} wins, by the lower score in the last round."
+    return f"Seat {winner(game.winners[0])} wins."
 
 
 def guesses_in(game: RecordedGame, language: Language = ENGLISH) -> list[str]:
@@ -65,44 +69,48 @@ def guesses_in(game: RecordedGame, language: Language = ENGLISH) -> list[str]:
 
 
 def as_text(game: RecordedGame, seat: int | None) -> str:
-    """Through the eyes of `seat`, its own values and the undealt tiles are hidden."""
-    return "\n".join(_lines(game, seat))
-
-
-def _lines(game: RecordedGame, viewer: int | None) -> Iterator[str]:
-    def rack(tiles: list[Tile], hidden: bool) -> str:
-        return " ".join(f"{LETTERS[tile.colour]}?" if hidden else str(tile) for tile in sorted(tiles))
-
-    def played(play: RecordedPlay) -> str:
-        if play.inferred:
-            return f"{play.seat}: {play.tile} names {inferred_in_letters(play.inferred)}"
-        return f"{play.seat}: {play.tile}" + ("" if play.names is None else f" names {LETTERS[play.names]}")
-
-    yield _heading_of(game)
-    for sentence in house_rules_in_words(described_house_rules([game.setup.rules]) or ()):
-        yield f"  {_printable(sentence)}"
-    for seat, name in enumerate(_names_in(game)):
-        yield f"  seat {seat}: {_printable(name)}"
-    for sentence in guesses_in(game):
-        yield f"  {sentence}"
+    """The game as text. Through the eyes of a `seat`, that seat's own values and the undealt tiles are hidden."""
+    lines = [_heading_of(game)]
+    house_rules = house_rules_in_words(described_house_rules([game.setup.rules]) or ())
+    lines += [f"  {_printable(sentence)}" for sentence in house_rules]
+    lines += [f"  seat {number}: {_printable(name)}" for number, name in enumerate(_names_in(game))]
+    lines += [f"  {sentence}" for sentence in guesses_in(game)]
     for number, round_ in enumerate(game.rounds, 1):
-        yield f"\nRound {number}"
-        for seat, tiles in enumerate(round_.racks):
-            yield f"  seat {seat} holds {rack(tiles, seat == viewer)}"
-        if round_.undealt and viewer is None:
-            yield f"  undealt      {rack(round_.undealt, False)}"
-        yield ""
-        rows = [[played(play) for play in dispute.plays] for dispute in round_.disputes]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for count, (dispute, row) in enumerate(zip(round_.disputes, rows, strict=True), 1):
-            plays = "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-            yield f"  dispute {count:2}   {plays}   seat {dispute.winner} takes {dispute.points}"
-        yield f"  scores: {', '.join(map(str, round_.scores))}"
-    yield f"\nTotals: {', '.join(map(str, game.totals))}. {_ending(game)}"
+        lines += ["", f"Round {number}", textwrap.indent(_round_as_text(round_, seat), "  ")]
+    lines += ["", f"Totals: {', '.join(map(str, game.totals))}. {_ending(game)}"]
+    return "\n".join(lines)
+
+
+def _round_as_text(round_: RecordedRound, viewer: int | None) -> str:
+    lines = [f"seat {seat} holds {_rack(tiles, is_hidden=seat == viewer)}" for seat, tiles in enumerate(round_.racks)]
+    if round_.undealt and viewer is None:
+        lines.append(f"undealt      {_rack(round_.undealt, is_hidden=False)}")
+    lines.append("")
+    rows = [
+        [f"dispute {number:2}", *map(_played, dispute.plays), f"seat {dispute.winner} takes {dispute.points}"]
+        for number, dispute in enumerate(round_.disputes, 1)
+    ]
+    lines += tabulate(rows, tablefmt=simple_separated_format("   "), disable_numparse=True).splitlines()
+    lines.append(f"scores: {', '.join(map(str, round_.scores))}")
+    return "\n".join(lines)
+
+
+def _rack(tiles: list[Tile], is_hidden: bool) -> str:
+    return " ".join(f"{LETTERS[tile.colour]}?" if is_hidden else str(tile) for tile in sorted(tiles))
+
+
+def _played(play: RecordedPlay) -> str:
+    played = f"{play.seat}: {play.tile}"
+    if play.inferred:
+        return f"{played} names {inferred_in_letters(play.inferred)}"
+    if play.names is not None:
+        return f"{played} names {LETTERS[play.names]}"
+    return played
 
 
 def as_page(game: RecordedGame, seat: int | None, language: Language = ENGLISH) -> str:
-    from impar_sim.reporting.pages import render
+    """The game as a page that stands alone, and that opens through the eyes of `seat`."""
+    from impar_sim.reporting.pages import render  # text needs no Jinja
 
     title = _heading_of(game) if language is ENGLISH else language.say("Game {number}", number=game.game)
     story = story_of(game) | {"viewer": seat}
@@ -111,8 +119,10 @@ def as_page(game: RecordedGame, seat: int | None, language: Language = ENGLISH) 
 
 def story_of(game: RecordedGame, with_leads: bool = False) -> dict[str, Any]:
     """What a page needs to step through a game."""
-    setup, inferred, scenes = game.setup, game.inferred, []
+    setup = game.setup
+    inferred = game.inferred
+    scenes = []
     for scene in scenes_of(list(states_of(game.end)), with_leads):
         first_play = (scene["round"] * setup.tiles_each + scene["dispute"]) * setup.players
-        scenes.append(with_guesses(scene, inferred[first_play:][: setup.players], setup.rules))
+        scenes.append(with_guesses(scene, inferred[first_play : first_play + setup.players], setup.rules))
     return {"names": _names_in(game), "scenes": scenes}

@@ -7,8 +7,10 @@ import sys
 from urllib.parse import unquote
 
 import pytest
+from matplotlib.figure import Figure
 
 import impar_sim
+from impar_sim.reporting.languages import read_language
 from tests.support.browsing import WIDTHS, assert_readable
 from tests.support.project import ROOT
 
@@ -20,9 +22,28 @@ from evidence import Evidence, FalseClaim
 STUDY = ROOT / "reports" / "study"
 
 
-def test_the_study_is_what_its_results_say():
-    for name, content in publish.files_of(Evidence(STUDY / "results")).items():
-        assert name.endswith(".png") or name.startswith("index") or content == (STUDY / name).read_text("utf-8"), name
+@pytest.fixture(scope="module")
+def evidence():
+    return Evidence(STUDY / "results")
+
+
+def test_each_of_its_charts_can_be_drawn(evidence):
+    images = publish.IMAGE.findall((STUDY / "README-pt.md").read_text("utf-8"))
+    assert len(images) == 6
+    for title, stem in images:
+        ax = Figure().subplots()
+        publish.chart_for(evidence, read_language("pt"), title, stem)(ax)
+        assert ax.lines and ax.get_title().split() == title.split()
+
+
+@pytest.mark.slow
+def test_it_builds_the_files_that_it_has(evidence):
+    assert publish.files_of(evidence).keys() == {file.name for file in STUDY.iterdir() if file.is_file()}
+
+
+def test_the_study_is_what_its_results_say(evidence):
+    for name, text in publish.texts_of(evidence).items():
+        assert text == (STUDY / name).read_text("utf-8"), name
     answers = publish.answers_in((STUDY / "README.md").read_text("utf-8"))
     assert len(answers) == 7 and "\n".join(answers) in (ROOT / "README.md").read_text("utf-8")
     assert (STUDY / "results" / "job.toml").read_bytes() == (ROOT / "reports" / "study.toml").read_bytes()
@@ -81,13 +102,12 @@ def test_its_house_rule_runs_as_printed(capsys):
     assert re.search(r"next to no chance, down from", " ".join(capsys.readouterr().out.split()))
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_cheat_sheet_prints_on_one_page(visit, paper):
+def test_the_cheat_sheet_prints_on_one_page(visit):
     for name in cheat_sheet.FILES.values():
         page = visit(STUDY / name, 800)
-        assert (
-            len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1 and page.locator(".own .back").count() == 4
-        )
+        assert page.locator(".own .back").count() == 4
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
 
 def by_the_page(view, noted):
@@ -140,7 +160,8 @@ def test_sheet_does_what_the_page_says(order, least, target):
         and len(cheat_sheet.RULES[order]) <= 7
     )
     for deal in range(6):
-        game, noted = impar_sim.Game(3 + deal % 4, {"rack_order": order}, deal=deal), {}
+        game = impar_sim.Game(3 + deal % 4, {"rack_order": order}, deal=deal)
+        noted = {}
         while not game.over:
             view = game.view()
             at_the_deal = noted.setdefault(
@@ -158,7 +179,8 @@ def test_sheet_does_what_the_page_says(order, least, target):
 
 
 def test_a_tip_that_is_off_leans_neither_way_when_indifferent():
-    game, rules = impar_sim.Game(rules={"rack_order": "sorted"}), "plan_high=false,duck_early=false,force_colour=false"
+    game = impar_sim.Game(rules={"rack_order": "sorted"})
+    rules = "plan_high=false,duck_early=false,force_colour=false"
     while not (game.view().following and game.view().highest == 10 and len(game.view().moves) > 2):
         game.play(game.view().moves[-1])
     leaning, indifferent = (
