@@ -14,10 +14,9 @@ from impar_sim.engine.setups import Setup, read_players
 from impar_sim.errors import InputError, brief
 from impar_sim.io.writing import check_format
 from impar_sim.strategies.defining.arrays import read_arrays
-from impar_sim.version import HOUSE_FORMAT
+from impar_sim.version import FORMAT
 
 STORED = np.float16
-FORMAT = 2
 MAX_BYTES = 64 << 20
 _LARGEST_WEIGHT = 1e4
 _RELEASE_2 = {"architecture": "v1", "features": 1}  # its files name no network
@@ -46,7 +45,7 @@ def as_file(weights: np.ndarray, setup: Setup) -> bytes:
     """The content of the model file for these weights."""
     network = network_of(weights)
     about = {
-        "format": HOUSE_FORMAT if setup.house_rules else FORMAT,
+        "format": FORMAT,
         "architecture": network.architecture,
         "features": network.features,
         "players": setup.players,

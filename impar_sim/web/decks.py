@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from impar_sim.io.writing import check_format, write_atomically
-from impar_sim.version import PLAIN_FORMAT
+from impar_sim.version import FORMAT
 from impar_sim.web.saved_games import pass_over
 
 # A missed drill comes back after the first of these, and after the next each time that it is got right (Leitner, 1972).
@@ -43,7 +43,7 @@ class Drill(BaseModel):
 class Deck(BaseModel):
     """The mistakes of one game, of which there may be none, or one puzzle."""
 
-    format: int = PLAIN_FORMAT
+    format: int = FORMAT
     game: int | None = None
     drills: list[Drill]
 

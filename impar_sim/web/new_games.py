@@ -20,7 +20,6 @@ from impar_sim.errors import InputError, brief
 from impar_sim.inputs import Count, read_seed
 from impar_sim.native.splitmix import below, draw
 from impar_sim.reporting.languages import translatable
-from impar_sim.version import HOUSE_FORMAT, PLAIN_FORMAT
 from impar_sim.web.bots import Bots
 from impar_sim.web.messages import Message
 from impar_sim.web.refusals import refusing
@@ -65,7 +64,6 @@ def new_game(wish: Wish, bots: Bots, folder: Folder) -> SavedGame:
     saved = SavedGame(
         number=folder.next_number(),
         seed=seed,
-        format=HOUSE_FORMAT if setup.house_rules else PLAIN_FORMAT,
         rules={name: options[name] for name in changed_options(rules)},
         bots=seated,
         asked=None if seated == wish.bots else wish.bots,

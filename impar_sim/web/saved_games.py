@@ -20,7 +20,7 @@ from impar_sim.errors import InputError, notice, notice_once
 from impar_sim.game.game import Game
 from impar_sim.game.record_checks import RecordedGame, checked
 from impar_sim.io.writing import check_format, write_atomically
-from impar_sim.version import PLAIN_FORMAT
+from impar_sim.version import FORMAT
 
 YOU = "you"
 UNREADABLE = OSError, ValueError, LookupError, TypeError, RecursionError  # what reading a damaged record may raise
@@ -34,7 +34,7 @@ class SavedGame(BaseModel):
     """
 
     model_config = ConfigDict(frozen=True)
-    format: int = PLAIN_FORMAT
+    format: int = FORMAT
     number: int
     revision: int = 0
     seed: int
