@@ -6,6 +6,9 @@ import pytest
 
 import impar_sim
 from impar_sim import Game
+from impar_sim.ai.model_file import as_file, read_model
+from impar_sim.ai.models import FOLDER
+from impar_sim.engine.setups import Setup
 from impar_sim.running import spot_checks
 from impar_sim.web.bots import Bots
 from tests.support.planted_faults import (
@@ -98,6 +101,19 @@ def test_a_game_that_is_stepped_is_scored_by_python(spread):
     first_move = impar_sim.strategy(lambda view: view.moves[0], name="first_move", interpreted=True)
     (record,) = impar_sim.record([first_move] * 4, seed=1, fixed_seats=True, rules={"points": spread.interpreted()})
     assert game.totals == record["totals"]
+
+
+@pytest.mark.slow
+def test_a_review_imagines_its_games_under_pythons_house_rules(spread, tmp_path, caplog):
+    weights, _ = read_model(FOLDER / "4-shuffled.npz")
+    reviews = []
+    for rule in (spread, spread.interpreted()):
+        game = Game(rules={"points": rule, "rounds": 1, "tiles_each": 4}, seed=1)
+        while not game.over:
+            game.play(game.view().moves[0])
+        (tmp_path / "model.npz").write_bytes(as_file(weights, Setup(4, game.rules)))
+        reviews.append(impar_sim.review(game, model=tmp_path / "model.npz", samples=32))
+    assert reviews[0].moves.equals(reviews[1].moves) and f"the rule spread {FALLS_BACK}" in caplog.text
 
 
 def test_decide_checks_the_house_rules(spread, caplog):

@@ -23,6 +23,7 @@ from impar_sim.game.names import read_seat
 from impar_sim.game.record_checks import RecordedGame
 from impar_sim.inputs import read_seed
 from impar_sim.running.runner import Runner
+from impar_sim.running.spot_checks import check_house_rules
 from impar_sim.strategies.inspecting.digests import digest_of
 
 _GAMES = "the games"  # their name among the input files
@@ -72,14 +73,15 @@ class GamesReview(Review):
         return self.result_from(runner, {"rules": first.setup.rules, "seed": first.seed or 0} | fields)
 
     def _checked(self, games: Iterable[Given]) -> Iterator[Given]:
-        """The same games. On the way it notes who cheats, and holds any seed that was given against the games' own.
+        """The same games, with their house rules audited, their cheaters noted and their seeds checked.
 
-        A seed is allowed because a report gives the first game's in the call that repeats the review.
+        A seed may be given, because a report gives the first game's in the call that repeats the review.
         """
         seed = None if self.asked.seed is None else read_seed(self.asked.seed)
         for count, given in enumerate(games, 1):
             game = given.game
             self.check_room(count)
+            check_house_rules(game.setup)
             if seed is not None and seed != game.seed:
                 if count == 1 and game.seed is not None:
                     raise InputError(f"{given} was dealt from seed {game.seed}, not {seed}; leave the seed out")
