@@ -45,31 +45,33 @@ def test_games_of_other_rules_or_size_are_reviewed_apart(tmp_path, visit):
 
 
 def test_a_game_that_is_given_twice_counts_once(caplog):
-    assert impar_sim.review(impar_sim.record(["counter"] * 4, 8, seed=1)).games == 2
+    assert impar_sim.review(impar_sim.record(["counter"] * 4, 8, seed=1), samples=0).games == 2
     assert "repeats an earlier game, as do 5 more" in caplog.text
-    once = impar_sim.review(EVENING)
-    assert impar_sim.review([EVENING, EVENING]).table.equals(once.table)
-    assert impar_sim.review([games()[0], games()[0] | {"game": 9}]).games == 1
+    once = impar_sim.review(EVENING, samples=0)
+    assert impar_sim.review([EVENING, EVENING], samples=0).table.equals(once.table)
+    assert impar_sim.review([games()[0], games()[0] | {"game": 9}], samples=0).games == 1
 
 
 def test_a_person_has_one_row_however_the_name_is_typed(caplog):
     tables = [["João", "Leste", "Sul"], ["joao", "leste", "Sul"]]
     review = impar_sim.review(
-        [game | {"seats": seats, "seed": None} for game, seats in zip(games(count=2), tables, strict=True)]
+        [game | {"seats": seats, "seed": None} for game, seats in zip(games(count=2), tables, strict=True)], samples=0
     )
     assert dict(zip(review.table.strategy, review.table.games, strict=True)) == {"João": 2, "Leste": 2, "Sul": 2}
     assert "'joao' is taken to be 'João'" in caplog.text and "From 2 games, it cannot be said" in str(review)
 
 
 def test_files_and_folders(write, tmp_path, cli):
-    write("club/a.jsonl", as_lines(games())), write("club/notes.txt", "bring tea"), write("club/photo.png", "")
+    write("club/a.jsonl", as_lines(games()))
+    write("club/notes.txt", "bring tea")
+    write("club/photo.png", "")
     shutil.copy(EVENING, tmp_path / "club")
     write("b.jsonl", as_lines(games(seed=2)))
-    done = cli("review", "club", "b.jsonl", "--format", "json", "--out", "saved")
+    done = cli("review", "club", "b.jsonl", "--format", "json", "--out", "saved", "--samples", 0)
     result = json.loads(done.stdout)
     assert result["games"] == 7 and "notes.txt is not a game record" in done.stderr and "photo.png" in done.stderr
     assert {"b.jsonl"} < {row["file"] for row in result["decisions"]}
-    assert list(impar_sim.review(tmp_path / "club", seat="leste").table.seat) == [1]
+    assert list(impar_sim.review(tmp_path / "club", seat="leste", samples=0).table.seat) == [1]
     with pytest.raises(InputError, match="'Oeste' is not one of the players, who are Norte, Leste, Sul"):
         impar_sim.review(EVENING, seat="Oeste")
     with pytest.raises(InputError, match="no such file"):
@@ -103,8 +105,8 @@ def test_an_argument_that_agrees_is_accepted_and_an_executor_is_used():
             return super().submit(*arguments)
 
     with Counting(1) as executor:
-        review = impar_sim.review(games(), seed=1, rules={"colours": 4, "rounds": 3}, executor=executor)
-    assert executor.tasks and review.table.equals(impar_sim.review(games()).table)
+        review = impar_sim.review(games(), seed=1, rules={"colours": 4, "rounds": 3}, executor=executor, samples=0)
+    assert executor.tasks and review.table.equals(impar_sim.review(games(), samples=0).table)
 
 
 def test_the_games_of_play_have_their_own_numbers(tmp_path):
@@ -118,8 +120,8 @@ def test_the_games_of_play_have_their_own_numbers(tmp_path):
     folder.record_file(1).write_text(as_lines([games()[0] | old]))
     (tmp_path / "game-7.jsonl").write_text(as_lines([games()[1] | old]))
     (tmp_path / "game-8.jsonl").write_text(as_lines(games(seed=2)[:1]))
-    assert set(impar_sim.review(tmp_path).decisions.game) == {0, 1, 3, 7}
-    assert impar_sim.review(tmp_path, game=7).record["totals"] == games()[1]["totals"]
+    assert set(impar_sim.review(tmp_path, samples=0).decisions.game) == {0, 1, 3, 7}
+    assert impar_sim.review(tmp_path, game=7, samples=0).record["totals"] == games()[1]["totals"]
     assert [each["number"] for each in summary_of(folder, Bots([], None))["games"]] == [1, 3, 7]
     assert folder.finished() == [1, 3] and folder.next_number() == 9
 

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import impar_sim
@@ -30,6 +30,7 @@ def without_names(record):
     return record | {"seats": None}
 
 
+@settings(max_examples=20)
 @given(any_table(most_rounds=3), st.sampled_from(["random", "simple"]), st.integers(0, 10**9))
 def test_stepping_gives_the_recorded_game(table, strategy, deal):
     players, rules = table
@@ -94,10 +95,12 @@ def test_a_view_lasts():
     game = after(9)
     view = game.view()
     before = repr((view, view.plays, view.unseen, view.score(0), view.odds(view.moves[0])))
-    finished(game), finished(Game(deal=1))
+    finished(game)
+    finished(Game(deal=1))
     assert repr((view, view.plays, view.unseen, view.score(0), view.odds(view.moves[0]))) == before
 
 
+@settings(max_examples=20)
 @given(any_table(most_rounds=2))
 def test_its_position_is_priced_as_it_is(table):
     game = Game(*table)

@@ -289,11 +289,13 @@ def test_a_slip_costs_only_its_round_and_those_after(read, caplog, slip):
 def test_a_naming_that_nobody_wrote_is_inferred_and_not_judged(write, rules):
     record = played(4, **rules)
     lines = [joined(each, lambda play: play["tile"]) for each in disputes_of(record)]
-    review = impar_sim.review(write("game.txt", "\n".join(["players: " + " ".join(NAMES[:4]), *lines])), rules=rules)
+    review = impar_sim.review(
+        write("game.txt", "\n".join(["players: " + " ".join(NAMES[:4]), *lines])), rules=rules, samples=0
+    )
     plays = [[play for each in disputes_of(game) for play in each["plays"]] for game in (record, review.record)]
     namings = [(true["names"], read["inferred"]) for true, read in zip(*plays, strict=True) if "names" in true]
     assert len(namings) > 5 and all(true in possible for true, possible in namings)
-    original = impar_sim.review(record).decisions.set_index("step")
+    original = impar_sim.review(record, samples=0).decisions.set_index("step")
     judged = review.decisions.set_index("step")
     assert review.record["totals"] == record["totals"] and not judged.situation.str.contains("naming").any()
     assert set(original[original.situation.str.contains("leading")].index) <= set(judged.index) <= set(original.index)

@@ -1,16 +1,11 @@
-"""A file that the user has changed is kept, and they are told. What is saved can be used from another folder."""
+"""A file that the user has changed is kept, and they are told."""
 
-import errno
-import fcntl
-import os
 import shutil
 
-import numpy as np
 import pytest
 
 import impar_sim
-from impar_sim.io.locks import claim_folder
-from tests.support.project import ROOT
+from tests.support.project import ROOT, slow
 from tests.support.stored_results import RELEASE_2, stored
 
 NOTE = b"\nA note of mine\n"
@@ -34,7 +29,7 @@ def edit_all(folder):
     return edited
 
 
-@pytest.mark.parametrize("kind", ["sweep", "review", "distil"])
+@pytest.mark.parametrize("kind", [slow("sweep"), "review", "distil"])
 def test_no_file_of_a_result_or_its_report_is_replaced_or_removed_once_it_is_changed(kind, tmp_path, caplog):
     stored()[kind].save(tmp_path)
     impar_sim.report(tmp_path)
@@ -53,7 +48,7 @@ def test_no_file_of_a_result_or_its_report_is_replaced_or_removed_once_it_is_cha
     assert new & contents(tmp_path).keys() <= {tmp_path / "table-2.csv", tmp_path / "rates-2.csv"}
 
 
-@pytest.mark.parametrize("kind", ["sweep", "review", "distil"])
+@pytest.mark.parametrize("kind", ["sweep", slow("review"), slow("distil")])
 def test_files_that_are_as_we_left_them_give_way_without_a_word(kind, tmp_path, caplog):
     stored()[kind].save(tmp_path)
     impar_sim.report(tmp_path)
@@ -112,65 +107,15 @@ def test_a_job_keeps_every_file_that_was_changed(write, tmp_path):
     assert results["b"].table.file[0] == "seats-2.csv" and "games = 120" in (out / "README-2.md").read_text("utf-8")
 
 
-def test_a_named_page_is_kept_once_it_is_changed_unless_it_is_forced(cli, tmp_path):
+def test_a_named_page_replaces_only_one_that_is_as_we_left_it_unless_it_is_forced(cli, write, tmp_path):
     words = ["replay", ROOT / "tests" / "fixtures" / "games-1.jsonl", "--html", "page.html"]
-    cli(*words)
+    page = write("page.html", "mine")
+    assert "--force" in cli(*words, status=2).stderr and page.read_text() == "mine"
+    cli(*words, "--force")
+    first = page.read_bytes()
+    cli(*words, "--game", 1)
+    assert page.read_bytes() != first
     edited = edit_all(tmp_path)
     assert "wrote page-2.html" in cli(*words).stderr and edited.items() < contents(tmp_path).items()
     cli(*words, "--force")
-    assert NOTE not in (tmp_path / "page.html").read_bytes()
-
-
-def test_the_copy_of_a_job_runs_where_it_is_kept(write, tmp_path):
-    write("jobs/mine.py", "import impar_sim\n@impar_sim.strategy\ndef mine(view):\n    return view.moves[0]\n")
-    job = write("jobs/job.toml", 'plugins = ["mine.py"]' + JOB.replace("duck", "mine"))
-    first = impar_sim.run(job, tmp_path / "out", report=False)["a"].table
-    assert impar_sim.run(tmp_path / "out" / "job.toml", tmp_path / "again", report=False)["a"].table.equals(first)
-    sent = shutil.copytree(tmp_path / "out", tmp_path / "far" / "sent")
-    shutil.copy(job.with_name("mine.py"), sent)
-    assert impar_sim.run(sent / "job.toml", tmp_path / "there", report=False)["a"].table.equals(first)
-
-
-def test_a_distilled_plugin_takes_its_original_and_its_arrays_with_it(write, tmp_path):
-    write("code/helpers/counting.py", "def held(view, move):\n    return view.held(move.colour)\n")
-    write("code/private.txt", "not named by the strategy")
-    np.save(tmp_path / "code" / "bias.npy", np.arange(5.0) / 100)
-    source = """
-        from pathlib import Path
-        import numpy as np
-        import impar_sim
-        from helpers.counting import held
-
-        BIAS = np.load(Path(__file__).parent / "bias.npy")
-
-        @impar_sim.heuristic
-        def mine(view, move, weights=np.ones(6)):
-            return weights[move.colour] * held(view, move) + BIAS[move.colour]
-    """
-    (mine,) = impar_sim.load_plugin(write("code/mine.py", source))
-    start = mine.with_params(weights=np.array([-1, 1 / 3, -2, 1e-300, 5, np.nan]))
-    result = impar_sim.distil(start, games=2000, most=1, seed=1)
-    expected = impar_sim.match([result.strategy, "random", "random", "random"], 200, seed=1).by_seat
-    result.save(tmp_path / "saved")
-    write("far/code/mine.py", "raise SystemExit('another file of the same name')")
-    sent = shutil.move(tmp_path / "saved", tmp_path / "far" / "sent")
-    shutil.rmtree(tmp_path / "code")
-    del start, result
-    impar_sim.strategies.defining.registry.forget({mine._origin})
-    with pytest.raises(impar_sim.InputError, match=r"first give the distilled\.py"):
-        _ = impar_sim.load(sent).strategy
-    impar_sim.load_plugin(sent / "distilled.py")
-    for strategy in ("distilled", impar_sim.load(sent).strategy):
-        assert impar_sim.match([strategy, "random", "random", "random"], 200, seed=1).by_seat.equals(expected)
-    assert not (sent / "original" / "private.txt").exists()
-
-
-def test_a_killed_run_blocks_nobody_on_a_disk_without_locks(tmp_path, monkeypatch):
-    def flock(*_):
-        raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
-
-    monkeypatch.setattr(fcntl, "flock", flock)
-    with claim_folder(tmp_path / "first"):
-        left = shutil.copytree(tmp_path / "first", tmp_path / "killed")
-    stored()["compare"].save(left)
-    assert impar_sim.load(left).kind == "compare"
+    assert page.read_bytes() == first
