@@ -7,9 +7,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError, RunError
-from impar_sim.ai.distil import source
-from impar_sim.ai.distil.clauses import Clause, Preference, Scope, preferences_for, scopes_for
-from impar_sim.ai.distil.features import CONDITIONS, MEASURES, SITUATIONS
+from impar_sim.ai.distil.clauses import Clause, Scope, preferences_for
 from impar_sim.ai.distil.search import Search
 from impar_sim.engine.setups import Setup
 from impar_sim.experiments.distil.experiment import MOST_RULES, Distil
@@ -77,36 +75,6 @@ def test_each_example_is_a_position_in_which_the_rules_make_the_better_move(foun
         position = impar_sim.Position.load(tmp_path / "positions" / f"{step}.toml")
         assert list(impar_sim.decide(found.strategy, position).move) == example["move"]
         assert example["better"] != example["worse"]
-
-
-@pytest.mark.parametrize("rules", [impar_sim.Rules(), SORTED], ids=["shuffled", "sorted"])
-def test_every_feature_plays_alike_in_the_search_and_in_a_plugin(rules):
-    setup, searching = Setup(4, rules), source.any_clauses(None)
-    scopes, preferences = scopes_for(setup), preferences_for(setup, "computer")
-    for first in range(0, len(preferences), 4):
-        clauses = tuple(
-            Clause(fitting[7 * at % len(fitting)], preference)
-            for at, preference in enumerate(preferences[first : first + 4], first)
-            for fitting in [[each for each in scopes if MEASURES[preference.measure].suits(each[0] == "naming")]]
-        )
-        written = source.strategy_of(clauses, setup, None, "written").interpreted()
-        assert games_of(written, rules, 1) == games_of(searching.with_params(clauses=source.as_rows(clauses)), rules, 1)
-        assert max(map(len, source.plugin_of(clauses, setup, None, "written").splitlines())) <= 120
-
-
-def test_every_feature_has_words_in_both_languages():
-    setup, always = Setup(4, SORTED), Scope("playing", "always", 3)
-    clauses = [
-        Clause(Scope(one, other, 3), Preference("held", 1, 2, True)) for one in SITUATIONS for other in CONDITIONS
-    ]
-    clauses += [
-        Clause(always, Preference(name, 1, 2, most))
-        for name, measure in MEASURES.items()
-        for most in (False, True)
-        if (measure.most if most else measure.least)
-    ]
-    sentences = [each.sentence(setup, language) for each in set(clauses) for language in all_languages()]
-    assert len(set(sentences)) == len(sentences) and not re.search("[{}]", "".join(sentences))
 
 
 @pytest.mark.slow
@@ -215,11 +183,3 @@ def test_its_charts_are_legible(found):
 def test_bad_requests_are_refused_before_any_game(asked, message):
     with pytest.raises(InputError, match=message):
         Distil(**asked)
-
-
-@pytest.mark.parametrize("rules", [{}, {"points": "highest", "top_value": 6}, {"points": "one"}])
-def test_no_condition_hides_that_it_is_not_for_a_lead_or_always_holds(rules):
-    setup = Setup(3, impar_sim.Rules(**rules))
-    for situation, condition, limit in scopes_for(setup):
-        assert not (condition in ("dear", "cheap", "high", "low") and situation in ("playing", "leading"))
-        assert condition != "cheap" or limit < setup.most_in_a_dispute

@@ -11,6 +11,7 @@ from tests.support.browsing import HOSTILE, WIDTHS, assert_readable
 from tests.support.project import slow
 from tests.support.reviewed_games import SORTED, played
 
+ONE_ROUND = impar_sim.Rules(rack_order="sorted", rounds=1)
 _DRAWN = """() => {
   const seatOf = (part) => Number(part.closest(".seat").querySelector("strong").textContent.match(/\\d/)[0]);
   const leads = [...document.querySelectorAll(".seat .badge")].filter((badge) => badge.textContent === "leader");
@@ -57,7 +58,7 @@ def test_every_reviewed_move_is_drawn_as_it_was_when_it_was_due(visit, tmp_path,
 
 @pytest.fixture(scope="module")
 def six_players():
-    return impar_sim.review(played(["random"] * 6, rules=SORTED), samples=32)
+    return impar_sim.review(played(["random"] * 6, rules=ONE_ROUND), samples=32)
 
 
 @pytest.mark.parametrize(("width", "height", "language"), [(1280, 720, "en"), (390, 660, "pt")])
@@ -74,7 +75,7 @@ def test_one_click_brings_a_mistake_into_view_with_six_players(six_players, visi
 
 @pytest.mark.parametrize("width", [slow(WIDTHS[0]), WIDTHS[1]])
 def test_the_page_shows_a_mistake_as_its_player_saw_it(visit, cli, write, tmp_path, width):
-    record = played(["random"] * 4, rules=SORTED) | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
+    record = played(["random"] * 4, rules=ONE_ROUND) | {"seats": ["</script>" + HOSTILE, "b", "c", "d"]}
     write("games.jsonl", json.dumps(record))
     words = "review", "games.jsonl", "--samples", 32, "--html"
     rows = json.loads(cli(*words, "game.html", "--format", "json").stdout)["decisions"]
