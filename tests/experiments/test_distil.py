@@ -110,7 +110,7 @@ def test_a_stopped_search_goes_on_to_the_same_result_with_other_workers(found, t
         return raced(search, clauses, candidates, step)
 
     def run(workers):
-        return Distil.identified(most=3, games=60_000, seed=1, workers=workers).run(Checkpoint(tmp_path, force=False))
+        return Distil(most=3, games=60_000, seed=1, workers=workers).run(Checkpoint(tmp_path, force=False))
 
     raced = Search._race
     with monkeypatch.context() as patch, pytest.raises(RunError, match="stopped"):

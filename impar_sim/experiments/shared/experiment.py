@@ -68,10 +68,6 @@ class Experiment(Generic[R]):
 
     declared: ClassVar[type[ExperimentArguments]]
 
-    @classmethod
-    def identified(cls, **arguments: Any) -> Any:  # TO GO: call the class itself
-        return cls(**arguments)
-
     def __init__(self, *positional: Any, **keywords: Any) -> None:
         self.asked = read_arguments(self.declared, *positional, **keywords)
         self.roster = Roster()
