@@ -37,6 +37,16 @@ def compiler_is_trusted(request, caplog):
         assert [each for each in caplog.get_records("call") if "plain Python in this run" in each.getMessage()] == []
 
 
+@pytest.fixture(autouse=True)
+def messages_leave_out_compiling(monkeypatch):
+    """What a test compiles depends on the tests that ran before it, so only `caplog.text` tells of that."""
+
+    def messages(caplog):
+        return [each.getMessage() for each in caplog.records if not each.getMessage().startswith("compiling ")]
+
+    monkeypatch.setattr(pytest.LogCaptureFixture, "messages", property(messages))
+
+
 @pytest.fixture
 def write(tmp_path):
     """Write a file in the test's folder, and return its path."""

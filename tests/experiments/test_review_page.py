@@ -58,7 +58,7 @@ def test_every_reviewed_move_is_drawn_as_it_was_when_it_was_due(visit, tmp_path,
 
 @pytest.fixture(scope="module")
 def six_players():
-    return impar_sim.review(played(["random"] * 6, rules=ONE_ROUND), samples=32)
+    return impar_sim.review(played(["random"] * 6, rules=SORTED), samples=32)
 
 
 @pytest.mark.parametrize(("width", "height", "language"), [(1280, 720, "en"), (390, 660, "pt")])

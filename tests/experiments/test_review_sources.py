@@ -145,7 +145,7 @@ def test_subfolders_are_read_and_every_other_file_is_accounted_for(write, tmp_pa
     assert impar_sim.review(club, samples=0).table.equals(review.table)
     assert sorted(caplog.messages) == [
         *told,
-        f"the saved results in {club}, {club / 'saved'} are no games, and are passed over",
+        f"the saved results in {club} and {club / 'saved'} are no games, and are passed over",
     ]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import impar_sim
 from impar_sim import InputError
+from impar_sim.engine.house_rules import find_rule
 from impar_sim.strategies.defining import registry
 from tests.support.plugins import AT_THE_TOP, FIRST_MOVE, INSIDE, mean_score_of, two_plugins
 from tests.support.priced import price
@@ -85,4 +86,4 @@ def test_an_error_in_a_plugin_raises_no_warning(write):
 def test_a_plugin_that_fails_to_load_leaves_no_name_behind(write):
     with pytest.raises(InputError, match="ZeroDivisionError"):
         impar_sim.load_plugin(write("bad.py", FIRST_MOVE + "impar_sim.rule(lambda dispute: 1, name='flat')\n1 / 0"))
-    assert "mine" not in registry.names() and not registry.has_rules()
+    assert "mine" not in registry.names() and find_rule("flat") is None
