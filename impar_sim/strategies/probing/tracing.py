@@ -28,6 +28,15 @@ class _OverLimit(BaseException):
     """Ends an author's code. It is no Exception, so that their own handlers let it pass."""
 
 
+def _is_generated_for_us(frame: FrameType) -> bool:
+    """Whether a frame is of a method that Python wrote for a named tuple or for a dataclass of ours.
+
+    Those share a made-up file name with the methods of an author's dataclass, but may run outside the author's code.
+    """
+    module = str(frame.f_globals.get("__name__"))
+    return frame.f_code.co_filename == "<string>" and module.startswith(("impar_sim.", "namedtuple_"))
+
+
 class Meter:
     """Counts steps: each line of an author's files that runs, and each call of any Python function."""
 
@@ -58,7 +67,7 @@ class Meter:
             return None
         self.steps += 1
         code = frame.f_code
-        if code.co_filename in self._files:
+        if code.co_filename in self._files and not _is_generated_for_us(frame):
             return self._on_line
         if code.co_name in _DONE_ONCE:
             self._is_paused = True
