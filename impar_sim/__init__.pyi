@@ -3,7 +3,7 @@
 
 from . import envs as envs
 from .engine.house_rules import Dispute as Dispute, Round as Round
-from .engine.information.forecast import Forecast as Forecast
+from .engine.information.kept_forecasts import Forecast as Forecast
 from .engine.information.lookahead import Lookahead as Lookahead
 from .engine.information.odds import Odds as Odds
 from .engine.information.sets import Tiles as Tiles

@@ -106,6 +106,11 @@ def add_to_word(base: Block, offset: int, amount: int) -> None:
     base.words[offset >> 3] += amount
 
 
+@primitive(lambda b, base, offset: b.load(pointer(b, base, offset, F64)), types.float64)
+def real(base: Block, offset: int) -> float:
+    return base.words[offset >> 3 :].cast("B").cast("d")[0]
+
+
 def set_real(base: Block, offset: int, value: float) -> None:
     base.words.cast("B").cast("d")[offset >> 3] = value
 
@@ -127,6 +132,30 @@ define(set_real, 3, _signature_of_set_real, _emit_set_real)
 def word_at(address: int) -> int:
     """The word at an address, for memory that plain Python too knows only in that way."""
     return ctypes.c_int64.from_address(address).value
+
+
+@primitive(lambda b, address: b.zext(b.load_atomic(pointer(b, address, I64(0), I8), "acquire", 1), I64))
+def byte_at(address: int) -> int:
+    """The byte at an address, from 0 to 255. What its writer wrote before it can be read too, on any thread."""
+    return ctypes.c_uint8.from_address(address).value
+
+
+def _emit_set_byte_at(builder: Any, address: Any, value: Any) -> None:
+    builder.store_atomic(builder.trunc(value, I8), pointer(builder, address, I64(0), I8), "release", 1)
+
+
+@primitive(_emit_set_byte_at, types.none)
+def set_byte_at(address: int, value: int) -> None:
+    ctypes.c_uint8.from_address(address).value = value
+
+
+@primitive(lambda b, address: b.atomic_rmw("add", pointer(b, address, I64(0), I64), I64(1), "monotonic"))
+def claim(address: int) -> int:
+    """Add 1 to a word that threads share, and return what it was, so that no two get the same number.
+
+    Plain Python cannot add in one step. It leaves the word alone, and gets a number too large for any use.
+    """
+    return 1 << 62
 
 
 @primitive(lambda b, address: b.load_atomic(pointer(b, address, I64(0), I64), "monotonic", 8))

@@ -85,11 +85,10 @@ def word_table(name: str, length: int) -> tuple[np.ndarray, Callable[[int], int]
 
 
 def row_lookup(name: str, rows: np.ndarray, kind: Any) -> Callable[[int], Any]:
-    """A function that reads a row of small whole numbers as a vector. Kept as bytes, they fit the nearest cache."""
-    rows = share_table(name, rows.astype(np.uint8))
+    """A function that reads a row of a table as a vector of float64, unchecked."""
+    rows = share_table(name, rows.astype(float))
 
     def emit(builder: Any, row: Any) -> Any:
-        place = emit_cell(builder, name, ir.VectorType(I8, kind.width), len(rows), row)
-        return builder.uitofp(builder.load(place, align=8), kind.llvm)
+        return builder.load(emit_cell(builder, name, kind.llvm, len(rows), row), align=64)
 
-    return primitive(emit, kind)(lambda row: rows[row].astype(float))
+    return primitive(emit, kind)(lambda row: rows[row].copy())

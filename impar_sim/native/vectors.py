@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import from_dtype, types
 
 from impar_sim.native.jit import F, RegisterType, define, inlined
-from impar_sim.native.memory import F64, I32, I64
+from impar_sim.native.memory import F64, I32, I64, Block, pointer
 
 SimdVector = Any
 
@@ -70,6 +70,28 @@ def _emit_write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 define(write, 3, lambda array, _, vector: types.none(array, types.int64, vector), _emit_write)
+
+
+def vectors_in_blocks(width: int) -> tuple[Callable[[Block, int], SimdVector], Callable[..., None]]:
+    """The two functions for vectors of float64 in a block: `load(base, offset)` and `store(base, offset, vector)`."""
+    kind = VectorType(float, width)
+
+    def load(base: Block, offset: int) -> SimdVector:
+        return np.frombuffer(base.words[offset >> 3 :], float, width).copy()
+
+    def store(base: Block, offset: int, vector: SimdVector) -> None:
+        np.frombuffer(base.words[offset >> 3 :], float, width)[:] = vector
+
+    def emit_load(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.load(pointer(builder, args[0], args[1], kind.llvm), align=8)
+
+    def emit_store(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        builder.store(args[2], pointer(builder, args[0], args[1], kind.llvm), align=8)
+        return context.get_dummy_value()
+
+    define(load, 2, lambda *_: kind(types.int64, types.int64), emit_load)
+    define(store, 3, lambda *_: types.none(types.int64, types.int64, kind), emit_store)
+    return load, store
 
 
 def _define_arithmetic(function: Any, instruction: str) -> None:

@@ -29,7 +29,7 @@ def test_one_seed_gives_one_result_whatever_the_workers():
 def test_a_seed_pins_its_games():
     """If this changes, so must ENGINE."""
     (record,) = impar_sim.record(LINEUP, seed=1, game=5)
-    assert (record["engine"], record["totals"]) == (1, [34, 23, 30, 17])
+    assert (record["engine"], record["totals"]) == (2, [34, 23, 30, 17])
 
 
 def test_a_drawn_seed_is_reported_and_repeats(caplog):

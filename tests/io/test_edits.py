@@ -99,7 +99,7 @@ def test_a_job_keeps_every_file_that_was_changed(write, tmp_path):
     impar_sim.run(write("job.toml", JOB), out)
     edited = edit_all(out)
     for name in ("run.json", "a/result.json"):
-        (out / name).write_text((out / name).read_text().replace('"engine": 1,', '"engine": 1, "mine": true,'))
+        (out / name).write_text((out / name).read_text().replace('"engine":', '"mine": true, "engine":'))
     for games in (80, 120):
         results = impar_sim.run(write("job.toml", JOB.replace("40", str(games))), out)
     assert edited.items() <= contents(out).items() and not list(out.rglob("*-3.*"))

@@ -89,7 +89,7 @@ def test_a_record_becomes_the_same_game(path, copy_of):
         stored = json.loads(line)
         record = impar_sim.Game.from_record(stored).record()
         assert without_house_rules(stored["rules"]).items() <= record["rules"].items()
-        assert record | {"format": stored["format"], "rules": stored["rules"]} == stored
+        assert record | {key: stored[key] for key in ("format", "engine", "rules")} == stored
 
 
 @pytest.mark.parametrize(("release", "second"), [("release-2", "Leste"), ("release-3", "João")])

@@ -9,7 +9,7 @@ import numpy as np
 
 from impar_sim.ai.network import POINTS
 from impar_sim.ai.search.roll_outs import BY_TILE, NOW, TOOK
-from impar_sim.engine.information.forecast import Forecast
+from impar_sim.engine.information.kept_forecasts import Forecast
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE, Move, Tile
 from impar_sim.native.jit import compiled

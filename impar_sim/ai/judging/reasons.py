@@ -12,7 +12,7 @@ from impar_sim.ai.judging.facts import (
     rolled_out_fact,
 )
 from impar_sim.ai.judging.verdicts import Verdict
-from impar_sim.engine.information.forecast import Forecast
+from impar_sim.engine.information.kept_forecasts import Forecast
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import COLOUR_NAMES, Move
 from impar_sim.reporting.languages import ENGLISH, Language, all_languages, capitalised, translatable

@@ -15,6 +15,7 @@ from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import WORD
 from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE, Move
 from impar_sim.native.bits import lowest_bit, without_lowest
+from impar_sim.native.bitsets import placed, set_bits
 from impar_sim.native.jit import inlined
 from impar_sim.native.memory import (
     Block,
@@ -37,6 +38,7 @@ _OVER = "this view's decision is over; copy what you need from a view before you
 def _enter_lane(table: Block, lane: int) -> None:
     set_word(table, at.LANE, lane)
     set_word(table, at.DRAWS, first_draw(table))
+    set_bits(table, at.FORECAST_TILES, placed(0, 0))
 
 
 @inlined

@@ -1,102 +1,163 @@
-"""The forecast under a house rule for `taker` or `points`, of which nothing can be assumed: every ending is tried."""
+"""Forecasts under a house rule for `taker` or `points`, of which nothing can be assumed: every ending is tried.
+
+The endings depend only on their *start*, the colour that is current after the mover's tile. So they are listed once for
+a decision, and each tile is judged by those of the starts that it may lead to.
+
+A colour that the next player lacks has no endings of its own, if an off-colour tile changes the colour. That player may
+then play any tile, so the forecast is a mean of those for the colours that they hold.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from impar_sim.engine.information.forecast import Forecast
+from impar_sim.engine.information.endings import (
+    Listing,
+    bound_under,
+    from_start,
+    new_listing,
+    next_endings,
+    start_of,
+)
+from impar_sim.engine.information.judging_endings import judged, mover_with
+from impar_sim.engine.information.kept_forecasts import Forecast, best_naming, keep, kept, naming_place
 from impar_sim.engine.information.knowledge import rack_of, seat_at
-from impar_sim.engine.information.sets import VALUES, in_colour, tile_with
-from impar_sim.engine.rules import MAX_PLAYERS
-from impar_sim.engine.simulator import house_questions, rulebook, tile_runs
+from impar_sim.engine.information.sets import (
+    VALUES,
+    colour_values,
+    in_colour,
+    in_every_colour,
+    tile_with,
+    values_present,
+)
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator.layout import has_rule
-from impar_sim.engine.simulator.rulebook import Contest
-from impar_sim.engine.tiles import MAX_COLOURS, MAX_TILES, NONE
-from impar_sim.native.bitsets import any_in, first, size, without_first
+from impar_sim.engine.simulator import memos, rulebook, tile_runs
+from impar_sim.engine.simulator.layout import colour_rows, has_rule, top_value
+from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE
+from impar_sim.native.bits import bit_count, highest_bit, lowest_bit
+from impar_sim.native.bitsets import Bits, any_in, first, part, placed, size, without_first
 from impar_sim.native.jit import compiled, inlined, never_inline
-from impar_sim.native.memory import Block, word
+from impar_sim.native.memory import Block, byte, word
 
-# Each later player but the last adds a branch for each tile, and for each colour that a top tile may name.
-_MOST_WAITING = 1 + (MAX_PLAYERS - 2) * (MAX_TILES + MAX_COLOURS * (MAX_COLOURS - 1))
-# A branch that waits is a dispute so far: the next turn, the tiles, the current colour and the stake.
-_TURN, _RUN, _COLOUR, _STAKE, _BRANCH = range(5)
+_CERTAIN = 1 - 1e-11  # a chance above this is 1 but for rounding, since every ending is likelier than 1e-11
+
+
+class _Tiles(NamedTuple):
+    """The mover's tiles, by the endings that each needs."""
+
+    naming: Bits  # those of every start, kept apart
+    lacking: Bits  # those of every start, in a mean
+    plain: Bits  # those of one start
+    lacked: int  # the set of the colours that have no endings of their own
+    next_rack: Bits
 
 
 @compiled
-def enumerated(table: Block, lane: int, contest: Contest, run: int, colour: int) -> Forecast:
-    """The mover's forecast, where `contest` and `run` already include their tile.
-
-    `colour` is current for the next player, or NONE for whichever colour costs the mover least.
-    """
+def work_out(table: Block, lane: int, wanted: Bits, led: int) -> None:
+    """Keep the forecasts of some tiles. The table must have a forecast of no chance for each."""
     never_inline()
-    if word(table, at.TURN) == word(table, at.PLAYERS) - 1:
-        return _ending(table, run, contest.stake, 1.0)
-    best = _search(table, lane, contest, run, max(colour, 0))
-    if colour == NONE:
-        for named in range(1, word(table, at.COLOURS)):
-            other = _search(table, lane, contest, run, named)
-            if other.points < best.points:
-                best = other
-    return best
+    tiles = _sorted_out(table, lane, wanted)
+    rest = tiles.naming
+    while any_in(rest):
+        for named in range(colour_rows()):
+            keep(table, naming_place(table, tile_with(first(rest)).colour, named), Forecast(0.0, 0.0))
+        rest = without_first(rest)
+    # By the rulebook a tile that is beaten stays so, and nothing need follow one that beats all of the mover's.
+    too_strong = rulebook.value_to_win(table, highest_bit(values_present(wanted)))
+    bound = bound_under(MAX_VALUE + 1 if has_rule(table, at.TAKER_RULE) else too_strong)
+    listing = new_listing(table, lane, led, _earlier_place(table, lane), _starts(table, lane, tiles))
+    stops = np.empty(MAX_COLOURS, np.int64)  # by start, the index after its last ending
+    while True:
+        index, stop = next_endings(table, listing, bound)
+        if index == stop:
+            break
+        for each in range(from_start(index), stop):
+            stops[start_of(int(listing.endings[each]))] = each + 1
+        while index < stop:
+            start = start_of(int(listing.endings[index]))
+            _add_start(table, lane, tiles, listing, start, index, int(stops[start]))
+            index = int(stops[start])
+    _finish_namings(table, tiles)
 
 
 @inlined
-def _ending(table: Block, run: int, stake: int, chance: float) -> Forecast:
-    """What one whole dispute, which comes about with this chance, adds to the mover's forecast."""
-    moment = house_questions.this_moment(table)
-    if has_rule(table, at.TAKER_RULE) and house_questions.taker_of(table, run, moment) != word(table, at.TURN):
-        return Forecast(0.0, 0.0)
-    if has_rule(table, at.POINTS_RULE):
-        stake = house_questions.points_of(table, run, moment)
-    return Forecast(chance, chance * stake)
+def _sorted_out(table: Block, lane: int, wanted: Bits) -> _Tiles:
+    turn = word(table, at.TURN)
+    next_rack = rack_of(table, lane, seat_at(table, lane, turn + 1))
+    lacked = 0
+    if word(table, at.OFF_COLOUR_CHANGES) and turn + 1 < word(table, at.PLAYERS):
+        for colour in range(colour_rows()):
+            lacked |= int((colour_values(next_rack, colour) == 0) & at.is_in_play(table, colour)) << colour
+    naming = wanted & in_every_colour(1 << top_value(table) if rulebook.may_name(table, turn) else 0)
+    lacking = wanted & ~naming & _leading_to(table, lane, lacked)
+    return _Tiles(naming, lacking, wanted & ~naming & ~lacking, lacked, next_rack)
 
 
-@compiled
-def _search(table: Block, lane: int, contest: Contest, run: int, colour: int) -> Forecast:
-    """Add up every way in which the later players may end the dispute, depth first, with a stack of branches."""
-    never_inline()
-    own_turn = word(table, at.TURN)
-    last_turn = word(table, at.PLAYERS) - 1
-    colours = word(table, at.COLOURS)
-    branches = np.empty((_MOST_WAITING, _BRANCH), np.int64)
-    chances = np.empty(_MOST_WAITING)
-    waiting = 0
-    turn = own_turn + 1
-    stake = contest.stake
-    chance = 1.0
-    total_chance = total_points = 0.0
-    while True:
-        rack = rack_of(table, lane, seat_at(table, lane, turn))
-        following = rack & in_colour(VALUES, colour)
-        legal = following if any_in(following) else rack
-        chance /= size(legal)
-        while any_in(legal):
-            tile = tile_with(first(legal))
-            legal = without_first(legal)
-            before = Contest(contest.led, contest.highest, own_turn, stake)
-            after = rulebook.contest_after(table, before, turn, tile.colour, tile.value)
-            if after.winning != own_turn and not has_rule(table, at.TAKER_RULE):
-                continue  # by the rulebook, a tile that is beaten stays so
-            longer = tile_runs.run_with(run, turn, tile.colour, tile.value)
-            if turn == last_turn:
-                ending = _ending(table, longer, after.stake, chance)
-                total_chance += ending.chance
-                total_points += ending.points
-                continue
-            names = tile.value == at.top_value(table) and rulebook.may_name(table, turn)
-            branch_count = colours if names else 1
-            for named in range(branch_count):
-                current = named if names else rulebook.colour_after(table, turn, colour, tile.colour)
-                branches[waiting, _TURN] = turn + 1
-                branches[waiting, _RUN] = longer
-                branches[waiting, _COLOUR] = current
-                branches[waiting, _STAKE] = after.stake
-                chances[waiting] = chance / colours if names else chance
-                waiting += 1
-        if not waiting:
-            return Forecast(total_chance, total_points)
-        waiting -= 1
-        turn = int(branches[waiting, _TURN])
-        run = int(branches[waiting, _RUN])
-        chance = float(chances[waiting])
-        colour = int(branches[waiting, _COLOUR])
-        stake = int(branches[waiting, _STAKE])
+@inlined
+def _leading_to(table: Block, lane: int, colours: int) -> Bits:
+    """The tiles that leave one of these colours current, if they name none."""
+    if word(table, at.TURN) and not word(table, at.OFF_COLOUR_CHANGES):
+        return in_every_colour(VALUES * ((colours >> byte(table, at.CURRENT + lane)) & 1))
+    tiles = placed(0, 0)
+    for colour in range(colour_rows()):
+        tiles |= in_colour(VALUES * ((colours >> colour) & 1), colour)
+    return tiles
+
+
+@inlined
+def _starts(table: Block, lane: int, tiles: _Tiles) -> int:
+    """The set of the starts whose endings some tile needs."""
+    if any_in(tiles.naming | tiles.lacking):
+        return ((1 << word(table, at.COLOURS)) - 1) & ~tiles.lacked
+    starts = 0
+    for colour in range(colour_rows()):
+        starts |= int(any_in(tiles.plain & _leading_to(table, lane, 1 << colour))) << colour
+    return starts
+
+
+@inlined
+def _earlier_place(table: Block, lane: int) -> int:
+    """What the tiles before the mover's add to the dispute's place in a memo."""
+    run = tile_runs.run_of(table, lane)
+    place = 0
+    for turn in range(word(table, at.TURN)):
+        place |= memos.place_of(turn, tile_runs.code_at(run, turn))
+    return place
+
+
+@inlined
+def _add_start(table: Block, lane: int, tiles: _Tiles, listing: Listing, start: int, index: int, stop: int) -> None:
+    """Add a range of endings, all with this start, to the forecast of each tile that needs them."""
+    share = bit_count(colour_values(tiles.next_rack, start)) / max(size(tiles.next_rack), 1)
+    rest = tiles.naming | tiles.lacking | (tiles.plain & _leading_to(table, lane, 1 << start))
+    while any_in(rest):
+        code = first(rest)
+        rest = without_first(rest)
+        colour = tile_with(code).colour
+        found = judged(table, mover_with(table, lane, code), listing, index, stop)
+        if part(tiles.naming, code) & 1:
+            _add(table, naming_place(table, colour, start), found, 1.0)
+            if tiles.lacked:
+                _add(table, naming_place(table, colour, lowest_bit(tiles.lacked)), found, share)
+        else:
+            _add(table, code, found, share if part(tiles.lacking, code) & 1 else 1.0)
+
+
+@inlined
+def _add(table: Block, place: int, found: Forecast, share: float) -> None:
+    chance, points = kept(table, place)
+    chance += share * found.chance
+    keep(table, place, Forecast(1.0 if chance > _CERTAIN else chance, points + share * found.points))
+
+
+@inlined
+def _finish_namings(table: Block, tiles: _Tiles) -> None:
+    """Give all the lacked colours the forecast that the first of them has, and each top tile its best."""
+    rest = tiles.naming
+    while any_in(rest):
+        colour = tile_with(first(rest)).colour
+        for named in range(colour_rows()):
+            source = lowest_bit(tiles.lacked) if (tiles.lacked >> named) & 1 else named
+            keep(table, naming_place(table, colour, named), kept(table, naming_place(table, colour, source)))
+        keep(table, first(rest), best_naming(table, colour))
+        rest = without_first(rest)

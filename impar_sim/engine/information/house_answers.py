@@ -138,6 +138,11 @@ def in_python(option: str, answer: Callable[[Any, int, int], int]) -> Callback:
     return Callback(answer_at, -1)
 
 
-def rule_record(code: int, python: int, sizes: Sizes, values: Sequence[Any]) -> np.ndarray:
+def rule_record(code: int, python: int, memo: int, sizes: Sizes, values: Sequence[Any]) -> np.ndarray:
     """Lay a rule and its parameters out in memory. The engine knows the rule by this array's address."""
-    return words_of([code, python, *sizes, *values])
+    return words_of([code, python, memo, *sizes, *values])
+
+
+def drop_memo(record: np.ndarray) -> None:
+    """Have the engine ask the rule each time from now on."""
+    record[at.RULE_MEMO // WORD] = 0

@@ -13,7 +13,7 @@ import numpy as np
 
 from impar_sim.engine.information.knowledge import stretch
 from impar_sim.engine.information.sets import MEMBERS, Tiles, in_colour
-from impar_sim.engine.tiles import MAX_VALUE
+from impar_sim.engine.tiles import MAX_TILES, MAX_VALUE
 from impar_sim.native.bits import bit_count, lowest_bit, without_lowest
 from impar_sim.native.jit import inlined, whole
 from impar_sim.native.symbols import lookup
@@ -45,6 +45,7 @@ def _even_means() -> np.ndarray:
     return (MEMBERS * np.arange(1, _SIDE) * chances).cumsum(axis=1)[:, -1]
 
 
+one_in = lookup("shares", np.array([0.0] + [1 / count for count in range(1, MAX_TILES + 1)]))  # 0 for no tiles
 _chance = lookup("chances", _order_statistics())
 _even_mean = lookup("means", _even_means())
 _MEMBERS_FIRST = 1 + np.argsort(MEMBERS == 0, axis=1, kind="stable")  # each set's values in order, then the others

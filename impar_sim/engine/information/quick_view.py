@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from impar_sim.compiler.kernels import Flags, Kernel
-from impar_sim.engine.information.forecast import Forecast
+from impar_sim.engine.information.kept_forecasts import Forecast
 from impar_sim.engine.information.knowledge import focus, in_play, survey
 from impar_sim.engine.information.odds import Odds
 from impar_sim.engine.information.plays import Plays

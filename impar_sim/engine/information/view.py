@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from impar_sim.engine.information import knowledge
-from impar_sim.engine.information.enumeration import enumerated
-from impar_sim.engine.information.forecast import Forecast, forecast
+from impar_sim.engine.information.forecast import forecast
+from impar_sim.engine.information.kept_forecasts import Forecast
 from impar_sim.engine.information.knowledge import rack_of
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, dispute_with, own_tiles
 from impar_sim.engine.information.odds import Odds, by_position, by_rank, evenly
 from impar_sim.engine.information.plays import Plays
-from impar_sim.engine.information.sets import Moves, Tiles, check_colour, colour_values, in_colour
+from impar_sim.engine.information.sets import Moves, Tiles, check_colour, colour_values, in_colour, tile_with
 from impar_sim.engine.simulator import house_questions, rulebook, tile_runs
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import ROW, WORD
@@ -269,10 +269,6 @@ class View(ValueClass):
             return house_questions.taker_of(self._table, self._run(), house_questions.this_moment(self._table))
         return self._cell(at.WINNING)
 
-    def _contest(self) -> Contest:
-        """The dispute so far by the rulebook, before any house rule has its say."""
-        return Contest(self.led_colour, self._cell(at.HIGHEST), self._cell(at.WINNING), self._cell(at.STAKE))
-
     @property
     def winning_seat(self) -> int:
         """The seat that is taking this dispute so far, or -1 when you lead."""
@@ -326,14 +322,11 @@ class View(ValueClass):
             raise ValueError("your tile is already played; use forecast_naming")
         if not (self.house_taker or self.would_win(tile)):
             return Forecast(0.0, 0.0)
-        colour, value = self._checked(tile)
+        tile = self._checked(tile)
         named = NONE if names == NONE else check_colour(names, self.colours)
-        current = named if self.would_name(tile) else self.colour_after(Move(colour, 0))
-        stake = rulebook.stake_after(self._table, self._cell(at.STAKE), value)
-        contest = Contest(self._led_with(colour), value, self.turn, stake)
-        if self.house_taker or self.house_points:
-            return enumerated(self._table, self._lane, contest, self._run_with(Tile(colour, value)), current)
-        return forecast(self._table, self._lane, contest, current)
+        if named != NONE and not self.would_name(tile):
+            named = NONE
+        return forecast(self._table, self._lane, tile, named)
 
     def forecast_naming(self, colour: int) -> Forecast:
         """How the dispute would end for you, exactly, if you named this colour and later players played at random."""
@@ -341,10 +334,8 @@ class View(ValueClass):
             raise ValueError("you are not naming a colour; use forecast")
         if not self.house_taker and self._cell(at.WINNING) != self.turn:
             return Forecast(0.0, 0.0)
-        colour = check_colour(colour, self.colours)
-        if self.house_taker or self.house_points:
-            return enumerated(self._table, self._lane, self._contest(), self._run(), colour)
-        return forecast(self._table, self._lane, self._contest(), colour)
+        played = tile_with(self._cell(at.play_rows(self._table, word(self._table, at.PLAYED) - 1) + at.PLAY_TILE))
+        return forecast(self._table, self._lane, played, check_colour(colour, self.colours))
 
     @property
     def dispute(self) -> Plays:

@@ -15,5 +15,5 @@ hook* sees each turn's choices, and a *game hook* each finished game.
 
 A house rule is an address too (`house_questions.py`). The built-in `points`, `ties` and `contest` are not house rules,
 because they run on 64 games at once and have a forecast in closed form, where a house rule's is by enumeration. An
-option that changes the points also reaches `information/forecast.py`, and the bounds on scores in `setups.py`.
+option that changes the points also reaches `information/closed_form.py`, and the bounds in `setups.py`.
 """

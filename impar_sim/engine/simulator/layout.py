@@ -12,7 +12,7 @@ from typing import NamedTuple
 from impar_sim.engine.house_rules import HOUSE_OPTIONS
 from impar_sim.engine.rules import CHOICES, MAX_PLAYERS, MAX_ROUNDS
 from impar_sim.engine.setups import Setup
-from impar_sim.engine.tiles import MAX_BAG, MAX_COLOURS, MAX_TILES, USUAL_COLOURS, USUAL_TOP
+from impar_sim.engine.tiles import MAX_BAG, MAX_COLOURS, MAX_TILES, MAX_VALUE, USUAL_COLOURS, USUAL_TOP
 from impar_sim.native.bitsets import LARGE_SETS
 from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import LANES
@@ -88,6 +88,10 @@ SEAT = _reserve(WORD)
 OWN_SET = _reserve(SET)  # the rack of the player to move
 UNSEEN_SET = _reserve(SET)
 PRICES = _reserve(WORD, MAX_TILES + 1)  # by move, as a heuristic left them
+FORECAST_TILES = _reserve(SET)  # those whose forecasts are kept in FORECASTS
+FORECAST = 2 * WORD  # a chance and some points
+FORECASTS = _reserve(FORECAST, 1 + MAX_BAG + MAX_COLOURS**2)
+FORECAST_TERMS = _reserve(ROW, (1 + MAX_VALUE) * (MAX_COLOURS + 1))  # room for a forecast's walk
 
 # A request for roll-outs, and the sums that answer it.
 TRIED_COLOUR = _reserve(WORD)
@@ -210,8 +214,8 @@ PLAY_TILE, PLAY_POSITION, PLAY_NAMES, PLAY = range(0, 4 * ROW, ROW)
 # parameters.
 POLICY_CODE, POLICY_PYTHON, POLICY_CHEATS, POLICY_PARAMETERS = range(0, 4 * WORD, WORD)
 
-# A house rule's record is the same two addresses, then the sizes of the game, then its parameters.
-RULE_CODE, RULE_PYTHON, RULE_VALUES = range(0, 3 * WORD, WORD)
+# A house rule's record is the same two addresses, that of its memo or 0, the sizes of the game, and its parameters.
+RULE_CODE, RULE_PYTHON, RULE_MEMO, RULE_VALUES = range(0, 4 * WORD, WORD)
 
 # What kernels and strategies return. A negative number is an exception in compiled code.
 DONE = 0
@@ -273,6 +277,12 @@ def has_rule(table: Block, offset: int) -> bool:
 
 
 @inlined
+def has_dispute_rule(table: Block) -> bool:
+    """Whether a house rule says who takes a dispute, or what it is worth."""
+    return has_rule(table, TAKER_RULE) or has_rule(table, POINTS_RULE)
+
+
+@inlined
 def top_value(table: Block) -> int:
     return word(table, TOP_VALUE) if varied() else USUAL_TOP
 
@@ -281,6 +291,12 @@ def top_value(table: Block) -> int:
 def colour_rows() -> int:
     """How many colours to loop over. Those not in play are simply empty."""
     return MAX_COLOURS if varied() else USUAL_COLOURS
+
+
+@inlined
+def is_in_play(table: Block, colour: int) -> bool:
+    """Whether one of the `colour_rows` is a colour of this game."""
+    return colour < word(table, COLOURS)
 
 
 @inlined

@@ -9,7 +9,7 @@ from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import top_value, variant
 from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import Lanes, maximum, minimum, where
-from impar_sim.native.memory import Block, word
+from impar_sim.native.memory import Block, byte, word
 
 _SCORE_BITS = 12  # room for any round's score
 
@@ -83,6 +83,13 @@ def stake_after(table: Block, stake: Lanes, value: Lanes) -> Lanes:
     if points == at.HIGHEST_VALUE:
         return maximum(stake, value)
     return stake + value if points == at.SUM_OF_VALUES else stake
+
+
+@inlined
+def stake_with(table: Block, lane: int, value: int) -> int:
+    """The stake in one game once the mover's tile, of this value, is down. When naming, it already is."""
+    stake = byte(table, at.STAKE + lane)
+    return stake if word(table, at.NAMING) else stake_after(table, stake, value)
 
 
 @inlined

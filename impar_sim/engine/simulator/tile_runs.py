@@ -13,7 +13,11 @@ _TILE_MASK = (1 << _TILE_BITS) - 1
 @inlined
 def run_with(run: int, turn: int, colour: int, value: int) -> int:
     """The run with one more tile, played at this turn."""
-    code = STRIDE * colour + value
+    return run_with_code(run, turn, STRIDE * colour + value)
+
+
+@inlined
+def run_with_code(run: int, turn: int, code: int) -> int:
     return run | (code << (_TILE_BITS * turn))
 
 

@@ -5,8 +5,11 @@ import sys
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from impar_sim.engine.house_rules import DISPUTE_OPTIONS, ROUND_OPTIONS, Dispute
 from impar_sim.engine.information import house_answers
+from impar_sim.engine.simulator.memos import new_memo
 from impar_sim.errors import RuleError, brief, notice_once
 from impar_sim.strategies.compiling.choosing import positional
 from impar_sim.strategies.compiling.compilation import Compilation, kinds_of
@@ -26,6 +29,7 @@ class Ruler(Runnable):
         self.option = option
         self._function = positional(rule._function)
         self._values = tuple(rule._settings.values())
+        self._memos: list[np.ndarray] = []  # which must live as long as the records
         self.references = References(rule._function)
         entry = functools.partial(house_answers.in_compiled_code, option, self._function, kinds_of(rule))
         self.compilation = Compilation(rule, self.references, option, entry, ("Dispute", "Round"))
@@ -50,8 +54,26 @@ class Ruler(Runnable):
             if key not in self._records:
                 python = house_answers.in_python(self.option, functools.partial(self._answer, sizes))
                 code = python.address if in_python or self.in_python else self.program(()).address
-                self._records[key] = house_answers.rule_record(code, python.address, sizes, self._values), python
+                memo = 0 if code == python.address else self._new_memo(sizes)
+                record = house_answers.rule_record(code, python.address, memo, sizes, self._values)
+                self._records[key] = record, python
             return int(self._records[key][0].ctypes.data)
+
+    def _new_memo(self, sizes: house_answers.Sizes) -> int:
+        """The address of a memo for its answers. It is 0 if they may depend on more than a dispute's tiles."""
+        if self.option not in DISPUTE_OPTIONS or self.may_read("Dispute.number") or self.may_read("Dispute.round"):
+            return 0
+        memo = new_memo(players=sizes[0])
+        if memo is None:
+            return 0
+        self._memos.append(memo)
+        return int(memo.ctypes.data)
+
+    def distrust(self) -> None:
+        super().distrust()
+        with self._lock:
+            for record, _ in self._records.values():
+                house_answers.drop_memo(record)
 
     def _answer(self, sizes: house_answers.Sizes, about: Any, moment: int, status: int) -> int:
         """Python's answer to the engine. A `status` other than 0 says why compiled code gave up."""

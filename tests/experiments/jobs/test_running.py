@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -96,9 +97,7 @@ def test_changed_experiments_are_neither_mixed_nor_overwritten(old, new, write, 
 def test_another_engines_results_load_but_are_not_resumed(write, tmp_path):
     job, stored = write("job.toml", JOB), tmp_path / "out" / "ação" / "result.json"
     run(job, tmp_path / "out")
-    stored.write_text(
-        stored.read_text().replace('"engine": 1', '"engine": 0').replace('"engine version": 1', '"engine version": 0')
-    )
+    stored.write_text(re.sub(r'("engine( version)?"): \d+', r"\1: 0", stored.read_text()))
     assert impar_sim.load(tmp_path / "out")["ação"].engine == 0
     with pytest.raises(InputError, match="engine version changed"):
         run(job, tmp_path / "out")

@@ -1,0 +1,59 @@
+"""The forecasts of the decision in hand, as the table keeps them.
+
+A *place* holds one forecast. A tile's place is its code. After those come the places of the top tiles, one for each
+colour that they may name.
+"""
+
+from typing import NamedTuple
+
+from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator.layout import FORECAST, WORD, colour_rows
+from impar_sim.engine.tiles import MAX_BAG, MAX_COLOURS, STRIDE
+from impar_sim.native.jit import inlined
+from impar_sim.native.memory import Block, real, set_real
+
+
+class Forecast(NamedTuple):
+    """Your chance of taking the current dispute, and the points that you can expect from it."""
+
+    chance: float
+    points: float
+
+
+@inlined
+def naming_place(table: Block, colour: int, named: int) -> int:
+    """The place of this colour's top tile, if it names a colour. Only a house rule can tell the top tiles apart."""
+    row = colour if at.has_dispute_rule(table) else 0
+    return 1 + MAX_BAG + row * MAX_COLOURS + named
+
+
+@inlined
+def kept(table: Block, place: int) -> Forecast:
+    offset = at.FORECASTS + place * FORECAST
+    return Forecast(real(table, offset), real(table, offset + WORD))
+
+
+@inlined
+def keep(table: Block, place: int, forecast: Forecast) -> None:
+    offset = at.FORECASTS + place * FORECAST
+    set_real(table, offset, forecast.chance)
+    set_real(table, offset + WORD, forecast.points)
+
+
+@inlined
+def keep_zeros(table: Block) -> None:
+    """Give every tile a forecast of no chance."""
+    for place in range(1 + colour_rows() * STRIDE):
+        keep(table, place, Forecast(0.0, 0.0))
+
+
+@inlined
+def best_naming(table: Block, colour: int) -> Forecast:
+    """The forecast of this colour's top tile, if it names the first of the colours that cost least."""
+    chance, points = kept(table, naming_place(table, colour, 0))
+    for named in range(1, colour_rows()):
+        other = kept(table, naming_place(table, colour, named))
+        is_better = (other.points < points) & at.is_in_play(table, named)  # with `&` there is no branch to mispredict
+        chance = other.chance if is_better else chance
+        points = other.points if is_better else points
+    return Forecast(chance, points)
