@@ -104,14 +104,15 @@ def _heat_map(ax: Axes, means: Means) -> float:
     grid[rows[is_sure], columns[is_sure]] = values[is_sure]
     image = heat_map(ax, grid, cmap="viridis")
     image.set_clim(lows[is_sure].min(), highs[is_sure].max())  # so that chance alone does not span the colours
-    has_figures = len(column_labels) <= room_for(ax, 9) and len(row_labels) <= 12 and not is_cramped(ax)
+    has_figures = len(column_labels) <= room_for(ax, 12) and len(row_labels) <= 12 and not is_cramped(ax)
     if has_figures:
         places = min(2, decimals_for(5 * unit.scale * np.median(widths[is_sure])))
-        for row, column, value, width, is_coloured in zip(rows, columns, values, widths, is_sure, strict=True):
-            text = f"{unit.number(value, places)}{unit.symbol}\n±{unit.number(width / 2, places)}"
+        for row, column, value, low, high, is_coloured in zip(rows, columns, values, lows, highs, is_sure, strict=True):
+            interval = f"{unit.number(low, places)} to {unit.number(high, places)}"
+            text = f"{unit.number(value, places)}{unit.symbol}\n{interval}"
             ink = ink_on(image.cmap(image.norm(value))) if is_coloured else ink_of(ax)
             write_in_cell(ax, row, column, text, ink)
-        key = "± 95% interval"
+        key = "95% interval under each figure"
     else:
         colour_bar(ax, image, in_percent=unit == RATE)
         key = f"intervals up to ±{unit.scale * widths[is_sure].max() / 2:.2g}"
