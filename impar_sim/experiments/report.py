@@ -17,6 +17,7 @@ from impar_sim.io.reading import read_text
 from impar_sim.io.toml import MAX_TOML_BYTES
 from impar_sim.io.writing import write_together
 from impar_sim.reporting.chart_files import chart_files_of
+from impar_sim.reporting.glossary import is_built_in
 from impar_sim.reporting.pages import ChartFiles, Code, Section, render
 from impar_sim.reporting.tables import TextTable
 
@@ -149,8 +150,8 @@ def _cut_short(table: TextTable) -> TextTable:
 def call_of(result: Result) -> str:
     """The library call that gives this result again, once any plug-ins are loaded."""
     lines = [f"impar_sim.{result.kind}(", *(f"    {line}" for line in result._call_lines()), ")"]
-    if result.house_rules:
-        lines.insert(0, "# First load the plug-in with its house rules: impar_sim.load_plugin(...)")
+    if result.house_rules or not all(map(is_built_in, result.fingerprints)):
+        lines.insert(0, "# First load the plug-in with its strategies or house rules: impar_sim.load_plugin(...)")
     return "\n".join(lines)
 
 

@@ -63,9 +63,18 @@ def option_in_words(name: str, value: object) -> str:
     return _OPTIONS.get(name, {}).get(value) or f"{_NUMBERS[name]} is {value}"
 
 
+def _name_in(label: str) -> str:
+    return label.removeprefix("builtin.").partition(":")[0]
+
+
+def is_built_in(label: str) -> bool:
+    """Whether a strategy's label is that of a built-in."""
+    return _name_in(label) in _STRATEGIES
+
+
 def glossary_of(labels: Iterable[str], rules: Rules, varied: Iterable[tuple[str, object]] = ()) -> list[str]:
     """A sentence for each built-in strategy among the labels, and for each option that is changed or `varied`."""
-    strategies = [label.removeprefix("builtin.").partition(":")[0] for label in labels]
+    strategies = [_name_in(label) for label in labels]
     options = [*changed_options(rules).items(), *varied]
     sentences = [f"{name} {_STRATEGIES[name]}." for name in strategies if name in _STRATEGIES]
     for name, value in options:

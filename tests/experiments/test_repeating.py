@@ -32,3 +32,9 @@ def test_results_are_saved_loaded_and_repeated_whole(experiment, tmp_path):
     assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
     with pytest.raises(InputError, match="already holds a result"):
         match(["random"] * 3, 3, seed=1).save(tmp_path)
+
+
+def test_the_call_that_repeats_a_result_says_when_it_needs_a_plugin():
+    mine = impar_sim.strategy(lambda view: view.moves[0], name="mine")
+    assert "load_plugin" in call_of(impar_sim.match([mine, "random"], 2, seed=1))
+    assert "load_plugin" not in call_of(impar_sim.match(["longest", "random"], 2, seed=1))
