@@ -161,6 +161,8 @@ class Union(Kind):
     def __init__(self, members: Iterable[Kind]) -> None:
         self.members = tuple(members)
         if len(self.members) > _MOST_MEMBERS:
+            if any(isinstance(each, Static) and each.cls is int and not each.is_number for each in self.members):
+                raise Obstacle("it works with many whole numbers beyond 64 bits; keep them as floats, or use math.comb")
             raise Obstacle("a variable can hold too many different things, such as pieces of text; use numbers")
         super().__init__(frozenset(self.members))
         needs: Counter[Any] = Counter()

@@ -76,3 +76,12 @@ def test_check_times_a_decision_and_points_at_what_is_slow(write):
 def test_check_plays_few_games_of_a_strategy_that_leaves_decisions_to_python(write):
     result = impar_sim.check(heuristic(write, "return np.argsort(np.zeros(3) + move.colour)[0]"))
     assert result.passed and result.table.games.max() < 20
+
+
+def test_a_table_of_huge_numbers_is_named_as_the_cause(write):
+    mine = heuristic(
+        write,
+        "held = view.held(move.colour)\nreturn F[len(view.unseen)] // (F[held] * F[len(view.unseen) - held])",
+        "import math\nF = [math.factorial(n) for n in range(51)]\n",
+    )
+    assert "many whole numbers beyond 64 bits" in str(obstacles_of(mine))
