@@ -21,7 +21,7 @@ _NO_STATE_IN_BATCHES = "Price each row from that row alone, and keep nothing bet
 
 def _named(changed: Sequence[str]) -> str:
     """The first few of the variables in which some code keeps state, for a message."""
-    names = [name for name in changed if name]
+    names = [repr(name) for name in changed if name]
     return " and ".join(names[:3]) or "an object that outlasts the call"
 
 

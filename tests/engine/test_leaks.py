@@ -94,6 +94,6 @@ def test_a_strategy_cannot_learn_its_own_tiles_from_a_copy_of_itself():
         shown.update({seat: list(view.tiles(seat)) for seat in range(view.players) if seat != view.seat})
         return min((tile.value for tile in shown.get(view.seat, ()) if tile.colour == move.colour), default=0)
 
-    with pytest.raises(impar_sim.StrategyError, match="keeps state in shown, so a choice depends on another seat"):
+    with pytest.raises(impar_sim.StrategyError, match="keeps state in 'shown', so a choice depends on another seat"):
         impar_sim.match([peeker, peeker, "random", "random"], 200, seed=1)
     assert shown == {}

@@ -36,20 +36,20 @@ def load(write):
 )
 def test_a_choice_that_depends_on_another_seat_is_refused(setup, change, colour, name, load):
     mine = load(setup + PLAN + change + PICK.format(colour))
-    with pytest.raises(StrategyError, match=rf"'mine' .*is refused: it keeps state in {name}, .*view\.plays"):
+    with pytest.raises(StrategyError, match=rf"'mine' .*is refused: it keeps state in '{name}', .*view\.plays"):
         table_of([mine, mine, "random", "random"])
 
 
 def test_what_is_learned_over_many_games_is_refused_at_the_end(load):
     mine = load(f"ASKED = []{PLAN}    ASKED.append(view.seat)\n    return view.moves[-(len(ASKED) > 500)]")
-    with pytest.raises(StrategyError, match="keeps state in ASKED"):
+    with pytest.raises(StrategyError, match="keeps state in 'ASKED'"):
         table_of([mine, *OTHERS])
 
 
 def test_check_refuses_state_too(load):
     mine = load(f"SEEN = {{}}{PLAN}    colour = SEEN.setdefault(view.round, {LONGEST})" + PICK.format("colour"))
     result = impar_sim.check(mine, games=4)
-    assert "keeps state in SEEN" in result.problems[0] and "legal and reproducible" not in str(result)
+    assert "keeps state in 'SEEN'" in result.problems[0] and "legal and reproducible" not in str(result)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_choice_that_no_seed_fixes_is_refused(number, load):
 
 def test_a_rule_or_a_batched_strategy_with_state_is_refused(load):
     load("ASKED = []\n@impar_sim.rule\ndef house(dispute):\n    ASKED.append(1)\n    return len(ASKED) % 7\n")
-    with pytest.raises(RuleError, match=r"points=house .*is refused: .*keeps state in ASKED"):
+    with pytest.raises(RuleError, match=r"points=house .*is refused: .*keeps state in 'ASKED'"):
         table_of(["random"] * 4, rules={"points": "house"})
     noisy = impar_sim.batched(lambda batch: np.random.random(batch.legal.shape), name="noisy")
     with pytest.raises(StrategyError, match=r"is refused: .*batch\.random"):
