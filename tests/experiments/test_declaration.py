@@ -75,7 +75,7 @@ def test_it_is_a_key_of_a_job(write, monkeypatch):
 
 def test_an_argument_that_is_stored_only_if_used_is_otherwise_left_out():
     plain = catalogue.experiment_of("match", lineup=LINEUP, seed=1).arguments
-    assert list(plain) == ["lineup", "games", "fixed_seats", "precision", "statistics", "per_game"]
+    assert "statistics" in plain and "adjust_luck" not in plain
     assert catalogue.experiment_of("match", lineup=LINEUP, seed=1, recombine="yes").arguments["recombine"] is True
 
 

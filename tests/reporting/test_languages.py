@@ -52,12 +52,16 @@ def in_the_code():
 def test_a_catalogue_translates_every_message_and_no_other(file, in_the_code):
     catalogue = catalogue_in(file)
     assert {message.id for message in catalogue} == set(in_the_code), "run `make catalogues`"
-    assert [message.id for message in catalogue if message.fuzzy or not all(forms_of(message.string))] == []
+    missing = [str(message.id) for message in catalogue if message.fuzzy or not all(forms_of(message.string))]
+    if missing:
+        pytest.fail("\n".join(["These messages are empty or fuzzy:", *missing]), pytrace=False)
 
 
 @pytest.mark.parametrize("file", CATALOGUES, ids=lambda file: file.stem)
 def test_a_catalogue_keeps_each_blank(file):
     for message in catalogue_in(file):
+        if not all(forms_of(message.string)):
+            continue
         wanted = blanks_in(forms_of(message.id)[-1])
         *first_forms, last_form = forms_of(message.string)
         assert blanks_in(last_form) == wanted, message.id
