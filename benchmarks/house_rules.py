@@ -1,6 +1,6 @@
 """What a house rule costs, as a part of speed.py."""
 
-from measuring import HERE, Rows, ours
+from measuring import HERE, Rows, c_program, ours
 
 import impar_sim
 
@@ -14,10 +14,17 @@ def highest_value(dispute):
 
 def house_rules() -> Rows:
     impar_sim.load_plugin(HERE.parent / "examples" / "house.py")
-    for name, games, options in (("random", 400_000, FIVE), ("counter", 1280, ("points", "taker"))):
-        for option in options:
-            housed = ours([name] * 4, games, rules={option: FIVE[option]})
-            yield f"4 `{name}`, `{FIVE[option]}` : default rules", housed, ours([name] * 4, 4 * games), "games/s"
-    for name, games in (("random", 400_000), ("counter", 2560)):
+    for option, rule in FIVE.items():
+        housed = ours(["random"] * 4, 400_000, rules={option: rule})
+        yield f"4 `random`, `{rule}` : default rules", housed, ours(["random"] * 4, 1_600_000), "games/s"
+    for option, games in (("points", 60_000), ("taker", 20_000)):
+        housed = ours(["counter"] * 4, games, rules={option: FIVE[option]})
+        yield (
+            f"4 `counter`, `{FIVE[option]}` : C `counter`",
+            housed,
+            c_program("thinking", 10_000, "counter"),
+            "games/s",
+        )
+    for name, games in (("random", 400_000), ("counter", 20_000)):
         housed, built_in = (ours([name] * 4, games, rules={"points": each}) for each in (highest_value, "highest"))
         yield f"4 `{name}`, `points=highest` as a house rule : built in", housed, built_in, "games/s"

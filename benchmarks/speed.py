@@ -66,14 +66,27 @@ def drafts() -> Rows:
         impar_sim.load_plugin(HERE / file)
     for name, games in DRAFTS.items():
         yield f"4 `{name}` : its twin", ours([name] * 4, games), ours([f"{name}_twin"] * 4, games), "games/s"
-    for name, games in (("counter", 4000), ("duck", 30_000)):
-        draft = ours([f"plain_{name}"] * 4, 4 * games)
-        yield f"4 `plain_{name}` : C `{name}`", draft, c_program("thinking", games, name), "games/s"
+
+    def mean_rate(suffix: str) -> Measure:
+        rates = [ours([name + suffix] * 4, games) for name, games in DRAFTS.items()]
+        return lambda: statistics.geometric_mean(rate() for rate in rates)
+
+    yield "the six drafts : their twins, as geometric means", mean_rate(""), mean_rate("_twin"), "games/s"
+    for name, games, games_in_c in (("counter", 300_000, 10_000), ("duck", 1_500_000, 100_000)):
+        in_c = c_program("thinking", games_in_c, name)
+        yield f"4 `plain_{name}` : C `{name}`", ours([f"plain_{name}"] * 4, games), in_c, "games/s"
     interpreted = ours([impar_sim.get_strategy("plain_duck").interpreted()] * 4, 128)
     yield "4 `plain_duck` as plain Python : compiled", interpreted, ours(["plain_duck"] * 4, 120_000), "games/s"
 
 
-DRAFTS = {"ducker": 30_000, "voider": 15_000, "ranked": 12_000, "historian": 12_000, "phased": 10_000, "planner": 8000}
+DRAFTS = {
+    "ducker": 150_000,
+    "voider": 60_000,
+    "ranked": 80_000,
+    "historian": 50_000,
+    "phased": 50_000,
+    "planner": 40_000,
+}
 VARIANTS = [
     *((4, rule) for rule in ("points=highest", "points=sum", "ties=first", "contest=led_colour", "tiles_each=8")),
     (2, ""),
@@ -155,6 +168,8 @@ def strategies() -> Rows:
     ):
         match = ours([name] + ["random"] * 3, games, fixed_seats=False, rules={"rack_order": order})
         yield f"`{name}` and 3 `random`, {order} : C with 4 `random`", match, in_c(4, "random"), "games/s"
+    master = ours(["master"] + ["random"] * 3, 15_000, fixed_seats=False)
+    yield "`master` among `random` : C `counter`", master, c_program("thinking", 10_000, "counter"), "games/s"
 
 
 def searching() -> Rows:
@@ -256,8 +271,8 @@ def cluster() -> Rows:
 # By part, how each row starts.
 IN_THE_MANUAL = {
     "baseline": ("4 `random`",),
-    "drafts": ("4 `plain_",),
-    "strategies": ("`expert` and 3 `random`, shuffled", "`master` and 3 `random`, shuffled"),
+    "drafts": ("",),
+    "strategies": ("`expert` and 3 `random`, shuffled", "`master` among"),
     "searching": ("`master:think=2` : `search`, each with 3 `counter`, shuffled",),
     "house_rules": ("4 `random`, `poison`", "4 `random`, `moon`", "4 `counter`, `poison`", "4 `counter`, `trumps`"),
     "tables": ("`simulate`, racks", "`simulate`, plays", "`record`"),
