@@ -163,8 +163,8 @@ def _how_to_reproduce(folder: Path, run: dict[str, Any]) -> Section:
     for key, value in overrides.items():
         command += [f"--{key}", str(value)]
     notes = [
-        f"Played by impar-sim {run.get('version')}, engine {run.get('engine')}. With that engine, one seed gives the "
-        "same digits on any number of workers. Each experiment's folder holds its results as JSON and CSV. "
+        f"Played by impar-sim {run.get('version')}, engine {run.get('engine')}. With that version, one seed gives "
+        "the same digits on any number of workers. Each experiment's folder holds its results as JSON and CSV. "
         "Plug-ins and other files are not copied. The job looks for them where its file first stood, and then here."
     ]
     if run.get("drawn_seed") is not None:

@@ -33,7 +33,7 @@ _CaseKey = tuple[str, Flags]  # a strategy's or a rule's title, and which build 
 
 
 class Disagreement(StrategyError):
-    """Compiled code that has already played was found to differ from its Python."""
+    """Compiled code that the run has relied on was found to differ from its Python."""
 
     def __init__(self, title: str, cause: str) -> None:
         super().__init__(title, cause)
@@ -85,7 +85,7 @@ class Audit:
         # These three hold titles, since a run may make several Players of one strategy.
         self._distrusted: set[str] = set()
         self._restarted_for: set[str] = set()
-        self._have_played: set[str] = set()
+        self._relied_on: set[str] = set()
         self._lock = threading.RLock()
 
     def begin(self, matchups: Sequence[Matchup], whole: bool = False) -> None:
@@ -95,12 +95,18 @@ class Audit:
         """
         with self._lock:
             self._open(matchups)
+            if any(collector.trusts_compiler for matchup in matchups for collector in matchup.collectors):
+                self._rely_on_subjects()
             while self._step(with_share=False):
                 pass
             if whole or any(matchup.interpreted for matchup in matchups):
                 while self.go_on():
                     pass
-            self._have_played |= {subject.title for subject in self._subjects}
+            self._rely_on_subjects()
+
+    def _rely_on_subjects(self) -> None:
+        """Note that the run rests on the code that has been seen so far, and must start again if that is wrong."""
+        self._relied_on |= {subject.title for subject in self._subjects}
 
     def go_on(self) -> bool:
         """Examine a few more games, unless there is no allowance left. Compiled code may play meanwhile."""
@@ -126,7 +132,7 @@ class Audit:
         self._restarted_for.add(found.title)
         self.accept(found)
         self._cases.clear()
-        self._have_played.clear()
+        self._relied_on.clear()
 
     def distrust(self, title: str) -> None:
         """The same as `accept`, without a word."""
@@ -166,7 +172,7 @@ class Audit:
         (trial,) = case.account.generator.choices(case.trials, weights)
         if cause := examine(trial, case.account, case.allowance(with_share)):
             found = Disagreement(trial.subject.title, cause)
-            if self._on_a_worker or found.title in self._have_played:
+            if self._on_a_worker or found.title in self._relied_on:
                 self.distrust(found.title)
                 raise found
             self.accept(found)

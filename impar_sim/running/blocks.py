@@ -40,6 +40,7 @@ class Recombiner(Collector):
 
     subtally = Blocks
     kernels = (recombine,)
+    trusts_compiler = True
 
     def block(self, matchup: Matchup) -> int:
         """Only deals with the same order round the table are mixed, so a line-up with more orders needs more deals."""

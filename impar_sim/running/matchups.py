@@ -36,6 +36,7 @@ class Collector:
 
     subtally: ClassVar[type[Subtally]]
     kernels: ClassVar[tuple[Kernel, ...]] = ()  # those of the hooks that it asks for
+    trusts_compiler: ClassVar[bool] = False  # whether it was chosen for what the players' compiled code reads
 
     @property
     def key(self) -> str:

@@ -29,7 +29,7 @@ class CompareArguments(common.ExperimentArguments):
     games: Annotated[Count, WholeNumber("the limit, counting A's games and B's.")] = 10_000_000
     adjust_luck: common.AdjustLuck = False
     model: common.LuckModel = None
-    recombine: common.Recombine = False
+    recombine: common.Recombine = None
 
 
 ARGUMENTS = CompareArguments

@@ -93,6 +93,7 @@ class Compare(Experiment[CompareResult]):
         per_deal = 2 * setup.players
         self.deals = deals_for(asked.games, per_deal)
         self.examiner = self.luck_remover(setup)
+        self.recombine_by_default(setup)
         return Plan(self.deals * per_deal, [setup])
 
     def play(self, runner: Runner) -> CompareResult:

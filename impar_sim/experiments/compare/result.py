@@ -58,6 +58,9 @@ class CompareResult(Result):
     def _ordered_rates(self) -> pd.DataFrame:
         return self.rates[::-1] if self._is_b_ahead() else self.rates
 
+    def _recombines_by_default(self) -> bool:
+        return True
+
     def _what_was_played(self) -> str:
         return f"against {company(self.field, self.cheaters)}"
 

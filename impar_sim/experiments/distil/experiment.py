@@ -85,8 +85,8 @@ class Distil(Experiment[DistilResult]):
         self._any_rules = Player(
             source.any_clauses(start), quiet=True
         )  # the rules are a parameter, so it compiles once
-        if why_not_to_recombine([self._any_rules, *self.field], [self.setup]) is None:
-            self.recombine = True
+        is_allowed = why_not_to_recombine([self._any_rules, *self.field], [self.setup]) is None
+        self.recombine = is_allowed and not runner.audit.faults
         sampled = self._sampled()
         proposer = self._proposer(sampled, runner)
         clauses = self._search(proposer, runner)

@@ -141,7 +141,7 @@ def _play(
         notice(f"experiment {folder.name!r} was begun before; the games that still apply are kept")
     try:
         with bar.part(folder.name, experiment.games):
-            result = Runner(bar, workers, executor, checkpoint).whole(experiment.play)
+            result = experiment.play_whole(Runner(bar, workers, executor, checkpoint))
     except (InputError, RunError) as error:
         notice(f"experiment {folder.name!r} failed; going on with the others")
         return {"status": "failed", "error": str(error)}

@@ -31,7 +31,7 @@ class MatchArguments(common.ExperimentArguments):
     per_game: Annotated[bool, Switch("also keep a row for each seat of each game.", in_commands=False)] = False
     adjust_luck: common.AdjustLuck = False
     model: common.LuckModel = None
-    recombine: common.Recombine = False
+    recombine: common.Recombine = None
 
 
 ARGUMENTS = MatchArguments

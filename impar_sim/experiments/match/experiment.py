@@ -44,6 +44,8 @@ class Match(Experiment[MatchResult]):
         if asked.per_game:
             self._check_room(per_deal)
         self.examiner = self.luck_remover(setup)
+        if asked.precision:
+            self.recombine_by_default(setup)
         return Plan(self.deals * per_deal, [setup])
 
     def _check_room(self, per_deal: int) -> None:

@@ -56,6 +56,9 @@ class MatchResult(Result):
         assert self.leaders is not None
         return self.leaders[self.leaders.rounds_played < self.rules.rounds]
 
+    def _recombines_by_default(self) -> bool:
+        return self.precision is not None
+
     def _what_was_played(self) -> str:
         seats = "fixed seats" if self.fixed_seats else "seats rotated"
         return f"{len(self.lineup)} players, {seats}"

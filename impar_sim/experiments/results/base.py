@@ -103,8 +103,8 @@ class Result(Printable):
         parts = [self._what_was_played()]
         if "adjust_luck" in self.arguments:
             parts.append("with the luck taken out")
-        if "recombine" in self.arguments:
-            parts.append("with the rounds recombined")
+        elif "recombine" in self.arguments:
+            parts.append("with the rounds recombined" if self.arguments["recombine"] else "without recombining")
         parts.append(rules_in_words(self.rules))
         played = ", ".join(part for part in parts if part)
         return f"{self.kind.capitalize()}: {played}. {self._size()}, seed {self.seed}."
@@ -148,6 +148,10 @@ class Result(Printable):
         """Each rule option that the experiment varies, with each of its values, for the report to explain."""
         return []
 
+    def _recombines_by_default(self) -> bool:
+        """Whether a request for it that leaves out `recombine` may be recombined."""
+        return False
+
     def _call_arguments(self) -> dict[str, Any]:
         """The arguments with which the library's function gives this result again."""
         arguments: dict[str, Any] = self.arguments | {"seed": self.seed, "rules": written_options(self.rules) or None}
@@ -155,7 +159,8 @@ class Result(Printable):
         has_players = "players" in arguments or "players" in (arguments.get("over") or ())
         if isinstance(field, list) and len(field) == 1 and not has_players:
             arguments["players"] = 2  # or else the one name would fill a table of four
-        return {name: value for name, value in arguments.items() if value is not None and value is not False}
+        given = {name: value for name, value in arguments.items() if value is not None}
+        return {name: value for name, value in given.items() if value is not False or name == "recombine"}
 
     def _call_lines(self) -> list[str]:
         """Those arguments as lines of Python."""
@@ -237,4 +242,7 @@ class Result(Printable):
                 is_table = "DataFrame" in str(field.type)
                 values[field.name] = table_from(content[field.name]) if is_table else content[field.name]
         values["rules"] = stored_rules(values["rules"])
-        return cls(**values)
+        result = cls(**values)
+        if result._recombines_by_default():
+            result.arguments.setdefault("recombine", False)  # earlier versions stored it only if it was true
+        return result

@@ -75,10 +75,11 @@ LuckModel = Annotated[
     ),
 ]
 Recombine = Annotated[
-    bool,
+    bool | None,
     Switch(
-        "mix the rounds of different deals into more games, which narrows the intervals of win rates. It is refused "
-        "if a strategy or a rule carries anything from one round to the next.",
+        "mix the rounds of different deals into more games, so that win rates need fewer. It is not allowed if a "
+        "strategy or a rule carries anything from one round to the next. By default it is on wherever it is allowed "
+        "in compare, tune and a match with a precision, unless the luck is adjusted, and otherwise off.",
         stored="if used",
     ),
 ]

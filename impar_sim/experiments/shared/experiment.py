@@ -12,13 +12,13 @@ from impar_sim.errors import InputError, Overruled
 from impar_sim.experiments.results.base import Result
 from impar_sim.experiments.shared.common_arguments import ExperimentArguments
 from impar_sim.experiments.shared.declaration import arguments_of, describe, read_arguments, signature_of
-from impar_sim.experiments.shared.recombining import check_recombining, suggest_recombining
+from impar_sim.experiments.shared.recombining import check_recombining, is_worth_recombining, suggest_recombining
 from impar_sim.experiments.shared.roster import Roster
 from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 from impar_sim.own_code import deciding_code
 from impar_sim.running.blocks import Recombiner
 from impar_sim.running.checkpoint import Checkpoint
-from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
+from impar_sim.running.identity import INPUT_FILES, OWN_CODE, SETTINGS, STRATEGIES_CODE, Identity
 from impar_sim.running.matchups import Collector, Matchup, one_against
 from impar_sim.running.resuming import Request
 from impar_sim.running.runner import Runner, open_runner
@@ -63,7 +63,7 @@ class Experiment(Generic[R]):
         roster: its strategies.
         other_code: fingerprints of what it rests on besides its strategies, such as a model.
         input_files: digests of the files that were read to plan it.
-        recombine: whether its matchups recombine their rounds, or None if the kind has no such argument.
+        recombine: whether its matchups recombine their rounds.
     """
 
     declared: ClassVar[type[ExperimentArguments]]
@@ -72,7 +72,9 @@ class Experiment(Generic[R]):
         self.asked = read_arguments(self.declared, *positional, **keywords)
         self.roster = Roster()
         self.other_code: dict[str, str] = {}
-        self.recombine: bool | None = getattr(self.asked, "recombine", None)
+        self.recombine = bool(getattr(self.asked, "recombine", False))
+        self._must_recombine = self.recombine
+        self._states_recombining = False
         with noting_files() as self.input_files:
             self.rules = renewed(as_rules(self.asked.rules))
             plan = self.plan()
@@ -107,10 +109,20 @@ class Experiment(Generic[R]):
         for player in self.roster.players.values():
             for setup in self.setups:
                 player.check_suits(setup)
-        if self.recombine:
+        if self._must_recombine:
             if self._adjusts_luck:
                 raise Overruled("recombine and adjust_luck cannot be used together; drop one", "recombine")
             check_recombining(self.roster.players.values(), self.setups, hasattr(self.asked, "adjust_luck"))
+
+    def recombine_by_default(self, setup: Setup) -> None:
+        """Recombine wherever that is allowed, unless the user has chosen. The result's `arguments` say which it was.
+
+        It is for a `plan` that is asked for an answer and not for a number of games, once its roster is full.
+        """
+        self._states_recombining = True
+        if self.asked.recombine is None:
+            self.recombine = not self._adjusts_luck and is_worth_recombining(self.roster.players.values(), [setup])
+            self.asked.recombine = self.recombine
 
     @property
     def _adjusts_luck(self) -> bool:
@@ -144,7 +156,7 @@ class Experiment(Generic[R]):
             "engine version": ENGINE,
             "seed": self.seed,
             "rules": {name: option_of(self.rules, name) for name in stored_options(self.rules)},
-            "strategies or settings": digest_of(json.dumps([self.kind, settings]).encode())[:16],
+            SETTINGS: digest_of(json.dumps([self.kind, settings]).encode())[:16],
         }
         if house_rules := self._house_rules():
             identity["house rules"] = [each | {"doc": ""} for each in house_rules]
@@ -191,8 +203,9 @@ class Experiment(Generic[R]):
 
     def common_fields(self, runner: Runner, games: int, deals: int) -> dict[str, Any]:
         """The fields that every result has."""
+        stated = {"recombine": self.recombine} if self._states_recombining else {}
         return {
-            "arguments": self.arguments,
+            "arguments": self.arguments | stated,
             "rules": self.rules,
             "house_rules": self._house_rules(),
             "seed": self.seed,
@@ -211,10 +224,26 @@ class Experiment(Generic[R]):
     def run(self, checkpoint: Checkpoint | None = None) -> R:
         """Play the whole experiment, or what the checkpoint still lacks."""
         with self.running(checkpoint) as runner:
-            result = runner.whole(self.play)
-        if self.recombine is False and not self._adjusts_luck:
+            result = self.play_whole(runner)
+        is_left_open = hasattr(self.asked, "recombine") and self.asked.recombine is None
+        if is_left_open and not self._adjusts_luck:
             suggest_recombining(self.roster.players.values(), self.setups, runner.seconds)
         return result
+
+    def play_whole(self, runner: Runner) -> R:
+        """Play it to the end. It starts again if the audit finds a fault in compiled code that it has relied on."""
+        return runner.whole(self._attempt)
+
+    def _attempt(self, runner: Runner) -> R:
+        """Play from the start. Only compiled code shows that rounds are independent, so a fault ends recombining."""
+        if self.recombine and runner.audit.faults:
+            if self._must_recombine:
+                raise InputError(
+                    f"the rounds cannot be recombined: {next(iter(runner.audit.faults))} is played by plain Python in "
+                    "this run, so what it reads cannot be known. Leave out --recombine (recombine=True)."
+                )
+            self.recombine = False
+        return self.play(runner)
 
 
 def _as_stored(value: Any) -> Any:

@@ -50,11 +50,14 @@ def check_recombining(players: Iterable[Player], setups: Collection[Setup], has_
         notice("recombining has no effect here, as a game has only one round")
 
 
+def is_worth_recombining(players: Iterable[Player], setups: Collection[Setup]) -> bool:
+    """Whether recombining is allowed, and every game has several rounds to mix."""
+    return all(setup.rules.rounds > 1 for setup in setups) and why_not_to_recombine(players, setups) is None
+
+
 def suggest_recombining(players: Iterable[Player], setups: Collection[Setup], seconds: float) -> None:
     """After a long run that did not recombine, say once that it could have."""
-    if seconds < LONG_RUN or any(setup.rules.rounds == 1 for setup in setups):
-        return
-    if why_not_to_recombine(players, setups) is None:
+    if seconds >= LONG_RUN and is_worth_recombining(players, setups):
         notice_once(
             "these strategies ignore earlier rounds, so --recombine (recombine=True) would need fewer games for this"
         )

@@ -46,7 +46,7 @@ class SweepArguments(common.ExperimentArguments):
             stored="if used",
         ),
     ] = None
-    recombine: common.Recombine = False
+    recombine: common.Recombine = None
 
 
 ARGUMENTS = SweepArguments

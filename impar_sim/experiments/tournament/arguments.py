@@ -46,7 +46,7 @@ class TournamentArguments(common.ExperimentArguments):
         float,
         RealNumber("how strongly that process favours winning. Payoffs are win rates in fair shares.", low=0, high=100),
     ] = 1.0
-    recombine: common.Recombine = False
+    recombine: common.Recombine = None
 
 
 ARGUMENTS = TournamentArguments

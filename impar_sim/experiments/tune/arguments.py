@@ -41,7 +41,7 @@ class TuneArguments(common.ExperimentArguments):
     games: Annotated[Count, WholeNumber("for the final test, counting the tuned strategy's and the original's.")] = (
         400_000
     )
-    recombine: common.Recombine = False
+    recombine: common.Recombine = None
 
 
 ARGUMENTS = TuneArguments

@@ -32,12 +32,14 @@ class Tune(Experiment[TuneResult]):
         import_cma()  # refuses the request if the extra is missing
 
         seats = len(self.field) + 1
+        setup = Setup(seats, self.rules)
+        self.recombine_by_default(setup)
         self.trial_deals = deals_for(asked.trial_games, seats)
         self.test_deals = deals_for(asked.games, 2 * seats)
         asked.trial_games = self.trial_deals * seats
         asked.games = self.test_deals * 2 * seats
         search_games = asked.generations * candidates_for(len(self.tuned)) * asked.trial_games
-        return Plan(search_games + asked.games, [Setup(seats, self.rules)], "ask for fewer generations or trial_games")
+        return Plan(search_games + asked.games, [setup], "ask for fewer generations or trial_games")
 
     def play(self, runner: Runner) -> TuneResult:
         names = self.asked.params

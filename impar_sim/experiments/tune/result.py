@@ -35,6 +35,9 @@ class TuneResult(Result):
     rates: pd.DataFrame
     history: pd.DataFrame
 
+    def _recombines_by_default(self) -> bool:
+        return True
+
     def _what_was_played(self) -> str:
         return f"against {company(self.field, self.cheaters)}"
 
