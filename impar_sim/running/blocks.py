@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
@@ -19,6 +20,8 @@ from impar_sim.strategies.house_rule import rulers_of
 # A block is a row of numbers. After the engine's columns, it has the rival's shares, its number of deals, and a 1.
 RIVAL_COLUMN, DEALS_COLUMN, ONE_COLUMN, WIDTH = range(COLUMNS, COLUMNS + 4)
 _DEALS_FOR_EACH_ORDER = 8  # in a block, on average: more would cut the variance by only a tenth
+_ENOUGH_BLOCKS = 32  # to measure their spread by: fewer would widen the intervals
+_SMALLEST_BLOCK = 8  # deals
 
 
 class Blocks(Counts):
@@ -35,17 +38,37 @@ class Blocks(Counts):
         return np.array(self.counts, object).reshape(WIDTH, WIDTH)
 
 
+@dataclass(frozen=True)
 class Recombiner(Collector):
-    """Mixes the rounds of different deals into more games. Whoever asks for it must know that they are independent."""
+    """Mixes the rounds of different deals into more games. Whoever asks for it must know that they are independent.
+
+    Larger blocks mix better, but an interval is wide until there are many. So a run that stops on its interval says
+    how many deals it expects, and gets blocks that are small enough for those.
+    """
+
+    largest_block: int | None = None
 
     subtally = Blocks
     kernels = (recombine,)
     trusts_compiler = True
 
+    @classmethod
+    def for_run_of(cls, deals: float) -> "Recombiner":
+        """One that cuts so many deals into enough blocks."""
+        block = _SMALLEST_BLOCK
+        while 2 * block * _ENOUGH_BLOCKS <= deals:
+            block *= 2
+        return cls(block)
+
+    @property
+    def key(self) -> str:
+        return repr(self)
+
     def block(self, matchup: Matchup) -> int:
         """Only deals with the same order round the table are mixed, so a line-up with more orders needs more deals."""
         seatings = 1 if matchup.fixed_seats else len(set(permutations(matchup.lineup)))
-        return LANES * math.ceil(_DEALS_FOR_EACH_ORDER * seatings / (matchup.rotations * LANES))
+        full = LANES * math.ceil(_DEALS_FOR_EACH_ORDER * seatings / (matchup.rotations * LANES))
+        return min(full, self.largest_block or full)
 
     def watch(self, matchup: Matchup, chunk: Chunk) -> Callable[[], Blocks]:
         own = _mix(matchup, chunk.own)

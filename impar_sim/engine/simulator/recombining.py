@@ -41,11 +41,11 @@ class Mixing(NamedTuple):
     """The hook's request, with room to work in. A *turning* is how far a game's seats are turned from its order."""
 
     deals: int  # in the chunk, which starts at the start of a block
-    block: int  # deals
+    block: int  # deals: a divisor or a multiple of the lanes
     turns_rounds: bool  # whether any round can stand for another, once its seats are turned
-    orders: Words  # by deal of the block, the code of its order
-    scores: Annotated[np.ndarray, ArrayKind(np.dtype(np.int16), 4)]  # [turning, round, seat, deal of the block]
-    turnings: Words  # by deal of the block, how far its first game is turned from that order
+    orders: Words  # by deal that is kept, the code of its order
+    scores: Annotated[np.ndarray, ArrayKind(np.dtype(np.int16), 4)]  # [turning, round, seat, deal that is kept]
+    turnings: Words  # by deal that is kept, how far its first game is turned from that order
     members: Words  # of the group in hand
     lines: Annotated[np.ndarray, ArrayKind(np.dtype(np.int32), 4)]  # that group's scores
     shares: WordRows  # the answer: [block, column], summed over the mixtures
@@ -56,14 +56,15 @@ _read = reader(Mixing)
 
 def new_mixing(setup: Setup, deals: int, rotations: int, block: int, turns_rounds: bool) -> Mixing:
     shape = rotations, setup.rules.rounds, setup.players
+    kept = max(block, LANES)  # deals
     return Mixing(
         deals,
         block,
         turns_rounds,
-        orders=np.zeros(block, np.int64),
-        scores=np.zeros((*shape, block), np.int16),
-        turnings=np.zeros(block, np.int64),
-        members=np.zeros(block, np.int64),
+        orders=np.zeros(kept, np.int64),
+        scores=np.zeros((*shape, kept), np.int16),
+        turnings=np.zeros(kept, np.int64),
+        members=np.zeros(LANES, np.int64),
         lines=np.zeros((*shape, _LINE), np.int32),
         shares=np.zeros((math.ceil(deals / block), COLUMNS), np.int64),
     )
@@ -156,14 +157,14 @@ def _mix_group(table: Block, request: Mixing, order: int, size: int, shares: np.
 
 
 @inlined
-def _mix_block(table: Block, request: Mixing, deals: int, shares: np.ndarray) -> None:
+def _mix_block(table: Block, request: Mixing, start: int, stop: int, shares: np.ndarray) -> None:
     """Gather a block's deals into groups that have one order and fit the lanes, and mix each group."""
-    for first in range(deals):
+    for first in range(start, stop):
         order = request.orders[first]
         size = 0
         if order == _ALREADY_MIXED:
             continue
-        for deal in range(first, deals):
+        for deal in range(first, stop):
             if request.orders[deal] == order and size < LANES:
                 request.members[size] = deal
                 request.orders[deal] = _ALREADY_MIXED
@@ -173,11 +174,11 @@ def _mix_block(table: Block, request: Mixing, deals: int, shares: np.ndarray) ->
 
 @kernel("recombining")
 def recombine(table: Block, address: int, offset: int) -> int:
-    """Keep each game's scores, and mix them at the end of a block."""
+    """Keep each game's scores, and mix the blocks that are complete."""
     request = _read(address)
     rotation = word(table, at.ROTATION)
-    turnings, rounds, players, _ = request.scores.shape
-    first = offset % request.block
+    turnings, rounds, players, room = request.scores.shape
+    first = offset % room
     games = games_in(table)
     for lane in range(games):
         if rotation == 0:
@@ -186,7 +187,10 @@ def recombine(table: Block, address: int, offset: int) -> int:
         for round_ in range(rounds):
             for seat in range(players):
                 request.scores[turning, round_, seat, first + lane] = round_score(table, lane, round_, seat)
-    ends_block = first + games == request.block or offset + games == request.deals
-    if ends_block and rotation == turnings - 1:
-        _mix_block(table, request, first + games, request.shares[offset // request.block])
+    kept = first + games
+    is_complete = kept == room or offset + games == request.deals
+    if is_complete and rotation == turnings - 1:
+        for start in range(0, kept, request.block):
+            shares = request.shares[(offset - first + start) // request.block]
+            _mix_block(table, request, start, min(start + request.block, kept), shares)
     return DONE

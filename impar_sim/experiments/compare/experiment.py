@@ -8,7 +8,7 @@ from impar_sim.engine.setups import Setup
 from impar_sim.experiments.compare.arguments import CompareArguments
 from impar_sim.experiments.compare.result import A_BETTER, B_BETTER, EQUAL, UNDECIDED, CompareResult
 from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
-from impar_sim.running.blocks import Blocks
+from impar_sim.running.blocks import Blocks, Recombiner
 from impar_sim.running.collectors import Paired
 from impar_sim.running.matchups import Matchup
 from impar_sim.running.runner import Runner
@@ -96,15 +96,22 @@ class Compare(Experiment[CompareResult]):
         self.recombine_by_default(setup)
         return Plan(self.deals * per_deal, [setup])
 
+    def _stage_after(self, deals: int) -> Matchup:
+        """The games up to the next analysis. Nobody knows which is the last, so any blocks grow with the run."""
+        asked = self.asked
+        target = next_analysis(deals)
+        matchup = self.against(asked.a, asked.field, target, start=deals, rival=asked.b, collectors=())
+        matchup = matchup.collecting(Recombiner.for_run_of(target) if self.recombine else self.examiner)
+        return replace(matchup, stop=min(deals + matchup.whole_blocks(target - deals), self.deals))
+
     def play(self, runner: Runner) -> CompareResult:
         asked = self.asked
-        matchup = self.against(asked.a, asked.field, self.deals, rival=asked.b).collecting(self.examiner)
         tally = Tally()
         earlier: list[Look] = []
         path: list[Row] = []
         while True:
-            stop = min(matchup.whole_blocks(next_analysis(tally.deals)), self.deals)
-            tally += runner.play([replace(matchup, start=tally.deals, stop=stop)])[0]
+            matchup = self._stage_after(tally.deals)
+            tally += runner.play([matchup])[0]
             difference = _difference_in(matchup, tally)
             path.append({"games": tally.deals * matchup.games_per_deal, **difference.columns("difference")})
             look = _look_at(tally.deals, difference, asked.margin)

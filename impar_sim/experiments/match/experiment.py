@@ -11,7 +11,7 @@ from impar_sim.experiments.match.arguments import MatchArguments
 from impar_sim.experiments.match.result import MatchResult
 from impar_sim.experiments.shared.experiment import Experiment, Plan, as_function, deals_for
 from impar_sim.inputs import MAX_GAMES
-from impar_sim.running.blocks import Blocks
+from impar_sim.running.blocks import Blocks, Recombiner
 from impar_sim.running.collectors import SeatCollector, StatisticsCollector
 from impar_sim.running.matchups import Matchup, entries_of
 from impar_sim.running.runner import Runner
@@ -25,6 +25,7 @@ FIRST_STAGE = 64  # deals
 # How many times over a stage may multiply the deals. A few blocks overstate the spread, so they take smaller steps.
 MOST_GROWTH = 16
 RECOMBINED_GROWTH = 2
+RECOMBINED_GAMES = 0.27  # about how many a precision takes, times its square
 STOPPED_LEVEL = 0.96  # choosing when to stop costs a little coverage, and this pays for it
 
 
@@ -66,6 +67,9 @@ class Match(Experiment[MatchResult]):
             matchup = matchup.collecting(StatisticsCollector())
         if self.asked.per_game:
             matchup = matchup.collecting(SeatCollector())
+        if self.recombine and self.asked.precision:
+            games = RECOMBINED_GAMES / self.asked.precision**2
+            return matchup.collecting(Recombiner.for_run_of(games / matchup.rotations))
         return matchup.collecting(*self.collectors, self.examiner)
 
     def play(self, runner: Runner) -> MatchResult:
