@@ -48,6 +48,7 @@ class Mixing(NamedTuple):
     turnings: Words  # by deal that is kept, how far its first game is turned from that order
     members: Words  # of the group in hand
     lines: Annotated[np.ndarray, ArrayKind(np.dtype(np.int32), 4)]  # that group's scores
+    lines_address: int  # from which they are loaded as lanes
     shares: WordRows  # the answer: [block, column], summed over the mixtures
 
 
@@ -57,6 +58,7 @@ _read = reader(Mixing)
 def new_mixing(setup: Setup, deals: int, rotations: int, block: int, turns_rounds: bool) -> Mixing:
     shape = rotations, setup.rules.rounds, setup.players
     kept = max(block, LANES)  # deals
+    lines = np.zeros((*shape, _LINE), np.int32)
     return Mixing(
         deals,
         block,
@@ -65,7 +67,8 @@ def new_mixing(setup: Setup, deals: int, rotations: int, block: int, turns_round
         scores=np.zeros((*shape, kept), np.int16),
         turnings=np.zeros(kept, np.int64),
         members=np.zeros(LANES, np.int64),
-        lines=np.zeros((*shape, _LINE), np.int32),
+        lines=lines,
+        lines_address=lines.ctypes.data,
         shares=np.zeros((math.ceil(deals / block), COLUMNS), np.int64),
     )
 
@@ -112,7 +115,6 @@ def _put_standings(table: Block, request: Mixing, turning: int, later: int, step
     Each round is taken from so many rounds `later`, and from `step` more lanes on than the round before it.
     """
     turnings, rounds, players, _ = request.lines.shape
-    lines = request.lines.ctypes.data
     shift = 0
     for round_ in range(rounds):
         source = round_the_table(round_ + later, rounds)
@@ -120,7 +122,7 @@ def _put_standings(table: Block, request: Mixing, turning: int, later: int, step
         seating = round_the_table(turning + places, players) if turnings > 1 else 0
         for seat in range(players):
             line = (seating * rounds + source) * players + round_the_table(seat + places, players)
-            scores = load_wide(lines, 4 * (line * _LINE + shift))
+            scores = load_wide(request.lines_address, 4 * (line * _LINE + shift))
             row = at.STANDINGS + seat * WIDE_ROW
             so_far = scores + load_wide(table, row) if round_ else scores
             store_wide(table, row, rulebook.standing(so_far, scores) if round_ == rounds - 1 else so_far)
@@ -172,7 +174,7 @@ def _mix_block(table: Block, request: Mixing, start: int, stop: int, shares: np.
         _mix_group(table, request, order, size, shares)
 
 
-@kernel("recombining")
+@kernel("recombining", by_numba=False)
 def recombine(table: Block, address: int, offset: int) -> int:
     """Keep each game's scores, and mix the blocks that are complete."""
     request = _read(address)
