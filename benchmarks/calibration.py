@@ -36,7 +36,7 @@ def covers(row: Any, name: str, truth: float) -> bool:
 
 
 def trial(truth: Any, seed: int) -> dict[str, bool]:
-    options = {"seed": seed, "workers": 1, "progress": False}
+    options = {"seed": seed, "workers": 1, "progress": False, "recombine": False}
     known = truth.table.iloc[0]
     found = {}
     for games in (4, 40, 1000, 10_000):
@@ -74,8 +74,9 @@ def recombined_trial(truths: list[Any], seed: int) -> dict[Any, Any]:
             found[len(truth.lineup), deals, name] = known.between(own.win_rate_low, own.win_rate_high).mean()
             found[len(truth.lineup), deals, name, "error"] = (own.win_rate - known).to_numpy()
     known = truths[-1].table.win_rate[0]
-    row = impar_sim.match(LINEUP, precision=0.005, **options).table.iloc[0]
-    found["`match --precision 0.005`: win rate covered"] = covers(row, "win_rate", known)
+    for precision in (0.05, 0.015, 0.005):
+        row = impar_sim.match(LINEUP, precision=precision, **options).table.iloc[0]
+        found[f"`match --precision {precision}`: win rate covered"] = covers(row, "win_rate", known)
     path = impar_sim.compare("longest", "random", games=40_000, **options).path
     found["`compare`, up to 40,000 games: difference covered at every look"] = all(
         covers(look, "difference", known - 0.25) for _, look in path.iterrows()

@@ -33,6 +33,7 @@ def command(tmp_path, monkeypatch):
     ("words", "expected"),
     [
         ("match longest random random --precision 0.02", "By seat"),
+        ("match longest random random --precision 0.02 --no-recombine", "without recombining"),
         ("tournament longest random --players 3 --games 600", "Ranking"),
         ("compare simple random --field longest --players 5 --format csv", "A is better"),
         ("sweep simple --over players=3,6 --over name_low=true,false --games 60", "name_low"),

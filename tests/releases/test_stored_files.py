@@ -55,6 +55,8 @@ def test_a_result_has_all_that_was_saved(path):
         stored = json.loads((folder / "result.json").read_bytes())
         loaded = result.to_dict()
         assert str(result) and stored["rules"].items() <= loaded["rules"].items()
+        if result.kind in ("compare", "tune"):
+            stored["arguments"].setdefault("recombine", False)
         for key in stored.keys() - {"format", "rules", *ONLY_FOR_RESUMING}:
             if (folder / f"{key}.csv").exists():
                 saved = pd.read_csv(folder / f"{key}.csv")

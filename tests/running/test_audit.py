@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import impar_sim
-from impar_sim import StrategyError
+from impar_sim import InputError, StrategyError, compare
 from impar_sim.compiler import opcodes
 from impar_sim.running import audit
 from tests.support.planted_faults import (
@@ -88,6 +88,21 @@ def test_a_house_rule_is_audited(option, body, load, subtraction_adds, caplog):
     one, other = (table_of(["random"] * 4, rules={option: each}) for each in (rule, rule.interpreted()))
     assert one.equals(other) and f"the rule house {FALLS_BACK}" in caplog.text and "mine.py, line 6" in caplog.text
     assert "mine.py, line 6" in impar_sim.check(f"{option}=house", games=4).problems[0]
+
+
+def test_a_fault_ends_recombining(load, subtraction_adds, write, caplog, tmp_path):
+    mine = load(SUBTRACTS)
+    found = compare(mine, "random", games=32, seed=1)
+    assert found.arguments["recombine"] is False and caplog.text.count(FALLS_BACK) == 1
+    assert found.rates.equals(compare(mine.interpreted(), "random", games=32, seed=1).rates)
+    with pytest.raises(InputError, match="cannot be recombined: mine is played by plain Python in this run"):
+        compare(mine, "random", games=32, seed=1, recombine=True)
+
+    keys = 'name = "it"\nkind = "compare"\na = "mine"\nb = "random"\ngames = 32\nseed = 1'
+    job = write("job.toml", f'plugins = "mine.py"\n[[experiment]]\n{keys}')
+    for _ in range(2):
+        assert impar_sim.run(job, tmp_path / "job", report=False)["it"].rates.equals(found.rates)
+    assert "already finished" in caplog.text
 
 
 def test_check_names_the_line(load, subtraction_adds):

@@ -72,6 +72,14 @@ def test_it_gives_the_mean_of_its_mixtures(lineup, options, block, turns_rounds)
     assert list(mixed.table.win_rate * mixed.table.copies) == pytest.approx([wins[x] for x in mixed.table.strategy])
 
 
+@pytest.mark.parametrize(("precision", "block"), [(0.02, 8), (0.01, 16), (0.007, 32)])
+def test_a_short_run_to_a_precision_mixes_smaller_blocks(precision, block):
+    lineup = ["longest", "random", "random", "duck"]
+    mixed = impar_sim.match(lineup, 4 * 101, precision=precision, seed=1, per_game=True)
+    wins = mixed_by_hand(mixed.per_game, len(lineup), block, turns_rounds=True)
+    assert list(mixed.by_seat.win_rate) == pytest.approx([wins[seat] for seat in range(len(lineup))])
+
+
 def widths(table, name="win_rate"):
     return (table[f"{name}_high"] - table[f"{name}_low"]).to_numpy()
 
@@ -108,10 +116,10 @@ def test_every_experiment_gets_narrower_intervals():
             "win_rate",
         ),
     ):
-        plain = play(**options)
+        plain = play(recombine=False, **options)
         mixed = play(recombine=True, **options)
         assert widths(getattr(mixed, table), column)[0] < 0.8 * widths(getattr(plain, table), column)[0]
-        assert "recombine" not in plain.arguments
+        assert not plain.arguments.get("recombine")
         assert "with the rounds recombined" in " ".join(str(mixed).split())
 
 

@@ -109,6 +109,7 @@ def test_a_long_plain_run_is_told_once(monkeypatch, caplog):
     notice_once.cache_clear()
     monkeypatch.setattr(recombining, "LONG_RUN", 0.0)
     impar_sim.match(LINEUP, 8, seed=1, recombine=True)
+    impar_sim.match(LINEUP, 8, seed=1, recombine=False)
     impar_sim.match(LINEUP, 8, seed=1, rules={"next_round": "last_winner"})
     impar_sim.match(["master", *LINEUP[1:]], 8, seed=1)
     assert hints() == 0

@@ -42,7 +42,8 @@ def test_the_size_of_a_difference_allows_for_the_stop(truth, margin):
     assert corrected == pytest.approx(1, abs=0.05) and (plain > 1.08 or margin > truth)
 
 
-def test_compare_reports_the_right_size():
+@pytest.mark.parametrize("recombine", [False, True])
+def test_compare_reports_the_right_size(recombine):
     """`duck` wins 4.7 more games in 100 than `longest` does, by a match of millions."""
-    results = [impar_sim.compare("duck", "longest", seed=seed, workers=1) for seed in range(100)]
+    results = [impar_sim.compare("duck", "longest", seed=seed, workers=1, recombine=recombine) for seed in range(100)]
     assert np.mean([each.table.difference[0] for each in results]) == pytest.approx(0.047, rel=0.05)

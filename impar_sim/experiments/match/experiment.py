@@ -22,6 +22,7 @@ from impar_sim.stats.intervals import LEVEL
 DEFAULT_GAMES = 100_000
 MAX_PER_GAME = 2_000_000  # games of three rounds
 FIRST_STAGE = 64  # deals
+FIRST_BLOCKS = 8  # or so many blocks, if that is more
 # How many times over a stage may multiply the deals. A few blocks overstate the spread, so they take smaller steps.
 MOST_GROWTH = 16
 RECOMBINED_GROWTH = 2
@@ -104,7 +105,7 @@ def _usual_games(precision: float | None, per_deal: int) -> int:
 def _play_to(precision: float, matchup: Matchup, runner: Runner) -> Tally:
     """Play in stages, each sized from those before, so that the stopping point depends on the seed alone."""
     tally = Tally()
-    target = FIRST_STAGE
+    target = max(FIRST_STAGE, FIRST_BLOCKS * matchup.block)
     while True:
         stop = min(matchup.whole_blocks(target), matchup.stop)
         tally += runner.play([replace(matchup, start=tally.deals, stop=stop)])[0]

@@ -37,10 +37,16 @@ class TuneArguments(common.ExperimentArguments):
     ] = None
     players: common.PlayersWithField = None
     generations: Annotated[Count, WholeNumber("steps of the search. Each tries at least 8 candidates.", high=1000)] = 20
-    trial_games: Annotated[Count, WholeNumber("for each candidate.")] = 20_000
-    games: Annotated[Count, WholeNumber("for the final test, counting the tuned strategy's and the original's.")] = (
-        400_000
-    )
+    trial_games: Annotated[
+        Count | None, WholeNumber("for each candidate; by default 9,000 if they are recombined, and otherwise 20,000.")
+    ] = None
+    games: Annotated[
+        Count | None,
+        WholeNumber(
+            "for the final test, counting the tuned strategy's and the original's; by default 180,000 if they are "
+            "recombined, and otherwise 400,000."
+        ),
+    ] = None
     recombine: common.Recombine = None
 
 

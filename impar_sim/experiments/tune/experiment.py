@@ -17,6 +17,10 @@ from impar_sim.stats.tables import Row, entry_row, paired_difference, paired_row
 from impar_sim.strategies.compiling.player import Player
 from impar_sim.strategies.defining.parameters import Parameter
 
+# The games for each candidate and for the final test, unless they are given. Both pairs measure a gain about as well.
+PLAIN_GAMES = 20_000, 400_000
+RECOMBINED_GAMES = 9_000, 180_000
+
 
 class Tune(Experiment[TuneResult]):
     """A search for better parameters, and then a test of them against the original ones on fresh deals."""
@@ -34,8 +38,9 @@ class Tune(Experiment[TuneResult]):
         seats = len(self.field) + 1
         setup = Setup(seats, self.rules)
         self.recombine_by_default(setup)
-        self.trial_deals = deals_for(asked.trial_games, seats)
-        self.test_deals = deals_for(asked.games, 2 * seats)
+        usual_trial, usual_test = RECOMBINED_GAMES if self.recombine else PLAIN_GAMES
+        self.trial_deals = deals_for(asked.trial_games or usual_trial, seats)
+        self.test_deals = deals_for(asked.games or usual_test, 2 * seats)
         asked.trial_games = self.trial_deals * seats
         asked.games = self.test_deals * 2 * seats
         search_games = asked.generations * candidates_for(len(self.tuned)) * asked.trial_games
