@@ -21,7 +21,7 @@ from impar_sim.strategies.house_rule import rulers_of
 RIVAL_COLUMN, DEALS_COLUMN, ONE_COLUMN, WIDTH = range(COLUMNS, COLUMNS + 4)
 _DEALS_FOR_EACH_ORDER = 8  # in a block, on average: more would cut the variance by only a tenth
 _ENOUGH_BLOCKS = 32  # to measure their spread by: fewer would widen the intervals
-_SMALLEST_BLOCK = 8  # deals
+_SMALLEST_BLOCK = 4  # deals
 
 
 class Blocks(Counts):

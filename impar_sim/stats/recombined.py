@@ -1,9 +1,11 @@
 """Win rates from recombined games, with the block as the unit of their intervals.
 
 A *block* is 64 deals, or more where five or six different strategies play, so that each order round the table comes up
-about 8 times in it. Blocks are independent, and their spread gives the intervals. Mixing never adds variance, so the
-spread of the games as played is a safe prior, and counts as two blocks. Student's t, with Satterthwaite's degrees of
-freedom, allows for there being few. A single block therefore gives the plain interval.
+about 8 times in it. A short run that stops on its interval has smaller ones, so as to have enough of them.
+
+Blocks are independent, and their spread gives the intervals. Mixing never adds variance, so the spread of the games as
+played is a safe prior, and counts as two blocks. Student's t, with Satterthwaite's degrees of freedom, allows for there
+being few. A single block therefore gives the plain interval.
 """
 
 from collections.abc import Sequence

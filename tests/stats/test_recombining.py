@@ -72,7 +72,7 @@ def test_it_gives_the_mean_of_its_mixtures(lineup, options, block, turns_rounds)
     assert list(mixed.table.win_rate * mixed.table.copies) == pytest.approx([wins[x] for x in mixed.table.strategy])
 
 
-@pytest.mark.parametrize(("precision", "block"), [(0.02, 8), (0.01, 16), (0.007, 32)])
+@pytest.mark.parametrize(("precision", "block"), [(0.02, 4), (0.01, 16), (0.007, 32)])
 def test_a_short_run_to_a_precision_mixes_smaller_blocks(precision, block):
     lineup = ["longest", "random", "random", "duck"]
     mixed = impar_sim.match(lineup, 4 * 101, precision=precision, seed=1, per_game=True)

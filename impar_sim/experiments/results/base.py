@@ -34,6 +34,11 @@ if TYPE_CHECKING:
 
     from impar_sim.reporting.panels import Draw
 
+_RECOMBINING = (
+    "Recombining makes more games from the rounds of different deals, which narrows the intervals of win rates. "
+    "Every other figure is from the games as they were played."
+)
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class Result(Printable):
@@ -193,9 +198,10 @@ class Result(Printable):
         return [text_table(shown, self.cheaters) for shown in self._shown_tables() if len(shown.table)]
 
     def _glossary(self) -> list[str]:
-        """Sentences on what the strategies, the rule options and the house rules in it are."""
+        """Sentences on what any recombining, the strategies, the rule options and the house rules in it are."""
+        method = [_RECOMBINING] if self.arguments.get("recombine") else []
         built_in = glossary_of(self.fingerprints, self.rules, self._varied_options())
-        return built_in + house_rules_in_words(self.house_rules or ())
+        return method + built_in + house_rules_in_words(self.house_rules or ())
 
     def _blocks(self) -> list[Block]:
         blocks: list[Block] = [self._setting(), *self._text_tables()]
