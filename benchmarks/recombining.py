@@ -9,6 +9,8 @@ from measuring import Measure, Rows, timed
 import impar_sim
 
 COUNTER = ["counter", *["expert"] * 3]
+DUCK = ["duck", *["random"] * 3]
+SIX = ["counter", "simple", "duck", "sheet", "longest", "random"]
 QUIET = {"workers": 1, "progress": False}
 SEEDS = 21
 
@@ -47,6 +49,19 @@ def recombined_games() -> Rows:
 
         return _with_and_without(variance)
 
+    def to_reach(lineup: list[str], precision: float, **options: object) -> tuple[Measure, Measure]:
+        def games(recombine: bool) -> float:
+            asked = {"precision": precision, "recombine": recombine, **options, **QUIET}
+            return statistics.mean(impar_sim.match(lineup, seed=seed, **asked).games for seed in range(SEEDS))
+
+        return _with_and_without(games)
+
+    def variance_of_gain(recombine: bool) -> float:
+        """It is for one game, in a paired test such as `tune` makes."""
+        options = {"baseline": {"high_weight": 2}, "games": 100_000, "seed": 1, "recombine": recombine, **QUIET}
+        row = impar_sim.sweep("tips", {"high_weight": [2.5, 2]}, **options).table.iloc[0]
+        return 100_000 * ((row.difference_high - row.difference_low) / 3.92) ** 2
+
     what = f"`compare tips tips:duck_early=false` among `counter`, median of {SEEDS} seeds"
     yield f"{what}, recombined : plain", *_with_and_without(to_settle), "games"
     yield "`counter` among `expert`, the same", *variances(COUNTER), "variance"
@@ -54,5 +69,9 @@ def recombined_games() -> Rows:
     yield "`counter` among `random`, the same", *variances(["counter", *["random"] * 3]), "variance"
     sorted_racks = variances(["expert", *["counter"] * 3], rack_order="sorted")
     yield "`expert` among `counter`, sorted, the same", *sorted_racks, "variance"
-    six = ["counter", "simple", "duck", "sheet", "longest", "random"]
-    yield "`counter` among five different strategies, the same", *variances(six), "variance"
+    yield "`counter` among five different strategies, the same", *variances(SIX), "variance"
+    for precision in (0.05, 0.02, 0.005):
+        yield f"`--precision {precision}` for `duck` among `random`, the same", *to_reach(DUCK, precision), "games"
+    yield "`--precision 0.01` with fixed seats, the same", *to_reach(DUCK, 0.01, fixed_seats=True), "games"
+    yield "`--precision 0.01` for six different strategies, the same", *to_reach(SIX, 0.01), "games"
+    yield "the gain of `tips:high_weight=2.5` over `tips`, the same", *_with_and_without(variance_of_gain), "variance"
