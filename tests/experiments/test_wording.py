@@ -117,7 +117,7 @@ def test_seats_are_judged_once_and_alike(edge, half, claim, marks):
 
 def test_compare_speaks_for_the_winner_whichever_was_named_first():
     for pair in (("longest", "simple"), ("simple", "longest")):
-        result = impar_sim.compare(*pair, seed=1)
+        result = impar_sim.compare(*pair, seed=1, recombine=False)
         assert result._sentences() == ["simple is better than longest: it wins 10.4 more games in 100 (2.1 to 19.0)."]
         assert result._text_tables()[0].rows == [["simple", "longest", "1,000", "+10.4 in 100", "+2.1 to +19.0"]]
         ax = result.plot()
