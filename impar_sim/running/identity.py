@@ -8,7 +8,6 @@ Identity = dict[str, Any]  # under the words that an error uses
 OWN_CODE = "impar-sim's own code or models"
 STRATEGIES_CODE = "strategies' code"
 INPUT_FILES = "input files"
-SETTINGS = "strategies or settings"
 
 
 def why_not_the_same(now: Identity, then: Identity, version: object) -> str | None:
@@ -19,12 +18,10 @@ def why_not_the_same(now: Identity, then: Identity, version: object) -> str | No
     changed = [key for key, value in now.items() if _differs(key, value, then.get(key))]
     if not changed:
         return None
-    if OWN_CODE in changed:
-        is_explained = changed[0] in (OWN_CODE, STRATEGIES_CODE, INPUT_FILES)  # these change with our own code
-        if version != VERSION and (is_explained or changed[0] == SETTINGS):  # another version has other defaults
+    if OWN_CODE in changed and changed[0] in (OWN_CODE, STRATEGIES_CODE, INPUT_FILES):  # it explains the others
+        if version != VERSION:
             return f"it was played by impar-sim {version}, whose code is not this version's"
-        if is_explained:
-            return f"{OWN_CODE} changed"
+        return f"{OWN_CODE} changed"
     return f"its {changed[0]} changed"
 
 

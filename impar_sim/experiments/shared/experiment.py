@@ -18,7 +18,7 @@ from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 from impar_sim.own_code import deciding_code
 from impar_sim.running.blocks import Recombiner
 from impar_sim.running.checkpoint import Checkpoint
-from impar_sim.running.identity import INPUT_FILES, OWN_CODE, SETTINGS, STRATEGIES_CODE, Identity
+from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
 from impar_sim.running.matchups import Collector, Matchup, one_against
 from impar_sim.running.resuming import Request
 from impar_sim.running.runner import Runner, open_runner
@@ -156,7 +156,7 @@ class Experiment(Generic[R]):
             "engine version": ENGINE,
             "seed": self.seed,
             "rules": {name: option_of(self.rules, name) for name in stored_options(self.rules)},
-            SETTINGS: digest_of(json.dumps([self.kind, settings]).encode())[:16],
+            "strategies or settings": digest_of(json.dumps([self.kind, settings]).encode())[:16],
         }
         if house_rules := self._house_rules():
             identity["house rules"] = [each | {"doc": ""} for each in house_rules]
