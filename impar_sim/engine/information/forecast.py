@@ -55,14 +55,13 @@ def _work_out(table: Block, lane: int, tile: Tile) -> None:
             tiles |= _likely_tiles(table, lane) & allowed
         if any_in(known) or at.has_dispute_rule(table):  # an enumeration adds to what is kept
             keep_zeros(table)
-    set_bits(table, at.FORECAST_TILES, known | tiles)
     tiles &= ~known
-    if not any_in(tiles):
-        return
-    if at.has_dispute_rule(table):
-        enumeration.work_out(table, lane, tiles, led)
-    else:
-        closed_form.work_out(table, lane, tiles, led)
+    if any_in(tiles):
+        if at.has_dispute_rule(table):
+            enumeration.work_out(table, lane, tiles, led)
+        else:
+            closed_form.work_out(table, lane, tiles, led)
+    set_bits(table, at.FORECAST_TILES, known | tiles)  # only now, since a house rule may have failed
 
 
 @inlined
