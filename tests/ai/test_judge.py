@@ -157,8 +157,8 @@ def test_a_reason_speaks_of_this_dispute_or_of_the_rest_of_the_round():
         return [reasons_for(state.view(), JUDGE.verdict(state), None)[language] for language in ("en", "pt")]
 
     assert reasons({0: "R9", 1: "R8"}, "Y4 Y5", "B6 G2") == [
-        "Green never takes this dispute; blue does every time, for 4 points.",
-        "Verde nunca leva esta disputa; azul leva sempre, por 4 pontos.",
+        "Green never takes this dispute; blue does every time, for about 4 points.",
+        "Verde nunca leva esta disputa; azul leva sempre, por cerca de 4 pontos.",
     ]
     assert reasons({0: "R5", 1: "R6"}, "Y1 Y4", "B9 G2") == [
         "Blue costs 1 point more than green now, but saves about 5 points later, because otherwise you would still "

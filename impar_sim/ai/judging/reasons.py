@@ -110,9 +110,9 @@ class _Comparison:
     def explained_by(self, fact: Fact | None) -> str:
         match fact:
             case SavesNow(better, worse) if worse.chance > 0 and better.points >= 0:
-                first = translatable("{move} takes this dispute {often}, for {points}")
+                first = translatable("{move} takes this dispute {often}, for about {points}")
                 # Translators: "does" stands for "takes this dispute", which has just been said of another move.
-                second = translatable("{move} does {often}, for {points}")
+                second = translatable("{move} does {often}, for about {points}")
                 return f"{self._taking(first, self._better, better)}; {self._taking(second, self._worse, worse)}"
             case SavesNow(better, worse):  # under a house rule, a dispute may take points off
                 points = self._points(worse.points - better.points)
