@@ -5,6 +5,7 @@ from typing import Any
 from impar_sim.version import VERSION
 
 Identity = dict[str, Any]  # under the words that an error uses
+ENGINE_VERSION = "engine version"
 OWN_CODE = "impar-sim's own code or models"
 STRATEGIES_CODE = "strategies' code"
 INPUT_FILES = "input files"
@@ -18,7 +19,8 @@ def why_not_the_same(now: Identity, then: Identity, version: object) -> str | No
     changed = [key for key, value in now.items() if _differs(key, value, then.get(key))]
     if not changed:
         return None
-    if OWN_CODE in changed and changed[0] in (OWN_CODE, STRATEGIES_CODE, INPUT_FILES):  # it explains the others
+    explained_by_own_code = (ENGINE_VERSION, OWN_CODE, STRATEGIES_CODE, INPUT_FILES)
+    if OWN_CODE in changed and changed[0] in explained_by_own_code:
         if version != VERSION:
             return f"it was played by impar-sim {version}, whose code is not this version's"
         return f"{OWN_CODE} changed"

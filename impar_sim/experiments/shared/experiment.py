@@ -18,7 +18,7 @@ from impar_sim.inputs import MAX_GAMES, Count, read_seed, whole_number
 from impar_sim.own_code import deciding_code
 from impar_sim.running.blocks import Recombiner
 from impar_sim.running.checkpoint import Checkpoint
-from impar_sim.running.identity import INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
+from impar_sim.running.identity import ENGINE_VERSION, INPUT_FILES, OWN_CODE, STRATEGIES_CODE, Identity
 from impar_sim.running.matchups import Collector, Matchup, one_against
 from impar_sim.running.resuming import Request
 from impar_sim.running.runner import Runner, open_runner
@@ -153,7 +153,7 @@ class Experiment(Generic[R]):
         settings = self.arguments | {"games": None}
         settings.pop("file", None)  # what counts is its content, which is among the input files
         identity = {
-            "engine version": ENGINE,
+            ENGINE_VERSION: ENGINE,
             "seed": self.seed,
             "rules": {name: option_of(self.rules, name) for name in stored_options(self.rules)},
             "strategies or settings": digest_of(json.dumps([self.kind, settings]).encode())[:16],
