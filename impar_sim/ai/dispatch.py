@@ -59,7 +59,7 @@ def _packed_link(network: Network, flags: Flags) -> Packed:
             encode(_context_at(context), _position_at(position), _features_at(features))
         return 0
 
-    kernel = Kernel(run, "the network", network.identity, by_numba=False)
+    kernel = Kernel(run, "the network", network.identity)
     return Packed(_Link(kernel.address(flags), network.sizes))
 
 

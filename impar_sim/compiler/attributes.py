@@ -3,7 +3,7 @@
 import functools
 import types
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from impar_sim.compiler.foreign import describe_foreign
 from impar_sim.compiler.host import Role
 from impar_sim.compiler.instances import Function
 from impar_sim.compiler.kinds import TEXT, Kind, Object, Obstacle, Record, is_tuple
+from impar_sim.compiler.library.arrays import Array
 from impar_sim.compiler.library.rewriting import METHODS, ORIGINALS, is_library
-from impar_sim.compiler.values import FALSE, NONE, TRUE, Value, seal, static
+from impar_sim.compiler.values import FALSE, NONE, TRUE, Value, integer, record, seal, static, tuple_of
+from impar_sim.native.memory import I64
 from impar_sim.native.value_classes import is_value_type
 
 MISSING = object()
@@ -27,6 +29,12 @@ _OF_NAMED_TUPLES = ("_replace", "_asdict")
 
 class Super:
     """The class of what `super` gives. The record's one name is the class after which to look."""
+
+
+class _Ctypes(NamedTuple):
+    """All that compiled code has of an array's `ctypes`."""
+
+    data: int
 
 
 def python_class(kind: Kind) -> type:
@@ -113,6 +121,8 @@ def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[]
         if is_value_type(kind.cls):
             emitter.opened.append((kind.cls, name, emitter.place))
         return owner.field(name)
+    if kind.cls is Array and name in ("ctypes", "strides") and emitter.role is Role.HOST:
+        return _layout_of(emitter, owner, name)
     if kind is TEXT and name in ("join", "format", "strip", "upper", "lower"):
         return static(getattr("", name))
 
@@ -130,6 +140,16 @@ def get_attribute(emitter: Emitter, owner: Value, name: str, absent: Callable[[]
     if not is_library(kind.cls) and emitter.unit.host.role_of(kind.cls) is Role.HOST:
         emitter.opened.append((kind.cls, name, emitter.place))
     return heap.get_field(emitter, owner, name, from_class)
+
+
+def _layout_of(emitter: Emitter, array: Value, name: str) -> Value:
+    """An array's `ctypes` or `strides`. Only the host may read them, as an author's arrays lie otherwise in Python."""
+    builder = emitter.builder
+    data = array.field("_data")
+    if name == "ctypes":
+        return record(_Ctypes, [integer(builder.ptrtoint(data.scalar, I64))], _Ctypes._fields)
+    item_size = I64(data.kind.element.itemsize)
+    return tuple_of(integer(builder.mul(step.scalar, item_size)) for step in array.field("_steps").fields)
 
 
 def has_attribute(emitter: Emitter, owner: Value, name: str) -> Value:

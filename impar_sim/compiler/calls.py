@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from impar_sim.compiler import numba_calls
+from impar_sim.compiler import primitives
 from impar_sim.compiler.attributes import MADE_TEXT, METHODS_IN_C, MISSING, member_of
 from impar_sim.compiler.builtins import BUILTINS
 from impar_sim.compiler.cached_functions import call_cached
@@ -26,8 +26,7 @@ from impar_sim.compiler.instances import Function
 from impar_sim.compiler.kinds import TEXT, UNKNOWN, Obstacle, is_symbol
 from impar_sim.compiler.library import functional
 from impar_sim.compiler.library.rewriting import REWRITES, is_library
-from impar_sim.compiler.numba_objects import afresh, is_numbas, python_behind
-from impar_sim.compiler.numba_values import numba_type
+from impar_sim.compiler.numba_objects import is_numbas, python_behind
 from impar_sim.compiler.operators import call_special, folded
 from impar_sim.compiler.values import UNKNOWN_VALUE, Value, is_known, python_of, static
 from impar_sim.native.jit import COMPILED_FORMS, DEFINED
@@ -102,9 +101,9 @@ def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
     if isinstance(callee, type):
         return construct(emitter, callee, arguments, keywords)
     if key in DEFINED:
-        return emitter.split(arguments, lambda *each: numba_calls.call_defined(emitter, callee, each))
+        return emitter.split(arguments, lambda *each: primitives.call_defined(emitter, callee, each))
     if key in COMPILED_FORMS:
-        return _call_object(emitter, COMPILED_FORMS[key](*map(numba_type, arguments)), arguments, {})
+        return _call_object(emitter, COMPILED_FORMS[key](*map(primitives.type_of, arguments)), arguments, {})
     if hasattr(callee, "_compiled_as"):
         return call(emitter, constant(unit, callee._compiled_as()), arguments, keywords)
     if hasattr(callee, "cache_info"):
@@ -112,6 +111,8 @@ def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
     if python_behind(callee):
         return _call_jitted(emitter, callee, arguments, keywords)
     if role is not Role.LIBRARY and is_numbas(callee):
+        from impar_sim.compiler import numba_calls  # it imports Numba, which is slow
+
         return numba_calls.call_numba(emitter, callee, arguments, keywords)
     if role:
         defaults = [constant(unit, each) for each in callee.__defaults__ or ()]
@@ -174,15 +175,17 @@ def _call_jitted(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
 
     What cannot pass between the two, such as a list or a value class, leaves only the helper's Python to compile.
     """
+    from impar_sim.compiler import numba_calls  # it imports Numba, which is slow
+
     unit = emitter.unit
     function = python_behind(callee)
 
     def of_members(*values: Value) -> Value:
         positional = values[: len(arguments)]
         named = dict(zip(keywords, values[len(arguments) :], strict=True))
-        if all(map(numba_calls.can_pass, values)) and unit.host.role_of(function) is not Role.HOST:
+        if all(map(numba_calls.can_pass, values)):
             with contextlib.suppress(numba_calls.Untranslated):
-                return numba_calls.call_numba(emitter, afresh(callee, unit.helpers), positional, named)
+                return numba_calls.call_numba(emitter, numba_calls.afresh(callee, unit.helpers), positional, named)
         return call(emitter, constant(unit, function), positional, named)
 
     return emitter.split([*arguments, *keywords.values()], of_members)

@@ -3,13 +3,12 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from impar_sim.compiler import heap
 from impar_sim.compiler.failures import ARENA_IS_FULL, PLACE
 from impar_sim.compiler.instances import Instance, Unit
 from impar_sim.compiler.kinds import ADDRESS
-from impar_sim.native.memory import I8, I32, I64
+from impar_sim.native.memory import I8, I32, I64, declared_function
 
 _SMALL_ARENA = 96 << 10  # bytes, on the stack
 _LARGE_ARENA = 256 << 20  # bytes, from `malloc`
@@ -41,7 +40,7 @@ def add_entry(unit: Unit, root: Instance) -> None:
 
     builder.position_at_end(enlarge)
     large = _call_c(builder, "malloc", ADDRESS, I64(_LARGE_ARENA))
-    large_size = builder.select(cgutils.is_null(builder, large), I64(0), I64(_LARGE_ARENA))
+    large_size = builder.select(builder.icmp_unsigned("==", large, ADDRESS(None)), I64(0), I64(_LARGE_ARENA))
     start.add_incoming(large, enlarge)
     size.add_incoming(large_size, enlarge)
     builder.branch(attempt)
@@ -62,5 +61,4 @@ def _empty_arena(builder: Any, arena: Any, start: Any, size: Any, memos: int) ->
 
 
 def _call_c(builder: Any, name: str, returns: Any, argument: Any) -> Any:
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(returns, [argument.type]), name)
-    return builder.call(function, [argument])
+    return builder.call(declared_function(builder.module, name, returns, argument.type), [argument])

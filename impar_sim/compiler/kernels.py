@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from impar_sim.native.cache import program
-from impar_sim.native.jit import dispatcher
-from impar_sim.native.linking import Program, link
+from impar_sim.native.linking import Program
 from impar_sim.native.memory import call
 
 Flags = tuple[str, ...]  # the link-time flags that are on
@@ -15,15 +14,13 @@ Flags = tuple[str, ...]  # the link-time flags that are on
 class Kernel:
     """A function of the host's own, which is compiled on first use for each set of flags, and kept in the cache."""
 
-    def __init__(self, function: Callable[..., int], what: str, identity: str = "", by_numba: bool = True) -> None:
+    def __init__(self, function: Callable[..., int], what: str, identity: str = "") -> None:
         """`what` names it while it compiles. `identity` covers any code in it that is not this package's.
 
-        Unless `by_numba`, this compiler takes it, which is several times quicker for code that uses value classes. It
-        is then run again from its start if its first arena fills, so it must allocate before it adds to any output.
+        It is run again from its start if its first arena fills, so it must allocate before it adds to any output.
         """
         self._function = function
         self._what = what
-        self._by_numba = by_numba
         self._key = f"{function.__module__}.{function.__qualname__} {identity}"
         self._addresses: dict[Flags, int] = {}
 
@@ -34,8 +31,6 @@ class Kernel:
         return self._addresses[flags]
 
     def _build(self, flags: Flags) -> Program:
-        if self._by_numba:
-            return link(dispatcher(self._function), flags)
         from impar_sim.compiler.translation import translate_kernel  # not needed for a start from the cache
 
         return translate_kernel(self._function).linked(flags)
@@ -45,6 +40,6 @@ class Kernel:
         return call(self.address(flags), first, second, third)
 
 
-def kernel(what: str, by_numba: bool = True) -> Callable[[Callable[..., int]], Kernel]:
+def kernel(what: str) -> Callable[[Callable[..., int]], Kernel]:
     """The decorator that makes a function a Kernel."""
-    return functools.partial(Kernel, what=what, by_numba=by_numba)
+    return functools.partial(Kernel, what=what)

@@ -13,6 +13,7 @@ import numpy as np
 from llvmlite import ir
 
 from impar_sim.native.memory import F64, I8, I32, I64
+from impar_sim.native.signatures import RegisterType
 
 I1 = ir.IntType(1)
 F32 = ir.FloatType()
@@ -145,10 +146,10 @@ class Pointer(Address):
 class Opaque(Kind):
     """One of the register types of `native`, such as a set of bits, which only its primitives understand."""
 
-    def __init__(self, numba_type: Any, part: Any) -> None:
-        super().__init__(numba_type)
-        self.numba_type = numba_type
-        self.parts = (part,)
+    def __init__(self, register_type: RegisterType) -> None:
+        super().__init__(register_type)
+        self.register_type = register_type
+        self.parts = (register_type.llvm,)
 
 
 class Union(Kind):

@@ -1,14 +1,14 @@
-"""Calling what Numba compiles: the primitives of `native`, and the helpers that an author gave to Numba."""
+"""Calling the helpers that an author gave to Numba. Only a program that has one imports this, and with it Numba."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
+from types import FunctionType
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import types
-from numba.core.registry import cpu_target
+from numba.core import config
 
-from impar_sim.compiler import heap
 from impar_sim.compiler.emitter import Emitter
 from impar_sim.compiler.kinds import (
     I1,
@@ -18,12 +18,11 @@ from impar_sim.compiler.kinds import (
     is_tuple,
 )
 from impar_sim.compiler.library.arrays import Array
+from impar_sim.compiler.numba_objects import python_behind
 from impar_sim.compiler.numba_values import from_numba, numba_type, to_numba
 from impar_sim.compiler.values import Value, is_known, python_of
-from impar_sim.native import memory, value_classes
-from impar_sim.native.jit import DEFINED, OPTIONS
 
-_CHECKED = {**OPTIONS, "boundscheck": True, "error_model": "python"}
+_OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "boundscheck": True}
 
 
 class Untranslated(Obstacle):
@@ -44,34 +43,36 @@ def _can_take(kind: Any) -> bool:
     if isinstance(kind, types.Array):
         return kind.ndim > 0 and _can_take(kind.dtype)
     is_numeric = isinstance(kind, types.Integer | types.Float | types.Boolean)
-    return is_numeric or kind == types.none or bool(value_classes.class_of(kind))
+    return is_numeric or kind == types.none
 
 
-def call_defined(emitter: Emitter, function: Any, arguments: Sequence[Value]) -> Value:
-    """Emit a call of a primitive, which `jit.define` gave a meaning in LLVM."""
+@contextlib.contextmanager
+def _own_settings() -> Iterator[None]:
+    """Overrule the settings of Numba's that would leave a helper uncompiled or unchecked."""
+    config.reload_config()
+    before = config.DISABLE_JIT, config.BOUNDSCHECK
+    config.DISABLE_JIT = False
+    config.BOUNDSCHECK = None
     try:
-        kinds = [numba_type(each) for each in arguments]
-    except Obstacle:
-        emitter.fail("it raises TypeError")
-    for definition in DEFINED.get(function, ()):
-        if definition.arity == len(kinds) and (signature := definition.signature_for(*kinds)):
-            return _emit_defined(emitter, function, definition.emit, signature, arguments)
-    emitter.fail("it raises TypeError")
+        yield
+    finally:
+        config.DISABLE_JIT, config.BOUNDSCHECK = before
 
 
-def _emit_defined(emitter: Emitter, function: Any, emit: Any, signature: Any, arguments: Sequence[Value]) -> Value:
-    values = [to_numba(emitter, *pair) for pair in zip(arguments, signature.args, strict=True)]
-    block = emitter.builder.block
-    earlier = len(block.instructions)
-    made = emit(cpu_target.target_context, emitter.builder, signature, values)
-    if all(is_number(each.kind) for each in arguments):  # so any memory that it touches is the host's
-        for access in block.instructions[earlier:]:
-            if isinstance(access, ir.LoadInstr | ir.StoreInstr):
-                heap.within("host", access)
-    may_write = function is memory.call or (arguments and signature.return_type == types.none)
-    if may_write:
-        emitter.effect.changed.add(function)
-    return from_numba(emitter, made, signature.return_type)
+@_own_settings()
+def afresh(jitted: Any, copies: dict[Any, Any]) -> Any:
+    """A copy of an @njit, and of those that it calls, that has compiled nothing yet and runs on one thread.
+
+    The original may hold code from before an edit, which must not be filed under the fingerprint of today's.
+    """
+    if jitted not in copies:
+        old = jitted.py_func
+        namespace = dict(old.__globals__)
+        function = FunctionType(old.__code__, namespace, old.__name__, old.__defaults__, old.__closure__)
+        options = {name: each for name, each in jitted.targetoptions.items() if name in ("fastmath", "error_model")}
+        copies[jitted] = numba.njit(boundscheck=True, **options)(function)
+        namespace |= {name: afresh(each, copies) for name, each in namespace.items() if python_behind(each)}
+    return copies[jitted]
 
 
 def call_numba(emitter: Emitter, function: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
@@ -105,6 +106,7 @@ def _call_numba(emitter: Emitter, function: Any, given: list[tuple[str | None, V
     return from_numba(emitter, made, returns, variable)
 
 
+@_own_settings()
 def _compiled(function: Any, given: list[tuple[str | None, Value]], kinds: tuple[Any, ...]) -> Any:
     """Numba's dispatcher for one call, as a function of those of its arguments that are not known when compiling."""
     constants = {f"a{at}": python_of(value) for at, (_, value) in enumerate(given) if is_known(value)}
@@ -112,7 +114,7 @@ def _compiled(function: Any, given: list[tuple[str | None, Value]], kinds: tuple
     passed = [f"{name}=a{at}" if name else f"a{at}" for at, (name, _) in enumerate(given)]
     namespace = {"__name__": __name__, "function": function, **constants}
     exec(f"def call({', '.join(parameters)}): return function({', '.join(passed)})", namespace)
-    dispatcher = numba.njit(**_CHECKED)(namespace["call"])
+    dispatcher = numba.njit(**_OPTIONS)(namespace["call"])
     name = getattr(function, "__name__", function)
     try:
         dispatcher.compile(kinds)

@@ -1,15 +1,17 @@
-"""Reading the objects that an author made with Numba's own decorators."""
+"""Reading the objects that an author made with Numba's own decorators. None of this imports Numba, which is slow."""
 
+import sys
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-import numba
-from numba.core.typing.templates import builtin_registry
-
 
 def overloads_of(function: Callable[..., Any]) -> tuple[Callable[..., Any], ...]:
     """The compiled forms that the author gave a function with Numba's `overload`."""
+    if "numba" not in sys.modules:
+        return ()
+    from numba.core.typing.templates import builtin_registry
+
     templates = [each for key, kind in builtin_registry.globals if key is function for each in kind.templates]
     overloads = [each._overload_func for each in templates if hasattr(each, "_overload_func")]
     return tuple(each for each in overloads if "register_jitable" not in each.__qualname__)
@@ -48,21 +50,6 @@ def source_of(value: Any) -> Any:
 def python_behind(value: Any) -> Any:
     """The function in an @njit that has no types of its own, or None for anything else."""
     return value.py_func if is_jitted(value) and fixed_types(value) == ([], {}) else None
-
-
-def afresh(jitted: Any, copies: dict[Any, Any]) -> Any:
-    """A copy of an @njit, and of those that it calls, that has compiled nothing yet and runs on one thread.
-
-    The original may hold code from before an edit, which must not be filed under the fingerprint of today's.
-    """
-    if jitted not in copies:
-        old = jitted.py_func
-        namespace = dict(old.__globals__)
-        function = FunctionType(old.__code__, namespace, old.__name__, old.__defaults__, old.__closure__)
-        options = {name: each for name, each in jitted.targetoptions.items() if name in ("fastmath", "error_model")}
-        copies[jitted] = numba.njit(boundscheck=True, **options)(function)
-        namespace |= {name: afresh(each, copies) for name, each in namespace.items() if python_behind(each)}
-    return copies[jitted]
 
 
 def forget_code(jitted: Any) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from impar_sim.compiler import heap, numba_calls, numbers
+from impar_sim.compiler import heap, numbers, primitives
 from impar_sim.compiler.attributes import MISSING, member_of, python_class
 from impar_sim.compiler.bytecode import ARITHMETIC
 from impar_sim.compiler.constants import IDENTITY, constant, is_plain
@@ -143,7 +143,7 @@ def _binary(emitter: Emitter, how: _Binary, one: Value, other: Value) -> Value:
     if isinstance(one.kind, Pointer):
         return heap.moved(emitter, one, other.scalar)
     if isinstance(one.kind, Opaque) or isinstance(other.kind, Opaque):
-        return numba_calls.call_defined(emitter, plain, [one, other])
+        return primitives.call_defined(emitter, plain, [one, other])
     if plain is operator.add and is_tuple(one.kind) and is_tuple(other.kind):
         items = one.fields + other.fields
         if emitter.role is not Role.AUTHOR or len(items) <= _LONGEST_JOINED:
@@ -272,7 +272,7 @@ def unary(emitter: Emitter, function: Any, value: Value) -> Value:
     if is_foldable(value):
         return folded(emitter, function, value.constant)
     if isinstance(value.kind, Opaque):
-        return numba_calls.call_defined(emitter, function, [value])
+        return primitives.call_defined(emitter, function, [value])
     if is_number(value.kind):
         return numbers.unary(emitter, function, value)
     return call_special(emitter, function.__name__, value)

@@ -27,7 +27,7 @@ from impar_sim.compiler.reach_analysis import reach_of
 from impar_sim.compiler.values import Value, values_from
 from impar_sim.errors import RunError
 from impar_sim.native.jit import is_inlined
-from impar_sim.native.linking import Program, link_text
+from impar_sim.native.linking import Program, link
 
 # A function is inlined if that adds no more than so many bytes of bytecode.
 _MOST_COPIED = {Role.AUTHOR: 60_000, Role.PACKAGE: 60_000, Role.LIBRARY: 6000}
@@ -49,7 +49,7 @@ class Translation:
         """The program's machine code, with these link-time flags on."""
         if self.obstacles:
             raise RunError("; ".join(f"{place or 'in compiled code'}: {reason}" for place, reason in self.obstacles))
-        return replace(link_text(self.text, self.dispatchers, flags, optimise), failures=self.failures)
+        return replace(link(self.text, self.dispatchers, flags, optimise), failures=self.failures)
 
 
 def translate(

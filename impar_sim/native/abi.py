@@ -1,39 +1,25 @@
-"""What the linker assumes of Numba's generated code, in one place.
+"""What the linker assumes of Numba, which compiles an author's `njit` helpers. No other program imports this.
 
-- A function returns a status, 0 if all went well. It leaves its result in one slot, or in another the address of an
-  exception's record. That record starts with the address and the length of a pickled (class, arguments, place).
 - An allocation starts with its reference count, which is one word. NRT_MemInfo_call_dtor frees it.
+- A function finds its Python objects through a global, and a recursive call its target through another.
 
-None of this is Numba's public interface. `check` refuses a Numba that declares it otherwise, before any code runs, and
-tests/native/test_abi.py tests how it behaves.
+None of this is Numba's public interface. `check` refuses a Numba that declares an allocation otherwise, before any code
+runs, and tests/native/test_abi.py tests how it behaves.
 """
 
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
-from numba.core import callconv
-from numba.core.runtime import nrtdynmod
+from numba.core.codegen import RuntimeLinker
+from numba.core.environment import lookup_environment
+from numba.core.registry import cpu_target
+from numba.core.runtime import nrtdynmod, rtsys
 
 from impar_sim.errors import RunError
 
-# A program's entry point. It returns the function's result, or the negated address of its exception.
-ENTRY = """
-declare i32 @"{name}"(ptr, ptr, i64, i64, i64)
-define i64 @entry(i64 %a, i64 %b, i64 %c) {{
-  %result = alloca i64
-  %raised = alloca i64
-  store i64 1, ptr %raised
-  %status = call i32 @"{name}"(ptr %result, ptr %raised, i64 %a, i64 %b, i64 %c)
-  %fine = icmp eq i32 %status, 0
-  %value = load i64, ptr %result
-  %exception = load i64, ptr %raised
-  %negated = sub i64 0, %exception
-  %answer = select i1 %fine, i64 %value, i64 %negated
-  ret i64 %answer
-}}
-"""
 # What a program allocates stays on its thread, so the counts of references need not be atomic, and can be optimised.
-REFERENCE_COUNTING = """
+_REFERENCE_COUNTING = """
 declare void @NRT_MemInfo_call_dtor(ptr)
 define void @NRT_incref(ptr %count) alwaysinline {
   %none = icmp eq ptr %count, null
@@ -64,21 +50,36 @@ done:
 """
 
 
-def check(function: Any) -> None:
-    """Refuse a Numba that breaks an assumption. `function` is the LLVM function that ENTRY is about to call."""
+def check() -> None:
+    """Refuse a Numba whose allocations do not start as _REFERENCE_COUNTING assumes."""
+    count, destructor = map(str, nrtdynmod._meminfo_struct_type.elements[:2])
+    if count != "i64" or not destructor.endswith(("*", "ptr")):
+        raise RunError(
+            f"Numba {numba.__version__} differs from what impar-sim assumes of its reference counts; "
+            "install impar-sim again, so that pip picks a version of Numba that it allows"
+        )
 
-    def shape(kind: Any) -> str:
-        return "ptr" if str(kind).endswith("*") else str(kind)
 
-    assumed = {
-        "calling convention": str(function.global_value_type) == "i32 (ptr, ptr, i64, i64, i64)",
-        "status codes": callconv.RETCODE_OK.constant == 0,
-        "exception records": list(map(shape, callconv.excinfo_t.elements[:2])) == ["ptr", "i32"],
-        "reference counts": list(map(shape, nrtdynmod._meminfo_struct_type.elements[:2])) == ["i64", "ptr"],
-    }
-    for what, holds in assumed.items():
-        if not holds:
-            raise RunError(
-                f"Numba {numba.__version__} differs from what impar-sim assumes of its {what}; "
-                "install impar-sim again, so that pip picks a version of Numba that it allows"
-            )
+def link_helpers(module: Any, dispatchers: list[Any]) -> None:
+    """Add to an LLVM module all that these dispatchers have compiled, and what Numba leaves to its own linker."""
+    check()
+    for dispatcher in dispatchers:
+        for result in dispatcher.overloads.values():
+            module.link_in(result.library._get_module_for_linking(), preserve=True)
+    lines = [_REFERENCE_COUNTING]
+    for each in module.global_variables:
+        if each.name.startswith(RuntimeLinker.PREFIX):
+            target = each.name.removeprefix(RuntimeLinker.PREFIX)
+            lines += [f'declare void @"{target}"()', f'@"{each.name}" = constant ptr @"{target}"']
+    module.link_in(llvm.parse_assembly("\n".join(lines)))
+
+
+def supply_symbols() -> None:
+    """Make Numba's runtime and its functions in C known to LLVM. That is slow."""
+    rtsys.initialize(cpu_target.target_context)
+    cpu_target.target_context.refresh()
+
+
+def environment_named(name: str) -> Any:
+    """The object that holds a function's Python objects."""
+    return lookup_environment(name)

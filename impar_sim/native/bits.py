@@ -1,7 +1,6 @@
 """Sets of small numbers, kept as the bits of one integer."""
 
 from llvmlite import ir
-from numba import types
 
 from impar_sim.native.jit import inlined, primitive
 from impar_sim.native.memory import I64
@@ -42,7 +41,7 @@ def first_bits(count: int) -> int:
     return -1 if count >= 64 else (1 << count) - 1
 
 
-@primitive(lambda b, number, count: b.icmp_unsigned("<", number, count), types.boolean)
+@primitive(lambda b, number, count: b.icmp_unsigned("<", number, count), bool)
 def is_under(number: int, count: int) -> bool:
     """0 <= number < count in one comparison, for a count that is not negative."""
     return 0 <= number < count

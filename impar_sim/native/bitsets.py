@@ -8,24 +8,18 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
 from impar_sim.native.bits import signed
-from impar_sim.native.jit import F, RegisterType, define, is_whole
+from impar_sim.native.jit import F, primitive
 from impar_sim.native.memory import I64, Block, pointer
+from impar_sim.native.signatures import RegisterType
 from impar_sim.native.symbols import emit_flag
 
 LARGE_SETS = "large sets"
 Bits = int
 _I128 = ir.IntType(128)
 _FALSE = ir.IntType(1)(0)
-
-
-class _BitsType(RegisterType):
-    pass
-
-
-BITS = _BitsType("Bits", _I128)
+BITS = RegisterType(_I128)
 
 
 def _fitted(builder: Any, value: Any, kind: Any) -> Any:
@@ -35,23 +29,15 @@ def _fitted(builder: Any, value: Any, kind: Any) -> Any:
 
 def _operation(returns: Any, takes: list[Any], emit: Callable[..., Any]) -> Callable[[F], F]:
     """Define a function as `emit(builder, *values)`. That is emitted at both widths, and the linker keeps one."""
+    kind = {bool: _FALSE.type, int: I64, BITS: _I128}[returns]
 
-    def result(*args: Any) -> Any:
-        given = [types.int64 if is_whole(arg) else arg for arg in args]
-        return returns(*takes) if given == takes else None
-
-    def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        wide = emit(builder, *(_fitted(builder, arg, _I128) for arg in args))
-        narrow = emit(builder, *(_fitted(builder, arg, I64) for arg in args))
-        kind = context.get_value_type(returns)
+    def at_either_width(builder: Any, *values: Any) -> Any:
+        wide = emit(builder, *(_fitted(builder, each, _I128) for each in values))
+        narrow = emit(builder, *(_fitted(builder, each, I64) for each in values))
         is_large = emit_flag(builder, LARGE_SETS)
         return builder.select(is_large, _fitted(builder, wide, kind), _fitted(builder, narrow, kind))
 
-    def register(function: F) -> F:
-        define(function, len(takes), result, lower, *(_BitsType if each == BITS else types.Any for each in takes))
-        return function
-
-    return register
+    return primitive(at_either_width, returns, takes)
 
 
 for _key in (operator.and_, operator.iand):
@@ -59,32 +45,32 @@ for _key in (operator.and_, operator.iand):
 for _key in (operator.or_, operator.ior):
     _operation(BITS, [BITS, BITS], lambda b, x, y: b.or_(x, y))(_key)
 _operation(BITS, [BITS], lambda b, x: b.not_(x))(operator.invert)
-_operation(types.boolean, [BITS, BITS], lambda b, x, y: b.icmp_unsigned("==", x, y))(operator.eq)
+_operation(bool, [BITS, BITS], lambda b, x, y: b.icmp_unsigned("==", x, y))(operator.eq)
 
 
-@_operation(BITS, [types.int64, types.int64], lambda b, bits, start: b.shl(bits, start))
+@_operation(BITS, [int, int], lambda b, bits, start: b.shl(bits, start))
 def placed(bits: int, start: int) -> Bits:
     """The members of a small set, each raised by `start`, which is under the program's width."""
     return bits << start
 
 
-@_operation(types.int64, [BITS, types.int64], lambda b, bits, start: b.lshr(bits, start))
+@_operation(int, [BITS, int], lambda b, bits, start: b.lshr(bits, start))
 def part(bits: Bits, start: int) -> int:
     """The members from `start` on, each lowered by it. Mask the result: compiled code keeps 64 of them."""
     return bits >> start
 
 
-@_operation(types.int64, [BITS], lambda b, bits: b.ctpop(bits))
+@_operation(int, [BITS], lambda b, bits: b.ctpop(bits))
 def size(bits: Bits) -> int:
     return bits.bit_count()
 
 
-@_operation(types.boolean, [BITS], lambda b, bits: b.icmp_unsigned("!=", bits, bits.type(0)))
+@_operation(bool, [BITS], lambda b, bits: b.icmp_unsigned("!=", bits, bits.type(0)))
 def any_in(bits: Bits) -> bool:
     return bits != 0
 
 
-@_operation(types.int64, [BITS], lambda b, bits: b.cttz(bits, _FALSE))
+@_operation(int, [BITS], lambda b, bits: b.cttz(bits, _FALSE))
 def first(bits: Bits) -> int:
     return (bits & -bits).bit_length() - 1
 
@@ -100,33 +86,28 @@ def from_first_of(bits: Bits, wanted: Bits) -> Bits:
     return bits & (wanted | -wanted)
 
 
+def _emit_load(builder: Any, base: Any, offset: Any) -> Any:
+    wide = builder.load(pointer(builder, base, offset, _I128), align=8)
+    narrow = builder.load(pointer(builder, base, offset, I64), align=8)
+    return builder.select(emit_flag(builder, LARGE_SETS), wide, builder.zext(narrow, _I128))
+
+
+@primitive(_emit_load, BITS)
 def bits_at(base: Block, offset: int) -> Bits:
     """The set that two words hold."""
     low = offset >> 3
     return (base.words[low] % 2**64) | (base.words[low + 1] << 64)
 
 
-def set_bits(base: Block, offset: int, bits: Bits) -> None:
-    low = offset >> 3
-    base.words[low] = signed(bits)
-    base.words[low + 1] = bits >> 64
-
-
-def _emit_load(context: Any, builder: Any, _: Any, args: Any) -> Any:
-    base, offset = args
-    wide = builder.load(pointer(builder, base, offset, _I128), align=8)
-    narrow = builder.load(pointer(builder, base, offset, I64), align=8)
-    return builder.select(emit_flag(builder, LARGE_SETS), wide, builder.zext(narrow, _I128))
-
-
-def _emit_store(context: Any, builder: Any, _: Any, args: Any) -> Any:
-    base, offset, bits = args
+def _emit_store(builder: Any, base: Any, offset: Any, bits: Any) -> None:
     with builder.if_else(emit_flag(builder, LARGE_SETS)) as branches:
         for branch, kind in zip(branches, (_I128, I64), strict=True):
             with branch:
                 builder.store(_fitted(builder, bits, kind), pointer(builder, base, offset, kind), align=8)
-    return context.get_dummy_value()
 
 
-define(bits_at, 2, lambda *_: BITS(types.int64, types.int64), _emit_load)
-define(set_bits, 3, lambda *_: types.none(types.int64, types.int64, BITS), _emit_store)
+@primitive(_emit_store, None, [int, int, BITS])
+def set_bits(base: Block, offset: int, bits: Bits) -> None:
+    low = offset >> 3
+    base.words[low] = signed(bits)
+    base.words[low + 1] = bits >> 64

@@ -1,38 +1,38 @@
 """Programs on disk, filed under a hash of everything that they were made from.
 
-Numba's own cache watches only a function's file, so it misses an edited helper or constant, and it cannot file a
-function from a notebook. Here a change gives a new key, and nothing is ever stale.
+A cache that watched only a function's file would miss an edited helper or constant, and could not file a function from
+a notebook. Here a change gives a new key, and nothing is ever stale.
 """
 
 import contextlib
 import dataclasses
 import functools
 import hashlib
+import importlib.metadata
 import math
 import os
 import pickle
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import llvmlite
-import numba
 import numpy as np
 import platformdirs
-from numba.core import config
-from numba.core.compiler_lock import global_compiler_lock
 
 from impar_sim import own_code
 from impar_sim.errors import RunError, notice
 from impar_sim.io.writing import write_atomically
-from impar_sim.native.linking import Program, own_settings, processor
+from impar_sim.native.linking import Program, processor
 
 MOST_BYTES = 100 << 20  # of the whole cache
 _BLOCK = 4096  # the least room that a file takes on a disk
 _DIGEST = 32  # bytes at the start of each file, which are the SHA-256 of the rest
 _loaded: dict[tuple[str, tuple[str, ...]], Program] = {}
+_lock = threading.RLock()
 
 
 def cache_folder() -> Path:
@@ -41,10 +41,10 @@ def cache_folder() -> Path:
 
 @functools.cache
 def machine() -> str:
-    """A digest of the compiler with its settings, and the processor."""
-    settings = {name: value for name, value in vars(config).items() if name.isupper() and isinstance(value, int)}
-    settings = {name: value for name, value in sorted(settings.items()) if "THREADS" not in name}
-    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__, processor(), settings)
+    """A digest of the compilers with their settings, and the processor."""
+    settings = sorted(each for each in os.environ.items() if each[0].startswith("NUMBA_") and "THREADS" not in each[0])
+    numba_version = importlib.metadata.version("numba")  # without importing it, which is slow
+    versions = (sys.version, numba_version, llvmlite.__version__, np.__version__, processor(), settings)
     return hashlib.sha256(repr(versions).encode()).hexdigest()
 
 
@@ -57,7 +57,7 @@ def program(key: str, flags: tuple[str, ...], what: str, build: Callable[[], Pro
     """A loaded program: from memory, from disk, or else built now. Only with `keep` is the disk used."""
     full_key = (key, flags)
     if full_key not in _loaded:
-        with global_compiler_lock:
+        with _lock:
             if full_key not in _loaded:  # another thread may have built it meanwhile
                 found = stored(full_key) if keep else None
                 _loaded[full_key] = found if found and found.load() else _compile(full_key, what, build, keep)
@@ -77,8 +77,10 @@ def _compile(key: Any, what: str, build: Callable[[], Program], keep: bool) -> P
 
 @contextlib.contextmanager
 def compiling() -> Iterator[None]:
-    """Hold the lock that lets one thread compile at a time, with our own settings of Numba."""
-    with global_compiler_lock, own_settings():
+    """Hold the lock that lets one thread compile at a time."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+        notice("NUMBA_DISABLE_JIT does not apply to impar-sim; run a strategy as plain Python with --interpreted")
+    with _lock:
         yield
 
 

@@ -1,4 +1,4 @@
-"""The decorators for compiled code, defined once.
+"""The decorators for compiled code. They only keep tables, which the compiler reads.
 
 Whatever they wrap also runs as plain Python, so that interpreted code and compiled code share one source.
 """
@@ -7,53 +7,22 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-import numba
-from numba import types
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, overload, register_jitable, register_model
-
-from impar_sim.native.numba_pipeline import UnitCompiler
+from impar_sim.native.signatures import Signature, is_numeric, is_whole
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-OPTIONS = {
-    "pipeline_class": UnitCompiler,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-    "error_model": "numpy",
-    "forceinline": False,  # unset, it is inherited from the caller
-}
-INLINED = {**OPTIONS, "forceinline": True}
 
 
 class Definition(NamedTuple):
     """One meaning that `define` gave a function."""
 
     arity: int
-    signature_for: Callable[..., Any]
+    signature_for: Callable[..., Signature | None]
     emit: Callable[..., Any]
 
 
-class RegisterType(types.Type):
-    """A Numba type whose value is one LLVM value, which only primitives understand."""
-
-    def __init__(self, name: str, llvm: Any) -> None:
-        super().__init__(name)
-        self.llvm = llvm
-
-    def __init_subclass__(cls) -> None:
-        register_model(cls)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
-
-
-# What has been told to Numba is kept here too, for a compiler that does not go through Numba.
 DEFINED: dict[Any, list[Definition]] = {}
 COMPILED_FORMS: dict[Any, Callable[..., Any]] = {}
 _real_calls: set[Callable[..., Any]] = set()
-
-
-def dispatcher(function: Callable[..., Any], inline: bool = False) -> Any:
-    """Numba's object for a function that is made at run time, to be linked or called from compiled code."""
-    return numba.njit(**(INLINED if inline else OPTIONS))(function)
 
 
 def is_inlined(function: Callable[..., Any]) -> bool:
@@ -62,14 +31,14 @@ def is_inlined(function: Callable[..., Any]) -> bool:
 
 
 def compiled(function: F) -> F:
-    """Make a function callable from compiled code."""
+    """Mark a function of compiled code that may stay a real call."""
     _real_calls.add(function)
-    return register_jitable(**OPTIONS)(function)
+    return function
 
 
 def inlined(function: F) -> F:
-    """Like `compiled`, for a function so small or so hot that it must never be a real call."""
-    return register_jitable(**INLINED)(function)
+    """Mark a function of compiled code that is so small or so hot that it must never be a real call."""
+    return function
 
 
 def compiled_form(function: Callable[..., Any]) -> Callable[[F], F]:
@@ -77,58 +46,42 @@ def compiled_form(function: Callable[..., Any]) -> Callable[[F], F]:
 
     def register(choose: F) -> F:
         COMPILED_FORMS[function] = choose
-        return overload(function, jit_options=INLINED, strict=False)(choose)
+        return choose
 
     return register
 
 
-def define(key: Any, arity: int, result: Callable[..., Any], emit: Callable[..., Any], *accepts: Any) -> None:
-    """Give `key` a meaning in compiled code, straight in LLVM, which compiles far faster than Python does.
+def define(key: Any, arity: int, signature_for: Callable[..., Signature | None], emit: Callable[..., Any]) -> None:
+    """Give `key` a meaning in compiled code, as `emit(builder, *values)`. signatures.py says what those values are.
 
-    `result(*argument_types)` is the signature, or None if it does not apply. `emit` is Numba's lowering function.
-    `accepts` has the class of each argument's type, if `key` has other meanings too.
+    `signature_for(*argument_types)` is None where this meaning does not apply, so an operator can have several.
     """
-
-    class Template(AbstractTemplate):
-        def generic(self, args: Any, kws: Any) -> Any:
-            return result(*args) if len(args) == arity and not kws else None
-
-    DEFINED.setdefault(key, []).append(Definition(arity, result, emit))
-    Template.key = key
-    infer_global(key, types.Function(Template))
-    lower_builtin(key, *(accepts or [types.Any] * arity))(emit)
+    DEFINED.setdefault(key, []).append(Definition(arity, signature_for, emit))
 
 
-def emit_call(context: Any, builder: Any, function: Any, kinds: Any, values: Any) -> Any:
-    """Emit a call of a function that is `compiled`, from within a lowering function."""
-    callee = context.typing_context.resolve_value_type(function)
-    signature = callee.get_call_type(context.typing_context, tuple(kinds), {})
-    return context.get_function(callee, signature)(builder, values)
-
-
-def is_whole(kind: Any) -> bool:
-    """Whether a Numba type is that of a whole number or a boolean."""
-    return isinstance(kind, types.Integer | types.Boolean)
-
-
-def primitive(emit: Callable[..., Any], returns: Any = types.int64) -> Callable[[F], F]:
-    """Pair a Python function of integers with `emit(builder, *int64_values)`, its twin in LLVM."""
+def primitive(emit: Callable[..., Any], returns: Any = int, takes: list[Any] | None = None) -> Callable[[F], F]:
+    """Pair a Python function with `emit(builder, *values)`, its twin in LLVM. Unless told, it takes integers."""
 
     def register(function: F) -> F:
-        def result(*args: Any) -> Any:
-            return returns(*[types.int64] * len(args)) if all(map(is_whole, args)) else None
+        wanted = takes or [int] * function.__code__.co_argcount
 
-        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            value = emit(builder, *args)
-            return context.get_dummy_value() if returns == types.none else value
+        def signature_for(*given: Any) -> Signature | None:
+            return Signature(returns, wanted) if all(map(_converts, given, wanted)) else None
 
-        define(function, function.__code__.co_argcount, result, lower)
+        define(function, len(wanted), signature_for, emit)
         return function
 
     return register
 
 
-@primitive(lambda builder: builder.function.attributes.add("noinline"), types.none)
+def _converts(given: Any, wanted: Any) -> bool:
+    """Whether an argument of one type will do for another. A float is never rounded to a whole number."""
+    if is_whole(wanted):
+        return is_whole(given)
+    return is_numeric(given) if is_numeric(wanted) else bool(given == wanted)
+
+
+@primitive(lambda builder: builder.function.attributes.add("noinline"), None)
 def never_inline() -> None:
     """Keep the calling function a real call. Copies of a large one cost compile time and instruction cache."""
 

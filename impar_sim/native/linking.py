@@ -1,23 +1,15 @@
-"""From a compiled function's compilation units to one program in machine code, and from that to an address."""
+"""From an LLVM module to a program in machine code, and from that to an address."""
 
-import contextlib
 import ctypes
 import functools
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba import types
-from numba.core import config
-from numba.core.codegen import RuntimeLinker
-from numba.core.environment import lookup_environment
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from impar_sim.errors import notice
-from impar_sim.native import abi
 from impar_sim.native.symbols import DEMAND, FLAG
 
 # How the names of Numba's globals begin: for a function's Python objects, and for an address in this process.
@@ -34,7 +26,7 @@ class Program:
     needs: list[str]  # the symbols that this process must supply
     environments: list[str]  # Python objects that it uses
     has_addresses: bool  # of this process's memory
-    failures: Any = None  # if it is not from Numba, the tables that give its statuses their meaning
+    failures: Any = None  # the tables that give its statuses their meaning
     address: int = 0
     keeps: list[Any] = field(default_factory=list)  # what must live as long as the code
 
@@ -45,26 +37,38 @@ class Program:
 
     def load(self) -> bool:
         """Load the code and set `address`. It returns False if this process lacks something that the code calls."""
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(), config.USE_LLVMLITE_MEMORY_MANAGER)
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
         if any(name.startswith("NRT_") for name in self.needs) or not all(map(llvm.address_of_symbol, self.needs)):
-            rtsys.initialize(cpu_target.target_context)  # slow, and most programs need none of it
-            cpu_target.target_context.refresh()
+            _numbas_side().supply_symbols()
         if not all(map(llvm.address_of_symbol, self.needs)):
             return False
         engine.add_object_file(llvm.ObjectFileRef.from_data(self.code))
         engine.finalize_object()
         self.keeps.append(engine)
         for name in self.environments:
-            self.keeps.append(lookup_environment(name))
+            self.keeps.append(_numbas_side().environment_named(name))
             ctypes.c_void_p.from_address(engine.get_global_value_address(name)).value = id(self.keeps[-1])
         self.address = engine.get_function_address("entry")
         return True
 
 
+def _numbas_side() -> Any:
+    from impar_sim.native import abi  # it imports Numba, which is slow
+
+    return abi
+
+
 @functools.cache
 def processor() -> tuple[str, str, str]:
-    """The triple, the name and the features of the processor that Numba compiles for."""
-    return cpu_target.target_context.codegen().magic_tuple()
+    """The triple, the name and the features of the processor to compile for.
+
+    Numba's settings can name another than this machine's, since a program may hold helpers that Numba compiled.
+    """
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name = os.environ.get("NUMBA_CPU_NAME", llvm.get_host_cpu_name())
+    features = "" if name == "generic" else llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), name, os.environ.get("NUMBA_CPU_FEATURES", features)
 
 
 def _machine(optimises: bool = True) -> Any:
@@ -74,52 +78,22 @@ def _machine(optimises: bool = True) -> Any:
     )
 
 
-@contextlib.contextmanager
-def own_settings() -> Iterator[None]:
-    """Overrule the settings of Numba's that would leave our code uncompiled or an author's unchecked."""
-    config.reload_config()
-    before = config.DISABLE_JIT, config.BOUNDSCHECK
-    if config.DISABLE_JIT:
-        notice("NUMBA_DISABLE_JIT does not apply to impar-sim; run a strategy as plain Python with --interpreted")
-    config.DISABLE_JIT = False
-    config.BOUNDSCHECK = None
-    try:
-        yield
-    finally:
-        config.DISABLE_JIT, config.BOUNDSCHECK = before
+def link(text: str, dispatchers: list[Any], flags: Collection[str], optimise: bool = True) -> Program:
+    """Make a program of an LLVM module that has an `entry`, with these link-time flags on.
 
-
-def link(dispatcher: Any, flags: Collection[str]) -> Program:
-    """Compile a Numba function of three integers into a program in which the link-time `flags` are on."""
-    arguments = (types.int64,) * 3
-    dispatcher.compile(types.int64(*arguments))
-    result = dispatcher.overloads[arguments]
-    module = result.library._get_module_for_linking()
-    abi.check(module.get_function(result.fndesc.mangled_name))
-    module.link_in(llvm.parse_assembly(abi.ENTRY.format(name=result.fndesc.mangled_name)))
-    return _program_of(module, flags, [dispatcher])
-
-
-def link_text(text: str, dispatchers: list[Any], flags: Collection[str], optimise: bool = True) -> Program:
-    """Make a program of an LLVM module that has its own entry, and that calls these functions of Numba's."""
-    machine = _machine()
+    `dispatchers` are the functions of Numba's that it calls.
+    """
+    machine = _machine(optimise)
     module = llvm.parse_assembly(text)
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
-    for dispatcher in dispatchers:
-        for result in dispatcher.overloads.values():
-            module.link_in(result.library._get_module_for_linking())
-    return _program_of(module, flags, dispatchers, optimise)
-
-
-def _program_of(module: Any, flags: Collection[str], dispatchers: list[Any], optimise: bool = True) -> Program:
-    names = [each.name for each in module.global_variables]
-    module.link_in(llvm.parse_assembly(abi.REFERENCE_COUNTING + _definitions(names, flags)))
+    if dispatchers:
+        _numbas_side().link_helpers(module, dispatchers)
+    module.link_in(llvm.parse_assembly(_flag_values([each.name for each in module.global_variables], flags)))
     for each in [*module.functions, *module.global_variables]:
         is_looked_up = each.name == "entry" or each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))
         if not each.is_declaration and not is_looked_up:
             each.linkage = "internal"
-    machine = _machine(optimise)
     if optimise:
         _optimise(module, machine)
     left = [*module.functions, *module.global_variables]
@@ -138,16 +112,13 @@ def _environments_used_in(module: Any) -> list[str]:
     return sorted(set(re.findall(rf'(?<!\n)@"?({_ENVIRONMENT}[^\s",)]+)', str(module))))
 
 
-def _definitions(names: list[str], flags: Collection[str]) -> str:
-    """Each link-time flag's value, and the targets of recursive calls, which Numba leaves to its own linker."""
+def _flag_values(names: list[str], flags: Collection[str]) -> str:
+    """The definition of each link-time flag that is among the names of a module's globals."""
     lines = []
     for name in names:
         if name.startswith(FLAG):
             holds = name.removeprefix(FLAG) in flags or name.replace(FLAG, DEMAND) in names
             lines.append(f'@"{name}" = constant i64 {holds:d}')
-        elif name.startswith(RuntimeLinker.PREFIX):
-            target = name.removeprefix(RuntimeLinker.PREFIX)
-            lines += [f'declare void @"{target}"()', f'@"{name}" = constant ptr @"{target}"']
     return "\n".join(lines)
 
 

@@ -1,7 +1,7 @@
 """Raw reads, writes and calls.
 
-Compiled code passes a block of memory round as its address, so it counts no references. In plain Python the same
-code gets a Memory, which cannot reach outside its block or outlive it.
+Compiled code passes a block of memory round as its address. In plain Python the same code gets a Memory, which
+cannot reach outside its block or outlive it.
 """
 
 import ctypes
@@ -11,9 +11,8 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
 
-from impar_sim.native.jit import define, is_whole, primitive
+from impar_sim.native.jit import primitive
 
 I8 = ir.IntType(8)
 I32 = ir.IntType(32)
@@ -71,12 +70,17 @@ def pointer(builder: Any, base: Any, offset: Any, kind: Any) -> Any:
     return builder.bitcast(builder.gep(start, [offset], inbounds=True), kind.as_pointer())
 
 
+def declared_function(module: Any, name: str, returns: Any, *takes: Any) -> Any:
+    """A function that an LLVM module calls but does not define. It is declared on first use."""
+    return module.globals.get(name) or ir.Function(module, ir.FunctionType(returns, takes), name)
+
+
 @primitive(lambda b, base, offset: b.sext(b.load(pointer(b, base, offset, I8)), I64))
 def byte(base: Block, offset: int) -> int:
     return base.cells[offset]
 
 
-@primitive(lambda b, base, offset, value: b.store(b.trunc(value, I8), pointer(b, base, offset, I8)), types.none)
+@primitive(lambda b, base, offset, value: b.store(b.trunc(value, I8), pointer(b, base, offset, I8)), None)
 def set_byte(base: Block, offset: int, value: int) -> None:
     base.cells[offset] = int(value)
 
@@ -91,7 +95,7 @@ def word(base: Block, offset: int) -> int:
     return base.words[offset >> 3]
 
 
-@primitive(lambda b, base, offset, value: b.store(value, pointer(b, base, offset, I64)), types.none)
+@primitive(lambda b, base, offset, value: b.store(value, pointer(b, base, offset, I64)), None)
 def set_word(base: Block, offset: int, value: int) -> None:
     base.words[offset >> 3] = int(value)
 
@@ -101,31 +105,19 @@ def _emit_add(builder: Any, base: Any, offset: Any, amount: Any) -> None:
     builder.store(builder.add(builder.load(place), amount), place)
 
 
-@primitive(_emit_add, types.none)
+@primitive(_emit_add, None)
 def add_to_word(base: Block, offset: int, amount: int) -> None:
     base.words[offset >> 3] += amount
 
 
-@primitive(lambda b, base, offset: b.load(pointer(b, base, offset, F64)), types.float64)
+@primitive(lambda b, base, offset: b.load(pointer(b, base, offset, F64)), float)
 def real(base: Block, offset: int) -> float:
     return base.words[offset >> 3 :].cast("B").cast("d")[0]
 
 
+@primitive(lambda b, base, offset, value: b.store(value, pointer(b, base, offset, F64)), None, [int, int, float])
 def set_real(base: Block, offset: int, value: float) -> None:
     base.words.cast("B").cast("d")[offset >> 3] = value
-
-
-def _emit_set_real(context: Any, builder: Any, _: Any, args: Any) -> Any:
-    base, offset, value = args
-    builder.store(value, pointer(builder, base, offset, F64))
-    return context.get_dummy_value()
-
-
-def _signature_of_set_real(base: Any, offset: Any, value: Any) -> Any:
-    return types.none(types.int64, types.int64, types.float64) if is_whole(offset) else None
-
-
-define(set_real, 3, _signature_of_set_real, _emit_set_real)
 
 
 @primitive(lambda b, address: b.load(pointer(b, address, I64(0), I64)))
@@ -144,7 +136,7 @@ def _emit_set_byte_at(builder: Any, address: Any, value: Any) -> None:
     builder.store_atomic(builder.trunc(value, I8), pointer(builder, address, I64(0), I8), "release", 1)
 
 
-@primitive(_emit_set_byte_at, types.none)
+@primitive(_emit_set_byte_at, None)
 def set_byte_at(address: int, value: int) -> None:
     ctypes.c_uint8.from_address(address).value = value
 
@@ -177,7 +169,7 @@ def _emit_prefetch(builder: Any, address: Any) -> None:
     builder.call(function, [builder.inttoptr(address, I8.as_pointer()), I32(0), I32(3), I32(1)])
 
 
-@primitive(_emit_prefetch, types.none)
+@primitive(_emit_prefetch, None)
 def prefetch(address: int) -> None:
     """Start to fetch a cache line that will soon be read."""
 

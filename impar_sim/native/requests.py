@@ -12,16 +12,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
-from numba import from_dtype, types
-from numba.core import cgutils
+from llvmlite import ir
 
-from impar_sim.native.arrays import emit_array_at
-from impar_sim.native.jit import define
-from impar_sim.native.memory import I64, pointer
-from impar_sim.native.value_classes import ValueClass, kind_of
+from impar_sim.native.jit import primitive
+from impar_sim.native.memory import F64, I8, I64, pointer
+from impar_sim.native.signatures import ArrayType, RawArray, RecordType
+from impar_sim.native.value_classes import ValueClass, type_of_class
 
 T = TypeVar("T")
-_NUMBERS = {bool: types.boolean, int: types.int64, float: types.float64}
+_NUMBERS = {bool: I64, int: I64, float: F64}  # how each is laid out
 
 
 class ArrayKind(NamedTuple):
@@ -86,48 +85,56 @@ class Packed:
         self.address: int = self._words.ctypes.data
 
 
-def numba_type(kind: Any, read_only: bool = False) -> Any:
-    """The Numba type for bool, int, float, an array's dtype and dimensions, a value class, or a request class."""
+def _type_of(kind: Any, is_read_only: bool = False) -> Any:
+    """The type for bool, int, float, an array's dtype and dimensions, a value class, or a request class."""
     if isinstance(kind, tuple):
-        return types.Array(from_dtype(kind[0]), kind[1], "C", read_only)
+        dtype, dimensions = kind
+        return ArrayType(np.dtype(dtype), dimensions, is_read_only=is_read_only)
     if _is_request(kind):
-        return types.BaseTuple.from_types([numba_type(each, read_only) for each in _fields_of(kind).values()], kind)
-    return kind_of(kind) if issubclass(kind, ValueClass) else _NUMBERS[kind]
+        return RecordType(kind, tuple(_type_of(each, is_read_only) for each in _fields_of(kind).values()))
+    return type_of_class(kind) if issubclass(kind, ValueClass) else kind
+
+
+def _bytes_of(part: Any) -> int:
+    """The room that an LLVM value of this type takes: one word, or two for a set of bits."""
+    return getattr(part, "width", 64) // 8
 
 
 def reader(cls: type[T]) -> Callable[[int], T]:
-    """A function for compiled code: the request of this class at an address. Its arrays count no references."""
-    return _reader_of(numba_type(cls))
+    """A function for compiled code: the request of this class at an address."""
+    return _reader_of(_type_of(cls))
 
 
 def tuple_reader(kinds: Sequence[Any]) -> Callable[[int], tuple[Any, ...]]:
     """A function for compiled code: the plain tuple that `words_of` laid out at an address, with read-only arrays."""
-    return _reader_of(types.Tuple([numba_type(kind, read_only=True) for kind in kinds]))
+    return _reader_of(RecordType(tuple, tuple(_type_of(kind, is_read_only=True) for kind in kinds)))
 
 
-def _reader_of(result: Any) -> Any:
-    def read(address: int) -> Any:
-        raise TypeError("for compiled code only")
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+def _reader_of(result: RecordType) -> Any:
+    def emit(builder: Any, address: Any) -> Any:
         offset = 0
 
-        def load(kind: Any = I64) -> Any:
+        def load(part: Any = I64) -> Any:
             nonlocal offset
-            place = pointer(builder, args[0], I64(offset), kind)
-            offset += context.get_abi_sizeof(kind)
+            place = pointer(builder, address, I64(offset), part)
+            offset += _bytes_of(part)
             return builder.load(place, align=8)
 
         def next_value(kind: Any) -> Any:
-            if isinstance(kind, types.BaseTuple):
-                return context.make_tuple(builder, kind, [next_value(each) for each in kind])
-            if isinstance(kind, types.Array):
-                return emit_array_at(context, builder, kind, load(), [load() for _ in range(kind.ndim)])
-            return cgutils.as_bool_bit(builder, load()) if kind == types.boolean else load(context.get_value_type(kind))
+            if isinstance(kind, RecordType):
+                return [next_value(each) for each in kind.fields]
+            if isinstance(kind, ArrayType):
+                data = builder.inttoptr(load(), I8.as_pointer())
+                return RawArray(data, [load() for _ in range(kind.dimensions)])
+            value = load(_NUMBERS.get(kind) or kind.llvm)
+            return builder.icmp_unsigned("!=", value, I64(0)) if kind is bool else value
 
         return next_value(result)
 
-    define(read, 1, lambda _: result(types.int64), emit)
+    @primitive(emit, result)
+    def read(address: int) -> Any:
+        raise TypeError("for compiled code only")
+
     return read
 
 
@@ -137,34 +144,27 @@ def packer(cls: type[T]) -> Callable[[T], int]:
     It gives an address on the caller's stack, which lasts until the caller returns. Someone must still hold the value's
     arrays, as the caller's caller does if it passed them. `cls` is a request class or a value class.
     """
-    expected = numba_type(cls)
 
+    @primitive(_emit_packed, int, [_type_of(cls)])
     def pack(value: T) -> int:
         raise TypeError("for compiled code only")
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def parts_of(kind: Any, value: Any) -> list[Any]:
-            if isinstance(kind, types.BaseTuple):
-                fields = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
-                return [part for field in fields for part in parts_of(*field)]
-            if isinstance(kind, types.Array):
-                array = context.make_array(kind)(context, builder, value)
-                return [builder.ptrtoint(array.data, I64), *cgutils.unpack_tuple(builder, array.shape)]
-            return [builder.zext(value, I64) if isinstance(kind, types.Boolean) else value]
-
-        parts = parts_of(signature.args[0], args[0])
-        *offsets, size = itertools.accumulate((context.get_abi_sizeof(part.type) for part in parts), initial=0)
-        address = builder.ptrtoint(cgutils.alloca_once(builder, I64, size // 8), I64)
-        for offset, part in zip(offsets, parts, strict=True):
-            builder.store(part, pointer(builder, address, I64(offset), part.type), align=8)
-        return address
-
-    define(pack, 1, lambda given: types.int64(given) if _writable(given) == expected else None, emit)
     return pack
 
 
-def _writable(kind: Any) -> Any:
-    """The type with the same layout in memory, in which nothing is read-only or a literal."""
-    if isinstance(kind, types.BaseNamedTuple):
-        return types.BaseTuple.from_types(list(map(_writable, kind)), kind.instance_class)
-    return kind.copy(readonly=False) if isinstance(kind, types.Array) else types.unliteral(kind)
+def _emit_packed(builder: Any, record: list[Any]) -> Any:
+    def parts_of(value: Any) -> list[Any]:
+        if isinstance(value, list):
+            return [part for field in value for part in parts_of(field)]
+        if isinstance(value, RawArray):
+            return [builder.ptrtoint(value.data, I64), *value.shape]
+        return [builder.zext(value, I64) if value.type == ir.IntType(1) else value]
+
+    parts = parts_of(record)
+    *offsets, size = itertools.accumulate((_bytes_of(part.type) for part in parts), initial=0)
+    with builder.goto_entry_block():
+        room = builder.alloca(I64, size // 8)
+    address = builder.ptrtoint(room, I64)
+    for offset, part in zip(offsets, parts, strict=True):
+        builder.store(part, pointer(builder, address, I64(offset), part.type), align=8)
+    return address

@@ -1,12 +1,10 @@
 """Values that compiled code knows by name, and that are filled in when a program is linked or loaded."""
 
-import ctypes
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import types
 
 from impar_sim.native.arrays import aligned
 from impar_sim.native.jit import primitive
@@ -16,7 +14,6 @@ from impar_sim.native.memory import F64, I8, I64
 FLAG = "impar.flag."
 DEMAND = "impar.demand."
 _TABLE = "impar.table."
-_TRUE = ctypes.c_int64(1)
 
 
 def _declared(module: Any, name: str, kind: Any) -> Any:
@@ -27,7 +24,6 @@ def _declared(module: Any, name: str, kind: Any) -> Any:
 
 def emit_flag(builder: Any, name: str) -> Any:
     """Emit the bit that says whether a link-time flag is on."""
-    binding.add_symbol(FLAG + name, ctypes.addressof(_TRUE))  # for any copy that Numba links by itself
     return builder.trunc(builder.load(_declared(builder.module, FLAG + name, I64)), ir.IntType(1))
 
 
@@ -36,7 +32,7 @@ def link_flag(name: str) -> Callable[[], bool]:
 
     Code must be right whenever the flag is on, as it always is in plain Python.
     """
-    return primitive(lambda builder: emit_flag(builder, name), types.boolean)(lambda: True)
+    return primitive(lambda builder: emit_flag(builder, name), bool)(lambda: True)
 
 
 def emit_demand(builder: Any, name: str) -> None:
@@ -47,7 +43,7 @@ def emit_demand(builder: Any, name: str) -> None:
 
 def demand(name: str) -> Callable[[], None]:
     """A call that does nothing but turn on the link-time flag of this name, in any program that contains it."""
-    return primitive(lambda builder: emit_demand(builder, name), types.none)(lambda: None)
+    return primitive(lambda builder: emit_demand(builder, name), None)(lambda: None)
 
 
 def share_table(name: str, values: np.ndarray) -> np.ndarray:
@@ -63,7 +59,7 @@ def emit_cell(builder: Any, name: str, cell: Any, length: int, index: Any) -> An
 
 
 def lookup(name: str, values: np.ndarray) -> Callable[[int], Any]:
-    """A function that indexes a table of bytes or floats, unchecked. Numba would copy it into every caller."""
+    """A function that indexes a table of bytes or floats, unchecked. No program holds a copy of it."""
     values = share_table(name, values).ravel()
     real = values.dtype == np.float64
 
@@ -71,7 +67,7 @@ def lookup(name: str, values: np.ndarray) -> Callable[[int], Any]:
         value = builder.load(emit_cell(builder, name, F64 if real else I8, len(values), index))
         return value if real else builder.zext(value, I64)
 
-    return primitive(emit, types.float64 if real else types.int64)(lambda index: values.item(index))
+    return primitive(emit, float if real else int)(lambda index: values.item(index))
 
 
 def word_table(name: str, length: int) -> tuple[np.ndarray, Callable[[int], int]]:

@@ -10,22 +10,27 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import from_dtype, types
 
-from impar_sim.native.jit import F, RegisterType, define, inlined
+from impar_sim.native.jit import F, define, inlined, primitive
 from impar_sim.native.memory import F64, I32, I64, Block, pointer
+from impar_sim.native.signatures import ArrayType, RawArray, RegisterType, Signature, is_numeric
 
 SimdVector = Any
 
 
 class VectorType(RegisterType):
-    """The Numba type of so many floats of one dtype."""
+    """The type of so many floats of one dtype."""
 
     def __init__(self, dtype: Any, width: int) -> None:
-        self.element = from_dtype(np.dtype(dtype))
-        self.width = width
-        part = F64 if self.element == types.float64 else ir.FloatType()
-        super().__init__(f"{self.element}x{width}", ir.VectorType(part, width))
+        super().__init__(ir.VectorType(F64 if np.dtype(dtype) == float else ir.FloatType(), width))
+
+    @property
+    def element(self) -> type:
+        return float if self.llvm.element == F64 else np.float32
+
+    @property
+    def width(self) -> int:
+        return int(self.llvm.count)
 
 
 def _pick(builder: Any, values: Any, places: Any) -> Any:
@@ -37,9 +42,14 @@ def _spread(builder: Any, value: Any, width: int) -> Any:
     return _pick(builder, first, [0] * width)
 
 
-def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
+def _place(builder: Any, array: RawArray, start: Any, vector: Any) -> Any:
+    data = builder.bitcast(array.data, vector.element.as_pointer())
     return builder.bitcast(builder.gep(data, [start], inbounds=True), vector.as_pointer())
+
+
+def _holds(array: Any, vector: Any) -> bool:
+    """Whether one type is an array's, and the other that of a vector of its elements."""
+    return isinstance(array, ArrayType) and isinstance(vector, VectorType) and array.dtype == vector.element
 
 
 def vectors(dtype: Any, width: int) -> tuple[Callable[[np.ndarray, int], SimdVector], Callable[[float], SimdVector]]:
@@ -49,14 +59,14 @@ def vectors(dtype: Any, width: int) -> tuple[Callable[[np.ndarray, int], SimdVec
     def read(array: np.ndarray, start: int) -> SimdVector:
         return array.reshape(-1)[start : start + width].copy()
 
+    @primitive(lambda builder, number: _spread(builder, number, width), kind, [kind.element])
     def filled(number: float) -> SimdVector:
         return np.full(width, number, dtype)
 
-    def emit_read(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_place(context, builder, signature.args[0], args[0], args[1], kind.llvm), align=4)
+    def emit_read(builder: Any, array: RawArray, start: Any) -> Any:
+        return builder.load(_place(builder, array, start, kind.llvm), align=4)
 
-    define(read, 2, lambda array, _: kind(array, types.int64) if array.dtype == kind.element else None, emit_read)
-    define(filled, 1, lambda _: kind(kind.element), lambda _, builder, __, args: _spread(builder, args[0], width))
+    define(read, 2, lambda array, _: Signature(kind, [array, int]) if _holds(array, kind) else None, emit_read)
     return read, filled
 
 
@@ -64,51 +74,49 @@ def write(array: np.ndarray, start: int, vector: SimdVector) -> None:
     array.reshape(-1)[start : start + len(vector)] = vector
 
 
-def _emit_write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[2], _place(context, builder, signature.args[0], args[0], args[1], args[2].type), align=4)
-    return context.get_dummy_value()
+def _emit_write(builder: Any, array: RawArray, start: Any, vector: Any) -> None:
+    builder.store(vector, _place(builder, array, start, vector.type), align=4)
 
 
-define(write, 3, lambda array, _, vector: types.none(array, types.int64, vector), _emit_write)
+def _signature_of_write(array: Any, _: Any, vector: Any) -> Signature | None:
+    return Signature(None, [array, int, vector]) if _holds(array, vector) else None
+
+
+define(write, 3, _signature_of_write, _emit_write)
 
 
 def vectors_in_blocks(width: int) -> tuple[Callable[[Block, int], SimdVector], Callable[..., None]]:
     """The two functions for vectors of float64 in a block: `load(base, offset)` and `store(base, offset, vector)`."""
     kind = VectorType(float, width)
 
+    def emit_store(builder: Any, base: Any, offset: Any, vector: Any) -> None:
+        builder.store(vector, pointer(builder, base, offset, kind.llvm), align=8)
+
+    @primitive(lambda b, base, offset: b.load(pointer(b, base, offset, kind.llvm), align=8), kind)
     def load(base: Block, offset: int) -> SimdVector:
         return np.frombuffer(base.words[offset >> 3 :], float, width).copy()
 
+    @primitive(emit_store, None, [int, int, kind])
     def store(base: Block, offset: int, vector: SimdVector) -> None:
         np.frombuffer(base.words[offset >> 3 :], float, width)[:] = vector
 
-    def emit_load(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(pointer(builder, args[0], args[1], kind.llvm), align=8)
-
-    def emit_store(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        builder.store(args[2], pointer(builder, args[0], args[1], kind.llvm), align=8)
-        return context.get_dummy_value()
-
-    define(load, 2, lambda *_: kind(types.int64, types.int64), emit_load)
-    define(store, 3, lambda *_: types.none(types.int64, types.int64, kind), emit_store)
     return load, store
 
 
 def _define_arithmetic(function: Any, instruction: str) -> None:
     """Define an operator for a vector on the left, and a vector or a number on the right."""
 
-    def signature(one: Any, other: Any) -> Any:
-        if not isinstance(one, VectorType):
+    def signature(one: Any, other: Any) -> Signature | None:
+        if not isinstance(one, VectorType) or not (other == one or is_numeric(other)):
             return None
-        return one(one, one if other == one else one.element)
+        return Signature(one, [one, one if other == one else one.element])
 
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        one, other = args
+    def emit(builder: Any, one: Any, other: Any) -> Any:
         if other.type != one.type:
             other = _spread(builder, other, one.type.count)
         return getattr(builder, instruction)(one, other)
 
-    define(function, 2, signature, emit, VectorType, types.Any)
+    define(function, 2, signature, emit)
 
 
 _define_arithmetic(operator.add, "fadd")
@@ -120,7 +128,7 @@ def _twin(signature: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[
     """Pair a Python function with `emit(builder, *values)`, its twin in LLVM."""
 
     def register(function: F) -> F:
-        define(function, function.__code__.co_argcount, signature, lambda _, builder, __, args: emit(builder, *args))
+        define(function, function.__code__.co_argcount, signature, emit)
         return function
 
     return register
@@ -149,12 +157,15 @@ def _emit_sum(builder: Any, vector: Any, count: Any) -> Any:
     return _as_double(builder, builder.extract_element(values, I32(0)))
 
 
-@_twin(lambda kind, _: types.float64(kind, types.int64), lambda b, *args: _as_double(b, b.extract_element(*args)))
+@_twin(lambda kind, _: Signature(float, [kind, int]), lambda b, *args: _as_double(b, b.extract_element(*args)))
 def element(vector: SimdVector, index: int) -> float:
     return float(vector[index])
 
 
-@_twin(lambda kind, _: kind(kind, kind), lambda b, gate, kept: b.select(_positive(b, gate), kept, kept.type(None)))
+@_twin(
+    lambda kind, _: Signature(kind, [kind, kind]),
+    lambda b, gate, kept: b.select(_positive(b, gate), kept, kept.type(None)),
+)
 def where_positive(gate: SimdVector, kept: SimdVector) -> SimdVector:
     """The elements of `kept` where `gate` is above 0, and 0 elsewhere."""
     return np.where(gate > 0, kept, 0)
@@ -166,13 +177,13 @@ def rectified(sums: SimdVector) -> SimdVector:
     return where_positive(sums, sums)
 
 
-@_twin(lambda kind: types.int64(kind), _emit_bits)
+@_twin(lambda kind: Signature(int, [kind]), _emit_bits)
 def positive_bits(vector: SimdVector) -> int:
     """Which of up to 64 elements are above 0, as a set of bits."""
     return sum(1 << index for index in np.flatnonzero(vector > 0).tolist())
 
 
-@_twin(lambda kind, _: types.float64(kind, types.int64), _emit_sum)
+@_twin(lambda kind, _: Signature(float, [kind, int]), _emit_sum)
 def sum_of_first(vector: SimdVector, count: int) -> float:
     """The sum of the first `count` elements, or of all if there are fewer."""
     values = np.where(np.arange(len(vector)) < count, vector, 0)

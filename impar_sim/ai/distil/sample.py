@@ -91,7 +91,7 @@ def _kernel() -> Kernel:
             request.written[0] = row + 1
         return 0
 
-    return Kernel(note_choices, "the features", by_numba=False)
+    return Kernel(note_choices, "the features")
 
 
 def sample_of(

@@ -44,7 +44,7 @@ def _solve(view: View, request: _Request) -> None:
                 request.out[index, 0] = chance
 
 
-@kernel("the judge's search", by_numba=False)
+@kernel("the judge's search")
 def search(table: Block, address: int, move: int) -> int:
     """Roll out the move with this index in lane 0, or with _SOLVE solve all the moves."""
     request = _request_at(address)

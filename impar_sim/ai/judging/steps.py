@@ -203,7 +203,7 @@ def _before_deal(table: Block, request: StepsRequest) -> None:
         write(request.out[row], 0, _mean_over_deals(context, table, 0, request.viewer, draw(request.viewer, row)))
 
 
-@kernel("the judge", by_numba=False)
+@kernel("the judge")
 def go_through_game(table: Block, address: int, question: int) -> int:
     """Answer one of the five questions about the game in lane 0."""
     request = _request_at(address)

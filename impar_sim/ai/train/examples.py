@@ -128,7 +128,7 @@ def _work_back(examples: Examples, first: int, last: int, decay: float) -> None:
             error = target - read_values(examples.values, here)
 
 
-@kernel("training", by_numba=False)
+@kernel("training")
 def note_examples(table: Block, address: int, offset: int) -> int:
     """The game hook that writes each game's examples. The learner is the first entry, which has one seat."""
     request = _request_at(address)

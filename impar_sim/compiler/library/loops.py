@@ -10,8 +10,6 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-import numba
-
 from impar_sim.compiler.library.arithmetic import two_sum
 from impar_sim.compiler.library.intrinsics import ABSENT, DONE, advance, each_of, is_fixed, select, start, variable
 from impar_sim.compiler.library.rewriting import expanded, methods_of, rewrites
@@ -44,11 +42,6 @@ def _next(iterator: Any, default: Any = ABSENT, /) -> Any:
     if default is ABSENT:
         raise StopIteration
     return default
-
-
-@rewrites(numba.literal_unroll)
-def _literal_unroll(items: Any) -> Any:
-    return items
 
 
 def _plain_sum(items: Any, /, start: Any = 0) -> Any:

@@ -1,6 +1,7 @@
 """The table of rewrites: what is compiled in place of each function and class that is not written in Python."""
 
 import importlib
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -35,6 +36,8 @@ def load_library() -> None:
     """Fill the tables, by importing every module of the library."""
     for name in _MODULES:
         importlib.import_module(f"{__package__}.{name}")
+    if "numba" in sys.modules:  # it is slow to import, and an author who uses it has done that
+        importlib.import_module(f"{__package__}.numba_loops")
 
 
 def is_library(thing: Any) -> bool:

@@ -6,8 +6,6 @@ import collections
 import operator
 from typing import Any
 
-import numba
-
 from impar_sim.compiler.library.intrinsics import (
     BailOut,
     Cells,
@@ -171,7 +169,7 @@ class Range(Record, Sequence):
         return self.start + checked_index(index, len(self)) * self.step
 
 
-@rewrites(range, numba.prange)
+@rewrites(range)
 @expanded
 def _range(first: Any, stop: Any = None, step: Any = 1, /) -> Range:
     if step == 0:

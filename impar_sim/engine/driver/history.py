@@ -22,7 +22,7 @@ _LAST_ROUND, _OWNER, _SHARE = range(3)
 _OUTCOME_ROWS = 1 + 2 * MAX_PLAYERS
 
 
-@kernel("the games' histories", by_numba=False)
+@kernel("the games' histories")
 def copy_history(table: Block, out: int, offset: int) -> int:
     """The game hook that copies the games which have just ended into a History's memory."""
     count = word(out, 0)

@@ -93,7 +93,7 @@ def _follow(table: Block, script: Script) -> int:
     return at.DONE
 
 
-@kernel("the referee", by_numba=False)
+@kernel("the referee")
 def step(table: Block, action: int, argument: int) -> int:
     """Take one step in lane 0. `argument` is a tile's code, or the address of a policy to ask or of a Script."""
     if action == ASK:

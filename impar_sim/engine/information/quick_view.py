@@ -65,7 +65,7 @@ def _serve(table: Block, question: int, words: Block) -> int:
     return at.DONE
 
 
-_server = Kernel(_serve, "the view", by_numba=False)
+_server = Kernel(_serve, "the view")
 
 
 class _Remembered:

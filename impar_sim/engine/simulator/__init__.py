@@ -1,6 +1,6 @@
 """The table of 64 games, and the rules that move them all at once.
 
-A row of a *table* holds a byte for each game, and `native/lanes.py` gives Numba a vector type for it. So the rules are
+A row of a *table* holds a byte for each game, and `native/lanes.py` has a vector type for it. So the rules are
 stated once, with no branch that depends on one game. The functions of `rulebook.py` also take plain numbers, which is
 how the view and its lookahead ask them. Racks stand in turn order, so the player to move has the same rows in every
 game.

@@ -17,7 +17,7 @@ PLUGIN_MODULE = "impar_plugin_"  # how the name of a plug-in's own module begins
 _SITE_FOLDERS = {"site-packages", "dist-packages"}
 # Windows keeps the standard library's extension modules apart from the rest.
 _STANDARD = (sysconfig.get_path("stdlib"), os.path.join(sys.base_exec_prefix, "DLLs"))
-# Numba has its own versions of these, so their source is never compiled.
+# The source of these is never compiled. The compiler has its own versions of what it takes from them.
 _FOUNDATIONS = ("numpy", "numba", "llvmlite", "scipy")
 # Our own modules and packages that are plain Python, and are compiled and fingerprinted as an author's are.
 WRITTEN_AS_STRATEGIES = (
