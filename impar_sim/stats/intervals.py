@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scipy.special import ndtri, stdtrit
+from impar_sim.stats.quantiles import ndtri, stdtrit
 
 LEVEL = 0.95
 PRIOR_DEALS = 2  # pseudo-observations of the greatest possible spread, so that a few equal results prove little

@@ -11,7 +11,6 @@ being few. A single block therefore gives the plain interval.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import stdtrit
 
 from impar_sim.engine.rules import WIN
 from impar_sim.engine.simulator.recombining import MIXTURES
@@ -60,6 +59,8 @@ def rates_and_spread(
 
     `as_played` is the spread of the same rates without mixing.
     """
+    from scipy.special import stdtrit  # slow to import, and a plain match never gets here
+
     rates, measured, freedom = measured_spread(tally, rotations, columns, weights)
     if measured is None:
         return rates, as_played
