@@ -23,24 +23,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import against_release
 from house_rules import house_rules
-from measuring import COMMAND, HERE, PLAYS, SCRATCH, Measure, Rows, c_program, in_c, ours, peak_memory, process, timed
+from measuring import COMMAND, HERE, PLAYS, SCRATCH, Measure, Rows, c_program, in_c, ours, peak_memory, timed
 from models import models, reviews, table
 from recombining import recombined_games, recombining
 from tables import table_memory, tables
+from waiting import start
 
 import impar_sim
-
-FLOOR = "import numba, pandas; numba.njit(lambda x: x + 1)(1)"
-DRAFT = """
-import impar_sim
-
-@impar_sim.heuristic
-def mine(view, move):
-    if view.naming:
-        return view.forecast_naming(move.colour).points
-    odds = view.odds(move)
-    return sum(odds[tile.value] * view.forecast(tile).points for tile in odds.tiles) - {} * odds.mean
-"""
 
 
 def baseline() -> Rows:
@@ -222,24 +211,6 @@ def neighbours() -> Rows:
         )
 
     yield "4 `random` : OpenSpiel's `oh_hell`", lambda: engine() * PLAYS["impar"], oh_hell, "plays/s"
-
-
-def start() -> Rows:
-    floor = process(sys.executable, "-c", FLOOR)
-    small = ["random", "random", "random", "--games", "1000"]
-    count = itertools.count()
-    file = SCRATCH / "edited.py"
-
-    def cold() -> float:
-        return process(*COMMAND, "longest", *small, IMPAR_SIM_CACHE=str(SCRATCH / f"cache-{next(count)}"))()
-
-    def edited() -> float:
-        file.write_text(DRAFT.format(random.random()))
-        return process(*COMMAND, "mine", *small, "--plugin", file)()
-
-    yield "a 1,000-game match, warm cache : the floor", process(*COMMAND, "longest", *small), floor, "s"
-    yield "the same, first run : the floor", cold, floor, "s"
-    yield "the same, after editing a draft that uses `view.forecast` : the floor", edited, floor, "s"
 
 
 def cluster() -> Rows:
