@@ -92,7 +92,12 @@ def _true(builder: Any, mask: Any) -> Any:
     return builder.icmp_signed("!=", mask, mask.type(None))
 
 
-@_elementwise(lambda b, mask, yes, no: b.select(_true(b, mask), yes, no))
+def _emit_where(builder: Any, mask: Any, yes: Any, no: Any) -> Any:
+    # Asked whether a mask is true, LLVM turns `x & 1` into a vector of bits, which AVX2 then builds a lane at a time.
+    return builder.select(builder.icmp_signed("==", mask, mask.type(None)), no, yes)
+
+
+@_elementwise(_emit_where)
 def where(mask: Lanes, yes: Lanes, no: Lanes) -> Lanes:
     return yes if mask else no
 
