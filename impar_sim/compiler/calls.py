@@ -25,7 +25,7 @@ from impar_sim.compiler.host import Role
 from impar_sim.compiler.instances import Function
 from impar_sim.compiler.kinds import TEXT, UNKNOWN, Obstacle, is_symbol
 from impar_sim.compiler.library import functional
-from impar_sim.compiler.library.rewriting import REWRITES, is_library
+from impar_sim.compiler.library.rewriting import HOST_REWRITES, REWRITES, is_library
 from impar_sim.compiler.numba_objects import is_numbas, python_behind
 from impar_sim.compiler.operators import call_special, folded
 from impar_sim.compiler.values import UNKNOWN_VALUE, Value, is_known, python_of, static
@@ -94,6 +94,8 @@ def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
         return emitter.split(given, functools.partial(_fold, emitter, callee, list(keywords)))
     if key in _EMITTED:
         return _call_builtin(emitter, callee, arguments, keywords)
+    if emitter.role is Role.HOST and key in HOST_REWRITES:
+        return _call_object(emitter, HOST_REWRITES[key], arguments, keywords)
     if key in REWRITES:
         return _call_rewrite(emitter, callee, arguments, keywords)
     if typing.get_origin(callee):  # as in `deque[int]()`

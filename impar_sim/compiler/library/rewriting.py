@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 REWRITES: dict[Any, Any] = {}
+HOST_REWRITES: dict[Any, Any] = {}  # these come first in the host's own code
 METHODS: dict[type, type] = {}  # for a class whose values the compiler makes itself, the class that has their methods
 ORIGINALS: dict[type, type] = {}  # for each of the library's classes, the one that it stands in for
 COPIES: dict[type, Callable[[Any], Any]] = {}  # how a constant of each class becomes one of the library's
@@ -29,6 +30,7 @@ _MODULES = (
     "array_arithmetic",
     "array_reductions",
     "array_arranging",
+    "unchecked",
 )
 
 
