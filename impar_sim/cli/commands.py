@@ -1,6 +1,7 @@
 """The list of commands."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -39,24 +40,26 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def _all_commands() -> dict[str, Command]:
-    """Each kind of experiment gets the usual command, unless its --out is a single file and one is written for it."""
-    commands = {command.__name__: command for command in _WRITTEN_OUT}
-    for kind in catalogue.KINDS:
-        if kind not in commands:
-            commands[kind] = experiments.command_for(kind)
-    return commands
+def make_app(words: Sequence[str] = ()) -> typer.Typer:
+    """The command line. If the words that it will be given start with a command, it spares making the others.
 
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for name, command in sorted(_all_commands().items()):
-    app.command(name, cls=_Command)(command)
+    Each kind of experiment gets the usual command, unless its --out is a single file and one is written for it.
+    """
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_about)
+    written_out = {command.__name__: command for command in _WRITTEN_OUT}
+    names = sorted({*written_out, *catalogue.KINDS})
+    if words and words[0] in names:
+        names = [words[0]]
+    for name in names:
+        app.command(name, cls=_Command)(written_out.get(name) or experiments.command_for(name))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -65,7 +68,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _about(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:

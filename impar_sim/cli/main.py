@@ -37,15 +37,15 @@ def _interrupt(*_: object) -> NoReturn:
 def main() -> NoReturn:
     """Run the command. It exits with 0 on success, 2 for bad input, 1 for a failed run and 130 on Ctrl-C."""
     signal.signal(signal.SIGINT, _leave_interrupted)
-    gc.set_threshold(100_000)  # importing and compiling make many objects and little garbage
+    gc.set_threshold(500_000)  # importing and compiling make many objects and little garbage
     from impar_sim.cli import streams
-    from impar_sim.cli.commands import app
+    from impar_sim.cli.commands import make_app
 
     streams.make_safe()
     try:
         try:
             signal.signal(signal.SIGINT, _interrupt)
-            app(prog_name="impar-sim")
+            make_app(sys.argv[1:])(prog_name="impar-sim")
         finally:
             gc.freeze()  # spares a last search for garbage
             sys.stdout.flush()

@@ -9,7 +9,7 @@ import pytest
 import impar_sim
 from impar_sim import InputError
 from impar_sim.cli import reading, streams
-from impar_sim.cli.commands import app
+from impar_sim.cli.commands import make_app
 from tests.support.jobs import JOB
 from tests.support.project import ROOT
 
@@ -23,7 +23,7 @@ def command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def command(line):
-        app(line.split(), standalone_mode=False)
+        make_app(line.split())(line.split(), standalone_mode=False)
         return printed.getvalue()
 
     return command

@@ -7,12 +7,12 @@ import pytest
 import typer
 
 import impar_sim
-from impar_sim.cli.commands import app
+from impar_sim.cli.commands import make_app
 from impar_sim.experiments import catalogue
 from tests.support.project import ROOT
 
 STORED = ROOT / "tests" / "fixtures" / "release-2"
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(make_app()).commands
 
 
 def test_every_folder_with_an_experiment_is_in_the_catalogue():
