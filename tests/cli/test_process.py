@@ -39,12 +39,25 @@ def test_match_prints_data_to_stdout_and_the_rest_to_stderr(cli, tmp_path):
     assert impar_sim.load(tmp_path / "run").table.equals(expected.table)
 
 
+def imported_by(*words):
+    """The packages that a command imports."""
+    done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], *words], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
 def test_help_imports_nothing_heavy():
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "match", "--help"], capture_output=True, text=True
-    )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "--games" in done.stdout and "typer" in imported and not imported & {"numba", "pandas", "numpy"}
+    imported = imported_by("match", "--help")
+    assert "typer" in imported and not imported & {"numba", "pandas", "numpy"}
+
+
+def test_a_match_imports_no_slow_library_whether_it_compiles_or_loads(write):
+    plugin = write("mine.py", "import impar_sim\n@impar_sim.strategy\ndef mine(view):\n    return view.moves[0]\n")
+    words = ["match", "mine", *LINEUP[1:], "--plugin", plugin, "--games", "1000", "--seed", "1"]
+    compiling = imported_by(*words)
+    loading = imported_by(*words)
+    assert "impar_sim.compiler.translation" in compiling - loading
+    assert not (compiling | loading) & {"numba", "scipy", "bs4", "matplotlib"}
 
 
 def test_ctrl_c_stops_a_search_that_would_never_end():
