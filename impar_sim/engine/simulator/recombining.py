@@ -174,7 +174,7 @@ def _mix_block(table: Block, request: Mixing, start: int, stop: int, shares: np.
         _mix_group(table, request, order, size, shares)
 
 
-@kernel("recombining", by_numba=False)
+@kernel("recombining")
 def recombine(table: Block, address: int, offset: int) -> int:
     """Keep each game's scores, and mix the blocks that are complete."""
     request = _read(address)
