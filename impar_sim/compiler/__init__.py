@@ -24,6 +24,7 @@ The host's own code may use all that `native` offers, and the compiler looks for
 - A module's global that is named `IMPORT_GUARD` is a context manager, which is entered round its functions' imports.
 - `new_shared` and `sharing`, from library/intrinsics.py, let several calls of one function share work (hoisting.py).
 
-`kernels.Kernel` compiles and caches a program that is all the host's own, and `numba_objects` reads what an author made
-with Numba's decorators. Every other module is private. Only `translation` is slow to import.
+`kernels.Kernel` compiles and caches a program that is all the host's own, and `kernels.subroutine` a function that many
+programs call. `numba_objects` reads what an author made with Numba's decorators. Every other module is private. Only
+`translation` is slow to import.
 """

@@ -28,8 +28,10 @@ from impar_sim.compiler.library import functional
 from impar_sim.compiler.library.rewriting import HOST_REWRITES, REWRITES, is_library
 from impar_sim.compiler.numba_objects import is_numbas, python_behind
 from impar_sim.compiler.operators import call_special, folded
+from impar_sim.compiler.subroutines import call_subroutine
 from impar_sim.compiler.values import UNKNOWN_VALUE, Value, is_known, python_of, static
 from impar_sim.native.jit import COMPILED_FORMS, DEFINED
+from impar_sim.native.linking import SUBROUTINES, subroutine_name
 
 # What these give for constants is worked out when compiling.
 _PURE = {str, repr, format, ord, chr, min, max, round, pow, divmod, issubclass, np.dtype, np.result_type}
@@ -104,6 +106,8 @@ def _call_object(emitter: Emitter, callee: Any, arguments: Sequence[Value], keyw
         return construct(emitter, callee, arguments, keywords)
     if key in DEFINED:
         return emitter.split(arguments, lambda *each: primitives.call_defined(emitter, callee, each))
+    if role is Role.HOST and subroutine_name(callee) in SUBROUTINES:
+        return emitter.split(arguments, lambda *each: call_subroutine(emitter, callee, each))
     if key in COMPILED_FORMS:
         return _call_object(emitter, COMPILED_FORMS[key](*map(primitives.type_of, arguments)), arguments, {})
     if hasattr(callee, "_compiled_as"):

@@ -7,7 +7,7 @@ from llvmlite import ir
 from impar_sim.compiler import heap
 from impar_sim.compiler.failures import ARENA_IS_FULL, PLACE
 from impar_sim.compiler.instances import Instance, Unit
-from impar_sim.compiler.kinds import ADDRESS
+from impar_sim.compiler.kinds import ADDRESS, I1
 from impar_sim.native.memory import I8, I32, I64, declared_function
 
 _SMALL_ARENA = 96 << 10  # bytes, on the stack
@@ -19,10 +19,7 @@ def add_entry(unit: Unit, root: Instance) -> None:
     entry = ir.Function(unit.module, ir.FunctionType(I64, [I64] * 3), "entry")
     first, attempt, enlarge, leave = (entry.append_basic_block() for _ in range(4))
     builder = ir.IRBuilder(first)
-    arena = builder.alloca(I8, I64(heap.MEMOS + 8 * heap.MOST_MEMOS))
-    arena.align = 8
-    small = builder.alloca(I8, I64(_SMALL_ARENA))
-    small.align = 64
+    arena, small = _stack_arena(builder)
     builder.branch(attempt)
 
     builder.position_at_end(attempt)
@@ -51,6 +48,26 @@ def add_entry(unit: Unit, root: Instance) -> None:
     result = builder.extract_value(answer, 2)
     has_succeeded = builder.icmp_signed("==", status, I32(0))
     builder.ret(builder.select(has_succeeded, result, builder.neg(builder.zext(status, I64))))
+
+
+def add_subroutine_entry(unit: Unit, root: Instance) -> None:
+    """Emit the function that other programs call, which returns whether it failed. It is never run a second time."""
+    _, *numbers = root.llvm.ftype.args
+    entry = ir.Function(unit.module, ir.FunctionType(I1, numbers), "entry")
+    builder = ir.IRBuilder(entry.append_basic_block())
+    # Sharing the caller's arena would keep LLVM from holding the caller's objects in registers.
+    arena, small = _stack_arena(builder)
+    _empty_arena(builder, arena, small, I64(_SMALL_ARENA), len(unit.memos))
+    builder.ret(builder.extract_value(builder.call(root.llvm, [arena, *entry.args]), 0))
+
+
+def _stack_arena(builder: Any) -> tuple[Any, Any]:
+    """Room on the stack for the arena's record, and for its first memory."""
+    arena = builder.alloca(I8, I64(heap.MEMOS + 8 * heap.MOST_MEMOS))
+    arena.align = 8
+    small = builder.alloca(I8, I64(_SMALL_ARENA))
+    small.align = 64
+    return arena, small
 
 
 def _empty_arena(builder: Any, arena: Any, start: Any, size: Any, memos: int) -> None:

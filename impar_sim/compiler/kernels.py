@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from impar_sim.native.cache import program
-from impar_sim.native.linking import Program
+from impar_sim.native.jit import F
+from impar_sim.native.linking import SUBROUTINES, Program, subroutine_name
 from impar_sim.native.memory import call
 
 Flags = tuple[str, ...]  # the link-time flags that are on
@@ -27,8 +28,12 @@ class Kernel:
     def address(self, flags: Flags = ()) -> int:
         """Where its machine code is. The first use compiles that, or loads it from the cache."""
         if flags not in self._addresses:
-            self._addresses[flags] = program(self._key, flags, self._what, lambda: self._build(flags)).address
+            self._addresses[flags] = self.loaded(flags).address
         return self._addresses[flags]
+
+    def loaded(self, flags: Flags) -> Program:
+        """Its program for these flags."""
+        return program(self._key, flags, self._what, lambda: self._build(flags))
 
     def _build(self, flags: Flags) -> Program:
         from impar_sim.compiler.translation import translate_kernel  # not needed for a start from the cache
@@ -43,3 +48,17 @@ class Kernel:
 def kernel(what: str) -> Callable[[Callable[..., int]], Kernel]:
     """The decorator that makes a function a Kernel."""
     return functools.partial(Kernel, what=what)
+
+
+def subroutine(what: str) -> Callable[[F], F]:
+    """The decorator for a large function of the host's, which is then compiled once for all the programs that call it.
+
+    It takes whole numbers and named tuples of them, by position, and returns nothing. If it raises or fills
+    the first arena, its caller bails out. Plain Python calls it as it is.
+    """
+
+    def register(function: F) -> F:
+        SUBROUTINES[subroutine_name(function)] = Kernel(function, what).loaded
+        return function
+
+    return register

@@ -12,7 +12,7 @@ from llvmlite import binding
 from impar_sim.compiler import calls, heap
 from impar_sim.compiler.cached_functions import repeated_effects
 from impar_sim.compiler.emitter import DeadEnd, Emitter, TooLarge
-from impar_sim.compiler.entry import add_entry
+from impar_sim.compiler.entry import add_entry, add_subroutine_entry
 from impar_sim.compiler.escapes import settle_memory
 from impar_sim.compiler.failures import Failures, Place
 from impar_sim.compiler.frames import Frame
@@ -24,10 +24,11 @@ from impar_sim.compiler.library.rewriting import load_library
 from impar_sim.compiler.opcodes import OPCODES
 from impar_sim.compiler.reach import Reach
 from impar_sim.compiler.reach_analysis import reach_of
-from impar_sim.compiler.values import Value, values_from
+from impar_sim.compiler.subroutines import argument_kinds
+from impar_sim.compiler.values import NONE, Value, values_from
 from impar_sim.errors import RunError
 from impar_sim.native.jit import is_inlined
-from impar_sim.native.linking import Program, link
+from impar_sim.native.linking import SUBROUTINES, Program, link, subroutine_name
 
 # A function is inlined if that adds no more than so many bytes of bytecode.
 _MOST_COPIED = {Role.AUTHOR: 60_000, Role.PACKAGE: 60_000, Role.LIBRARY: 6000}
@@ -61,10 +62,11 @@ def translate(
     """Translate a program, which is itself the host's code. The uses of what is `watched` make up its reach."""
     load_library()
     unit = _Translator(host, noting)
-    kinds = [INT] * 3
+    is_subroutine = subroutine_name(function) in SUBROUTINES
+    kinds = argument_kinds(function) if is_subroutine else [INT] * 3
     program = Function(function.__code__, Role.HOST, function)
     root = Instance(program, dict(enumerate(kinds)), (), unit.declare("root", kinds))
-    root.result.kind = INT
+    root.result.kind = NONE.kind if is_subroutine else INT
     try:
         with _room_to_recurse():
             unit.settle(root)
@@ -76,13 +78,13 @@ def translate(
         instances = []
         obstacles = [(None, "it is too intricate to compile; keep to fewer types in one variable")]
     reach = reach_of(root, watched) if watched and not obstacles else Reach([], False)
-    text = "" if obstacles else _finished(unit, root, instances)
+    text = "" if obstacles else _finished(unit, root, instances, is_subroutine)
     forget_tags()
     return Translation(list(dict.fromkeys(obstacles)), text, unit.failures, list(unit.dispatchers.values()), reach)
 
 
-def translate_kernel(function: Callable[[int, int, int], int]) -> Translation:
-    """Translate a program that is all the host's own code."""
+def translate_kernel(function: Callable[..., Any]) -> Translation:
+    """Translate a program or a subroutine that is all the host's own code."""
 
     def role_of(thing: Any) -> Role | None:
         package = thing.__module__.partition(".")[0]
@@ -179,7 +181,7 @@ def _obstacles_under(instance: Instance, outer: Place | None, seen: set[Any]) ->
         yield from _obstacles_under(callee, place or outer, seen)
 
 
-def _finished(unit: Unit, root: Instance, instances: Sequence[Instance]) -> str:
+def _finished(unit: Unit, root: Instance, instances: Sequence[Instance], is_subroutine: bool) -> str:
     """Decide all that had to wait for the whole program, and give the text of its module."""
     for instance in instances:
         settle_memory(unit, instance)
@@ -188,7 +190,10 @@ def _finished(unit: Unit, root: Instance, instances: Sequence[Instance]) -> str:
         del unit.module.globals[unused.llvm.name]
     for classes, matching in unit.handlers:
         matching.constant = unit.failures.caught_by(classes)
-    add_entry(unit, root)
+    if is_subroutine:
+        add_subroutine_entry(unit, root)
+    else:
+        add_entry(unit, root)
     text = str(unit.module)
     # A fault of the compiler's must show now, when Python can still take over.
     binding.parse_assembly(text).verify()

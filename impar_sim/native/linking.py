@@ -4,7 +4,7 @@ import ctypes
 import functools
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,9 @@ _ENVIRONMENT = "_ZN08NumbaEnv"
 _ADDRESS = "numba.dynamic.globals"
 _INLINING_THRESHOLD = 600
 
+# By its name, the function that gives a subroutine's loaded program for some flags.
+SUBROUTINES: dict[str, Callable[[tuple[str, ...]], "Program"]] = {}
+
 
 @dataclass
 class Program:
@@ -26,6 +29,8 @@ class Program:
     needs: list[str]  # the symbols that this process must supply
     environments: list[str]  # Python objects that it uses
     has_addresses: bool  # of this process's memory
+    demands: set[str]  # the link-time flags that it turns on
+    subroutines: dict[str, tuple[str, tuple[str, ...]]]  # for some of its needs, the name and the flags of one
     failures: Any = None  # the tables that give its statuses their meaning
     address: int = 0
     keeps: list[Any] = field(default_factory=list)  # what must live as long as the code
@@ -38,6 +43,8 @@ class Program:
     def load(self) -> bool:
         """Load the code and set `address`. It returns False if this process lacks something that the code calls."""
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+        for symbol, (name, flags) in self.subroutines.items():
+            llvm.add_symbol(symbol, SUBROUTINES[name](flags).address)
         if any(name.startswith("NRT_") for name in self.needs) or not all(map(llvm.address_of_symbol, self.needs)):
             _numbas_side().supply_symbols()
         if not all(map(llvm.address_of_symbol, self.needs)):
@@ -50,6 +57,11 @@ class Program:
             ctypes.c_void_p.from_address(engine.get_global_value_address(name)).value = id(self.keeps[-1])
         self.address = engine.get_function_address("entry")
         return True
+
+
+def subroutine_name(function: Any) -> str:
+    """The name under which a function is among SUBROUTINES, if it is one."""
+    return f"impar.subroutine.{function.__module__}.{function.__qualname__}"
 
 
 def _numbas_side() -> Any:
@@ -89,7 +101,12 @@ def link(text: str, dispatchers: list[Any], flags: Collection[str], optimise: bo
     module.data_layout = str(machine.target_data)
     if dispatchers:
         _numbas_side().link_helpers(module, dispatchers)
-    module.link_in(llvm.parse_assembly(_flag_values([each.name for each in module.global_variables], flags)))
+    subroutines = _name_subroutines(module, tuple(flags))
+    names = [each.name for each in module.global_variables]
+    demands = {name.removeprefix(DEMAND) for name in names if name.startswith(DEMAND)}
+    for name, its_flags in subroutines.values():
+        demands |= SUBROUTINES[name](its_flags).demands
+    module.link_in(llvm.parse_assembly(_flag_values(names, {*flags, *demands})))
     for each in [*module.functions, *module.global_variables]:
         is_looked_up = each.name == "entry" or each.name.startswith((_ENVIRONMENT, _ADDRESS, "llvm."))
         if not each.is_declaration and not is_looked_up:
@@ -97,14 +114,28 @@ def link(text: str, dispatchers: list[Any], flags: Collection[str], optimise: bo
     if optimise:
         _optimise(module, machine)
     left = [*module.functions, *module.global_variables]
+    needs = [each.name for each in left if each.is_declaration and not each.name.startswith("llvm.")]
     environments = _environments_used_in(module) if dispatchers else []
     return Program(
         machine.emit_object(module),
-        needs=[each.name for each in left if each.is_declaration and not each.name.startswith("llvm.")],
+        needs=needs,
         environments=environments,
         has_addresses=any(each.name.startswith(_ADDRESS) for each in left),
+        demands=demands,
+        subroutines={symbol: each for symbol, each in subroutines.items() if symbol in needs},
         keeps=list(dispatchers),
     )
+
+
+def _name_subroutines(module: Any, flags: tuple[str, ...]) -> dict[str, tuple[str, tuple[str, ...]]]:
+    """Have a module call the build of each subroutine for these flags, since a process may hold several builds."""
+    named = {}
+    for function in module.functions:
+        name = function.name
+        if name in SUBROUTINES:
+            function.name = ".".join([name, *flags])
+            named[function.name] = (name, flags)
+    return named
 
 
 def _environments_used_in(module: Any) -> list[str]:
@@ -117,7 +148,7 @@ def _flag_values(names: list[str], flags: Collection[str]) -> str:
     lines = []
     for name in names:
         if name.startswith(FLAG):
-            holds = name.removeprefix(FLAG) in flags or name.replace(FLAG, DEMAND) in names
+            holds = name.removeprefix(FLAG) in flags
             lines.append(f'@"{name}" = constant i64 {holds:d}')
     return "\n".join(lines)
 

@@ -5,6 +5,7 @@ for, and keeps them in the table. `closed_form.py` does that work, or `enumerati
 dispute.
 """
 
+from impar_sim.compiler.kernels import subroutine
 from impar_sim.engine.information import closed_form, enumeration
 from impar_sim.engine.information.kept_forecasts import Forecast, keep_zeros, kept, naming_place
 from impar_sim.engine.information.knowledge import rack_of, seat_at, unseen
@@ -14,7 +15,7 @@ from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import ROW, colour_rows, has_rule, top_value, variant
 from impar_sim.engine.tiles import NONE, STRIDE, USUAL_COLOURS, USUAL_TOP, Tile
 from impar_sim.native.bitsets import Bits, any_in, bits_at, part, placed, set_bits
-from impar_sim.native.jit import compiled, inlined, never_inline
+from impar_sim.native.jit import inlined
 from impar_sim.native.memory import Block, byte, word
 
 # For arithmetic on all the colours of a set at once. The rulebook's game leaves a bit free above each colour's values.
@@ -36,10 +37,9 @@ def forecast(table: Block, lane: int, tile: Tile, named: int) -> Forecast:
     return kept(table, code if named == NONE else naming_place(table, tile.colour, named))
 
 
-@compiled
+@subroutine("forecasts")
 def _work_out(table: Block, lane: int, tile: Tile) -> None:
     """Keep this tile's forecasts. If they are the decision's first, add those that are likely to be wanted."""
-    never_inline()
     is_leading = word(table, at.TURN) + word(table, at.NAMING) == 0
     led = tile.colour if is_leading else byte(table, at.LED + lane)
     known = bits_at(table, at.FORECAST_TILES)

@@ -5,6 +5,7 @@ The engine moves tiles as rows, and keeps no sets. The *survey* works them out f
 
 import numpy as np
 
+from impar_sim.compiler.kernels import subroutine
 from impar_sim.engine.information.sets import (
     VALUES,
     colour_values,
@@ -19,7 +20,7 @@ from impar_sim.engine.simulator.layout import LANE_BLOCK, ROW, SET
 from impar_sim.engine.tiles import MAX_VALUE
 from impar_sim.native.bits import highest_bit, lowest_bit
 from impar_sim.native.bitsets import Bits, any_in, bits_at, first, placed, set_bits, size
-from impar_sim.native.jit import compiled, inlined, never_inline
+from impar_sim.native.jit import compiled, inlined
 from impar_sim.native.memory import Block, byte, set_word, word
 from impar_sim.native.splitmix import below, draw
 from impar_sim.native.symbols import demand, link_flag, lookup
@@ -107,10 +108,9 @@ def survey_afresh(table: Block, lanes: int) -> None:
     set_word(table, at.SURVEYED, start)
 
 
-@compiled
+@subroutine("the view's sets of tiles")
 def survey(table: Block) -> None:
     """Bring every lane's sets up to date. Whatever reads a set relies on it."""
-    never_inline()
     lanes = highest_bit(word(table, at.ACTIVE)) + 1
     if word(table, at.SURVEYED) == at.NOT_SURVEYED:
         survey_afresh(table, lanes)
