@@ -51,7 +51,8 @@ def test_help_imports_nothing_heavy():
     assert "typer" in imported and not imported & {"numba", "pandas", "numpy"}
 
 
-def test_a_match_imports_no_slow_library_whether_it_compiles_or_loads(write):
+def test_a_match_imports_no_slow_library_whether_it_compiles_or_loads(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("IMPAR_SIM_CACHE", str(tmp_path / "cache"))
     plugin = write("mine.py", "import impar_sim\n@impar_sim.strategy\ndef mine(view):\n    return view.moves[0]\n")
     words = ["match", "mine", *LINEUP[1:], "--plugin", plugin, "--games", "1000", "--seed", "1"]
     compiling = imported_by(*words)
