@@ -52,21 +52,18 @@ def stream_of(start: bytes, rest: io.BufferedReader, path: Path) -> tuple[str, i
 
 def _decoded(data: bytes, path: Path) -> tuple[str, str]:
     """Returns the text of some bytes, and the name of their encoding."""
-    try:
-        text = data.decode("utf-8-sig")
-        encoding = "utf-8"
-    except UnicodeDecodeError:
-        from bs4.dammit import UnicodeDammit  # slow to import, and most files are UTF-8
+    from bs4.dammit import UnicodeDammit  # slow to import, and many runs read no file
 
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-        text = decoded.unicode_markup or ""
-        encoding = decoded.original_encoding or "utf-8"
+    if not data:
+        return "", "utf-8"
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
     if "\0" in text[:_FIRST_CHARACTERS]:
         raise InputError(
             f"{path} is not text, or is UTF-16 without a byte-order mark; "
             "save it as UTF-8 text, or from a spreadsheet as CSV"
         )
-    return text, encoding
+    return text, decoded.original_encoding or "utf-8"
 
 
 class _Rejoined(io.RawIOBase):
