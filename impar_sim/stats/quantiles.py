@@ -1,15 +1,8 @@
-"""The two quantiles that every match needs, under SciPy's names. Importing SciPy would take a fifth of a small match.
+"""Two quantiles, under SciPy's names. Every match needs them, and importing SciPy takes a fifth of a small one."""
 
-Student's distribution is a finite series for a whole number of degrees of freedom. Where that is long, the
-Cornish-Fisher expansion takes its place.
-"""
-
-import functools
-import math
 import statistics
 
-_MANY = 300  # degrees of freedom, from which the expansion is right to twelve digits for a 95% interval
-_HALVINGS = 60  # these narrow a right angle to the last digit of a float
+_MANY = 200  # degrees of freedom, from which the expansion is right to ten digits for a 95% interval
 
 
 def ndtri(chance: float) -> float:
@@ -17,37 +10,13 @@ def ndtri(chance: float) -> float:
     return statistics.NormalDist().inv_cdf(chance)
 
 
-@functools.lru_cache(1024)
 def stdtrit(freedom: int, chance: float) -> float:
-    """The quantile of Student's t, for a whole number of degrees of freedom and a chance above a half."""
-    if freedom >= _MANY:
-        return _expansion(freedom, ndtri(chance))
-    low = 0.0
-    high = math.pi / 2
-    for _ in range(_HALVINGS):
-        angle = (low + high) / 2
-        if _chance_within(freedom, angle) < 2 * chance - 1:
-            low = angle
-        else:
-            high = angle
-    return math.sqrt(freedom) * math.tan(angle)
+    """The quantile of Student's t. For many degrees of freedom it is the Cornish-Fisher expansion."""
+    if freedom < _MANY:
+        from scipy import special
 
-
-def _chance_within(freedom: int, angle: float) -> float:
-    """The chance that Student's t is nearer to 0 than `sqrt(freedom) * tan(angle)`."""
-    is_odd = freedom % 2
-    cosine = math.cos(angle)
-    term = cosine if is_odd else 1.0
-    series = 0.0
-    for power in range(is_odd, freedom - 1, 2):
-        series += term
-        term *= cosine**2 * (power + 1) / (power + 2)
-    series *= math.sin(angle)
-    return (angle + series) * 2 / math.pi if is_odd else series
-
-
-def _expansion(freedom: int, z: float) -> float:
-    """Student's quantile from the normal one, `z`, in powers of `1 / freedom`."""
+        return float(special.stdtrit(freedom, chance))
+    z = ndtri(chance)
     terms = [
         z,
         (z**3 + z) / 4,
