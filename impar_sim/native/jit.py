@@ -37,7 +37,7 @@ def compiled(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """Mark a function of compiled code that is so small or so hot that it must never be a real call."""
+    """Mark a function of compiled code that must never be a real call. That is the default, so it tells the reader."""
     return function
 
 

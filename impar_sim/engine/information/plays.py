@@ -49,7 +49,6 @@ class Plays(ValueSequence):
     _lane: int
     _start: int
     _stop: int
-    _item = Play
 
     def colour_before(self, index: int) -> int:
         """The current colour when the play at `index` was made, or -1 if it led."""

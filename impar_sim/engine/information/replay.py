@@ -36,7 +36,6 @@ class MadeMoves(ValueClass):
 
     _plays: Plays
     _naming: int  # 1 if the first play's tile is already behind
-    _item = MadeMove
 
     def __bool__(self) -> bool:
         return len(self._plays) > 0

@@ -106,7 +106,6 @@ class Tiles(ValueSequence):
     _bits: Bits
     _colours: int
     _top: int
-    _item = Tile
 
     def _with(self, bits: Bits) -> Tiles:
         return Tiles(bits, self._colours, self._top)
@@ -213,7 +212,6 @@ class Moves(ValueSequence):
     """The distinct legal moves, ordered by colour and then position. It has `len`, `in`, indexes and loops."""
 
     _bits: Bits
-    _item = Move
 
     def __len__(self) -> int:
         return size(self._bits)

@@ -59,7 +59,7 @@ def count_held(table: Block) -> None:
         store(table, at.HELD + colour * ROW, before[colour + 1] - before[colour])
 
 
-@compiled
+@inlined
 def offer_moves(table: Block) -> None:
     """Rule 3: play the current colour if you hold it, or else any tile. Where there is one move, it is chosen."""
     count_held(table)
