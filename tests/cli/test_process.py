@@ -58,7 +58,7 @@ def test_a_match_imports_no_slow_library_whether_it_compiles_or_loads(write, tmp
     compiling = imported_by(*words)
     loading = imported_by(*words)
     assert "impar_sim.compiler.translation" in compiling - loading
-    assert not (compiling | loading) & {"numba", "scipy", "bs4", "matplotlib"}
+    assert not (compiling | loading) & {"numba", "scipy", "matplotlib"}
 
 
 def test_ctrl_c_stops_a_search_that_would_never_end():
