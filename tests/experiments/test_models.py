@@ -51,7 +51,7 @@ def test_a_batched_strategy_plays_the_games_of_its_compiled_twin(table):
 @pytest.mark.slow
 def test_it_plays_in_every_experiment():
     def tables(one):
-        yield impar_sim.compare(one, "simple", games=400, seed=1).path
+        yield impar_sim.compare(one, "simple", games=400, seed=1, recombine=False).path
         yield impar_sim.sweep(one, {"players": [3, 4]}, games=60, seed=1).table
         yield impar_sim.tournament([one, "random"], players=3, games=200, seed=1).table
         yield impar_sim.review(strategy=one, games=8, seed=1).table
