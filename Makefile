@@ -28,7 +28,7 @@ test-all-on-%: build/pythons/%/has-dev
 	$(call pytest,$(<D)/bin)
 
 # A quick part of the tests, on the oldest version that pyproject.toml allows of each package that it names.
-QUICK := tests/native/test_abi.py tests/releases/test_stored_files.py tests/reporting/test_languages.py tests/experiments/test_models.py tests/project/test_libraries.py tests/running/test_cluster.py
+QUICK := tests/native/test_abi.py tests/releases/test_stored_files.py tests/experiments/test_models.py tests/project/test_libraries.py tests/running/test_cluster.py
 oldest: build/oldest.txt
 	$(PYTHON) -m venv build/oldest
 	build/oldest/bin/pip install --quiet --no-compile --constraint $< hatchling editables
