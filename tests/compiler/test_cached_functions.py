@@ -116,3 +116,10 @@ def test_a_cached_function_of_a_closure_keeps_its_first_answer(given, write):
     strategy = heuristic(write, body, "@functools.cache\ndef answer_of(function):\n    return function()\n")
     assert set(decide(strategy, Game(seed=1)).prices.values()) == {0}
     assert "is given a closure" in obstacles_of(strategy)[0][1]
+
+
+def test_a_copy_in_a_captured_variable_leaves_the_cached_result_alone(write):
+    """The compiler takes the copy for the original, since a closure's variable has one kind, so Python may play it."""
+    body = "kept = row(2)\nkept = list(kept)\nkept.append((lambda: len(kept))())\nreturn sum(kept) + len(row(2))"
+    mine = heuristic(write, body, "import functools\n@functools.cache\ndef row(size):\n    return [1] * size\n")
+    assert set(decide(mine, Game()).prices.values()) == {6}
