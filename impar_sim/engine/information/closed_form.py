@@ -20,7 +20,7 @@ def work_out(table: Block, lane: int, tiles: Bits, led: int) -> None:
     turn = word(table, at.TURN)
     walk = Walk(values_present(tiles), led, 0)
     next_rack = walk_back(table, lane, walk)
-    naming_value = 1 << top if rulebook.may_name(table, turn) else 0
+    naming_value = rulebook.naming_values(table, turn)
     rest = tiles & ~in_every_colour(naming_value)
     while any_in(rest):
         colour, value = tile_with(first(rest))

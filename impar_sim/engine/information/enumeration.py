@@ -32,7 +32,7 @@ from impar_sim.engine.information.sets import (
 )
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator import memos, rulebook, tile_runs
-from impar_sim.engine.simulator.layout import colour_rows, has_rule, top_value
+from impar_sim.engine.simulator.layout import colour_rows, has_rule
 from impar_sim.engine.tiles import MAX_COLOURS, MAX_VALUE
 from impar_sim.native.bits import bit_count, highest_bit, lowest_bit
 from impar_sim.native.bitsets import Bits, any_in, first, part, placed, size, without_first
@@ -88,7 +88,7 @@ def _sorted_out(table: Block, lane: int, wanted: Bits) -> _Tiles:
     if word(table, at.OFF_COLOUR_CHANGES) and turn + 1 < word(table, at.PLAYERS):
         for colour in range(colour_rows()):
             lacked |= int((colour_values(next_rack, colour) == 0) & at.is_in_play(table, colour)) << colour
-    naming = wanted & in_every_colour(1 << top_value(table) if rulebook.may_name(table, turn) else 0)
+    naming = wanted & in_every_colour(rulebook.naming_values(table, turn))
     lacking = wanted & ~naming & _leading_to(table, lane, lacked)
     return _Tiles(naming, lacking, wanted & ~naming & ~lacking, lacked, next_rack)
 

@@ -13,7 +13,7 @@ from impar_sim.engine.information.sets import VALUES, in_colour, in_every_colour
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator import rulebook
 from impar_sim.engine.simulator.layout import ROW, colour_rows, has_rule, top_value, variant
-from impar_sim.engine.tiles import NONE, STRIDE, USUAL_COLOURS, USUAL_TOP, Tile
+from impar_sim.engine.tiles import NONE, STRIDE, USUAL_COLOURS, USUAL_TOP, Tile, code_of
 from impar_sim.native.bitsets import Bits, any_in, bits_at, part, placed, set_bits
 from impar_sim.native.jit import inlined
 from impar_sim.native.memory import Block, byte, word
@@ -31,7 +31,7 @@ def forecast(table: Block, lane: int, tile: Tile, named: int) -> Forecast:
     """
     if word(table, at.TURN) == word(table, at.PLAYERS) - 1 and not at.has_dispute_rule(table):
         return Forecast(1.0, float(rulebook.stake_with(table, lane, tile.value)))
-    code = STRIDE * tile.colour + tile.value
+    code = code_of(tile)
     if not part(bits_at(table, at.FORECAST_TILES), code) & 1:
         _work_out(table, lane, tile)
     return kept(table, code if named == NONE else naming_place(table, tile.colour, named))

@@ -102,8 +102,7 @@ def _add_player(
     """Do one value's part of `_step_back`. The two switches are constants, so each copy has only what it needs."""
     slot = FURTHER if walk.first else value
     # In the rulebook's game a tile that names a colour is never harmless, so it needs no term.
-    may_name = at.varied() and rulebook.may_name(table, turn)
-    naming_value = 1 << top_value(table) if may_name else 0
+    naming_value = rulebook.naming_values(table, turn) if at.varied() else 0
     # These sums start from -0.0 because LLVM may skip adding that, and not 0.0. If the player cannot follow,
     # `keeping` is for their tiles that leave the current colour as it is, and `leaving` for all the others.
     after_naming = keeping = leaving = all_eight(-0.0)

@@ -54,6 +54,12 @@ def may_name(table: Block, turn: int) -> bool:
 
 
 @inlined
+def naming_values(table: Block, turn: int) -> int:
+    """Rule 4: the set of the values that name a colour at this turn, as bits. It has the top value, or is empty."""
+    return 1 << top_value(table) if may_name(table, turn) else 0
+
+
+@inlined
 def value_to_win(table: Block, highest: Lanes) -> Lanes:
     """Rule 5: the highest value wins, and of equals the one played last."""
     return highest + 1 if variant(table, at.FIRST_OF_EQUALS) else highest
