@@ -1,6 +1,6 @@
 """Forecasts under the built-in rules, from the terms that `walking.py` works out."""
 
-from impar_sim.engine.information.kept_forecasts import Forecast, best_naming, keep, naming_place
+from impar_sim.engine.information.kept_forecasts import Forecast, best_naming, keep, naming_slot
 from impar_sim.engine.information.sets import in_every_colour, tile_with, values_present
 from impar_sim.engine.information.walking import FURTHER, WIDTH, Walk, terms_of, walk_back
 from impar_sim.engine.simulator import layout as at
@@ -29,7 +29,7 @@ def work_out(table: Block, lane: int, tiles: Bits, led: int) -> None:
         rest = without_first(rest)
     if walk.values & naming_value:
         for named in range(colour_rows()):
-            keep(table, naming_place(table, 0, named), _from_terms(table, lane, led, next_rack, top, named))
+            keep(table, naming_slot(table, 0, named), _from_terms(table, lane, led, next_rack, top, named))
         best = best_naming(table, 0)
         for colour in range(colour_rows()):
             keep(table, STRIDE * colour + top, best)

@@ -20,7 +20,7 @@ from impar_sim.engine.information.endings import (
     start_of,
 )
 from impar_sim.engine.information.judging_endings import judged, mover_with
-from impar_sim.engine.information.kept_forecasts import Forecast, best_naming, keep, kept, naming_place
+from impar_sim.engine.information.kept_forecasts import Forecast, best_naming, keep, kept, naming_slot
 from impar_sim.engine.information.knowledge import rack_of, seat_at
 from impar_sim.engine.information.sets import (
     VALUES,
@@ -42,13 +42,21 @@ from impar_sim.native.memory import Block, byte, word
 _CERTAIN = 1 - 1e-11  # a chance above this is 1 but for rounding, since every ending is likelier than 1e-11
 
 
-class _Tiles(NamedTuple):
-    """The mover's tiles, by the endings that each needs."""
+class _Wanted(NamedTuple):
+    """The tiles whose forecasts are wanted, sorted by the endings that each needs.
 
-    naming: Bits  # those of every start, kept apart
-    lacking: Bits  # those of every start, in a mean
-    plain: Bits  # those of one start
-    lacked: int  # the set of the colours that have no endings of their own
+    Attributes:
+        naming: the top tiles that name a colour. Each has a forecast for every start.
+        lacking: the tiles that leave a lacked colour current. Each has the mean of the forecasts for every start.
+        plain: the other tiles. Each needs the endings of one start.
+        lacked: the set of the colours that have no endings of their own, since the next player lacks them.
+        next_rack: the next player's tiles.
+    """
+
+    naming: Bits
+    lacking: Bits
+    plain: Bits
+    lacked: int
     next_rack: Bits
 
 
@@ -60,7 +68,7 @@ def work_out(table: Block, lane: int, wanted: Bits, led: int) -> None:
     rest = tiles.naming
     while any_in(rest):
         for named in range(colour_rows()):
-            keep(table, naming_place(table, tile_with(first(rest)).colour, named), Forecast(0.0, 0.0))
+            keep(table, naming_slot(table, tile_with(first(rest)).colour, named), Forecast(0.0, 0.0))
         rest = without_first(rest)
     # By the rulebook a tile that is beaten stays so, and nothing need follow one that beats all of the mover's.
     too_strong = rulebook.value_to_win(table, highest_bit(values_present(wanted)))
@@ -81,7 +89,7 @@ def work_out(table: Block, lane: int, wanted: Bits, led: int) -> None:
 
 
 @inlined
-def _sorted_out(table: Block, lane: int, wanted: Bits) -> _Tiles:
+def _sorted_out(table: Block, lane: int, wanted: Bits) -> _Wanted:
     turn = word(table, at.TURN)
     next_rack = rack_of(table, lane, seat_at(table, lane, turn + 1))
     lacked = 0
@@ -90,7 +98,7 @@ def _sorted_out(table: Block, lane: int, wanted: Bits) -> _Tiles:
             lacked |= int((colour_values(next_rack, colour) == 0) & at.is_in_play(table, colour)) << colour
     naming = wanted & in_every_colour(rulebook.naming_values(table, turn))
     lacking = wanted & ~naming & _leading_to(table, lane, lacked)
-    return _Tiles(naming, lacking, wanted & ~naming & ~lacking, lacked, next_rack)
+    return _Wanted(naming, lacking, wanted & ~naming & ~lacking, lacked, next_rack)
 
 
 @inlined
@@ -105,7 +113,7 @@ def _leading_to(table: Block, lane: int, colours: int) -> Bits:
 
 
 @inlined
-def _starts(table: Block, lane: int, tiles: _Tiles) -> int:
+def _starts(table: Block, lane: int, tiles: _Wanted) -> int:
     """The set of the starts whose endings some tile needs."""
     if any_in(tiles.naming | tiles.lacking):
         return ((1 << word(table, at.COLOURS)) - 1) & ~tiles.lacked
@@ -126,7 +134,7 @@ def _earlier_place(table: Block, lane: int) -> int:
 
 
 @inlined
-def _add_start(table: Block, lane: int, tiles: _Tiles, listing: Listing, start: int, index: int, stop: int) -> None:
+def _add_start(table: Block, lane: int, tiles: _Wanted, listing: Listing, start: int, index: int, stop: int) -> None:
     """Add a range of endings, all with this start, to the forecast of each tile that needs them."""
     share = bit_count(colour_values(tiles.next_rack, start)) / max(size(tiles.next_rack), 1)
     rest = tiles.naming | tiles.lacking | (tiles.plain & _leading_to(table, lane, 1 << start))
@@ -136,28 +144,28 @@ def _add_start(table: Block, lane: int, tiles: _Tiles, listing: Listing, start: 
         colour = tile_with(code).colour
         found = judged(table, mover_with(table, lane, code), listing, index, stop)
         if part(tiles.naming, code) & 1:
-            _add(table, naming_place(table, colour, start), found, 1.0)
+            _add(table, naming_slot(table, colour, start), found, 1.0)
             if tiles.lacked:
-                _add(table, naming_place(table, colour, lowest_bit(tiles.lacked)), found, share)
+                _add(table, naming_slot(table, colour, lowest_bit(tiles.lacked)), found, share)
         else:
             _add(table, code, found, share if part(tiles.lacking, code) & 1 else 1.0)
 
 
 @inlined
-def _add(table: Block, place: int, found: Forecast, share: float) -> None:
-    chance, points = kept(table, place)
+def _add(table: Block, slot: int, found: Forecast, share: float) -> None:
+    chance, points = kept(table, slot)
     chance += share * found.chance
-    keep(table, place, Forecast(1.0 if chance > _CERTAIN else chance, points + share * found.points))
+    keep(table, slot, Forecast(1.0 if chance > _CERTAIN else chance, points + share * found.points))
 
 
 @inlined
-def _finish_namings(table: Block, tiles: _Tiles) -> None:
+def _finish_namings(table: Block, tiles: _Wanted) -> None:
     """Give all the lacked colours the forecast that the first of them has, and each top tile its best."""
     rest = tiles.naming
     while any_in(rest):
         colour = tile_with(first(rest)).colour
         for named in range(colour_rows()):
             source = lowest_bit(tiles.lacked) if (tiles.lacked >> named) & 1 else named
-            keep(table, naming_place(table, colour, named), kept(table, naming_place(table, colour, source)))
+            keep(table, naming_slot(table, colour, named), kept(table, naming_slot(table, colour, source)))
         keep(table, first(rest), best_naming(table, colour))
         rest = without_first(rest)

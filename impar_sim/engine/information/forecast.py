@@ -7,7 +7,7 @@ dispute.
 
 from impar_sim.compiler.kernels import subroutine
 from impar_sim.engine.information import closed_form, enumeration
-from impar_sim.engine.information.kept_forecasts import Forecast, keep_zeros, kept, naming_place
+from impar_sim.engine.information.kept_forecasts import Forecast, keep_zeros, kept, naming_slot
 from impar_sim.engine.information.knowledge import rack_of, seat_at, unseen
 from impar_sim.engine.information.sets import VALUES, in_colour, in_every_colour, values_below, values_present
 from impar_sim.engine.simulator import layout as at
@@ -34,7 +34,7 @@ def forecast(table: Block, lane: int, tile: Tile, named: int) -> Forecast:
     code = code_of(tile)
     if not part(bits_at(table, at.FORECAST_TILES), code) & 1:
         _work_out(table, lane, tile)
-    return kept(table, code if named == NONE else naming_place(table, tile.colour, named))
+    return kept(table, code if named == NONE else naming_slot(table, tile.colour, named))
 
 
 @subroutine("forecasts")
@@ -78,13 +78,15 @@ def _likely_tiles(table: Block, lane: int) -> Bits:
 
 @inlined
 def _hopeless(table: Block, lane: int) -> Bits:
-    """Tiles that some later player is bound to beat. Where the dispute is not won as in the rulebook, it finds none."""
-    is_usual = not at.varied() or (
-        word(table, at.COLOURS) <= USUAL_COLOURS
-        and top_value(table) == USUAL_TOP
-        and not (variant(table, at.FIRST_OF_EQUALS) or variant(table, at.LED_COLOUR_ONLY))
-    )
-    if not is_usual or has_rule(table, at.TAKER_RULE) or not word(table, at.OFF_COLOUR_CHANGES):
+    """The tiles that some later player is bound to beat, whose forecasts need no work.
+
+    It finds none if the tiles, the winner of a dispute or the current colour do not go as in the rulebook.
+    """
+    if at.varied():
+        has_free_bits = word(table, at.COLOURS) <= USUAL_COLOURS and top_value(table) == USUAL_TOP
+        if not has_free_bits or variant(table, at.FIRST_OF_EQUALS) or variant(table, at.LED_COLOUR_ONLY):
+            return placed(0, 0)
+    if has_rule(table, at.TAKER_RULE) or not word(table, at.OFF_COLOUR_CHANGES):
         return placed(0, 0)
     may_take = placed(_FREE_BITS - _ONES, 0)  # by current colour, the values that the players from here on may duck
     for turn in range(word(table, at.PLAYERS) - 1, word(table, at.TURN), -1):

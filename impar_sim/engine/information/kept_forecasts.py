@@ -1,6 +1,6 @@
 """The forecasts of the decision in hand, as the table keeps them.
 
-A *place* holds one forecast. A tile's place is its code. After those come the places of the top tiles, one for each
+A *slot* holds one forecast. A tile's slot is its code. After those come the slots of the top tiles, one for each
 colour that they may name.
 """
 
@@ -21,21 +21,21 @@ class Forecast(NamedTuple):
 
 
 @inlined
-def naming_place(table: Block, colour: int, named: int) -> int:
-    """The place of this colour's top tile, if it names a colour. Only a house rule can tell the top tiles apart."""
+def naming_slot(table: Block, colour: int, named: int) -> int:
+    """The slot of this colour's top tile, if it names a colour. Only a house rule can tell the top tiles apart."""
     row = colour if at.has_dispute_rule(table) else 0
     return 1 + MAX_BAG + row * MAX_COLOURS + named
 
 
 @inlined
-def kept(table: Block, place: int) -> Forecast:
-    offset = at.FORECASTS + place * FORECAST
+def kept(table: Block, slot: int) -> Forecast:
+    offset = at.FORECASTS + slot * FORECAST
     return Forecast(real(table, offset), real(table, offset + WORD))
 
 
 @inlined
-def keep(table: Block, place: int, forecast: Forecast) -> None:
-    offset = at.FORECASTS + place * FORECAST
+def keep(table: Block, slot: int, forecast: Forecast) -> None:
+    offset = at.FORECASTS + slot * FORECAST
     set_real(table, offset, forecast.chance)
     set_real(table, offset + WORD, forecast.points)
 
@@ -43,16 +43,16 @@ def keep(table: Block, place: int, forecast: Forecast) -> None:
 @inlined
 def keep_zeros(table: Block) -> None:
     """Give every tile a forecast of no chance."""
-    for place in range(1 + colour_rows() * STRIDE):
-        keep(table, place, Forecast(0.0, 0.0))
+    for slot in range(1 + colour_rows() * STRIDE):
+        keep(table, slot, Forecast(0.0, 0.0))
 
 
 @inlined
 def best_naming(table: Block, colour: int) -> Forecast:
     """The forecast of this colour's top tile, if it names the first of the colours that cost least."""
-    chance, points = kept(table, naming_place(table, colour, 0))
+    chance, points = kept(table, naming_slot(table, colour, 0))
     for named in range(1, colour_rows()):
-        other = kept(table, naming_place(table, colour, named))
+        other = kept(table, naming_slot(table, colour, named))
         is_better = (other.points < points) & at.is_in_play(table, named)  # with `&` there is no branch to mispredict
         chance = other.chance if is_better else chance
         points = other.points if is_better else points
