@@ -1,4 +1,4 @@
-"""Each level of `play` among three of the level below, as the table in docs/play.md.
+"""Each level of `play` among three of the level below. docs/play.md quotes it.
 
 python benchmarks/levels.py
 """
