@@ -1,6 +1,6 @@
 """The speed of strategies that remember, call libraries, or imagine games."""
 
-from measuring import HERE, PLAYS, Rows, c_program, in_c, ours
+from measuring import HERE, Rows, c_program, in_c, ours
 
 import impar_sim
 
@@ -85,6 +85,4 @@ def classes() -> Rows:
 
 def imagining() -> Rows:
     games = ours(["dreamer", *OTHERS], 400)
-    plain = in_c(4, "random")
-    each = PLAYS["impar"]
-    yield "imagined games at random : C", lambda: games() * GAMES_IMAGINED * each, lambda: plain() * each, "plays/s"
+    yield "imagined games at random : C", lambda: games() * GAMES_IMAGINED, in_c(4, "random"), "games/s"

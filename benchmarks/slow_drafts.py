@@ -1,4 +1,4 @@
-"""First drafts that release 3 refuses, or runs as plain Python. Each should run unchanged, and compiled."""
+"""First drafts that remember, print, draw random numbers, call libraries or load a file. Each should compile."""
 
 import functools
 import json

@@ -37,12 +37,7 @@ def starts() -> Rows:
             for left in (140, 70, 20, 6):
                 start = position_with(left, rules)
                 rest = plays_a_second(strategy, games * PLAYS["impar"] // left, left, start=start)
-                yield (
-                    f"4 `{strategy}`, {rack_order}, with {left} plays to go : a match",
-                    rest,
-                    whole,
-                    "plays/s",
-                )
+                yield f"4 `{strategy}`, {rack_order}, with {left} plays to go : a match", rest, whole, "plays/s"
 
 
 def plays_a_second(strategy: str, games: int, plays: int, **options: object) -> Measure:
