@@ -39,6 +39,12 @@ def common_decimals(estimates: Iterable[Estimate], are_differences: bool = False
     return places
 
 
+def with_sign(difference: float, places: int) -> str:
+    """A difference with its sign. One that rounds to 0 has none, since it may lie on either side."""
+    text = f"{difference:+z.{places}f}"
+    return text.removeprefix("+") if float(text) == 0 else text
+
+
 def percent(rate: Estimate) -> str:
     """A rate with its interval: `24.1% (23.8 to 24.4)`."""
     value, low, high = rate.scaled(100)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from impar_sim.reporting.phrases import common_decimals, named, written
+from impar_sim.reporting.phrases import common_decimals, named, with_sign, written
 from impar_sim.stats.intervals import Estimate
 
 INTERVAL = "95% interval"
@@ -25,8 +25,8 @@ class Unit(NamedTuple):
 
     def number(self, value: float, places: int) -> str:
         """The scaled value, without the symbol."""
-        sign = "+" if self.signed else ""
-        return f"{value * self.scale:{sign}z.{places}f}"
+        scaled = value * self.scale
+        return with_sign(scaled, places) if self.signed else f"{scaled:z.{places}f}"
 
     def places_for(self, estimates: Iterable[Estimate]) -> int:
         """The decimal places that these estimates share, so that a table and its chart give the same figures."""

@@ -138,6 +138,7 @@ def test_an_interval_never_passes_for_an_exact_figure():
         ([(-0.03, -0.1, 0.04), (1, -1, 3), (2, 0, 4)], ["-0.03", "-0.10 to +0.04"]),  # among rare groups
         ([(0.44, 0.03, 0.85)], ["+0.44", "+0.03 to +0.85"]),  # which misses 0
         ([(0.44, -0.13, 1.01)], ["+0.4", "-0.1 to +1.0"]),
+        ([(-0.02, -1.0, 0.96)], ["0.0", "-1.0 to +1.0"]),  # which has no sign to give
     ],
 )
 def test_a_column_has_one_precision_which_keeps_its_answers_and_is_its_chart_s(rows, first):

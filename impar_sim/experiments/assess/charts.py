@@ -8,18 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from impar_sim.experiments.assess.changes import Comparison
-from impar_sim.experiments.assess.measures import MEASURES, ChangeUnit
+from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wording import Telling
 from impar_sim.reporting.drawing import annotate, dots, guide_style, hollow_means, label_axes
 from impar_sim.reporting.panels import room_for
 from impar_sim.reporting.style import PALETTE, faint_of, in_house_style, next_colour
-from impar_sim.reporting.tables import AMOUNT, RATE
+from impar_sim.reporting.tables import AMOUNT, RATE, Unit
 from impar_sim.stats.comparisons import estimate_in
 
 _NO_CHANGE = "no change that matters is shown"
 
 
-class _Multiples(ChangeUnit):
+class _Multiples(Unit):
     def number(self, value: float, places: int) -> str:
         return super().number(value, 1) + _TIMES
 

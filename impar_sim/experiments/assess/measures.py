@@ -4,20 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from impar_sim.reporting.tables import AMOUNT, RATE, WINS, Unit
+from impar_sim.reporting.tables import AMOUNT, CHANGE, DIFFERENCE, RATE, WINS, Unit
 
 _HALVED = Unit(50, "%")  # the column `luck` is 1 for a coin toss, and a reader is told the plain frequency
-
-
-class ChangeUnit(Unit):
-    """A signed unit in which a figure that rounds to 0 has no sign, since the change may be either way."""
-
-    def number(self, value: float, places: int) -> str:
-        text = super().number(value, places)
-        return text.removeprefix("+") if float(text) == 0 else text
-
-
-IN_100 = ChangeUnit(100, " in 100", signed=True)
 
 
 class Measure(NamedTuple):
@@ -36,7 +25,7 @@ class Measure(NamedTuple):
 
     @property
     def unit_of_change(self) -> Unit:
-        return ChangeUnit(self.unit.scale, "" if self.unit == AMOUNT else " in 100", signed=True)
+        return CHANGE if self.unit == AMOUNT else DIFFERENCE._replace(scale=self.unit.scale)
 
     @property
     def definition(self) -> str:
@@ -68,7 +57,7 @@ MEASURES = {
         "skill pays more",
         "skill pays less",
         0.02,
-        IN_100,
+        DIFFERENCE,
     ),
     "luck": Measure(
         "luck",

@@ -6,9 +6,9 @@ import pandas as pd
 
 from impar_sim.experiments.assess.changes import Change, Comparison, Variants
 from impar_sim.experiments.assess.levels import CASUAL, EXPERTS
-from impar_sim.experiments.assess.measures import IN_100, MEASURES, OF_THE_STRONG_PLAYER, measures_in
+from impar_sim.experiments.assess.measures import MEASURES, OF_THE_STRONG_PLAYER, measures_in
 from impar_sim.experiments.assess.wishes import Wish, outcomes_in
-from impar_sim.reporting.tables import INTERVAL, RATE, TEXT, CaptionedTable, Columns
+from impar_sim.reporting.tables import DIFFERENCE, INTERVAL, RATE, TEXT, CaptionedTable, Columns
 from impar_sim.stats.comparisons import estimate_in
 
 UNDECIDED = "undecided"
@@ -123,7 +123,7 @@ def levels_tables(rows: pd.DataFrame) -> list[CaptionedTable]:
     rows.loc[is_unchanged, [name for name in rows if "_difference" in name]] = None
     tables = []
     for name, heading in (("win_rate", "wins"), ("left_behind", "left behind")):
-        columns: Columns = {"variant": TEXT, "level": TEXT, name: RATE, f"{name}_difference": IN_100}
+        columns: Columns = {"variant": TEXT, "level": TEXT, name: RATE, f"{name}_difference": DIFFERENCE}
         headings = {name: heading, f"{name}_difference": "change"}
         tables.append(CaptionedTable(f"Each player: {heading}", rows, columns, headings))
     return tables

@@ -16,11 +16,11 @@ from impar_sim.experiments.assess.changes import (
     rules_of,
 )
 from impar_sim.experiments.assess.levels import CASUAL, EXPERTS, MIXED, SLIPS
-from impar_sim.experiments.assess.measures import IN_100, MEASURES, OF_THE_STRONG_PLAYER
+from impar_sim.experiments.assess.measures import MEASURES, OF_THE_STRONG_PLAYER
 from impar_sim.experiments.assess.wishes import Wish, outcomes_in, winner_among
 from impar_sim.reporting.findings import Finding
 from impar_sim.reporting.phrases import ORDINALS, counted, listed, some_of
-from impar_sim.reporting.tables import Unit
+from impar_sim.reporting.tables import DIFFERENCE, Unit
 from impar_sim.stats.comparisons import estimate_in, sign_of
 from impar_sim.stats.intervals import Estimate
 
@@ -270,7 +270,7 @@ class Telling:
         if comparison.moves_level(row, name):
             return f"{'up' if difference.value > 0 else 'down'} from {100 * before[name]:.0f}"
         doubt = "is too small to matter" if comparison.is_clear(difference) else _may_be_chance(difference)
-        return f"a change of {_with_interval(difference, IN_100._replace(symbol=''))} that {doubt}"
+        return f"a change of {_with_interval(difference, DIFFERENCE._replace(symbol=''))} that {doubt}"
 
     def comparison_of(self, row: Any) -> Comparison:
         return next(each for each in self.variants.comparisons if each.variant == row.variant)
