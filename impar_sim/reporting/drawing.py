@@ -104,16 +104,18 @@ def dots(
     *,
     solid: Sequence[bool] | None = None,
     unit: Unit = RATE,
+    column: Sequence[Estimate] = (),
     most_letters: int = 90,
 ) -> float:
     """Draw a row for each estimate: a dot, its interval and its figure. Returns the chart's height, in inches.
 
-    If `solid` is given, a dot is hollow where that is false.
+    If `solid` is given, a dot is hollow where that is false. If the estimates are only a part of a table's `column`,
+    give it whole, so that both have the same decimal places.
     """
     texts = stacked_labels(ax, labels, most_letters=most_letters)
     heights = np.array([0.15 + 0.17 * line_count(text) for text in texts])  # in inches, as the upright axis is
     middles = np.cumsum(heights) - heights / 2
-    decimals = unit.places_for(estimates)
+    decimals = unit.places_for(column or estimates)
     symbol = unit.symbol if unit == RATE else ""
     for row, (middle, estimate, colour) in enumerate(zip(middles, estimates, colours, strict=True)):
         _dot(ax, middle, estimate, colour, is_solid=solid is None or solid[row])

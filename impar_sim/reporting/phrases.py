@@ -45,26 +45,33 @@ def with_sign(difference: float, places: int) -> str:
     return text.removeprefix("+") if float(text) == 0 else text
 
 
-def percent(rate: Estimate) -> str:
-    """A rate with its interval: `24.1% (23.8 to 24.4)`."""
+def percent(rate: Estimate, column: Sequence[Estimate] = ()) -> str:
+    """A rate with its interval: `24.1% (23.8 to 24.4)`.
+
+    If a table has it too, give all of its `column`, so that both have the same decimal places. The same goes for the
+    functions below.
+    """
     value, low, high = rate.scaled(100)
     if low == high:
         return f"{value:.1f}% (exact)"
-    places = decimals_for(high - low)
+    places = common_decimals(each.scaled(100) for each in column or [rate])
     return f"{value:.{places}f}% ({low:.{places}f} to {high:.{places}f})"
 
 
-def amount(estimate: Estimate, unit: str = "") -> str:
+def amount(estimate: Estimate, unit: str = "", column: Sequence[Estimate] = ()) -> str:
     """A quantity with its interval: `21.5 points (21.4 to 21.6)`."""
+    return _with_interval(estimate, unit, common_decimals(column or [estimate]))
+
+
+def _with_interval(estimate: Estimate, unit: str, places: int) -> str:
     value, low, high = estimate
-    places = decimals_for(high - low)
     return f"{value:z.{places}f}{unit} ({low:z.{places}f} to {high:z.{places}f})"
 
 
-def signed(difference: Estimate, unit: str = "") -> str:
+def signed(difference: Estimate, unit: str = "", column: Sequence[Estimate] = ()) -> str:
     """A difference, with its sign and its interval: `+1.2 points (+0.8 to +1.6)`."""
     value, low, high = difference
-    places = common_decimals([difference], are_differences=True)
+    places = common_decimals(column or [difference], are_differences=True)
     return f"{value:+z.{places}f}{unit} ({low:+z.{places}f} to {high:+z.{places}f})"
 
 
@@ -73,11 +80,12 @@ def signed_wins(difference: Estimate, unit: str = " wins in 100 games") -> str:
     return signed(difference.scaled(100), unit)
 
 
-def more_games(difference: Estimate) -> str:
+def more_games(difference: Estimate, column: Sequence[Estimate] = ()) -> str:
     """A difference of rates, with its sign as a word: `2.7 fewer games in 100 (1.9 to 3.5)`."""
+    places = common_decimals((each.scaled(100) for each in column or [difference]), are_differences=True)
     if difference.value < 0:
-        return amount(difference.scaled(-100), " fewer games in 100")
-    return amount(difference.scaled(100), " more games in 100")
+        return _with_interval(difference.scaled(-100), " fewer games in 100", places)
+    return _with_interval(difference.scaled(100), " more games in 100", places)
 
 
 def marked(label: str, cheats: bool) -> str:

@@ -151,6 +151,25 @@ def test_a_column_has_one_precision_which_keeps_its_answers_and_is_its_chart_s(r
     assert [text.get_text() for text in ax.texts] == [cells[place][0] for place in gaps.drawn]
 
 
+def test_a_difference_keeps_the_precision_of_its_column_where_it_stands_without_the_others():
+    halves = [(5, 0.4), (1, 0.02), (0, 0.4)]
+    gaps = Gaps(list("abc"), [Estimate(value, value - half, value + half) for value, half in halves], CHANGE, [], 1)
+    ax = Figure().add_subplot()
+    gap_dots(ax, gaps, "x")
+    assert gaps.in_words(0) == "+5.00 (+4.60 to +5.40)" and [text.get_text() for text in ax.texts] == ["+5.00"]
+
+
+@pytest.mark.parametrize("kind", ["match", "sweep", "tournament", "train"])
+def test_a_sentence_quotes_a_figure_with_the_precision_of_its_column(kind):
+    """Most intervals are wide, and one needs a second decimal place."""
+    others = len(stored()[kind].table) - 2
+    result = changed(kind, "table", "win_rate", [(0.6, 0.02), *[(0.3, 0.02)] * others, (0.1, 0.0003)])
+    quoted = re.findall(r"([\d.]+%) \(([\d.]+ to [\d.]+)\)", result._sentences()[0])
+    shown = result._text_tables()[0]
+    at = shown.header.index("win rate")
+    assert quoted and set(quoted) <= {tuple(row[at : at + 2]) for row in shown.rows}
+
+
 @pytest.mark.parametrize(("rate", "clear"), [(0.278, False), (0.29, True)])
 def test_an_invasion_is_marked_just_when_the_sentence_finds_it(rate, clear):
     """Both intervals exclude the fair share, but the first is only the best of three."""

@@ -91,7 +91,7 @@ class Means:
 def finding_on(means: Means) -> Finding:
     """Whether the mean differs between the groups, and how."""
     name = means.name
-    in_words = percent if means.unit == RATE else amount
+    in_words = functools.partial(percent if means.unit == RATE else amount, column=estimates(means.table, name))
     if means.table.empty:
         return Finding(f"The mean of {name}", "no row has a value")
     high, low = estimates(means.extremes, name)

@@ -165,11 +165,12 @@ class DistilResult(Result):
         return Finding(f"No rule was shown to improve on {self._baseline()}", evidence)
 
     def _what_the_rules_gain(self) -> Finding:
-        rate = percent(estimate_in(self.rates.iloc[-2]))  # the last row is the baseline's
+        rates = estimates(self.rates)
+        rate = percent(rates[-2], rates)  # the last row is the baseline's
         gain = more_games(estimate_in(self.gain.iloc[0], "gain"))
         evidence = f"on fresh deals {self.name} wins {rate}, which is {gain} than {self._baseline()}"
         if not self.start:
-            evidence += f"; master wins {percent(estimate_in(self.rates.iloc[0]))}"
+            evidence += f"; master wins {percent(rates[0], rates)}"
         verb = "improve" if self.start else "beat"
         if len(self.table) == 1:
             verb += "s"

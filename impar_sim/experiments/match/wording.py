@@ -45,7 +45,7 @@ def best_strategy(table: pd.DataFrame, lineup: Sequence[str], cheaters: Collecti
     players = len(lineup)
     among = comparisons_in(table)
     rate = estimate_in(best)
-    wins = f"{percent(rate)} of games at a table with {company(others, cheaters)}"
+    wins = f"{percent(rate, estimates(table))} of games at a table with {company(others, cheaters)}"
     if standings_in(table, players)[table.win_rate.argmax()] <= 0:
         who = f"each copy of {name}" if best.copies > 1 else name
         evidence = f"{who} wins {wins}; {against_fair_share(rate, players, among)}"
@@ -102,7 +102,7 @@ def likeliest_winner(
 
     seats = list(dict.fromkeys([best, mover]))
     names = [starts.seat_with_turn(start, seat) for seat in seats]
-    wins = [f"{percent(rates[seat])} of games as {named(lineup[seat], cheaters)}" for seat in seats]
+    wins = [f"{percent(rates[seat], rates)} of games as {named(lineup[seat], cheaters)}" for seat in seats]
     clauses = [f"{name} wins {share}" for name, share in zip(names, wins, strict=True)]
     from_here = f"From this {starts.noun_for(start)}"
     if may_win_most(by_seat).count(True) > 1:
@@ -143,11 +143,12 @@ def early_lead(early_leaders: pd.DataFrame, players: int, lowest_wins: bool, is_
         lead = "An early lead"
     claim = f"{lead} helps" if sign_of(rate, 1 / players) > 0 else f"{lead} is not shown to help"
     leader = name_for_leader(lowest_wins)
-    return Finding(claim, f"the {leader} {when} goes on to win {percent(rate)} of games")
+    return Finding(claim, f"the {leader} {when} goes on to win {percent(rate, estimates(early_leaders))} of games")
 
 
 def busiest_turn(by_turn: pd.DataFrame) -> Finding:
     most = clear_best(by_turn, "share")
     if most is None:
         return Finding("No turn clearly takes most disputes")
-    return Finding(f"The {TURNS[int(most.turn)]} takes the most disputes", percent(estimate_in(most, "share")))
+    share = percent(estimate_in(most, "share"), estimates(by_turn, "share"))
+    return Finding(f"The {TURNS[int(most.turn)]} takes the most disputes", share)

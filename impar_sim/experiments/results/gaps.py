@@ -66,7 +66,8 @@ class Gaps:
 
     def in_words(self, place: int) -> str:
         """One of them, with its sign and its interval."""
-        return signed(self.values[place].scaled(self.unit.scale), self.unit.symbol)
+        scaled = [value.scaled(self.unit.scale) for value in self.values]
+        return signed(scaled[place], self.unit.symbol, scaled)
 
     @property
     def correction(self) -> str:

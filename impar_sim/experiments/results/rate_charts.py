@@ -53,6 +53,8 @@ def gap_dots(ax: Axes, gaps: Gaps, scale: str) -> float:
     label_axes(ax, scale_of_gaps(gaps, scale) + key_to_gaps(gaps))
     labels = [gaps.labels[place] for place in shown]
     values = [gaps.values[place] for place in shown]
-    height = dots(ax, labels, values, [main_colour(ax)] * len(shown), None, solid=solid, unit=gaps.unit)
+    height = dots(
+        ax, labels, values, [main_colour(ax)] * len(shown), None, solid=solid, unit=gaps.unit, column=gaps.values
+    )
     ax.axvline(0, **guide_style(ax))
     return height + 0.3

@@ -10,7 +10,7 @@ import pandas as pd
 
 from impar_sim.experiments.results.gaps import VERDICTS
 from impar_sim.reporting.findings import Finding
-from impar_sim.reporting.phrases import allowing_for, decimals_for
+from impar_sim.reporting.phrases import allowing_for
 from impar_sim.reporting.tables import AMOUNT, RATE, STRATEGY, TEXT, CaptionedTable, Columns, Plain, Unit
 from impar_sim.stats.comparisons import estimates, sign_of
 from impar_sim.stats.intervals import Estimate
@@ -47,5 +47,5 @@ def against_fair_share(rate: Estimate, players: int, among: int = 1) -> str:
 def side_by_side(when: str, names: tuple[str, str], rates: pd.DataFrame) -> Finding:
     """The title for the two win rates of a paired test. Their own intervals decide nothing, so it names no winner."""
     one, other = estimates(rates)
-    places = decimals_for(100 * max(one.high - one.low, other.high - other.low))
+    places = RATE.places_for([one, other])
     return Finding(f"{when}, {names[0]} won {one.value:.{places}%} of games, and {names[1]} {other.value:.{places}%}")

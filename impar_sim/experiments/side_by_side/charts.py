@@ -70,4 +70,6 @@ def _rows(ax: Axes, comparison: Comparison, sure: list[Figure]) -> float:
         by_result = [next_colour(ax) for _ in comparison.results]
         colours = [by_result[figure.source] for figure in shown]
     labels = [comparison.row_label(figure) for figure in shown]
-    return dots(ax, labels, [figure.value for figure in shown], colours, measure.fair_share, unit=measure.unit) + 0.3
+    values = [figure.value for figure in shown]
+    column = [figure.value for figure in comparison.figures]
+    return dots(ax, labels, values, colours, measure.fair_share, unit=measure.unit, column=column) + 0.3

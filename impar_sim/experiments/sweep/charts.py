@@ -62,7 +62,7 @@ def _rows(ax: Axes, points: Points, strategy: str) -> float:
     values = [points.values[row] for row in shown]
     colours = colours_for(ax, [strategy] * len(shown))
     unit = DIFFERENCE if points.sizes_differ else RATE
-    return dots(ax, labels, values, colours, fair_share, solid=solid, unit=unit) + 0.3
+    return dots(ax, labels, values, colours, fair_share, solid=solid, unit=unit, column=points.values) + 0.3
 
 
 def _lines(ax: Axes, points: Points, strategy: str, along: str) -> float:

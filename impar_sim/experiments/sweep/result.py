@@ -120,14 +120,15 @@ class SweepResult(Result):
         worst = order[-1]
         best_row = self.table.iloc[best]
         name = marked(self.strategy, best_row.cheats)
+        values = points.values
         if points.sizes_differ:
-            at_best = f"it wins {more_games(points.values[best])} than its fair share"
-            at_worst = f"it wins {more_games(points.values[worst])} than its fair share"
+            at_best = f"it wins {more_games(values[best], values)} than its fair share"
+            at_worst = f"it wins {more_games(values[worst], values)} than its fair share"
         else:
             players = round(1 / best_row.fair_share)
-            standing = against_fair_share(points.values[best], players, among=len(order))
-            at_best = f"it wins {percent(points.values[best])}; {standing}"
-            at_worst = f"it wins {percent(points.values[worst])}"
+            standing = against_fair_share(values[best], players, among=len(order))
+            at_best = f"it wins {percent(values[best], values)}; {standing}"
+            at_worst = f"it wins {percent(values[worst], values)}"
 
         setting = points.names[best]
         if len(order) == 1:

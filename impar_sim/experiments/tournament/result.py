@@ -119,9 +119,10 @@ class TournamentResult(Result):
         first = self.table.iloc[0]
         second = self.table.iloc[1]
         name = self._named(first.strategy)
+        rates = estimates(self.table)
         evidence = (
-            f"it wins {percent(estimate_in(first))} against the pool, "
-            f"and {self._named(second.strategy)} {percent(estimate_in(second))}"
+            f"it wins {percent(rates[0], rates)} against the pool, "
+            f"and {self._named(second.strategy)} {percent(rates[1], rates)}"
         )
         if first.beats_next:
             return Finding(f"{name} ranks first", evidence, first.strategy)
@@ -134,7 +135,7 @@ class TournamentResult(Result):
         successes = rows[rows.sign == 1]
         if len(successes):
             best, *others = map(self._named, successes.strategy)
-            rate = percent(estimate_in(successes.iloc[0]))
+            rate = percent(estimate_in(successes.iloc[0]), estimates(self._table_of_invaders().table))
             evidence = f"alone at a table of them it wins {rate}, where the fair share is {1 / self.players:.1%}"
             if others:
                 evidence += f". So can {some_of(others)}"
@@ -149,7 +150,8 @@ class TournamentResult(Result):
     def _where_a_population_settles(self) -> Finding:
         row = self.alpha_rank.iloc[0]
         name = self._named(row.strategy)
-        share = f"{percent(estimate_in(row, 'share'))} of the time"
+        shares = estimates(self.alpha_rank, "share")
+        share = f"{percent(shares[0], shares)} of the time"
         if self._prevails(row):
             return Finding(f"A population settles on {name}", f"players who copy winners play it {share}", row.strategy)
         evidence = f"players who copy winners play {name} {share}"

@@ -11,7 +11,7 @@ from impar_sim.experiments.train.wording import curve_table, training_setting
 from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import percent
 from impar_sim.reporting.tables import COUNT, RATE, STRATEGY, CaptionedTable, Columns
-from impar_sim.stats.comparisons import estimate_in, sign_of
+from impar_sim.stats.comparisons import estimate_in, estimates, sign_of
 
 if TYPE_CHECKING:
     from impar_sim.reporting.panels import Draw
@@ -40,9 +40,8 @@ class TrainResult(Result):
         hardest = self.table.iloc[self.table.win_rate.argmin()]
         rate = estimate_in(hardest)
         verb = _VERBS[sign_of(rate, hardest.fair_share)]
-        evidence = (
-            f"it wins {percent(rate)} of games at a table of them, where the fair share is {hardest.fair_share:.1%}"
-        )
+        wins = percent(rate, estimates(self.table))
+        evidence = f"it wins {wins} of games at a table of them, where the fair share is {hardest.fair_share:.1%}"
         return {"curve": Finding(f"The trained player {verb} {self._named(hardest.field)}", evidence)}
 
     def _remarks(self) -> list[str]:
