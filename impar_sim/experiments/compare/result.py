@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from impar_sim.experiments.results.base import Result
-from impar_sim.experiments.results.rate_wording import OUTCOMES_BY_STRATEGY, side_by_side
+from impar_sim.experiments.results.rate_wording import OUTCOMES_BY_STRATEGY, title_of_pair
 from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import company, more_games
 from impar_sim.reporting.tables import COUNT, DIFFERENCE, STRATEGY, CaptionedTable, Columns
@@ -75,7 +75,7 @@ class CompareResult(Result):
         row = self.table.iloc[0]
         return {
             "path": self._which_is_better(),
-            "win_rates": side_by_side("Allowing for the stop", (self._named(row.a), self._named(row.b)), self.rates),
+            "win_rates": title_of_pair("Allowing for the stop", (self._named(row.a), self._named(row.b)), self.rates),
         }
 
     def _which_is_better(self) -> Finding:

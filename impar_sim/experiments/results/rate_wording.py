@@ -44,7 +44,7 @@ def against_fair_share(rate: Estimate, players: int, among: int = 1) -> str:
     return f"that is {side} {fair}"
 
 
-def side_by_side(when: str, names: tuple[str, str], rates: pd.DataFrame) -> Finding:
+def title_of_pair(when: str, names: tuple[str, str], rates: pd.DataFrame) -> Finding:
     """The title for the two win rates of a paired test. Their own intervals decide nothing, so it names no winner."""
     one, other = estimates(rates)
     places = RATE.places_for([one, other])

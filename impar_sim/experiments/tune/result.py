@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from impar_sim.experiments.results.base import Result
-from impar_sim.experiments.results.rate_wording import OUTCOMES, side_by_side
+from impar_sim.experiments.results.rate_wording import OUTCOMES, title_of_pair
 from impar_sim.reporting.findings import Finding, Findings
 from impar_sim.reporting.phrases import company, listed, more_games, written
 from impar_sim.reporting.tables import COUNT, DIFFERENCE, SETTING, STRATEGY, TEXT, CaptionedTable, Columns
@@ -62,7 +62,7 @@ class TuneResult(Result):
     def _findings(self) -> Findings:
         return {
             "history": self._whether_it_helped(),
-            "win_rates": side_by_side("On fresh deals", ("the tuned values", "the starting ones"), self.rates),
+            "win_rates": title_of_pair("On fresh deals", ("the tuned values", "the starting ones"), self.rates),
         }
 
     def _whether_it_helped(self) -> Finding:
