@@ -289,6 +289,22 @@ def test_a_search_finds_the_variant_that_is_known_to_be_best(cli, tmp_path):
             impar_sim.assess({"rounds": [4, 5]}, want=want, **options)
 
 
+def test_a_search_gives_each_figure_once_and_draws_the_variant_that_it_quotes():
+    result = impar_sim.assess({"rounds": [1, 2]}, lineup=["random", "duck", "random"], games=12, seed=1)
+    result.screened = result.finalists = result.table
+    result.checked = None
+    result.arguments["want"] = {"length": "less"}
+    sentences = result._sentences()
+    assert sentences[0].startswith("rounds=1 grants every wish for this table, and best: ")
+    assert [" ".join(sentences).count(f"a game has {length} disputes") for length in (12, 24)] == [1, 1]
+
+    result.arguments["want"] = {"skill": "more"}
+    result.by_table = with_changes(result.by_table, skill=(0.05, 0.01))
+    greatest = result.by_table.variant == "rounds=1"
+    result.by_table.loc[greatest, [f"skill_difference{end}" for end in ("", "_low", "_high")]] = -0.3, -0.31, -0.29
+    assert result._sentences()[0].startswith("rounds=2 grants") and "rounds=2" in result._findings()["measures"].claim
+
+
 def test_no_winner_is_named_among_variants_that_are_all_the_same():
     generator, wishes, granted, named = np.random.default_rng(1), [Wish("skill", "more")], 0, 0
 

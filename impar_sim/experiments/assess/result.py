@@ -124,9 +124,9 @@ class AssessResult(Result):
 
     def _subject(self, telling: Telling) -> Comparison | None:
         """The variant that the answer is about, or else the first. There is none if only the rulebook was played."""
-        comparisons = telling.variants.comparisons
-        subject = self._answer(telling).subject
-        return next((each for each in comparisons if each.variant == subject), comparisons[0] if comparisons else None)
+        if wishes := self._wishes():
+            return telling.quoted_for(wishes)
+        return next(iter(telling.changing or telling.variants.comparisons), None)
 
     def _levels(self, telling: Telling) -> tuple[pd.DataFrame, pd.DataFrame | None] | None:
         """The rows of `by_level` for the answer's variant and for the rulebook's game, or for that game alone."""
@@ -157,9 +157,11 @@ class AssessResult(Result):
 
     def _remarks(self) -> list[str]:
         telling = self._telling()
-        told = 0 if self._wishes() else 1
-        remarks = [self._course_of_the_search(telling)] if self._wishes() else []
-        remarks += [telling.finding_on(each).sentence for each in telling.changing[told:_MOST_SENTENCES]]
+        if wishes := self._wishes():
+            remarks = [self._course_of_the_search(telling)]
+            remarks += [finding.sentence for finding in telling.findings_beyond(wishes, _MOST_SENTENCES)]
+        else:
+            remarks = [telling.finding_on(each).sentence for each in telling.changing[1:_MOST_SENTENCES]]
         remarks += [*telling.the_rest(_MOST_SENTENCES), *self._on_levels(telling), *telling.doubts(4)]
         return [*remarks, *self._who_the_players_are(), *(self.left_out or ())]
 

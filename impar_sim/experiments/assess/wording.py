@@ -203,26 +203,39 @@ class Telling:
 
     def wishes_granted(self, wishes: Sequence[Wish]) -> Finding:
         """The finding of a search: which variants grant every wish."""
-        by_variant = {each.variant: each for each in self.variants.comparisons}
-
-        def figures_of(each: Comparison) -> str:
-            return f"{_where(each.main)}, " + "; ".join(self.change_in(wish.measure, each.main) for wish in wishes)
-
-        outcomes = outcomes_in(self.variants, wishes)
-        granting = [each for variant, each in by_variant.items() if min(outcomes[variant]) > 0]
+        quoted = self.quoted_for(wishes)
+        figures = f"{_where(quoted.main)}, " + "; ".join(self.change_in(wish.measure, quoted.main) for wish in wishes)
+        granting = self._granting(wishes)
         is_unchecked = not self.variants.follows_rules and self.variants.check is None
         every_wish = f"every wish for {self._players}" if is_unchecked else "every wish"
-        winner = winner_among([each.main.row for each in granting], wishes)
-        if winner is not None:
-            best = by_variant[winner.variant]
-            claim = f"{best.label} grants {every_wish}" + (", and best" if len(granting) > 1 else "")
-            return Finding(claim, figures_of(best), best.variant)
+        if self._winner(wishes):
+            claim = f"{quoted.label} grants {every_wish}" + (", and best" if len(granting) > 1 else "")
+            return Finding(claim, figures, quoted.variant)
         if granting:
             claim = f"{len(granting)} variants grant {every_wish}, and none is shown to be best"
         else:
             claim = f"No variant is shown to grant {every_wish}"
-        example = (granting or self.variants.comparisons)[0]
-        return Finding(claim, f"under {example.label}, for one, {figures_of(example)}")
+        return Finding(claim, f"under {quoted.label}, for one, {figures}")
+
+    def _granting(self, wishes: Sequence[Wish]) -> list[Comparison]:
+        outcomes = outcomes_in(self.variants, wishes)
+        return [each for each in self.variants.comparisons if min(outcomes[each.variant]) > 0]
+
+    def _winner(self, wishes: Sequence[Wish]) -> Comparison | None:
+        winner = winner_among([each.main.row for each in self._granting(wishes)], wishes)
+        return None if winner is None else self.comparison_of(winner)
+
+    def quoted_for(self, wishes: Sequence[Wish]) -> Comparison:
+        """The variant whose figures the finding of a search gives: the winner, or else an example."""
+        return self._winner(wishes) or (self._granting(wishes) or self.variants.comparisons)[0]
+
+    def findings_beyond(self, wishes: Sequence[Wish], most: int) -> list[Finding]:
+        """On the first `most` variants under which something moved, without what the finding of the search has told."""
+        quoted = self.quoted_for(wishes)
+        wished = {wish.measure for wish in wishes}
+        untold = quoted._replace(changes=[change for change in quoted.changes if change.measure not in wished])
+        comparisons = [untold if each is quoted else each for each in self.changing[:most]]
+        return [self.finding_on(each) for each in comparisons if each.changes]
 
     def title_of_change(self, comparison: Comparison, change: Change) -> str:
         measure = self.variants.measures[change.measure]
