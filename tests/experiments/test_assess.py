@@ -305,6 +305,12 @@ def test_a_search_gives_each_figure_once_and_draws_the_variant_that_it_quotes():
     assert result._sentences()[0].startswith("rounds=2 grants") and "rounds=2" in result._findings()["measures"].claim
 
 
+@pytest.mark.parametrize("measure", MEASURES.values(), ids=MEASURES)
+def test_a_sentence_s_figures_never_round_away_a_change_that_matters(measure):
+    before = 13.55 / measure.unit.scale
+    assert measure.figure(before) != measure.figure(before + measure.matters)
+
+
 def test_no_winner_is_named_among_variants_that_are_all_the_same():
     generator, wishes, granted, named = np.random.default_rng(1), [Wish("skill", "more")], 0, 0
 

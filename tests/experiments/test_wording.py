@@ -237,7 +237,7 @@ def test_a_learning_curve_shows_the_test_that_its_title_rests_on(kind):
 def test_assess_fills_the_dots_that_its_sentence_names():
     result = stored()["assess"]
     assert result._sentences()[0].endswith(
-        "13 choices that matter among experts, up from 4.2; a player has 28 real choices among experts, up from 15."
+        "13.2 choices that matter among experts, up from 4.2; a player has 28 real choices among experts, up from 15."
     )
     dots = [line for line in result.plot("measures").lines if line.get_marker() == "o"]
     filled = [dot.get_markerfacecolor() == dot.get_color() for dot in dots]

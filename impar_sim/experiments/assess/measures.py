@@ -34,9 +34,13 @@ class Measure(NamedTuple):
         return f"{self.name.capitalize()}: {self.meaning}. A change matters from {least}."
 
     def figure(self, value: float) -> str:
-        """A value as a sentence gives it. 1.0 keeps its decimal, so that a plural may follow."""
+        """A value as a sentence gives it. 1.0 keeps its decimal, so that a plural may follow.
+
+        A large one is a whole number, unless that could hide a change that matters.
+        """
         shown = self.unit.scale * value
-        text = f"{shown:z.{0 if abs(shown) >= 9.95 else 1}f}"
+        is_whole = abs(shown) >= 9.95 and self.unit.scale * self.matters >= 1
+        text = f"{shown:z.{0 if is_whole else 1}f}"
         return text if text == "1.0" else text.removesuffix(".0")
 
 
