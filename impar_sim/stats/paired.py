@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from impar_sim.stats.comparisons import pairs_among, widened_for
 from impar_sim.stats.intervals import LEVEL, Estimate, around, chance_missed, normal_quantile, student_half_width
 from impar_sim.stats.quantiles import stdtrit
 
@@ -119,9 +120,9 @@ class Gap:
 
     def estimate(self) -> Estimate:
         """The lower end holds for every pair of rates at once, by Bonferroni's correction."""
-        pairs = math.comb(len(self._means), 2)
-        stretch = normal_quantile(1 - (1 - LEVEL) / pairs) / normal_quantile()
-        return Estimate(self._value, max(0.0, self._value - stretch * self._half), min(1.0, self._value + self._half))
+        of_one_pair = Estimate(self._value, self._value - self._half, self._value + self._half)
+        low = widened_for(of_one_pair, pairs_among(len(self._means))).low
+        return Estimate(self._value, max(0.0, low), min(1.0, of_one_pair.high))
 
     def less(self, other: "Gap") -> Estimate:
         """The difference, paired if it can be. Where chance adds more to one gap, the interval reaches further."""
