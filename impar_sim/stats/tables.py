@@ -169,19 +169,19 @@ def statistics_tables(matchup: Matchup, tally: Tally) -> dict[str, pd.DataFrame]
     def rate(statistic: int, whole: int, name: str = "share") -> Row:
         return ratio_interval(game_statistics.ratio_sums(statistics, statistic), tally.deals, whole).columns(name)
 
-    def real_choices() -> Row:
-        if not start:
-            return rate(game_statistics.REAL_CHOICE, disputes * players)
-        sums = game_statistics.ratio_sums(statistics, game_statistics.REAL_CHOICE)
-        sums = _from_the_start(sums, tally.deals, disputes * players, 0, start.plays_before)
+    def rate_in_rounds(statistic: int, per_round: int, count_before: int, before: int) -> Row:
+        """The share of the plays or the disputes. The arguments are those of `_from_the_start`."""
+        sums = game_statistics.ratio_sums(statistics, statistic)
+        sums = _from_the_start(sums, tally.deals, per_round, count_before, before)
         return ratio_interval(sums, tally.deals, 1).columns("share")
 
+    def real_choices() -> Row:
+        return rate_in_rounds(game_statistics.REAL_CHOICE, disputes * players, 0, start.plays_before if start else 0)
+
     def taken_by(turn: int) -> Row:
-        if not start:
-            return rate(game_statistics.TURN_WINS + turn, disputes)
-        sums = game_statistics.ratio_sums(statistics, game_statistics.TURN_WINS + turn)
-        sums = _from_the_start(sums, tally.deals, disputes, start.taken_before(turn), start.disputes_before)
-        return ratio_interval(sums, tally.deals, 1).columns("share")
+        taken_before = start.taken_before(turn) if start else 0
+        disputes_before = start.disputes_before if start else 0
+        return rate_in_rounds(game_statistics.TURN_WINS + turn, disputes, taken_before, disputes_before)
 
     def histogram(entry: int | None, name: str) -> list[Row]:
         """The bars of an entry's scores, or of the margins. A whole deal counts as one trial, which is safe."""
