@@ -5,13 +5,11 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from impar_sim.experiments.assess.changes import Comparison
 from impar_sim.experiments.assess.measures import MEASURES
 from impar_sim.experiments.assess.wording import Telling
 from impar_sim.reporting.drawing import annotate, dots, guide_style, hollow_means, label_axes
-from impar_sim.reporting.panels import room_for
 from impar_sim.reporting.style import PALETTE, faint_of, in_house_style, next_colour
 from impar_sim.reporting.tables import AMOUNT, RATE, Unit
 from impar_sim.stats.comparisons import estimate_in
@@ -30,12 +28,6 @@ _MULTIPLES = _Multiples(1, "", signed=True)
 
 def _colour(ax: Axes) -> Any:
     return PALETTE[0] if in_house_style() else next_colour(ax)
-
-
-def _as_amounts(ax: Axes) -> None:
-    """Mark the level axis in plain numbers, where `dots` marks hundredths."""
-    ax.xaxis.set_major_locator(MaxNLocator(room_for(ax, 6)))
-    ax.xaxis.set_major_formatter(ScalarFormatter(useOffset=False))
 
 
 def _from_zero(ax: Axes) -> None:
@@ -72,8 +64,6 @@ def one_measure(telling: Telling, comparison: Comparison, name: str, ax: Axes) -
             values.append(estimate_in(row, name).scaled(measure.unit.scale / unit.scale))
         solid += [True, pair.table in changed]
     height = dots(ax, labels, values, [faint_of(ax), colour] * len(comparison.pairs), None, solid=solid, unit=unit)
-    if unit == AMOUNT:
-        _as_amounts(ax)
     _from_zero(ax)
     players = f"{comparison.main.row.players} players; " if "players)" not in comparison.label else ""
     label_axes(ax, measure.meaning, aside=f"{players}lines are 95% intervals" + _hollow(solid))
@@ -100,7 +90,6 @@ def overview(telling: Telling, comparison: Comparison, table: str, wanted: Mappi
     height = dots(ax, labels, sizes, [_colour(ax)] * len(labels), None, solid=solid, unit=_MULTIPLES)
     _mark_what_is_too_small(ax)
     ax.axvline(0, **guide_style(ax))
-    _as_amounts(ax)
     ax.xaxis.set_major_formatter(lambda value, _: f"{round(value, 6):zg}{_TIMES}")
     scale = "change from the rulebook, in multiples of the least that matters, with 95% interval"
     label_axes(ax, scale + hollow_means(_NO_CHANGE, solid))
