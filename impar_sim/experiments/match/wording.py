@@ -1,6 +1,5 @@
 """The findings of `match`, each from one of its tables."""
 
-import math
 from collections.abc import Collection, Sequence
 
 import pandas as pd
@@ -10,7 +9,7 @@ from impar_sim.experiments.results.rate_wording import against_fair_share, stand
 from impar_sim.reporting.findings import Finding
 from impar_sim.reporting.phrases import ORDINALS, allowing_for, amount, company, counted, more_games, named, percent
 from impar_sim.stats.comparisons import best_row, clear_best, estimate_in, estimates, may_be_best, sign_of
-from impar_sim.stats.intervals import Estimate, difference_of
+from impar_sim.stats.intervals import difference_of
 
 TURNS = ("leader", *(f"{ordinal} player" for ordinal in ORDINALS[1:]))
 _SLIGHT = 0.01  # a gap between seats that is surely under this hardly matters
@@ -66,7 +65,8 @@ def best_seat(by_seat: pd.DataFrame, is_mixed_with_strategies: bool) -> Finding:
     best = best_row(by_seat)
     worst = by_seat.iloc[by_seat.win_rate.argmin()]
     seat = int(best.seat)
-    gap = _gap_between_seats(estimate_in(best), estimate_in(worst), players)
+    correlation = -1 / (players - 1)  # what one seat wins, the others lose
+    gap = difference_of(estimate_in(best), estimate_in(worst), correlation)
     lead = f"{more_games(gap)} than the worst, seat {int(worst.seat)}"
     if is_mixed_with_strategies:
         lead += "; with fixed seats, that mixes the seat's effect with its strategy's"
@@ -75,13 +75,6 @@ def best_seat(by_seat: pd.DataFrame, is_mixed_with_strategies: bool) -> Finding:
     if clear_best(by_seat) is None:
         return Finding("The seats are not equal", f"seat {seat} wins {lead}")
     return Finding(f"Seat {seat} wins most", lead, seat)
-
-
-def _gap_between_seats(one: Estimate, other: Estimate, players: int) -> Estimate:
-    """What one seat wins the others lose, so two seats' rates have a correlation of about -1 / (players - 1)."""
-    value, low, high = difference_of(one, other)
-    stretch = math.sqrt(players / (players - 1))
-    return Estimate(value, value - stretch * (value - low), min(1.0, value + stretch * (high - value)))
 
 
 def may_win_most(by_seat: pd.DataFrame) -> list[bool]:
