@@ -335,8 +335,9 @@ def test_a_change_that_only_looks_clear_asks_for_more_games():
 
 
 def test_an_assessment_of_release_3_keeps_the_meanings_that_it_had():
-    result = impar_sim.load(ROOT / "reports" / "study" / "results" / "points")
-    assert "the lowest total is shared in 21 games in 100" in " ".join(result._sentences())
+    result = impar_sim.load(ROOT / "tests" / "fixtures" / "release-3" / "job" / "assess")
+    result.table.loc[1, ["tied_games", "tied_games_low", "tied_games_high"]] = 0.6, 0.55, 0.65
+    assert "the lowest total is shared in 60 games in 100" in " ".join(result._sentences())
     assert "how often the win is shared" not in " ".join(result._terms())
 
 
