@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -208,3 +208,12 @@ def one_against(player: Player, field: Sequence[Player]) -> tuple[tuple[Player, 
     """
     entries, lineup = entries_of(field)
     return (player, *entries), (0, *(entry + 1 for entry in lineup))
+
+
+def deals_in(matchups: Iterable[Matchup]) -> int:
+    """How many different deals some matchups of one seed play. Those of one stream and table size share theirs."""
+    longest: dict[tuple[int, int], int] = {}
+    for matchup in matchups:
+        shared = matchup.stream, len(matchup.lineup)
+        longest[shared] = max(matchup.stop, longest.get(shared, 0))
+    return sum(longest.values())

@@ -145,6 +145,7 @@ def test_it_explains_its_thresholds_its_games_and_its_players(sorted_racks, of_d
     assert "among weaker ones. A change matters from 2 in 100." in " ".join(sorted_racks._terms())
     assert "allow for 36 comparisons" in sorted_racks._notes()[0]
     assert "75 games for each set of rules at each table, and more for skill: in all, 750" in in_one_line(sorted_racks)
+    assert sorted_racks.deals == 75  # every table and variant shares them
     assert "quick player" not in str(sorted_racks) and "quick player here is the shipped master" in in_one_line(of_duck)
     quick = copy.deepcopy(sorted_racks)
     quick.arguments["quick"] = True

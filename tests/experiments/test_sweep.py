@@ -10,6 +10,7 @@ from tests.support.aiming import aiming
 def test_each_point_of_a_sweep_is_a_match():
     result = sweep(aiming, {"aim": "2:8:6", "players": [3, 5], "RACK_ORDER": "shuffled,Sorted"}, games=300, seed=1)
     assert len(result.table) == 8 and len(result.by_seat) == 32
+    assert (result.games, result.deals) == (8 * 300, 300 // 3 + 300 // 5)  # points of one size share their deals
     for row in result.table.itertuples():
         lineup = [aiming.with_params(aim=row.aim)] + ["random"] * (row.players - 1)
         assert match(lineup, 300, seed=1, rules={"rack_order": row.rack_order}).table.win_rate[0] == row.win_rate

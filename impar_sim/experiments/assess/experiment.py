@@ -26,6 +26,7 @@ from impar_sim.experiments.shared.experiment import Experiment, Plan, as_functio
 from impar_sim.experiments.shared.grids import check_rules_are_swept, combinations_in, read_grid
 from impar_sim.experiments.shared.roster import Roster, StrategyLike
 from impar_sim.native.cache import cache_folder
+from impar_sim.running.matchups import Matchup, deals_in
 from impar_sim.running.runner import Runner
 from impar_sim.stats.tables import Row
 from impar_sim.strategies.compiling.player import Player
@@ -189,12 +190,12 @@ class Assess(Experiment[AssessResult]):
         return {name: setup.players if name == "players" else option_of(setup.rules, name) for name in self.axes}
 
     def play(self, runner: Runner) -> AssessResult:
-        self._games_played = 0
-        self._deals_played = 0
+        self._played: list[Matchup] = []
         self._left_out: list[str] = []
         tables = self._search(runner) if self.wishes else self._final_tables(self.variants, self.main, runner)
+        games = sum(each.stop * each.rotations for each in self._played)
         return AssessResult(
-            **self.common_fields(runner, self._games_played, self._deals_played),
+            **self.common_fields(runner, games, deals_in(self._played)),
             **tables,
             axes=self.axes,
             follows_rules=self.follows_rules,
@@ -307,8 +308,7 @@ class Assess(Experiment[AssessResult]):
             challenges += others
         matchups = own + challenges
         tallies = runner.play(matchups)
-        self._games_played += sum(each.stop * each.rotations for each in matchups)
-        self._deals_played += sum(each.stop for each in matchups)
+        self._played += matchups
         return observed(setup, tallies[: len(own)], tallies[len(own) :], seating.levels)
 
     def _label(self, setup: Setup) -> str:

@@ -30,7 +30,7 @@ from impar_sim.game.scenes import scene_of
 from impar_sim.inputs import fold
 from impar_sim.reporting.languages import all_languages
 from impar_sim.reporting.phrases import company, more_games
-from impar_sim.running.matchups import Matchup
+from impar_sim.running.matchups import Matchup, deals_in
 from impar_sim.running.runner import Runner
 from impar_sim.stats.comparisons import estimate_in
 from impar_sim.stats.intervals import Estimate
@@ -97,7 +97,7 @@ class Distil(Experiment[DistilResult]):
         table = self._table(clauses, self._worths(runner, clauses), examples)
         games = sum(matchup.stop * matchup.games_per_deal for matchup in self._played)
         result = DistilResult(
-            **self.common_fields(runner, games, self._deals_played()),
+            **self.common_fields(runner, games, deals_in(self._played)),
             players=self.setup.players,
             field=self.arguments["field"],
             start=self.arguments["strategy"],
@@ -147,13 +147,6 @@ class Distil(Experiment[DistilResult]):
         if self.start:
             rows.sort(key=lambda row: -row["worth"])
         return pd.DataFrame(rows, columns=COLUMNS)
-
-    def _deals_played(self) -> int:
-        """The number of different deals. Matchups of one stream share theirs."""
-        longest: dict[int, int] = {}
-        for matchup in self._played:
-            longest[matchup.stream] = max(matchup.stop, longest.get(matchup.stream, 0))
-        return sum(longest.values())
 
     def _about(self, gain: Estimate) -> str:
         """What the plug-in says of where its rules come from."""

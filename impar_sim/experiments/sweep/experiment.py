@@ -14,7 +14,7 @@ from impar_sim.experiments.sweep.arguments import SweepArguments
 from impar_sim.experiments.sweep.axes import axis_names, read_baseline, rule_axes
 from impar_sim.experiments.sweep.result import SweepResult
 from impar_sim.inputs import MAX_GAMES
-from impar_sim.running.matchups import Matchup
+from impar_sim.running.matchups import Matchup, deals_in
 from impar_sim.running.runner import Runner
 from impar_sim.running.tallies import Tally
 from impar_sim.stats.comparisons import estimate_in
@@ -186,7 +186,7 @@ class Sweep(Experiment[SweepResult]):
             for index, row in enumerate(rows):
                 row |= self._difference(index, matchups[index], tallies[index], rows).columns("difference")
         return SweepResult(
-            **self.common_fields(runner, self.games, sum(matchup.stop for matchup in matchups)),
+            **self.common_fields(runner, self.games, deals_in(matchups)),
             strategy=str(self.strategy),
             field=self.arguments["field"],
             axes=self.axes,
