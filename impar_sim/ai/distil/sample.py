@@ -14,6 +14,7 @@ from impar_sim.engine.driver.state import State
 from impar_sim.engine.driver.table import LANES
 from impar_sim.engine.information import watching
 from impar_sim.engine.information.view import View
+from impar_sim.engine.simulator.clock import clock_of
 from impar_sim.engine.tiles import MAX_TILES
 from impar_sim.game.referee import states_of
 from impar_sim.native.bits import lowest_bit, without_lowest
@@ -73,7 +74,7 @@ def _kernel() -> Kernel:
             forget_deal(context)
             labels = request.labels[row]
             labels[GAME] = watching.game_number(table, lane)
-            labels[CLOCK] = watching.clock_of(view)
+            labels[CLOCK] = clock_of(table)
             labels[MOVES] = len(view.moves)
             labels[TILES_LEFT] = view.tiles_left
             for at in range(len(scopes)):
@@ -185,4 +186,4 @@ def state_at(matchup: Matchup, labels: np.ndarray) -> State:
     with blaming(matchup, matchup.entries):
         table.play(range(deal, deal + 1), kept=games)
     states = states_of(games[labels[GAME]])
-    return next(state for state in states if watching.clock_of(state.view()) == labels[CLOCK])
+    return next(state for state in states if state.clock == labels[CLOCK])

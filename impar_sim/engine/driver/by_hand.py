@@ -14,7 +14,6 @@ from impar_sim.engine.driver.table import Table
 from impar_sim.engine.information.deciding import in_hand
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
-from impar_sim.engine.simulator.clock import clock_of
 from impar_sim.engine.simulator.scores import set_round_score
 from impar_sim.engine.simulator.streams import deal_key, game_key
 from impar_sim.engine.tiles import Move, Tile, code_of
@@ -128,7 +127,7 @@ def with_scores(state: State, scores: Sequence[Sequence[int]]) -> State:
 def begun_here(state: State) -> State:
     """The same game, in which a strategy with a memory starts fresh at this decision."""
     table = table_with(state)
-    table[at.BEGAN] = clock_of(table.memory)
+    table[at.BEGAN] = state.clock
     return table.state()
 
 

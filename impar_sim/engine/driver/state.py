@@ -9,6 +9,7 @@ from impar_sim.engine.information.plays import Plays
 from impar_sim.engine.information.view import View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator.clock import clock_of
 from impar_sim.engine.simulator.layout import ROW, WORD
 from impar_sim.engine.simulator.scores import round_score
 from impar_sim.engine.tiles import Play, Tile, tile_of
@@ -70,6 +71,11 @@ class State:
     @property
     def over(self) -> bool:
         return not self._word(at.PLAYING)
+
+    @property
+    def clock(self) -> int:
+        """A number that rises with each play and each naming."""
+        return clock_of(self._memory())
 
     @property
     def rounds(self) -> int:

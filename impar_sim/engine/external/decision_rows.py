@@ -7,8 +7,9 @@ import numpy as np
 from impar_sim.compiler.kernels import kernel
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.information.observation import ACTIONS, SIZE, action_of, mark_legal, observe
-from impar_sim.engine.information.watching import clock_of, game_number, honest_view, move_made
+from impar_sim.engine.information.watching import game_number, honest_view, move_made
 from impar_sim.engine.simulator import layout as at
+from impar_sim.engine.simulator.clock import clock_of
 from impar_sim.engine.tiles import NONE
 from impar_sim.native.bits import lowest_bit, without_lowest
 from impar_sim.native.jit import compiled, never_inline
@@ -61,7 +62,7 @@ def write_row(table: Block, lane: int, rows: int, index: int) -> None:
     labels[SEAT] = view.seat
     labels[DISPUTE] = view.tiles_each - word(table, at.TILES_LEFT)
     labels[ENTRY] = byte(table, at.owner_row(view.turn) + lane) % at.SEES_OWN
-    labels[CLOCK] = clock_of(view)
+    labels[CLOCK] = clock_of(table)
     labels[RANDOM] = view._draw()
     move = move_made(table, lane)
     labels[ACTION] = action_of(move, view.naming) if move.colour != NONE else NONE

@@ -16,6 +16,7 @@ from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator import dispute
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import ask_strategies, call_decision_hook
+from impar_sim.engine.simulator.clock import clock_of
 from impar_sim.engine.simulator.layout import DONE, LANE_BLOCK, LANE_BLOCKS, ROW, WORD
 from impar_sim.engine.simulator.rounds import end_turn, games_in, make_move, open_game, open_round, share_win
 from impar_sim.engine.simulator.scores import round_score
@@ -59,12 +60,6 @@ _schedule_at = reader(Schedule)
 @inlined
 def _slot(schedule: Schedule, number: int) -> int:
     return schedule.slots + number * schedule.slot_size
-
-
-@inlined
-def _clock(base: Block, shift: int) -> int:
-    """A number that rises with each play and each naming. `shift` is 0 for a table, and _WORDS for a slot."""
-    return 2 * word(base, shift + at.PLAYED) - word(base, shift + at.NAMING)
 
 
 @inlined
@@ -150,7 +145,7 @@ def _resume(table: Block, schedule: Schedule) -> None:
     """Fill free lanes with the games that are ready at this clock."""
     never_inline()
     queues = schedule.queues
-    clock = _clock(table, 0)
+    clock = clock_of(table)
     while queues[clock] != NONE and ~word(table, at.PLAYING):
         lane = lowest_bit(~word(table, at.PLAYING))
         number = queues[clock]
@@ -249,8 +244,9 @@ def _queue_ready_slots(schedule: Schedule) -> None:
     for number in range(schedule.slot_count):
         slot = _slot(schedule, number)
         if word(slot, STATUS) == READY:
-            set_word(slot, NEXT, queues[_clock(slot, _WORDS)])
-            queues[_clock(slot, _WORDS)] = number
+            clock = clock_of(slot + _WORDS)
+            set_word(slot, NEXT, queues[clock])
+            queues[clock] = number
 
 
 @inlined

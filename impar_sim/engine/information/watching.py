@@ -3,7 +3,6 @@
 from impar_sim.engine.information.deciding import open_decision
 from impar_sim.engine.information.knowledge import survey
 from impar_sim.engine.information.view import View
-from impar_sim.engine.simulator import clock
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.layout import WORD
 from impar_sim.engine.tiles import Move
@@ -42,9 +41,3 @@ def move_made(table: Block, lane: int) -> Move:
 @inlined
 def game_number(table: Block, lane: int) -> int:
     return word(table, at.GAME_NUMBERS + lane * WORD)
-
-
-@inlined
-def clock_of(view: View) -> int:
-    """A number that rises with each play and each naming of a game."""
-    return clock.clock_of(view._table)
