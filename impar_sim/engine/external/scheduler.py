@@ -17,6 +17,7 @@ from impar_sim.engine.simulator import dispute
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.asking import ask_strategies, call_decision_hook
 from impar_sim.engine.simulator.clock import clock_of
+from impar_sim.engine.simulator.columns import bytes_to_column, column_to_bytes
 from impar_sim.engine.simulator.layout import DONE, LANE_BLOCK, LANE_BLOCKS, ROW, WORD
 from impar_sim.engine.simulator.rounds import end_turn, games_in, make_move, open_game, open_round, share_win
 from impar_sim.engine.simulator.scores import round_score
@@ -66,12 +67,12 @@ def _slot(schedule: Schedule, number: int) -> int:
 def _copy(table: Block, lane: int, slot: int, start: int, stop: int, out: bool) -> None:
     """Copy a lane's bytes of the rows from `start` up to `stop`: `out` of the table to a slot, or else back in."""
     cells = slot + CELLS + (start - at.GAME_ROWS) // ROW
-    rows = table + start + lane
-    for index in range((stop - start) // ROW):
-        if out:
-            set_byte(cells, index, byte(rows, index * ROW))
-        else:
-            set_byte(rows, index * ROW, byte(cells, index))
+    column = table + start + lane
+    count = (stop - start) // ROW
+    if out:
+        column_to_bytes(column, cells, count)
+    else:
+        bytes_to_column(cells, column, count)
 
 
 @inlined

@@ -8,6 +8,7 @@ from impar_sim.engine.information.plays import play_at
 from impar_sim.engine.information.sets import colour_values, in_colour
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.clock import clock_of
+from impar_sim.engine.simulator.columns import column_to_bytes
 from impar_sim.engine.simulator.layout import LANE_BLOCK, SET, WORD
 from impar_sim.engine.simulator.scores import round_score
 from impar_sim.engine.simulator.streams import game_key
@@ -45,8 +46,8 @@ def lift(table: Block, lane: int, sheet: Block, clock: int) -> None:
     set_word(sheet, at.PLAYED, played)
 
     count = dispute * sheets.DISPUTE + 1  # of the dispute in hand, only the leader is known
-    sheets.rows_to_bytes(table, at.dispute_rows(table, 0) + lane, sheet, sheets.dispute_at(sheet, 0), count)
-    sheets.rows_to_bytes(table, at.play_rows(table, 0) + lane, sheet, sheets.play_at(sheet, 0), played * sheets.PLAY)
+    column_to_bytes(table + at.dispute_rows(table, 0) + lane, sheet + sheets.dispute_at(sheet, 0), count)
+    column_to_bytes(table + at.play_rows(table, 0) + lane, sheet + sheets.play_at(sheet, 0), played * sheets.PLAY)
     for each in range(round_ + 1):
         for seat in range(players):
             set_word(sheet, sheets.score_at(each, seat), round_score(table, lane, each, seat))

@@ -12,14 +12,14 @@ from impar_sim.engine.information.sets import VALUES, colour_values, in_colour, 
 from impar_sim.engine.rules import MAX_PLAYERS
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator import rulebook, tile_runs
-from impar_sim.engine.simulator.layout import ROW, SET, WORD
+from impar_sim.engine.simulator.layout import SET, WORD
 from impar_sim.engine.simulator.rulebook import Contest
 from impar_sim.engine.tiles import MAX_COLOURS, NONE
 from impar_sim.native.bits import bit_count
 from impar_sim.native.bitsets import any_in, placed, set_bits
 from impar_sim.native.jit import inlined
 from impar_sim.native.lanes import where
-from impar_sim.native.memory import Block, byte, set_byte, set_word, word
+from impar_sim.native.memory import Block, byte, set_word, word
 
 FIRST_WORD = at.TAKER_RULE  # a sheet's memory starts here, so its address is that of the memory less this
 TABLES_WORDS_END = at.LANE_BLOCKS + at.LANE_BLOCK
@@ -54,19 +54,6 @@ def words_in_a_sheet(table: Block) -> int:
 def copy_words(source: Block, target: Block, start: int, stop: int) -> None:
     for offset in range(start, stop, WORD):
         set_word(target, offset, word(source, offset))
-
-
-@inlined
-def rows_to_bytes(table: Block, rows: int, sheet: Block, place: int, count: int) -> None:
-    """Copy a lane's byte of so many rows. `rows` is the offset of the first such byte."""
-    for index in range(count):
-        set_byte(sheet, place + index, byte(table, rows + index * ROW))
-
-
-@inlined
-def bytes_to_rows(sheet: Block, place: int, table: Block, rows: int, count: int) -> None:
-    for index in range(count):
-        set_byte(table, rows + index * ROW, byte(sheet, place + index))
 
 
 @inlined

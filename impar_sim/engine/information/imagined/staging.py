@@ -9,6 +9,7 @@ from impar_sim.engine.information.imagined.lifting import lift
 from impar_sim.engine.information.sets import colour_values
 from impar_sim.engine.simulator import layout as at
 from impar_sim.engine.simulator.clock import CLOCK_BITS, clock_of
+from impar_sim.engine.simulator.columns import bytes_to_column
 from impar_sim.engine.simulator.dispute import dispute_number
 from impar_sim.engine.simulator.layout import ROW
 from impar_sim.engine.simulator.scores import set_round_score
@@ -45,7 +46,7 @@ def show_scores(sheet: Block, stage: Block, first_dispute: int) -> None:
             set_round_score(stage, 0, each, seat, word(sheet, sheets.score_at(each, seat)))
     count = (dispute_number(sheet) - first_dispute) * sheets.DISPUTE + int(word(sheet, at.TILES_LEFT) > 0)
     rows = at.dispute_rows(stage, first_dispute)
-    sheets.bytes_to_rows(sheet, sheets.dispute_at(sheet, first_dispute), stage, rows, count)
+    bytes_to_column(sheet + sheets.dispute_at(sheet, first_dispute), stage + rows, count)
     set_word(stage, at.SHOWN, 0)
 
 
@@ -56,7 +57,7 @@ def show(sheet: Block, stage: Block) -> None:
     played = word(sheet, at.PLAYED)
     show_scores(sheet, stage, first // word(sheet, at.PLAYERS))
     count = (played - first) * sheets.PLAY
-    sheets.bytes_to_rows(sheet, sheets.play_at(sheet, first), stage, at.play_rows(stage, first), count)
+    bytes_to_column(sheet + sheets.play_at(sheet, first), stage + at.play_rows(stage, first), count)
 
     so_far = sheets.dispute_so_far(sheet)
     set_byte(stage, at.LEADER, word(sheet, sheets.LEADER))
