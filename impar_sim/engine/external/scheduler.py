@@ -52,7 +52,8 @@ class Schedule(NamedTuple):
     first_game: int  # the number of the game in slot 0, for `supply_games`
     queues: Words  # for each clock, the first slot that is ready there; each slot's NEXT goes on from it
     lane_slots: Words  # by lane, the slot of its game
-    memories: Words  # for each slot, its game's STORES and NEWS
+    stores: Words  # by slot, its game's STORES
+    news: Words  # by slot, its game's NEWS
 
 
 _schedule_at = reader(Schedule)
@@ -88,8 +89,8 @@ def _copy_block(table: Block, lane: int, slot: int, out: bool) -> None:
 def _take_memories(table: Block, lane: int, schedule: Schedule) -> None:
     """Give a lane the seats' memories of the game in its slot."""
     number = schedule.lane_slots[lane]
-    set_word(table, at.STORES + lane * WORD, schedule.memories[2 * number])
-    set_byte(table, at.NEWS + lane, schedule.memories[2 * number + 1])
+    set_word(table, at.STORES + lane * WORD, schedule.stores[number])
+    set_byte(table, at.NEWS + lane, schedule.news[number])
 
 
 @inlined
@@ -129,8 +130,8 @@ def _suspend(table: Block, schedule: Schedule, lanes: int, status: int) -> None:
         set_word(slot, _WORDS + at.PLAYING, status != OVER)
         set_word(slot, SINCE, word(table, at.PLAYED))
         set_word(slot, STATUS, status)
-        schedule.memories[2 * number] = word(table, at.STORES + lane * WORD)
-        schedule.memories[2 * number + 1] = byte(table, at.NEWS + lane)
+        schedule.stores[number] = word(table, at.STORES + lane * WORD)
+        schedule.news[number] = byte(table, at.NEWS + lane)
         for seat in range(word(table, at.PLAYERS)):
             points = 0
             for each in range(round_ + 1):

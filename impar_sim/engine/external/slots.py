@@ -60,7 +60,8 @@ class GameSlots:
                 first_game=first_game,
                 queues=np.zeros(2 * setup.rules.rounds * setup.tiles_each * setup.players + 1, np.int64),
                 lane_slots=self._lane_slots,
-                memories=np.zeros(2 * size, np.int64),
+                stores=np.zeros(size, np.int64),
+                news=np.zeros(size, np.int64),
             )
         )
         self.address = self._schedule.address
