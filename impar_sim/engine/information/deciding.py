@@ -3,7 +3,7 @@
 import functools
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -164,14 +164,6 @@ def kind_of(value: Any) -> Any:
     return type(value) if type(value) in (bool, int, float, Policy) else ConstantType(value)
 
 
-def _numbers_in(values: ParameterValues) -> Iterator[Any]:
-    for value in values:
-        if isinstance(value, tuple):
-            yield from value
-        elif not isinstance(kind_of(value), ConstantType):
-            yield value._address if isinstance(value, Policy) else value
-
-
 def policy_record(
     code: int, python: int, values: ParameterValues, directory: np.ndarray, cheats: bool, remembers: bool
 ) -> np.ndarray:
@@ -179,4 +171,6 @@ def policy_record(
 
     The caller must keep the `directory`, and any array among the values.
     """
-    return words_of([code, python, cheats, remembers, directory, *_numbers_in(values)])
+    passed = [each for each in values if not isinstance(kind_of(each), ConstantType)]
+    numbers = [each._address if isinstance(each, Policy) else each for each in passed]
+    return words_of([code, python, cheats, remembers, directory, *numbers])
