@@ -13,7 +13,7 @@ from impar_sim.compiler.library.intrinsics import with_seeded_draws
 from impar_sim.native.memory import call
 from impar_sim.strategies.compiling.compilation import translation_of
 from impar_sim.strategies.compiling.seeded_draws import following
-from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS
+from impar_sim.strategies.inspecting.generators import SHARED_GENERATORS
 
 FOLDER = Path(__file__).parents[1] / "compiler" / "samples"
 HEADER = (FOLDER / "header.txt").read_text("utf-8")

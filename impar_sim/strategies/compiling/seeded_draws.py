@@ -12,9 +12,9 @@ from impar_sim.engine.information.deciding import Choose, ParameterValues, spare
 from impar_sim.engine.information.view import View
 from impar_sim.engine.tiles import Move
 from impar_sim.native import twister
-from impar_sim.strategies.fingerprints.references import SHARED_GENERATORS, References
+from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.bytecode import all_steps_of, names_in
-from impar_sim.strategies.inspecting.muting import BORROWING
+from impar_sim.strategies.inspecting.generators import SHARED_GENERATORS, borrowed
 
 
 def generators_in(references: References) -> list[Any]:
@@ -61,23 +61,17 @@ def following(generators: Sequence[Any], key: int) -> Iterator[None]:
     The shared generators get the states that compiled code's `with_seeded_draws` gives its own.
     """
     pythons, numpys = SHARED_GENERATORS
-    with BORROWING, contextlib.ExitStack() as stack:
+    with borrowed(generators):
         for number, generator in enumerate(generators):
             seed = (key + number) % 2**64
             if generator is pythons:
-                stack.callback(generator.setstate, generator.getstate())
                 generator.setstate((generator.VERSION, (*twister.state_for(key).tolist(), 0), None))
             elif generator is numpys:
-                stack.callback(generator.set_state, generator.get_state(legacy=False))
                 generator.set_state(("MT19937", twister.state_for(key ^ 1), 0, 0, 0.0))
             elif isinstance(generator, random.Random):
-                stack.callback(generator.setstate, generator.getstate())
                 generator.seed(seed)
             elif isinstance(generator, np.random.RandomState):
-                stack.callback(generator.set_state, generator.get_state(legacy=False))
                 generator.seed(divmod(seed, 2**32))
             else:
-                bits = generator.bit_generator
-                stack.callback(setattr, bits, "state", bits.state)
-                bits.state = type(bits)(seed).state
+                generator.bit_generator.state = type(generator.bit_generator)(seed).state
         yield

@@ -6,7 +6,6 @@ import functools
 import importlib
 import inspect
 import itertools
-import random
 import re
 import sys
 import types
@@ -40,6 +39,7 @@ from impar_sim.strategies.inspecting.bytecode import (
 )
 from impar_sim.strategies.inspecting.contents import attributes_of, is_cached_table, parts_of, result_of
 from impar_sim.strategies.inspecting.digests import digest_of, file_digest, is_large, package_digest, source_digest
+from impar_sim.strategies.inspecting.generators import SHARED_GENERATORS
 from impar_sim.strategies.inspecting.ownership import (
     NEIGHBOURS,
     PLUGIN_MODULE,
@@ -58,8 +58,6 @@ _ANY_GLOBAL = {"globals", "eval", "exec", "modules"}
 _ANY_ATTRIBUTE = {"getattr", "vars", "__dict__", *_ANY_GLOBAL}
 _READS_ANNOTATIONS = {"get_type_hints", "get_annotations", "__annotations__", "annotation"}
 _PLUGIN_NAME = re.compile(PLUGIN_MODULE + "[0-9a-f]+")  # it tells where the file lies, which decides nothing
-# The generators behind the functions of `random` and `np.random`. Their state is the process's, and no strategy's.
-SHARED_GENERATORS = (random.random.__self__, np.random.mtrand._rand)  # type: ignore[attr-defined]
 
 
 class References:

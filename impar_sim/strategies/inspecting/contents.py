@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from impar_sim.strategies.inspecting.annotations import signature_of
-from impar_sim.strategies.inspecting.muting import BORROWING
+from impar_sim.strategies.inspecting.generators import SHARED_GENERATORS, borrowed
 from impar_sim.strategies.inspecting.ownership import is_ours, is_own, module_name
 
 CACHED = type(functools.cache(abs))  # the class of a function that keeps its results
@@ -72,9 +72,7 @@ def result_of(function: Callable[[], Any]) -> Any:
     """
     if type(function) is CACHED and function.cache_info().currsize:  # so the compiler need not wait for the lock
         return function()
-    with BORROWING, contextlib.ExitStack() as stack, contextlib.suppress(Exception):
-        stack.callback(random.setstate, random.getstate())
-        stack.callback(np.random.set_state, np.random.get_state(legacy=False))
+    with borrowed(SHARED_GENERATORS), contextlib.suppress(Exception):
         random.seed(0)
         np.random.seed(0)
         return function()
