@@ -18,7 +18,9 @@ from impar_sim.strategies.inspecting.contents import CACHED, is_cached_table, re
 from impar_sim.strategies.inspecting.ownership import is_ours, is_own
 
 _READERS = (Path.read_text, Path.read_bytes, json.loads, tomllib.loads, np.load, np.loadtxt)
-_READS_A_FILE = re.compile(r"open|loads?|loadtxt|read_(text|bytes|csv|json|parquet)|fromfile|genfromtxt")
+# Narrower than the fingerprint's test for reading a file. A needless match costs that nothing, but here it would run
+# the function when compiling. All of these must pass that test too, so that the file is in the fingerprint.
+_LOADS_A_TABLE = re.compile(r"open|loads?|loadtxt|read_(text|bytes|csv|json|parquet)|fromfile|genfromtxt")
 
 
 def _is_authors(function: Any) -> bool:
@@ -32,7 +34,7 @@ def is_loader(callee: Any) -> bool:
     if is_cached_table(callee):
         return True
     function = callee.__wrapped__ if type(callee) is CACHED else callee
-    if not _is_authors(function) or not any(map(_READS_A_FILE.fullmatch, names_in(function))):
+    if not _is_authors(function) or not any(map(_LOADS_A_TABLE.fullmatch, names_in(function))):
         return False
     references = References(function)
     has_effects = any(assigned_globals(each) or writes_a_file(each) for each in references.functions)
