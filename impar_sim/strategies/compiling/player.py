@@ -12,15 +12,16 @@ from impar_sim.compiler.kernels import Flags
 from impar_sim.compiler.reach import Reach
 from impar_sim.engine.driver.table import Failure, flags_of
 from impar_sim.engine.external.slots import BatchAnswerer, at_one_table
-from impar_sim.engine.information.deciding import Choose, ParameterValues, in_python, kind_of, policy_record
+from impar_sim.engine.information.deciding import Choose, in_python, policy_record
 from impar_sim.engine.information.memories import STAYS_IN_PYTHON
-from impar_sim.engine.information.policies import NoSuchPolicy, Policy, directory_of
+from impar_sim.engine.information.policies import NoSuchPolicy
 from impar_sim.engine.information.view import View
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import Move
 from impar_sim.errors import InputError, located, notice_once
 from impar_sim.native.memory import Callback
 from impar_sim.own_code import playing_code
+from impar_sim.strategies.compiling.binding import Binding
 from impar_sim.strategies.compiling.choosing import chooser
 from impar_sim.strategies.compiling.compilation import compilation_of
 from impar_sim.strategies.compiling.error_messages import raised_at
@@ -78,19 +79,10 @@ class Player(Runnable):
         self.label = str(strategy)
         self.cheats = strategy._cheats
         self.references = references or _references_of(strategy)
-        self._in_roll_outs = _in_roll_outs_of(strategy, self.references)
-        # A cheater's later self sees its own tiles too.
-        self.policies = {
-            name: Player(policy._but(_cheats=self.cheats and name == "me"), level=level + 1)
-            for name, (_, policy) in self._in_roll_outs.items()
-        }
+        self._binding = Binding(strategy, self.references)
+        self.policies = {name: Player(each, level=level + 1) for name, each in self._binding.in_roll_outs.items()}
         self.depth: int = 1 + max((policy.depth for policy in self.policies.values()), default=-1)
-        self._arguments = strategy._arguments()
-        # A strategy that cannot be called is passed as an address, so that giving another compiles nothing.
-        given = [name for name, each in self._arguments.items() if isinstance(each, Strategy) and name in self.policies]
-        self._by_address = [] if self.references.calls_a_value else given
-        kinds = [Policy if name in self._by_address else kind_of(each) for name, each in self._arguments.items()]
-        self.compilation = compilation_of(strategy, self.references, kinds)
+        self.compilation = compilation_of(strategy, self.references, self._binding.kinds)
         # The built-ins are known to compile.
         self.obstacles = [] if strategy._interpreted or strategy._builtin else self.compilation.obstacles()
         self.in_python = strategy._interpreted or bool(self.obstacles)
@@ -169,14 +161,14 @@ class Player(Runnable):
         return address
 
     def _make_record(self, setup: Setup, flags: Flags) -> tuple[np.ndarray, Callback]:
-        named = {str(given): self.policies[name].policy(setup) for name, (given, _) in self._in_roll_outs.items()}
-        directory = self._directories[flags] = directory_of(named)
+        addresses = self._addresses(setup)
+        directory = self._directories[flags] = self._binding.directory(addresses)
         remembers = self.strategy._remembers
         record_of = functools.partial(policy_record, directory=directory, cheats=self.cheats, remembers=remembers)
         if self.batched:
             python = at_one_table(self.answer, setup)
             return record_of(python.address, python.address, ()), python
-        values = self._values(setup)
+        values = self._binding.values(addresses)
         choose = self._chooser_in_python()
 
         def decide(view: View, status: int) -> Move:
@@ -205,12 +197,9 @@ class Player(Runnable):
         self.slow_lines.add(f"{reason}, so some decisions are made in plain Python")
         notice_once(f"{self.strategy.name} makes some decisions in plain Python, which is right but slow: {reason}")
 
-    def _values(self, setup: Setup) -> ParameterValues:
-        """The parameters as the function receives them."""
-        return tuple(
-            Policy(self.policies[name].policy(setup)) if name in self._by_address else value
-            for name, value in self._arguments.items()
-        )
+    def _addresses(self, setup: Setup) -> dict[str, int]:
+        """The address of each of its `policies`."""
+        return {name: player.policy(setup) for name, player in self.policies.items()}
 
     def _chooser_in_python(self) -> Choose:
         """Its choice as plain Python makes it, with any generators of the author's seeded for each decision."""
@@ -225,8 +214,9 @@ class Player(Runnable):
         view = failure.view
         error = failure.error
         if error is None:
+            values = self._binding.values(self._addresses(setup))
             try:
-                as_legal(self._chooser_in_python()(view, self._values(setup)), view)
+                as_legal(self._chooser_in_python()(view, values), view)
             except Exception as raised:
                 error = raised
             else:
@@ -288,17 +278,6 @@ def _arrive(digest: str, label: str, distrusted: tuple[bool, ...], packed: bytes
                 member.distrust()
             _arrived[key] = player
         return _arrived[key]
-
-
-def _in_roll_outs_of(strategy: Strategy, references: References) -> dict[str, tuple[object, Strategy]]:
-    """All that may play in a strategy's roll-outs, by parameter: the value as it was given, and the strategy."""
-    found: dict[str, tuple[object, Strategy]] = {}
-    if references.mentions("roll_out"):
-        for owner in (strategy, *references.strategies):
-            for name, policy in owner._named().items():
-                title = name if owner is strategy else f"{name} of {owner}"
-                found[title] = owner._settings[name], strategy._allowed_in_roll_outs(policy)
-    return found
 
 
 def _why_unknown(error: NoSuchPolicy) -> BaseException:
