@@ -3,7 +3,6 @@
 import zlib
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from impar_sim.errors import InputError, notice
 from impar_sim.experiments import catalogue
@@ -55,7 +54,7 @@ def _is_sound_entry(entry: object) -> bool:
     return isinstance(entry, dict) and is_safe_name(entry.get("name"))
 
 
-def load(folder: str | PathLike[str]) -> Any:
+def load(folder: str | PathLike[str]) -> Result | Results:
     """Read back what `result.save` or a job wrote: a Result, or for a job a dict of them by experiment name."""
     folder = Path(folder)
     if (folder / RUN_FILE).exists():

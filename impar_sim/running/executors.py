@@ -2,7 +2,7 @@
 
 import os
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 from impar_sim.errors import InputError, brief
 from impar_sim.inputs import whole_number
@@ -11,11 +11,22 @@ MAX_WORKERS = 100_000
 MAX_THREADS = 1024
 
 
-def as_executor(executor: Any) -> Executor | None:
+class DaskClient(Protocol):
+    """To a type checker, a Dask Client. That package need not be installed."""
+
+    def get_executor(self, *, pure: bool) -> Executor: ...
+
+
+ExecutorLike: TypeAlias = Executor | DaskClient | None
+
+
+def as_executor(executor: ExecutorLike) -> Executor | None:
     """The concurrent.futures executor that the user gave, or the one of their Dask client."""
+    if executor is None:
+        return None
     if hasattr(executor, "get_executor"):
         return executor.get_executor(pure=False)
-    if executor is not None and not hasattr(executor, "submit"):
+    if not hasattr(executor, "submit"):
         raise InputError(f"executor must be a Dask Client or a concurrent.futures.Executor; got {brief(executor)}")
     return executor
 

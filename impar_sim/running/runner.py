@@ -20,7 +20,7 @@ from impar_sim.running.checkpoint import Checkpoint
 from impar_sim.running.chunks import MAX_CHUNK, load, play_chunk
 from impar_sim.running.clusters import Watch
 from impar_sim.running.collectors import collectors_of
-from impar_sim.running.executors import as_executor, count_workers, dask_client_of
+from impar_sim.running.executors import ExecutorLike, as_executor, count_workers, dask_client_of
 from impar_sim.running.matchups import Matchup, rounded_up
 from impar_sim.running.progress import Bar
 from impar_sim.running.remote import Task
@@ -83,7 +83,12 @@ class Runner:
     """Plays matchups. `seconds` is the time spent playing, without compiling."""
 
     def __init__(
-        self, bar: Bar, workers: object, executor: Any, checkpoint: Checkpoint | None = None, audits: bool = True
+        self,
+        bar: Bar,
+        workers: object,
+        executor: ExecutorLike,
+        checkpoint: Checkpoint | None = None,
+        audits: bool = True,
     ) -> None:
         """`audits` is False for whoever examines each matchup themselves."""
         self._audits = audits
@@ -277,7 +282,7 @@ def open_runner(
     name: str,
     games: int,
     workers: object = None,
-    executor: Any = None,
+    executor: ExecutorLike = None,
     progress: bool | None = None,
     checkpoint: Checkpoint | None = None,
 ) -> Iterator[Runner]:

@@ -17,7 +17,7 @@ from impar_sim.experiments.results import folders
 from impar_sim.experiments.shared.experiment import Experiment
 from impar_sim.io.locks import claim_folder
 from impar_sim.running.checkpoint import Checkpoint
-from impar_sim.running.executors import as_executor, count_workers
+from impar_sim.running.executors import ExecutorLike, as_executor, count_workers
 from impar_sim.running.progress import Bar
 from impar_sim.running.runner import Runner
 
@@ -53,7 +53,7 @@ def run(
     report: bool = True,
     charts: str | Iterable[str] | None = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: ExecutorLike = None,
     progress: bool | None = None,
 ) -> Results:
     """Run a job file's experiments into the folder `out`, going on from whatever an earlier run left there.
@@ -94,7 +94,7 @@ def run_job(
     overrides: dict[str, Any],
     force: bool,
     workers: Any,
-    executor: Any,
+    executor: ExecutorLike,
     progress: bool | None,
 ) -> Results:
     """Play whatever a job's folder still lacks, and give all its results. It draws no report."""
@@ -132,7 +132,7 @@ def run_job(
 
 
 def _play(
-    folder: Path, experiment: Experiment[Any], bar: Bar, workers: int, executor: Any, force: bool
+    folder: Path, experiment: Experiment[Any], bar: Bar, workers: int, executor: ExecutorLike, force: bool
 ) -> job_folder.State:
     """Play one experiment into its folder. If it fails, the others can still go on."""
     folder.mkdir(exist_ok=True)

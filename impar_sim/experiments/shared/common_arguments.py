@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from impar_sim.engine.rules import RulesLike
     from impar_sim.experiments.shared.positions import PositionLike
     from impar_sim.experiments.shared.roster import Field, StrategyLike
+    from impar_sim.running.executors import ExecutorLike
 
 Seed = Annotated[Count | None, Argument("fixes every game. Without one, one is drawn and reported.", stored="never")]
 RuleOptions = Annotated[
@@ -26,7 +27,7 @@ Workers = Annotated[
     int | None, Argument("threads to use; every core by default. It changes no result.", in_jobs=False, stored="never")
 ]
 Executor = Annotated[
-    Any,
+    "ExecutorLike",
     Argument(
         "a Dask Client or a concurrent.futures executor to play on instead.",
         in_commands=False,

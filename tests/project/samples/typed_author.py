@@ -1,5 +1,6 @@
 """What a type checker makes of an author's code. An ignored line is one that it must refuse. Nothing here is run."""
 
+from concurrent.futures import ProcessPoolExecutor
 from typing import assert_type
 
 import numpy as np
@@ -71,6 +72,9 @@ assert_type(impar_sim.strategy(Planner), Strategy)
 assert_type(impar_sim.strategy(Planner(), name="planner"), Strategy)
 assert_type(impar_sim.strategy(lambda view: view.moves[0], name="first"), Strategy)
 assert_type(impar_sim.match([first, pricer, model, "random"], games=100), impar_sim.MatchResult)
+assert_type(impar_sim.load("monday"), impar_sim.Result | impar_sim.Results)
+impar_sim.match([first, "random"], executor=ProcessPoolExecutor())
+impar_sim.match([first, "random"], executor="tcp://scheduler:8786")  # type: ignore[arg-type]
 
 position = Position(seat=0, held={"red": 1}, racks={1: "R5", 2: ["Y4"], 3: [Tile(2, 7)]}, unseen="R8 R9 B1")
 assert_type(position.view(), View)
