@@ -108,10 +108,11 @@ def _new_shared(emitter: Emitter) -> Value:
 
 
 @intrinsic(intrinsics.sharing)
-def _sharing(emitter: Emitter, shared: Value, callee: Value, *arguments: Value) -> Value:
+def _sharing(emitter: Emitter, shared: Value, varying: Value, callee: Value, *arguments: Value) -> Value:
     function = Function(callee.constant.__code__, Role.AUTHOR, callee.constant)
     if function.code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE):
         return emitter.unit.call(emitter, callee, arguments, {})
+    emitter.unit.varying[function] = varying.constant
     return call_function(emitter, function, bind(emitter, function, arguments, {}, {}) | {SHARED: shared})
 
 

@@ -1,4 +1,4 @@
-"""Loop-invariant code motion, for a function that its host calls several times with only its second argument changed.
+"""Loop-invariant code motion, for a function that its host calls several times with only one argument changed.
 
 The host makes those calls through `sharing`. Statements that do not depend on that argument are run only by the first
 call that reaches them, and what they assign is kept for the others. That is safe if they draw no random number, change
@@ -14,7 +14,6 @@ from impar_sim.compiler.bytecode import Code, decoded, variables_of
 from impar_sim.compiler.emitter import Effects
 from impar_sim.compiler.escapes import reachable
 from impar_sim.compiler.instances import Instance
-from impar_sim.compiler.kinds import Object
 
 SHARED = -1  # the number of the variable that holds what the calls share
 _STORES = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST")
@@ -29,12 +28,15 @@ class Hoisted(NamedTuple):
     outputs: list[int]
 
 
-def invariant_statements(instance: Instance) -> Iterator[Hoisted]:
-    """The runs of statements that can be hoisted, in an instance that has been emitted. Each is as long as can be."""
+def invariant_statements(instance: Instance, varying: int) -> Iterator[Hoisted]:
+    """The runs of statements that can be hoisted, in an instance that has been emitted. Each is as long as can be.
+
+    `varying` is the number of the argument that differs between the calls.
+    """
     source = instance.function.code
     if decoded(source).handlers or _assigns_outwards(source):
         return
-    search = _Search(instance)
+    search = _Search(instance, varying)
     starts = sorted(instance.emitter.statements)
     done = 0
     for start, stop in itertools.product(starts, reversed(starts)):
@@ -47,7 +49,7 @@ def invariant_statements(instance: Instance) -> Iterator[Hoisted]:
 class _Search:
     """What is known of one function, as its statements are tried in order."""
 
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, varying: int) -> None:
         source = instance.function.code
         self._code = decoded(source)
         self._assigned_at = instance.emitter.statements
@@ -55,9 +57,10 @@ class _Search:
         self._all_steps = range(len(self._code.steps))
         self._arguments = set(range(source.co_argcount))
         count = len(variables_of(source))
-        given = (self._arguments - _varying_arguments(instance, self._effects)) | set(
-            range(count - len(source.co_freevars), count)
-        )
+        given = (self._arguments - {varying}) | set(range(count - len(source.co_freevars), count))
+        changed = set().union(*(each.changed for each in self._effects.values()))
+        if changed & reachable([instance.arguments[0]]):  # as a method may change its object
+            given.discard(0)
         # The variables that are the same in every call, each with the start of the statements that assign it.
         self._invariant = dict.fromkeys(given - self._variables(_STORES, self._all_steps), 0)
 
@@ -103,15 +106,6 @@ class _Search:
         if any(each.changed - made for each in inside) or any(each.changed & made for each in outside):
             return False
         return bool(made) or any(head in span for head in self._code.loops)
-
-
-def _varying_arguments(instance: Instance, effects: dict[int, Effects]) -> set[int]:
-    """The second argument; or for a method the one after that, and its object too if the method may change it."""
-    first = instance.arguments[0]
-    if not isinstance(first, Object):
-        return {1}
-    changed = set().union(*(each.changed for each in effects.values()))
-    return {0, 2} if changed & reachable([first]) else {2}
 
 
 def _assigns_outwards(code: types.CodeType) -> bool:

@@ -89,6 +89,7 @@ class Unit(abc.ABC):
         self.callable_texts: dict[str, Any] = {}  # for some text, the subclass of str that can also be called
         self.memos: dict[Any, Slot] = {}  # for each function that remembers its results
         self.memo_count = Slot()  # it widens with each new memo
+        self.varying: dict[Function, int] = {}  # for each that is called through `sharing`, the argument that differs
         self.generators = Slot()  # of random numbers, if the host has seeded any
         self.has_store = False  # whether the program keeps an object for its later calls
         self.kept = Slot()  # the box that holds that object

@@ -139,7 +139,7 @@ class _Translator(Unit):
             return
         for instance in _in_order(root):
             if SHARED in instance.arguments:
-                instance.hoisted = list(invariant_statements(instance))
+                instance.hoisted = list(invariant_statements(instance, self.varying[instance.function]))
                 instance.is_stale = bool(instance.hoisted)
         self.settle(root)
 

@@ -35,7 +35,7 @@ def program_for(source):
     def total(number, count, parcels):
         order = Order(number, count)
         shared = new_shared()
-        return sum([sharing(shared, price, order, parcel) for parcel in range(parcels)])
+        return sum([sharing(shared, 1, price, order, parcel) for parcel in range(parcels)])
 
     return total
 

@@ -4,6 +4,7 @@ import dataclasses
 import pickle
 import random
 import threading
+import typing
 from collections import defaultdict
 
 import numpy as np
@@ -300,3 +301,15 @@ def test_a_copy_of_an_environment_plays_on_as_the_original(chain):
         env.step(int(np.flatnonzero(env.action_masks())[0]))
     twin = pickle.loads(pickle.dumps(env))
     assert rest_of(twin, twin.action_masks()) == rest_of(env, env.action_masks())
+
+
+def test_a_named_tuple_prices_each_move_for_itself():
+    class Stairs(typing.NamedTuple):
+        step: int = 2
+
+        def __call__(self, view, move):
+            heights = [self.step * each for each in range(move.colour + 1)]
+            return sum(heights) + view.turn
+
+    prices = impar_sim.decide(impar_sim.heuristic(Stairs), impar_sim.Game(seed=1)).prices
+    assert len(prices) > 1 and prices == {move: move.colour * (move.colour + 1) for move in prices}

@@ -61,10 +61,10 @@ def new_shared() -> Any:
     """A place in which some calls through `sharing` keep work for each other."""
 
 
-def sharing(shared: Any, function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call an author's function. The calls that have one `shared` may differ only in their second argument.
+def sharing(shared: Any, varying: int, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call an author's function. The calls that have one `shared` may differ only in the argument at `varying`.
 
-    A method's object comes before those. Compiled code works out only once what does not depend on that argument.
+    That place must be written out. Compiled code then works out only once what does not depend on that argument.
     """
     return function(*arguments)
 

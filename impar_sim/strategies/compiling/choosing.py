@@ -24,8 +24,8 @@ def chooser(function: Function, prices: bool, is_method: bool = False) -> Choose
     def price_of(view: View, move: Move, given: ParameterValues) -> float:
         shared, values = given
         if is_method:
-            return as_price(sharing(shared, function, values[0], view, move))
-        return as_price(sharing(shared, function, view, move, *values))
+            return as_price(sharing(shared, 2, function, values[0], view, move))
+        return as_price(sharing(shared, 1, function, view, move, *values))
 
     cheapest_move = cheapest(price_of)
 
