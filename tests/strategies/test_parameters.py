@@ -1,5 +1,6 @@
 """A parameter may be text, None or a tuple. Text names a strategy only if it is handed to roll_out, or called."""
 
+import functools
 import pickle
 
 import pytest
@@ -95,6 +96,24 @@ def test_text_that_is_called_names_a_strategy_and_its_code_is_in_the_fingerprint
     assert len(fingerprints) == 2
     with pytest.raises(InputError, match="leans on expert"):
         impar_sim.match([strategy.with_params(other="expert"), "random"], 2, rules={"points": "sum"})
+
+
+def by_partial(view, other="tips"):
+    return min(view.moves, key=functools.partial(other, view))
+
+
+def by_key(view, other="duck"):
+    return max([view], key=other).moves[0]
+
+
+@pytest.mark.parametrize(("function", "as_given"), [(by_partial, str), (by_key, lambda strategy: strategy)])
+def test_a_parameter_that_another_function_calls_is_in_the_fingerprint(function, as_given):
+    keys = set()
+    for price in (lambda view, move=None: 0, lambda view, move=None: 1):
+        with registry.scope():
+            other = as_given(impar_sim.heuristic(price, name="edge"))
+            keys.add(Player(impar_sim.strategy(function).with_params(other=other)).identity)
+    assert len(keys) == 2
 
 
 def test_a_strategy_with_roll_outs_can_be_called():

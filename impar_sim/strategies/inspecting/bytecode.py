@@ -46,7 +46,10 @@ def assigned_globals(function: Callable[..., Any]) -> set[str]:
 
 
 def calls_a_value(functions: Collection[Callable[..., Any]], fields: Collection[str]) -> bool:
-    """Whether some functions call a variable, an item, or an attribute that they assign or that is among `fields`."""
+    """Whether some functions call a variable, an item, or an attribute that they assign or that is among `fields`.
+
+    To hand a variable to `partial` or `map` counts as calling it.
+    """
     steps = [step for function in functions for step in all_steps_of(function)]
     attributes = {*fields, *(step.argval for step in steps if step.opname == "STORE_ATTR")}
     for earlier, later in itertools.pairwise(steps):
@@ -56,6 +59,14 @@ def calls_a_value(functions: Collection[Callable[..., Any]], fields: Collection[
             return True
         is_method = later.opname == "LOAD_METHOD" or (later.opname == "LOAD_ATTR" and "|self" in later.argrepr)
         if is_method and later.argval in attributes:
+            return True
+    loads = [step for step in steps if step.opname != "PUSH_NULL"]
+    for callee, first in itertools.pairwise(loads):
+        makes_calls = callee.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD") and callee.argval in (
+            "partial",
+            "map",
+        )
+        if makes_calls and first.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
             return True
     return False
 
