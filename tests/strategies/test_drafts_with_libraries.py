@@ -2,6 +2,7 @@
 
 import json
 import logging
+import operator
 import random
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 import impar_sim
 from impar_sim.strategies.compiling.player import Player
+from impar_sim.strategies.probing.differences import Probe
 from tests.support.heuristics import games_of, heuristic, obstacles_of
 from tests.support.project import ROOT, slow
 
@@ -84,6 +86,16 @@ def test_a_call_that_holds_the_run_up_is_named(write, caplog, monkeypatch):
     games_of(heuristic(write, "return np.percentile([view.held(colour) for colour in range(5)], 75) + move.colour"))
     (notice,) = caplog.messages
     assert "percentile at " in notice and "mine.py, line 6 is called in Python" in notice
+
+
+def test_tracing_a_decision_leaves_a_lazy_table_as_it_was_compiled(write):
+    helpers = "@functools.cache\ndef salt():\n    return np.random.rand(5)\n"
+    mine = heuristic(write, "return salt()[move.colour]", helpers)
+    player = Player(mine)
+    salt = mine._function.__globals__["salt"]
+    table = salt()
+    probe = Probe(player.compilation, player.references, ())
+    assert list(probe.differences(lambda code: salt(), operator.eq)) == [] and salt() is table
 
 
 def test_looking_a_strategy_up_in_play_is_named_as_the_obstacle(write):

@@ -17,7 +17,7 @@ from impar_sim.strategies.compiling.compilation import Compilation, Site
 from impar_sim.strategies.compiling.error_messages import with_source
 from impar_sim.strategies.fingerprints.references import References
 from impar_sim.strategies.inspecting.bytecode import steps_of
-from impar_sim.strategies.inspecting.contents import CACHED
+from impar_sim.strategies.inspecting.contents import CACHED, is_cached_table
 from impar_sim.strategies.inspecting.ownership import module_name
 from impar_sim.strategies.probing.tracing import Tracer, traced
 
@@ -135,7 +135,7 @@ class Probe:
 
         Compiled code may skip work that Python repeats, so its values at a site need only be among Python's, in order.
         """
-        caches = [each for each in self._sources.objects if type(each) is CACHED]
+        caches = [each for each in self._sources.objects if type(each) is CACHED and not is_cached_table(each)]
         for cached in caches:
             cached.cache_clear()
         expected = _values_in_python(ask, {site for site, _ in self._reported})
