@@ -152,8 +152,8 @@ class _Examination:
         is_untested = not self._trial.has_answers_in_play and bool(self._subject.in_python or self._subject.slow_lines)
         if (suspects or is_untested) and not self._is_repeated(asked):
             raise self._trial.refusal(changed)
-        for question, _ in suspects:
-            if cause := self._cause(question):
+        for question, answer in suspects:
+            if cause := self._cause(question, answer):
                 return cause
         return None
 
@@ -266,7 +266,7 @@ class _Examination:
             return False
         return one.choice == other.choice or (bool(one.prices) and uses_numpy(self._subject.references))
 
-    def _cause(self, question: Any) -> str | None:
+    def _cause(self, question: Any, pythons: Answer) -> str | None:
         """Why compiled code gives another answer, or None if the last digit of a NumPy function is all."""
         subject = self._subject
         account = self._account
@@ -282,6 +282,8 @@ class _Examination:
             account.probe = None
         if account.is_stale:
             return _STALE
+        if pythons.choice is None:  # as when it reads a view that it has kept; the run will then raise that error
+            return "it fails in plain Python, though not when it is compiled"
         probe = self._probe()
         probe.answer(ask)
         self._snapshot.restore()
