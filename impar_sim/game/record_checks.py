@@ -2,10 +2,10 @@
 
 import difflib
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, WrapValidator
 
 from impar_sim.engine.driver import by_hand
 from impar_sim.engine.driver.state import State
@@ -32,6 +32,22 @@ WrittenTile = Annotated[Tile, PlainValidator(_read_tile)]
 WrittenColour = Annotated[int, BeforeValidator(parse_colour)]
 # A record may have keys of its writer's own, so one of these that is not text is passed over.
 Remark = Annotated[str, BeforeValidator(lambda value: value if isinstance(value, str) else "")]
+SlipKind = Literal["text", "length", "order", "result", "naming", "colour", "repeat", "following"]
+
+
+class RecordedSlip(BaseModel):
+    """Where a typed game has its first slip, and what that concerns, so that a page can tell of it in any language."""
+
+    line: int
+    kind: SlipKind
+
+
+def _slip_or_none(written: object, validate: Callable[[object], RecordedSlip]) -> RecordedSlip | None:
+    """A key of that name may also be the writer's own."""
+    try:
+        return validate(written)
+    except ValidationError:
+        return None
 
 
 class RecordedPlay(BaseModel):
@@ -78,6 +94,7 @@ class RecordedGame(BaseModel):
     person: Any = None  # only in a game that `play` saved
     title: Remark = ""  # of a typed game
     cut_short: Remark = ""  # why a typed game was read only so far, and which lines were left out
+    slip: Annotated[RecordedSlip | None, WrapValidator(_slip_or_none)] = None
 
     @functools.cached_property
     def plays(self) -> list[RecordedPlay]:
@@ -97,9 +114,9 @@ class RecordedGame(BaseModel):
         return record
 
     @property
-    def remarks(self) -> dict[str, str]:
-        """Its `title` and `cut_short`, where it has them."""
-        return self.model_dump(include={"title", "cut_short"}, exclude_defaults=True)
+    def remarks(self) -> dict[str, Any]:
+        """Its `title`, `cut_short` and `slip`, where it has them."""
+        return self.model_dump(include={"title", "cut_short", "slip"}, exclude_defaults=True)
 
     @functools.cached_property
     def setup(self) -> Setup:

@@ -8,15 +8,27 @@ from tabulate import simple_separated_format, tabulate
 
 from impar_sim.engine.rules import described_house_rules, rules_in_words
 from impar_sim.engine.tiles import LETTERS, Tile
-from impar_sim.game.record_checks import RecordedGame, RecordedPlay, RecordedRound
+from impar_sim.game.record_checks import RecordedGame, RecordedPlay, RecordedRound, SlipKind
 from impar_sim.game.records import inferred_in_letters
 from impar_sim.game.referee import states_of
 from impar_sim.game.scenes import ending_of, scenes_of, with_guesses
 from impar_sim.reporting.glossary import house_rules_in_words
-from impar_sim.reporting.languages import ENGLISH, Language
+from impar_sim.reporting.languages import ENGLISH, Language, translatable
 from impar_sim.reporting.phrases import listed, marked
 from impar_sim.reporting.seat_labels import seat_labels
 from impar_sim.reporting.teaching import changes_taught, house_rules_taught, partners_taught
+
+# A typed game's slip is told in full only in English, so any other language has a sentence for each kind.
+_SLIPS: dict[SlipKind, str] = {
+    "text": translatable("Line {line} cannot be read."),
+    "length": translatable("At line {line}, a round has too many or too few disputes."),
+    "order": translatable("On line {line}, somebody plays out of turn."),
+    "result": translatable("The points or the winner on line {line} do not agree with the tiles."),
+    "naming": translatable("On line {line}, a colour is named against the rules."),
+    "colour": translatable("Line {line} has a tile of a colour that is not in this game."),
+    "repeat": translatable("Line {line} has a tile that was already played in that round."),
+    "following": translatable("On line {line}, somebody does not follow the current colour, though they hold it."),
+}
 
 
 def _heading_of(game: RecordedGame) -> str:
@@ -148,8 +160,12 @@ def _why_it_stops(game: RecordedGame, language: Language) -> str:
     stops = language.say("The game is unfinished, and stops after round {round}.", round=len(game.rounds))
     if not game.cut_short:
         return stops
-    # Translators: the reason itself is in English.
-    reason = language.say("The reason: {reason}.", reason=game.cut_short)
+    if language is ENGLISH:
+        reason = f"The reason: {game.cut_short}."
+    elif game.slip:
+        reason = language.say(_SLIPS[game.slip.kind], line=game.slip.line)
+    else:
+        reason = language.say("The text stops before the game ends.")
     return f"{stops} {reason}"
 
 

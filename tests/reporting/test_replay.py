@@ -60,13 +60,17 @@ def test_the_replay_page_steps_through_a_game(visit, tmp_path, width):
     assert_readable(page)
 
 
-def test_a_typed_game_keeps_its_title_and_says_why_it_stops(read, visit, write, tmp_path):
+def typed_disputes():
     record = json.loads(STORED.read_text().splitlines()[0])
-    lines = [
+    return [
         " ".join(play["tile"] + (f">{play['names']}" if "names" in play else "") for play in dispute["plays"])
         for round_ in record["rounds"]
         for dispute in round_["disputes"]
     ]
+
+
+def test_a_typed_game_keeps_its_title_and_says_why_it_stops(read, visit, write, tmp_path):
+    lines = typed_disputes()
     lines[14] = lines[13]
     (game,) = read(["Friday at the <b>club</b>", "players: Ana, Bia, Caio, Duda", *lines])
     text = replay.as_text(game, None)
@@ -76,3 +80,25 @@ def test_a_typed_game_keeps_its_title_and_says_why_it_stops(read, visit, write, 
     assert page.inner_text("h1") == "Friday at the <b>club</b>"
     page.locator("#step").press("End")
     assert re.search(r"stops after round 1\. The reason: line 17", page.inner_text("#status"))
+
+
+@pytest.mark.parametrize(
+    ("last_line", "english", "portuguese"),
+    [
+        ("", "the text stops before the game ends", "A anotação acaba antes do fim do jogo."),
+        ("R1 R1 R2 R3", "line 14: R1 was already played", "A linha 14 tem uma peça que já tinha sido jogada"),
+        ("R1 R2 R3", "line 14: a dispute is one tile from each", "Não deu para entender a linha 14."),
+        ("Round 3", "line 14: round 3 starts after", "Na linha 14, uma rodada fica com disputas a mais ou a menos."),
+    ],
+)
+def test_a_stored_review_says_why_its_game_stops_in_the_pages_language(write, tmp_path, last_line, english, portuguese):
+    file = write("game.txt", "\n".join(["players: Ana, Bia, Caio, Duda", *typed_disputes()[:12], last_line]))
+    impar_sim.review(file, samples=0).save(tmp_path / "review")
+    review = impar_sim.load(tmp_path / "review")
+    assert f"The reason: {english}" in review.to_html()
+    assert portuguese in review.to_html("pt") and english not in review.to_html("pt")
+
+
+def test_a_records_own_key_called_slip_is_passed_over():
+    record = json.loads(STORED.read_text().splitlines()[0])
+    assert checked(record | {"slip": "Ana dropped a tile"}).remarks == {}

@@ -82,7 +82,7 @@ class Reading:
         elif isinstance(statement, Unreadable):
             if not statement.begins_play:
                 self._drop_rounds_from(None)
-            raise Slip(statement.line, statement.problem)
+            raise Slip(statement.line, "text", statement.problem)
 
     def _close_round(self) -> None:
         setup = self.seating.setup
@@ -113,9 +113,13 @@ class Reading:
         if self.disputes == due or (is_within_the_round and not start.exact):
             return
         if not start.exact and self.disputes > due:
-            raise Slip(start.line, f"round {start.number} has more than its {self._round_size} disputes (rule 7)")
+            raise Slip(
+                start.line, "length", f"round {start.number} has more than its {self._round_size} disputes (rule 7)"
+            )
         raise Slip(
-            start.line, f"round {start.number} starts after {max(due, 0)} disputes, not {self.disputes} (rule 7)"
+            start.line,
+            "length",
+            f"round {start.number} starts after {max(due, 0)} disputes, not {self.disputes} (rule 7)",
         )
 
     def _is_ahead(self, player: int) -> bool:
@@ -127,7 +131,7 @@ class Reading:
         if self.seating.seat_of(stated.player) != self._round.leader and not self._is_ahead(stated.player):
             right = self.seating.name_at(self._round.leader)
             written = self.seating.names[stated.player]
-            raise Slip(stated.line, f"by the disputes so far {right} leads the next one, not {written}")
+            raise Slip(stated.line, "order", f"by the disputes so far {right} leads the next one, not {written}")
 
     def _check_scores(self, scores: Scores) -> None:
         """Written scores must be either the totals so far, or the points of the latest round."""
@@ -135,7 +139,9 @@ class Reading:
         if self._round.disputes:
             by_round.append(self._round.points)
         if scores.round is not None and not 0 < scores.round <= len(by_round):
-            raise Slip(scores.line, f"these are the scores of round {scores.round}, which has no disputes above them")
+            raise Slip(
+                scores.line, "result", f"these are the scores of round {scores.round}, which has no disputes above them"
+            )
         by_round = by_round[: scores.round]
         totals = totals_of(by_round) or [0] * len(scores.points)
         if self.seating.by_seat(scores.points) not in (totals, *by_round[-1:]):
@@ -144,7 +150,7 @@ class Reading:
                 right += f", and round {len(by_round)} gives {self._listed(by_round[-1])}"
             written = ", ".join(map(str, scores.points))
             self._drop_rounds_from(scores.round)
-            raise Slip(scores.line, f"by the tiles {right}, not {written}; check the sums")
+            raise Slip(scores.line, "result", f"by the tiles {right}, not {written}; check the sums")
 
     def _listed(self, by_seat: list[int]) -> str:
         seating = self.seating
@@ -168,7 +174,7 @@ class Reading:
             right = " and ".join(map(self.seating.name_at, meanings[0]))
             written = " and ".join(map(self.seating.name_at, seats))
             self._drop_rounds_from(None)
-            raise Slip(stated.line, f"by the tiles {right} {what}, not {written}")
+            raise Slip(stated.line, "result", f"by the tiles {right} {what}, not {written}")
 
 
 def _seats_with_fewest(points: Sequence[int]) -> list[int]:

@@ -11,6 +11,7 @@ from impar_sim.engine.driver.state import State
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import COLOUR_NAMES, NONE, Move, Tile
 from impar_sim.errors import InputError
+from impar_sim.game.record_checks import SlipKind
 from impar_sim.game.referee import after_naming, after_play, is_naming
 from impar_sim.game.typed.parsing import TypedDispute
 
@@ -18,9 +19,10 @@ from impar_sim.game.typed.parsing import TypedDispute
 class Slip(Exception):
     """Something written that cannot be so. `detail` says where in its line."""
 
-    def __init__(self, line: int, problem: str, detail: str = "") -> None:
+    def __init__(self, line: int, kind: SlipKind, problem: str, detail: str = "") -> None:
         super().__init__(f"line {line}{detail}: {problem}")
         self.line = line
+        self.kind = kind
 
 
 class Seating(NamedTuple):
@@ -88,9 +90,11 @@ class TypedRound:
         _, self.taker, points = state.disputes(last=1)[0]
         by_tiles = f"by its tiles {seating.name_at(self.taker)} takes this dispute, for {points}"
         if notes.taker is not None and seating.seat_of(notes.taker) != self.taker:
-            raise Slip(dispute.line, f"{by_tiles}, not {seating.names[notes.taker]} (rule 5); check the tiles")
+            raise Slip(
+                dispute.line, "result", f"{by_tiles}, not {seating.names[notes.taker]} (rule 5); check the tiles"
+            )
         if notes.points not in (None, points):
-            raise Slip(dispute.line, f"{by_tiles}, not for {notes.points} (rule 6); check the tiles")
+            raise Slip(dispute.line, "result", f"{by_tiles}, not for {notes.points} (rule 6); check the tiles")
         self.disputes.append(plays)
         self.points[self.taker] += points
         self.leader = state.view().leader
@@ -118,10 +122,14 @@ class TypedRound:
                 state = after_naming(state, named)
             except InputError as error:
                 detail = f", {self._seating.name_at(play.seat)}'s {play.tile} (rule 4)"
-                raise Slip(play.line, str(error), detail) from None
+                raise Slip(play.line, "naming", str(error), detail) from None
             made.append(play)
         if noted_namings:
-            raise Slip(dispute.line, f"no {setup.top_value} is left to name {COLOUR_NAMES[noted_namings[0]]} (rule 4)")
+            raise Slip(
+                dispute.line,
+                "naming",
+                f"no {setup.top_value} is left to name {COLOUR_NAMES[noted_namings[0]]} (rule 4)",
+            )
         return made, state
 
     def _in_order(self, dispute: TypedDispute) -> list[SeatedPlay]:
@@ -144,23 +152,28 @@ class TypedRound:
         if not is_right:
             written = ", ".join(map(seating.name_at, seats))
             right = ", ".join(map(seating.name_at, due))
-            raise Slip(dispute.line, f"play goes to the left, so the order is {right}, not {written} (rule 2)")
+            raise Slip(dispute.line, "order", f"play goes to the left, so the order is {right}, not {written} (rule 2)")
         return sorted(plays, key=lambda play: due.index(play.seat))
 
     def _check_leader(self, line: int, seat: int) -> None:
         if seat != self.leader:
             name_at = self._seating.name_at
-            raise Slip(line, f"by the disputes so far {name_at(self.leader)} leads this one, not {name_at(seat)}")
+            raise Slip(
+                line, "order", f"by the disputes so far {name_at(self.leader)} leads this one, not {name_at(seat)}"
+            )
 
     def _check_tiles(self, plays: list[SeatedPlay]) -> None:
         setup = self._seating.setup
         lines = {play.tile: play.line for play in self._plays}
         for line, _, tile, *_ in plays:
             if tile.colour >= setup.colours:
-                raise Slip(line, f"{tile} is not in the bag: this game is played without {COLOUR_NAMES[tile.colour]}")
+                raise Slip(
+                    line, "colour", f"{tile} is not in the bag: this game is played without {COLOUR_NAMES[tile.colour]}"
+                )
             if tile in lines:
                 raise Slip(
                     line,
+                    "repeat",
                     f"{tile} was already played in this round, on line {lines[tile]}; there is one of each tile, "
                     f"and a round has {setup.tiles_each} disputes",
                 )
@@ -209,6 +222,7 @@ class TypedRound:
         held = next(each for each in later if each.tile.colour == colour)
         return Slip(
             play.line,
+            "following",
             f"{self._seating.name_at(play.seat)} played {play.tile}, but must follow {COLOUR_NAMES[colour]} (rule 3), "
             f"since they held the {held.tile} of line {held.line}",
         )

@@ -69,15 +69,23 @@ def typed_games(text: str, source: str, rules: Mapping[str, Any], by_player: boo
         if not reading.rounds:
             notice(f"{trouble}. So {which} is left out")
             continue
-        message = ""
+        record = reading.record(number) | {"title": title}
         if trouble:
             message = f"{trouble}. So {which} is read up to the end of round {len(reading.rounds)}"
             if reading.unread_lines:
                 message += f", and the disputes on {lines_called(reading.unread_lines)} are left out"
             notice(message)
-        cut_short = message.removeprefix(source).lstrip(",: ")  # a page may be passed on, so it gets no path
-        games.append(checked(reading.record(number) | {"title": title, "cut_short": cut_short}, unfinished=True))
+            record |= _why_cut_short(reading, message.removeprefix(source))  # a page may be passed on: it gets no path
+        games.append(checked(record, unfinished=True))
     return games
+
+
+def _why_cut_short(reading: Reading, after_source: str) -> dict[str, Any]:
+    """Returns a record's keys for why it stops. `after_source` is the notice of that, from after the file's name."""
+    if reading.slip is None:
+        return {"cut_short": f"the text{after_source}"}
+    slip = {"line": reading.slip.line, "kind": reading.slip.kind}
+    return {"cut_short": after_source.removeprefix(", "), "slip": slip}
 
 
 def _readings(text: str, source: str, given: Mapping[str, Any], by_player: bool | None) -> Iterator[_Found]:
