@@ -16,15 +16,10 @@ import platformdirs
 from impar_sim.ai.judging.judge import ModelLike
 from impar_sim.engine.rules import RulesLike, as_rules
 from impar_sim.errors import InputError, RunError, brief, notice, notice_once
-from impar_sim.experiments.review.experiment import review
-from impar_sim.experiments.review.page import review_page
 from impar_sim.experiments.shared.roster import StrategyLike, opponents_from
-from impar_sim.game.record_checks import checked
-from impar_sim.game.record_file import read_game
 from impar_sim.inputs import Count
 from impar_sim.io.writing import check_writable
 from impar_sim.reporting.languages import Language, read_language, translatable
-from impar_sim.reporting.replay import as_page
 from impar_sim.reporting.rule_trials import teams_in
 from impar_sim.web import tutor
 from impar_sim.web.background import Background
@@ -33,12 +28,13 @@ from impar_sim.web.drills import Drills
 from impar_sim.web.form import options_on_offer
 from impar_sim.web.lessons import lessons_for
 from impar_sim.web.messages import Message, table_of
-from impar_sim.web.needs import how_to_bring_a_model, rules_lacking
+from impar_sim.web.needs import rules_lacking
 from impar_sim.web.new_games import Wish, marked_if_seen, new_game, wish_in
 from impar_sim.web.outlines import listing_of, needs_of, outline_of
 from impar_sim.web.refusals import ILLEGAL_MOVE, Refusal, not_finished, refusing, stale_request
-from impar_sim.web.saved_games import YOU, Folder, SavedGame
-from impar_sim.web.summary import needs_of_record, summary_of
+from impar_sim.web.reviews import page_of_record
+from impar_sim.web.saved_games import Folder, SavedGame
+from impar_sim.web.summary import summary_of
 
 SECONDS_FOR_A_BOT = 5.0  # after which it goes on thinking by itself, so that the table is free for other requests
 
@@ -331,29 +327,7 @@ class Host:
         file = self._folder.records().get(number)
         if file is None:
             raise not_finished(brief(number))
-        words = read_language(language)
-        try:
-            game = read_game(file, None)
-        except InputError:
-            if needs := needs_of_record(file, self._bots, words):
-                raise Refusal("{needs}", needs=needs) from None
-            raise
-        you = game.seats.index(YOU) if YOU in game.seats else None  # somebody's own record may be in the folder
-        if you is not None:
-            game = checked(game.record() | {"seats": self._bots.seats_called(game.seats, you)[language]})
-        if judge := self._bots.judge_for(game.setup):
-            try:
-                result = review(file if you is None else game.record(), seat=you, model=judge.model, progress=False)
-                return review_page(result, words, you)
-            except RunError as error:  # a house rule failed on moves that the judge imagined
-                notice(f"game {number} cannot be judged: {error}")
-                remarks = [
-                    words.say("This is only a replay: a house rule failed in the review. The terminal says how.")
-                ]
-        else:
-            no_model = words.say("This is only a replay: a review needs a model of these rules, and none was given.")
-            remarks = [no_model, how_to_bring_a_model(game.setup, words)]
-        return as_page(game, None, words, you, remarks)
+        return page_of_record(file, self._bots, read_language(language))
 
 
 def _stopped(reason: str) -> Message:
