@@ -128,7 +128,7 @@ class Drills:
         except (InputError, RunError) as error:
             self._decks.pass_over(placed.name, error)
             return None
-        is_whole = len(placed.drill.names) == state.setup.players
+        is_whole = len(placed.drill.names) == state.setup.players and placed.drill.tempting in list(state.view().moves)
         return state if is_whole and self._bots.judge_for(state.setup) else None
 
     def _ready_judge(self, setup: Setup) -> Judge:
@@ -249,10 +249,9 @@ def _answer(drill: Drill, judge: Judge, state: State, made: int, called: dict[st
 
 def _to_explain(drill: Drill, judge: Judge, state: State, made: int) -> tuple[Verdict, int]:
     """A verdict, and the move to set beside its best: the one made, or for whoever found the best the tempting one."""
-    moves = list(state.view().moves)
     verdict = tutor.verdict_on(judge, state, made)
-    if made == verdict.best and drill.tempting in moves:
-        tempting = moves.index(Move(*drill.tempting))
+    if made == verdict.best:
+        tempting = list(state.view().moves).index(Move(*drill.tempting))
         against_tempting = tutor.verdict_on(judge, state, tempting)
         if against_tempting.best == made:
             return against_tempting, tempting

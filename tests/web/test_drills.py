@@ -123,3 +123,13 @@ def test_how_to_play_in_a_drill_has_the_drills_rules(played):
     of_table, of_drill = (json.dumps(host.lessons("en", request)) for request in (None, {"drill": drill}))
     assert "A game is 3 rounds" in of_table and "low to high" not in of_table
     assert "A game is one round" in of_drill and "low to high" in of_drill
+
+
+def test_a_drill_whose_mistake_is_not_one_of_its_moves_is_passed_over(played, tmp_path):
+    host, _ = played
+    assert next_drill(host, game=1)["drill"]["turn"] == "game-1.0.0"
+    file = tmp_path / "drills" / "game-1.json"
+    deck = json.loads(file.read_text())
+    deck["drills"][0]["tempting"] = [9, 0]
+    file.write_text(json.dumps(deck))
+    assert next_drill(host, game=1)["drill"]["turn"] == "game-1.1.0"
