@@ -96,11 +96,16 @@ async function drawPreview() {
   byId("refusal").textContent = refusal;
 }
 
-async function sendChoice(path, body) {
+// Asks for a change from this dialog, where any refusal is then shown. It gives whether the change was made.
+async function isGranted(path, body) {
   await requests;  // a bot's move may still be on its way
   const refusal = await act(path, body);
   byId("refusal").textContent = refusal ?? "";
-  if (!refusal) byId("new").close();
+  return !refusal;
+}
+
+async function sendChoice(path, body) {
+  if (await isGranted(path, body)) byId("new").close();
 }
 
 // The form starts as a `draft` of a wish, or else as the game on the table. Whatever is unusual in it is unfolded.

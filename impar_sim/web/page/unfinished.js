@@ -16,10 +16,7 @@ function removeButton(number) {
 }
 
 async function removeGame(number) {
-  await requests;  // a bot's move may still be on its way
-  const refusal = await act("remove", { number });
-  byId("refusal").textContent = refusal ?? "";
-  if (!refusal) ask("choices").then(drawUnfinished, showError);
+  if (await isGranted("remove", { number })) ask("choices").then(drawUnfinished, showError);
 }
 
 function drawnUnfinished(game) {
