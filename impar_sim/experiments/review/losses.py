@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from impar_sim.experiments.review.data import ReviewData
 from impar_sim.io.tables import rows_of
 from impar_sim.reporting.languages import Language, paragraph_of
+from impar_sim.stats.tables import Row
 
 _LEAST_MISS = 0.0005  # a smaller cost would be printed as 0.0
-Choice = dict[str, Any]  # a row of `decisions`, with its `row` number
 
 
 class Fall(NamedTuple):
@@ -29,12 +29,13 @@ class Fall(NamedTuple):
 class Loss(NamedTuple):
     """A reviewed seat that did not win: its mistakes, costliest first, and where its chance fell most.
 
-    With no mistake it may have a `nearest_miss`, the costliest of its moves.
+    With no mistake it may have a `nearest_miss`, the costliest of its moves. Each move is a row of `decisions`, with
+    its `row` number.
     """
 
     seat: int
-    mistakes: list[Choice]
-    nearest_miss: Choice | None
+    mistakes: list[Row]
+    nearest_miss: Row | None
     fall: Fall
 
 
