@@ -169,7 +169,7 @@ class LossInWords:
         if self._loss.mistakes:
             return ""
         if miss is None:
-            return language.say("No other move would have been any better.")
+            return language.say("No other move was found to be any better.")
         return language.say(
             "The nearest miss was in dispute {dispute} of round {round}: "
             "to {best}, rather than {move}, might have won {cost} more games in 100.",
