@@ -88,7 +88,7 @@ def values_after(context: Context, ahead: Lookahead, move: Move) -> Values:
     mean = no_values()
     for tile in odds.tiles:
         later = stepped(ahead, move, tile.value)
-        if later.disputes_left:
+        if later.disputes_left:  # as in values_of, but inlined, since nearly every position comes this way
             dispatch.run_network(context, later)
             values = _values_from_outputs(context, later)
         else:

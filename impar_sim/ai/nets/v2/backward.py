@@ -92,7 +92,7 @@ def _pass_forward(weights: np.ndarray, found: Features, units: np.ndarray) -> No
             write(units, OTHERS, read_first(units, OTHERS) + rectified(sums))
     write(units, CURRENT, rectified(read_first(units, CURRENT)))
     from_others = forward.plus_inputs(forward.second_filled(0.0), weights, units, OTHERS, CURRENT)
-    forward.finish(weights, units, forward.plus_inputs(from_others, weights, units, STANDINGS, STANDINGS + 1))
+    forward.finish(weights, units, forward.plus_inputs(from_others, weights, units, STANDINGS, SECOND_UNITS))
 
 
 @inlined
@@ -145,7 +145,7 @@ def _back_to_first(weights: np.ndarray, units: np.ndarray, errors: np.ndarray, g
             write(gradients, row, read_third(gradients, row) + third * units[unit])
             errors[unit] = sum_of_first(read_third(weights, row) * third, THIRD_WIDTH)
     second = where_positive(read_second(units, SECOND_UNITS), read_second(errors, SECOND_UNITS))
-    for start in range(OTHERS, STANDINGS + 1, SPAN):
+    for start in range(OTHERS, SECOND_UNITS, SPAN):
         active = forward.active_from(units, start)
         while active:
             unit = start + lowest_bit(active)

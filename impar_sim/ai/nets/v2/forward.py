@@ -282,7 +282,7 @@ def _from_standings(context: Context, ahead: Lookahead) -> SimdVector:
         spread = np.float64(weights[SPREAD])
         mean = np.float64(weights[MEAN])
         features.put_standings(context.game, ahead, context.among_equals, spread, mean, units[STANDINGS:])
-        write(units, _FROM_STANDINGS, plus_inputs(second_filled(0.0), weights, units, STANDINGS, STANDINGS + 1))
+        write(units, _FROM_STANDINGS, plus_inputs(second_filled(0.0), weights, units, STANDINGS, SECOND_UNITS))
     return read_second(units, _FROM_STANDINGS)
 
 
