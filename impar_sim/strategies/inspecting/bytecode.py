@@ -9,6 +9,8 @@ import types
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+_CALLERS = ("partial", "map")  # they call their first argument
+
 
 def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
     """The code itself, and that of every function and class which is defined within it."""
@@ -62,10 +64,7 @@ def calls_a_value(functions: Collection[Callable[..., Any]], fields: Collection[
             return True
     loads = [step for step in steps if step.opname != "PUSH_NULL"]
     for callee, first in itertools.pairwise(loads):
-        makes_calls = callee.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD") and callee.argval in (
-            "partial",
-            "map",
-        )
+        makes_calls = callee.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD") and callee.argval in _CALLERS
         if makes_calls and first.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
             return True
     return False
