@@ -10,11 +10,13 @@ import pytest
 import impar_sim
 from impar_sim.ai.evaluator import context_for, values_of
 from impar_sim.ai.judging.judge import Judge
+from impar_sim.ai.judging.steps import CHANCE, FORCED, KIND, LINES, MOVER
 from impar_sim.engine.information import knowledge
 from impar_sim.engine.information.lookahead import Lookahead, Perspective, own_tiles
 from impar_sim.engine.rules import Rules
 from impar_sim.engine.setups import Setup
 from impar_sim.engine.tiles import LETTERS, Move
+from impar_sim.game.record_checks import checked
 from impar_sim.native.vectors import element
 
 SETUP = Setup(3, Rules(rounds=1))
@@ -77,7 +79,9 @@ def account_of(record, viewer):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @pytest.mark.slow
-def test_every_term_is_what_its_definition_says(seed):
+def test_every_term_is_what_its_definition_says(seed, monkeypatch):
+    """By the evaluator alone. The next test has the last disputes, which are worked out in full."""
+    monkeypatch.setattr(Judge, "solved_lines", lambda self, state, steps: np.full((len(steps), LINES, 3), np.nan))
     record = game_of(seed)
     row = impar_sim.review(record, samples=0).table.iloc[0]
     terms = pd.DataFrame([account_of(record, seat) for seat in range(3)]).mean()
@@ -88,6 +92,27 @@ def test_every_term_is_what_its_definition_says(seed):
     assert row.start + row.luck + row.remainder == pytest.approx(rest, abs=1e-4)
     assert row.start + row.luck == pytest.approx(terms["dealt"] + terms["tiles"], abs=0.04)
     assert min(abs(terms[name]) for name in ("tiles", "own_cost", "others_cost", "remainder")) > 1e-3
+
+
+def test_where_the_end_is_worked_out_in_full_only_luck_and_choices_change_a_chance():
+    judge = Judge()
+    lucks = []
+    gains = []
+    for seed in range(1, 7):
+        state = checked(game_of(seed)).end
+        steps = judge.steps(state, 1)
+        lines = judge.solved_lines(state, steps)
+        for step, before, (after, luck, gain) in zip(steps[1:], lines[:-1, CHANCE], lines[1:], strict=True):
+            if np.isnan([before, after, luck]).any():
+                continue
+            left_over = after - before - luck - gain
+            if step[KIND] == FORCED:
+                assert not gain.any() and left_over == pytest.approx(0, abs=1e-5)
+            else:  # the mover's best may be worse than what one who saw their rack would choose, but hardly better
+                assert left_over[int(step[MOVER])] < 0.02
+            lucks.append(abs(luck).max())
+            gains.append(abs(gain).max())
+    assert max(lucks) > 0.1 and max(gains) > 0.1
 
 
 def test_the_start_is_the_mean_chance_over_deals_whatever_was_dealt():
