@@ -103,9 +103,14 @@ class Advice(Printable):
         best, *others = self.table.move
         if not others:
             return f"Your only move: {best}."
-        sentences = [f"Best: {best}."]
+        is_exact = "method" in self.table and self.table.method[0] == "exact"
         close = [move for move, is_worse in zip(others, worse, strict=True) if not is_worse]
-        if close:
+        if is_exact and close == others:
+            return f"Your choice makes no difference: every move wins {self.table.win_chance[0]:.1%} of games."
+        sentences = [f"Best: {best}."]
+        if close and is_exact:
+            sentences.append(f"Just as good: {listed(close)}.")
+        elif close:
             sentences.append(f"It is not shown to be better than: {listed(close)}.")
         if self.why and any(worse):
             sentences.append(self.why)

@@ -69,3 +69,18 @@ def test_naming_is_a_decision_too():
 def test_naming_a_field_takes_the_place_of_the_judge():
     advice = impar_sim.advise(OPENING, "expert", samples=8, seed=1)
     assert (advice.me, advice.field) == ("expert", ["expert", "expert"])
+
+
+LAST_THREE = {
+    "players": ["Norte", "Leste", "Sul"],
+    "seat": "Sul",
+    "round": 3,
+    "held": {"red": 1, "green": 1, "blue": 1},
+    "unseen": "R2 R9 G3 G8 B2 B7 Y6",
+    "racks": {"Norte": "R7 G4 Y5", "Leste": "R3 B8 G6"},
+}
+
+
+def test_no_move_is_called_best_in_a_game_that_is_lost():
+    printed = str(impar_sim.advise(LAST_THREE | {"scores": [31, 33, 42]}))
+    assert printed.startswith("Your choice makes no difference: every move wins 0.0% of games.")
