@@ -7,6 +7,7 @@ from impar_sim.ai.judging.verdicts import LEAST_GRADED, RolledOut
 # doubt then get twice as many, and so on.
 FIRST_FOR_ONE = 32
 FIRST_FOR_ALL = 64
+LEAST_PART = 8  # when all are judged, each gets at least one in so many of the most, so that every gap sharpens
 NEGLIGIBLE = 0.005  # a gap that is surely under this is not worth settling
 ROUGHEST = 0.6  # a mistake is played out until its margin is at most this share of its cost
 
@@ -16,7 +17,8 @@ def rolled_out(search: DecisionSearch, most: int, made: int | None) -> RolledOut
 
     If a move was `made`, the only question is whether that was a mistake.
     """
-    stages = [min(FIRST_FOR_ALL if made is None else FIRST_FOR_ONE, most)]
+    first = max(FIRST_FOR_ALL, most // LEAST_PART) if made is None else FIRST_FOR_ONE
+    stages = [min(first, most)]
     while stages[-1] < most:
         stages.append(min(2 * stages[-1], most))
     doubtful = list(range(len(search.rows)))

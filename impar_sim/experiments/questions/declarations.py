@@ -48,7 +48,10 @@ class AdviseArguments:
     ] = None
     samples: Annotated[
         Count | None,
-        Argument("the most roll-outs of a move: 512 for the judge, and about a second's worth against a field."),
+        Argument(
+            "the most roll-outs of a move. The judge takes 512 by default, and never over 20,000. Against a field the "
+            "default is about a second's worth."
+        ),
     ] = None
     seed: Annotated[
         Count | None,

@@ -84,3 +84,10 @@ LAST_THREE = {
 def test_no_move_is_called_best_in_a_game_that_is_lost():
     printed = str(impar_sim.advise(LAST_THREE | {"scores": [31, 33, 42]}))
     assert printed.startswith("Your choice makes no difference: every move wins 0.0% of games.")
+
+
+def test_more_samples_sharpen_the_gap_of_a_move_that_is_clearly_worse():
+    position = LAST_THREE | {"scores": [31, 33, 32]}
+    usual, more = (impar_sim.advise(position, samples=samples).table.iloc[-1] for samples in (None, 8000))
+    assert usual.worse and more.move == usual.move
+    assert more.gap_high - more.gap_low < (usual.gap_high - usual.gap_low) / 2
