@@ -1,6 +1,7 @@
 """How each move in a position turns out."""
 
 import functools
+from collections.abc import Sequence
 from types import SimpleNamespace
 
 import numpy as np
@@ -22,7 +23,7 @@ from impar_sim.experiments.questions.decide import blaming, check_can_decide
 from impar_sim.experiments.questions.declarations import AdviseArguments
 from impar_sim.experiments.results.answers import Advice
 from impar_sim.experiments.shared.declaration import declared_by
-from impar_sim.experiments.shared.positions import assumptions_in, read_position, state_of
+from impar_sim.experiments.shared.positions import assumptions_in, names_in, read_position, state_of
 from impar_sim.experiments.shared.roster import Roster
 from impar_sim.inputs import read_seed, whole_number
 from impar_sim.running.audit import ensure_audited
@@ -57,7 +58,7 @@ def advise(asked: SimpleNamespace) -> Advice:
     if names_players:
         advice = _against_field(state, asked)
     elif verdict:
-        advice = _by_judge(state, verdict, judge.seed)
+        advice = _by_judge(state, verdict, judge.seed, names_in(position))
     else:
         advice = _against_field(state, asked)
         advice.note += f" {_NO_MODEL}"
@@ -98,7 +99,7 @@ def _points_range(view: View, setup: Setup) -> tuple[int, int]:
     return least, most
 
 
-def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
+def _by_judge(state: State, verdict: Verdict, seed: int, names: Sequence[str]) -> Advice:
     view = state.view()
     rows = []
     for index in verdict.order:
@@ -111,7 +112,7 @@ def _by_judge(state: State, verdict: Verdict, seed: int) -> Advice:
         row = _row_for(view, view.moves[index], points, verdict.chance(index), gap)
         rows.append(row | {"method": verdict.method, "worse": verdict.is_worse(index)})
     samples = max(map(len, verdict.rows), default=0)
-    why = reasons_for(view, verdict, None)["en"] if len(rows) > 1 else ""
+    why = reasons_for(view, verdict, None, names)["en"] if len(rows) > 1 else ""
     return Advice(pd.DataFrame(rows), ["master"] * (view.players - 1), "master", samples, seed, _INFERS_NOTHING, why)
 
 

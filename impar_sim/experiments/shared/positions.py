@@ -29,6 +29,11 @@ def state_of(position: Game | Position) -> State:
     return position._going_on() if isinstance(position, Game) else position._state
 
 
+def names_in(position: Game | Position) -> tuple[str, ...]:
+    """The players' names by seat, if the position gives them."""
+    return position._seen.names if isinstance(position, Position) else ()
+
+
 def assumptions_in(position: Game | Position) -> list[str]:
     """A sentence for each thing that the position leaves out, or that had to be guessed of it."""
     return [*_what_is_forgotten(state_of(position)), *_guesses_in(position)]
