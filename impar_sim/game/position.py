@@ -21,6 +21,7 @@ from impar_sim.errors import InputError, notice
 from impar_sim.game import display
 from impar_sim.game.notation import WrittenPlay, read_plays
 from impar_sim.game.position_file import KeyFault, Seen, player_names, read_seen
+from impar_sim.game.position_seats import SCORES_EXAMPLE
 from impar_sim.game.position_state import state_of
 from impar_sim.game.records import Inferred
 from impar_sim.game.scenes import dispute_number
@@ -113,7 +114,8 @@ class Position:
         if _split_is_guessed(self._seen):
             guesses.append(
                 "Running totals do not say which points are this round's, so those are guessed to be "
-                f"{self._state.scores[-1]}; that matters only for a tie or a target, and scores by round settle it."
+                f"{self._state.scores[-1]}. That matters only for a tie, or in a game that is played to a score. "
+                f"To be exact, give a list for each round, as in scores = {SCORES_EXAMPLE}."
             )
         for play in self._seen.disputes[-1].plays:
             if len(play.inferred) > 1:

@@ -60,4 +60,7 @@ def _what_is_forgotten(state: State) -> list[str]:
     count = len(view.unseen) - view.tiles_left - undealt
     if not count:
         return []
-    return [f"The position leaves out {counted(count, 'played tile')}, so the hidden rack may hold any of those too."]
+    return [
+        f"The position leaves out {counted(count, 'played tile')}, so the hidden rack may hold any of those too. "
+        "Giving them could change which move is best."
+    ]
