@@ -165,7 +165,7 @@ class BreakdownResult(Result):
         difference = f"{means.name}_difference"
         table = groups.join(gaps.as_table(difference))
         columns |= {difference: gaps.unit, AGAINST_BASELINE: TEXT, NOT_DRAWN: TEXT}
-        caption = f"Mean {means.name} less that at {self._baseline_in_words()}, judged by deal{gaps.correction}"
+        caption = f"Mean {means.name} minus that at {self._baseline_in_words()}{gaps.note_on_verdicts}"
         return CaptionedTable(caption, table, columns, {difference: "difference"})
 
     def _shown_tables(self) -> list[CaptionedTable]:
@@ -206,7 +206,7 @@ class BreakdownResult(Result):
         charts: dict[str, Draw] = {}
         for chart, means in self._means().items() if self.baseline else ():
             gaps = self._gaps_in(means)
-            scale = f"mean {means.name} less that at {self._baseline_in_words()}"
+            scale = f"mean {means.name} minus that at {self._baseline_in_words()}"
             if gaps.values and means.along:
                 rows = self._compared(means)
                 charts[f"{chart}_difference"] = partial(gap_curves, means=means, rows=rows, gaps=gaps, scale=scale)

@@ -63,9 +63,14 @@ class CompareResult(Result):
 
     def _shown_tables(self) -> list[CaptionedTable]:
         return [
-            CaptionedTable("A's wins less B's", self.table, _PAIR_COLUMNS, {"a": "A", "b": "B"}),
             CaptionedTable(
-                "Each one's results, with the win rates corrected for the luck of an early stop",
+                "A's wins minus B's, with an interval that holds whenever the run stops",
+                self.table,
+                _PAIR_COLUMNS,
+                {"a": "A", "b": "B"},
+            ),
+            CaptionedTable(
+                "Each one's results, with the win rates corrected for any luck in when the run stopped",
                 self.rates,
                 OUTCOMES_BY_STRATEGY,
             ),

@@ -16,7 +16,7 @@ def rules(ax: Axes, table: pd.DataFrame) -> float:
     """What each rule is worth, beside its whole text."""
     worths = estimates(table, "worth")
     solid = [sign_of(worth) > 0 for worth in worths]
-    label_axes(ax, "wins in 100 games that are lost without it, with 95% interval" + hollow_means("may be none", solid))
+    label_axes(ax, "wins in 100 games that are lost without it, with 95% interval" + hollow_means("may be 0", solid))
     labels = [f"{row.step}. {row.rule}" for row in table.itertuples()]
     colours = [main_colour(ax)] * len(labels)
     return dots(ax, labels, worths, colours, None, unit=DIFFERENCE, solid=solid, most_letters=max(map(len, labels)))

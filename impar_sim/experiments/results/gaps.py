@@ -71,8 +71,14 @@ class Gaps:
 
     @property
     def correction(self) -> str:
-        """An ending for a caption or a label, which says what the test allows for."""
+        """An ending for a sentence or a label, which says what the test allows for."""
         return allowing_for(len(self.values))
+
+    @property
+    def note_on_verdicts(self) -> str:
+        """An ending for a table's caption, which says why an interval may miss 0 and yet be unclear."""
+        count = len(self.values)
+        return f" (the verdicts allow for {count:,} comparisons, and the intervals do not)" if count > 1 else ""
 
     def as_table(self, name: str) -> pd.DataFrame:
         """A row for each: the estimate under this name, then AGAINST_BASELINE, and NOT_DRAWN if any is not."""

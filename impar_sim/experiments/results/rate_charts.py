@@ -43,7 +43,7 @@ def key_to_gaps(gaps: Gaps) -> str:
     solid = [gaps.signs[place] != 0 for place in gaps.drawn]
     reasons = sorted({gaps.why_not_drawn(place) for place in range(len(gaps.values))} - {""})
     missing = left_out(len(gaps.values) - len(gaps.drawn), " or ".join(reasons))
-    return hollow_means(f"may be none{gaps.correction}", solid) + missing
+    return hollow_means(f"may be chance{gaps.correction}", solid) + missing
 
 
 def gap_dots(ax: Axes, gaps: Gaps, scale: str) -> float:

@@ -74,8 +74,8 @@ class Comparison:
 
     @property
     def scale_of_gaps(self) -> str:
-        """What the differences are, as in `win rate less that in monday`."""
-        return f"{self.measure.name} less that in {self.labels[self._baseline]}"
+        """What the differences are, as in `win rate minus that in monday`."""
+        return f"{self.measure.name} minus that in {self.labels[self._baseline]}"
 
     def _strategy_in_seat(self, figure: Figure) -> str:
         """The strategy, if the figure is a seat's."""
@@ -140,7 +140,7 @@ class Comparison:
         }
         caption = f"The {self.measure.name}"
         if self.differences:
-            caption += f", and its difference from {self.labels[self._baseline]}{self.gaps.correction}"
+            caption += f", and its difference from {self.labels[self._baseline]}{self.gaps.note_on_verdicts}"
         headings = {"name": self.measure.noun, "value": self.measure.name}
         return CaptionedTable(caption, pd.DataFrame(rows), columns, headings)
 

@@ -87,7 +87,7 @@ class SweepResult(Result):
         table = settings.join(gaps.as_table("difference"))
         columns: dict[str, Unit | Plain] = dict.fromkeys(self.axes, SETTING)
         columns |= {"difference": DIFFERENCE, AGAINST_BASELINE: TEXT, NOT_DRAWN: TEXT}
-        return CaptionedTable(f"The {_less_baseline(points)}{gaps.correction}", table, columns)
+        return CaptionedTable(f"The {_less_baseline(points)}{gaps.note_on_verdicts}", table, columns)
 
     def _table_of_points(self, points: Points) -> CaptionedTable:
         table = self.table
@@ -160,5 +160,5 @@ class SweepResult(Result):
 
 
 def _less_baseline(points: Points) -> str:
-    """What a sweep's differences are, as in `win rate less that at shed=0`."""
-    return f"{points.measure_of_gaps} less that at {written_settings(points.baseline.items())}"
+    """What a sweep's differences are, as in `win rate minus that at shed=0`."""
+    return f"{points.measure_of_gaps} minus that at {written_settings(points.baseline.items())}"
