@@ -1,5 +1,6 @@
 """From what was typed to the arguments of a library function."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,16 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 def rules_from(rule: list[str] | None) -> dict[str, str] | None:
-    return assignments("--rule", rule) if rule else None
+    return _pairs("--rule", rule) if rule else None
+
+
+def _pairs(flag: str, typed: list[str]) -> dict[str, str]:
+    """Read a flag's KEY=VALUE items. Plain ones may share a flag, with commas between them, as parameters do."""
+    items = []
+    for item in typed:
+        is_several = re.fullmatch(r"[\w.]+=[^=:]+(,\s*[\w.]+=[^=:]+)+", item)
+        items += re.split(r",(?=\s*[\w.]+=)", item) if is_several else [item]
+    return assignments(flag, items)
 
 
 def load_plugins(plugins: list[Path] | None) -> None:
@@ -33,7 +43,7 @@ def values_from(declaration: Any, typed: dict[str, Any]) -> dict[str, Any]:
     for name, value in values.items():
         argument = arguments_of(declaration)[name]
         if isinstance(argument, Pairs):
-            values[name] = assignments(flag_of(name, argument), value)
+            values[name] = _pairs(flag_of(name, argument), value)
     return values
 
 

@@ -107,3 +107,16 @@ def test_help_groups_every_command_with_its_whole_description(cli):
     assert "Measure strategies: strategies List" in shown and "Other commands" not in shown
     for name, command in commands.items():
         assert f"{name} {' '.join(command.help.split())}" in shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ties=first,rounds=2", {"ties": "first", "rounds": "2"}),
+        ("risk=0,0.5, hold=1,2", {"risk": "0,0.5", "hold": "1,2"}),
+        ("points=poison:cost=3,colour=1", {"points": "poison:cost=3,colour=1"}),
+        ("rules=ties=first, rounds=2", {"rules": "ties=first, rounds=2"}),
+    ],
+)
+def test_plain_pairs_may_share_a_flag(typed, meant):
+    assert reading.rules_from([typed]) == meant
