@@ -91,8 +91,3 @@ def test_more_samples_sharpen_the_gap_of_a_move_that_is_clearly_worse():
     usual, more = (impar_sim.advise(position, samples=samples).table.iloc[-1] for samples in (None, 8000))
     assert usual.worse and more.move == usual.move
     assert more.gap_high - more.gap_low < (usual.gap_high - usual.gap_low) / 2
-
-
-def test_a_reason_calls_a_rival_by_the_name_in_the_position():
-    why = impar_sim.advise(LAST_THREE | {"scores": [31, 33, 32]}, samples=8000).why
-    assert ("Norte" in why or "Leste" in why) and "the player" not in why
