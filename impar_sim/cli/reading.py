@@ -21,7 +21,7 @@ def rules_from(rule: list[str] | None) -> dict[str, str] | None:
 
 def _pairs(flag: str, typed: list[str]) -> dict[str, str]:
     """Read a flag's KEY=VALUE items. Plain ones may share a flag, with commas between them, as parameters do."""
-    items = []
+    items: list[str] = []
     for item in typed:
         is_several = re.fullmatch(r"[\w.]+=[^=:]+(,\s*[\w.]+=[^=:]+)+", item)
         items += re.split(r",(?=\s*[\w.]+=)", item) if is_several else [item]
