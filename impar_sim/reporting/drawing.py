@@ -83,7 +83,7 @@ def annotate(ax: Axes, text: str, at: tuple[float, float], coordinates: Any, **o
 
 def as_percent(axis: Axis, symbol: str = "%") -> None:
     """Mark an axis of fractions in hundredths."""
-    most_ticks = room_for(axis.axes, 4) if isinstance(axis, XAxis) else 6
+    most_ticks = room_for(axis.axes, 5) if isinstance(axis, XAxis) else 6
     axis.set_major_locator(MaxNLocator(most_ticks, steps=[1, 2, 2.5, 5, 10]))
     axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):zg}{symbol}")
     if in_house_style():
