@@ -53,7 +53,10 @@ class AssessArguments(common.ExperimentArguments):
     players: Annotated[Count | None, Argument("the table size; 4 by default.")] = None
     quick: Annotated[
         bool,
-        Switch("train for seconds in place of minutes. The players are weaker, and follow any rule.", stored="if used"),
+        Switch(
+            "train for about half a minute for each set of rules, in place of several. The players are weaker.",
+            stored="if used",
+        ),
     ] = False
     lineup: Annotated[
         "Sequence[StrategyLike] | None",
