@@ -125,6 +125,7 @@ def test_a_levels_change_is_stated_flatly_and_filled_only_if_it_is_shown(sorted_
     result.by_level = with_changes(result.by_level, win_rate=change)
     assert words in result._on_levels(result._telling())[0]
     assert filled_marks(result.plot("wins_by_level")) == [True, is_filled] * 3
+    assert ("neither is shown to change" in result._charts_and_titles()["wins_by_level"][1]) != is_filled
 
 
 def test_every_undecided_measure_is_named_and_has_its_rows(sorted_racks):
@@ -133,6 +134,14 @@ def test_every_undecided_measure_is_named_and_has_its_rows(sorted_racks):
     assert "what is undecided: kingmaking and reward for skill under" in in_one_line(result)
     undecided = next(each.table for each in result._shown_tables() if each.caption == "What is undecided")
     assert list(undecided.table) == ["vs random", "experts", "vs casual", "casual", "mixed", "mixed"]
+
+
+def test_a_few_changes_are_all_shown_and_a_doubt_names_its_table(sorted_racks):
+    result = copy.deepcopy(sorted_racks)
+    result.by_table = with_changes(result.by_table, comebacks=(0.2, 0.01), kingmaking=(-0.125, 0.122))
+    result.by_table.loc[result.by_table.table != "casual", "kingmaking_difference"] = 0.0
+    assert "what is undecided: kingmaking among casual players under" in in_one_line(result)
+    assert list(result._short_table(result._telling()).table.table) == ["experts", "casual", "mixed"]
 
 
 def test_the_terminal_shows_the_mixed_table_and_counts_the_rows_that_it_leaves_out(sorted_racks):
@@ -158,7 +167,7 @@ def test_the_charts_name_their_scale_and_leave_room_for_a_mark_at_zero(sorted_ra
     assert all(figure.endswith("\N{MULTIPLICATION SIGN}") for figure in figures) and "too small to matter" in band
     assert sorted_racks.plot("wins_by_level").get_xlim()[0] < 0
     levels = sorted_racks.by_level.assign(win_rate=0.01)
-    assert "wins 1 game in 100" in sorted_racks._telling().title_of_levels(levels, "win_rate")
+    assert "wins 1 game in 100" in sorted_racks._telling().title_of_levels(levels, None, "win_rate")
 
 
 @pytest.mark.slow

@@ -80,11 +80,14 @@ class Comparison(NamedTuple):
         return sorted(by_trend.values(), key=lambda change: change.size, reverse=True)
 
     @property
-    def undecided(self) -> list[str]:
-        """The measures that may have moved in a way that no table shows clearly, the greatest first."""
+    def undecided(self) -> list[Change]:
+        """For each measure that may have moved in a way that no table shows clearly, the first table's change."""
         shown = {change.trend for change in self.changes}
-        doubtful = sorted(self.doubtful, key=lambda change: change.size, reverse=True)
-        return list(dict.fromkeys(change.measure for change in doubtful if change.trend not in shown))
+        by_measure: dict[str, Change] = {}
+        for change in self.doubtful:
+            if change.trend not in shown:
+                by_measure.setdefault(change.measure, change)
+        return sorted(by_measure.values(), key=lambda change: change.size, reverse=True)
 
     def is_clear(self, difference: Estimate) -> bool:
         return sign_of(difference, among=self.among) != 0

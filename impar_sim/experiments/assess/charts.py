@@ -14,7 +14,7 @@ from impar_sim.reporting.style import PALETTE, faint_of, in_house_style, next_co
 from impar_sim.reporting.tables import AMOUNT, RATE, Unit
 from impar_sim.stats.comparisons import estimate_in
 
-_NO_CHANGE = "no change that matters is shown"
+_NO_CHANGE = "not shown to change much"
 
 
 class _Multiples(Unit):
@@ -117,7 +117,7 @@ def levels(telling: Telling, rows: pd.DataFrame, before: pd.DataFrame | None, na
     for _, row in rows.iterrows():
         earlier = [] if before is None else [each for _, each in before[before.level == row.level].iterrows()]
         for each in (*earlier, row):
-            labels.append(each.level if before is None else f"{each.level}, {telling.variants.label_of(each)}")
+            labels.append(each.level if before is None else f"{each.level}, {'after' if each is row else 'before'}")
             values.append(estimate_in(each, name))
             colours.append(colour if each is row else faint_of(ax))
             solid.append(before is None or each is not row or telling.comparison_of(row).moves_level(row, name))

@@ -261,8 +261,11 @@ class AssessResult(Result):
         shown = trends[: _MOST_ROWS - min(len(mixed), _ROWS_FOR_MIXED)]
         shown += _also_at_the_mixed_table(shown)[: _MOST_ROWS - len(shown)]
         caption = "What moved"
-        if len(shown) < (count := len(_all_changes(variants))):
-            caption += f" ({len(shown)} of {count} rows; the report has all)"
+        every_row = _all_changes(variants)
+        if len(every_row) <= _MOST_ROWS:
+            shown = every_row
+        else:
+            caption += f" ({len(shown)} of {len(every_row)} rows; the report has all)"
         order = [each.variant for each in telling.changing]
         shown.sort(key=lambda each: order.index(each[0].variant))
         return shown_tables.changes_table(caption, variants, shown)
@@ -313,7 +316,7 @@ class AssessResult(Result):
         if levels := self._levels(telling):
             for measure in known_of_levels(*levels):
                 draw = functools.partial(charts.levels, telling, *levels, measure)
-                found[_LEVEL_CHARTS[measure]] = draw, telling.title_of_levels(levels[0], measure)
+                found[_LEVEL_CHARTS[measure]] = draw, telling.title_of_levels(*levels, measure)
         return found
 
     def _charts(self) -> dict[str, "Draw"]:

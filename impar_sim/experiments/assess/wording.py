@@ -193,13 +193,20 @@ class Telling:
         It names every such measure of the first `most` variants that have any.
         """
         doubted = [each for each in self.variants.comparisons if each.undecided]
-        clauses = [
-            f"{listed(self.variants.measures[name].name for name in each.undecided)} under {each.label}"
-            for each in doubted[:most]
-        ]
+        clauses = [f"{self._undecided_in(each)} under {each.label}" for each in doubted[:most]]
         if len(doubted) > most:
             clauses.append(f"and some under {counted(len(doubted) - most, 'other variant')}")
         return [f"More games may settle what is undecided: {'; '.join(clauses)}."] if clauses else []
+
+    def _undecided_in(self, comparison: Comparison) -> str:
+        """Its undecided measures, each with its table unless that is the main one."""
+        names = []
+        for change in comparison.undecided:
+            name = self.variants.measures[change.measure].name
+            table = change.pair.table
+            is_main = table == comparison.main.table
+            names.append(name if is_main else f"{name} {self.company(table).place_of(change.measure)}")
+        return listed(names)
 
     def wishes_granted(self, wishes: Sequence[Wish]) -> Finding:
         """The finding of a search: which variants grant every wish."""
@@ -253,15 +260,18 @@ class Telling:
     def title_of_frequencies(self) -> str:
         return f"By the rulebook, {self._figure_in('comebacks', self._rulebook)}"
 
-    def title_of_levels(self, rows: pd.DataFrame, name: str) -> str:
-        """`rows` are one game's levels, and `name` is "win_rate" or "left_behind"."""
+    def title_of_levels(self, rows: pd.DataFrame, before: pd.DataFrame | None, name: str) -> str:
+        """`rows` are one game's levels, beside those of any game `before` it. `name` is "win_rate" or "left_behind"."""
         strong = rows.iloc[0]
         weak = rows.iloc[-1]
         verb = "wins" if name == "win_rate" else "is left behind in"
-        return (
+        title = (
             f"{self._under(weak)}, {self._level(weak)} {verb} {_games_in_100(weak[name])}, "
             f"and {self._level(strong)} {'' if name == 'win_rate' else 'in '}{100 * strong[name]:.0f}"
         )
+        if before is None or any(self.comparison_of(row).moves_level(row, name) for row in (weak, strong)):
+            return title
+        return f"{title}: neither is shown to change much"
 
     def sentence_on_levels(self, rows: pd.DataFrame, before: pd.DataFrame | None) -> str:
         """How the last level and the first fare in one game, and how that differs from any game `before` it."""
@@ -275,7 +285,8 @@ class Telling:
                 for name in known_of_levels(rows, before)
             ]
             clauses.append(f"{self._level(row)} {', and '.join(told)}")
-        return f"{self._under(rows.iloc[0])} {self.company(MIXED).at}, {'; '.join(clauses)}."
+        weak, strong = clauses
+        return f"{self._under(rows.iloc[0])} {self.company(MIXED).at}, {weak}. There {strong}."
 
     def _change_of_level(self, row: Any, before: Any, name: str) -> str:
         comparison = self.comparison_of(row)
