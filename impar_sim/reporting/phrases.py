@@ -70,9 +70,9 @@ def _with_interval(estimate: Estimate, unit: str, places: int) -> str:
 
 def signed(difference: Estimate, unit: str = "", column: Sequence[Estimate] = ()) -> str:
     """A difference, with its sign and its interval: `+1.2 points (+0.8 to +1.6)`."""
-    value, low, high = difference
     places = common_decimals(column or [difference], are_differences=True)
-    return f"{value:+z.{places}f}{unit} ({low:+z.{places}f} to {high:+z.{places}f})"
+    value, low, high = (with_sign(each, places) for each in difference)
+    return f"{value}{unit} ({low} to {high})"
 
 
 def signed_wins(difference: Estimate, unit: str = " wins in 100 games") -> str:

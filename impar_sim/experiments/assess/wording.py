@@ -19,8 +19,7 @@ from impar_sim.experiments.assess.levels import CASUAL, EXPERTS, MIXED, SLIPS
 from impar_sim.experiments.assess.measures import MEASURES, OF_THE_STRONG_PLAYER
 from impar_sim.experiments.assess.wishes import Wish, outcomes_in, winner_among
 from impar_sim.reporting.findings import Finding
-from impar_sim.reporting.phrases import ORDINALS, counted, listed, some_of
-from impar_sim.reporting.tables import DIFFERENCE, Unit
+from impar_sim.reporting.phrases import ORDINALS, counted, listed, signed, signed_wins, some_of
 from impar_sim.stats.comparisons import estimate_in, sign_of
 from impar_sim.stats.intervals import Estimate
 
@@ -141,7 +140,8 @@ class Telling:
         second = self.variants.second_opinion(comparison, change)
         if second is None:
             return "has no figure for it"
-        figure = _with_interval(second.difference, self.variants.measures[change.measure].unit_of_change)
+        unit = self.variants.measures[change.measure].unit_of_change
+        figure = signed(second.difference.scaled(unit.scale), unit.symbol)
         found = f"its change {_OF_THE_CHECK.place_of(change.measure)} is {figure}"
         if self.variants.opinion_on(comparison, change) == DISAGREES:
             return f"disagrees: {found}"
@@ -294,7 +294,7 @@ class Telling:
         if comparison.moves_level(row, name):
             return f"{'up' if difference.value > 0 else 'down'} from {100 * before[name]:.0f}"
         doubt = "is too small to matter" if comparison.is_clear(difference) else _may_be_chance(difference)
-        return f"a change of {_with_interval(difference, DIFFERENCE._replace(symbol=''))} that {doubt}"
+        return f"a change of {signed_wins(difference, '')} that {doubt}"
 
     def comparison_of(self, row: Any) -> Comparison:
         return next(each for each in self.variants.comparisons if each.variant == row.variant)
@@ -321,12 +321,6 @@ def _games_in_100(rate: float) -> str:
 def _may_be_chance(difference: Estimate) -> str:
     """Words for a difference that is not clear. They say why, if its own interval leaves out 0."""
     return "may be chance among so many comparisons" if sign_of(difference) else "may be chance"
-
-
-def _with_interval(difference: Estimate, unit: Unit) -> str:
-    """`-3.0 in 100 (-5.2 to -0.8)`."""
-    value, low, high = (unit.number(each, unit.places_for([difference])) for each in difference)
-    return f"{value}{unit.symbol} ({low} to {high})"
 
 
 def _trends_of(changes: Sequence[Change]) -> set[tuple[str, bool]]:
