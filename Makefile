@@ -80,11 +80,12 @@ bench: .venv/has-bench
 models: .venv/has-package
 	$(BIN)/python tools/train_models.py build/models
 
-# Under two hours on two cores. It plays into build/, so that an interrupted study resumes
+# About two hours on two cores. It plays into build/, so that an interrupted study resumes
 # and the committed one stays whole meanwhile.
 study: .venv/has-dev
 	$(BIN)/impar-sim run reports/study.toml --out build/study --force
 	$(BIN)/python reports/habits.py build/study/habits.json
+	$(BIN)/python reports/head_starts.py build/study/head_starts.json
 	$(BIN)/python reports/publish.py build/study
 
 $(BIN)/pip:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from evidence import ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence
+from evidence import CURES, ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence
 from matplotlib.axes import Axes
 from words import PLAYERS, TIPS
 
@@ -19,7 +19,7 @@ def table(evidence: Evidence, words: Words, ax: Axes) -> float:
     rows = [(name, order) for order in ORDERS for name in PLAYERS]
     label_axes(ax, words["among random"] + words["intervals"])
     labels = [f"{words[order]}: {words[name]}" for name, order in rows]
-    rates = [evidence.rate(f"{name}-v-random", order) for name, order in rows]
+    rates = [evidence.strength(name, order) for name, order in rows]
     return dots(ax, labels, rates, [colour_of(name) for name, _ in rows], 0.25)
 
 
@@ -36,10 +36,16 @@ def tips(evidence: Evidence, words: Words, ax: Axes) -> float:
     return _gains(ax, words["added"] + words["intervals"], gains, colours)
 
 
+def family(evidence: Evidence, words: Words, ax: Axes) -> float:
+    """How each rule changes how often the beginner is left behind, at the mixed table."""
+    changes = {words[cure]: evidence.level_change(cure, "beginner", "left_behind") for cure in CURES}
+    return _gains(ax, words["behind"] + words["intervals"], changes, [PALETTE[0]] * len(changes))
+
+
 def variants(evidence: Evidence, words: Words, ax: Axes) -> float:
     """How each variant changes the reward for skill."""
     gains = {words[variant]: evidence.change(variant, "skill") for variant in VARIANTS}
-    return _gains(ax, words["skill changed"] + words["intervals"], gains, [PALETTE[0]] * len(gains))
+    return _gains(ax, words["skill at four"] + words["intervals"], gains, [PALETTE[0]] * len(gains))
 
 
 def _by_table_size(ax: Axes, words: Words, first: int, lines: Mapping[int, Sequence[Estimate]]) -> None:
@@ -73,14 +79,15 @@ def luck(evidence: Evidence, words: Words, ax: Axes) -> float:
 
 
 def readings(evidence: Evidence, words: Words, ax: Axes) -> float:
-    """The reward for skill under each reading of the rulebook, by table size."""
-    shown = ("rulebook", "rack_order=sorted", *QUIET_READINGS, "ten_names_colour=false")
+    """How each other reading of the rulebook changes the reward for skill, by table size."""
+    shown = ("rack_order=sorted", *QUIET_READINGS, "ten_names_colour=false")
+    ax.axhline(0, **guide_style(ax))
     ends = []
     for variant, colour in zip(shown, PALETTE, strict=False):
-        rewards = [evidence.measure(variant, "skill", size) for size in SIZES]
+        rewards = [evidence.change(variant, "skill", size) for size in SIZES]
         band(ax, SIZES, rewards, colour)
         ends.append(LineEnd(rewards[-1].value, words[variant], colour))
     label_axes(ax, words["players"] + words["intervals"], words["skill"])
-    ax.set(xticks=SIZES, ylim=(0, None))
+    ax.set_xticks(SIZES)
     as_percent(ax.yaxis, "")
     return label_ends(ax, ends) + 1.4

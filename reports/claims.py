@@ -3,8 +3,9 @@
 import itertools
 
 from cheat_sheet import RULES
-from evidence import CURED, CURES, ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence, FalseClaim
+from evidence import CURED, CURES, LEVELS, ORDERS, QUIET_READINGS, SIZES, VARIANTS, Evidence, FalseClaim
 
+from impar_sim.experiments.assess.levels import EXPERTS
 from impar_sim.stats.comparisons import sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
@@ -29,7 +30,7 @@ def _the_cheat_sheet(e: Evidence) -> None:
         check(len(worths) == 6, "there are six rules")
         check(all(each.low > 0 and each.high - each.value < 0.002 for each in worths), "each rule helps, to within 0.2")
         for better, worse in (("sheet", "simple"), ("sheet", "duck"), ("master", "sheet"), ("expert", "sheet")):
-            check(sign_of(e.gain(f"{better}-v-random", f"{worse}-v-random", order)) > 0, f"{better} beats {worse}")
+            check(_above(e.strength(better, order), e.strength(worse, order)), f"{better} beats {worse}")
     check(e.loss("noting", SHUFFLED).high < e.loss("forgetting", SHUFFLED).low / 2, "high tiles are most of memory")
 
 
@@ -58,7 +59,7 @@ def _the_seats(e: Evidence) -> None:
 
 
 def _the_luck(e: Evidence) -> None:
-    check(0.35 < e.rate("master-v-random", SHUFFLED).value < 0.65, "luck is much of the game")
+    check(0.35 < e.strength("master", SHUFFLED).value < 0.65, "luck is much of the game")
     check(e.rate("random-v-master", SHUFFLED).low > 0.05, "a random player has hope with shuffled racks")
     check(e.rate("random-v-master", SORTED).high < 0.01, "a random player wins less than one with sorted racks")
     check(sign_of(e.gain("sheet-v-master", "random-v-master", SHUFFLED)) > 0, "the sheet helps among masters")
@@ -67,51 +68,61 @@ def _the_luck(e: Evidence) -> None:
     check(e.mean("standings", "win", round=2, standing=3).high < 0.05, "the last player seldom wins")
 
 
+def _the_family(e: Evidence) -> None:
+    beginner = e.level("beginner", "win_rate")
+    check(beginner.low > 0.1 and beginner.high < 0.2, "the beginner has some chance")
+    check(_above(e.beginner_with_the_sheet, beginner), "the cheat sheet helps the beginner")
+    at_three, at_four, at_six = (e.level("beginner", "left_behind", size) for size in (3, 4, 6))
+    check(_above(at_six, at_four) and _above(at_four, at_three), "a small table helps the beginner")
+    for level in LEVELS:
+        rate = e.rate_with_head_starts(level)
+        check(e.head_start(level) <= 6 and rate.low > 0.22 and rate.high < 0.28, "a few points even out the wins")
+    doubling, *rivals = (e.level_change(cure, "beginner", "left_behind") for cure in CURES)
+    check(doubling.high < 0 and all(_above(rival, doubling) for rival in rivals), "doubling does best")
+    changes = [e.level_change(cure, level, "win_rate") for cure in CURES for level in LEVELS]
+    check(all(each.low > -0.05 and each.high < 0.05 for each in changes), "no such rule changes much who wins")
+
+
 def _the_table_sizes(e: Evidence) -> None:
-    highest = [("skill", 4), ("tied_games", 6)]
-    lowest = [("skill", 6), ("key_choices", 6), ("tied_games", 3)]
+    highest = [("skill", 4), ("tie_breaks", 6)]
+    lowest = [("skill", 6), ("key_choices", 6), ("tie_breaks", 3)]
     for name, players in highest + lowest:
         sign = 1 if (name, players) in highest else -1
-        by_size = {size: e.measure("rulebook", name, size).scaled(sign) for size in SIZES}
+        by_size = {size: e.measure(name, size).scaled(sign) for size in SIZES}
         own = by_size.pop(players)
         check(all(_above(own, other) for other in by_size.values()), f"{players} players stand out in {name}")
 
 
 def _the_readings(e: Evidence) -> None:
     for size in SIZES:
-        before = e.measure("rulebook", "skill", size)
-        check(_above(e.measure("rack_order=sorted", "skill", size), before.scaled(2)), "sorting doubles skill")
+        before = e.measure("skill", size)
+        check(_above(e.measure("skill", size, SORTED), before.scaled(2)), "sorting doubles skill")
         check(sign_of(e.change("ten_names_colour=false", "skill", size)) < 0, "naming rewards skill")
         for reading in QUIET_READINGS:
-            check(abs(e.change(reading, "skill", size).value) < 0.025, f"{reading} hardly matters")
-    check(e.measure("next_round=last_winner", "seat_advantage", 3).low > 0, "the last taker opening tilts three seats")
-    check(e.variants.loc["next_round=last_winner", 3].best_seat == 0, "it then favours the first")
+            change = e.change(reading, "skill", size)
+            check(abs(change.value) < 0.025 and change.high - change.value < 0.025, f"{reading} hardly matters")
+    check(e.change("next_round=last_winner", "seat_advantage", 3).low > 0, "the last taker opening tilts three seats")
+    check(e.by_table.loc["next_round=last_winner", 3, EXPERTS].best_seat == 0, "it then favours the first")
     check(all(sign_of(e.change("rack_order=sorted", "kingmaking", size)) > 0 for size in SIZES), "sorting has a price")
 
 
 def _the_variants(e: Evidence) -> None:
     for size in SIZES:
         check(sign_of(e.change(LED, "skill", size)) > 0, "the led colour rewards skill")
-    check(all(sign_of(e.change(LED, name)) > 0 for name in ("left_behind", "kingmaking")), "the led colour has a price")
+    prices = e.level_change(LED, "beginner", "left_behind"), e.change(LED, "kingmaking")
+    check(all(sign_of(price) > 0 for price in prices), "the led colour has a price")
     check(
         e.change(LED_AND_KEEPS, "skill").value < e.change(LED, "skill").low / 2, "its gain needs the colour to change"
     )
     check(all(e.change(each, "skill").value < 0 for each in VARIANTS[2:]), "no other variant rewards skill more")
 
 
-def _the_cures(e: Evidence) -> None:
-    doubled = "round_scores=doubled"
-    rivals = [cure for cure in CURES if cure not in (CURED, doubled)]
-    fewest = e.measure(doubled, "left_behind")
-    check(all(_above(e.measure(rival, "left_behind"), fewest) for rival in rivals), "doubling does best")
+def _the_pair_of_rules(e: Evidence) -> None:
     check(all(sign_of(e.change(CURED, "left_behind", size)) < 0 for size in SIZES), "fewer are left behind")
     levelled = [size for size in SIZES if sign_of(e.change(CURED, "seat_advantage", size)) < 0]
-    check(levelled == [5, 6], "the seats are more level at five and six only")
-    check(sign_of(e.change(doubled, "key_choices")) < 0, "doubling costs key choices")
-    unshown = [sign_of(e.change("winners=openers_lose_ties", name)) for name in ("skill", "seat_advantage")]
-    check(not any(unshown), "openers losing ties is not shown to change skill or the seats")
-    lost = [-e.change(CURED, "skill", size).value / e.measure("rulebook", "skill", size).value for size in SIZES]
-    check(all(0.18 < each < 0.3 for each in lost), "the pair costs about a quarter of the reward for skill")
+    check(levelled == [4, 5, 6], "the seats are more level at four to six")
+    lost = [-e.change(CURED, "skill", size).value / e.measure("skill", size).value for size in SIZES]
+    check(all(0.14 < each < 0.25 for each in lost), "the pair costs about a fifth of the reward for skill")
 
 
 def _the_trust(e: Evidence) -> None:
@@ -125,8 +136,9 @@ def check_claims(evidence: Evidence) -> None:
     _the_tips(evidence)
     _the_seats(evidence)
     _the_luck(evidence)
+    _the_family(evidence)
     _the_table_sizes(evidence)
     _the_readings(evidence)
     _the_variants(evidence)
-    _the_cures(evidence)
+    _the_pair_of_rules(evidence)
     _the_trust(evidence)

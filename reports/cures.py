@@ -30,3 +30,14 @@ def doubled(round):
     """The last round counts double."""
     times = 2 if round.number == round.rounds - 1 else 1
     return [times * points for points in round.points]
+
+
+@impar_sim.rule
+def catch_up(round):
+    """Whoever begins a round with the highest total scores half in it, rounded down. Nobody does if all are level."""
+    highest = max(round.totals)
+    scores = list(round.points)
+    for seat in range(round.players):
+        if round.totals[seat] == highest and highest > min(round.totals):
+            scores[seat] //= 2
+    return scores

@@ -8,10 +8,13 @@ import pandas as pd
 
 import impar_sim
 from impar_sim.experiments.assess.changes import rules_of
+from impar_sim.experiments.assess.levels import EXPERTS, SLIPS, mixed_levels
 from impar_sim.stats.comparisons import estimate_in, estimates, sign_of
 from impar_sim.stats.intervals import Estimate, difference_of
 
 ORDERS = ("shuffled", "sorted")
+RULEBOOKS = {"shuffled": "rulebook", "sorted": "rack_order=sorted"}  # the rulebook's game in each, as a variant
+LEVELS = {level: SLIPS[level] for level in mixed_levels(4)}  # of the mixed table, with their shares of slips
 SIZES = (3, 4, 5, 6)
 QUIET_READINGS = ("off_colour=keeps", "next_leader=left", "next_round=last_winner")
 VARIANTS = (
@@ -23,14 +26,13 @@ VARIANTS = (
     "points=highest",
 )
 CURED = "ties=first, round_scores=doubled"
-CURES = (
-    "rulebook",
-    "next_round=loser_opens",
-    "winners=openers_lose_ties",
-    "ties=first",
-    "round_scores=capped",
+CURES = (  # for the player left behind, the best first
     "round_scores=doubled",
-    CURED,
+    "round_scores=capped",
+    "rounds=2",
+    "round_scores=catch_up",
+    "next_round=loser_opens",
+    "rounds=4",
 )
 
 
@@ -44,6 +46,7 @@ class Evidence:
     def __init__(self, folder: Path) -> None:
         self.results = impar_sim.load(folder)
         self.habits = json.loads((folder / "habits.json").read_text())
+        self.head_starts = json.loads((folder / "head_starts.json").read_text())["levels"]
         if self.results.failures:
             raise FalseClaim(f"these experiments have no result: {', '.join(self.results.failures)}")
 
@@ -51,6 +54,12 @@ class Evidence:
         """The win rate of the strategy that a sweep tried."""
         table = self.results[experiment].table
         return estimate_in(table[(table.rack_order == order) & (table.fair_share == 1 / players)].iloc[0])
+
+    def strength(self, strategy: str, order: str) -> Estimate:
+        """A win rate against three random players. Master's is its fair share and the reward for skill."""
+        if strategy == "master":
+            return self.measure("skill", order=order).less(-0.25)
+        return self.rate(f"{strategy}-v-random", order)
 
     def gain(self, better: str, worse: str, order: str, players: int = 4) -> Estimate:
         """The win rate in one sweep less that in another."""
@@ -103,22 +112,58 @@ class Evidence:
         """The game's `win` or the round's `points`, of a rack with so many 10s."""
         return self.mean(f"tens-{players}", column, top_tiles=tens)
 
+    def share_of_unseen(self, players: int = 4) -> Estimate:
+        """How many of the tiles that a player cannot see at the deal are their own. The rules fix it."""
+        view = impar_sim.Game(players).view()
+        share = view.tiles_each / len(view.unseen)
+        return Estimate(share, share, share)
+
+    def _assessed(self, attribute: str, key: str) -> pd.DataFrame:
+        """One table of all the assessments, by variant, table size and `key`. The rulebook's rows are from `family`."""
+        tables = []
+        for name, result in self.results.items():
+            if result.kind == "assess":
+                rows = getattr(result, attribute)
+                rows = rows.assign(variant=[rules_of(row) for row in rows.itertuples()])
+                tables.append(rows if name == "family" else rows[rows.variant != "rulebook"])
+        return pd.concat(tables).set_index(["variant", "players", key], drop=False)
+
     @functools.cached_property
-    def variants(self) -> pd.DataFrame:
-        """A row for each variant at each table size. Of the rulebook's game, it is the one with most games."""
-        assessed = [each for each in self.results.values() if each.kind == "assess"]
-        rows = pd.concat([*(each.rulebook for each in assessed), *(each.table for each in assessed)])
-        rows["variant"] = [rules_of(row) for row in rows.itertuples()]
-        rows = rows.sort_values("games", ascending=False, kind="stable").drop_duplicates(["variant", "players"])
-        return rows.set_index(["variant", "players"], drop=False)
+    def by_table(self) -> pd.DataFrame:
+        return self._assessed("by_table", "table")
 
-    def measure(self, variant: str, name: str, players: int = 4) -> Estimate:
-        """One of the measures of `assess`, under a variant."""
-        return estimate_in(self.variants.loc[variant, players], name)
+    @functools.cached_property
+    def by_level(self) -> pd.DataFrame:
+        return self._assessed("by_level", "level")
 
-    def change(self, variant: str, name: str, players: int = 4) -> Estimate:
-        """A measure under a variant, less that in the rulebook's game."""
-        return difference_of(self.measure(variant, name, players), self.measure("rulebook", name, players))
+    def measure(self, name: str, players: int = 4, order: str = "shuffled") -> Estimate:
+        """One of the measures of `assess`, in the rulebook's game among experts."""
+        return estimate_in(self.by_table.loc[RULEBOOKS[order], players, EXPERTS], name)
+
+    def level(self, level: str, name: str, players: int = 4, order: str = "shuffled") -> Estimate:
+        """The `win_rate` or `left_behind` of one player at the mixed table, in the rulebook's game."""
+        return estimate_in(self.by_level.loc[RULEBOOKS[order], players, level], name)
+
+    def change(self, variant: str, name: str, players: int = 4, table: str = EXPERTS) -> Estimate:
+        """What a variant adds to a measure. Its players may be newly trained, so only its change can be compared."""
+        return estimate_in(self.by_table.loc[variant, players, table], f"{name}_difference")
+
+    def level_change(self, variant: str, level: str, name: str, players: int = 4) -> Estimate:
+        """What a variant adds to one player's `win_rate` or `left_behind` at the mixed table."""
+        return estimate_in(self.by_level.loc[variant, players, level], f"{name}_difference")
+
+    @property
+    def beginner_with_the_sheet(self) -> Estimate:
+        """The win rate of the cheat sheet in the beginner's place at the mixed table."""
+        table = self.results["sheet-in-the-family"].table
+        return estimate_in(table[table.strategy == "sheet"].iloc[0])
+
+    def head_start(self, level: str) -> int:
+        """The points that head_starts.py takes off a level's total."""
+        return int(self.head_starts[level]["points"])
+
+    def rate_with_head_starts(self, level: str) -> Estimate:
+        return Estimate(*self.head_starts[level]["win_rate"])
 
     def exploit(self, order: str, column: str = "gain") -> Estimate:
         """What a player that was trained to beat master wins beyond its fair share."""

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+import pandas as pd
 from cheat_sheet import RULES
-from evidence import ORDERS, SIZES, Evidence
+from evidence import LEVELS, ORDERS, RULEBOOKS, SIZES, Evidence
 from words import RULE_SETS, TIPS
 
-from impar_sim.experiments.assess.shown_tables import measures_tables
+from impar_sim.experiments.assess.levels import EXPERTS, mixed_levels
+from impar_sim.experiments.assess.shown_tables import differences_tables, measures_tables
+from impar_sim.experiments.assess.wording import how_levels_were_set
 from impar_sim.reporting.glossary import glossary_of
 from impar_sim.reporting.pages import Section
 from impar_sim.reporting.phrases import amount, counted, percent, signed_wins
@@ -20,10 +23,16 @@ WITNESSES = {
     "noting": "remembers only the 8s, 9s and 10s",
     "forgetting": "forgets the discards",
 }
+_CHANGED = [variant for variant in RULE_SETS if variant != "rulebook"]
+_OF_THE_FAMILY = {
+    "beginner left behind": ("beginner", "left_behind"),
+    "beginner's wins": ("beginner", "win_rate"),
+    "expert's wins": ("expert", "win_rate"),
+}
 
 
 def sections(evidence: Evidence) -> list[Section]:
-    return [_strength(evidence), _tips(evidence), _seats(evidence), _deal(evidence), _variants(evidence)]
+    return [section(evidence) for section in (_strength, _tips, _seats, _deal, _family, _rulebook, _variants)]
 
 
 def _table_by_order(caption: str, heading: str, rows: list[list[str]]) -> TextTable:
@@ -31,13 +40,13 @@ def _table_by_order(caption: str, heading: str, rows: list[list[str]]) -> TextTa
     return TextTable(caption, [heading, *(f"{order} racks" for order in ORDERS)], rows)
 
 
-def _rates(evidence: Evidence, caption: str, experiments: Iterable[str]) -> TextTable:
+def _rates(evidence: Evidence, caption: str, experiments: Iterable[str], *more_rows: list[str]) -> TextTable:
     """The win rates in some sweeps, each under the name of the strategy that it tried."""
     rows = []
     for name in experiments:
         rates = [percent(evidence.rate(name, order)) for order in ORDERS]
         rows.append([evidence.results[name].strategy, *rates])
-    return _table_by_order(caption, "strategy", rows)
+    return _table_by_order(caption, "strategy", [*rows, *more_rows])
 
 
 def _rates_by_size(evidence: Evidence, caption: str, experiment: str, sizes: Iterable[int]) -> TextTable:
@@ -60,9 +69,10 @@ def _gains(caption: str, heading: str, names: Mapping[str, str], gain_of: Callab
 def _strength(evidence: Evidence) -> Section:
     not_of_tips = [name for name in evidence.results if "tips" not in name]
     against_random = [name for name in not_of_tips if name.endswith("-v-random")]
+    master = ["master", *(percent(evidence.strength("master", order)) for order in ORDERS)]
     among_masters = [name for name in not_of_tips if name.endswith("-v-master")]
     tables = [
-        _rates(evidence, "Win rate against three random players", against_random),
+        _rates(evidence, "Win rate against three random players", against_random, master),
         _rates(evidence, "Win rate among three masters", among_masters),
         _rates_by_size(
             evidence, "The cheat sheet against random players, at other tables", "sheet-by-players", (3, 5, 6)
@@ -160,12 +170,51 @@ def _deal(evidence: Evidence) -> Section:
     return Section("The deal and the standings", [], tables=tables)
 
 
-def _variants(evidence: Evidence) -> Section:
-    rows = evidence.variants.loc[list(RULE_SETS)].reset_index(drop=True).sort_values("players", kind="stable")
-    rows["variant"] = [f"{row.players} players: {RULE_SETS[row.variant]}" for row in rows.itertuples()]
+def _labelled(rows: pd.DataFrame, variants: Iterable[str]) -> pd.DataFrame:
+    """The rows of some variants, by table size, with the names that the study gives them."""
+    rows = rows.loc[list(variants)].reset_index(drop=True).sort_values("players", kind="stable")
+    return rows.assign(variant=[f"{row.players} players: {RULE_SETS[row.variant]}" for row in rows.itertuples()])
+
+
+def _family(evidence: Evidence) -> Section:
+    by_order = []
+    for name, caption in (("win_rate", "Win rate"), ("left_behind", "How often a player is left behind")):
+        rows = []
+        for size in SIZES:
+            for level in mixed_levels(size):
+                figures = [percent(evidence.level(level, name, size, order)) for order in ORDERS]
+                rows.append([f"{size} players: {level}", *figures])
+        by_order.append(_table_by_order(f"{caption} at the mixed table", "player", rows))
+    helped = []
+    for level in LEVELS:
+        helped.append([level, str(evidence.head_start(level)), percent(evidence.rate_with_head_starts(level))])
+    changed = []
+    for variant in _CHANGED:
+        changes = [evidence.level_change(variant, *each) for each in _OF_THE_FAMILY.values()]
+        changed.append([RULE_SETS[variant], *(signed_wins(change, "") for change in changes)])
+    tables = [
+        *by_order,
+        TextTable("With head starts, at four players", ["player", "points off", "win rate"], helped),
+        TextTable("What a rule changes in 100 games, at four players", ["rule", *_OF_THE_FAMILY], changed),
+    ]
+    notes = [
+        how_levels_were_set(mixed_levels(max(SIZES))),
+        f"In the beginner's place at four players, the cheat sheet wins {percent(evidence.beginner_with_the_sheet)}.",
+    ]
+    return Section("A mixed table", [], tables=tables, notes=notes)
+
+
+def _rulebook(evidence: Evidence) -> Section:
+    rows = _labelled(evidence.by_table, RULEBOOKS.values())
+    rows = rows.drop(columns="seat_advantage")  # the section on seats has that, from more games
     tables = [text_table(table) for table in measures_tables(rows)]
-    meanings = [f"{text.capitalize()}: {name}." for name, text in RULE_SETS.items() if name != "rulebook"]
+    return Section("The rulebook's game", [], tables=tables, notes=[" ".join(evidence.results["family"]._terms())])
+
+
+def _variants(evidence: Evidence) -> Section:
+    rows = _labelled(evidence.by_table[evidence.by_table.table == EXPERTS], _CHANGED)
+    tables = [text_table(table) for table in differences_tables(rows)]
+    meanings = [f"{RULE_SETS[variant].capitalize()}: {variant}." for variant in _CHANGED]
     meanings.append("reports/cures.py has the house rules.")
-    meanings.append("The seat advantages here are from other games than those under Seats, and fewer.")
-    notes = [" ".join(evidence.results["rack_order"]._terms()), " ".join(meanings)]
-    return Section("Readings, variants and house rules", [], tables=tables, notes=notes)
+    meanings.append("Variants with equally many games share one sample of the rulebook's game, and so its error.")
+    return Section("Readings, variants and house rules, among experts", [], tables=tables, notes=[" ".join(meanings)])

@@ -19,10 +19,10 @@ import cheat_sheet
 import cures
 import full_tables
 from claims import check, check_claims
-from evidence import CURED, CURES, ORDERS, SIZES, Evidence, FalseClaim
+from evidence import CURES, LEVELS, ORDERS, SIZES, Evidence, FalseClaim
 from markdown_it import MarkdownIt
 from matplotlib.axes import Axes
-from words import WORDS, translated
+from words import LEVEL_NAMES, WORDS, translated
 
 from impar_sim.experiments.report import READING
 from impar_sim.io.writing import write_together
@@ -31,13 +31,15 @@ from impar_sim.reporting.fitting import add_title
 from impar_sim.reporting.languages import Language, read_language
 from impar_sim.reporting.pages import ChartFiles, render
 from impar_sim.reporting.panels import Draw
+from impar_sim.reporting.tables import Unit
 from impar_sim.stats.intervals import Estimate
 
 HERE = Path(__file__).parent
 RESULTS = HERE / "study" / "results"
-MOST_WORDS = 1500
+BY_SCRIPTS = ("habits.json", "head_starts.json")  # the results that are no experiment's
+MOST_WORDS = 1600
 _TRIAL = """rules = {"round_scores": doubled, "ties": "first"}
-print(impar_sim.assess(rules=rules, strategy="sheet", seed=1))"""
+print(impar_sim.assess(rules=rules, quick=True, seed=1))"""
 _NOT_PROSE = re.compile(r"(?ms)^\|[^\n]*|\]\(.*?\)|^```.*?^```")  # tables, the targets of links, and code
 IMAGE = re.compile(r"!\[(.*)\]\(([\w-]+)\.png\)")
 
@@ -80,8 +82,8 @@ def _prose_in(evidence: Evidence, language: Language) -> tuple[str, list[str]]:
     """One edition's Markdown, and the figures that it quotes."""
     figures = []
 
-    def figure(estimate: Estimate, places: int = 0, scale: int = 100) -> str:
-        figures.append(f"{scale * estimate.value:z.{places}f}")
+    def figure(estimate: Estimate, places: int = 0, scale: int = 100, signed: bool = False) -> str:
+        figures.append(Unit(scale, "", signed).number(estimate.value, places))
         return _localised(figures[-1], language)
 
     text = render(
@@ -90,7 +92,8 @@ def _prose_in(evidence: Evidence, language: Language) -> tuple[str, list[str]]:
         n=figure,
         orders=ORDERS,
         sizes=SIZES,
-        cured=CURED,
+        levels=LEVELS,
+        level_names=translated(LEVEL_NAMES, language),
         cures=CURES,
         words=translated(WORDS, language),
         rules={order: translated(own, language) for order, own in cheat_sheet.RULES.items()},
@@ -168,7 +171,7 @@ def answers_in(markdown: str) -> list[str]:
 def _keep_results(run: Path, experiments: Iterable[str]) -> None:
     """Replace the study's results with a run's. Only what `Evidence` reads is kept."""
     shutil.rmtree(RESULTS, ignore_errors=True)
-    for name in [*(f"{experiment}/result.json" for experiment in experiments), "run.json", "job.toml", "habits.json"]:
+    for name in [*(f"{experiment}/result.json" for experiment in experiments), "run.json", "job.toml", *BY_SCRIPTS]:
         (RESULTS / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(run / name, RESULTS / name)
 

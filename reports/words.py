@@ -19,6 +19,9 @@ RULE_SETS = {
     "winners=openers_lose_ties": translatable("openers lose ties"),
     "round_scores=capped": translatable("at most 6 points a round"),
     "round_scores=doubled": translatable("the last round counts double"),
+    "round_scores=catch_up": translatable("whoever is last scores half"),
+    "rounds=2": translatable("two rounds"),
+    "rounds=4": translatable("four rounds"),
     "ties=first, round_scores=doubled": translatable("double, and the first of equals takes it"),
 }
 PLAYERS = {
@@ -27,6 +30,12 @@ PLAYERS = {
     "sheet": translatable("the cheat sheet"),
     "simple": translatable("five rules, no memory"),
     "duck": translatable("just stay under"),
+}
+LEVEL_NAMES = {
+    "expert": translatable("the expert"),
+    "regular": translatable("the regular"),
+    "casual": translatable("the casual player"),
+    "beginner": translatable("the beginner"),
 }
 TIPS = {
     "1a": translatable("duck early"),
@@ -46,8 +55,9 @@ _OTHERS = {
     "beyond": translatable("wins in 100 beyond the fair share"),
     "tens": translatable("10s dealt to you in one round"),
     "wins": translatable("games won in 100"),
-    "skill": translatable("reward for skill"),
-    "skill changed": translatable("change in the reward for skill, at four players"),
+    "behind": translatable("change in how often the beginner is left behind, in 100 games"),
+    "skill": translatable("change in the reward for skill"),
+    "skill at four": translatable("change in the reward for skill, at four players"),
 }
 WORDS = RULE_SETS | PLAYERS | TIPS | _OTHERS
 

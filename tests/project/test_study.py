@@ -16,6 +16,7 @@ from tests.support.project import ROOT
 
 sys.path.insert(0, str(ROOT / "reports"))
 import cheat_sheet
+import head_starts
 import publish
 from evidence import Evidence, FalseClaim
 
@@ -29,7 +30,7 @@ def evidence():
 
 def test_each_of_its_charts_can_be_drawn(evidence):
     images = publish.IMAGE.findall((STUDY / "README-pt.md").read_text("utf-8"))
-    assert len(images) == 6
+    assert len(images) == 7
     for title, stem in images:
         ax = Figure().subplots()
         publish.chart_for(evidence, read_language("pt"), title, stem)(ax)
@@ -45,7 +46,7 @@ def test_the_study_is_what_its_results_say(evidence):
     for name, text in publish.texts_of(evidence).items():
         assert text == (STUDY / name).read_text("utf-8"), name
     answers = publish.answers_in((STUDY / "README.md").read_text("utf-8"))
-    assert len(answers) == 7 and "\n".join(answers) in (ROOT / "README.md").read_text("utf-8")
+    assert len(answers) == 8 and "\n".join(answers) in (ROOT / "README.md").read_text("utf-8")
     assert (STUDY / "results" / "job.toml").read_bytes() == (ROOT / "reports" / "study.toml").read_bytes()
 
 
@@ -56,10 +57,10 @@ def test_the_study_is_what_its_results_say(evidence):
         ("tips-no-1a-v-random", "tips-no-1b-v-random"),
         ("sheet-v-random", "simple-v-random"),
         ("remembering", "forgetting"),
-        ("master-v-random", "duck-v-random"),
+        ("expert-v-random", "duck-v-random"),
         ("seats", "seats"),
         ("exploit-sorted", "exploit-shuffled"),
-        ("rack_order", "off_colour"),
+        ("ten_names_colour", "off_colour"),
         ("contest", "ten_names_colour"),
         ("cured", "next_leader"),
         ("ties", "contest-keeps"),
@@ -71,7 +72,7 @@ def test_altered_results_fail_the_build(tmp_path, one, other):
     """Two experiments swap their estimates, or one has its seats reversed."""
     folder = shutil.copytree(STUDY / "results", tmp_path / "results")
     first, second = (json.loads((folder / name / "result.json").read_text()) for name in (one, other))
-    rows = "by_seat" if one == other else "table"
+    rows = "by_seat" if one == other else "by_table" if "by_table" in first else "table"
     for name, kept, taken in ((one, first, second), (other, second, first)):
         given = taken[rows][:: -1 if one == other else 1]
         numbers = [{key: value for key, value in row.items() if isinstance(value, float)} for row in given]
@@ -89,7 +90,7 @@ def test_its_pages_can_be_read(visit, width):
     for language, edition in publish.EDITIONS.items():
         assert_readable(page := visit(STUDY / edition.page, width))
         links = page.locator("main > ul").first.locator("a")
-        assert (links.count(), page.locator("img").count(), page.get_attribute("html", "lang")) == (7, 6, language)
+        assert (links.count(), page.locator("img").count(), page.get_attribute("html", "lang")) == (8, 7, language)
         for target in (unquote(each.get_attribute("href")) for each in page.locator("a").all()):
             assert page.locator(target).count() == 1 if target[0] == "#" else (STUDY / target).exists()
         assert width < 1000 or links.last.bounding_box()["y"] < 700
@@ -99,7 +100,14 @@ def test_its_pages_can_be_read(visit, width):
 def test_its_house_rule_runs_as_printed(capsys):
     (code,) = re.findall(r"(?ms)^```python\n(.*?)^```", (STUDY / "README.md").read_text("utf-8"))
     exec(code.replace("seed=1", "seed=1, games=2000"), {"__name__": "__main__"})
-    assert re.search(r"next to no chance at [^,]+, down from", " ".join(capsys.readouterr().out.split()))
+    assert re.search(r"next to no chance among experts, down from", " ".join(capsys.readouterr().out.split()))
+
+
+def test_a_head_start_changes_nothing_but_the_total():
+    last = head_starts.last_rounds(["duck", "simple", "random", "sheet"], 2000, seed=1)
+    level = dict.fromkeys(last.strategy, 3)
+    assert list(head_starts.wins_with(last, level)) == pytest.approx(list(last.win))
+    assert list(head_starts.wins_with(last, level | {"random": 1000})) == list(last.strategy == "random")
 
 
 def test_the_cheat_sheet_prints_on_one_page(visit):
