@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -52,6 +52,14 @@ class Change(NamedTuple):
         return self.measure, self.difference.value > 0
 
 
+def _first_of_each(changes: list[Change], kind_of: Callable[[Change], object]) -> list[Change]:
+    """The first change of each kind. They are given by size, from the greatest down."""
+    firsts: dict[object, Change] = {}
+    for change in changes:
+        firsts.setdefault(kind_of(change), change)
+    return sorted(firsts.values(), key=lambda change: change.size, reverse=True)
+
+
 class Comparison(NamedTuple):
     """A variant beside the rulebook's game, with a pair of rows for each table.
 
@@ -74,20 +82,14 @@ class Comparison(NamedTuple):
     @property
     def trends(self) -> list[Change]:
         """The changes, the greatest first. Where several tables show the same trend, the first stands for all."""
-        by_trend: dict[tuple[str, bool], Change] = {}
-        for change in self.changes:
-            by_trend.setdefault(change.trend, change)
-        return sorted(by_trend.values(), key=lambda change: change.size, reverse=True)
+        return _first_of_each(self.changes, lambda change: change.trend)
 
     @property
     def undecided(self) -> list[Change]:
         """For each measure that may have moved in a way that no table shows clearly, the first table's change."""
         shown = {change.trend for change in self.changes}
-        by_measure: dict[str, Change] = {}
-        for change in self.doubtful:
-            if change.trend not in shown:
-                by_measure.setdefault(change.measure, change)
-        return sorted(by_measure.values(), key=lambda change: change.size, reverse=True)
+        unshown = [change for change in self.doubtful if change.trend not in shown]
+        return _first_of_each(unshown, lambda change: change.measure)
 
     def is_clear(self, difference: Estimate) -> bool:
         return sign_of(difference, among=self.among) != 0
