@@ -256,16 +256,12 @@ class AssessResult(Result):
         if not telling.variants.comparisons:
             return shown_tables.rulebook_table(telling.variants)
         variants = telling.variants
-        trends = _in_turn(telling)
-        mixed = _also_at_the_mixed_table(trends)
-        shown = trends[: _MOST_ROWS - min(len(mixed), _ROWS_FOR_MIXED)]
-        shown += _also_at_the_mixed_table(shown)[: _MOST_ROWS - len(shown)]
+        shown = _all_changes(variants)
         caption = "What moved"
-        every_row = _all_changes(variants)
-        if len(every_row) <= _MOST_ROWS:
-            shown = every_row
-        else:
-            caption += f" ({len(shown)} of {len(every_row)} rows; the report has all)"
+        if len(shown) > _MOST_ROWS:
+            count = len(shown)
+            shown = _chief_changes(telling)
+            caption += f" ({len(shown)} of {count} rows; the report has all)"
         order = [each.variant for each in telling.changing]
         shown.sort(key=lambda each: order.index(each[0].variant))
         return shown_tables.changes_table(caption, variants, shown)
@@ -330,6 +326,14 @@ def _in_turn(telling: Telling) -> list[tuple[Comparison, Change]]:
         trends = sorted(comparison.trends, key=lambda change: not telling.variants.is_verdict(comparison, change))
         by_variant.append([(comparison, change) for change in trends])
     return [each for turn in itertools.zip_longest(*by_variant) for each in turn if each]
+
+
+def _chief_changes(telling: Telling) -> list[tuple[Comparison, Change]]:
+    """As many changes as a terminal shows: the greatest trends, and some of them again at the mixed table."""
+    trends = _in_turn(telling)
+    mixed = _also_at_the_mixed_table(trends)
+    shown = trends[: _MOST_ROWS - min(len(mixed), _ROWS_FOR_MIXED)]
+    return shown + _also_at_the_mixed_table(shown)[: _MOST_ROWS - len(shown)]
 
 
 def _also_at_the_mixed_table(trends: list[tuple[Comparison, Change]]) -> list[tuple[Comparison, Change]]:
