@@ -144,9 +144,9 @@ class Evidence:
         """The `win_rate` or `left_behind` of one player at the mixed table, in the rulebook's game."""
         return estimate_in(self.by_level.loc[RULEBOOKS[order], players, level], name)
 
-    def change(self, variant: str, name: str, players: int = 4, table: str = EXPERTS) -> Estimate:
-        """What a variant adds to a measure. Its players may be newly trained, so only its change can be compared."""
-        return estimate_in(self.by_table.loc[variant, players, table], f"{name}_difference")
+    def change(self, variant: str, name: str, players: int = 4) -> Estimate:
+        """What a variant adds to a measure among experts. Its own figure may be of newly trained players."""
+        return estimate_in(self.by_table.loc[variant, players, EXPERTS], f"{name}_difference")
 
     def level_change(self, variant: str, level: str, name: str, players: int = 4) -> Estimate:
         """What a variant adds to one player's `win_rate` or `left_behind` at the mixed table."""

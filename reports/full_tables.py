@@ -176,26 +176,37 @@ def _labelled(rows: pd.DataFrame, variants: Iterable[str]) -> pd.DataFrame:
     return rows.assign(variant=[f"{row.players} players: {RULE_SETS[row.variant]}" for row in rows.itertuples()])
 
 
-def _family(evidence: Evidence) -> Section:
-    by_order = []
-    for name, caption in (("win_rate", "Win rate"), ("left_behind", "How often a player is left behind")):
-        rows = []
-        for size in SIZES:
-            for level in mixed_levels(size):
-                figures = [percent(evidence.level(level, name, size, order)) for order in ORDERS]
-                rows.append([f"{size} players: {level}", *figures])
-        by_order.append(_table_by_order(f"{caption} at the mixed table", "player", rows))
-    helped = []
+def _levels_table(evidence: Evidence, caption: str, name: str) -> TextTable:
+    """Each level's `win_rate` or `left_behind`, at every table size."""
+    rows = []
+    for size in SIZES:
+        for level in mixed_levels(size):
+            figures = [percent(evidence.level(level, name, size, order)) for order in ORDERS]
+            rows.append([f"{size} players: {level}", *figures])
+    return _table_by_order(caption, "player", rows)
+
+
+def _head_starts_table(evidence: Evidence) -> TextTable:
+    rows = []
     for level in LEVELS:
-        helped.append([level, str(evidence.head_start(level)), percent(evidence.rate_with_head_starts(level))])
-    changed = []
+        rows.append([level, str(evidence.head_start(level)), percent(evidence.rate_with_head_starts(level))])
+    return TextTable("With head starts, at four players", ["player", "points off", "win rate"], rows)
+
+
+def _level_changes_table(evidence: Evidence) -> TextTable:
+    rows = []
     for variant in _CHANGED:
-        changes = [evidence.level_change(variant, *each) for each in _OF_THE_FAMILY.values()]
-        changed.append([RULE_SETS[variant], *(signed_wins(change, "") for change in changes)])
+        changes = [evidence.level_change(variant, level, name) for level, name in _OF_THE_FAMILY.values()]
+        rows.append([RULE_SETS[variant], *(signed_wins(change, "") for change in changes)])
+    return TextTable("What a rule changes in 100 games, at four players", ["rule", *_OF_THE_FAMILY], rows)
+
+
+def _family(evidence: Evidence) -> Section:
     tables = [
-        *by_order,
-        TextTable("With head starts, at four players", ["player", "points off", "win rate"], helped),
-        TextTable("What a rule changes in 100 games, at four players", ["rule", *_OF_THE_FAMILY], changed),
+        _levels_table(evidence, "Win rate at the mixed table", "win_rate"),
+        _levels_table(evidence, "How often a player is left behind at the mixed table", "left_behind"),
+        _head_starts_table(evidence),
+        _level_changes_table(evidence),
     ]
     notes = [
         how_levels_were_set(mixed_levels(max(SIZES))),
