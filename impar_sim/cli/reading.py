@@ -9,6 +9,10 @@ from impar_sim.cli.streams import reserve_stdout
 from impar_sim.experiments.shared.declaration import Pairs, Strategies, arguments_of
 from impar_sim.inputs import assignments
 
+# A value with = or : in it, as in points=poison:cost=3,colour=1, has pairs of its own, and so is never split.
+_SEVERAL_PAIRS = re.compile(r"[\w.]+=[^=:]+(,\s*[\w.]+=[^=:]+)+")
+_COMMA_BEFORE_A_KEY = re.compile(r",(?=\s*[\w.]+=)")
+
 
 def given(**values: Any) -> dict[str, Any]:
     """The flags that were used. The others are left to the library's defaults."""
@@ -23,8 +27,10 @@ def _pairs(flag: str, typed: list[str]) -> dict[str, str]:
     """Read a flag's KEY=VALUE items. Plain ones may share a flag, with commas between them, as parameters do."""
     items: list[str] = []
     for item in typed:
-        is_several = re.fullmatch(r"[\w.]+=[^=:]+(,\s*[\w.]+=[^=:]+)+", item)
-        items += re.split(r",(?=\s*[\w.]+=)", item) if is_several else [item]
+        if _SEVERAL_PAIRS.fullmatch(item):
+            items += _COMMA_BEFORE_A_KEY.split(item)
+        else:
+            items.append(item)
     return assignments(flag, items)
 
 

@@ -7,7 +7,9 @@ from impar_sim.ai.judging.verdicts import LEAST_GRADED, RolledOut
 # doubt then get twice as many, and so on.
 FIRST_FOR_ONE = 32
 FIRST_FOR_ALL = 64
-LEAST_PART = 8  # when all are judged, each gets at least one in so many of the most, so that every gap sharpens
+# When all are judged, each also gets at least an eighth of the most that is allowed. Otherwise, allowing more would not
+# narrow the interval of a move that is clearly worse.
+LEAST_PART = 8
 NEGLIGIBLE = 0.005  # a gap that is surely under this is not worth settling
 ROUGHEST = 0.6  # a mistake is played out until its margin is at most this share of its cost
 

@@ -54,7 +54,7 @@ class AssessArguments(common.ExperimentArguments):
     quick: Annotated[
         bool,
         Switch(
-            "train for about half a minute for each set of rules, in place of several. The players are weaker.",
+            "train weaker players, in about half a minute for each set of rules. A full training takes minutes.",
             stored="if used",
         ),
     ] = False

@@ -144,7 +144,8 @@ class References:
         parts = [self._describe(strategy._maker)] if strategy._remembers else []
         if self.calls_a_value:
             parts += map(self._describe, strategy._named().values())
-        elif not self.mentions("roll_out"):  # so a strategy can have been given only to be called, in some unseen way
+        elif not self.mentions("roll_out"):
+            # Without roll-outs, a strategy among the parameters is there to be called, even if no call was seen.
             parts += [self._describe(each) for each in strategy._settings.values() if isinstance(each, Strategy)]
         return parts
 
