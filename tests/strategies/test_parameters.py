@@ -106,7 +106,8 @@ def by_key(view, other="duck"):
     return max([view], key=other).moves[0]
 
 
-@pytest.mark.parametrize(("function", "as_given"), [(by_partial, str), (by_key, lambda strategy: strategy)])
+@pytest.mark.parametrize("function", [by_partial, by_key])
+@pytest.mark.parametrize("as_given", [str, lambda strategy: strategy, "search:careful={}".format])
 def test_a_parameter_that_another_function_calls_is_in_the_fingerprint(function, as_given):
     keys = set()
     for price in (lambda view, move=None: 0, lambda view, move=None: 1):
@@ -114,6 +115,15 @@ def test_a_parameter_that_another_function_calls_is_in_the_fingerprint(function,
             other = as_given(impar_sim.heuristic(price, name="edge"))
             keys.add(Player(impar_sim.strategy(function).with_params(other=other)).identity)
     assert len(keys) == 2
+
+
+def test_text_that_is_only_compared_may_be_any_name():
+    def wary(view, mode="wary"):
+        return view.moves[-1] if mode == "wary" else view.moves[0]
+
+    strategy = impar_sim.strategy(wary)
+    assert scores_of(strategy) == scores_of(impar_sim.strategy(lambda view: view.moves[-1], name="last"))
+    assert Player(strategy.with_params(mode="expert")).fitted is None
 
 
 def test_a_strategy_with_roll_outs_can_be_called():

@@ -142,12 +142,17 @@ class References:
         """Describe the class or the object that a strategy is made from, and any parameter that it may call."""
         self._has_memory |= strategy._remembers
         parts = [self._describe(strategy._maker)] if strategy._remembers else []
+        callees = [each for name, each in strategy._named().items() if self._may_call(each, strategy._settings[name])]
+        return parts + [self._describe(each) for each in callees]
+
+    def _may_call(self, named: Strategy, parameter: Strategy | str) -> bool:
+        """Whether to count on a call of the strategy that a parameter names. One made by a library cannot be seen."""
         if self.calls_a_value:
-            parts += map(self._describe, strategy._named().values())
-        elif not self.mentions("roll_out"):
-            # Without roll-outs, a strategy among the parameters is there to be called, even if no call was seen.
-            parts += [self._describe(each) for each in strategy._settings.values() if isinstance(each, Strategy)]
-        return parts
+            return True
+        if isinstance(parameter, Strategy):
+            return not self.mentions("roll_out")  # for roll-outs it is given as an address, which cannot be called
+        # Text such as "expert" may be a mere word, and nobody edits a built-in.
+        return not named._is_all_built_in()
 
     def _describe(self, value: Any, names: list[str] | None = None) -> Any:
         """Describe any value. If it is a module, `names` are the attributes worth following, or None for all."""
