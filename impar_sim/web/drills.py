@@ -23,7 +23,7 @@ from impar_sim.reporting.rule_trials import teams_in
 from impar_sim.web import tutor
 from impar_sim.web.bots import Bots, opponents_of
 from impar_sim.web.decks import Attempt, Deck, Decks, Drill
-from impar_sim.web.judgements import mistakes_in
+from impar_sim.web.judgements import mistakes_in, remembering_failure
 from impar_sim.web.messages import Message, odds_in
 from impar_sim.web.outlines import rules_told
 from impar_sim.web.refusals import ILLEGAL_MOVE, Refusal, not_finished, stale_request
@@ -175,9 +175,11 @@ class Drills:
         game = finished.game
         if not self._bots.judge_for(game.setup):
             return False
+        judge = self._ready_judge(game.setup)
         try:
-            mistakes = mistakes_in(finished, self._ready_judge(game.setup))
-        except RunError as error:  # a house rule failed on moves that the judge imagined
+            with remembering_failure(file, judge):
+                mistakes = mistakes_in(finished, judge)
+        except RunError as error:
             pass_over(file, error)
             return False
         drills = []

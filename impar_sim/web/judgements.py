@@ -1,6 +1,7 @@
 """What the judge finds of a person's finished game, just as its review does. It is kept, since it takes a second."""
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,13 @@ from impar_sim.ai.judging.judge import Judge
 from impar_sim.ai.judging.reviewer import lines_of_one
 from impar_sim.ai.judging.steps import LUCK
 from impar_sim.engine.driver.state import State
+from impar_sim.errors import RunError
 from impar_sim.io.edits import content_digest
 from impar_sim.io.writing import write_atomically
 from impar_sim.version import VERSION
 from impar_sim.web.saved_games import YOU, FinishedGame, finished_game
+
+_failures: dict[str, str] = {}  # by a judgement's key, why it could not be made
 
 
 class Mistake(NamedTuple):
@@ -37,6 +41,19 @@ def mistakes_in(finished: FinishedGame, judge: Judge) -> list[Mistake]:
         if verdict.grade(due.made):
             mistakes.append(Mistake(due.state, due.made, verdict.cost(due.made).value))
     return sorted(mistakes, key=lambda mistake: mistake.cost, reverse=True)
+
+
+@contextlib.contextmanager
+def remembering_failure(record: Path, judge: Judge) -> Iterator[None]:
+    """A house rule may fail on moves that the judge imagines. Its game then fails at once, and holds up no other."""
+    key = _key_of(record, judge)
+    if key in _failures:
+        raise RunError(_failures[key])
+    try:
+        yield
+    except RunError as error:
+        _failures[key] = str(error)
+        raise
 
 
 class Judgement(BaseModel):

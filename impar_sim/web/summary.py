@@ -21,7 +21,7 @@ from impar_sim.stats.intervals import wilson
 from impar_sim.stats.moments import mean_in, moments_of
 from impar_sim.stats.tables import Row
 from impar_sim.web.bots import Bots, opponents_of
-from impar_sim.web.judgements import Judgement, Judgements
+from impar_sim.web.judgements import Judgement, Judgements, remembering_failure
 from impar_sim.web.needs import needs_in_words, rules_lacking
 from impar_sim.web.option_names import changes_in_brief
 from impar_sim.web.saved_games import UNREADABLE, Folder, finished_game
@@ -109,8 +109,9 @@ def _judgements_of(finished: dict[int, _Finished], folder: Folder, bots: Bots) -
             pending += 1
         else:
             try:
-                found[number] = judgements.make(files[number], judge)
-            except RunError as error:  # a house rule failed on moves that the judge imagined
+                with remembering_failure(files[number], judge):
+                    found[number] = judgements.make(files[number], judge)
+            except RunError as error:
                 notice_once(f"game {number} cannot be judged: {error}")
     return found, pending
 

@@ -11,6 +11,12 @@ def settled(host):
     return state
 
 
+def next_drill(host, **request):
+    while "waiting" in (found := host.drill(request))["drill"]:
+        time.sleep(0.05)
+    return found
+
+
 def act(host, action, **request):
     return host.act(action, request | {"turn": host.state("en")["turn"]}, "en")
 

@@ -3,7 +3,6 @@
 import datetime
 import json
 import random
-import time
 import types
 
 import pytest
@@ -15,16 +14,10 @@ from impar_sim.engine.setups import Setup
 from impar_sim.web import drills
 from impar_sim.web.host import Host
 from impar_sim.web.refusals import Refusal
-from tests.support.playing import SHORT, act, finish
+from tests.support.playing import SHORT, act, finish, next_drill
 from tests.support.project import slow
 
 RULES = SHORT | {"rack_order": "sorted"}
-
-
-def next_drill(host, **request):
-    while "waiting" in (found := host.drill(request))["drill"]:
-        time.sleep(0.05)
-    return found
 
 
 def answer(host, shown, move):

@@ -8,13 +8,15 @@ import pytest
 
 import impar_sim
 from impar_sim.engine.setups import Setup
+from impar_sim.errors import RunError
 from impar_sim.reporting.rule_trials import teams_in
 from impar_sim.strategies.defining import registry
 from impar_sim.web import host as hosting
+from impar_sim.web import judgements
 from impar_sim.web.host import Host
 from impar_sim.web.refusals import without_values
 from tests.support.browsing import ThreadServer
-from tests.support.playing import SHORT, act, finish, settled, step
+from tests.support.playing import SHORT, act, finish, next_drill, settled, step
 from tests.support.project import ROOT
 
 HOUSE = ROOT / "examples" / "house.py"
@@ -105,6 +107,23 @@ def test_a_rule_that_fails_ends_only_its_own_game_and_shows_no_number(tmp_path, 
     assert "101" in caplog.text
     act(host, host.start, bots=["random"] * 3, rules=SHORT)
     assert finish(host)["number"] == 2
+
+
+def test_a_game_whose_rule_fails_in_the_judge_is_tried_only_once(tmp_path, monkeypatch, caplog):
+    tries = []
+
+    def fail(judge, subject):
+        tries.append(subject)
+        raise RunError("dear returned 101")
+
+    host = Host(["random"], tmp_path, seed=1, rules=SHORT)
+    finish(host)
+    monkeypatch.setattr(judgements, "steps_of", fail)
+    for _ in range(2):
+        record = host.summary()
+        assert record["pending"] == 0 and ["cost" in game for game in record["games"]] == [False]
+        assert next_drill(host, game=1) == {"drill": {"none": "game"}}
+    assert len(tries) == 1 and "game 1 cannot be judged: dear returned 101" in caplog.text
 
 
 @pytest.mark.parametrize(
