@@ -21,11 +21,15 @@ class _Forgiving(io.FileIO):
             return len(data)
 
 
+def _discard(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+
+
 def make_safe() -> None:
     """Make sure that no closed stream, broken stderr or unprintable character can stop the command."""
     for number, stream in enumerate((sys.stdin, sys.stdout, sys.stderr)):
         if stream is None:  # closed, so the next file opened would take its number
-            os.dup2(os.open(os.devnull, os.O_RDWR), number)
+            _discard(number)
     if not (sys.stderr and sys.stderr.isatty()):
         encoding = getattr(sys.stderr, "encoding", None)
         raw = _Forgiving(_ERR, "w", closefd=False)
@@ -48,8 +52,12 @@ def reserve_stdout() -> TextIO:
 def emit(data: str | bytes | Iterable[str]) -> None:
     """Write to the real stdout."""
     stream = reserve_stdout()
-    if isinstance(data, bytes):
-        stream.buffer.write(data)
-    else:
-        stream.writelines([data] if isinstance(data, str) else data)
-    stream.flush()
+    try:
+        if isinstance(data, bytes):
+            stream.buffer.write(data)
+        else:
+            stream.writelines([data] if isinstance(data, str) else data)
+        stream.flush()
+    except BrokenPipeError:
+        _discard(stream.fileno())  # or Python would flush the rest as it leaves, and complain
+        raise
