@@ -89,6 +89,7 @@ class Emitter:
         self.allocations: list[Allocation] = []
         self.stored: set[tuple[Kind, Kind]] = set()  # the kinds of some memory, and of an address that it stores there
         self.making: list[Instance] = []  # its calls that make the object which the program keeps
+        self.stamped: list[tuple[Hashable, Any]] = []  # a kind of memory, and a bit to set if it may lie in a store
         self.has_sites = False  # whether it, or anything that it calls, makes a kind of its own
         self.effects = defaultdict[int, Effects](lambda: Effects(set(), set(), set()))  # by step of its own frame
         self.statements: dict[int, set[int]] = {}  # the steps that begin one, and the variables that have a value there

@@ -27,6 +27,7 @@ from impar_sim.compiler.kinds import (
     Slot,
     general,
     has_addresses,
+    holds_any,
     sealed,
 )
 from impar_sim.compiler.values import Value, boolean, convert, integer
@@ -38,12 +39,14 @@ TOP = 0  # its first free byte
 END = 8
 STORE = 16  # the store that is open
 IS_MAKING = 24  # whether the object that it keeps is being made
-GENERATORS = 32  # the addresses of the two generators of random numbers
-MEMOS = 48  # the address of each cache's memo
+CALL = 32  # the number of this call, among those that open that store
+GENERATORS = 40  # the addresses of the two generators of random numbers
+MEMOS = 56  # the address of each cache's memo
 MOST_MEMOS = 256
 _MOST_ON_STACK = 8192  # bytes of one array
 _MOST_ELEMENTS = 1 << 28
 _CACHE_LINE = 64
+_NO_CALL = -1  # the stamp of a value that does not expire
 
 
 def at(builder: Any, address: Any, offset: Any, part: Any) -> Any:
@@ -175,7 +178,7 @@ def set_field(emitter: Emitter, owner: Value, name: Hashable, value: Value, exac
     slot = kind.slots.setdefault(name, Slot())
     if emitter.widen(slot, value.kind if exactly else general(value.kind)):
         slot.offset = kind.size  # a field that has widened moves to the end
-        kind.size += size_of(slot.kind)
+        kind.size += _size_in_slot(emitter, slot.kind)
         if not slot.bit:
             slot.bit = 1 << len([each for each in kind.slots.values() if each.bit])
     _put(emitter, owner, owner.scalar, slot.offset, slot, value)
@@ -186,8 +189,45 @@ def set_field(emitter: Emitter, owner: Value, name: Hashable, value: Value, exac
         store(builder, owner.scalar, 0, integer(builder.or_(assigned, I64(slot.bit))))
 
 
+def _expires(emitter: Emitter, kind: Kind | None) -> bool:
+    return kind is not None and holds_any(kind, emitter.unit.host.expiring_classes)
+
+
+def _size_in_slot(emitter: Emitter, kind: Kind | None) -> int:
+    """A value that may expire is followed by its *stamp*: the number of the call that put it there."""
+    return size_of(kind) + (8 if _expires(emitter, kind) else 0)
+
+
+def _this_call(emitter: Emitter) -> Any:
+    return within("arena", emitter.builder.load(at(emitter.builder, emitter.arena, CALL, I64)))
+
+
+def _if_kept(emitter: Emitter, owner: Value) -> Any:
+    """A context whose code runs only if the owner's kind may lie in a store. That is settled last."""
+    is_kept = I1(0)
+    emitter.stamped.append((owner.kind.family, is_kept))
+    return emitter.builder.if_then(is_kept)
+
+
+def _get(emitter: Emitter, owner: Value, address: Any, offset: int, kind: Kind) -> Value:
+    """Read a slot. What a value does once it has expired is for Python to say."""
+    builder = emitter.builder
+    if emitter.unit.has_store and _expires(emitter, kind):
+        with _if_kept(emitter, owner):
+            stamp = load(builder, address, offset + size_of(kind), INT).scalar
+            is_stamped = builder.icmp_signed("!=", stamp, I64(_NO_CALL))
+            with emitter.unlikely(builder.and_(is_stamped, builder.icmp_signed("!=", stamp, _this_call(emitter)))):
+                emitter.fail(emitter.advice.on_expired)
+    return load(builder, address, offset, kind)
+
+
 def _put(emitter: Emitter, owner: Value, address: Any, offset: int, slot: Slot, value: Value) -> None:
-    store(emitter.builder, address, offset, convert(emitter.builder, value, emitter.read(slot) or value.kind))
+    kind = emitter.read(slot) or value.kind
+    store(emitter.builder, address, offset, convert(emitter.builder, value, kind))
+    if emitter.unit.has_store and _expires(emitter, kind):
+        with _if_kept(emitter, owner):
+            stamp = _this_call(emitter) if _expires(emitter, value.kind) else I64(_NO_CALL)
+            store(emitter.builder, address, offset + size_of(kind), integer(stamp))
     emitter.effect.changed.add(owner.kind)
     if has_addresses(value.kind):
         emitter.stored.add((owner.kind, value.kind))
@@ -203,16 +243,18 @@ def get_field(emitter: Emitter, owner: Value, name: Hashable, otherwise: Callabl
     if owner.kind.is_sealed:
         kind = sealed(kind)
     if not owner.kind.checked:
-        return load(builder, owner.scalar, slot.offset, kind)
+        return _get(emitter, owner, owner.scalar, slot.offset, kind)
     assigned = builder.and_(load(builder, owner.scalar, 0, INT).scalar, I64(slot.bit % 2**63))
     has_value = boolean(builder.icmp_signed("!=", assigned, I64(0)))
-    return emitter.choose(has_value, lambda: load(builder, owner.scalar, slot.offset, kind), otherwise)
+    return emitter.choose(has_value, lambda: _get(emitter, owner, owner.scalar, slot.offset, kind), otherwise)
 
 
 def _element_size(emitter: Emitter, kind: Pointer) -> int:
     if isinstance(kind.element, np.dtype):
         return kind.element.itemsize
-    return size_of(emitter.read(kind.element) if isinstance(kind.element, Slot) else kind.element)
+    if isinstance(kind.element, Slot):
+        return _size_in_slot(emitter, emitter.read(kind.element))
+    return size_of(kind.element)
 
 
 def new_elements(emitter: Emitter, kind: Pointer, count: Value) -> Value:
@@ -263,7 +305,9 @@ def get_element(emitter: Emitter, pointer: Value, index: Any) -> Value:
     kind = emitter.read(element) if isinstance(element, Slot) else element
     if kind is None:
         emitter.dead_end()
-    return load(builder, moved(emitter, pointer, index).scalar, 0, sealed(kind) if pointer.kind.is_sealed else kind)
+    if pointer.kind.is_sealed:
+        kind = sealed(kind)
+    return _get(emitter, pointer, moved(emitter, pointer, index).scalar, 0, kind)
 
 
 def set_element(emitter: Emitter, pointer: Value, index: Any, value: Value) -> None:

@@ -22,6 +22,7 @@ class Advice:
     on_randomness: str = "random numbers need Python; pass them in"
     on_lasting_change: str = "it changes something that outlasts the call; change a copy"
     on_changed_result: str = "it changes what a cached function returned, which outlasts the call; change a copy"
+    on_expired: str = "it reads something that was only valid in an earlier call"
     # What to write in place of a function or a class that cannot be compiled, by its name.
     instead_of: Mapping[str, str] = field(default_factory=dict)
 
@@ -35,6 +36,8 @@ class Host:
     # Value classes of which Python never has two instances with the same fields during one call of a program.
     # Compiled values have no addresses, so only these can be the keys of a cache.
     unique_classes: Collection[type] = ()
+    # Value classes that are only valid during one call of a program. One that is kept and read later bails out.
+    expiring_classes: Collection[type] = ()
     advice: Advice = field(default_factory=Advice)
     # Whether a function only loads or works out a table, so that it may be called when compiling.
     is_loader: Callable[[Any], bool] = lambda function: False

@@ -22,13 +22,14 @@ def _set(emitter: Emitter, offset: int, word: Any) -> None:
     heap.within("arena", emitter.builder.store(word, heap.at(emitter.builder, emitter.arena, offset, word.type)))
 
 
-def open_store(emitter: Emitter, store: Value, memory: Value, size: Value) -> Value:
+def open_store(emitter: Emitter, store: Value, call: Value, memory: Value, size: Value) -> Value:
     builder = emitter.builder
     emitter.unit.has_store = True
     start = builder.inttoptr(memory.scalar, ADDRESS)
     _set(emitter, heap.TOP, start)
     _set(emitter, heap.END, builder.gep(start, [size.scalar]))
     _set(emitter, heap.STORE, store.scalar)
+    _set(emitter, heap.CALL, call.scalar)
     _set(emitter, heap.IS_MAKING, I1(0))
     # A cached result lies in the arena or in another store, so it must not be found again.
     emitter.read(emitter.unit.memo_count)
@@ -62,6 +63,8 @@ def settle_stores(unit: Unit, root: Instance, instances: Sequence[Instance]) -> 
     using = _without_making(root)
     added = reachable(held for each in using for holder, held in each.emitter.stored if holder in kept)
     for instance in instances:
+        for owner, is_kept in instance.emitter.stamped:
+            is_kept.constant = int(owner in kept)
         for allocation in instance.emitter.allocations:
             is_kept_at_first = instance in making and allocation.kind in kept
             is_kept_later = instance in using and allocation.kind in added

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -250,6 +250,13 @@ def general(kind: Kind) -> Kind:
     if isinstance(kind, Record) and kind.is_tuple:
         return Record(kind.cls, map(general, kind.fields), kind.names)
     return Union(map(general, kind.members)) if isinstance(kind, Union) else kind
+
+
+def holds_any(kind: Kind, classes: Collection[type]) -> bool:
+    """Whether a value may be of one of some value classes, or have one among its own parts."""
+    if isinstance(kind, Record):
+        return kind.cls in classes or any(holds_any(each, classes) for each in kind.fields)
+    return isinstance(kind, Union) and any(holds_any(each, classes) for each in kind.members)
 
 
 def _is_allocated(kind: Kind | None) -> bool:

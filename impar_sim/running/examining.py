@@ -282,7 +282,7 @@ class _Examination:
             account.probe = None
         if account.is_stale:
             return _STALE
-        if pythons.choice is None:  # as when it reads a view that it has kept; the run will then raise that error
+        if pythons.choice is None:  # the run will then raise that error
             return "it fails in plain Python, though not when it is compiled"
         probe = self._probe()
         probe.answer(ask)

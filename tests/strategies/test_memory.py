@@ -17,7 +17,7 @@ from impar_sim.engine.tiles import COLOUR_NAMES
 from impar_sim.strategies.compiling import remembering
 from impar_sim.strategies.compiling.player import Player
 from tests.support.house import FIVE
-from tests.support.project import ROOT
+from tests.support.project import ROOT, slow
 
 SHORT = {"rounds": 2, "tiles_each": 6}
 
@@ -313,3 +313,55 @@ def test_a_named_tuple_prices_each_move_for_itself():
 
     prices = impar_sim.decide(impar_sim.heuristic(Stairs), impar_sim.Game(seed=1)).prices
     assert len(prices) > 1 and prices == {move: move.colour * (move.colour + 1) for move in prices}
+
+
+@pytest.mark.parametrize(
+    ("keep", "read"),
+    [
+        (lambda view: view, lambda kept: kept.turn),
+        slow(lambda view: view.plays, lambda kept: kept[0].seat),
+        slow(lambda view: view.lookahead, lambda kept: len(kept.moves)),
+        slow(lambda view: [(1, view)], lambda kept: kept[0][1].turn),
+        slow(lambda view: {"view": view}, lambda kept: kept["view"].turn),
+        slow(lambda view: lambda: view.turn, lambda kept: kept()),
+        slow(lambda view: (view.turn for _ in range(3)), next),
+    ],
+)
+def test_reading_a_view_of_an_earlier_decision_fails_as_in_python(keep, read):
+    class Keeper:
+        def __init__(self):
+            self.kept = None
+
+        def __call__(self, view):
+            index = 0
+            if view.round == 1 and view.random() < 0.001:  # too rare for the audit to meet
+                index = read(self.kept)
+            self.kept = keep(view)
+            return view.moves[index % len(view.moves)]
+
+    keeper = impar_sim.strategy(Keeper)
+    assert not Player(keeper).interpreted
+    with pytest.raises(StrategyError, match="decision is over"):
+        totals([keeper, "random", "random"], 3000)
+
+
+def test_a_view_that_is_kept_only_for_its_own_decision_stays_compiled(caplog):
+    class Holder:
+        def __init__(self):
+            self.view = None
+
+        def __call__(self, view, move):
+            is_first = self.view is None
+            self.view = view
+            self.plays = [view.plays]
+            price = self.price(move) * (1 if is_first else 2)
+            self.view = None
+            return price
+
+        def price(self, move):
+            return (self.view.held(move.colour) + len(self.plays[0])) % 3
+
+    holder = impar_sim.heuristic(Holder)
+    compiled = totals([holder, "random", "random"])
+    assert caplog.messages == []
+    assert totals([holder.interpreted(), "random", "random"]) == compiled

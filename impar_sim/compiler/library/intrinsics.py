@@ -84,10 +84,11 @@ def generators() -> Any:
     """Python's generator and NumPy's."""
 
 
-def open_store(store: int, memory: int, size: int) -> Any:
+def open_store(store: int, call: int, memory: int, size: int) -> Any:
     """From here on, allocate what is kept in this store, and all else in this memory, which is the new arena.
 
     A program that keeps something cannot be run a second time, so it needs an arena that is large from the start.
+    `call` is a number, from 0 up, that no other call has had since the store was emptied.
     """
 
 

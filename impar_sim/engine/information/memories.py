@@ -63,7 +63,7 @@ def opened_store(view: View) -> int:
         stores.empty(store)
         set_word_at(store + INSTANCE, 0)
     note_decision(table, store, KEPT)
-    open_store(store, word(table, at.WORK), WORK_BYTES)
+    open_store(store, clock_of(table), word(table, at.WORK), WORK_BYTES)
     return store
 
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from impar_sim.compiler.host import Advice, Host, Role
+from impar_sim.engine.information.lookahead import Perspective
+from impar_sim.engine.information.plays import PlayCursor, Plays
 from impar_sim.engine.information.view import View
 from impar_sim.strategies.compiling.lazy_tables import is_loader
 from impar_sim.strategies.defining.strategy import get_strategy
@@ -29,6 +31,7 @@ _ADVICE = Advice(
         "to remember, make the strategy a class, and to load a table once, use functools.cache"
     ),
     on_changed_result="it changes what a cached function returned, which outlasts the decision; change a copy",
+    on_expired="it reads a view, or a part of one, that it kept from an earlier decision",
     instead_of={
         "Strategy": "to ask one with other parameters, give them in the call, as in other(view, move, weight=2.0)",
         "get_strategy": "call it once, at the top of the file",
@@ -36,5 +39,10 @@ _ADVICE = Advice(
         "Game": "use view.imagine()",
     },
 )
-# Python makes one view for each decision.
-HOST = Host(_role_of, unique_classes=[View], advice=_ADVICE, is_loader=is_loader)
+HOST = Host(
+    _role_of,
+    unique_classes=[View],  # Python makes one for each decision
+    expiring_classes=[View, Plays, PlayCursor, Perspective],  # these read the table as it now stands
+    advice=_ADVICE,
+    is_loader=is_loader,
+)
