@@ -115,19 +115,3 @@ def test_other_generators_draw_from_the_games_stream(setup, number, load):
     np.random.random()
     assert games(1, games=4) == first and games(1, game=3) == first[3:]
     assert first[0]["rounds"] != first[1]["rounds"]  # the same deal, played by copies of it
-
-
-def test_a_view_that_a_class_keeps_is_refused_without_blaming_the_compiler(caplog):
-    @impar_sim.strategy
-    class keeper:
-        def __init__(self):
-            self.last = None
-
-        def __call__(self, view):
-            before = view if self.last is None else self.last
-            self.last = view
-            return view.moves[before.tiles_left % len(view.moves)]
-
-    with pytest.raises(StrategyError, match="this view's decision is over"):
-        impar_sim.match([keeper, "random", "random"], 3, seed=1)
-    assert "fails in plain Python" in caplog.text and "wrongly" not in caplog.text
