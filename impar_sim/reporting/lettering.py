@@ -1,7 +1,6 @@
 """Users' text in a chart: wrapped, shortened without becoming ambiguous, and in a font that has its letters."""
 
 import functools
-import os
 import re
 from collections.abc import Callable, Iterable
 
@@ -117,11 +116,17 @@ def _ends_of(label: str, most: int) -> str:
     return f"{label[: most - tail - 1]}…{label[-tail:]}"
 
 
+def _shared_start(one: str, other: str) -> int:
+    """The number of letters with which both begin."""
+    shortest = min(len(one), len(other))
+    return next((index for index in range(shortest) if one[index] != other[index]), shortest)
+
+
 def _where_it_differs(label: str, twins: list[str], most: int) -> str:
     """A label's two ends, and between them the stretch in which it parts from those with the same ends."""
     middle = min(12, most // 2)
     tail = min(6, most // 5)
     head = most - middle - tail - 2
-    shared = max(len(os.path.commonprefix([label, twin])) for twin in twins)  # noqa: RUF071
+    shared = max(_shared_start(label, twin) for twin in twins)
     start = shared - middle // 3
     return f"{label[:head]}…{label[start : start + middle]}…{label[-tail:]}"
