@@ -48,7 +48,6 @@ def test_a_wrong_translation_is_played_by_python_and_its_line_is_named(load, sub
     assert told.endswith("left = view.tiles_left - held")
 
 
-@pytest.mark.slow
 def test_an_error_that_only_python_meets_is_reported(load, subtraction_adds, caplog):
     mine = load("@impar_sim.heuristic\ndef mine(view, move):\n    return 1 / (view.tiles_left - view.tiles_left)\n")
     with pytest.raises(StrategyError, match="ZeroDivisionError"):
@@ -56,6 +55,7 @@ def test_an_error_that_only_python_meets_is_reported(load, subtraction_adds, cap
     assert "fails in plain Python" in caplog.text
 
 
+@pytest.mark.slow
 def test_every_way_to_play_is_audited(load, subtraction_adds, caplog):
     mine, options = load(SUBTRACTS), {"seed": 1, "rules": {"rounds": 1}}
     ways = [
