@@ -22,6 +22,7 @@ class _Forgiving(io.FileIO):
 
 
 def _discard(descriptor: int) -> None:
+    """Point a file descriptor at the null device."""
     os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
 
 
@@ -59,5 +60,6 @@ def emit(data: str | bytes | Iterable[str]) -> None:
             stream.writelines([data] if isinstance(data, str) else data)
         stream.flush()
     except BrokenPipeError:
-        _discard(stream.fileno())  # or Python would flush the rest as it leaves, and complain
+        # Python flushes the stream again as it exits, and would print an error if that met the broken pipe.
+        _discard(stream.fileno())
         raise

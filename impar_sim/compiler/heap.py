@@ -194,7 +194,10 @@ def _expires(emitter: Emitter, kind: Kind | None) -> bool:
 
 
 def _size_in_slot(emitter: Emitter, kind: Kind | None) -> int:
-    """A value that may expire is followed by its *stamp*: the number of the call that put it there."""
+    """The bytes that a value takes in a slot.
+
+    One that may expire has a word after it for its *stamp*, which is the number of the call that put it there.
+    """
     return size_of(kind) + (8 if _expires(emitter, kind) else 0)
 
 
@@ -203,14 +206,14 @@ def _this_call(emitter: Emitter) -> Any:
 
 
 def _if_kept(emitter: Emitter, owner: Value) -> Any:
-    """A context whose code runs only if the owner's kind may lie in a store. That is settled last."""
+    """A context whose code runs only if the owner's kind may lie in a store, which `settle_stores` decides later."""
     is_kept = I1(0)
     emitter.stamped.append((owner.kind.family, is_kept))
     return emitter.builder.if_then(is_kept)
 
 
 def _get(emitter: Emitter, owner: Value, address: Any, offset: int, kind: Kind) -> Value:
-    """Read a slot. What a value does once it has expired is for Python to say."""
+    """Read a slot, or bail out if it holds a value that an earlier call stamped."""
     builder = emitter.builder
     if emitter.unit.has_store and _expires(emitter, kind):
         with _if_kept(emitter, owner):

@@ -36,7 +36,7 @@ class Host:
     # Value classes of which Python never has two instances with the same fields during one call of a program.
     # Compiled values have no addresses, so only these can be the keys of a cache.
     unique_classes: Collection[type] = ()
-    # Value classes that are only valid during one call of a program. One that is kept and read later bails out.
+    # Value classes that are only valid during one call of a program. To read one in a later call bails out.
     expiring_classes: Collection[type] = ()
     advice: Advice = field(default_factory=Advice)
     # Whether a function only loads or works out a table, so that it may be called when compiling.
